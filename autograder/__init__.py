@@ -1,0 +1,3 @@
+"""A fair, fast grading engine for nbgrader courses."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,42 @@
+"""What hidden cells and `solutions` import to declare an exercise. See docs/authoring.md."""
+
+import sys
+from pathlib import Path
+
+from IPython.core.getipython import get_ipython
+
+from autograder.judge.functions import Function as function
+from autograder.judge.hidden import grade
+from autograder.judge.known import KnownAnswers, case
+from autograder.judge.parts import Choice as choice
+from autograder.judge.parts import Example as example
+from autograder.judge.parts import Number as number
+from autograder.student.values import Wrong, as_array, as_choice, as_number, as_sequence, expect
+
+__all__ = [
+    "KnownAnswers",
+    "Wrong",
+    "as_array",
+    "as_choice",
+    "as_number",
+    "as_sequence",
+    "case",
+    "choice",
+    "example",
+    "expect",
+    "function",
+    "grade",
+    "number",
+]
+
+
+def _find_solutions_from_kernel() -> None:
+    """An instructor's kernel starts in source/<assignment>, from where `solutions` is not seen."""
+    for folder in Path.cwd().parents:
+        if (folder / "nbgrader_config.py").is_file():
+            sys.path.insert(1, str(folder))
+            return
+
+
+if get_ipython() is not None:
+    _find_solutions_from_kernel()

@@ -1,0 +1,1 @@
+"""Runs the hidden cells: compares, diagnoses and scores. Never runs a student's code itself."""

@@ -1,0 +1,69 @@
+"""What an author declares beside a reference: hidden cases, and answers known right or wrong."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    arguments: tuple[Any, ...]
+    label: str | None
+    private: bool
+
+    @property
+    def size(self) -> int:
+        return sum(_size(argument) for argument in self.arguments)
+
+
+def case(*arguments: Any, label: str | None = None, private: bool = False) -> Case:
+    """One call's arguments.
+
+    Feedback shows `label` in place of arguments too large to read. It never shows the expected
+    result of a `private` case: use that where the result is also a typed answer.
+    """
+    return Case(arguments, label, private)
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    id: str
+    teaching: str
+    answer: Any
+
+
+class KnownAnswers:
+    """Wrong answers that get a diagnosis, and other right answers that the audit tries."""
+
+    def __init__(self) -> None:
+        self.mistakes: list[Mistake] = []
+        self.alternatives: list[Any] = []
+
+    def mistake(self, id: str, teaching: str) -> Callable[[Function], Function]:
+        def declare(function: Function) -> Function:
+            self.typed_mistake(function, id, teaching)
+            return function
+
+        return declare
+
+    def right(self, function: Function) -> Function:
+        self.typed_right(function)
+        return function
+
+    def typed_mistake(self, value: Any, id: str, teaching: str) -> None:
+        self.mistakes.append(Mistake(id, teaching, value))
+
+    def typed_right(self, value: Any) -> None:
+        self.alternatives.append(value)
+
+
+def _size(value: Any) -> int:
+    if isinstance(value, np.ndarray):
+        return value.size
+    if isinstance(value, list | tuple | range):
+        return sum(_size(item) for item in value)
+    return 1

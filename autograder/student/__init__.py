@@ -1,0 +1,15 @@
+"""What ships to students: self-checks, hints and the rules for comparing values."""
+
+from .selfchecks import SelfChecks, expect_call
+from .values import Wrong, as_array, as_choice, as_number, as_sequence, expect
+
+__all__ = [
+    "SelfChecks",
+    "Wrong",
+    "as_array",
+    "as_choice",
+    "as_number",
+    "as_sequence",
+    "expect",
+    "expect_call",
+]

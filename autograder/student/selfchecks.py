@@ -1,0 +1,159 @@
+"""Instant checks that a student runs in the notebook, on public examples only."""
+
+import copy
+import inspect
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+from .notes import LOOKS, Note
+from .values import Wrong, expect
+from .words import kind_of, show_call
+
+Test = TypeVar("Test", bound=Callable[..., None])
+STATE_WORDS = {
+    "passed": "passes its self-check",
+    "form": "answered; part of it is checked for form only",
+    "failed": "needs another look",
+    "waiting": "not answered yet",
+}
+
+
+def expect_call(
+    function: Callable[..., Any],
+    arguments: Sequence[Any],
+    expected: Any,
+    advice: str = "",
+    tolerance: float | None = None,
+) -> None:
+    """Raise Wrong unless the function gives `expected` on a copy of the arguments."""
+    if not callable(function):
+        raise Wrong(f"This answer should be a function, but it is {kind_of(function)}.")
+    got = function(*copy.deepcopy(arguments))
+    try:
+        expect(got, expected, tolerance=tolerance)
+    except Wrong as wrong:
+        call = show_call(getattr(function, "__name__", "your function"), arguments)
+        raise Wrong(f"Tried `{call}`.\n{wrong} {advice}".strip()) from None
+
+
+@dataclass
+class SelfCheck:
+    id: str
+    title: str
+    test: Callable[..., None]
+    hints: Sequence[str]
+    form_only: Sequence[str]
+    hints_opened: int = field(default=0, init=False)
+
+    def run(self, namespace: dict[str, Any]) -> Note:
+        names = list(inspect.signature(self.test).parameters)
+        waiting = [name for name in names if namespace.get(name, ...) is ...]
+        if waiting:
+            return self.waiting(f"Still to fill in: {_listed(waiting)}.")
+        try:
+            self.test(*(namespace[name] for name in names))
+        except NotImplementedError as error:
+            unwritten = traceback.extract_tb(error.__traceback__)[-1].name
+            return self.waiting(f"Still to write: `{unwritten}`.")
+        except Wrong as wrong:
+            return self.note("failed", "not yet", str(wrong))
+        except Exception as error:
+            return self.note("failed", "your code stopped with an error", _explain(error))
+        if not self.form_only:
+            caveat = "The grader will also try inputs that you have not seen."
+            return Note("passed", f"{self.title}: passes the examples here", [caveat])
+        caveat = (
+            f"Only the form of {_listed(self.form_only)} was checked. "
+            "Whether that is right is decided when you hand in."
+        )
+        return self.note("form", "answered", caveat)
+
+    def waiting(self, what: str) -> Note:
+        return self.note("waiting", "not answered yet", f"{what} Run your cell, then this one.")
+
+    def note(self, state: str, summary: str, *lines: str) -> Note:
+        return Note(
+            state, f"{self.title}: {summary}", lines, self.hints, f'check.hint("{self.id}")'
+        )
+
+
+class SelfChecks:
+    """One notebook's self-checks. Call it with an exercise's id to check that answer."""
+
+    def __init__(self) -> None:
+        self._checks: dict[str, SelfCheck] = {}
+
+    def exercise(
+        self, id: str, title: str, *, hints: Sequence[str] = (), form_only: Sequence[str] = ()
+    ) -> Callable[[Test], Test]:
+        """Declare a self-check. The test's parameter names select the student's answers."""
+
+        def declare(test: Test) -> Test:
+            self._checks[id] = SelfCheck(id, title, test, hints, form_only)
+            return test
+
+        return declare
+
+    def __call__(self, id: str) -> None:
+        display(self._find(id).run(_notebook()))
+
+    def hint(self, id: str) -> None:
+        """Open the next hint for an exercise."""
+        check = self._find(id)
+        check.hints_opened = min(check.hints_opened + 1, len(check.hints))
+        opened = enumerate(check.hints[: check.hints_opened], start=1)
+        headline = f"{check.title}: hint {check.hints_opened} of {len(check.hints)}"
+        display(Note("hint", headline, [f"{number}. {hint}" for number, hint in opened]))
+
+    def progress(self) -> None:
+        """Check every exercise, and list where each stands."""
+        states = [(check.title, check.run(_notebook()).state) for check in self._checks.values()]
+        done = sum(state in ("passed", "form") for _, state in states)
+        lines = [f"{LOOKS[state][0]} {title}: {STATE_WORDS[state]}" for title, state in states]
+        lines.append("Self-checks are a guide, not your mark, and they skip the written answers.")
+        state = "passed" if done == len(states) else "waiting"
+        display(Note(state, f"{done} of {len(states)} exercises are ready to hand in", lines))
+
+    @contextmanager
+    def needs(self, *ids: str) -> Iterator[None]:
+        """Wrap a cell that uses earlier answers, so that it waits calmly until they work."""
+        try:
+            yield
+        except Exception:
+            checks = [self._find(id) for id in ids]
+            unsolved = [c for c in checks if c.run(_notebook()).state in ("waiting", "failed")]
+            if not unsolved:
+                raise
+            titles = " and ".join(f"“{check.title}”" for check in unsolved)
+            display(Note("waiting", f"This cell needs {titles}. Run it again when that passes."))
+
+    def _find(self, id: str) -> SelfCheck:
+        if id not in self._checks:
+            raise ValueError(f"There is no exercise {id!r}. Try one of: {', '.join(self._checks)}")
+        return self._checks[id]
+
+
+def _notebook() -> dict[str, Any]:
+    shell = get_ipython()
+    return shell.user_ns if shell else vars(__import__("__main__"))
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _explain(error: Exception) -> str:
+    """The error, and the last line of the student's own that led to it."""
+    message = f"{type(error).__name__}: {error}"
+    frames = list(traceback.walk_tb(error.__traceback__))
+    own = [place for place in frames if place[0].f_globals is _notebook()]
+    if not own:
+        return message
+    last = traceback.StackSummary.extract(iter(own[-1:]))[0]
+    return f"{message}\nIn `{last.name}`, line {last.lineno}: `{last.line}`"

@@ -1,0 +1,1 @@
+"""Reference implementations, hidden cases and known answers. Never hand this to students."""
