@@ -1,0 +1,194 @@
+"""Logistic regression, fitted on training images and scored on validation images."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import precision_score, recall_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from autograder.checks import KnownAnswers, Wrong, as_array, as_number, as_sequence, case
+from solutions.digits import data
+from solutions.digits.accuracy import accuracy
+from solutions.digits.data import Floats, Labels
+from solutions.digits.data import X_val as notebook_images
+from solutions.digits.data import y_val as notebook_labels
+from solutions.digits.recalls import class_recalls
+
+DRIFT = 3  # images either way, since solvers and versions stop at slightly different weights
+
+
+def logistic_baseline(
+    X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels
+) -> tuple[float, Floats]:
+    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
+    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
+
+
+def verify(
+    got: Any, expected: Any, X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels
+) -> None:
+    first, second = as_sequence(got, "the result", 2)
+    score = as_number(first, "the accuracy, which comes first,")
+    recalls = as_array(second, "the recalls", ndim=1)
+    classes, counts = np.unique(y_val, return_counts=True)
+    if len(recalls) != len(classes):
+        raise Wrong(f"There are {len(classes)} classes in `y_val`, but {len(recalls)} recalls.")
+    _within_drift(score, expected[0], len(y_val), "The accuracy")
+    for label, count, recall, wanted in zip(classes, counts, recalls, expected[1], strict=True):
+        _within_drift(recall, wanted, count, f"The recall of class {label}")
+
+
+def _within_drift(share: float, wanted: float, images: int, what: str) -> None:
+    # Written so that NaN fails. The 0.01 absorbs floating-point error at exactly three images.
+    if not (0 <= share <= 1 + 1e-6 and abs(share - wanted) * images <= DRIFT + 0.01):
+        raise Wrong(f"{what} is {share:.4g}, but it should be about {wanted:.3f}.")
+
+
+def drawn(*groups: tuple[int, int, dict[int, float]]) -> tuple[Floats, Labels]:
+    """Images and labels from groups of (how many, their label, {pixel: its ink})."""
+    images = np.zeros((len(groups), 64))
+    for image, (_, _, ink) in zip(images, groups, strict=True):
+        image[list(ink)] = list(ink.values())
+    sizes = [size for size, _, _ in groups]
+    return np.repeat(images, sizes, axis=0), np.repeat([label for _, label, _ in groups], sizes)
+
+
+# On the digits several mistakes land within a few images of the right answer. Here each class
+# has a pixel of its own, so that every solver agrees, and each mistake moves a whole group.
+TWO, FIVE, SEVEN = {0: 1.0}, {1: 1.0}, {2: 1.0}
+FAINT_MARK = TWO | {3: 0.02}  # too faint to learn from, unless the pixels are scaled up
+NEW_STROKE = TWO | {4: 1.0}  # can only be learned by fitting on validation
+SMUDGE = {5: 1.0}  # usually a 2, but taken for a 5 if the smaller classes are given more weight
+TRAP_TRAIN = drawn(
+    (120, 2, TWO),
+    (40, 5, FIVE),
+    (30, 7, SEVEN),
+    (20, 7, FAINT_MARK),
+    (20, 2, SMUDGE),
+    (12, 5, SMUDGE),
+)
+TRAP_VAL = drawn(
+    (12, 7, SEVEN),
+    (10, 7, FAINT_MARK),
+    (20, 5, FIVE),
+    (40, 5, NEW_STROKE),
+    (45, 2, TWO),
+    (20, 2, SEVEN),
+    (10, 2, SMUDGE),
+)
+
+CASES = [
+    case(*TRAP_TRAIN, *TRAP_VAL, label="made-up images of the classes 2, 5 and 7"),
+    case(data.X_train / 16, data.y_train, data.X_val / 16, data.y_val, label="the scaled digits"),
+]
+KNOWN = KnownAnswers()
+
+
+@KNOWN.right
+def with_another_solver(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    model = LogisticRegression(solver="newton-cg", max_iter=1000).fit(X_train, y_train)
+    return model.score(X_val, y_val), recall_score(y_val, model.predict(X_val), average=None)
+
+
+@KNOWN.right
+def from_probabilities(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    model = LogisticRegression(max_iter=1000).fit(X_train[::-1], y_train[::-1])
+    right = model.classes_[model.predict_proba(X_val).argmax(axis=1)] == y_val
+    return [right.mean(), [right[y_val == label].mean() for label in sorted(set(y_val))]]
+
+
+@KNOWN.mistake(
+    "scored-on-training",
+    "You score the model on the images that it learned from, which flatters it. Score it on "
+    "the validation images.",
+)
+def scored_on_training(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_train)
+    return accuracy(y_train, y_pred), class_recalls(y_train, y_pred)
+
+
+@KNOWN.mistake(
+    "fitted-on-validation-too",
+    "The validation images take part in the fit, so the model has seen its exam. Fit on the "
+    "training images alone.",
+)
+def fitted_on_both(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    images, labels = np.vstack([X_train, X_val]), np.concatenate([y_train, y_val])
+    y_pred = LogisticRegression(max_iter=1000).fit(images, labels).predict(X_val)
+    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
+
+
+@KNOWN.mistake(
+    "fitted-on-validation",
+    "You fit and score on the same validation images. Fit on the training images.",
+)
+def fitted_on_validation(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    y_pred = LogisticRegression(max_iter=1000).fit(X_val, y_val).predict(X_val)
+    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
+
+
+@KNOWN.mistake(
+    "scaled-twice",
+    "The images arrive scaled. Dividing them again leaves values so small that the model can "
+    "hardly use them.",
+)
+def scaled_twice(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    y_pred = LogisticRegression(max_iter=1000).fit(X_train / 16, y_train).predict(X_val / 16)
+    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
+
+
+@KNOWN.mistake(
+    "standardised-before-fitting",
+    "You rescale the pixels, which magnifies faint marks and gives a different model. Use the "
+    "images as they arrive.",
+)
+def standardised(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+    y_pred = model.fit(X_train, y_train).predict(X_val)
+    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
+
+
+@KNOWN.mistake(
+    "classes-reweighted",
+    "Giving the classes equal weight makes a different model. Keep the default settings.",
+)
+def reweighted(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    model = LogisticRegression(max_iter=1000, class_weight="balanced")
+    y_pred = model.fit(X_train, y_train).predict(X_val)
+    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
+
+
+@KNOWN.mistake(
+    "precisions-for-recalls",
+    "These are precisions, which is what you get when truth and prediction swap places. The "
+    "true labels come first.",
+)
+def with_precisions(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
+    return accuracy(y_val, y_pred), precision_score(y_val, y_pred, average=None)
+
+
+@KNOWN.mistake("recalls-before-accuracy", "Return the accuracy first and the recalls second.")
+def swapped(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
+    return class_recalls(y_val, y_pred), accuracy(y_val, y_pred)
+
+
+@KNOWN.mistake(
+    "scored-on-notebook-images",
+    "You score on the notebook's validation set whatever you are given. Use the four arguments.",
+)
+def on_the_notebook(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(notebook_images / 16)
+    return accuracy(notebook_labels, y_pred), class_recalls(notebook_labels, y_pred)
+
+
+@KNOWN.mistake(
+    "scores-of-the-digits",
+    "You return the digits' scores whatever the images are. Fit a model to the arguments.",
+)
+def typed_in(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    right = np.array([33, 37, 35, 35, 35, 34, 36, 35, 33, 35])
+    return 348 / 360, right / np.array([35, 37, 36, 37, 36, 36, 36, 36, 35, 36])
