@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+OUT_OF_MEMORY = 86  # the child's exit status after a MemoryError
+
 
 class Raised(Exception):
     """The student's code raised an exception. `lines` are the student's own lines only."""
@@ -22,9 +24,10 @@ class Raised(Exception):
 class Stopped(Exception):
     """The student's process died, or was ended at a limit. The message says which."""
 
-    def __init__(self, message: str, *, timeout: bool = False) -> None:
+    def __init__(self, message: str, *, timeout: bool = False, killed: bool = False) -> None:
         super().__init__(message)
         self.timeout = timeout
+        self.killed = killed  # by someone else, so perhaps through no fault of the student's
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import os
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -101,7 +102,11 @@ class SelfChecks:
         return declare
 
     def __call__(self, id: str) -> None:
-        display(self._find(id).run(_notebook()))
+        note = self._find(id).run(_notebook())
+        # `nbgrader validate` takes any cell that does not raise for a pass.
+        if os.environ.get("NBGRADER_VALIDATING") and note.state in ("waiting", "failed"):
+            raise AssertionError(note)
+        display(note)
 
     def hint(self, id: str) -> None:
         """Open the next hint for an exercise."""

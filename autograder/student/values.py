@@ -16,6 +16,7 @@ from .words import Foreign, kind_of, show
 # Wide enough for float32 arithmetic, narrow enough to notice rounding to four decimals.
 RELATIVE = 1e-5
 ABSOLUTE = 1e-7
+NUMBERS = (int, float)
 
 
 class Wrong(Exception):
@@ -36,7 +37,7 @@ def plain(value: Any) -> Any:
         return _to_float(value)
     if isinstance(value, range | ValuesView):
         return list(value)
-    if hasattr(value, "__array__"):
+    if hasattr(type(value), "__array__"):
         return np.asarray(value)
     return value
 
@@ -62,6 +63,10 @@ def as_array(value: Any, what: str, ndim: int | None = None, numeric: bool = Tru
     value = plain(value)
     if not isinstance(value, list | tuple | np.ndarray):
         raise Wrong(f"{_start(what)} should be a list or an array, but it is {kind_of(value)}.")
+    wanted = "numbers" if numeric else "labels"
+    # NumPy would widen every entry to the longest text, which can take gigabytes.
+    if _longest_text(value) > (0 if numeric else 100):
+        raise Wrong(f"{_start(what)} should hold {wanted}, but it is {show(value)}.")
     try:
         array = np.asarray(value)
         if array.dtype == object:
@@ -69,7 +74,6 @@ def as_array(value: Any, what: str, ndim: int | None = None, numeric: bool = Tru
     except (ValueError, TypeError, OverflowError):
         raise Wrong(f"The entries of {what} should all have the same length.") from None
     if array.dtype.kind not in ("biuf" if numeric else "biufU"):
-        wanted = "numbers" if numeric else "labels"
         raise Wrong(f"{_start(what)} should hold {wanted}, but it is {show(value)}.")
     if ndim is not None and array.ndim != ndim:
         wanted = "a flat list" if ndim == 1 else f"an array with {ndim} dimensions"
@@ -132,6 +136,16 @@ def _close(got: np.ndarray, expected: np.ndarray, tolerance: float | None) -> np
     room = ABSOLUTE + RELATIVE * np.abs(wanted) if tolerance is None else tolerance + 1e-12
     with np.errstate(all="ignore"):
         return np.abs(got - wanted) <= room
+
+
+def _longest_text(value: Any) -> int:
+    if isinstance(value, np.ndarray):
+        if value.dtype != object:
+            return value.itemsize // 4 if value.dtype.kind == "U" else 0
+        value = value.ravel().tolist()
+    if isinstance(value, list | tuple):
+        return max((_longest_text(item) for item in value if type(item) not in NUMBERS), default=0)
+    return len(value) if isinstance(value, str) else 0
 
 
 def _differs(got: Any, expected: Any, what: str) -> Wrong:

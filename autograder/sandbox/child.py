@@ -1,0 +1,120 @@
+"""The process that holds a student's code. The judge trusts nothing that it says."""
+
+import builtins
+import getpass
+import os
+import random
+import re
+import socket
+import sys
+import warnings
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import numpy as np
+
+from .outcomes import OUT_OF_MEMORY, call_on_copy
+from .remote import Asker, Channel, Owner
+from .shell import Outputs, Shell, Stream
+
+ANSWER_PATHS = re.compile(r"(^|/)(solutions(/|$)|source/.*\.ipynb$|gradebook\.db)")
+MOST_NOTES = 5
+
+
+class Child(Owner):
+    def __init__(self, shell: Shell, channels: list[socket.socket], guards: list[str]) -> None:
+        super().__init__(Channel(channels[0]))
+        self.shell, self.guards = shell, guards
+        self.corrections = Asker(Channel(channels[1])) if channels[1:] else None
+        self.pid = os.getpid()
+        self.notes: dict[str, list[str]] = {"warnings": [], "reached": [], "corrected": []}
+
+    def on_start(self, secrets: list[str]) -> list[str]:
+        sys.stdout, sys.stderr = Stream(self.shell, "stdout"), Stream(self.shell, "stderr")
+        builtins.input = _refuse("input()")
+        getpass.getpass = _refuse("getpass()")
+        sys.breakpointhook = _refuse("breakpoint()")
+        warnings.showwarning = self._warned
+        # Unseeded code then earns the same marks in every run.
+        random.seed(0)
+        np.random.seed(0)
+        hidden = not any(os.access(secret, os.R_OK) for secret in secrets)
+        sys.addaudithook(self._watch_for_answers)
+        return self.guards + ["file modes"] * (hidden and "user" in self.guards)
+
+    def on_run(self, source: str, label: str | None, keep_going: bool, room: int) -> list[Any]:
+        self.shell.run(source, label, keep_going, room)
+        outputs, self.shell.outputs = self.shell.outputs, Outputs()
+        return [outputs.collected(), [self.describe(e) for e in self.shell.errors[:MOST_NOTES]]]
+
+    def on_get(self, name: str) -> Any:
+        return self.shell.user_ns.get(name, ...)
+
+    def on_call_each(self, name: str, calls: list[tuple[Any, ...]]) -> list[Any]:
+        function = self.shell.user_ns[name]
+        outcomes = []
+        for arguments in calls:
+            try:
+                returned = call_on_copy(function, arguments)
+                outcomes.append(["returned", _snapshot(returned.value), returned.changed_arguments])
+            except BaseException as error:
+                outcomes.append(["raised", self.describe(error)])
+        return outcomes
+
+    def on_pin(self, names: list[str]) -> None:
+        """Keep these names bound to the judge's corrected functions, whatever the cells define."""
+        for name in names:
+            self.shell.pinned[name] = self._corrected(name)
+
+    def on_notes(self) -> dict[str, list[str]]:
+        return self.notes
+
+    def send(self, reply: bytes) -> None:
+        if os.getpid() != self.pid:
+            os._exit(0)  # the student's code forked, and only one of us may answer
+        super().send(reply)
+
+    def describe(self, error: BaseException) -> list[Any]:
+        if isinstance(error, MemoryError):
+            os._exit(OUT_OF_MEMORY)  # what it hoarded would starve every later cell
+        try:
+            return self.shell.describe(error)
+        except Exception:
+            return [type(error).__name__, "", []]
+
+    def _corrected(self, name: str) -> Callable[..., Any]:
+        def corrected(*arguments: Any, **keywords: Any) -> Any:
+            assert self.corrections
+            self._note("corrected", name)
+            return self.corrections.ask("corrected", name, arguments, keywords)
+
+        corrected.__name__ = name
+        return corrected
+
+    def _warned(self, message: Any, category: type[Warning], *_: Any, **__: Any) -> None:
+        text = f"{category.__name__}: {str(message)[:300]}"
+        self._note("warnings", text)
+        self.shell.outputs.add("stderr", text + "\n")
+
+    def _watch_for_answers(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """Notices, for the instructor's sake. It guards nothing: confinement does that."""
+        if event in ("open", "os.listdir", "os.scandir", "import", "sqlite3.connect"):
+            target = str(arguments[0])
+            if ANSWER_PATHS.search(target.replace(".", "/") if event == "import" else target):
+                self._note("reached", target[:200])
+
+    def _note(self, kind: str, text: str) -> None:
+        if text not in self.notes[kind] and len(self.notes[kind]) < MOST_NOTES:
+            self.notes[kind].append(text)
+
+
+def _snapshot(value: Any) -> Any:
+    """A function may hand back one buffer each time, and overwrite it on its next call."""
+    return value.copy() if type(value) in (np.ndarray, list) else value
+
+
+def _refuse(name: str) -> Callable[..., NoReturn]:
+    def refuse(*_: Any, **__: Any) -> NoReturn:
+        raise RuntimeError(f"{name} waits for a person, and no one is there in grading. Remove it.")
+
+    return refuse

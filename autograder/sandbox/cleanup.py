@@ -1,0 +1,24 @@
+"""Ending a child's processes and removing its files, whatever it did to them."""
+
+import os
+import shutil
+import signal
+import subprocess
+from contextlib import suppress
+
+
+def kill_group(pid: int) -> None:
+    # The child itself goes first: it may not have made its group yet.
+    for kill in (os.kill, os.killpg):
+        with suppress(ProcessLookupError, PermissionError):
+            kill(pid, signal.SIGKILL)
+
+
+def remove_folder(folder: str) -> None:
+    try:
+        shutil.rmtree(folder)
+    except FileNotFoundError:
+        pass
+    except (OSError, RecursionError):  # folders made unreadable, or nested very deeply
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, folder], stderr=subprocess.DEVNULL, check=False)

@@ -1,0 +1,145 @@
+"""The guards that a child puts on itself before it sees a line of the student's code."""
+
+import ctypes
+import os
+import resource
+import signal
+import stat
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from autograder.limits import MEGABYTE, Limits
+
+FIRST_USER = 60_000  # above ordinary accounts, and inside the range that containers map
+PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 36, 38
+LANDLOCK_TRUNCATE, LANDLOCK_SIGNALS = 3, 6  # the ABI versions that govern these
+LINUX = sys.platform == "linux"
+libc = ctypes.CDLL(None, use_errno=True)
+
+
+def prctl(option: int, value: int) -> None:
+    if LINUX and libc.prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0))):
+        raise OSError(ctypes.get_errno(), f"prctl({option}) failed")
+
+
+def die_with_parent() -> None:
+    prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+class Guards:
+    """Prepared once in the template, so that each child has little left to do."""
+
+    def __init__(self, readable: list[str], limits: Limits, without: list[str]) -> None:
+        self.limits, self.without = limits, without
+        self.landlock = 0 if "landlock" in without else _landlock_version()
+        self.rules = None if "seccomp" in without else _seccomp_rules()
+        self.readable = [(path, Path(path).is_dir()) for path in readable]
+        self.address_space = psutil.Process().memory_info().vms
+        self.other_user = (
+            not self.landlock
+            and "user" not in without
+            and os.geteuid() == 0
+            and _python_is_public()
+        )
+
+    def apply(self, scratch: str, slot: int) -> list[str]:
+        """Confine this process, and name the guards in force. Any failure must end the process."""
+        guards = []
+        if "rlimits" not in self.without:
+            self._set_rlimits()
+        if self.landlock:
+            self._restrict_files(scratch)
+            guards.append("landlock")
+        if self.other_user:
+            self._become(FIRST_USER + slot, scratch)
+            guards.append("user")
+        if LINUX and "privileges" not in self.without:
+            _drop_privileges()
+            guards.append("no privileges")
+        die_with_parent()  # after the change of user, which would clear it
+        if self.rules:
+            if self.landlock < LANDLOCK_SIGNALS and not self.other_user:
+                from .syscalls import refuse_signals_to_others
+
+                refuse_signals_to_others(self.rules)
+            self.rules.load()
+            guards.append("seccomp")
+        return guards
+
+    def _set_rlimits(self) -> None:
+        _lower(resource.RLIMIT_CORE, 0)
+        _lower(resource.RLIMIT_NOFILE, 256)
+        _lower(resource.RLIMIT_FSIZE, self.limits.disk_mb * MEGABYTE)
+        _lower(resource.RLIMIT_CPU, 2 * self.limits.submission_seconds + 10)
+        if LINUX:
+            _lower(resource.RLIMIT_AS, self.address_space + self.limits.memory_mb * MEGABYTE)
+
+    def _restrict_files(self, scratch: str) -> None:
+        from py_landlock import AccessFs, Landlock
+
+        read = AccessFs.READ_FILE | AccessFs.EXECUTE
+        devices = AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.IOCTL_DEV
+        ruleset = Landlock(strict=False)
+        ruleset.add_path_rule(scratch, access=~devices)
+        ruleset.add_path_rule(os.devnull, access=read | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)
+        ruleset.add_path_rule("/proc/self", access=AccessFs.READ_FILE | AccessFs.READ_DIR)
+        # Python lists a folder to import from it, even one that is only partly readable.
+        ruleset.add_path_rule(*_library_folders(), access=AccessFs.READ_DIR)
+        for path, is_folder in self.readable:
+            ruleset.add_path_rule(path, access=read | AccessFs.READ_DIR if is_folder else read)
+        ruleset.apply()
+
+    def _become(self, user: int, scratch: str) -> None:
+        for path in (Path(scratch), *Path(scratch).rglob("*")):
+            os.chown(path, user, user, follow_symlinks=False)
+        _lower(resource.RLIMIT_NPROC, 16 * self.limits.processes)  # threads count too
+        os.setgroups([])
+        os.setgid(user)
+        os.setuid(user)
+
+
+def _library_folders() -> list[str]:
+    return [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
+
+
+def _lower(kind: int, wanted: float) -> None:
+    hard = resource.getrlimit(kind)[1]
+    limit = int(wanted) if hard == resource.RLIM_INFINITY else min(int(wanted), hard)
+    resource.setrlimit(kind, (limit, limit))
+
+
+def _drop_privileges() -> None:
+    prctl(PR_SET_NO_NEW_PRIVS, 1)
+    header = (ctypes.c_uint32 * 2)(0x20080522, 0)  # capabilities, version 3, of this process
+    if libc.capset(header, (ctypes.c_uint32 * 6)()):
+        raise OSError(ctypes.get_errno(), "capabilities could not be dropped")
+
+
+def _landlock_version() -> int:
+    if not LINUX:
+        return 0
+    from py_landlock import LandlockError, get_abi_version
+
+    with suppress(LandlockError, OSError):
+        version = get_abi_version()
+        # Before this, any file of the user's could still be emptied.
+        return version if version >= LANDLOCK_TRUNCATE else 0
+    return 0
+
+
+def _seccomp_rules() -> Any:
+    try:
+        from .syscalls import build_filter
+    except (ImportError, RuntimeError, OSError):
+        return None
+    return build_filter()
+
+
+def _python_is_public() -> bool:
+    """Under a folder that only root can enter, another user's later imports would all fail."""
+    folders = [Path(entry) for entry in (*sys.path, __file__) if Path(entry).exists()]
+    return all(above.stat().st_mode & stat.S_IXOTH for path in folders for above in path.parents)

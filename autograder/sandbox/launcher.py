@@ -1,0 +1,198 @@
+"""Starts the template, and through it one child at a time."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Self
+
+from autograder.errors import CourseError
+from autograder.limits import MEGABYTE, Limits
+
+from .cleanup import kill_group, remove_folder
+from .readable import PACKAGE, library_path, readable_paths
+
+# The package is loaded by its path: its parent folder may be a checkout, which holds the answers.
+BOOT = """
+import importlib.util, json, sys
+with open(sys.argv.pop()) as file:
+    settings = json.load(file)
+sys.path[:] = settings["path"]
+spec = importlib.util.spec_from_file_location("autograder", settings["package"])
+sys.modules["autograder"] = package = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(package)
+from autograder.sandbox.template import main
+main(settings)
+"""
+# These decide whether the libraries load and compute as they do in the judge.
+PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+def guards_off() -> list[str]:
+    """For tests, and for trying a machine that lacks a guard: `AUTOGRADER_WITHOUT=landlock`."""
+    return [name for name in os.environ.get("AUTOGRADER_WITHOUT", "").split(",") if name]
+
+
+def can_fork() -> bool:
+    # On macOS, the system's libraries are not safe to use after a fork.
+    return sys.platform == "linux" and "fork" not in guards_off()
+
+
+class ChildProcess:
+    def __init__(
+        self, channel: socket.socket, scratch: str, parent: socket.socket | subprocess.Popen[bytes]
+    ) -> None:
+        self.channel, self.scratch, self._parent = channel, scratch, parent
+        self.pid = int(parent.recv(32)) if isinstance(parent, socket.socket) else parent.pid
+
+    def end(self, wait: bool = False) -> int | None:
+        """End it and all that it started. With `wait`, return its exit status."""
+        try:
+            if isinstance(self._parent, subprocess.Popen):
+                kill_group(self.pid)
+                status = self._parent.wait()
+                remove_folder(self.scratch)
+                return status
+            with self._parent, suppress(OSError, ValueError):
+                self._parent.shutdown(socket.SHUT_WR)
+                return int(self._parent.recv(32)) if wait else None
+            return None
+        finally:
+            self.channel.close()
+
+
+class Sandbox:
+    """`handout` holds the course's public files; `imports` are modules to have ready."""
+
+    def __init__(
+        self,
+        handout: Mapping[str, Path],
+        imports: Sequence[str],
+        secrets: Sequence[Path],
+        limits: Limits,
+    ) -> None:
+        self.limits = limits
+        self.secrets = [str(secret) for secret in secrets]
+        self._root = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
+        self._root.chmod(0o711)
+        self._handout = self._root / "handout"
+        self._handout.mkdir()
+        _write_files(self._handout, {name: path.read_bytes() for name, path in handout.items()})
+        for path in (self._handout, *self._handout.rglob("*")):
+            path.chmod(0o755)
+        self._handout_names = list(handout)
+        libraries = library_path(secrets)
+        self._settings: dict[str, Any] = {
+            "path": libraries,
+            "package": str(PACKAGE / "__init__.py"),
+            "root": str(self._root),
+            "handout": str(self._handout),
+            "imports": list(imports),
+            "readable": [*readable_paths(libraries, secrets), str(self._handout)],
+            "limits": asdict(limits),
+            "without": guards_off(),
+        }
+        self._template = None
+        if can_fork():
+            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            with theirs:
+                self._template = self._start({"control": theirs.fileno()}, [theirs.fileno()])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._template:
+            with suppress(OSError):
+                self._control.shutdown(socket.SHUT_RDWR)
+            self._control.close()
+            self._template.wait()
+        remove_folder(str(self._root))
+
+    def spawn(
+        self, files: Mapping[str, bytes], corrections: socket.socket | None = None
+    ) -> ChildProcess:
+        """A new child, in a folder of its own that holds `files` and the handout."""
+        scratch = tempfile.mkdtemp(dir=self._root, prefix="work-")
+        self._fill(Path(scratch), files)
+        channel, theirs = socket.socketpair()
+        channels = [theirs.fileno()] + ([corrections.fileno()] if corrections else [])
+        with theirs:
+            if self._template is None:
+                process = self._start({"scratch": scratch, "channels": channels}, channels)
+                return ChildProcess(channel, scratch, process)
+            lifeline, held = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            try:
+                with held:
+                    request = [os.fsencode(scratch)]
+                    socket.send_fds(self._control, request, [held.fileno(), *channels])
+                return ChildProcess(channel, scratch, lifeline)
+            except (OSError, ValueError):
+                raise self.failure() from None
+
+    def failure(self) -> CourseError:
+        log = self._root / "log"
+        said = log.read_text(errors="replace")[-2000:] if log.exists() else ""
+        return CourseError(f"The sandbox that runs students' code has failed.\n{said}".strip())
+
+    def _fill(self, scratch: Path, files: Mapping[str, bytes]) -> None:
+        for name in self._handout_names:
+            if name not in files:
+                original, copy = self._handout / name, scratch / name
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                if original.stat().st_size > MEGABYTE:
+                    copy.symlink_to(original)
+                else:
+                    copy.write_bytes(original.read_bytes())
+        for name, content in files.items():
+            # A stray file whose name clashes with a folder, or is too long, is no reason to stop.
+            with suppress(OSError):
+                _write_files(scratch, {name: content})
+
+    def _start(self, settings: dict[str, Any], keep: list[int]) -> subprocess.Popen[bytes]:
+        with tempfile.NamedTemporaryFile("w", dir=self._root, delete=False) as file:
+            json.dump(self._settings | settings, file)
+        with (self._root / "log").open("ab") as log:
+            return subprocess.Popen(
+                [sys.executable, "-B", "-P", "-c", BOOT, file.name],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=log,
+                cwd=self._handout,
+                env=self._environment(),
+                pass_fds=keep,
+                start_new_session=True,
+            )
+
+    def _environment(self) -> dict[str, str]:
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        return {
+            **{name: os.environ[name] for name in PASSED_ON if name in os.environ},
+            **ONE_THREAD,
+            "PATH": f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin",
+            "LANG": "C.UTF-8",
+            "HOME": str(self._root),
+            "IPYTHONDIR": str(self._root),
+            "MPLCONFIGDIR": str(cache / "autograder" / "matplotlib"),
+            "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+            "JOBLIB_MULTIPROCESSING": "0",  # n_jobs=-1 then runs in place
+            "PIP_NO_INDEX": "1",
+            "PYTHONHASHSEED": "0",
+            "NBGRADER_EXECUTION": "autograde",
+        }
+
+
+def _write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)

@@ -1,0 +1,191 @@
+"""One notebook's run. When its child dies, a new one replays the cells that had finished."""
+
+import re
+import signal
+import socket
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Self, TypeVar
+
+from .launcher import ChildProcess, Sandbox
+from .outcomes import OUT_OF_MEMORY, Outcome, Raised, Returned, Stopped
+from .remote import Asker, read_raised
+from .watchdog import Clock, WatchedChannel, out_of_memory
+from .wire import Garbled
+
+T = TypeVar("T")
+OUTPUT_KINDS = ("stdout", "stderr", "text", "result", "png")
+BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
+CELLS_OF_OUTPUT = 8  # a notebook keeps as much output as this many full cells
+
+
+@dataclass(frozen=True)
+class Code:
+    source: str
+    label: str | None = None  # names the cell in tracebacks; without one it is never quoted
+    keep_going: bool = False  # past a statement that fails, on to the next
+
+
+@dataclass
+class Ran:
+    outputs: list[tuple[str, str]] = field(default_factory=list)
+    errors: list[Raised | Stopped] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Corrections:
+    """Names to bind to functions that are served, from the other end of `connect()`'s socket."""
+
+    names: Sequence[str]
+    connect: Callable[[], AbstractContextManager[socket.socket]]
+
+
+class Session:
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        files: Mapping[str, bytes],
+        clock: Clock,
+        history: Sequence[Code] = (),
+        corrections: Corrections | None = None,
+    ) -> None:
+        self._sandbox, self._files, self._clock = sandbox, files, clock
+        self._corrections = corrections
+        self._child: ChildProcess | None = None
+        self._helpers = ExitStack()
+        self._cell_room = int(sandbox.limits.output_kb * 1024)
+        self._room = CELLS_OF_OUTPUT * self._cell_room
+        self.history = list(history)
+        self.guards: list[str] = []
+        self.notes: dict[str, list[str]] = {"warnings": [], "reached": [], "corrected": []}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            if self._child and failure is None:
+                with suppress(Stopped, Raised):
+                    self.step(self._collect_notes)
+        finally:
+            self._end()
+
+    def step(self, action: Callable[[], T]) -> T:
+        """Do one cell's or one exercise's work, with a fresh allowance of time."""
+        try:
+            return self._try(action)
+        except Stopped as stopped:
+            if not stopped.killed:
+                raise
+        return self._try(action)
+
+    def run(self, code: Code) -> Ran:
+        try:
+            ran = self.step(lambda: self._run(code, min(self._cell_room, self._room)))
+        except Stopped as stopped:
+            return Ran(errors=[stopped])
+        self.history.append(code)
+        self._room = max(self._room - sum(len(text) for _, text in ran.outputs), 64)
+        return ran
+
+    def get(self, name: str) -> Any:
+        return self._asker.ask("get", name)
+
+    def call_each(self, name: str, calls: Sequence[Sequence[Any]]) -> list[Outcome]:
+        replies = self._asker.ask("call_each", name, list(calls))
+        if not isinstance(replies, list) or len(replies) != len(calls):
+            raise Garbled
+        return [_read_outcome(reply) for reply in replies]
+
+    def _try(self, action: Callable[[], T]) -> T:
+        while self._child is None:
+            self._start()
+        return self._timed(action)
+
+    def _timed(self, action: Callable[[], T]) -> T:
+        self._clock.restart()
+        try:
+            return action()
+        except Garbled:
+            self._end()
+            raise Stopped("It sent the grader something that could not be read.") from None
+        except (EOFError, ConnectionError):
+            raise self._death() from None
+        except Stopped:
+            self._end()
+            raise
+
+    def _start(self) -> None:
+        served = None
+        if self._corrections:
+            served = self._helpers.enter_context(self._corrections.connect())
+        self._child = child = self._sandbox.spawn(self._files, served)
+        channel = WatchedChannel(child.channel, child.pid, child.scratch, self._clock)
+        self._asker = Asker(channel)
+        try:
+            self.guards = self._timed(lambda: self._asker.ask("start", self._sandbox.secrets))
+        except (Stopped, Raised):
+            raise self._sandbox.failure() from None  # no code of the student's has run yet
+        channel.started = True
+        if self._corrections:
+            self._asker.ask("pin", list(self._corrections.names))
+        for place, code in enumerate(self.history):
+            try:
+                self._timed(partial(self._run, code, 0))
+            except Stopped:
+                del self.history[place]
+                return
+
+    def _run(self, code: Code, room: int) -> Ran:
+        try:
+            reply = self._asker.ask("run", code.source, code.label, code.keep_going, room)
+        except Raised as raised:
+            return Ran(errors=[raised])
+        match reply:
+            case [list(outputs), list(errors)] if len(errors) < 10:
+                return Ran(_read_outputs(outputs, room), [read_raised(e) for e in errors])
+        raise Garbled
+
+    def _collect_notes(self) -> None:
+        notes = self._asker.ask("notes")
+        for kind, kept in self.notes.items():
+            if isinstance(notes, dict) and isinstance(found := notes.get(kind), list):
+                kept.extend(note[:400] for note in found[:5] if isinstance(note, str))
+
+    def _death(self) -> Stopped:
+        status = self._end(wait=True)
+        if status == OUT_OF_MEMORY:
+            return out_of_memory(self._sandbox.limits)
+        if status is not None and status >= 0:
+            return Stopped("It ended Python itself, as `exit()` or `os._exit()` does.")
+        return Stopped("It made Python crash.", killed=status in (None, -signal.SIGKILL))
+
+    def _end(self, wait: bool = False) -> int | None:
+        child, self._child = self._child, None
+        with self._helpers:
+            return child.end(wait) if child else None
+
+
+def _read_outcome(reply: Any) -> Outcome:
+    match reply:
+        case [str("returned"), value, bool(changed)]:
+            return Returned(value, changed)
+        case [str("raised"), details]:
+            return read_raised(details)
+    raise Garbled
+
+
+def _read_outputs(outputs: list[Any], room: int) -> list[tuple[str, str]]:
+    kept = []
+    for output in outputs:
+        match output:
+            case [str(kind), str(text)] if kind in OUTPUT_KINDS and text:
+                room -= len(text)
+                if room < -100 or (kind == "png" and not BASE64.fullmatch(text)):
+                    break
+                kept.append((kind, text))
+            case _:
+                raise Garbled
+    return kept

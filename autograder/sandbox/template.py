@@ -1,0 +1,119 @@
+"""The template: a fresh interpreter that imports the heavy libraries once and forks each child.
+
+It never sees a secret or a submission. The judge holds one end of each child's lifeline; when that
+closes, for whatever reason, the child's whole process group is ended and its folder removed.
+"""
+
+import gc
+import importlib
+import os
+import selectors
+import socket
+import sys
+import tempfile
+import traceback
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from autograder.limits import Limits
+
+from .child import Child
+from .cleanup import kill_group, remove_folder
+from .confine import PR_SET_CHILD_SUBREAPER, Guards, prctl
+from .shell import Shell
+
+ALWAYS_IMPORTED = ["numpy", "matplotlib.pyplot", "matplotlib_inline.backend_inline"]
+
+
+@dataclass
+class Running:
+    pid: int
+    slot: int
+    scratch: str
+
+
+def main(settings: dict[str, Any]) -> None:
+    shell = Shell.start()
+    sys.path.insert(0, settings["handout"])
+    for module in (*ALWAYS_IMPORTED, *settings["imports"]):
+        with suppress(Exception):  # the cell that needs it will fail, and say why
+            importlib.import_module(module)
+    sys.path.remove(settings["handout"])
+    guards = Guards(settings["readable"], Limits(**settings["limits"]), settings["without"])
+    if "scratch" in settings:
+        become_child(shell, guards, settings["scratch"], os.getpid() % 5000, settings["channels"])
+    # Frozen objects are never visited by a child's collector, so their pages stay shared.
+    gc.collect()
+    gc.freeze()
+    prctl(PR_SET_CHILD_SUBREAPER, 1)
+    try:
+        serve(socket.socket(fileno=settings["control"]), shell, guards)
+    finally:
+        remove_folder(settings["root"])
+    os._exit(0)
+
+
+def serve(control: socket.socket, shell: Shell, guards: Guards) -> None:
+    running: dict[socket.socket, Running] = {}
+    events = selectors.PollSelector()
+    events.register(control, selectors.EVENT_READ)
+    try:
+        while True:
+            ready = {key.fileobj for key, _ in events.select()}
+            if control in ready:
+                request, descriptors, _, _ = socket.recv_fds(control, 4096, 3)
+                if not request:
+                    return
+                slot = min(set(range(len(running) + 1)) - {r.slot for r in running.values()})
+                scratch = os.fsdecode(request)
+                if not (pid := os.fork()):
+                    become_child(shell, guards, scratch, slot, descriptors[1:])
+                for descriptor in descriptors[1:]:
+                    os.close(descriptor)
+                lifeline = socket.socket(fileno=descriptors[0])
+                running[lifeline] = Running(pid, slot, scratch)
+                events.register(lifeline, selectors.EVENT_READ)
+                _tell(lifeline, pid)
+            for lifeline in ready & running.keys():
+                events.unregister(lifeline)
+                end(lifeline, running.pop(lifeline))
+    finally:
+        for lifeline, child in running.items():
+            end(lifeline, child)
+
+
+def end(lifeline: socket.socket, child: Running) -> None:
+    kill_group(child.pid)
+    _tell(lifeline, os.waitstatus_to_exitcode(os.waitpid(child.pid, 0)[1]))
+    lifeline.close()
+    with suppress(ChildProcessError):
+        while True:
+            os.waitpid(-child.pid, 0)
+    remove_folder(child.scratch)
+
+
+def become_child(
+    shell: Shell, guards: Guards, scratch: str, slot: int, channels: list[int]
+) -> NoReturn:
+    try:
+        with suppress(PermissionError):  # a child that was not forked already leads a session
+            os.setsid()
+        edges = [2, *sorted(channels), os.sysconf("SC_OPEN_MAX")]
+        for low, high in zip(edges, edges[1:], strict=False):
+            os.closerange(low + 1, high)
+        os.chdir(scratch)
+        sys.path.insert(0, scratch)
+        os.environ.update(HOME=scratch, TMPDIR=scratch)
+        tempfile.tempdir = scratch
+        in_force = guards.apply(scratch, slot)
+        os.dup2(1, 2)  # from here on, nothing that the child writes reaches our log
+        Child(shell, [socket.socket(fileno=channel) for channel in channels], in_force).serve()
+    except BaseException:
+        traceback.print_exc()
+    os._exit(1)
+
+
+def _tell(lifeline: socket.socket, number: int) -> None:
+    with suppress(OSError):
+        lifeline.send(str(number).encode())

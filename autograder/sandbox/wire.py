@@ -1,0 +1,143 @@
+"""Messages between processes: JSON plus raw array bytes. Nothing received is ever unpickled."""
+
+import json
+import math
+import struct
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from autograder.limits import MEGABYTE
+from autograder.student.values import plain
+
+HEADER = struct.Struct("!II")
+LARGEST_TEXT = 8 * MEGABYTE
+LARGEST_ARRAYS = 64 * MEGABYTE
+LONGEST_LABEL = 200
+LONGEST_RANGE = 100_000
+DEEPEST = 20
+ARRAY_TYPES = {np.dtype(code).str for code in "?bBhHiIlLefd"}
+
+
+class Garbled(Exception):
+    """What arrived is not a message."""
+
+
+class TooLarge(Exception):
+    """A value is too large, or too deeply nested, to send."""
+
+
+def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
+    """`refer` turns an object that is not plain data into the details of a handle."""
+    buffers: list[bytes] = []
+
+    def encode(value: Any, depth: int) -> Any:
+        if value is None or type(value) in (bool, float, str):
+            return value
+        if depth > DEEPEST:
+            raise TooLarge("the result is nested too deeply to check")
+        if isinstance(value, range):
+            return {"range": [value.start, value.stop, value.step]}
+        value = plain(value)
+        if value is None or isinstance(value, str | float):
+            return value
+        if isinstance(value, int):
+            return value if value.bit_length() < 1000 else math.inf
+        if isinstance(value, np.ndarray):
+            if value.nbytes > LARGEST_ARRAYS:
+                raise TooLarge(f"the result, of shape {value.shape}, is far too large")
+            if value.dtype.str in ARRAY_TYPES:
+                buffers.append(value.tobytes())
+                return {"array": [value.dtype.str, value.shape]}
+            return {"items": [encode(value.ravel().tolist(), depth + 1), value.shape]}
+        if isinstance(value, list):
+            return [encode(item, depth + 1) for item in value]
+        if isinstance(value, tuple):
+            return {"tuple": [encode(item, depth + 1) for item in value]}
+        if isinstance(value, dict):
+            return {"dict": [[encode(x, depth + 1) for x in pair] for pair in value.items()]}
+        return {"...": None} if value is ... else {"handle": refer(value)}
+
+    text = json.dumps(encode(message, 0)).encode()
+    size = sum(map(len, buffers))
+    if len(text) > LARGEST_TEXT or size > LARGEST_ARRAYS:
+        raise TooLarge("the result is far too large")
+    return b"".join([HEADER.pack(len(text), size), text, *buffers])
+
+
+def receive(read: Callable[[int], bytes | bytearray], resolve: Callable[[Any], Any]) -> Any:
+    """Read one message with `read(size)`. `resolve` turns a handle's details into an object."""
+    text_size, array_size = HEADER.unpack(read(HEADER.size))
+    if text_size > LARGEST_TEXT or array_size > LARGEST_ARRAYS:
+        raise Garbled
+    text, arrays = read(text_size), read(array_size)
+    try:
+        return _Decoder(arrays, resolve).decode(json.loads(text), 0)
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
+        raise Garbled from error
+
+
+class _Decoder:
+    def __init__(self, arrays: bytes | bytearray, resolve: Callable[[Any], Any]) -> None:
+        self.arrays, self.resolve = arrays, resolve
+        self.offset = 0
+        self.range_items = 0
+
+    def decode(self, value: Any, depth: int) -> Any:
+        if depth > 2 * DEEPEST:
+            raise Garbled
+        if isinstance(value, str):
+            # A lone surrogate could not be written to any page or file later.
+            return value if value.isascii() else value.encode(errors="replace").decode()
+        if isinstance(value, list):
+            return [self.decode(item, depth + 1) for item in value]
+        if not isinstance(value, dict):
+            return value
+        ((tag, content),) = value.items()
+        content = self.decode(content, depth + 1)
+        match tag:
+            case "tuple":
+                return tuple(content)
+            case "dict":
+                return dict(content)
+            case "range":
+                return self._range(range(*content))
+            case "array":
+                return self._array(*content)
+            case "items":
+                return self._items(*content)
+            case "handle":
+                return self.resolve(content)
+            case "...":
+                return ...
+        raise Garbled
+
+    def _range(self, numbers: range) -> range:
+        self.range_items += len(numbers)
+        if self.range_items > LONGEST_RANGE:
+            raise Garbled
+        return numbers
+
+    def _array(self, dtype: str, shape: list[int]) -> np.ndarray:
+        if dtype not in ARRAY_TYPES:
+            raise Garbled
+        array = np.frombuffer(self.arrays, dtype, _count(shape), self.offset)
+        self.offset += array.nbytes
+        return array.reshape(shape).copy()
+
+    def _items(self, items: list[Any], shape: list[int]) -> np.ndarray:
+        if len(items) != _count(shape):
+            raise Garbled
+        if all(isinstance(item, str) and len(item) <= LONGEST_LABEL for item in items):
+            return np.array(items, dtype=str).reshape(shape)
+        return np.fromiter(items, dtype=object).reshape(shape)
+
+
+def _count(shape: list[int]) -> int:
+    if len(shape) > 8 or not all(type(size) is int and size >= 0 for size in shape):
+        raise Garbled
+    # An empty array costs nothing to send, but one with a billion empty rows is costly to read.
+    if 0 in shape and math.prod(size or 1 for size in shape) > LONGEST_RANGE:
+        raise Garbled
+    return math.prod(shape)
