@@ -44,11 +44,20 @@ class Function(Part):
         self._calls = [case.arguments for case in self.cases]
         self._mistaken: dict[tuple[Mistake, Case], Outcome] = {}
 
+    def prepare(self) -> None:
+        """Compute the reference's results, once a run, and refuse a check that they fail."""
+        for case, expected in self.expected.items():
+            if fault := self._fault(self._reference_outcomes[case], expected, case):
+                raise RuntimeError(f"the reference fails on {self._describe(case)}: {fault}")
+
+    @cached_property
+    def _reference_outcomes(self) -> dict[Case, Outcome]:
+        return {case: self._try_ours(self.reference, case) for case in self.cases}
+
     @cached_property
     def expected(self) -> dict[Case, Any]:
         results = {}
-        for case in self.cases:
-            outcome = self._try_ours(self.reference, case)
+        for case, outcome in self._reference_outcomes.items():
             if isinstance(outcome, Raised):
                 raise RuntimeError(f"the reference fails on {self._describe(case)}: {outcome}")
             results[case] = outcome.value
@@ -66,8 +75,8 @@ class Function(Part):
         else:
             results = [self._use(self.use, function, case) for case in self.cases]
         outcomes = dict(zip(self.cases, results, strict=True))
-        for case, outcome in outcomes.items():
-            if fault := self._fault(outcome, self.expected[case], case):
+        for case, expected in self.expected.items():
+            if fault := self._fault(outcomes[case], expected, case):
                 return self._explain(case, fault, outcomes)
         return RIGHT
 
@@ -80,8 +89,7 @@ class Function(Part):
             return Raised("Wrong", str(wrong))
         except (AttributeError, TypeError, ValueError, LookupError) as error:
             # `use` works with the reference, so what came back is the wrong kind of thing.
-            self.expected  # noqa: B018
-            return Raised("Wrong", f"What it returned cannot be used as the prompt says: {error}.")
+            return Raised(type(error).__name__, str(error))
 
     def _try_ours(self, function: Callable[..., Any], case: Case) -> Outcome:
         if use := self.use:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from autograder.sandbox.outcomes import Raised, Stopped
 from autograder.student.values import Wrong, as_choice, as_number, expect
 from autograder.student.words import show
 
@@ -24,6 +25,12 @@ class Verdict:
 
 
 RIGHT = Verdict("right", share=1.0)
+
+
+def stopped_verdict(failure: Raised | Stopped) -> Verdict:
+    if isinstance(failure, Raised):
+        return Verdict("error", f"Your code stopped with {failure}")
+    return Verdict("timeout" if failure.timeout else "error", str(failure))
 
 
 class Part(ABC):

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 from contextlib import suppress
+from itertools import pairwise
 
 
 def kill_group(pid: int) -> None:
@@ -22,3 +23,9 @@ def remove_folder(folder: str) -> None:
     except (OSError, RecursionError):  # folders made unreadable, or nested very deeply
         for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
             subprocess.run([*command, folder], stderr=subprocess.DEVNULL, check=False)
+
+
+def close_all_but(descriptors: list[int]) -> None:
+    """After a fork: an inherited socket would keep another child's lifeline open."""
+    for low, high in pairwise([2, *sorted(descriptors), os.sysconf("SC_OPEN_MAX")]):
+        os.closerange(low + 1, high)

@@ -64,18 +64,18 @@ class Stream(io.TextIOBase):
 
 class Publisher(DisplayPublisher):
     def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
-        self.shell.outputs.add_data("text", data)
+        Shell.instance().outputs.add_data("text", data)
 
 
 class LastValue(DisplayHook):
     def quiet(self) -> bool:
-        return self.shell.ends_quietly
+        return Shell.instance().ends_quietly
 
     def write_output_prompt(self) -> None:
         pass
 
     def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
-        self.shell.outputs.add_data("result", format_dict)
+        Shell.instance().outputs.add_data("result", format_dict)
 
     def finish_displayhook(self) -> None:
         self._is_active = False
@@ -99,13 +99,13 @@ class Shell(InteractiveShell):
     def start(cls) -> "Shell":
         config = Config()
         config.HistoryManager.enabled = False
+        config.DisplayFormatter.active_types = ["text/plain", "image/png"]
         shell = cls.instance(
             config=config,
             displayhook_class=LastValue,
             display_pub_class=Publisher,
             compiler_class=CellNames,
         )
-        shell.display_formatter.active_types = ["text/plain", "image/png"]
         for installer in ("pip", "conda", "mamba", "micromamba", "uv"):
             shell.register_magic_function(lambda _: print(SKIPPED_INSTALL), "line", installer)
         return shell

@@ -7,7 +7,7 @@ import socket
 import pyseccomp as seccomp
 from pyseccomp import MASKED_EQ, NE, Arg
 
-REFUSED = [
+REFUSED: list[str | int] = [
     # Every network and local service. io_uring can open sockets of its own.
     *("socket", "connect", "bind", "io_uring_setup"),
     # Leaving the process group, by which the watchdog counts and ends processes.
@@ -24,7 +24,15 @@ REFUSED = [
     *("bpf", "perf_event_open", "userfaultfd"),
 ]
 # Nor these, but copying a file calls them, so they report success and do nothing.
-IGNORED = ["chmod", "fchmod", "fchmodat", "utime", "utimes", "utimensat", "futimesat"]
+IGNORED: list[str | int] = [
+    "chmod",
+    "fchmod",
+    "fchmodat",
+    "utime",
+    "utimes",
+    "utimensat",
+    "futimesat",
+]
 # By number, which is the same on every architecture: an older libseccomp lacks the names.
 FCHMODAT2, SETXATTRAT, REMOVEXATTRAT, FILE_SETATTR = 452, 463, 466, 469
 SIGNALS = ["kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo"]

@@ -19,7 +19,7 @@ from typing import Any, NoReturn
 from autograder.limits import Limits
 
 from .child import Child
-from .cleanup import kill_group, remove_folder
+from .cleanup import close_all_but, kill_group, remove_folder
 from .confine import PR_SET_CHILD_SUBREAPER, Guards, prctl
 from .shell import Shell
 
@@ -75,7 +75,7 @@ def serve(control: socket.socket, shell: Shell, guards: Guards) -> None:
                 running[lifeline] = Running(pid, slot, scratch)
                 events.register(lifeline, selectors.EVENT_READ)
                 _tell(lifeline, pid)
-            for lifeline in ready & running.keys():
+            for lifeline in [line for line in running if line in ready]:
                 events.unregister(lifeline)
                 end(lifeline, running.pop(lifeline))
     finally:
@@ -99,9 +99,7 @@ def become_child(
     try:
         with suppress(PermissionError):  # a child that was not forked already leads a session
             os.setsid()
-        edges = [2, *sorted(channels), os.sysconf("SC_OPEN_MAX")]
-        for low, high in zip(edges, edges[1:], strict=False):
-            os.closerange(low + 1, high)
+        close_all_but(channels)
         os.chdir(scratch)
         sys.path.insert(0, scratch)
         os.environ.update(HOME=scratch, TMPDIR=scratch)

@@ -1,0 +1,169 @@
+"""The `autograder` command. Each subcommand imports what it needs, so that --help is instant."""
+
+import json
+import logging
+import os
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from autograder import terminal
+from autograder.errors import CourseError
+from autograder.terminal import say
+
+if TYPE_CHECKING:
+    from autograder.course.grading import Run
+    from autograder.course.settings import Course
+
+app = typer.Typer(
+    help="Release, grade and export the assignments of the course in the current folder.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+Name = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="A folder in source/.")]
+Names = Annotated[
+    list[str] | None, typer.Argument(metavar="[ASSIGNMENT]...", help="By default, all of them.")
+]
+
+
+class Target(StrEnum):
+    csv = "csv"
+
+
+@app.command()
+def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None) -> None:
+    """Make a course, grade a synthetic class, and show the results."""
+    from autograder.course.demo import hand_in_class, unused_folder
+    from autograder.course.grading import Run
+    from autograder.course.settings import Course
+    from autograder.course.starter import make_course
+
+    folder = folder or unused_folder()
+    make_course(folder)
+    course = Course.at(folder)
+    name = course.assignments[0]
+    say(f"Made a course in {folder}. Releasing {name}, and making up a synthetic class.")
+    with Run(course, name) as run:
+        grader = run.grader
+        from autograder.course.release import write_release
+
+        write_release(course, grader)
+        hand_in_class(course, grader.assignment)
+        _grade(run, [], as_json=False, force=False, jobs=None)
+    say("\nWhere to look next:", "bold")
+    say(f"  a student's feedback   {folder}/feedback/synthetic-02/{name}/{name}.html")
+    say(f"  what students get      {folder}/release/{name}/{name}.ipynb")
+    say(f"  the marks as CSV       cd {folder} && autograder export {name} --to csv")
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Make a course folder, with the assignments and their solutions."""
+    from autograder.course.starter import make_course
+
+    make_course(folder)
+    say(f"Made a course in {folder}. It holds the answers, so keep it from students.")
+    say(f"Next: cd {folder} && autograder release")
+
+
+@app.command()
+def release(assignments: Names = None) -> None:
+    """Write the students' version to release/, with a zip to hand out."""
+    from autograder.course.engine import open_grader
+
+    course = _course()
+    for name in assignments or course.assignments:
+        with open_grader(course, name) as grader:
+            from autograder.course.release import write_release
+
+            say(f"Released {name}. Hand out {os.path.relpath(write_release(course, grader))}")
+
+
+@app.command()
+def grade(
+    assignment: Name,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...", help="Notebooks, folders or zips. Default: submitted/."
+        ),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON result a line.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Store nothing.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Grade unchanged work again.")] = False,
+    jobs: Annotated[int | None, typer.Option(min=1, help="Default: one for each core.")] = None,
+) -> None:
+    """Grade submissions. Exits 0 if all were graded, 1 if some were held, 2 if it could not run."""
+    from autograder.course.grading import Run
+
+    with Run(_course(), assignment, store=not dry_run) as run:
+        held = _grade(run, paths or [], as_json, force, jobs)
+    if not as_json:
+        feedback = os.path.relpath(run.course.folder("feedback"))
+        say(
+            "Nothing was stored."
+            if dry_run
+            else f"Feedback is in {feedback}/<student>/{assignment}/."
+        )
+    raise typer.Exit(1 if held else 0)
+
+
+@app.command()
+def export(
+    assignment: Name,
+    to: Annotated[Target, typer.Option(help="The kind of file.")] = Target.csv,
+    output: Annotated[
+        Path | None,
+        typer.Option(help="Default: exports/<assignment>-<kind>.csv. Use - for stdout."),
+    ] = None,
+) -> None:
+    """Write the marks to a file."""
+    from autograder.course.files import write_whole
+    from autograder.lms.plain_csv import plain_csv
+
+    course = _course()
+    text = plain_csv(course, assignment)
+    if str(output) == "-":
+        sys.stdout.write(text)
+        return
+    output = output or course.folder("exports") / f"{assignment}-{to}.csv"
+    write_whole(output, text)
+    say(f"Wrote {os.path.relpath(output)}")
+
+
+def _course() -> "Course":
+    from autograder.course.settings import Course
+
+    return Course.at(Path.cwd())
+
+
+def _grade(run: "Run", paths: list[Path], as_json: bool, force: bool, jobs: int | None) -> int:
+    """Returns how many were held."""
+    entrants = run.collect(paths)
+    summary = terminal.Summary(len(entrants))
+    results = run.grade(entrants, force, jobs)
+    for result in terminal.with_progress(results, len(entrants), "Submissions"):
+        summary.add(result)
+        if as_json:
+            print(json.dumps(result.to_json()), flush=True)
+    if not as_json:
+        summary.show()
+    return summary.held
+
+
+def main() -> None:
+    log = logging.getLogger("autograder")
+    log.handlers = [terminal.Log()]
+    log.propagate = False
+    try:
+        app()
+    except (CourseError, OSError) as error:
+        say(f"Error: {error}", "red", terminal.err)
+        sys.exit(2)
+    except Exception:
+        log.exception("The autograder itself has failed. Results stored before this are kept.")
+        sys.exit(2)  # Python's own status of 1 would read as "some were held"

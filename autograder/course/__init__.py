@@ -1,0 +1,25 @@
+"""A course on nbgrader: release, gradebook, feedback and reports."""
+
+from typing import Any
+
+__all__ = ["use_engine"]
+
+
+def use_engine(c: Any) -> None:
+    """Call this in nbgrader_config.py, so that nbgrader's own commands use this engine."""
+    # By name, since importing nbgrader takes seconds and most commands do without it.
+    plugins, stock = "autograder.course.plugins", "nbgrader.preprocessors"
+    c.GenerateAssignment.preprocessors = [f"{plugins}.ReleaseNotebook"]
+    c.Autograde.exporter_class = f"{plugins}.SubmissionExporter"
+    c.Autograde.sanitize_preprocessors = []
+    c.Autograde.autograde_preprocessors = [
+        f"{plugins}.GradeSubmission",
+        f"{stock}.LimitOutput",
+        f"{stock}.SaveAutoGrades",
+        f"{stock}.AssignLatePenalties",
+        f"{stock}.CheckCellMetadata",
+    ]
+    c.GenerateFeedback.exporter_class = f"{plugins}.FeedbackExporter"
+    c.GenerateFeedback.preprocessors = []
+    c.GenerateFeedback.force = True  # `autograder grade` has already written a page
+    c.ExportApp.plugin_class = f"{plugins}.CsvExport"

@@ -1,0 +1,124 @@
+"""attempts/<assignment>/<student>/<number>/: a copy of everything that was ever handed in."""
+
+import hashlib
+import json
+import os
+import shutil
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from autograder.errors import CourseError, Held
+from autograder.intake.finding import HandIn, files_in
+from autograder.limits import MEGABYTE, Limits
+
+from .settings import Course
+
+FORMAT = 1
+RECORD = "attempt.json"
+
+
+@dataclass
+class Attempt:
+    number: int
+    digest: str
+    origin: str  # "submitted" for nbgrader's folder, or else "imported"
+    time: str | None
+    late: bool
+    identity: dict[str, str]
+    repairs: list[str]
+    refused: str | None
+    files: dict[str, Path] = field(default_factory=dict)
+
+    @property
+    def when(self) -> datetime | None:
+        return datetime.fromisoformat(self.time) if self.time else None
+
+    def read(self) -> dict[str, bytes]:
+        if self.refused:
+            raise Held(self.refused)
+        return {name: path.read_bytes() for name, path in self.files.items()}
+
+
+def attempt_from(hand_in: HandIn, origin: str, limits: Limits) -> Attempt:
+    digest = hashlib.sha256()
+    refused = hand_in.refused
+    try:
+        refused = refused or _too_large(hand_in, limits)
+        for name, path in sorted(hand_in.files.items()):
+            size = path.stat().st_size
+            digest.update(f"{name}\0{size}\0".encode())
+            digest.update(b"" if refused else path.read_bytes())
+    except OSError as error:
+        refused = f"{Path(error.filename).name} could not be opened: {error.strerror}."
+    digest.update(str(refused).encode())
+    time = hand_in.time.isoformat() if hand_in.time else None
+    files = {} if refused else hand_in.files
+    return Attempt(
+        0,
+        digest.hexdigest(),
+        origin,
+        time,
+        hand_in.late,
+        hand_in.identity,
+        hand_in.repairs,
+        refused,
+        files,
+    )
+
+
+def _too_large(hand_in: HandIn, limits: Limits) -> str | None:
+    advice = "Hand in only the notebook, with its outputs cleared."
+    if len(hand_in.files) > limits.submission_files:
+        return f"It has more than the limit of {limits.submission_files:,} files. {advice}"
+    if (
+        sum(path.stat().st_size for path in hand_in.files.values())
+        > limits.submission_mb * MEGABYTE
+    ):
+        return f"It is larger than the limit of {limits.submission_mb:g} MB. {advice}"
+    return None
+
+
+class Attempts:
+    def __init__(self, course: Course, assignment: str) -> None:
+        self.folder = course.folder("attempts") / assignment
+
+    def students(self) -> list[str]:
+        return sorted({record.parents[1].name for record in self.folder.glob(f"*/[0-9]*/{RECORD}")})
+
+    def of(self, student: str) -> list[Attempt]:
+        records = (self.folder / student).glob(f"[0-9]*/{RECORD}")
+        return sorted(map(self._read, records), key=lambda attempt: attempt.number)
+
+    def add(self, student: str, attempt: Attempt, kept: list[Attempt], store: bool = True) -> None:
+        """Add the attempt to `kept`, unless it is one of them."""
+        # With no time to tell them by, an old file handed in again after another is a new attempt.
+        rivals = kept if attempt.time else [a for a in kept if a.origin == attempt.origin][-1:]
+        if any(
+            (a.digest, a.time, a.late) == (attempt.digest, attempt.time, attempt.late)
+            for a in rivals
+        ):
+            return
+        attempt.number = kept[-1].number + 1 if kept else 1
+        kept.append(self._store(student, attempt) if store else attempt)
+
+    def _store(self, student: str, attempt: Attempt) -> Attempt:
+        draft = self.folder / student / f".draft-{os.getpid()}"
+        shutil.rmtree(draft, ignore_errors=True)
+        (draft / "files").mkdir(parents=True)
+        for name, path in attempt.files.items():
+            (draft / "files" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, draft / "files" / name)
+        record = asdict(attempt) | {"format": FORMAT}
+        del record["files"]
+        (draft / RECORD).write_text(json.dumps(record, indent=1))
+        return self._read(draft.rename(draft.with_name(str(attempt.number))) / RECORD)
+
+    def _read(self, path: Path) -> Attempt:
+        try:
+            record = json.loads(path.read_bytes())
+            if record.pop("format") > FORMAT:
+                raise CourseError(f"{path} was written by a newer autograder. Upgrade it.")
+            return Attempt(**record, files=files_in(path.with_name("files")))
+        except (ValueError, LookupError, TypeError):
+            raise CourseError(f"{path} is damaged. Restore it from a backup.") from None

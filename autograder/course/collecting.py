@@ -1,0 +1,107 @@
+"""Gathers what was handed in, under each student's one id, and keeps every attempt."""
+
+import logging
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.errors import CourseError
+from autograder.intake.finding import TIMESTAMP, Finder, HandIn
+from autograder.intake.text import decode
+from autograder.intake.times import parse_time
+
+from .attempts import Attempt, Attempts, attempt_from
+from .marks import roster
+from .settings import Course
+
+log = logging.getLogger("autograder")
+LONGEST_ID = 128  # nbgrader's column
+
+
+@dataclass
+class Entrant:
+    student: str
+    attempts: list[Attempt] = field(default_factory=list)
+    conflict: str | None = None
+
+
+def collect(
+    course: Course, assignment: str, paths: Sequence[Path], scratch: Path, store: bool
+) -> list[Entrant]:
+    """With no paths: submitted/, and everyone who has an attempt from an earlier run."""
+    notebooks = [path.stem for path in course.notebooks(assignment)]
+    finder = Finder(assignment, notebooks, scratch, course.limits)
+    submitted = course.folder("submitted").resolve()
+    found: list[tuple[str, HandIn]] = []
+    for path in paths or [submitted]:
+        origin = "submitted" if path.resolve().is_relative_to(submitted) else "imported"
+        hand_ins = (
+            finder.in_submitted(submitted) if path.resolve() == submitted else finder.at(path)
+        )
+        found += [(origin, hand_in) for hand_in in hand_ins]
+    entrants = enter(course, assignment, found, store)
+    if not paths:
+        attempts = Attempts(course, assignment)
+        for student in set(attempts.students()) - entrants.keys():
+            entrants[student] = Entrant(student, attempts.of(student))
+    if not entrants:
+        where = ", ".join(map(str, paths)) or f"{submitted}/<student>/{assignment}/"
+        raise CourseError(f"There are no submissions of {assignment} in {where}.")
+    return [entrants[student] for student in sorted(entrants)]
+
+
+def enter(
+    course: Course, assignment: str, found: Iterable[tuple[str, HandIn]], store: bool
+) -> dict[str, Entrant]:
+    attempts = Attempts(course, assignment)
+    known = {*roster(course), *attempts.students()}
+    spellings = defaultdict(set)
+    for student in known:
+        spellings[_plain_id(student)].add(student)
+    entrants: dict[str, Entrant] = {}
+    arrived_as: dict[str, set[str]] = defaultdict(set)
+    for origin, hand_in in found:
+        student = _usable_id(hand_in.student)
+        alike = spellings[_plain_id(student)]
+        if student not in alike and len(alike) == 1:
+            (student,) = alike
+        alike.add(student)
+        arrived_as[student].add(hand_in.student)
+        if student != hand_in.student:
+            hand_in.repairs.append(
+                f"Handed in as {hand_in.student}; the student's id is {student}."
+            )
+        _take_timestamp(hand_in)
+        if student not in entrants:
+            entrants[student] = Entrant(student, attempts.of(student))
+        attempt = attempt_from(hand_in, origin, course.limits)
+        if len(arrived_as[student]) > 1:
+            entrants[student].conflict = (
+                f"Work was handed in as both {' and '.join(sorted(arrived_as[student]))}. If that "
+                "is one student, rename or remove one; if two, add both ids to the roster."
+            )
+        else:
+            attempts.add(student, attempt, entrants[student].attempts, store)
+    return entrants
+
+
+def _plain_id(student: str) -> str:
+    return unicodedata.normalize("NFC", student).casefold()
+
+
+def _usable_id(student: str) -> str:
+    """An id names a folder and a database row. Almost every id stays exactly as it is."""
+    usable = "".join(c if c.isprintable() and c != "/" else "_" for c in student).lstrip(".")
+    return usable.encode()[: LONGEST_ID * 3 // 2].decode(errors="ignore")[:LONGEST_ID] or "_"
+
+
+def _take_timestamp(hand_in: HandIn) -> None:
+    if (path := hand_in.files.pop(TIMESTAMP, None)) and hand_in.time is None:
+        with path.open("rb") as file:
+            text = decode(file.read(200))[0].strip()
+        try:
+            hand_in.time = parse_time(text, assume="UTC")  # as nbgrader writes it
+        except ValueError as problem:
+            hand_in.refused = f"{TIMESTAMP} cannot be read: {problem}. Tell your instructor."

@@ -1,0 +1,180 @@
+"""One run of `grade`: which submissions need grading, grading them, and keeping the results."""
+
+import hashlib
+import json
+import logging
+import tempfile
+import time
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from autograder.errors import Held
+from autograder.result import Result
+
+from .attempts import Attempt
+from .collecting import Entrant, collect
+from .feedback import feedback_paths, write_feedback
+from .files import one_run_at_a_time, write_whole
+from .fingerprint import course_fingerprint
+from .marks import Marks, manual_marks, recorded_students
+from .results import Results
+from .settings import Course
+from .totals import Standing
+
+if TYPE_CHECKING:
+    from autograder.judge.grader import Grader
+
+    from .gradebook import Gradebook
+
+log = logging.getLogger("autograder")
+BATCH_SECONDS = 2  # the most work that a killed run has to do again
+Marked = tuple[Result, dict[str, str]]  # with each autograded notebook's text
+
+
+@dataclass(frozen=True)
+class Task:
+    student: str
+    attempt: Attempt
+    conflict: str | None
+    fingerprint: str
+
+
+def grade_task(grader: "Grader", task: Task) -> Marked:
+    try:
+        if task.conflict:
+            raise Held(task.conflict)
+        graded = grader.grade(task.student, task.attempt.read())
+    except Held as held:
+        graded = grader.hold(task.student, str(held), settled=True)
+    result = graded.result
+    result.repairs[:0] = task.attempt.repairs
+    result.attempt, result.submitted_at = task.attempt.number, task.attempt.time
+    result.fingerprint = task.fingerprint if graded.settled else None
+    return result, {name: json.dumps(notebook) for name, notebook in graded.notebooks.items()}
+
+
+class Run:
+    """Starts the engine only when a submission needs it. With `store` off, it writes nothing."""
+
+    def __init__(self, course: Course, assignment: str, store: bool = True) -> None:
+        self.course, self.assignment, self.store = course, assignment, store
+        self.notebooks = [path.stem for path in course.notebooks(assignment)]
+        self.results = Results(course, assignment)
+        self.fingerprint = course_fingerprint(course, assignment)
+        self._resources = ExitStack()
+        self._grader: Grader | None = None
+        self._gradebook: Gradebook | None = None
+
+    def __enter__(self) -> Self:
+        if self.store:
+            self._resources.enter_context(one_run_at_a_time(self.results.folder))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._resources.close()
+
+    @property
+    def grader(self) -> "Grader":
+        if self._grader is None:
+            from autograder.sandbox.isolation import unprotected
+
+            from .engine import open_grader
+
+            self._grader = self._resources.enter_context(open_grader(self.course, self.assignment))
+            if gaps := unprotected(self._grader.guards):
+                log.warning("Not fully confined here: students' code can %s.", "; ".join(gaps))
+        return self._grader
+
+    def collect(self, paths: Sequence[Path]) -> list[Entrant]:
+        scratch = self._resources.enter_context(tempfile.TemporaryDirectory(prefix="unpacked-"))
+        return collect(self.course, self.assignment, paths, Path(scratch), self.store)
+
+    def task_for(self, entrant: Entrant) -> Task:
+        # Without times to compare, the one that arrived last is the latest.
+        dated = all(attempt.when for attempt in entrant.attempts)
+        attempt = max(entrant.attempts, key=lambda a: (a.when if dated else 0, a.number))
+        basis = (self.fingerprint, attempt.number, attempt.digest, attempt.time, entrant.conflict)
+        fingerprint = hashlib.sha256(repr(basis).encode()).hexdigest()
+        return Task(entrant.student, attempt, entrant.conflict, fingerprint)
+
+    def grade(self, entrants: Sequence[Entrant], force: bool, jobs: int | None) -> Iterator[Result]:
+        """Each entrant's result, in order, once it is safely stored."""
+        tasks = [self.task_for(entrant) for entrant in entrants]
+        recorded = recorded_students(self.course, self.assignment) if self.store else set()
+        due = [t for t in tasks if force or not self.store or not self._is_current(t, recorded)]
+        fresh = self._grade_and_keep(due, jobs)
+        students_due = {task.student for task in due}
+        marks = manual_marks(self.course, self.assignment) if self.store else {}
+        try:
+            for task in tasks:
+                if task.student in students_due:
+                    yield next(fresh)
+                elif result := self.results.get(task.student):
+                    self._write_feedback(result, marks, only_if_stale=True)
+                    yield result
+        finally:
+            fresh.close()
+
+    def keep(self, batch: Sequence[Marked]) -> None:
+        """The result file goes last: until it is there, the next run grades the student again."""
+        if self._gradebook is None:
+            from .gradebook import Gradebook
+
+            gradebook = Gradebook(self.course, self.grader.assignment)
+            self._gradebook = self._resources.enter_context(gradebook)
+        marks = manual_marks(self.course, self.assignment)
+        for result, notebooks in batch:
+            self._compare_with_last(result, marks.get(result.student, Marks()))
+            for name, text in notebooks.items():
+                write_whole(self._autograded(result.student) / f"{name}.ipynb", text)
+        self._gradebook.record([result for result, _ in batch])
+        for result, _ in batch:
+            self._write_feedback(result, marks)
+            self.results.put(result)
+
+    def _grade_and_keep(self, tasks: list[Task], jobs: int | None) -> Generator[Result, None, None]:
+        grader = self.grader
+        from .jobs import all_cores, run_jobs
+
+        batch: list[Marked] = []
+        kept_at = time.monotonic()
+        marked = run_jobs(grader, grade_task, tasks, min(jobs or all_cores(), len(tasks)))
+        with closing(marked):
+            for count, done in enumerate(marked, start=1):
+                batch.append(done)
+                if count == len(tasks) or time.monotonic() - kept_at > BATCH_SECONDS:
+                    if self.store:
+                        self.keep(batch)
+                    yield from (result for result, _ in batch)
+                    batch, kept_at = [], time.monotonic()
+
+    def _is_current(self, task: Task, recorded: set[str]) -> bool:
+        result = self.results.get(task.student)
+        if result is None or result.fingerprint != task.fingerprint:
+            return False
+        notebooks = (self._autograded(task.student) / f"{name}.ipynb" for name in self.notebooks)
+        in_gradebook = task.student in recorded or not result.exercises
+        return result.held or (in_gradebook and all(path.exists() for path in notebooks))
+
+    def _compare_with_last(self, result: Result, marks: Marks) -> None:
+        last = self.results.get(result.student)
+        last_good = last.last_good if last and last.held else last
+        if result.held:
+            result.last_good = last_good
+        elif last_good and last_good.attempt != result.attempt and marks.scores:
+            result.flags.append("The manual marks were given to an earlier attempt.")
+
+    def _write_feedback(
+        self, result: Result, marks: dict[str, Marks], only_if_stale: bool = False
+    ) -> None:
+        paths = feedback_paths(self.course, self.assignment, result.student, self.notebooks)
+        write_feedback(paths, Standing(result, marks.get(result.student, Marks())), only_if_stale)
+
+    def _autograded(self, student: str) -> Path:
+        return self.course.folder("autograded") / student / self.assignment

@@ -1,0 +1,70 @@
+"""Writes release/<assignment>/ and the zip to hand out."""
+
+import io
+import zipfile
+from pathlib import Path
+
+import nbformat
+
+from autograder.errors import CourseError
+from autograder.judge.assignment import Assignment
+from autograder.judge.grader import Grader
+
+from .files import write_whole
+from .settings import KIT, Course
+from .synthetic import blank_texts, notebook_files
+
+KIT_PACKAGE = b'"""The self-checks that this notebook uses. Keep this folder beside it."""\n'
+ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # fixed, so that releasing again changes nothing
+
+
+def write_release(course: Course, grader: Grader) -> Path:
+    """Write the folder and the zip, and return the zip's path."""
+    refuse_free_marks(grader)
+    name = grader.assignment.name
+    files = released_files(grader.assignment)
+    folder = course.folder("release") / name
+    for path, content in files.items():
+        write_whole(folder / path, content)
+    for stale in [p for p in folder.rglob("*") if p.relative_to(folder).as_posix() not in files]:
+        if stale.is_file():
+            stale.unlink()
+    archive = course.folder("release") / f"{name}.zip"
+    write_whole(archive, zipped({f"{name}/{path}": content for path, content in files.items()}))
+    return archive
+
+
+def refuse_free_marks(grader: Grader) -> None:
+    assignment = grader.assignment
+    blank = grader.grade("a blank", notebook_files(assignment, blank_texts(assignment))).result
+    for exercise, marks in zip(assignment.exercises, blank.exercises, strict=True):
+        if marks.score and exercise.parts:
+            raise CourseError(
+                f"{assignment.name}/{marks.notebook}.ipynb, cell `{marks.cell}`: "
+                "a blank notebook earns marks here. Is the answer outside its solution region?"
+            )
+
+
+def kit_files(assignment: Assignment) -> dict[str, bytes]:
+    if not any(exercise.parts for exercise in assignment.exercises):
+        return {}
+    kit = {p.relative_to(KIT.parents[1]).as_posix(): p.read_bytes() for p in KIT.rglob("*.py")}
+    return {"autograder/__init__.py": KIT_PACKAGE} | kit
+
+
+def released_files(assignment: Assignment) -> dict[str, bytes]:
+    files = {name: path.read_bytes() for name, path in assignment.files.items()}
+    for handout in assignment.handouts:
+        text = nbformat.v4.writes_json(nbformat.from_dict(handout.notebook({})))
+        files[f"{handout.name}.ipynb"] = f"{text}\n".encode()
+    return files | kit_files(assignment)
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in sorted(files.items()):
+            member = zipfile.ZipInfo(name, ZIP_DATE)
+            member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

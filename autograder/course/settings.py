@@ -1,0 +1,113 @@
+"""A course folder and its nbgrader_config.py, read without importing nbgrader."""
+
+import difflib
+from dataclasses import dataclass, fields
+from fnmatch import fnmatch
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from traitlets.config import Config, PyFileConfigLoader
+
+from autograder.errors import CourseError
+from autograder.limits import Limits
+
+CONFIG = "nbgrader_config.py"
+LAYOUTS = ("{nbgrader_step}/{student_id}/{assignment_id}",)
+IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]  # nbgrader's default
+STEPS = ("source", "release", "submitted", "autograded", "feedback")
+KIT = Path(__file__).resolve().parents[1] / "student"
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    root: Path
+    config: Config
+
+    @classmethod
+    def at(cls, folder: Path) -> Self:
+        folder = folder.resolve()
+        config = Config()
+        if (folder / CONFIG).is_file():
+            try:
+                config = PyFileConfigLoader(CONFIG, str(folder)).load_config()
+            except Exception as error:
+                raise CourseError(f"{CONFIG} fails with {type(error).__name__}: {error}") from None
+        course = cls((folder / config.CourseDirectory.get("root", ".")).resolve(), config)
+        if not course.folder("source").is_dir():
+            raise CourseError(
+                f"{course.root} is not a course: it has no source folder. "
+                "Change to your course's folder, or make one with `autograder init DIR`."
+            )
+        if course._setting("directory_structure", LAYOUTS[0]) not in LAYOUTS:
+            raise CourseError(f"CourseDirectory.directory_structure must be {LAYOUTS[0]}.")
+        return course
+
+    def folder(self, step: str) -> Path:
+        return self.root / self._setting(f"{step}_directory", step)
+
+    @property
+    def db_url(self) -> str:
+        return self._setting("db_url", "") or f"sqlite:///{self.root / 'gradebook.db'}"
+
+    @property
+    def id(self) -> str:
+        return self._setting("course_id", "")
+
+    @property
+    def secrets(self) -> list[Path]:
+        """Everything of the course's, even where its settings put a folder elsewhere."""
+        folders = [self.folder(step).resolve() for step in STEPS]
+        database = [Path(self.db_url[10:])] if self.db_url.startswith("sqlite:///") else []
+        return [self.root, *(p for p in folders + database if not p.is_relative_to(self.root))]
+
+    @cached_property
+    def limits(self) -> Limits:
+        settings = self.section("Limits", [limit.name for limit in fields(Limits)])
+        for name, value in settings.items():
+            if type(value) not in (int, float) or not 0 < value < 1e9:
+                raise CourseError(f"c.Limits.{name} must be a number above zero, not {value!r}.")
+        return Limits(**settings)
+
+    def section(self, name: str, known: list[str]) -> dict[str, Any]:
+        settings = dict(self.config.get(name, {}))
+        for key in settings.keys() - set(known):
+            raise CourseError(f"c.{name}.{key} is not a setting.{did_you_mean(key, known)}")
+        return settings
+
+    @property
+    def assignments(self) -> list[str]:
+        folders = sorted(self.folder("source").iterdir())
+        return [f.name for f in folders if not f.name.startswith(".") and any(f.glob("*.ipynb"))]
+
+    def notebooks(self, assignment: str) -> list[Path]:
+        if assignment not in self.assignments:
+            raise CourseError(
+                f"There is no assignment {assignment!r}."
+                f"{did_you_mean(assignment, self.assignments)}"
+            )
+        notebooks = (self.folder("source") / assignment).glob("*.ipynb")
+        return sorted(path for path in notebooks if not path.name.startswith("."))
+
+    def handout_files(self, assignment: str) -> dict[str, Path]:
+        """What is handed out beside the notebooks, as nbgrader chooses it."""
+        folder = self.folder("source") / assignment
+        ignored = [*self._setting("ignore", IGNORED), "*.ipynb"]
+        return {
+            path.relative_to(folder).as_posix(): path
+            for path in sorted(folder.rglob("*"))
+            if path.is_file()
+            and not any(
+                fnmatch(p, glob) for p in path.relative_to(folder).parts for glob in ignored
+            )
+        }
+
+    def _setting(self, name: str, default: Any) -> Any:
+        value = self.config.CourseDirectory.get(name, default)
+        return value.get_value(default) if hasattr(value, "get_value") else value
+
+
+def did_you_mean(word: str, known: list[str]) -> str:
+    if close := difflib.get_close_matches(word, known, n=1):
+        return f" Did you mean {close[0]}?"
+    return f" Choose from: {', '.join(known)}." if known else ""

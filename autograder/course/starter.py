@@ -1,0 +1,37 @@
+"""Makes a new course folder from the course that ships with this package."""
+
+import shutil
+from pathlib import Path
+
+from autograder.errors import CourseError
+
+from .settings import CONFIG, KIT
+
+GITIGNORE = """\
+__pycache__/
+.ipynb_checkpoints/
+/release/
+
+# Students' work and marks
+/attempts/
+/autograded/
+/exports/
+/feedback/
+/gradebook.db*
+/results/
+/submitted/
+"""
+
+
+def make_course(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise CourseError(f"{folder} already exists and is not empty. Choose a new folder.")
+    packaged = KIT.parent / "starter"
+    starter = packaged if packaged.exists() else KIT.parents[1]  # a checkout, installed in place
+    for name in ("source", "solutions"):
+        clutter = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
+        shutil.copytree(
+            starter / name, folder / name, ignore=clutter, copy_function=shutil.copyfile
+        )
+    shutil.copyfile(starter / CONFIG, folder / CONFIG)
+    (folder / ".gitignore").write_text(GITIGNORE)

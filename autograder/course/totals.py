@@ -1,0 +1,52 @@
+"""A student's standing: the machine's marks and the marker's, put together."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from autograder.result import Result
+
+from .marks import Cell, Marks, manual_marks
+from .results import Results
+from .settings import Course
+
+
+@dataclass(frozen=True)
+class Standing:
+    result: Result
+    marks: Marks
+
+    def score_of(self, cell: Cell, automatic: float | None) -> float | None:
+        score = self.marks.scores.get(cell, automatic)
+        return None if score is None else score + self.marks.extra_credit.get(cell, 0)
+
+    @property
+    def exercises(self) -> list[float]:
+        return [self.score_of((e.notebook, e.cell), e.score) or 0 for e in self.result.exercises]
+
+    @property
+    def written(self) -> list[float | None]:
+        """None for an answer that is waiting for the marker."""
+        answers = self.result.written
+        return [self.score_of((w.notebook, w.id), None if w.answered else 0) for w in answers]
+
+    @property
+    def unmarked(self) -> int:
+        return self.written.count(None)
+
+    @property
+    def total(self) -> float | None:
+        """So far. A held submission has no total, which is not the same as zero."""
+        if self.result.held:
+            return None
+        return round(sum(self.exercises) + sum(score or 0 for score in self.written), 4)
+
+    @property
+    def maximum(self) -> float:
+        return self.result.max_score + sum(answer.max_score for answer in self.result.written)
+
+
+def standings(course: Course, assignment: str, only: str | None = None) -> Iterator[Standing]:
+    marks = manual_marks(course, assignment)
+    results = Results(course, assignment)
+    for result in results if only is None else filter(None, [results.get(only)]):
+        yield Standing(result, marks.get(result.student, Marks()))

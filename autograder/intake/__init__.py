@@ -1,0 +1,1 @@
+"""Turns files and archives into a clean submission, with a list of repairs."""

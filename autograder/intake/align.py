@@ -1,0 +1,217 @@
+"""Puts a student's cells back in the handout's order, whatever was copied, split, moved or lost."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from .handout import Handout, Role, Slot
+from .notebooks import Cell, Notebook
+from .statements import bound_by, statements
+
+MOST_PIECES = 6
+
+
+@dataclass(frozen=True)
+class Step:
+    """A cell of the clean notebook. A step without a slot is a cell that the student added."""
+
+    slot: Slot | None
+    kind: str
+    text: str
+    own: bool  # written by the student
+
+
+@dataclass(frozen=True)
+class Aligned:
+    handout: Handout
+    steps: list[Step]
+    repairs: list[str]
+
+    def own_text(self, slot: Slot) -> str:
+        return "\n\n".join(step.text for step in self.steps if step.slot is slot and step.own)
+
+    @property
+    def effort(self) -> tuple[int, int]:
+        """How much of it is the student's work: answers first, then anything."""
+        own = [step for step in self.steps if step.own]
+        return len({step.slot for step in own if step.slot}), len(own)
+
+
+def lines_of(text: str) -> tuple[str, ...]:
+    return tuple(line.strip() for line in text.splitlines() if line.strip())
+
+
+def align(notebook: Notebook, handout: Handout) -> Aligned:
+    return _Aligner(notebook, handout).aligned()
+
+
+class _Aligner:
+    def __init__(self, notebook: Notebook, handout: Handout) -> None:
+        self.handout = handout
+        self.repairs: list[str] = []
+        self.by_grade_id = {slot.grade_id: slot for slot in handout.slots if slot.grade_id}
+        self.by_id = {slot.cell["id"]: slot for slot in handout.slots if "id" in slot.cell}
+        self.by_lines = defaultdict(list)
+        for slot in handout.slots:
+            self.by_lines[lines_of(slot.text)].append(slot)
+        self.position = {slot: place for place, slot in enumerate(handout.slots)}
+        self.prose = {
+            line
+            for slot in handout.slots
+            if slot.role == Role.PROSE
+            for line in lines_of(slot.text)
+        }
+        cells = [cell for cell in notebook.cells if cell.text.strip() and self._is_current(cell)]
+        self.pieces: dict[Slot, list[Cell]] = defaultdict(list)
+        self.added: dict[Slot | None, list[Cell]] = defaultdict(
+            list
+        )  # by the slot that they follow
+        self._place(_rejoin(cells))
+
+    def aligned(self) -> Aligned:
+        steps = [_added(cell) for cell in self.added[None]]
+        for slot, following in pairwise([*self.handout.slots, None]):
+            assert slot
+            if following and following.role == Role.WRITTEN and slot.role == Role.PROSE:
+                # What the student wrote into or just under a question is an answer to it.
+                self.added[following][:0] = self._additions(slot) + self.added.pop(slot, [])
+                self.pieces.pop(slot, None)
+            steps += self._steps(slot, steps)
+            steps += [_added(cell) for cell in self.added[slot]]
+        return Aligned(self.handout, steps, list(dict.fromkeys(self.repairs)))
+
+    def _is_current(self, cell: Cell) -> bool:
+        if cell.grade_id and cell.grade_id not in self.by_grade_id:
+            fate = "was ignored" if cell.was_check else "earns no marks of its own"
+            self.repairs.append(f"Cell `{cell.grade_id[:60]}` is not in this release, and {fate}.")
+            return not cell.was_check
+        return True
+
+    def _place(self, cells: list[Cell]) -> None:
+        slots: list[Slot | None] = []
+        last = -1
+        for cell in cells:
+            slot = self.by_grade_id.get(cell.grade_id or "") or self.by_id.get(cell.id or "")
+            if not slot and (alike := self.by_lines.get(lines_of(cell.text))):
+                slot = next((s for s in alike if self.position[s] > last), alike[-1])
+            last = self.position[slot] if slot else last
+            slots.append(slot)
+        self._find_answers(cells, slots)
+        if not any(cell.grade_id for cell in cells) and self.by_grade_id:
+            self.repairs.append("The cells had lost their labels, and were matched by content.")
+        order = [self.position[slot] for slot in dict.fromkeys(slots) if slot]
+        if order != sorted(order):
+            self.repairs.append("Cells were put back in the order of the handout.")
+        anchor = None
+        for cell, slot in zip(cells, slots, strict=True):
+            if slot:
+                self.pieces[anchor := slot].append(cell)
+            elif cell.kind == "code" or not self.prose.issuperset(lines_of(cell.text)):
+                self.added[anchor].append(cell)
+        self.in_code = {
+            name
+            for cell, slot in zip(cells, slots, strict=True)
+            if cell.kind == "code" and not _untouched(cell, slot)
+            for name in bound_by(cell.text)
+        }
+
+    def _find_answers(self, cells: list[Cell], slots: list[Slot | None]) -> None:
+        """Give an unlabelled cell to the missing answer cell whose names it defines."""
+        missing = [s for s in self.handout.slots if s.role == Role.ANSWER and s not in slots]
+        for place, cell in enumerate(cells):
+            if missing and slots[place] is None:
+                names = bound_by(cell.text)
+                # A helper variable that shares an answer's name is no answer, so count them all.
+                best = max(missing, key=lambda slot: len(slot.names & names))
+                before = next((s for s in reversed(slots[:place]) if s), None)
+                is_next = self.position[best] == (self.position[before] if before else -1) + 1
+                if best.names & names and (is_next or cell.kind != "code"):
+                    slots[place] = best
+
+    def _steps(self, slot: Slot, earlier: list[Step]) -> list[Step]:
+        original = Step(slot, slot.cell["cell_type"], slot.text, own=False)
+        pieces = self.pieces[slot]
+        if slot.role == Role.ANSWER:
+            return self._answer(original, earlier)
+        if slot.role == Role.WRITTEN:
+            return self._written(original)
+        if slot.role == Role.FREE:
+            return [Step(slot, "code", c.text, not _untouched(c, slot)) for c in pieces]
+        edits = [_added(cell) for cell in self._additions(slot)]
+        as_given = [(cell.kind, lines_of(cell.text)) for cell in pieces]
+        if slot.role != Role.PROSE and as_given != [("code", lines_of(slot.text))]:
+            self.repairs.append(f"The provided cell `{slot.grade_id}` was restored.")
+        # The original has the last word on provided data; an edit keeps the imports that it added.
+        return [*edits, original] if slot.role == Role.PROVIDED else [original, *edits]
+
+    def _additions(self, slot: Slot) -> list[Cell]:
+        """Copies of a locked cell that hold something of the student's."""
+        given = set(lines_of(slot.text))
+        edited = [cell for cell in self.pieces[slot] if not given.issuperset(lines_of(cell.text))]
+        return [c if c.kind == "code" else replace(c, text=_without(given, c.text)) for c in edited]
+
+    def _answer(self, stub: Step, earlier: list[Step]) -> list[Step]:
+        slot = stub.slot
+        assert slot
+        pieces = [cell for cell in self.pieces[slot] if not _untouched(cell, slot)]
+        if len(pieces) > 1:
+            self.repairs.append(f"`{slot.grade_id}` was in {len(pieces)} cells; each was run.")
+        steps = []
+        for cell in pieces:
+            names = bound_by(cell.text) & slot.names
+            is_note = statements(cell.text) is None and slot.names <= self.in_code
+            if cell.kind != "code" and (is_note or names and names <= self.in_code):
+                steps.append(_added(cell))  # an attempt that the student set aside
+                continue
+            if cell.kind != "code":
+                self.repairs.append(f"`{slot.grade_id}` was in a text cell, and was run as code.")
+            steps.append(Step(slot, "code", cell.text, own=True))
+        if any(step.slot for step in steps):
+            return steps
+        if any(step.own and slot.names & bound_by(step.text) for step in earlier):
+            stub = replace(stub, kind="skipped")  # it would undo an answer given above it
+        return [stub, *steps]
+
+    def _written(self, stub: Step) -> list[Step]:
+        slot = stub.slot
+        assert slot
+        added = [c for c in self.added[slot] if c.kind != "code" or not statements(c.text)]
+        self.added[slot] = [cell for cell in self.added[slot] if cell not in added]
+        if added:
+            self.repairs.append(f"Text in new cells was taken as the answer to `{slot.grade_id}`.")
+        given = set(lines_of(slot.text))
+        cells = [c for c in self.pieces[slot] + added if not given.issuperset(lines_of(c.text))]
+        text = "\n\n".join(dict.fromkeys(cell.text for cell in cells))
+        return [Step(slot, "markdown", text, own=True) if text else stub]
+
+
+def _added(cell: Cell) -> Step:
+    return Step(None, cell.kind, cell.text, own=True)
+
+
+def _untouched(cell: Cell, slot: Slot | None) -> bool:
+    return slot is not None and lines_of(cell.text) == lines_of(slot.text)
+
+
+def _without(given: set[str], text: str) -> str:
+    return "\n".join(line for line in text.splitlines() if line.strip() not in given).strip()
+
+
+def _rejoin(cells: list[Cell]) -> list[Cell]:
+    """Join the pieces of a cell that was split in the middle of a statement."""
+    joined, place = [], 0
+    while place < len(cells):
+        first, count = cells[place], 1
+        run = [first]
+        for cell in cells[place + 1 : place + MOST_PIECES]:
+            if not first.kind == cell.kind == "code" or cell.grade_id not in (None, first.grade_id):
+                break
+            so_far = "\n".join(piece.text for piece in run)
+            if statements(so_far) is not None and statements(cell.text) is not None:
+                break
+            run.append(cell)
+            if statements(f"{so_far}\n{cell.text}") is not None:
+                count = len(run)
+        joined.append(replace(first, text="\n".join(piece.text for piece in run[:count])))
+        place += count
+    return joined

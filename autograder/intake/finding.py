@@ -1,0 +1,146 @@
+"""Works out who handed in which files, from notebooks, folders and archives."""
+
+import os
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from autograder.errors import CourseError, Held
+from autograder.limits import Limits
+
+from .archives import is_clutter, is_zip, zip_members
+from .text import decode
+
+TIMESTAMP = "timestamp.txt"
+ENDINGS = re.compile(r"(\.ipynb|\.json|\.txt|\.zip)+$|\.\w{1,5}$", re.IGNORECASE)
+COPY_MARKS = re.compile(
+    r"^(copy of )+|([ _.-]*(\(\d+\)|copy ?\d*|final|finished|solved|completed?|done|v\d+|old|new"
+    r"|blank|original|answers)|[ -]\d)+$",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class HandIn:
+    """One student's files from one occasion."""
+
+    student: str
+    files: dict[str, Path]
+    time: datetime | None = None
+    late: bool = False
+    identity: dict[str, str] = field(default_factory=dict)  # what an LMS knows the student by
+    repairs: list[str] = field(default_factory=list)
+    refused: str | None = None
+
+
+def name_of(path: Path) -> str:
+    """A file's name as text, even where its bytes are not UTF-8."""
+    return path.name if path.name.isascii() else decode(os.fsencode(path.name))[0]
+
+
+def entries(folder: Path) -> list[Path]:
+    """Links are left out: one in a student's folder could point at anybody's work."""
+    return sorted(p for p in folder.iterdir() if not is_clutter(p.name) and not p.is_symlink())
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    found, waiting = {}, [("", folder)]
+    while waiting:
+        prefix, folder = waiting.pop()
+        for path in entries(folder):
+            if path.is_dir():
+                waiting.append((f"{prefix}{name_of(path)}/", path))
+            elif path.is_file():
+                found[prefix + name_of(path)] = path
+    return found
+
+
+def unpack(archive: Path, into: Path, limits: Limits) -> Path:
+    folder = Path(tempfile.mkdtemp(dir=into))
+    for name, content in zip_members(
+        archive.name, archive, limits.archive_members, limits.archive_mb
+    ):
+        try:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+        except OSError as error:
+            raise Held(f"{archive.name} could not be unpacked: {name}: {error.strerror}.") from None
+    return folder
+
+
+class Finder:
+    def __init__(self, assignment: str, notebooks: Sequence[str], scratch: Path, limits: Limits):
+        self.assignment, self.scratch, self.limits = assignment, scratch, limits
+        self.our_names = {name.casefold() for name in (assignment, *notebooks)}
+
+    def in_submitted(self, folder: Path) -> Iterator[HandIn]:
+        """nbgrader's own layout: <student>/<assignment>/."""
+        for student in entries(folder) if folder.is_dir() else []:
+            work = student / self.assignment
+            if work.is_dir() and not work.is_symlink():
+                yield HandIn(name_of(student), files_in(work))
+
+    def at(self, path: Path) -> list[HandIn]:
+        if path.is_dir():
+            return self._in_folder(path.resolve())
+        if not path.is_file():
+            raise CourseError(f"There is no file or folder {path}.")
+        with path.open("rb") as file:
+            zipped = is_zip(path.name, file.read(4))
+        alone = HandIn(self._student_of(path.resolve()), {name_of(path): path})
+        if zipped:
+            try:
+                inside = self._in_folder(unpack(path, self.scratch, self.limits))
+            except Held as problem:
+                alone.refused = str(problem)
+            else:
+                return inside if len(inside) > 1 else [alone]
+        return [alone]
+
+    def _in_folder(self, folder: Path) -> list[HandIn]:
+        inside = entries(folder)
+        notebooks = [p for p in inside if p.is_file() and ".ipynb" in p.name.lower()]
+        ours = [path for path in inside if self._is_ours(path)]
+        if ours and len(set(notebooks) - set(ours)) <= 1:
+            if folder.name == self.assignment:
+                return [HandIn(name_of(folder.parent), files_in(folder))]
+            only_folder = len(ours) == 1 and ours[0].is_dir()
+            if only_folder and len(within := self._in_folder(ours[0])) > 1:
+                return within
+            return [HandIn(name_of(folder), files_in(ours[0] if only_folder else folder))]
+        if (
+            len(inside) == 1
+            and inside[0].is_dir()
+            and len(within := self._in_folder(inside[0])) > 1
+        ):
+            return within
+        students: dict[str, dict[str, Path]] = defaultdict(dict)
+        by_assignment = any((path / self.assignment).is_dir() for path in inside)
+        for path in inside:
+            if path.is_file():
+                students[_stem(path)][name_of(path)] = path
+            elif (work := path / self.assignment).is_dir() and not work.is_symlink():
+                students[name_of(path)] |= files_in(work)
+            elif not (by_assignment and all(entry.is_dir() for entry in entries(path))):
+                students[name_of(path)] |= files_in(path)
+        return [HandIn(student, files) for student, files in students.items()]
+
+    def _is_ours(self, path: Path) -> bool:
+        """Whether it is named after the assignment, and so says nothing of its student."""
+        stem = _stem(path).casefold()
+        return stem in self.our_names or COPY_MARKS.sub("", stem) in self.our_names
+
+    def _student_of(self, path: Path) -> str:
+        folder = path.parent.parent if path.parent.name == self.assignment else path.parent
+        collected = folder != path.parent and folder.parent.name == "submitted"
+        if collected or (self._is_ours(path) and folder != Path.cwd().resolve()):
+            return name_of(folder)
+        return _stem(path)
+
+
+def _stem(path: Path) -> str:
+    return name_of(path) if path.is_dir() else ENDINGS.sub("", name_of(path))

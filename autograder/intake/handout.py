@@ -1,0 +1,78 @@
+"""A notebook as it was handed out: what a submission is recognised by and aligned with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+
+class Role(StrEnum):
+    PROSE = "prose"
+    PROVIDED = "provided"  # locked code
+    FREE = "free"  # code that the student may change
+    ANSWER = "answer"
+    CHECK = "check"
+    WRITTEN = "written"
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """One cell of the handout."""
+
+    role: Role
+    cell: dict[str, Any]  # as released
+    section: str
+    names: frozenset[str]  # what an answer here must define
+    model: str  # the instructor's text of this cell
+
+    @property
+    def text(self) -> str:
+        return self.cell["source"]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.cell["metadata"].get("nbgrader", {})
+
+    @property
+    def grade_id(self) -> str | None:
+        return self.settings.get("grade_id")
+
+    @property
+    def points(self) -> float:
+        return float(self.settings.get("points", 0))
+
+    @property
+    def marked_by_hand(self) -> bool:
+        graded = self.settings.get("grade") or self.settings.get("task")
+        return bool(graded) and self.role != Role.CHECK
+
+    @property
+    def only_shows(self) -> bool:
+        return self.role == Role.PROVIDED and "show" in self.cell["metadata"].get("tags", [])
+
+
+@dataclass(frozen=True)
+class Handout:
+    name: str
+    slots: list[Slot]
+    metadata: dict[str, Any]
+
+    def notebook(self, texts: Mapping[Slot, str]) -> dict[str, Any]:
+        """The released notebook, with `texts` typed into it."""
+        cells = [slot.cell | {"source": texts.get(slot, slot.text)} for slot in self.slots]
+        minor = 5 if all("id" in cell for cell in cells) else 4
+        if minor == 4:
+            cells = [{key: value for key, value in cell.items() if key != "id"} for cell in cells]
+        return {"cells": cells, "metadata": self.metadata, "nbformat": 4, "nbformat_minor": minor}
+
+
+def role_of(cell: dict[str, Any]) -> Role:
+    settings = cell["metadata"].get("nbgrader", {})
+    is_code = cell["cell_type"] == "code"
+    if settings.get("solution"):
+        return Role.ANSWER if is_code else Role.WRITTEN
+    if not is_code:
+        return Role.PROSE
+    if settings.get("grade"):
+        return Role.CHECK
+    return Role.PROVIDED if settings.get("locked") else Role.FREE

@@ -1,0 +1,135 @@
+"""Reads a handed-in file as a notebook, taking only what grading needs from it.
+
+nbformat's validator is not used: Colab, Deepnote and JupyterLite all write files that it rejects.
+"""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Any
+
+from autograder.errors import Held
+from autograder.limits import MEGABYTE, Limits
+
+from .text import decode, printable
+
+SIGNATURES = {b"%PDF": "a PDF", b"\x89PNG": "a picture", b"\xff\xd8\xff": "a picture"}
+SUFFIXES = {
+    ".py": "a Python script",
+    ".docx": "a Word document",
+    ".html": "a web page (HTML)",
+    **dict.fromkeys((".rar", ".7z", ".gz", ".tgz", ".tar"), "an archive that is not a zip"),
+}
+
+
+class NotANotebook(Held):
+    """The file is some other kind of thing."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    text: str
+    id: str | None = None
+    grade_id: str | None = None
+    was_check: bool = False
+
+
+@dataclass(frozen=True)
+class Notebook:
+    path: str
+    cells: list[Cell]
+    repairs: list[str]
+
+
+def read_notebook(path: str, content: bytes, limits: Limits) -> Notebook:
+    start = decode(content[:4096])[0].lstrip("\ufeff \t\r\n")
+    if not start.startswith("{"):
+        raise NotANotebook(f"{path} is {_kind_of(path, content, start)}, not a notebook.")
+    named_so = ".ipynb" in path.lower() or '"cell' in start
+    problem = Held if named_so else NotANotebook
+    if len(content) > limits.notebook_mb * MEGABYTE:
+        raise problem(
+            f"{path} is larger than the limit of {limits.notebook_mb:g} MB. "
+            "Clear its outputs (Edit > Clear Outputs of All Cells), and save it."
+        )
+    text, encoding = decode(content)
+    too_deep = problem(f"{path} is nested more than {limits.nesting} levels deep.")
+    try:
+        document = json.loads(text.strip("\ufeff\0\x1a \t\r\n"), strict=False)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        where = f" near line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise problem(f"{path} is cut off or damaged{where}. Save or download it again.") from None
+    cells = _cells_of(document)
+    if cells is None:
+        raise NotANotebook(f"{path} is a JSON file with no cells, not a notebook.")
+    if len(cells) > limits.cells:
+        raise Held(f"{path} has {len(cells):,} cells; the limit is {limits.cells:,}. Remove some.")
+    if _deeper_than(document, limits.nesting):
+        raise too_deep
+    read = [_read_cell(path, number, cell, limits) for number, cell in enumerate(cells, start=1)]
+    return Notebook(path, read, [f"{path} was read as {encoding}."] if encoding else [])
+
+
+def _kind_of(path: str, content: bytes, start: str) -> str:
+    if not start:
+        return "an empty file"
+    for signature, kind in SIGNATURES.items():
+        if content.startswith(signature):
+            return kind
+    if re.match(r"<(!doctype|html|head|body)", start, re.IGNORECASE):
+        return SUFFIXES[".html"]
+    return SUFFIXES.get(PurePosixPath(path).suffix.lower(), "some other kind of file")
+
+
+def _cells_of(document: dict[str, Any]) -> list[Any] | None:
+    match document:
+        case {"cells": list(cells)} | {"worksheets": [{"cells": list(cells)}, *_]}:
+            return cells
+    return None
+
+
+def _deeper_than(document: Any, limit: int) -> bool:
+    level = [document]
+    for _ in range(limit):
+        level = [
+            inner
+            for outer in level
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+            if isinstance(inner, dict | list)
+        ]
+        if not level:
+            return False
+    return True
+
+
+def _read_cell(path: str, number: int, cell: Any, limits: Limits) -> Cell:
+    source = (cell.get("source") or cell.get("input") or "") if isinstance(cell, dict) else None
+    if isinstance(source, list) and all(isinstance(line, str) for line in source):
+        source = "".join(source)
+    if not isinstance(source, str):
+        raise Held(f"Cell {number} of {path} is damaged. Open the notebook, and save it again.")
+    kind = "code" if cell.get("cell_type", "code") == "code" else "markdown"
+    if len(source) > limits.cell_characters:
+        if kind == "code":
+            raise Held(
+                f"Cell {number} of {path} has more than {limits.cell_characters:,} characters. "
+                "Shorten it."
+            )
+        source = source[: limits.cell_characters]  # such as a picture pasted in as text
+    metadata = _field(cell, "metadata", dict) or {}
+    settings = _field(metadata, "nbgrader", dict) or {}
+    return Cell(
+        kind,
+        printable(source).replace("\r\n", "\n").replace("\r", "\n"),
+        _field(cell, "id", str) or _field(metadata, "id", str),
+        printable(_field(settings, "grade_id", str) or "") or None,
+        bool(settings.get("grade")) and not settings.get("solution"),
+    )
+
+
+def _field(record: dict[str, Any], name: str, kind: type) -> Any:
+    return record[name] if isinstance(record.get(name), kind) else None

@@ -1,0 +1,84 @@
+"""Writes the notebook that formgrader shows the marker, and from which nbgrader reads marks."""
+
+import copy
+import html
+from itertools import groupby
+from typing import Any
+
+from autograder.intake.align import Step
+from autograder.intake.handout import Role, Slot
+from autograder.result import ExerciseResult, WrittenAnswer
+from autograder.sandbox.session import Ran
+
+from .marking import Marking
+
+LOOK_ELSEWHERE = "Nothing here, but the student added cells elsewhere that may hold the answer."
+MARKUP = {ord(character): f"&#{ord(character)};" for character in "\n$\\`"}
+
+
+def autograded_notebook(
+    marking: Marking, exercises: list[ExerciseResult], written: list[WrittenAnswer]
+) -> dict[str, Any]:
+    ran = {id(done.step): done.ran for done in marking.executed}
+    results = {exercise.cell: exercise for exercise in exercises}
+    answered = {answer.id for answer in written if answer.answered}
+    cells: list[dict[str, Any]] = []
+    seen = set()
+    for _, group in groupby(marking.notebook.steps, key=lambda step: step.slot or id(step)):
+        steps = list(group)
+        slot = steps[0].slot if steps[0].slot not in seen else None
+        seen.add(slot)
+        cell = _cell(slot, steps)
+        if slot and slot.grade_id in answered and slot.settings["solution"] and not steps[0].own:
+            cell["source"] = ("# " if slot.role == Role.ANSWER else "") + LOOK_ELSEWHERE
+        if slot and slot.role == Role.CHECK:
+            cell["outputs"] = _mark(results[slot.grade_id or ""])
+        elif cell["cell_type"] == "code":
+            cell["outputs"] = [o for step in steps for o in _outputs(ran.get(id(step), Ran()))]
+        cells.append(cell | {"id": f"cell-{len(cells)}"})
+    metadata = marking.notebook.handout.metadata
+    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def _cell(slot: Slot | None, steps: list[Step]) -> dict[str, Any]:
+    text = "\n\n".join(step.text for step in steps)
+    cell: dict[str, Any] = {"metadata": copy.deepcopy(slot.cell["metadata"]) if slot else {}}
+    if steps[0].kind in ("code", "skipped"):
+        return cell | {"cell_type": "code", "source": text, "execution_count": None, "outputs": []}
+    if steps[0].own:
+        text = _inert(text)
+    elif slot and slot.role == Role.PROSE:
+        text = slot.model  # with its mark scheme, for the marker
+        if "attachments" in slot.cell:
+            cell["attachments"] = slot.cell["attachments"]
+    return cell | {"cell_type": "raw" if steps[0].kind == "raw" else "markdown", "source": text}
+
+
+def _inert(text: str) -> str:
+    """formgrader renders Markdown, scripts and all, inside the instructor's session."""
+    escaped = html.escape(text).translate(MARKUP)
+    return f'<pre style="white-space:pre-wrap;word-break:normal;font:inherit">{escaped}</pre>'
+
+
+def _mark(result: ExerciseResult) -> list[dict[str, Any]]:
+    # Always an explicit plain number: nbgrader gives full marks for any output that it cannot read.
+    number = {"data": {"text/plain": repr(float(result.score))}, "metadata": {}}
+    return [
+        {"output_type": "execute_result", "execution_count": None, **number},
+        _stream("stdout", result.message),
+    ]
+
+
+def _outputs(ran: Ran) -> list[dict[str, Any]]:
+    outputs = []
+    for kind, text in ran.outputs:
+        if kind in ("stdout", "stderr"):
+            outputs.append(_stream(kind, text))
+        else:
+            data = {"image/png" if kind == "png" else "text/plain": text}
+            outputs.append({"output_type": "display_data", "data": data, "metadata": {}})
+    return outputs + [_stream("stderr", f"{error}\n") for error in ran.errors]
+
+
+def _stream(name: str, text: str) -> dict[str, Any]:
+    return {"output_type": "stream", "name": name, "text": text}

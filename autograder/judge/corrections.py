@@ -1,0 +1,66 @@
+"""Serves reference functions to a child, so that one mistake costs once. Their code stays here."""
+
+import os
+import resource
+import socket
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psutil
+
+from autograder.limits import MEGABYTE, Limits
+from autograder.sandbox.cleanup import close_all_but, kill_group
+from autograder.sandbox.confine import die_with_parent
+from autograder.sandbox.launcher import can_fork
+from autograder.sandbox.remote import Channel, Owner
+
+References = Mapping[str, Callable[..., Any]]
+MODEL_METHODS = ("predict", "predict_proba", "decision_function", "score", "transform", "fit")
+
+
+class Server(Owner):
+    def __init__(self, connection: socket.socket, references: References) -> None:
+        super().__init__(Channel(connection))
+        self._references = references
+
+    def on_corrected(self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        return self._references[name](*arguments, **keywords)
+
+    def on_attribute(self, number: int, name: str) -> Any:
+        is_fitted_value = name.endswith("_") and not name.startswith("_")
+        if name not in MODEL_METHODS and not is_fitted_value:
+            raise AttributeError(f"the corrected model does not offer `{name}`")
+        return super().on_attribute(number, name)
+
+
+@contextmanager
+def serving(references: References, limits: Limits) -> Iterator[socket.socket]:
+    """Yield the socket for the child. The arguments are a student's, so the work is bounded."""
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        if not can_fork():
+            threading.Thread(target=_serve, args=(ours.dup(), references), daemon=True).start()
+            yield theirs
+            return
+        if not (pid := os.fork()):
+            try:
+                die_with_parent()
+                close_all_but([ours.fileno()])
+                room = psutil.Process().memory_info().vms + int(limits.memory_mb * MEGABYTE)
+                resource.setrlimit(resource.RLIMIT_AS, (room, room))
+                _serve(ours, references)
+            finally:
+                os._exit(0)
+        ours.close()
+        try:
+            yield theirs
+        finally:
+            kill_group(pid)
+            os.waitpid(pid, 0)
+
+
+def _serve(connection: socket.socket, references: References) -> None:
+    with connection, suppress(Exception):  # the child has gone, or sent junk
+        Server(connection, references).serve()

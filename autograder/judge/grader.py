@@ -1,0 +1,95 @@
+"""From a student's files to a Result. Every way of grading comes through `Grader.grade`."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from autograder.errors import CourseError, Held
+from autograder.intake.submission import Submission, read_submission
+from autograder.result import Result
+from autograder.sandbox.isolation import isolation_of
+from autograder.sandbox.launcher import Sandbox
+from autograder.sandbox.watchdog import Clock
+
+from . import scoring
+from .assignment import Assignment
+from .autograded import autograded_notebook
+from .marking import Marking
+
+log = logging.getLogger("autograder")
+OUR_FAULT = (
+    "The grader failed on this submission. That is not your fault and costs you nothing: "
+    "your instructor needs to grade it again."
+)
+
+
+@dataclass
+class Graded:
+    result: Result
+    notebooks: dict[str, dict[str, Any]] = field(default_factory=dict)
+    settled: bool = True  # whether grading it again would give the same
+
+
+class Grader:
+    def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
+        self.assignment, self.sandbox = assignment, sandbox
+        self.guards: list[str] = []
+
+    def grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
+        assignment = self.assignment
+        try:
+            try:
+                submission = read_submission(
+                    files, assignment.handouts, assignment.others, self.sandbox.limits
+                )
+            except Held as held:
+                return self.hold(student, str(held), settled=True)
+            return self._mark(student, submission)
+        except Held as held:
+            return self.hold(student, str(held))
+        except CourseError:
+            raise
+        except Exception as error:
+            log.exception("The grader failed on the submission of %r.", student)
+            graded = self.hold(student, OUR_FAULT)
+            graded.result.flags.append(f"The grader or a check raised {type(error).__name__}.")
+            return graded
+
+    def hold(self, student: str, reason: str, settled: bool = False) -> Graded:
+        return Graded(self._result(student, "held", reason), settled=settled)
+
+    def _result(self, student: str, status: str, reason: str | None) -> Result:
+        result = Result(
+            student, self.assignment.name, status, reason, None, self.assignment.max_score
+        )
+        result.isolation = isolation_of(self.guards)
+        return result
+
+    def _mark(self, student: str, submission: Submission) -> Graded:
+        assignment = self.assignment
+        files = {
+            name: content
+            for name, content in submission.files.items()
+            if name in assignment.editable_files
+            or not (name in assignment.files or name.startswith("autograder/"))
+        }
+        graded = Graded(self._result(student, "graded", None))
+        result = graded.result
+        result.repairs, result.flags = submission.repairs, submission.flags
+        clock = Clock(self.sandbox.limits)
+        for notebook in submission.notebooks:
+            name = notebook.handout.name
+            exercises = [e for e in assignment.exercises if e.notebook == name]
+            marking = Marking(notebook, exercises, self.sandbox, files, clock)
+            marks = [scoring.exercise_result(exercise, marking) for exercise in exercises]
+            written = scoring.written_answers(notebook)
+            graded.notebooks[name] = autograded_notebook(marking, marks, written)
+            result.exercises += marks
+            result.written += written
+            result.notes += scoring.notes(marking, marks)
+            result.flags += scoring.flags(marking)
+            self.guards = marking.session.guards or self.guards
+        result.score = round(sum(exercise.score for exercise in result.exercises), 4)
+        result.isolation = isolation_of(self.guards)
+        return graded

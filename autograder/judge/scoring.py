@@ -1,0 +1,129 @@
+"""Turns a notebook's verdicts into the entries of a Result."""
+
+import re
+
+from autograder.intake.align import Aligned
+from autograder.intake.handout import Role
+from autograder.intake.statements import bound_by
+from autograder.result import ExerciseResult, PartResult, WrittenAnswer
+from autograder.student.words import shorten
+
+from .assignment import Exercise
+from .marking import Marking
+from .parts import Verdict
+
+MOST_NOTES = 10
+LONGEST_QUOTE = 6000
+NAMES_THE_ANSWERS = re.compile(
+    r"^[^#\n]*?((?:from|import)\s+solutions\b|\bsolutions/|\bsource/\S*\.ipynb|gradebook\.db)",
+    re.MULTILINE,
+)
+
+
+def exercise_result(exercise: Exercise, marking: Marking) -> ExerciseResult:
+    points = exercise.check.points
+    weights = sum(part.weight for part in exercise.parts)
+    parts = [
+        _part_result(part.label, points * part.weight / weights, marking.verdict(part))
+        for part in exercise.parts
+    ] or [_part_result(exercise.id, points, marking.verdict(exercise))]
+    lost = [part for part in parts if part.outcome != "right"]
+    score = round(sum(part.score for part in parts), 4) if lost else points
+    if not lost:
+        outcome = "right"
+    elif any(part.outcome in ("right", "partial") for part in parts):
+        outcome = "partial"
+    else:
+        outcome = next((p.outcome for p in lost if p.outcome != "unanswered"), "unanswered")
+    section = (exercise.answer or exercise.check).section
+    messages = list(dict.fromkeys(part.message for part in parts if part.message))
+    if lost and section:
+        messages.append(f"Reread “{section}”.")
+    names = {name for part in exercise.parts for name in part.names}
+    own = {
+        id(done.step): done
+        for done in marking.executed
+        if done.step.own
+        and (
+            done.step.slot is exercise.answer
+            if done.step.slot
+            else bound_by(done.step.text) & names
+        )
+    }.values()
+    printed = "".join(text for d in own for kind, text in d.ran.outputs if kind != "png")
+    return ExerciseResult(
+        id=exercise.id,
+        score=score,
+        max_score=points,
+        outcome=outcome,
+        mistake=next((part.mistake for part in lost if part.mistake), None),
+        message="\n".join(messages) or "Right.",
+        notebook=exercise.notebook,
+        cell=exercise.check.grade_id or "",
+        answer_cell=exercise.answer.grade_id if exercise.answer else None,
+        section=section,
+        parts=parts,
+        code=shorten("\n\n".join(done.step.text for done in own), LONGEST_QUOTE),
+        output=shorten(printed, LONGEST_QUOTE // 3),
+    )
+
+
+def _part_result(name: str, points: float, verdict: Verdict) -> PartResult:
+    return PartResult(
+        name,
+        round(points * verdict.share, 6),
+        round(points, 6),
+        verdict.outcome,
+        verdict.mistake,
+        verdict.message,
+        verdict.figure,
+    )
+
+
+def written_answers(notebook: Aligned) -> list[WrittenAnswer]:
+    # Text in a cell of the student's own may answer any question, so then a person must look.
+    loose_text = any(step.slot is None and step.kind != "code" for step in notebook.steps)
+    answers = []
+    for slot in notebook.handout.slots:
+        if slot.marked_by_hand and slot.grade_id:
+            text = notebook.own_text(slot)
+            answered = bool(text) or loose_text or slot.role not in (Role.ANSWER, Role.WRITTEN)
+            if slot.role == Role.ANSWER:
+                answered |= any(step.slot is None for step in notebook.steps)
+            answers.append(
+                WrittenAnswer(
+                    slot.grade_id,
+                    notebook.handout.name,
+                    slot.points,
+                    slot.section,
+                    answered,
+                    shorten(text, LONGEST_QUOTE),
+                )
+            )
+    return answers
+
+
+def notes(marking: Marking, exercises: list[ExerciseResult]) -> list[str]:
+    """What went wrong without costing a mark, or without being the cause of a lost one."""
+    told = "\n".join(exercise.message for exercise in exercises)
+    errors = [
+        str(error)
+        for done in {id(done.step): done for done in marking.executed if done.step.own}.values()
+        for error in done.ran.errors
+        if getattr(error, "kind", "") != "NotImplementedError" and str(error) not in told
+    ]
+    return list(dict.fromkeys(errors + marking.session.notes["warnings"]))[:MOST_NOTES]
+
+
+def flags(marking: Marking) -> list[str]:
+    code = [done.step.text for done in marking.executed if done.step.own]
+    reached = marking.session.notes["reached"] or [
+        match[1] for text in code if (match := NAMES_THE_ANSWERS.search(text))
+    ]
+    found = [f"`{name}` is given different answers in different cells." for name in marking.hedged]
+    if reached:
+        found.append(
+            f"The code refers to `{reached[0]}`, which students are not given. "
+            "It may be worth a look."
+        )
+    return found

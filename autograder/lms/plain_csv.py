@@ -1,0 +1,52 @@
+"""The plain CSV export: a row for each student, with a column for each exercise."""
+
+from typing import Any
+
+from autograder.course.marks import Student, roster
+from autograder.course.settings import Course
+from autograder.course.sheets import csv_text
+from autograder.course.totals import standings
+from autograder.errors import CourseError
+
+COLUMNS = ["student", "last_name", "first_name", "email", "status", "score", "max_score"]
+COLUMNS += ["written_unmarked", "total", "max_total"]
+REMARKS = ["submitted_at", "reason", "last_good_score", "flags"]
+
+
+def plain_csv(course: Course, assignment: str) -> str:
+    students = roster(course)
+    several = len(course.notebooks(assignment)) > 1
+    rows: dict[str, dict[str, Any]] = {}
+    marks: dict[str, None] = {}
+    for standing in standings(course, assignment):
+        result = standing.result
+        row = rows[result.student] = {
+            "status": result.status,
+            "score": result.score,
+            "max_score": result.max_score,
+            "submitted_at": result.submitted_at,
+            "reason": result.reason,
+            "last_good_score": result.last_good and result.last_good.score,
+            "flags": " ".join(result.flags),
+        }
+        if not result.held:
+            row |= {
+                "score": round(sum(standing.exercises), 4),
+                "written_unmarked": standing.unmarked,
+            }
+            row |= {"total": standing.total, "max_total": standing.maximum}
+        entries: list[Any] = [*result.exercises, *result.written]
+        for entry, score in zip(entries, [*standing.exercises, *standing.written], strict=True):
+            taken = several or entry.id in COLUMNS + REMARKS
+            column = f"{entry.notebook}/{entry.id}" if taken else entry.id
+            marks[column], row[column] = None, score
+    if not rows:
+        raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
+    columns = [*COLUMNS, *marks, *REMARKS]
+    table: list[list[Any]] = [columns]
+    for id in sorted(students.keys() | rows.keys()):
+        handed_in = (course.folder("submitted") / id / assignment).exists()
+        row = rows.get(id, {"status": "not graded" if handed_in else "not submitted"})
+        row |= vars(students.get(id, Student(id))) | {"student": id}
+        table.append([row.get(column) for column in columns])
+    return csv_text(table)

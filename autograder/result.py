@@ -1,0 +1,87 @@
+"""The record of one graded submission. `grade --json` prints it, and results/ stores it."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from .errors import CourseError
+
+FORMAT = 1
+
+
+@dataclass
+class PartResult:
+    name: str
+    score: float
+    max_score: float
+    outcome: str
+    mistake: str | None = None
+    message: str = ""
+    figure: str = ""
+
+
+@dataclass
+class ExerciseResult:
+    id: str
+    score: float
+    max_score: float
+    outcome: str
+    mistake: str | None
+    message: str
+    notebook: str
+    cell: str  # the check cell's id, under which the gradebook keeps the mark
+    answer_cell: str | None
+    section: str
+    parts: list[PartResult] = field(default_factory=list)
+    code: str = ""
+    output: str = ""
+
+
+@dataclass
+class WrittenAnswer:
+    id: str
+    notebook: str
+    max_score: float
+    section: str
+    answered: bool
+    text: str
+
+
+@dataclass
+class Result:
+    student: str
+    assignment: str
+    status: str
+    reason: str | None
+    score: float | None
+    max_score: float
+    exercises: list[ExerciseResult] = field(default_factory=list)
+    written: list[WrittenAnswer] = field(default_factory=list)
+    repairs: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)  # for the instructor alone
+    notes: list[str] = field(default_factory=list)  # warnings, and errors outside the answers
+    isolation: str = "none"
+    attempt: int | None = None
+    submitted_at: str | None = None
+    fingerprint: str | None = None  # of all that the marks depend on
+    last_good: "Result | None" = None  # only beside a held result, and never its mark
+    format: int = FORMAT
+
+    @property
+    def held(self) -> bool:
+        return self.status == "held"
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> Self:
+        if record["format"] > FORMAT:
+            raise CourseError("These results were written by a newer autograder. Upgrade it.")
+        result = cls(**record)
+        result.exercises = [
+            ExerciseResult(**exercise | {"parts": [PartResult(**p) for p in exercise["parts"]]})
+            for exercise in record["exercises"]
+        ]
+        result.written = [WrittenAnswer(**answer) for answer in record["written"]]
+        result.last_good = record["last_good"] and cls.from_json(record["last_good"])
+        return result

@@ -1,0 +1,28 @@
+"""What the guards in force protect, in words for the instructor."""
+
+from collections.abc import Collection
+
+FULL = {"landlock", "seccomp", "no privileges"}
+
+
+def isolation_of(guards: Collection[str]) -> str:
+    if FULL.issubset(guards):
+        return "full"
+    return "partial" if {"landlock", "seccomp", "user"} & set(guards) else "none"
+
+
+def unprotected(guards: Collection[str]) -> list[str]:
+    """What students' code can do on this machine that full confinement would stop."""
+    gaps = []
+    if "landlock" not in guards:
+        if "file modes" not in guards:
+            gaps.append("read the answers and other students' work")
+        if "user" in guards:
+            gaps.append("read and write whatever is open to every user")
+        else:
+            gaps.append("change your files, the gradebook among them")
+    if "seccomp" not in guards:
+        gaps.append("use the network, signal other processes and leave processes running")
+    if "no privileges" not in guards:
+        gaps.append("use whatever privileges you have")
+    return gaps

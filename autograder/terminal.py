@@ -1,0 +1,88 @@
+"""What the commands print. Students' text is shown as text, never as markup or control codes."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from rich.console import Console
+
+from autograder.result import Result
+
+T = TypeVar("T")
+MOST_ROWS = 60
+out = Console(markup=False, highlight=False, emoji=False)
+err = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+
+def harmless(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+
+
+def say(text: str, style: str = "", console: Console = out) -> None:
+    console.print(harmless(text), style=style, soft_wrap=True)
+
+
+class Log(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(self.format(record), "yellow", err)
+
+
+def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[T]:
+    if not err.is_terminal:
+        say(f"{description}: {total}", console=err)
+        yield from items
+        return
+    from rich.progress import MofNCompleteColumn, Progress
+
+    # No refresh thread, since jobs are forked meanwhile; no redirection, since stdout may be JSON.
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=err, transient=True, auto_refresh=False, redirect_stdout=out.is_terminal
+    ) as progress:
+        bar = progress.add_task(description, total=total)
+        progress.refresh()
+        for item in items:
+            progress.update(bar, advance=1, refresh=True)
+            yield item
+
+
+class Summary:
+    """The table that ends a run. In a large class it lists only those who need a person."""
+
+    def __init__(self, class_size: int) -> None:
+        self.everyone = class_size <= MOST_ROWS
+        self.rows: list[tuple[str, str, str]] = []
+        self.scores: list[float] = []
+        self.held = 0
+        self.maximum = 0.0
+
+    def add(self, result: Result) -> None:
+        self.maximum = result.max_score
+        self.held += result.held
+        if result.score is not None:
+            self.scores.append(result.score)
+        if self.everyone or result.held or result.flags:
+            lost = [e.id for e in result.exercises if e.outcome != "right"]
+            remarks = [result.reason] if result.reason else []
+            remarks += [
+                ", ".join(lost[:4]) + f" and {len(lost) - 4} more" * (len(lost) > 4)
+            ] * bool(lost)
+            remarks += [f"Flag: {flag}" for flag in result.flags]
+            score = "held" if result.score is None else f"{round(result.score, 2):g}"
+            self.rows.append((result.student, score, "\n".join(remarks)))
+
+    def show(self) -> None:
+        from rich import box
+        from rich.table import Column, Table
+
+        student = Column("student", overflow="fold")
+        score = Column(f"of {self.maximum:g}", justify="right", no_wrap=True)
+        table = Table(
+            student, score, Column("what to look at", overflow="fold"), box=box.SIMPLE_HEAD
+        )
+        for row in self.rows:
+            table.add_row(*map(harmless, row), style="yellow" if row[1] == "held" else "")
+        if self.rows:
+            out.print(table)
+        mean = f" (mean {sum(self.scores) / len(self.scores):.1f})" if self.scores else ""
+        say(f"{len(self.scores)} graded{mean}, {self.held} held.", "bold")

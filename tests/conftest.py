@@ -1,0 +1,73 @@
+import json
+import sys
+from dataclasses import dataclass
+
+import pytest
+
+from autograder import cli
+from autograder.course.engine import open_grader
+from autograder.course.settings import Course
+from tests.support import FULL, ROOT, make_tiny_course
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if FULL and report.skipped:
+        report.outcome, report.longrepr = "failed", f"skipped under FULL_TESTS: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def digits():
+    with open_grader(Course.at(ROOT), "digits") as grader:
+        yield grader
+
+
+@pytest.fixture(scope="session")
+def patients():
+    with open_grader(Course.at(ROOT), "patients") as grader:
+        yield grader
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """A ready Grader of the tiny course, with short limits."""
+    limits = "c.Limits.exercise_seconds = 1\nc.Limits.memory_mb = 128\n"
+    folder = make_tiny_course(tmp_path_factory.mktemp("tiny"), limits)
+    with open_grader(Course.at(folder), "sums") as grader:
+        yield grader
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    """A fresh tiny course, as the current folder."""
+    folder = make_tiny_course(tmp_path / "course")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@dataclass
+class Printed:
+    out: str
+    err: str
+
+    @property
+    def results(self):
+        return {result["student"]: result for result in map(json.loads, self.out.splitlines())}
+
+
+@pytest.fixture
+def autograder(monkeypatch, capsys):
+    """The command line, run in this process: a new one would spend seconds on imports."""
+
+    def command(*arguments, expect=0):
+        monkeypatch.setattr(sys, "argv", ["autograder", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            cli.main()
+        printed = Printed(*capsys.readouterr())
+        assert (ended.value.code or 0) == expect, printed
+        return printed
+
+    return command

@@ -1,0 +1,95 @@
+"""nbgrader's own commands, from generate_assignment to export, on this engine."""
+
+import csv
+import json
+import logging
+
+import pytest
+from nbgrader.api import Gradebook
+from nbgrader.apps import NbGraderAPI
+from nbgrader.coursedir import CourseDirectory
+
+from autograder.course.settings import Course
+from tests.support import ROOT, Work, run, slow
+
+WRONG_TOTAL = "def total(numbers):\n    return sum(numbers[1:])"
+
+
+def exchange_settings(folder):
+    (folder / "exchange").mkdir(mode=0o777)
+    return f"c.Exchange.root = '{folder}/exchange'\nc.Exchange.cache = '{folder}/cache'\n"
+
+
+def test_formgraders_buttons_give_the_same_marks_as_our_command(course, tiny, autograder):
+    config = Course.at(course).config
+    api = NbGraderAPI(CourseDirectory(config=config, root=str(course)), config=config)
+    api.log_level = logging.INFO
+    assert api.generate_assignment("sums")["success"]
+    Work(tiny.assignment, total=WRONG_TOTAL).submit(course, "ann")
+    Work(tiny.assignment).submit(course, "bo").write_text('{"cells": [')
+
+    assert api.autograde("sums", "ann")["success"]
+    held = api.autograde("sums", "bo")
+
+    assert not held["success"] and "cut off" in held["log"]
+    with api.gradebook as gradebook:
+        assert gradebook.find_submission("sums", "ann").score == 5
+    ours = autograder("grade", "sums", "--json", "--dry-run", expect=1).results
+    assert (ours["ann"]["score"], ours["bo"]["score"]) == (5, None)
+    assert api.generate_feedback("sums", "ann")["success"]
+    assert "starts at the second number" in (course / "feedback/ann/sums/sums.html").read_text()
+
+
+@slow
+def test_the_whole_cycle_on_the_command_line(tmp_path, digits, monkeypatch, autograder):
+    course, home = tmp_path / "course", tmp_path / "student"
+    autograder("init", course)
+    home.mkdir()
+    settings = exchange_settings(tmp_path)
+    with (course / "nbgrader_config.py").open("a") as config:
+        config.write(settings)
+    student = f"c = get_config()\nc.CourseDirectory.course_id = 'baselines'\n{settings}"
+    (home / "nbgrader_config.py").write_text(student)
+
+    run("nbgrader", "generate_assignment", "digits", cwd=course)
+    released = "release/digits/digits.ipynb"
+    assert json.loads((course / released).read_text()) == json.loads((ROOT / released).read_text())
+    run("nbgrader", "release_assignment", "digits", cwd=course)
+    run("nbgrader", "fetch_assignment", "digits", cwd=home)
+    assert "Success" not in run("nbgrader", "validate", "digits/digits.ipynb", cwd=home).stdout
+    Work(digits.assignment).save(home / "digits/digits.ipynb")
+    assert "Success" in run("nbgrader", "validate", "digits/digits.ipynb", cwd=home).stdout
+    Work(digits.assignment, scale="def scale_pixels(X):\n    return X / 255").save(
+        home / "digits/digits.ipynb"
+    )
+    run("nbgrader", "submit", "digits", cwd=home)
+    run("nbgrader", "collect", "digits", cwd=course)
+    run("nbgrader", "autograde", "digits", cwd=course)
+    (name,) = [path.name for path in (course / "submitted").iterdir()]
+    with Gradebook(f"sqlite:///{course}/gradebook.db", "baselines") as gradebook:
+        gradebook.find_grade("written_task", "digits", "digits", name).manual_score = 1.5
+        gradebook.find_comment("written_task", "digits", "digits", name).manual_comment = "Neat."
+        gradebook.db.commit()
+    run("nbgrader", "generate_feedback", "digits", cwd=course)
+    run("nbgrader", "release_feedback", "digits", cwd=course)
+    run("nbgrader", "fetch_feedback", "digits", cwd=home)
+    run("nbgrader", "export", cwd=course)
+
+    (page,) = home.glob("digits/feedback/*/digits.html")
+    assert "Neat." in page.read_text() and "255" in page.read_text()
+    (row,) = csv.DictReader((course / "grades.csv").read_text().splitlines())
+    monkeypatch.chdir(course)
+    ours = autograder("grade", "digits", "--json", "--dry-run").results[name]
+    assert ours["score"] == ours["max_score"] - 3
+    assert float(row["score"]) == pytest.approx(ours["score"] + 1.5)
+
+
+def test_nbgraders_export_gives_no_zero_for_held_work(course, tiny, autograder):
+    Work(tiny.assignment).submit(course, "ann, o'neil")
+    Work(tiny.assignment).submit(course, "bo").write_text("%PDF-1.7")
+    autograder("grade", "sums", expect=1)
+
+    run("nbgrader", "export", cwd=course)
+
+    rows = csv.DictReader((course / "grades.csv").read_text().splitlines())
+    assert {row["student_id"]: row["score"] for row in rows} == {"ann, o'neil": "7.0", "bo": ""}

@@ -1,0 +1,78 @@
+import csv
+
+import pytest
+
+from tests.support import ROOT, Work, run
+
+WRONG_TOTAL = "def total(numbers):\n    return sum(numbers[1:])"
+
+
+def tree(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_grade_then_export(course, tiny, autograder):
+    Work(tiny.assignment).submit(course, "ann")
+    Work(tiny.assignment, total=WRONG_TOTAL).submit(course, "bo")
+    Work(tiny.assignment).submit(course, "cy").write_text("")
+
+    results = autograder("grade", "sums", "--json", "--jobs", 2, expect=1).results
+    autograder("export", "sums", "--to", "csv")
+
+    assert {s: (r["status"], r["score"], r["max_score"]) for s, r in results.items()} == {
+        "ann": ("graded", 7, 7),
+        "bo": ("graded", 5, 7),
+        "cy": ("held", None, 7),
+    }
+    total = results["bo"]["exercises"][0]
+    assert (total["id"], total["outcome"], total["mistake"]) == (
+        "total",
+        "wrong",
+        "skips-the-first",
+    )
+    assert "empty file" in (course / "feedback/cy/sums/sums.html").read_text()
+    rows = csv.DictReader((course / "exports/sums-csv.csv").read_text().splitlines())
+    assert [
+        (r["student"], r["status"], r["score"], r["total"], r["mean"], r["why"]) for r in rows
+    ] == [
+        ("ann", "graded", "7.0", "7.0", "3.0", ""),
+        ("bo", "graded", "5.0", "5.0", "3.0", ""),
+        ("cy", "held", "", "", "", ""),
+    ]
+
+
+def test_a_dry_run_stores_nothing(course, tiny, autograder, tmp_path):
+    loose = Work(tiny.assignment).save(tmp_path / "s01.ipynb")
+    before = tree(tmp_path)
+    assert autograder("grade", "sums", loose, "--json", "--dry-run").results["s01"]["score"] == 7
+    assert tree(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["grade", "sum"], "Did you mean sums?"),
+        (["grade", "sums"], "There are no submissions"),
+        (["grade", "sums", "nowhere.ipynb"], "no file or folder nowhere.ipynb"),
+        (["export", "sums"], "no results yet"),
+        (["init", "."], "not empty"),
+    ],
+)
+def test_a_command_that_cannot_run_says_why(course, autograder, arguments, cause):
+    assert cause in autograder(*arguments, expect=2).err
+
+
+def test_outside_a_course(tmp_path, monkeypatch, autograder):
+    monkeypatch.chdir(tmp_path)
+    assert "is not a course" in autograder("release", expect=2).err
+
+
+def test_the_demo_points_to_files_that_exist(tmp_path):
+    printed = run("autograder", "demo", cwd=tmp_path).stdout
+    assert "19 graded" in printed and "1 held" in printed
+    paths = [word for word in printed.split() if word.startswith("demo-course/")]
+    assert paths and all((tmp_path / path).is_file() for path in paths)
+
+
+def test_imports_flow_one_way():
+    assert "0 broken" in run("lint-imports", "--no-cache", cwd=ROOT).stdout
