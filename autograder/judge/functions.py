@@ -80,6 +80,13 @@ class Function(Part):
                 return self._explain(case, fault, outcomes)
         return RIGHT
 
+    def accepts(self, function: Callable[..., Any]) -> bool:
+        """Whether a function of our own passes: quick, since it stops at a fault unexplained."""
+        return not any(
+            self._fault(self._try_ours(function, case), expected, case)
+            for case, expected in self.expected.items()
+        )
+
     def _use(self, use: Callable[..., Any], function: Callable[..., Any], case: Case) -> Outcome:
         try:
             return Returned(use(function, *copy.deepcopy(case.arguments)))

@@ -37,11 +37,15 @@ class Mistake:
 
 
 class KnownAnswers:
-    """Wrong answers that get a diagnosis, and other right answers that the audit tries."""
+    """Wrong answers that get a diagnosis, and other right answers that the audit tries.
+
+    Declare the commonest mistake first: a synthetic class makes it most often.
+    """
 
     def __init__(self) -> None:
         self.mistakes: list[Mistake] = []
         self.alternatives: list[Any] = []
+        self.equivalents: dict[str, str] = {}
 
     def mistake(self, id: str, teaching: str) -> Callable[[Function], Function]:
         def declare(function: Function) -> Function:
@@ -59,6 +63,12 @@ class KnownAnswers:
 
     def typed_right(self, value: Any) -> None:
         self.alternatives.append(value)
+
+    def equivalent(self, label: str, reason: str) -> None:
+        """Declare that the mutant which the audit calls `label` is a right answer too."""
+        if not reason.strip():
+            raise ValueError(f'say why "{label}" is a right answer too')
+        self.equivalents[label] = reason
 
 
 def _size(value: Any) -> int:

@@ -192,3 +192,13 @@ def on_the_notebook(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labe
 def typed_in(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
     right = np.array([33, 37, 35, 35, 35, 34, 36, 35, 33, 35])
     return 348 / 360, right / np.array([35, 37, 36, 37, 36, 36, 36, 36, 35, 36])
+
+
+FINISHES_EARLY = "On scaled images the search settles on the same model without the extra steps."
+KNOWN.equivalent("logistic_baseline: LogisticRegression without max_iter=1000", FINISHES_EARLY)
+KNOWN.equivalent("logistic_baseline: max_iter=1000 -> max_iter=1001", FINISHES_EARLY)
+KNOWN.equivalent("logistic_baseline: max_iter=1000 -> max_iter=999", FINISHES_EARLY)
+KNOWN.equivalent(
+    "logistic_baseline: accuracy(y_val, y_pred) -> accuracy(y_pred, y_val)",
+    "Two labels are equal in either order.",
+)

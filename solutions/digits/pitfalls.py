@@ -7,15 +7,15 @@ OPTIONS = ["A", "B", "C", "D"]
 THE_BAR = "C"
 BAR_KNOWN = KnownAnswers()
 BAR_KNOWN.typed_mistake(
-    "A",
-    "bar-from-training",
-    "A model has already seen its training images, so that score flatters it.",
-)
-BAR_KNOWN.typed_mistake(
     "B",
     "bar-from-majority",
     "Passing the majority rule shows only that something was learned. A network has to earn "
     "its extra cost.",
+)
+BAR_KNOWN.typed_mistake(
+    "A",
+    "bar-from-training",
+    "A model has already seen its training images, so that score flatters it.",
 )
 BAR_KNOWN.typed_mistake(
     "D",
@@ -44,6 +44,11 @@ UNFAIR_KNOWN.typed_mistake(
 STUCK_NETWORK = "D"
 STUCK_KNOWN = KnownAnswers()
 STUCK_KNOWN.typed_mistake(
+    "C",
+    "stuck-learned-a-little",
+    "Zero is not where learning starts. Recall what a rule scores without looking at the image.",
+)
+STUCK_KNOWN.typed_mistake(
     "A",
     "stuck-task-too-hard",
     "Think of what logistic regression reached with the very same pixels.",
@@ -53,23 +58,18 @@ STUCK_KNOWN.typed_mistake(
     "stuck-memorised",
     "A network that had memorised its training images would score well on them.",
 )
-STUCK_KNOWN.typed_mistake(
-    "C",
-    "stuck-learned-a-little",
-    "Zero is not where learning starts. Recall what a rule scores without looking at the image.",
-)
 
 OPEN_TEST_SET = "A"
 TEST_SET_KNOWN = KnownAnswers()
 TEST_SET_KNOWN.typed_mistake(
-    "B",
-    "test-after-every-change",
-    "A score that guides your changes is no longer independent of them. That is validation's job.",
-)
-TEST_SET_KNOWN.typed_mistake(
     "C",
     "test-as-tie-break",
     "Breaking a tie is choosing a model, and a set that helps to choose flatters the winner.",
+)
+TEST_SET_KNOWN.typed_mistake(
+    "B",
+    "test-after-every-change",
+    "A score that guides your changes is no longer independent of them. That is validation's job.",
 )
 TEST_SET_KNOWN.typed_mistake(
     "D",
@@ -80,14 +80,14 @@ TEST_SET_KNOWN.typed_mistake(
 LEAKY_SCALING = "C"
 LEAK_KNOWN = KnownAnswers()
 LEAK_KNOWN.typed_mistake(
-    "A",
-    "leak-from-sixteen",
-    "The 16 comes from how the images were made. You would know it without seeing any of them.",
-)
-LEAK_KNOWN.typed_mistake(
     "B",
     "leak-from-training-mean",
     "Applying a number to held-out images is fine. Ask which images the number was measured on.",
+)
+LEAK_KNOWN.typed_mistake(
+    "A",
+    "leak-from-sixteen",
+    "The 16 comes from how the images were made. You would know it without seeing any of them.",
 )
 LEAK_KNOWN.typed_mistake(
     "D",

@@ -13,8 +13,9 @@ def balanced_accuracy(recalls: Floats) -> float:
     return float(np.mean(recalls))
 
 
+# Feedback shows a case's result, so none may equal a score of P or Q below.
 CASES = [
-    case(np.array([0.25, 0.75])),
+    case(np.array([0.5, 0.75])),
     case(np.array([1.0, 0.75, 0.0])),
     case(np.array([0.5, 0.5, 0.125, 1.0, 0.9])),
 ]

@@ -40,21 +40,21 @@ def in_single_precision(X: Floats) -> Any:
 
 
 @KNOWN.mistake(
-    "divided-by-255",
-    "255 is the largest value in most photographs, but not here. Each of these pixels counts "
-    "the inked dots in a 4 by 4 block.",
-)
-def by_255(X: Floats) -> Any:
-    return X / 255
-
-
-@KNOWN.mistake(
     "divided-by-observed-maximum",
     "You divide by the largest value in X, so an image's scale depends on which images come "
     "with it. Use the largest value that a pixel could ever take.",
 )
 def by_the_maximum(X: Floats) -> Any:
     return X / X.max()
+
+
+@KNOWN.mistake(
+    "divided-by-255",
+    "255 is the largest value in most photographs, but not here. Each of these pixels counts "
+    "the inked dots in a 4 by 4 block.",
+)
+def by_255(X: Floats) -> Any:
+    return X / 255
 
 
 @KNOWN.mistake(
@@ -98,3 +98,8 @@ def rounded_down(X: Floats) -> Any:
 )
 def of_the_notebook(X: Floats) -> Any:
     return X_train / 16
+
+
+KNOWN.equivalent(
+    "scale_pixels: np.asarray without dtype=float", "Dividing gives floats in any case."
+)

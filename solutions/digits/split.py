@@ -173,3 +173,8 @@ def of_the_notebook(X: Floats, y: Labels, seed: int) -> Any:
     rest, test = take_off(np.arange(len(all_labels)), all_labels, 0.2, seed)
     train, val = take_off(rest, all_labels, 0.25, seed)
     return cut(all_images, all_labels, train, val, test)
+
+
+KNOWN.equivalent(
+    "split_digits: train_test_split without test_size=0.25", "A quarter is scikit-learn's default."
+)

@@ -161,3 +161,23 @@ def by_counting_errors(X: Floats, y: Labels, seed: int, m: int) -> Any:
     alarms = sum(answers[benign] == 0)
     n = len(benign) + len(malignant)
     return np.array([1 - len(malignant) / n, 0, 1 - (missed + alarms) / n, len(malignant) - missed])
+
+
+EITHER_ORDER = "The function only asks where its arguments are all equal, which ignores order."
+KNOWN.equivalent(
+    "score_both: keep_rare(y[test], MALIGNANT, m) -> keep_rare(MALIGNANT, y[test], m)", EITHER_ORDER
+)
+KNOWN.equivalent(
+    "score_both: cases_found(y[kept], answers, MALIGNANT)"
+    " -> cases_found(answers, y[kept], MALIGNANT)",
+    EITHER_ORDER,
+)
+KNOWN.equivalent(
+    "score_both: cases_found(y[kept], answers, MALIGNANT)"
+    " -> cases_found(y[kept], MALIGNANT, answers)",
+    EITHER_ORDER,
+)
+KNOWN.equivalent(
+    "score_both: y[kept] == BENIGN -> y[kept] >= BENIGN",
+    "The prompt promises that every label is 0 or 1.",
+)

@@ -39,10 +39,10 @@ def synthetic_biopsies(seed: int, gap: float) -> tuple[Floats, Labels]:
     return X, y
 
 
-def synthetic_diabetes(seed: int, slope: float) -> tuple[Floats, Floats]:
-    """60 patients with a signal so faint that least squares sometimes loses to the mean."""
+def synthetic_diabetes(seed: int, slope: float, patients: int = 60) -> tuple[Floats, Floats]:
+    """Patients with a signal so faint that least squares sometimes loses to the mean."""
     random = np.random.RandomState(seed)
-    X = random.normal(size=(60, 10))
+    X = random.normal(size=(patients, 10))
     return X, 100 + slope * (X[:, BMI] + X[:, 7]) + random.normal(scale=20, size=len(X))
 
 

@@ -9,7 +9,7 @@ from sklearn.model_selection import cross_val_score, train_test_split
 
 from autograder.checks import KnownAnswers, case
 from solutions.patients.data import BMI, Floats, X_diabetes, X_faint, y_diabetes, y_faint
-from solutions.patients.mse import mean_baseline_error, mse
+from solutions.patients.mse import SQUARED, mean_baseline_error, mse
 
 Errors = tuple[float, float, float]
 
@@ -128,3 +128,7 @@ def with_polyfit_and_a_scorer(X: Floats, y: Floats, seed: int) -> Any:
     )[0]
     bmi_error = mean_squared_error(y[test], by_bmi)
     return np.array([mean_baseline_error(y[train], y[test]), bmi_error, full_error])
+
+
+KNOWN.equivalent("three_errors: mse(y_held, by_bmi) -> mse(by_bmi, y_held)", SQUARED)
+KNOWN.equivalent("three_errors: mse(y_held, by_all) -> mse(by_all, y_held)", SQUARED)

@@ -5,7 +5,15 @@ from typing import Any
 import numpy as np
 
 from autograder.checks import KnownAnswers, case
-from solutions.patients.data import Floats, Rows, X_diabetes, X_faint, y_diabetes, y_faint
+from solutions.patients.data import (
+    Floats,
+    Rows,
+    X_diabetes,
+    X_faint,
+    synthetic_diabetes,
+    y_diabetes,
+    y_faint,
+)
 from solutions.patients.diabetes import regression_errors
 from solutions.patients.mse import error_reduction
 
@@ -26,9 +34,15 @@ def over_splits(X: Floats, y: Floats, seeds: Rows) -> Summary:
     return summarise([regression_errors(X, y, seed) for seed in seeds])
 
 
+# Seed 2 tests 64 of these patients, among them the only one whose score is not 0. Every solver
+# then predicts exactly 0 and every spelling of the error gives exactly 64, so a tie is a tie.
+X_TIED, _ = synthetic_diabetes(seed=1, slope=0, patients=213)
+Y_TIED = np.where(np.arange(213) == 2, 64.0, 0.0)
+
 CASES = [
     case(X_diabetes, y_diabetes, np.array([1, 4, 9]), label="the diabetes patients, seeds 1, 4, 9"),
     case(X_faint, y_faint, np.arange(16, 22), label="60 synthetic patients, seeds 16 to 21"),
+    case(X_TIED, Y_TIED, np.array([2]), label="synthetic patients on whom all three errors tie"),
 ]
 KNOWN = KnownAnswers()
 
@@ -53,8 +67,19 @@ def averages_the_reductions(X: Floats, y: Floats, seeds: Rows) -> Any:
     "You count the splits on which a model's error is above the mean's. With errors, lower wins.",
 )
 def counts_losses(X: Floats, y: Floats, seeds: Rows) -> Any:
-    bmi_wins, full_wins, *reductions = summarise([regression_errors(X, y, seed) for seed in seeds])
-    return len(seeds) - bmi_wins, len(seeds) - full_wins, *reductions
+    errors = [regression_errors(X, y, seed) for seed in seeds]
+    mean, bmi, full = np.transpose(errors)
+    return np.sum(bmi > mean), np.sum(full > mean), *summarise(errors)[2:]
+
+
+@KNOWN.mistake(
+    "ties-counted-as-wins",
+    "You count a split on which a model's error equals the mean's. A win has to be strictly lower.",
+)
+def counts_ties(X: Floats, y: Floats, seeds: Rows) -> Any:
+    errors = [regression_errors(X, y, seed) for seed in seeds]
+    mean, bmi, full = np.transpose(errors)
+    return np.sum(bmi <= mean), np.sum(full <= mean), *summarise(errors)[2:]
 
 
 @KNOWN.mistake(

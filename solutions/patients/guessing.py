@@ -13,7 +13,8 @@ from solutions.patients.data import Labels
 
 
 def guessing_accuracy(y_train: Labels, y_test: Labels) -> float:
-    y_train, y_test = np.asarray(y_train), np.asarray(y_test)
+    y_train = np.asarray(y_train)
+    y_test = np.asarray(y_test)
     return float(sum(np.mean(y_train == k) * np.mean(y_test == k) for k in np.unique(y_train)))
 
 
@@ -107,3 +108,9 @@ def with_exact_fractions(y_train: Labels, y_test: Labels) -> Any:
 @KNOWN.right
 def over_all_pairs(y_train: Labels, y_test: Labels) -> Any:
     return (y_train[:, None] == y_test[None, :]).mean()
+
+
+KNOWN.equivalent(
+    "guessing_accuracy: np.unique(y_train) -> np.unique(y_test)",
+    "A class that either side lacks adds 0 to the sum.",
+)

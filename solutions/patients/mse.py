@@ -34,6 +34,14 @@ MSE_KNOWN = KnownAnswers()
 
 
 @MSE_KNOWN.mistake(
+    "summed-error",
+    "You add up the squares, so the error grows with the number of patients. Average them.",
+)
+def summed(y_true: Floats, y_pred: Floats) -> Any:
+    return np.sum((y_true - y_pred) ** 2)
+
+
+@MSE_KNOWN.mistake(
     "absolute-error",
     "You average the sizes of the misses. Square each miss first, so that big ones count for more.",
 )
@@ -46,14 +54,6 @@ def absolute(y_true: Floats, y_pred: Floats) -> Any:
 )
 def root(y_true: Floats, y_pred: Floats) -> Any:
     return np.sqrt(np.mean((y_true - y_pred) ** 2))
-
-
-@MSE_KNOWN.mistake(
-    "summed-error",
-    "You add up the squares, so the error grows with the number of patients. Average them.",
-)
-def summed(y_true: Floats, y_pred: Floats) -> Any:
-    return np.sum((y_true - y_pred) ** 2)
 
 
 @MSE_KNOWN.mistake(
@@ -180,3 +180,14 @@ def difference_first(baseline_error: float, model_error: float) -> Any:
 @REDUCTION_KNOWN.right
 def as_a_fraction(baseline_error: float, model_error: float) -> Any:
     return 1 - Fraction(model_error) / Fraction(baseline_error)
+
+
+SQUARED = "A miss has the same square in either direction."
+MISSES_REVERSED = "mse: np.ravel(y_true) - np.ravel(y_pred) -> np.ravel(y_pred) - np.ravel(y_true)"
+MSE_KNOWN.equivalent(MISSES_REVERSED, SQUARED)
+BASELINE_KNOWN.equivalent(MISSES_REVERSED, SQUARED)
+BASELINE_KNOWN.equivalent(
+    "mean_baseline_error: mse(y_test, float(np.mean(y_train)))"
+    " -> mse(float(np.mean(y_train)), y_test)",
+    SQUARED,
+)

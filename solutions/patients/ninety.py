@@ -39,6 +39,11 @@ def first(count: int, people: int = 100) -> list[int]:
 
 KNOWN = KnownAnswers()
 KNOWN.typed_mistake(
+    (first(3), first(10)),
+    "not-90-percent",
+    "The two lists must agree on exactly 90 people. A flag on a sick person is not an error.",
+)
+KNOWN.typed_mistake(
     (first(1, people=20), first(3, people=20)),
     "not-100-people",
     "Each list needs one entry for each of the 100 people, in the same order.",
@@ -57,11 +62,6 @@ KNOWN.typed_mistake(
     (first(4), first(6)[::-1]),
     "sick-person-missed",
     "Wherever `sick` has a 1, `flagged` needs one too. The test's errors must be of another kind.",
-)
-KNOWN.typed_mistake(
-    (first(3), first(10)),
-    "not-90-percent",
-    "The two lists must agree on exactly 90 people. A flag on a sick person is not an error.",
 )
 KNOWN.typed_mistake(
     (first(10), first(20)),

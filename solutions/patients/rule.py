@@ -34,6 +34,14 @@ KNOWN = KnownAnswers()
 
 
 @KNOWN.mistake(
+    "never-fitted",
+    "The model that you return has not seen any data, so it cannot predict. Fit it first.",
+)
+def only_builds(X_train: Floats, y_train: Labels) -> Any:
+    return DecisionTreeClassifier(max_depth=1, random_state=0)
+
+
+@KNOWN.mistake(
     "tree-of-any-depth",
     "Your tree keeps asking questions until it has memorised the training rows. "
     "The rule may ask only one, so its depth needs a limit.",
@@ -48,14 +56,6 @@ def grows_a_whole_tree(X_train: Floats, y_train: Labels) -> Any:
 )
 def two_levels(X_train: Floats, y_train: Labels) -> Any:
     return DecisionTreeClassifier(max_depth=2, random_state=0).fit(X_train, y_train)
-
-
-@KNOWN.mistake(
-    "never-fitted",
-    "The model that you return has not seen any data, so it cannot predict. Fit it first.",
-)
-def only_builds(X_train: Floats, y_train: Labels) -> Any:
-    return DecisionTreeClassifier(max_depth=1, random_state=0)
 
 
 @KNOWN.mistake(
@@ -79,3 +79,8 @@ def in_three_steps(X_train: Floats, y_train: Labels) -> Any:
 def two_leaves_in_a_pipeline(X_train: Floats, y_train: Labels) -> Any:
     stump = DecisionTreeClassifier(max_leaf_nodes=2, random_state=0)
     return make_pipeline(stump).fit(X_train, y_train)
+
+
+ONLY_BREAKS_TIES = "The seed only chooses between questions that are equally good."
+KNOWN.equivalent("fit_rule: DecisionTreeClassifier without random_state=0", ONLY_BREAKS_TIES)
+KNOWN.equivalent("fit_rule: random_state=0 -> random_state=1", ONLY_BREAKS_TIES)

@@ -26,12 +26,6 @@ CASES = [
 KNOWN = KnownAnswers()
 
 
-@KNOWN.mistake("last-m-rows", "You keep the last m rare rows. Keep the first m that you meet.")
-def keeps_the_last(y_test: Labels, rare_label: Any, m: int) -> Any:
-    rare = np.flatnonzero(y_test == rare_label)
-    return np.sort(np.concatenate([np.flatnonzero(y_test != rare_label), rare[-m:]]))
-
-
 @KNOWN.mistake(
     "positions-not-ascending",
     "You keep the right rows, but the rare ones come after all the others. Return the positions "
@@ -40,6 +34,12 @@ def keeps_the_last(y_test: Labels, rare_label: Any, m: int) -> Any:
 def appends_the_rare(y_test: Labels, rare_label: Any, m: int) -> Any:
     rare = np.flatnonzero(y_test == rare_label)
     return np.concatenate([np.flatnonzero(y_test != rare_label), rare[:m]])
+
+
+@KNOWN.mistake("last-m-rows", "You keep the last m rare rows. Keep the first m that you meet.")
+def keeps_the_last(y_test: Labels, rare_label: Any, m: int) -> Any:
+    rare = np.flatnonzero(y_test == rare_label)
+    return np.sort(np.concatenate([np.flatnonzero(y_test != rare_label), rare[-m:]]))
 
 
 @KNOWN.mistake(
