@@ -6,7 +6,7 @@ import os
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from IPython.core.getipython import get_ipython
@@ -16,7 +16,7 @@ from .notes import LOOKS, Note
 from .values import Wrong, expect
 from .words import kind_of, show_call
 
-Test = TypeVar("Test", bound=Callable[..., None])
+Test = TypeVar("Test", bound=Callable[..., Note | None])
 STATE_WORDS = {
     "passed": "passes its self-check",
     "form": "answered; part of it is checked for form only",
@@ -47,7 +47,7 @@ def expect_call(
 class SelfCheck:
     id: str
     title: str
-    test: Callable[..., None]
+    test: Callable[..., Note | None]
     hints: Sequence[str]
     form_only: Sequence[str]
     hints_opened: int = field(default=0, init=False)
@@ -58,7 +58,7 @@ class SelfCheck:
         if waiting:
             return self.waiting(f"Still to fill in: {_listed(waiting)}.")
         try:
-            self.test(*(namespace[name] for name in names))
+            own_note = self.test(*(namespace[name] for name in names))
         except NotImplementedError as error:
             unwritten = traceback.extract_tb(error.__traceback__)[-1].name
             return self.waiting(f"Still to write: `{unwritten}`.")
@@ -66,12 +66,16 @@ class SelfCheck:
             return self.note("failed", "not yet", str(wrong))
         except Exception as error:
             return self.note("failed", "your code stopped with an error", _explain(error))
+        if own_note:
+            hints = () if own_note.state == "passed" else self.hints
+            note = self.note(own_note.state, own_note.headline, *own_note.lines)
+            return replace(note, hints=hints, figure=own_note.figure)
         if not self.form_only:
             caveat = "The grader will also try inputs that you have not seen."
-            return Note("passed", f"{self.title}: passes the examples here", [caveat])
+            return Note("passed", _titled(self.title, "passes the examples here"), [caveat])
         caveat = (
             f"Only the form of {_listed(self.form_only)} was checked. "
-            "Whether that is right is decided when you hand in."
+            "Whether your answer is right is decided when you hand in."
         )
         return self.note("form", "answered", caveat)
 
@@ -80,7 +84,7 @@ class SelfCheck:
 
     def note(self, state: str, summary: str, *lines: str) -> Note:
         return Note(
-            state, f"{self.title}: {summary}", lines, self.hints, f'check.hint("{self.id}")'
+            state, _titled(self.title, summary), lines, self.hints, f'check.hint("{self.id}")'
         )
 
 
@@ -113,14 +117,17 @@ class SelfChecks:
         check = self._find(id)
         check.hints_opened = min(check.hints_opened + 1, len(check.hints))
         opened = enumerate(check.hints[: check.hints_opened], start=1)
-        headline = f"{check.title}: hint {check.hints_opened} of {len(check.hints)}"
+        place = f"hint {check.hints_opened} of {len(check.hints)}"
+        headline = _titled(check.title, place if check.hints else "this exercise has no hints")
         display(Note("hint", headline, [f"{number}. {hint}" for number, hint in opened]))
 
     def progress(self) -> None:
         """Check every exercise, and list where each stands."""
         states = [(check.title, check.run(_notebook()).state) for check in self._checks.values()]
         done = sum(state in ("passed", "form") for _, state in states)
-        lines = [f"{LOOKS[state][0]} {title}: {STATE_WORDS[state]}" for title, state in states]
+        lines = [
+            f"{LOOKS[state][0]} {_titled(title, STATE_WORDS[state])}" for title, state in states
+        ]
         lines.append("Self-checks are a guide, not your mark, and they skip the written answers.")
         state = "passed" if done == len(states) else "waiting"
         display(Note(state, f"{done} of {len(states)} exercises are ready to hand in", lines))
@@ -136,7 +143,8 @@ class SelfChecks:
             if not unsolved:
                 raise
             titles = " and ".join(f"“{check.title}”" for check in unsolved)
-            display(Note("waiting", f"This cell needs {titles}. Run it again when that passes."))
+            advice = "Come back and run it again after that."
+            display(Note("waiting", f"This cell needs your answer to {titles}", [advice]))
 
     def _find(self, id: str) -> SelfCheck:
         if id not in self._checks:
@@ -150,7 +158,12 @@ def _notebook() -> dict[str, Any]:
 
 
 def _listed(names: Sequence[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
+    *others, last = (f"`{name}`" for name in names)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _titled(title: str, words: str) -> str:
+    return f"{title} {words.capitalize()}" if title.endswith("?") else f"{title}: {words}"
 
 
 def _explain(error: Exception) -> str:

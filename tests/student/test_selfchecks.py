@@ -1,0 +1,166 @@
+"""What a student sees after running a self-check."""
+
+import linecache
+
+import pytest
+
+from autograder.student import SelfChecks, as_number, expect_call, selfchecks
+from autograder.student.notes import Note
+
+EXAMPLE = [1, 2, 3]
+HINTS = ["Start from zero.", "Add each number."]
+RIGHT = "def total(numbers):\n    return sum(numbers)"
+UNWRITTEN = "def total(numbers):\n    raise NotImplementedError"
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    notes = []
+    monkeypatch.setattr(selfchecks, "display", notes.append)
+    return notes
+
+
+@pytest.fixture
+def run_cell(monkeypatch):
+    namespace = {}
+    monkeypatch.setattr(selfchecks, "_notebook", lambda: namespace)
+
+    def run(source):
+        # As IPython does, so that a traceback can quote the cell.
+        entry = (len(source), None, source.splitlines(keepends=True), "cell")
+        monkeypatch.setitem(linecache.cache, "cell", entry)
+        exec(compile(source, "cell", "exec"), namespace)
+
+    return run
+
+
+@pytest.fixture
+def check(run_cell, shown):
+    check = SelfChecks()
+
+    @check.exercise("total", "Totals", hints=HINTS)
+    def totals(total):
+        expect_call(total, [EXAMPLE], 6, "Is every number counted?")
+
+    @check.exercise("guess", "A guess", form_only=["guess"])
+    def a_guess(guess):
+        as_number(guess, "guess")
+
+    return check
+
+
+@pytest.mark.parametrize(
+    ("source", "state", "words"),
+    [
+        ("", "waiting", "Still to fill in: `total`"),
+        ("total = ...", "waiting", "Still to fill in: `total`"),
+        (UNWRITTEN, "waiting", "Still to write: `total`"),
+        ("total = 6", "failed", "should be a function, but it is the single number 6"),
+        ("def total(numbers):\n    sum(numbers)", "failed", "is a `return` missing?"),
+        ("def total(numbers):\n    return 5", "failed", "Tried `total([1, 2, 3])`"),
+        ("def total(numbers):\n    return 5", "failed", "be 6. Is every number counted?"),
+        (RIGHT, "passed", "inputs that you have not seen"),
+    ],
+)
+def test_a_check_says_where_the_answer_stands(check, run_cell, shown, source, state, words):
+    run_cell(source)
+    check("total")
+    (note,) = shown
+    assert note.state == state
+    assert words in repr(note)
+    assert bool(note.hints) == (state != "passed")
+
+
+def test_an_error_in_a_library_is_traced_to_the_students_own_line(check, run_cell, shown):
+    run_cell("import statistics\ndef total(numbers):\n    return statistics.mean([])")
+    check("total")
+    assert shown[0].state == "failed"
+    assert "StatisticsError" in repr(shown[0])
+    assert "In `total`, line 3: `return statistics.mean([])`" in repr(shown[0])
+
+
+def test_an_answer_cannot_change_the_example(check, run_cell, shown):
+    run_cell("def total(numbers):\n    return numbers.pop() + sum(numbers)")
+    check("total")
+    check("total")
+    assert [note.state for note in shown] == ["passed", "passed"]
+
+
+def test_a_check_of_form_never_claims_that_the_answer_is_right(check, run_cell, shown):
+    for answer in "-1000", "'many'":
+        run_cell(f"guess = {answer}")
+        check("guess")
+    assert [note.state for note in shown] == ["form", "failed"]
+    assert "Only the form of `guess` was checked" in repr(shown[0])
+    assert "pass" not in repr(shown[0]) and "✓" not in repr(shown[0])
+
+
+def test_hints_open_one_at_a_time(check, shown):
+    check("total")
+    for _ in range(3):
+        check.hint("total")
+    assert [[hint in repr(note) for hint in HINTS] for note in shown] == [
+        [False, False],
+        [True, False],
+        [True, True],
+        [True, True],
+    ]
+    assert 'check.hint("total")' in repr(shown[0])
+    assert shown[-1].headline == "Totals: hint 2 of 2"
+
+
+def test_an_exercise_without_hints_says_so(check, shown):
+    check.hint("guess")
+    assert shown[0].headline == "A guess: this exercise has no hints"
+
+
+def test_progress_counts_the_answers_and_is_no_mark(check, run_cell, shown):
+    for source in "total = len", RIGHT, "guess = 4":
+        run_cell(source)
+        check.progress()
+    assert [note.headline[:6] for note in shown] == ["0 of 2", "1 of 2", "2 of 2"]
+    assert [note.state for note in shown] == ["waiting", "waiting", "passed"]
+    assert shown[0].lines[:2] == ["✗ Totals: needs another look", "○ A guess: not answered yet"]
+    assert "form only" in repr(shown[-1]) and "not your mark" in repr(shown[-1])
+
+
+def test_a_cell_waits_for_the_answers_that_it_needs(check, run_cell, shown):
+    run_cell(f"{UNWRITTEN}\nguess = 4")
+    with check.needs("total", "guess"):
+        run_cell("total([guess])")
+    assert shown[0].state == "waiting"
+    assert "“Totals”" in repr(shown[0]) and "A guess" not in repr(shown[0])
+
+
+def test_an_error_that_no_answer_explains_is_not_hidden(check, run_cell):
+    run_cell(RIGHT)
+    with pytest.raises(ZeroDivisionError), check.needs("total"):
+        run_cell("total([1]) / 0")
+
+
+def test_nbgrader_validate_sees_an_unanswered_exercise_fail(check, monkeypatch):
+    monkeypatch.setenv("NBGRADER_VALIDATING", "1")
+    with pytest.raises(AssertionError, match="not answered yet"):
+        check("total")
+
+
+def test_a_title_that_asks_a_question_gets_no_colon(check, shown):
+    check.exercise("which", "Which wins?")(lambda first, second, third: None)
+    check("which")
+    assert shown[0].headline == "Which wins? Not answered yet"
+    assert "`first`, `second` and `third`" in repr(shown[0])
+
+
+def test_a_mistyped_id_lists_the_real_ones(check):
+    with pytest.raises(ValueError, match="Try one of: total, guess"):
+        check("totl")
+
+
+def test_text_stays_text_in_every_part_of_a_note():
+    text = "<script>x</script> & `a < b`"
+    note = Note("failed", text, [text], [text], "check.hint()")
+    assert repr(note) == f"✗ {text}\n  {text}\n  For a hint, run check.hint()"
+    html = note._repr_html_()
+    assert "<script" not in html
+    assert html.count("&lt;script&gt;x&lt;/script&gt; &amp; <code") == 3
+    assert html.count(">a &lt; b</code>") == 3
