@@ -2,6 +2,7 @@
 
 import copy
 import html
+import re
 from itertools import groupby
 from typing import Any
 
@@ -14,6 +15,9 @@ from .marking import Marking
 
 LOOK_ELSEWHERE = "Nothing here, but the student added cells elsewhere that may hold the answer."
 MARKUP = {ord(character): f"&#{ord(character)};" for character in "\n$\\`"}
+MARK_SCHEME = re.compile(
+    r"^[^\n]*BEGIN MARK SCHEME[^\n]*\n(.*?)^[^\n]*END MARK SCHEME[^\n]*", re.M | re.S
+)
 
 
 def autograded_notebook(
@@ -48,10 +52,16 @@ def _cell(slot: Slot | None, steps: list[Step]) -> dict[str, Any]:
     if steps[0].own:
         text = _inert(text)
     elif slot and slot.role == Role.PROSE:
-        text = slot.model  # with its mark scheme, for the marker
+        text = MARK_SCHEME.sub(_set_apart, slot.model)
         if "attachments" in slot.cell:
             cell["attachments"] = slot.cell["attachments"]
     return cell | {"cell_type": "raw" if steps[0].kind == "raw" else "markdown", "source": text}
+
+
+def _set_apart(scheme: re.Match[str]) -> str:
+    """Left as it is, Markdown would run the question and its mark scheme into one paragraph."""
+    lines = ["**Mark scheme**", "", *scheme[1].splitlines()]
+    return "\n" + "".join(f"> {line}\n" for line in lines)
 
 
 def _inert(text: str) -> str:
