@@ -1,0 +1,106 @@
+"""A real browser, and a private Jupyter server for it to visit."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+PATIENCE = 90  # seconds; only a failing test waits this long
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture
+def page():
+    """A Chromium tab that can reach loopback and local files, and nothing else."""
+    api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("chromium is not on PATH")
+    api.expect.set_options(timeout=PATIENCE * 1000)
+    with api.sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        context = browser.new_context(viewport={"width": 1280, "height": 900})
+        context.set_default_timeout(PATIENCE * 1000)
+        context.route(is_remote, lambda route: route.abort())
+        yield context.new_page()
+        browser.close()
+
+
+@pytest.fixture
+def expect(page):
+    """Playwright's assertions, which wait. A fixture, so that tests load without playwright."""
+    from playwright.sync_api import expect
+
+    return expect
+
+
+@pytest.fixture
+def jupyter(page, tmp_path):
+    """Call it with a folder: it serves the folder, signs `page` in and returns the address."""
+    with ExitStack() as servers:
+
+        def serve(folder):
+            address, token = servers.enter_context(jupyter_server(folder, tmp_path / "jupyter"))
+            assert page.request.get(f"{address}/login?token={token}&next=/api/me").ok
+            return address
+
+        yield serve
+
+
+def is_remote(url):
+    return urlsplit(url).hostname not in (None, "127.0.0.1")
+
+
+@contextmanager
+def jupyter_server(folder, home):
+    home.mkdir()
+    token = secrets.token_hex()
+    private = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    environment = os.environ | {name: str(home / name.lower()) for name in private}
+    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment["JUPYTER_TOKEN"] = token
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--port=0",
+        "--expose-app-in-browser",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    log = home / "server.log"
+    with log.open("w") as output:
+        command = [sys.executable, "-m", "jupyterlab", *options]
+        server = subprocess.Popen(
+            command, cwd=folder, env=environment, stdout=output, stderr=output
+        )
+    try:
+        yield address_of(server, home / "jupyter_runtime_dir", log), token
+    finally:
+        server.terminate()
+        server.wait(PATIENCE)
+
+
+def address_of(server, runtime, log):
+    deadline = time.monotonic() + PATIENCE
+    while "is running at" not in log.read_text():
+        assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+        time.sleep(0.1)
+    (about,) = runtime.glob("jpserver-*.json")
+    return f"http://127.0.0.1:{json.loads(about.read_text())['port']}"
