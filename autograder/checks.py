@@ -11,6 +11,7 @@ from autograder.judge.known import KnownAnswers, case
 from autograder.judge.parts import Choice as choice
 from autograder.judge.parts import Example as example
 from autograder.judge.parts import Number as number
+from autograder.judge.proofs import Proof as proof
 from autograder.student.values import Wrong, as_array, as_choice, as_number, as_sequence, expect
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "function",
     "grade",
     "number",
+    "proof",
 ]
 
 

@@ -84,6 +84,23 @@ def release(assignments: Names = None) -> None:
 
 
 @app.command()
+def audit(assignments: Names = None) -> None:
+    """Check the checks: right answers pass, known mistakes are named, nothing leaks."""
+    from autograder.course.engine import open_grader
+
+    course = _course()
+    failed = False
+    for name in assignments or course.assignments:
+        with open_grader(course, name) as grader:
+            from autograder.course import audit as auditing
+
+            found = auditing.audit(course, grader)
+        terminal.show_audit(name, found)
+        failed |= bool(found.problems)
+    raise typer.Exit(1 if failed else 0)
+
+
+@app.command()
 def grade(
     assignment: Name,
     paths: Annotated[

@@ -2,11 +2,14 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from rich.console import Console
 
 from autograder.result import Result
+
+if TYPE_CHECKING:
+    from autograder.course.audit import Audit
 
 T = TypeVar("T")
 MOST_ROWS = 60
@@ -44,6 +47,18 @@ def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[
         for item in items:
             progress.update(bar, advance=1, refresh=True)
             yield item
+
+
+def show_audit(assignment: str, found: "Audit") -> None:
+    for problem in found.problems:
+        say(f"✗ {problem}", "red")
+    verdict = f"{len(found.problems)} problem(s)" if found.problems else "passed"
+    say(f"{assignment}: {verdict}", "bold")
+    say(
+        f"  Tried the source, a blank, junk answers, {found.mistakes} known mistakes, "
+        f"{found.alternatives} other right answers and {found.mutants} mutants "
+        f"({found.equivalent_mutants} declared equivalent), and searched for leaks."
+    )
 
 
 class Summary:

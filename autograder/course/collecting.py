@@ -1,6 +1,7 @@
 """Gathers what was handed in, under each student's one id, and keeps every attempt."""
 
 import logging
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -18,6 +19,8 @@ from .settings import Course
 
 log = logging.getLogger("autograder")
 LONGEST_ID = 128  # nbgrader's column
+# formgrader puts ids into its pages, scripts and links unescaped.
+UNSAFE_IN_FORMGRADER = re.compile(r'[<>"/]|%(?=[0-9A-Fa-f]{2})|\\(?=$|[(\[]|begin)|\$(?=.*\$)')
 
 
 @dataclass
@@ -64,6 +67,8 @@ def enter(
     arrived_as: dict[str, set[str]] = defaultdict(set)
     for origin, hand_in in found:
         student = _usable_id(hand_in.student)
+        if student != hand_in.student and origin == "submitted":
+            log.warning("Rename submitted/%s: formgrader would run it as markup.", hand_in.student)
         alike = spellings[_plain_id(student)]
         if student not in alike and len(alike) == 1:
             (student,) = alike
@@ -93,7 +98,8 @@ def _plain_id(student: str) -> str:
 
 def _usable_id(student: str) -> str:
     """An id names a folder and a database row. Almost every id stays exactly as it is."""
-    usable = "".join(c if c.isprintable() and c != "/" else "_" for c in student).lstrip(".")
+    usable = "".join(c if c.isprintable() else "_" for c in student)
+    usable = UNSAFE_IN_FORMGRADER.sub("_", usable).lstrip(".")
     return usable.encode()[: LONGEST_ID * 3 // 2].decode(errors="ignore")[:LONGEST_ID] or "_"
 
 

@@ -8,16 +8,20 @@ import json
 import os
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any, Self
 
 import nbformat
-from nbgrader import api, utils
-from sqlalchemy import bindparam, delete, insert, select, update
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from nbgrader import api, dbutil, utils
+from sqlalchemy import NullPool, bindparam, create_engine, delete, insert, select, update
 
 from autograder.intake.handout import Handout, Slot
 from autograder.judge.assignment import Assignment
 from autograder.result import Result
 
+from .files import one_run_at_a_time
 from .marks import patiently, sqlite_path
 from .settings import Course
 
@@ -31,11 +35,9 @@ class Gradebook:
         self.course, self.assignment = course, assignment
         url = course.db_url
         if path := sqlite_path(course):
-            if not path.exists():
-                # Made aside: nbgrader takes a half-made gradebook for a whole one.
-                draft = path.with_name(f"{path.name}.draft-{os.getpid()}")
-                api.Gradebook(f"sqlite:///{draft}", course.id).close()
-                draft.replace(path)
+            with one_run_at_a_time(course.folder("results")):
+                if not path.exists() or not path.stat().st_size:
+                    _create(path)
             url = f"sqlite:///{path}"
         self._book = patiently(lambda: api.Gradebook(url, course.id))
         self._db = self._book.db
@@ -170,6 +172,17 @@ class Gradebook:
             self._db.execute(insert(table), new)
         if old:
             self._db.execute(update(table).where(table.c.id == bindparam("row")), old)
+
+
+def _create(path: Path) -> None:
+    """As nbgrader would, but whole or not at all, and without needing `alembic` on the PATH."""
+    draft = path.with_name(f"{path.name}.draft-{os.getpid()}")
+    engine = create_engine(f"sqlite:///{draft}", poolclass=NullPool)
+    with engine.begin() as database:
+        database.exec_driver_sql("BEGIN")  # or each table would be a transaction of its own
+        api.Base.metadata.create_all(database)
+        MigrationContext.configure(database).stamp(ScriptDirectory(dbutil.ALEMBIC_DIR), "head")
+    draft.replace(path)
 
 
 def _columns(kind: str, slot: Slot) -> dict[str, Any]:

@@ -36,7 +36,7 @@ HEADING = re.compile(r"^#{1,2} +(.+)$", re.MULTILINE)
 
 def load_assignment(course: Course, name: str) -> Assignment:
     handouts, exercises = [], []
-    with _importing_solutions(course):
+    with _importing_from(course, name):
         for path in course.notebooks(name):
             handout, found = _load_notebook(course, path)
             handouts.append(handout)
@@ -195,16 +195,17 @@ def _blaming(where: str) -> Iterator[None]:
 
 
 @contextmanager
-def _importing_solutions(course: Course) -> Iterator[None]:
+def _importing_from(course: Course, assignment: str) -> Iterator[None]:
     """Afresh, and from this course: formgrader's process lives on while its author edits."""
-    for module in [name for name in sys.modules if name.partition(".")[0] == "solutions"]:
+    lesson = course.folder("source") / assignment
+    ours = {"solutions", *(path.stem for path in lesson.glob(f"{assignment}_*.py"))}
+    for module in [name for name in sys.modules if name.partition(".")[0] in ours]:
         del sys.modules[module]
     importlib.invalidate_caches()
-    sys.path.insert(0, str(course.root))
+    path, sys.path = sys.path, [str(course.root), *sys.path, str(lesson)]
     # Cached bytecode misses an edit that keeps a file's size within the same second.
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         yield
     finally:
-        sys.path.remove(str(course.root))
-        sys.dont_write_bytecode = before
+        sys.path, sys.dont_write_bytecode = path, before

@@ -4,6 +4,7 @@ import ast
 import inspect
 import sys
 import textwrap
+import zlib
 from collections.abc import Callable
 from fractions import Fraction
 from types import FunctionType, ModuleType
@@ -15,6 +16,11 @@ from autograder.errors import CourseError
 
 
 def literal(value: Any) -> str:
+    if isinstance(value, np.ndarray) and value.size > 1000:  # or the cell would pass its limit
+        packed = f"__import__('zlib').decompress(bytes.fromhex('{zlib.compress(value.tobytes()).hex()}'))"
+        return (
+            f"__import__('numpy').frombuffer({packed}, '{value.dtype.str}').reshape({value.shape})"
+        )
     if isinstance(value, np.ndarray):
         return f"__import__('numpy').array({value.tolist()!r})"
     if isinstance(value, Fraction):

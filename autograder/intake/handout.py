@@ -48,7 +48,9 @@ class Slot:
 
     @property
     def only_shows(self) -> bool:
-        return self.role == Role.PROVIDED and "show" in self.cell["metadata"].get("tags", [])
+        return self.role in (Role.PROVIDED, Role.FREE) and "show" in self.cell["metadata"].get(
+            "tags", []
+        )
 
 
 @dataclass(frozen=True)

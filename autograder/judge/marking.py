@@ -77,7 +77,7 @@ class Marking:
         for step in steps:
             if step.slot in by_check:
                 self._judge(by_check[step.slot])
-            elif step.kind == "code" and step.slot not in skipped:
+            elif step.kind == "code" and step not in skipped:
                 self._run(step)
             if step.slot and step.own and last_piece[step.slot] is step:
                 for exercise in self.exercises:
@@ -162,7 +162,7 @@ class Marking:
         for part in (part for exercise in self.exercises for part in exercise.parts):
             if self._right(part):
                 continue
-            if wrong and (needed := reach(part.names, self._sources()) & wrong.keys()):
+            if wrong and (needed := self._needs(part) & wrong.keys()):
                 self._judge_corrected(part, {name: wrong[name] for name in needed})
             # Even one that is right once corrected: left alone, it would still give wrong results.
             if isinstance(part, Function):
@@ -172,12 +172,12 @@ class Marking:
         judged = self._judged[part]
         references = {name: function.reference for name, function in wrong.items()}
         corrections = Corrections(list(wrong), partial(serving, references, self.limits))
-        needed = reach(part.names, self._sources())
+        needed = self._needs(part)
         for end in dict.fromkeys([judged.cells_before, judged.looked_at]):
             history = [
                 done.code
                 for done in self.executed[:end]
-                if not any(isinstance(error, Stopped) for error in done.ran.errors)
+                if not done.ran.stopped
                 or (
                     bound_by(done.code.source) & needed and read_by(done.code.source) & wrong.keys()
                 )
@@ -193,6 +193,14 @@ class Marking:
                 judged.verdict = replace(verdict, message=f"{verdict.message}\n{note}".strip())
             if self._right(part):
                 return
+
+    def _needs(self, part: Part) -> set[str]:
+        """A cell that was stopped loses all its names, so they depend on all that it calls."""
+        names = set(part.names)
+        for done in self.executed:
+            if done.ran.stopped and bound_by(done.code.source) & set(part.names):
+                names |= read_by(done.code.source)
+        return reach(names, self._sources())
 
     def _right(self, key: Part | Exercise) -> bool:
         return self._judged[key].verdict.share == 1
@@ -213,13 +221,13 @@ def _standing(verdict: Verdict) -> tuple[float, int]:
     return verdict.share, {"unanswered": 0, "error": 1}.get(verdict.outcome, 2)
 
 
-def _figures_to_skip(steps: Sequence[Step]) -> set[object]:
+def _figures_to_skip(steps: Sequence[Step]) -> set[Step]:
     """Cells that only show something are not run, unless other code uses a name from them."""
     needed = {name for step in steps if step.own for name in read_by(step.text)}
-    skipped: set[object] = set()
+    skipped = set()
     for step in reversed(steps):
-        if step.slot and step.slot.only_shows and not bound_by(step.text) & needed:
-            skipped.add(step.slot)
+        if step.slot and step.slot.only_shows and not step.own and not bound_by(step.text) & needed:
+            skipped.add(step)
         elif step.kind == "code":
             needed |= read_by(step.text)
     return skipped

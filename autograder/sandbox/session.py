@@ -33,6 +33,10 @@ class Ran:
     outputs: list[tuple[str, str]] = field(default_factory=list)
     errors: list[Raised | Stopped] = field(default_factory=list)
 
+    @property
+    def stopped(self) -> bool:
+        return any(isinstance(error, Stopped) for error in self.errors)
+
 
 @dataclass(frozen=True)
 class Corrections:

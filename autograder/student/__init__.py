@@ -1,9 +1,11 @@
 """What ships to students: self-checks, hints and the rules for comparing values."""
 
+from .notes import Note
 from .selfchecks import SelfChecks, expect_call
 from .values import Wrong, as_array, as_choice, as_number, as_sequence, expect
 
 __all__ = [
+    "Note",
     "SelfChecks",
     "Wrong",
     "as_array",

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+import digits_proofs as proofs
 import numpy as np
 
 from autograder.student import (
+    Note,
     SelfChecks,
     Wrong,
     as_array,
@@ -157,6 +159,19 @@ def weighted(weighted_accuracy: Answer) -> None:
 
 
 @check.exercise(
+    "derivation",
+    "Prove the formula",
+    hints=[
+        "Start with `A =`. Only one fact says what `A` is.",
+        "The goal has no `r_k` in it. Solve the fact `recall` for `r_k` on paper.",
+        "Put that in place of `r_k`, citing `recall`. What is left is algebra.",
+    ],
+)
+def derivation(derivation: str) -> Note:
+    return proofs.DERIVATION.check(derivation)
+
+
+@check.exercise(
     "twice",
     "One accuracy, two ways",
     hints=[
@@ -193,6 +208,19 @@ def majority(majority_class: Answer, majority_accuracy: Answer) -> None:
         (["pear", "fig"], ["pear", "fig", "pear", "pear", "pear"], 0.2),
     ]:
         expect_call(majority_accuracy, [np.array(y_train), np.array(y_val)], expected, advice)
+
+
+@check.exercise(
+    "constant_rule",
+    "Prove that no constant does better",
+    hints=[
+        "Start with `A =`, and the formula that you proved in section 6.",
+        "Every recall but one is 0. Which term of the sum is left?",
+        "That reaches the first goal. One more step compares two counts; can they be equal?",
+    ],
+)
+def constant_rule(constant_rule: str) -> Note:
+    return proofs.CONSTANT_RULE.check(constant_rule)
 
 
 @check.exercise(

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import patients_proofs as proofs
 from patients_lesson import biopsies, diabetes, lab_results
 
-from autograder.student import SelfChecks, Wrong, as_array, expect, expect_call
+from autograder.student import Note, SelfChecks, Wrong, as_array, expect, expect_call
 
 Answer = Callable[..., Any]
 check = SelfChecks()
@@ -180,6 +181,20 @@ def squared_errors(mse: Answer, mean_baseline_error: Answer, error_reduction: An
     )
     expect_call(error_reduction, [50.0, 40.0], 0.2, "The result is a share of the first error.")
     expect_call(error_reduction, [50.0, 75.0], -0.5, "A worse model has a negative reduction.")
+
+
+@check.exercise(
+    "best_constant",
+    "Prove that the mean is the best constant",
+    hints=[
+        "Start with `MSE_c =`, and write out what it is.",
+        "Split each squared miss into the three terms shown above the worked proof. "
+        "The fact `mean` makes the middle ones add up to 0.",
+        "One of the two terms that are left has a name. The other is a square.",
+    ],
+)
+def best_constant(best_constant: str) -> Note:
+    return proofs.BEST_CONSTANT.check(best_constant)
 
 
 @check.exercise(

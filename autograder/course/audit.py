@@ -1,0 +1,124 @@
+"""Checks the checks, by grading notebooks whose right marks are known."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from autograder.judge.assignment import Assignment, Exercise
+from autograder.judge.functions import Function
+from autograder.judge.grader import Grader
+from autograder.judge.known import Mistake
+from autograder.judge.parts import Part
+from autograder.result import Result
+
+from .feedback import feedback_page
+from .jobs import all_cores, run_jobs
+from .leaks import leaks, secret_lines
+from .marks import Marks
+from .mutants import try_mutants
+from .release import released_files
+from .settings import Course
+from .synthetic import answer_texts, blank_texts, notebook_files
+from .totals import Standing
+
+# What a check must survive, and give no marks for.
+JUNK = ["None", "'text'", "[[1], [2, 3], None]", "float('nan')", "{1: 2}", "[]", "object()"]
+
+
+@dataclass
+class Audit:
+    mistakes: int = 0
+    alternatives: int = 0
+    mutants: int = 0
+    equivalent_mutants: int = 0
+    problems: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A notebook that is right except, perhaps, for one part."""
+
+    exercise: Exercise
+    part: Part
+    answer: Any
+    mistake: Mistake | None
+
+    @property
+    def name(self) -> str:
+        if self.mistake:
+            return f"{self.exercise.id}: the mistake `{self.mistake.id}` of `{self.part.label}`"
+        called = getattr(self.answer, "__name__", None) or repr(self.answer)[:40]
+        return f"{self.exercise.id}: the right answer `{called}` to `{self.part.label}`"
+
+
+def audit(course: Course, grader: Grader) -> Audit:
+    """The source has already scored full marks, or there would be no grader."""
+    assignment = grader.assignment
+    trials = list(_trials(assignment))
+    found = Audit(mistakes=sum(bool(trial.mistake) for trial in trials))
+    found.alternatives = len(trials) - found.mistakes
+    secrets = secret_lines(course, assignment)
+    found.problems += leaks(secrets, released_files(assignment))
+    for name, result in _worthless(grader):
+        if result.held:
+            found.problems.append(f"A check breaks on {name}: {' '.join(result.flags)}")
+        found.problems += [f"{e.id}: {name} earns marks" for e in result.exercises if e.score]
+        page = feedback_page(Standing(result, Marks())).encode()
+        found.problems += leaks(secrets, {"feedback.html": page})
+    # By number: a trial holds functions, which cannot be sent to a job.
+    for problems in run_jobs(grader, _run_trial, range(len(trials)), all_cores()):
+        found.problems += problems
+    for part in (part for exercise in assignment.exercises for part in exercise.parts):
+        if isinstance(part, Function):
+            report = try_mutants(part)
+            found.mutants += report.tried
+            found.equivalent_mutants += report.equivalent
+            found.problems += report.problems
+    return found
+
+
+def _trials(assignment: Assignment) -> Iterator[Trial]:
+    for exercise in assignment.exercises:
+        for part in exercise.parts:
+            yield from (Trial(exercise, part, m.answer, m) for m in part.known.mistakes)
+            yield from (Trial(exercise, part, answer, None) for answer in part.known.alternatives)
+
+
+def _worthless(grader: Grader) -> Iterator[tuple[str, Result]]:
+    assignment = grader.assignment
+    blank = blank_texts(assignment)
+    yield "a blank notebook", grader.grade("blank", notebook_files(assignment, blank)).result
+    for junk in JUNK:
+        texts = blank | {
+            exercise.answer: "\n".join(
+                f"{name} = {'lambda *_: ' * isinstance(part, Function)}{junk}"
+                for part in exercise.parts
+                for name in part.names
+            )
+            for exercise in assignment.exercises
+            if exercise.answer and exercise.parts
+        }
+        yield f"the answer {junk}", grader.grade("junk", notebook_files(assignment, texts)).result
+
+
+def _run_trial(grader: Grader, number: int) -> list[str]:
+    assignment = grader.assignment
+    trial = list(_trials(assignment))[number]
+    texts = answer_texts(assignment, {trial.part: trial.answer})
+    result = grader.grade("trial", notebook_files(assignment, texts)).result
+    if result.held:
+        return [f"{trial.name} is held: {result.reason}"]
+    problems = []
+    for exercise, marks in zip(assignment.exercises, result.exercises, strict=True):
+        for part, mark in zip(exercise.parts, marks.parts, strict=False):
+            if part is not trial.part or not trial.mistake:
+                if mark.outcome != "right":
+                    problems.append(
+                        f"{trial.name} loses the marks of `{part.label}`: {mark.message}"
+                    )
+            elif mark.outcome == "right":
+                problems.append(f"{trial.name} earns full marks; add a case that it fails")
+            elif mark.mistake != trial.mistake.id:
+                taken_for = f"`{mark.mistake}`" if mark.mistake else f"no known one: {mark.message}"
+                problems.append(f"{trial.name} is taken for {taken_for}")
+    return problems
