@@ -17,7 +17,8 @@ from autograder.errors import CourseError
 
 def literal(value: Any) -> str:
     if isinstance(value, np.ndarray) and value.size > 1000:  # or the cell would pass its limit
-        packed = f"__import__('zlib').decompress(bytes.fromhex('{zlib.compress(value.tobytes()).hex()}'))"
+        digits = zlib.compress(value.tobytes()).hex()
+        packed = f"__import__('zlib').decompress(bytes.fromhex('{digits}'))"
         return (
             f"__import__('numpy').frombuffer({packed}, '{value.dtype.str}').reshape({value.shape})"
         )

@@ -42,7 +42,7 @@ CONSTANT_RULE = about_classes(
         "m": "the class that the rule always answers; `n_m` is its count and `R_m` its recall",
         "j": "the commonest class, which the majority rule answers; `n_j` is its count",
     },
-    always=COUNTING,
+    always=[*COUNTING, "R_k >= 0"],
     facts={
         "weighted": "A = sum(n_k / n * R_k)",
         "constant": "R_m = 1; R_k = 0 for k != m",

@@ -20,6 +20,8 @@ SHARE = "A = sum(n_k / n * R_k) by weighted\n= n_m / n by constant\n"
     "proof",
     [
         START + END,
+        START + "A " + END,  # the left side written again
+        START + "= np.sum(n_k * R_k)\n  / n by recall",
         "sum(n_k / n * R_k) = sum(r_k) / n by recall\n= A by accuracy",
         "A\n== Σ(r_k)/n   By Accuracy.  # the definition\n= (1/n) · sum_k(R_k × n_k) by `recall`",
         START + "sum(n_k / n * R_k) = sum(r_k) / n by recall",  # from both ends
@@ -48,6 +50,7 @@ def test_any_valid_chain_is_accepted(proof):
         (START + "sum(n_k * R_k) / n = sum(n_k / n * R_k)", "unfinished"),
         ("accuracy recall sum algebra, as required", "notation"),
         ("R_k = r_k / n_k by recall", "unfinished"),
+        (START + "A = sum(n_k / n * R_k) by algebra", "leap"),
     ],
 )
 def test_a_non_proof_earns_nothing(proof, kind):
@@ -81,6 +84,8 @@ def test_inequalities_must_point_one_way():
         ("= sum(r_k for k in classes) / n", "already runs over every class"),
         ("= A by recal", "Did you mean `recall`?"),
         ("= __import__('os').getcwd()", "found `_`"),
+        ("= mean(R_k)", "Write a mean as"),
+        ("= n_k / n * sum(R_k)", "outside its `sum(...)`"),
         ("= A^99", "power"),
         ("= (((A^4)^4)^4)^4", "too many things"),
         ("= " + "(" * 40 + "A" + ")" * 40, "nested too deeply"),

@@ -8,6 +8,7 @@ from .notation import RELATIONS, Claim, Language, Parser, Slip, Term
 LONGEST, MOST_LINES = 4000, 40
 ALGEBRA = "algebra"
 LEMMA = re.compile(r"lemma\b\s*(\w*)\s*:?(.*)", re.IGNORECASE)
+REASON = re.compile(r"\b[Bb]y\b")
 CONTINUES = re.compile(r"[=<>≤≥]")
 
 
@@ -40,6 +41,10 @@ class Chain:
         return bool(self.links) and all(link.holds for link in self.links)
 
     @property
+    def facts(self) -> frozenset[str]:
+        return frozenset().union(*(link.facts for link in self.links))
+
+    @property
     def conclusion(self) -> Claim | None:
         """None if its inequalities point both ways, when nothing follows about its ends."""
         claims = [link.claim for link in self.links if link.claim]
@@ -57,6 +62,10 @@ def read_chains(text: str, language: Language) -> list[Chain]:
     if len(text) > LONGEST or len(lines) > MOST_LINES:
         problem = f"A proof may have {MOST_LINES} lines and {LONGEST:,} characters. Shorten it."
         return [Chain(links=[Link(1, "", problem=problem, kind="notation")])]
+    for place in reversed(range(1, len(lines))):
+        if lines[place][1][0] in "+*/" and not REASON.search(lines[place - 1][1]):
+            number, start = lines[place - 1]  # a long step, wrapped
+            lines[place - 1 : place + 1] = [(number, f"{start} {lines[place][1]}")]
     chains = [Chain()]
     for number, line in lines:
         if lemma := LEMMA.fullmatch(line):
@@ -73,7 +82,7 @@ def read_chains(text: str, language: Language) -> list[Chain]:
 
 
 def _read_line(link: Link, chain: Chain, language: Language) -> None:
-    maths, *reason = re.split(r"\b[Bb]y\b", link.text, maxsplit=1)
+    maths, *reason = REASON.split(link.text, maxsplit=1)
     left, chain.end = chain.end, None
     try:
         parser = Parser(maths, language)

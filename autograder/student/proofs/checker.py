@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import pairwise
 
 from .chains import ALGEBRA, Chain, Link
 from .notation import Claim, Language, Term, suggest
@@ -26,10 +27,11 @@ class Checker:
     def check_links(self, chains: Sequence[Chain]) -> None:
         lemmas: dict[str, Chain] = {}
         names = {chain.name for chain in chains} - {""}
-        for chain in chains:
+        for above, chain in pairwise([Chain(), *chains]):
             for link in chain.links:
                 if link.claim and (given := self._cited(link, lemmas, names)) is not None:
-                    self._check(link, link.claim, given)
+                    carried = self._carried(above, link, given) if link is chain.links[0] else ()
+                    self._check(link, link.claim, given + carried)
             if chain.name in (ALGEBRA, *self.facts, *lemmas):
                 chain.links[0].fail("notation", f"The name `{chain.name}` is taken. Pick another.")
             elif chain.name:
@@ -55,7 +57,7 @@ class Checker:
         reason = next((name for name in usable if name.lower() == reason.lower()), reason)
         if reason in lemmas:
             lemma = lemmas[reason]
-            link.facts = frozenset().union(*(step.facts for step in lemma.links))
+            link.facts = lemma.facts
             if lemma.holds and lemma.conclusion:
                 return (lemma.conclusion,)
             why = "its inequalities point both ways" if lemma.holds else "it is not proved yet"
@@ -75,6 +77,17 @@ class Checker:
             )
             link.fail("unknown-reason", f"{problem} {suggest(reason, usable)}")
         return None
+
+    def _carried(self, above: Chain, link: Link, given: tuple[Claim, ...]) -> tuple[Claim, ...]:
+        """`A = x` and then `A = y` is how many people write `A = x` and then `= y`."""
+        so_far = above.conclusion if above.holds and not above.name else None
+        if not (so_far and link.claim and so_far.left == link.claim.left):
+            return ()
+        step = Claim(so_far.right, link.claim.relation, link.claim.right)
+        if self._follows(given, link.claim) or not self._follows(given, step):
+            return ()
+        link.facts |= above.facts
+        return (so_far,)
 
     def _check(self, link: Link, claim: Claim, given: tuple[Claim, ...]) -> None:
         try:
@@ -97,13 +110,26 @@ class Checker:
         everything = self._claims(frozenset(self.facts))
         if example := self._example(everything, claim):
             is_tie = example.left == example.right
-            return "strict-inequality" if is_tie else "false-step", self._tell(example, claim)
+            return "strict-inequality" if is_tie else "false-step", self._tell(
+                example, claim
+            ) + self._likely_slip(claim)
         alone = f"does not follow from `{link.reason}` alone"
         told = self._tell(self._example(given, claim) or found, claim)
-        told = f"That reason alone would allow numbers like these. {told}"
+        told = (
+            "A step forgets the other facts and the earlier lines; to reuse a result, make it a "
+            f"lemma. Here are numbers that break a forgotten fact, but not your reason. {told}"
+        )
         if any(self._follows(tuple(claims), claim) for claims in self.facts.values()):
             return "wrong-reason", f"This step {alone}, but another fact would do. {told}"
         return "leap", f"This step {alone}. Take smaller steps, with one fact each. {told}"
+
+    def _likely_slip(self, claim: Claim) -> str:
+        index = self.language.index
+        if _has_free(claim.right, index) and not _has_free(claim.left, index):
+            return f" Is there a `{index}` outside its `sum(...)`?"
+        if any(t.kind == "^" and t.parts[0].kind == "sum" for t in claim.right.walk()):
+            return " Note that `sum(x)^2` squares the total, and `sum((x)^2)` each term."
+        return ""
 
     def _example(self, given: tuple[Claim, ...], claim: Claim) -> Counterexample | None:
         for plain_values in (True, False):
@@ -123,7 +149,8 @@ class Checker:
             if name in used or symbol.values and (len(example.values[name]) > 1)
         ]
         indices = {t.index for t in terms} & language.named.keys()
-        indices |= {language.index} if _has_free(claim, language.index) else set()
+        if _has_free(claim.left, language.index) or _has_free(claim.right, language.index):
+            indices.add(language.index)
         places = dict(example.world.at)
         order = ("first", "second", "third", "fourth", "fifth")
         values += [f"`{i}` the {order[places[i]]} {language.item}" for i in sorted(indices)]
@@ -182,11 +209,9 @@ def _implies(shown: str, wanted: str) -> bool:
     return shown == wanted or (len(wanted) == 2 and shown in ("=", wanted[0]))
 
 
-def _has_free(claim: Claim, index: str) -> bool:
-    def free(term: Term) -> bool:
-        return term.kind != "sum" and (term.index == index or any(map(free, term.parts)))
-
-    return free(claim.left) or free(claim.right)
+def _has_free(term: Term, index: str) -> bool:
+    inside = any(_has_free(part, index) for part in term.parts)
+    return term.kind != "sum" and (term.index == index or inside)
 
 
 def _number(value: Fraction) -> str:

@@ -8,10 +8,11 @@ from fractions import Fraction
 
 RELATIONS = ("=", "<=", ">=", "<", ">")
 SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!=", "**": "^", "²": "^2", "−": "-"}
-SPELLINGS |= {"×": "*", "·": "*", "Σ": "sum", "∑": "sum"}
+SPELLINGS |= {"np.sum": "sum", "×": "*", "·": "*", "Σ": "sum", "∑": "sum"}
 TOKEN = re.compile(r"[0-9]*\.?[0-9]+|[A-Za-z][A-Za-z0-9_]*|<=|>=|!=|=<|=>|\S")
 MOST_TOKENS, DEEPEST, HIGHEST_POWER, HIGHEST_DEGREE, MOST_DIGITS = 100, 12, 4, 12, 8
 ADVICE = {
+    "mean": "Write a mean as `sum(...) / n`.",
     "=<": "Write `<=`.",
     "=>": "Write `>=`, or start a new line for the next step.",
     "\\": "Write plain text such as `sum(a / b)`, not LaTeX.",
@@ -188,7 +189,7 @@ class Parser:
             return Term("number", value=Fraction(self.tokens.pop(0)))
         if token in self.known:
             return self.known[self.tokens.pop(0)]
-        if token[:1].isalpha():
+        if token[:1].isalpha() and token not in ADVICE:
             raise Slip(f"`{token[:30]}` is not a name in this proof. {suggest(token, self.known)}")
         raise self.unexpected("a name, a number or `(`")
 
