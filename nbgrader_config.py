@@ -7,5 +7,13 @@ c = get_config()  # type: ignore[name-defined]  # noqa: F821
 use_engine(c)
 c.CourseDirectory.course_id = "baselines"
 
+# Deadlines and attempts, such as:
+# c.Policy.timezone = "America/Los_Angeles"
+# c.Policy.deadlines = {"digits": "2027-01-15 23:59"}
+# c.Policy.extensions = {"digits": {"s01": "2027-01-18 23:59"}}
+# c.Policy.late_penalty_per_day = 0.1
+# c.Policy.attempt = "latest"  # or "latest-on-time", or "best"
+# c.Policy.written_answers = True  # False for a fully automatic course
+
 # Limits on a submission, such as:
 # c.Limits.exercise_seconds = 20

@@ -1,5 +1,6 @@
 """The `autograder` command. Each subcommand imports what it needs, so that --help is instant."""
 
+import io
 import json
 import logging
 import os
@@ -176,6 +177,8 @@ def main() -> None:
     log = logging.getLogger("autograder")
     log.handlers = [terminal.Log()]
     log.propagate = False
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show
     try:
         app()
     except (CourseError, OSError) as error:

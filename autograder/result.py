@@ -62,6 +62,8 @@ class Result:
     isolation: str = "none"
     attempt: int | None = None
     submitted_at: str | None = None
+    marked_late: bool = False  # by the LMS, which may give no time
+    identity: dict[str, str] = field(default_factory=dict)  # what an LMS knows the student by
     fingerprint: str | None = None  # of all that the marks depend on
     last_good: "Result | None" = None  # only beside a held result, and never its mark
     format: int = FORMAT

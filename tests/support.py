@@ -1,5 +1,7 @@
 """A tiny course, and ways to edit notebooks as students do."""
 
+import csv
+import io
 import json
 import os
 import subprocess
@@ -7,11 +9,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from nbgrader.api import Gradebook
 
 from autograder.course.synthetic import blank_texts, notebook_files
 
 ROOT = Path(__file__).resolve().parents[1]
 FULL = bool(os.environ.get("FULL_TESTS"))
+WRONG_TOTAL = "def total(numbers):\n    return sum(numbers[1:])"
 slow = pytest.mark.skipif(not FULL, reason="slow: set FULL_TESTS=1 to run it")
 
 KEY = """
@@ -164,3 +168,26 @@ def run(program, *arguments, cwd, expect=0, env=None):
     )
     assert done.returncode == expect, done.stdout + done.stderr
     return done
+
+
+def configure(course, *lines):
+    with (course / "nbgrader_config.py").open("a") as config:
+        config.write("".join(f"{line}\n" for line in lines))
+
+
+def mark_by_hand(course, student, score, comment=None, cell="why"):
+    """As formgrader does."""
+    with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as gradebook:
+        gradebook.find_grade(cell, "sums", "sums", student).manual_score = score
+        if comment:
+            gradebook.find_comment(cell, "sums", "sums", student).manual_comment = comment
+        gradebook.db.commit()
+
+
+def exported(autograder):
+    rows = csv.DictReader(io.StringIO(autograder("export", "sums", "--output", "-").out))
+    return {row["student"]: row for row in rows}
+
+
+def tree(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

@@ -2,13 +2,7 @@ import csv
 
 import pytest
 
-from tests.support import ROOT, Work, run
-
-WRONG_TOTAL = "def total(numbers):\n    return sum(numbers[1:])"
-
-
-def tree(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+from tests.support import ROOT, WRONG_TOTAL, Work, run, tree
 
 
 def test_grade_then_export(course, tiny, autograder):

@@ -14,7 +14,6 @@ from autograder.result import Result
 from .feedback import feedback_page
 from .jobs import all_cores, run_jobs
 from .leaks import leaks, secret_lines
-from .marks import Marks
 from .mutants import try_mutants
 from .release import released_files
 from .settings import Course
@@ -63,7 +62,7 @@ def audit(course: Course, grader: Grader) -> Audit:
         if result.held:
             found.problems.append(f"A check breaks on {name}: {' '.join(result.flags)}")
         found.problems += [f"{e.id}: {name} earns marks" for e in result.exercises if e.score]
-        page = feedback_page(Standing(result, Marks())).encode()
+        page = feedback_page(Standing(result)).encode()
         found.problems += leaks(secrets, {"feedback.html": page})
     # By number: a trial holds functions, which cannot be sent to a job.
     for problems in run_jobs(grader, _run_trial, range(len(trials)), all_cores()):

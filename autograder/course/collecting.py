@@ -1,8 +1,6 @@
 """Gathers what was handed in, under each student's one id, and keeps every attempt."""
 
 import logging
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -14,13 +12,10 @@ from autograder.intake.text import decode
 from autograder.intake.times import parse_time
 
 from .attempts import Attempt, Attempts, attempt_from
-from .marks import roster
+from .roster import plain_id, roster, usable_id
 from .settings import Course
 
 log = logging.getLogger("autograder")
-LONGEST_ID = 128  # nbgrader's column
-# formgrader puts ids into its pages, scripts and links unescaped.
-UNSAFE_IN_FORMGRADER = re.compile(r'[<>"/]|%(?=[0-9A-Fa-f]{2})|\\(?=$|[(\[]|begin)|\$(?=.*\$)')
 
 
 @dataclass
@@ -62,14 +57,14 @@ def enter(
     known = {*roster(course), *attempts.students()}
     spellings = defaultdict(set)
     for student in known:
-        spellings[_plain_id(student)].add(student)
+        spellings[plain_id(student)].add(student)
     entrants: dict[str, Entrant] = {}
     arrived_as: dict[str, set[str]] = defaultdict(set)
     for origin, hand_in in found:
-        student = _usable_id(hand_in.student)
+        student = usable_id(hand_in.student)
         if student != hand_in.student and origin == "submitted":
             log.warning("Rename submitted/%s: formgrader would run it as markup.", hand_in.student)
-        alike = spellings[_plain_id(student)]
+        alike = spellings[plain_id(student)]
         if student not in alike and len(alike) == 1:
             (student,) = alike
         alike.add(student)
@@ -90,17 +85,6 @@ def enter(
         else:
             attempts.add(student, attempt, entrants[student].attempts, store)
     return entrants
-
-
-def _plain_id(student: str) -> str:
-    return unicodedata.normalize("NFC", student).casefold()
-
-
-def _usable_id(student: str) -> str:
-    """An id names a folder and a database row. Almost every id stays exactly as it is."""
-    usable = "".join(c if c.isprintable() else "_" for c in student)
-    usable = UNSAFE_IN_FORMGRADER.sub("_", usable).lstrip(".")
-    return usable.encode()[: LONGEST_ID * 3 // 2].decode(errors="ignore")[:LONGEST_ID] or "_"
 
 
 def _take_timestamp(hand_in: HandIn) -> None:

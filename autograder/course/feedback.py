@@ -31,7 +31,8 @@ def write_feedback(paths: list[Path], standing: Standing, only_if_stale: bool = 
 
 
 def _edition(standing: Standing) -> str:
-    basis = (standing.result.fingerprint, standing.marks, standing.total, standing.maximum)
+    totals = (standing.total, standing.maximum, standing.days_late)
+    basis = (standing.result.fingerprint, standing.marks, totals)
     return hashlib.sha256(repr(basis).encode()).hexdigest()[:20]
 
 

@@ -23,6 +23,8 @@ from autograder.result import Result
 
 from .files import one_run_at_a_time
 from .marks import patiently, sqlite_path
+from .policy import Policy
+from .roster import Student, roster
 from .settings import Course
 
 STUDENTS, GRADES, COMMENTS = (kind.__table__ for kind in (api.Student, api.Grade, api.Comment))
@@ -41,6 +43,8 @@ class Gradebook:
             url = f"sqlite:///{path}"
         self._book = patiently(lambda: api.Gradebook(url, course.id))
         self._db = self._book.db
+        self._roster = roster(course)
+        self._deadline = Policy.of(course, assignment.name).deadline
         self._transact(self._record_cells)
 
     def __enter__(self) -> Self:
@@ -57,8 +61,9 @@ class Gradebook:
 
         def record_all() -> None:
             for result in results:
-                if not self._db.execute(select(STUDENTS.c.id).filter_by(id=result.student)).first():
-                    self._db.execute(insert(STUDENTS).values(id=result.student))
+                student = self._roster.get(result.student) or Student(result.student)
+                details = {name: value for name, value in vars(student).items() if value}
+                self._row(STUDENTS, {"id": result.student}, details)
                 if not result.held:
                     self._record(result)
 
@@ -80,6 +85,8 @@ class Gradebook:
         entry = self._db.query(api.Assignment).filter_by(name=name).one_or_none()
         if entry is None:
             self._db.add(entry := api.Assignment(name=name, course_id=self.course.id))
+        if self._deadline:
+            entry.duedate = self._deadline.replace(tzinfo=None)
         notebooks = {notebook.name: notebook for notebook in entry.notebooks}
         self._cells: dict[str, dict[tuple[str, str], str]] = {}
         self._notebook_ids: dict[str, str] = {}

@@ -1,27 +1,24 @@
 """One run of `grade`: which submissions need grading, grading them, and keeping the results."""
 
-import hashlib
-import json
 import logging
 import tempfile
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from autograder.errors import Held
 from autograder.result import Result
 
-from .attempts import Attempt
 from .collecting import Entrant, collect
 from .feedback import feedback_paths, write_feedback
 from .files import one_run_at_a_time, write_whole
 from .fingerprint import course_fingerprint
 from .marks import Marks, manual_marks, recorded_students
+from .policy import Policy
 from .results import Results
 from .settings import Course
+from .tasks import Marked, Task, grade_task, task_for
 from .totals import Standing
 
 if TYPE_CHECKING:
@@ -31,29 +28,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("autograder")
 BATCH_SECONDS = 2  # the most work that a killed run has to do again
-Marked = tuple[Result, dict[str, str]]  # with each autograded notebook's text
-
-
-@dataclass(frozen=True)
-class Task:
-    student: str
-    attempt: Attempt
-    conflict: str | None
-    fingerprint: str
-
-
-def grade_task(grader: "Grader", task: Task) -> Marked:
-    try:
-        if task.conflict:
-            raise Held(task.conflict)
-        graded = grader.grade(task.student, task.attempt.read())
-    except Held as held:
-        graded = grader.hold(task.student, str(held), settled=True)
-    result = graded.result
-    result.repairs[:0] = task.attempt.repairs
-    result.attempt, result.submitted_at = task.attempt.number, task.attempt.time
-    result.fingerprint = task.fingerprint if graded.settled else None
-    return result, {name: json.dumps(notebook) for name, notebook in graded.notebooks.items()}
 
 
 class Run:
@@ -64,6 +38,7 @@ class Run:
         self.notebooks = [path.stem for path in course.notebooks(assignment)]
         self.results = Results(course, assignment)
         self.fingerprint = course_fingerprint(course, assignment)
+        self.policy = Policy.of(course, assignment)
         self._resources = ExitStack()
         self._grader: Grader | None = None
         self._gradebook: Gradebook | None = None
@@ -96,12 +71,7 @@ class Run:
         return collect(self.course, self.assignment, paths, Path(scratch), self.store)
 
     def task_for(self, entrant: Entrant) -> Task:
-        # Without times to compare, the one that arrived last is the latest.
-        dated = all(attempt.when for attempt in entrant.attempts)
-        attempt = max(entrant.attempts, key=lambda a: (a.when if dated else 0, a.number))
-        basis = (self.fingerprint, attempt.number, attempt.digest, attempt.time, entrant.conflict)
-        fingerprint = hashlib.sha256(repr(basis).encode()).hexdigest()
-        return Task(entrant.student, attempt, entrant.conflict, fingerprint)
+        return task_for(entrant, self.policy, self.fingerprint)
 
     def grade(self, entrants: Sequence[Entrant], force: bool, jobs: int | None) -> Iterator[Result]:
         """Each entrant's result, in order, once it is safely stored."""
@@ -174,7 +144,9 @@ class Run:
         self, result: Result, marks: dict[str, Marks], only_if_stale: bool = False
     ) -> None:
         paths = feedback_paths(self.course, self.assignment, result.student, self.notebooks)
-        write_feedback(paths, Standing(result, marks.get(result.student, Marks())), only_if_stale)
+        write_feedback(
+            paths, Standing(result, marks.get(result.student, Marks()), self.policy), only_if_stale
+        )
 
     def _autograded(self, student: str) -> Path:
         return self.course.folder("autograded") / student / self.assignment

@@ -1,4 +1,4 @@
-"""Reads what people have put in the gradebook: students, manual marks and comments.
+"""Reads what people have put in the gradebook: manual marks and comments.
 
 Plain SQL on nbgrader's tables, because importing nbgrader takes longer than an unchanged class.
 """
@@ -40,15 +40,6 @@ class Marks:
     comments: dict[Cell, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Student:
-    id: str
-    first_name: str | None = None
-    last_name: str | None = None
-    email: str | None = None
-    lms_user_id: str | None = None
-
-
 def sqlite_path(course: Course) -> Path | None:
     url = course.db_url
     return course.root / url.removeprefix("sqlite:///") if url.startswith("sqlite:///") else None
@@ -85,11 +76,6 @@ def query(course: Course, sql: str, **values: str) -> list[Any]:
         return []
     with closing(sqlite3.connect(path, timeout=1)) as database:
         return patiently(lambda: database.execute(sql, values).fetchall())
-
-
-def roster(course: Course) -> dict[str, Student]:
-    rows = query(course, "SELECT id, first_name, last_name, email, lms_user_id FROM student")
-    return {row[0]: Student(*row) for row in sorted(rows, key=lambda row: row[0])}
 
 
 def recorded_students(course: Course, assignment: str) -> set[str]:

@@ -21,12 +21,13 @@ from .engine import open_grader
 from .feedback import feedback_page
 from .files import one_run_at_a_time, write_whole
 from .gradebook import Gradebook
-from .grading import Marked, Run, grade_task
-from .marks import roster
+from .grading import Run
 from .release import kit_files, refuse_free_marks
+from .roster import roster
 from .settings import Course
 from .sheets import csv_text
-from .totals import standings
+from .tasks import Marked, grade_task
+from .totals import Standing, standings
 
 Resources = dict[str, Any]
 
@@ -85,6 +86,11 @@ class SubmissionExporter(NotebookExporter):
         hand_in = HandIn(student, files_in(course.folder("submitted") / student / assignment))
         with one_run_at_a_time(run.results.folder):
             (entrant,) = enter(course, assignment, [("submitted", hand_in)], store=True).values()
+            if entrant.student != student:
+                raise CourseError(
+                    f"submitted/{student} belongs to the student {entrant.student}. "
+                    "Rename the folder, or use `autograder grade`."
+                )
             marked = grade_task(run.grader, run.task_for(entrant))
             run.keep([marked])
         return marked
@@ -133,7 +139,10 @@ class CsvExport(ExportPlugin):
         for assignment in gradebook.assignments:
             if self.assignment and assignment.name not in map(str, self.assignment):
                 continue
-            held = {s.result.student for s in standings(course, assignment.name) if s.result.held}
+            ours = {s.result.student: s for s in standings(course, assignment.name)}
+            maximum = next(
+                (s.maximum for s in ours.values() if not s.result.held), assignment.max_score
+            )
             submissions = {entry.student_id: entry for entry in assignment.submissions}
             for student in roster(course).values():
                 if self.student and student.id not in map(str, self.student):
@@ -141,16 +150,19 @@ class CsvExport(ExportPlugin):
                 entry = submissions.get(student.id)
                 handed_in = (course.folder("submitted") / student.id / assignment.name).exists()
                 who = (student.id, student.last_name, student.first_name, student.email)
-                scores = _scores(entry, student.id in held, handed_in)
+                scores = _scores(entry, ours.get(student.id), handed_in)
                 when = (assignment.duedate, entry and entry.timestamp)
-                rows.append((assignment.name, *when, *who, *scores, assignment.max_score))
+                rows.append((assignment.name, *when, *who, *scores, maximum))
         write_whole(Path(self.to or "grades.csv").absolute(), csv_text(rows))
 
 
-def _scores(entry: Any, held: bool, handed_in: bool) -> tuple[float | None, ...]:
+def _scores(entry: Any, standing: Standing | None, handed_in: bool) -> tuple[float | None, ...]:
     grades = [grade for notebook in entry.notebooks for grade in notebook.grades] if entry else []
     marked = any(g.auto_score is not None or g.manual_score is not None for g in grades)
-    if held or (handed_in and not marked):
+    if (standing and standing.result.held) or (handed_in and not marked):
         return None, None, None
+    # A penalty in the gradebook comes from the course's own nbgrader plugin, and stands.
+    if standing and not (entry and entry.late_submission_penalty):
+        return standing.before_penalty, standing.penalty, standing.total
     score, penalty = (entry.score, entry.late_submission_penalty) if entry else (0.0, 0.0)
     return score, penalty, max(0.0, score - penalty)

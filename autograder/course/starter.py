@@ -19,6 +19,7 @@ __pycache__/
 /feedback/
 /gradebook.db*
 /results/
+/roster.csv
 /submitted/
 """
 

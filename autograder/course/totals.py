@@ -1,11 +1,12 @@
 """A student's standing: the machine's marks and the marker's, put together."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from autograder.result import Result
+from autograder.result import Result, WrittenAnswer
 
 from .marks import Cell, Marks, manual_marks
+from .policy import Policy
 from .results import Results
 from .settings import Course
 
@@ -13,7 +14,8 @@ from .settings import Course
 @dataclass(frozen=True)
 class Standing:
     result: Result
-    marks: Marks
+    marks: Marks = field(default_factory=Marks)
+    policy: Policy = Policy()
 
     def score_of(self, cell: Cell, automatic: float | None) -> float | None:
         score = self.marks.scores.get(cell, automatic)
@@ -24,9 +26,13 @@ class Standing:
         return [self.score_of((e.notebook, e.cell), e.score) or 0 for e in self.result.exercises]
 
     @property
+    def written_answers(self) -> list[WrittenAnswer]:
+        return self.result.written if self.policy.written_answers else []
+
+    @property
     def written(self) -> list[float | None]:
         """None for an answer that is waiting for the marker."""
-        answers = self.result.written
+        answers = self.written_answers
         return [self.score_of((w.notebook, w.id), None if w.answered else 0) for w in answers]
 
     @property
@@ -34,19 +40,31 @@ class Standing:
         return self.written.count(None)
 
     @property
-    def total(self) -> float | None:
-        """So far. A held submission has no total, which is not the same as zero."""
-        if self.result.held:
-            return None
+    def before_penalty(self) -> float:
         return round(sum(self.exercises) + sum(score or 0 for score in self.written), 4)
 
     @property
+    def days_late(self) -> int:
+        result = self.result
+        return self.policy.days_late(result.student, result.submitted_at, result.marked_late)
+
+    @property
+    def penalty(self) -> float:
+        """Worked out when it is asked for, so that it covers marks given by hand later."""
+        return round(self.before_penalty * self.policy.share_lost(self.days_late), 4)
+
+    @property
+    def total(self) -> float | None:
+        """So far. A held submission has no total, which is not the same as zero."""
+        return None if self.result.held else round(self.before_penalty - self.penalty, 4)
+
+    @property
     def maximum(self) -> float:
-        return self.result.max_score + sum(answer.max_score for answer in self.result.written)
+        return self.result.max_score + sum(answer.max_score for answer in self.written_answers)
 
 
 def standings(course: Course, assignment: str, only: str | None = None) -> Iterator[Standing]:
     marks = manual_marks(course, assignment)
-    results = Results(course, assignment)
+    results, policy = Results(course, assignment), Policy.of(course, assignment)
     for result in results if only is None else filter(None, [results.get(only)]):
-        yield Standing(result, marks.get(result.student, Marks()))
+        yield Standing(result, marks.get(result.student, Marks()), policy)

@@ -98,7 +98,8 @@ class Finder:
             except Held as problem:
                 alone.refused = str(problem)
             else:
-                return inside if len(inside) > 1 else [alone]
+                # One student's zip holds data and modules too; a class's holds several notebooks.
+                return inside if sum(map(_has_notebook, inside)) > 1 else [alone]
         return [alone]
 
     def _in_folder(self, folder: Path) -> list[HandIn]:
@@ -109,7 +110,7 @@ class Finder:
             if folder.name == self.assignment:
                 return [HandIn(name_of(folder.parent), files_in(folder))]
             only_folder = len(ours) == 1 and ours[0].is_dir()
-            if only_folder and len(within := self._in_folder(ours[0])) > 1:
+            if only_folder and sum(map(_has_notebook, within := self._in_folder(ours[0]))) > 1:
                 return within
             return [HandIn(name_of(folder), files_in(ours[0] if only_folder else folder))]
         if (
@@ -140,6 +141,10 @@ class Finder:
         if collected or (self._is_ours(path) and folder != Path.cwd().resolve()):
             return name_of(folder)
         return _stem(path)
+
+
+def _has_notebook(hand_in: HandIn) -> bool:
+    return any(".ipynb" in name.lower() or is_zip(name, b"") for name in hand_in.files)
 
 
 def _stem(path: Path) -> str:

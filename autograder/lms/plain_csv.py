@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from autograder.course.marks import Student, roster
+from autograder.course.roster import Student, roster
 from autograder.course.settings import Course
 from autograder.course.sheets import csv_text
 from autograder.course.totals import standings
 from autograder.errors import CourseError
 
 COLUMNS = ["student", "last_name", "first_name", "email", "status", "score", "max_score"]
-COLUMNS += ["written_unmarked", "total", "max_total"]
+COLUMNS += ["written_unmarked", "days_late", "late_penalty", "total", "max_total"]
 REMARKS = ["submitted_at", "reason", "last_good_score", "flags"]
 
 
@@ -34,8 +34,9 @@ def plain_csv(course: Course, assignment: str) -> str:
                 "score": round(sum(standing.exercises), 4),
                 "written_unmarked": standing.unmarked,
             }
+            row |= {"days_late": standing.days_late, "late_penalty": standing.penalty}
             row |= {"total": standing.total, "max_total": standing.maximum}
-        entries: list[Any] = [*result.exercises, *result.written]
+        entries: list[Any] = [*result.exercises, *standing.written_answers]
         for entry, score in zip(entries, [*standing.exercises, *standing.written], strict=True):
             taken = several or entry.id in COLUMNS + REMARKS
             column = f"{entry.notebook}/{entry.id}" if taken else entry.id

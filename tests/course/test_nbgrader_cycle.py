@@ -10,9 +10,7 @@ from nbgrader.apps import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 
 from autograder.course.settings import Course
-from tests.support import ROOT, Work, run, slow
-
-WRONG_TOTAL = "def total(numbers):\n    return sum(numbers[1:])"
+from tests.support import ROOT, WRONG_TOTAL, Work, run, slow
 
 
 def exchange_settings(folder):
@@ -93,3 +91,19 @@ def test_nbgraders_export_gives_no_zero_for_held_work(course, tiny, autograder):
 
     rows = csv.DictReader((course / "grades.csv").read_text().splitlines())
     assert {row["student_id"]: row["score"] for row in rows} == {"ann, o'neil": "7.0", "bo": ""}
+
+
+def test_nbgrader_autograde_makes_the_same_repairs(course, tiny):
+    config = Course.at(course).config
+    api = NbGraderAPI(CourseDirectory(config=config, root=str(course)), config=config)
+    api.generate_assignment("sums")
+    messy = Work(tiny.assignment).add("import warnings; warnings.warn('old')", after="setup")
+    messy.cells.insert(4, messy["total"])
+    messy.cells.remove(messy["mean_check"])
+    messy.submit(course, "ann").write_bytes(messy.content.decode().encode("utf-16"))
+    blank = Work(tiny.assignment, blank=True).submit(course, "bo")
+    Work(tiny.assignment).save(blank.with_name("sums (1).ipynb"))
+    for student in ("ann", "bo"):
+        assert api.autograde("sums", student)["success"]
+        with api.gradebook as gradebook:
+            assert gradebook.find_submission("sums", student).score == 7

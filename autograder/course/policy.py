@@ -1,0 +1,131 @@
+"""The course's rules on deadlines, attempts and written answers: `c.Policy` in its config."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from typing import Any, Self
+
+from autograder.errors import CourseError
+from autograder.intake.times import parse_time, parse_zone
+
+from .attempts import Attempt
+from .marks import query
+from .roster import plain_id
+from .settings import Course, did_you_mean
+
+ATTEMPT_RULES = ("latest", "latest-on-time", "best")
+# Each setting's type, and what to say when it has another.
+SETTINGS: dict[str, tuple[Any, str]] = {
+    "timezone": (str, 'a name such as "Europe/Paris"'),
+    "deadlines": (dict, 'like {"assignment": "2027-01-15 23:59"}'),
+    "extensions": (dict, 'like {"assignment": {"student": "2027-01-18 23:59"}}'),
+    "late_penalty_per_day": (int | float, "a share from 0 to 1"),
+    "attempt": (str, f"one of {', '.join(ATTEMPT_RULES)}"),
+    "written_answers": (bool, "True or False"),
+}
+GRANTED_IN_FORMGRADER = """
+    SELECT assignment.duedate, submission.student_id, submission.extension FROM assignment
+    LEFT JOIN submitted_assignment submission
+        ON submission.assignment_id = assignment.id AND submission.extension IS NOT NULL
+    WHERE assignment.name = :assignment AND assignment.duedate IS NOT NULL
+"""
+
+
+@dataclass(frozen=True)
+class Policy:
+    """For one assignment."""
+
+    deadline: datetime | None = None
+    extensions: Mapping[str, datetime] = field(default_factory=dict)
+    late_penalty_per_day: float = 0
+    attempt: str = "latest"
+    written_answers: bool = True
+    timezone: str | None = None
+
+    @classmethod
+    def of(cls, course: Course, assignment: str) -> Self:
+        settings = _checked_settings(course)
+        deadlines, extensions = settings.pop("deadlines", {}), settings.pop("extensions", {})
+        zone = settings.get("timezone")
+        deadline, granted = _from_gradebook(course, assignment)
+        if assignment in deadlines:
+            deadline = _deadline(deadlines[assignment], zone, "deadlines")
+        later = {plain_id(s): deadline + extra for s, extra in granted.items() if deadline}
+        for student, text in extensions.get(assignment, {}).items():
+            later[plain_id(str(student))] = _deadline(text, zone, "extensions")
+        if course.config.LateSubmissionPlugin.get("penalty_method") == "zero":
+            settings.setdefault("late_penalty_per_day", 1)
+        return cls(deadline, later, **settings)
+
+    def deadline_for(self, student: str) -> datetime | None:
+        return self.extensions.get(plain_id(student), self.deadline)
+
+    def days_late(self, student: str, time: str | None, marked_late: bool) -> int:
+        """Each day that has begun counts. An LMS's late marker with no time counts as one."""
+        deadline = self.deadline_for(student)
+        if time and deadline:
+            return max(math.ceil((datetime.fromisoformat(time) - deadline) / timedelta(days=1)), 0)
+        return int(marked_late and plain_id(student) not in self.extensions)
+
+    def share_lost(self, days_late: int) -> float:
+        return min(days_late * self.late_penalty_per_day, 1)
+
+    def candidates(self, student: str, attempts: Sequence[Attempt]) -> list[Attempt]:
+        """The attempts that may count, oldest first. Only the rule `best` leaves several."""
+        # Where some have no time, the order in which they reached us is all that there is.
+        dated = all(attempt.time for attempt in attempts)
+        ordered = sorted(attempts, key=lambda a: (a.when if dated else 0, a.number))
+        if self.attempt == "latest-on-time":
+            on_time = [a for a in ordered if not self.days_late(student, a.time, a.late)]
+            return on_time[-1:] or ordered[:1]
+        return ordered if self.attempt == "best" else ordered[-1:]
+
+
+def _checked_settings(course: Course) -> dict[str, Any]:
+    settings = course.section("Policy", list(SETTINGS))
+    for name, value in settings.items():
+        kind, wanted = SETTINGS[name]
+        if (
+            not isinstance(value, kind)
+            or (name == "attempt" and value not in ATTEMPT_RULES)
+            or (name == "late_penalty_per_day" and not 0 <= value <= 1)
+            or (name == "extensions" and not all(isinstance(v, dict) for v in value.values()))
+        ):
+            raise CourseError(f"c.Policy.{name} must be {wanted}, not {value!r}.")
+        for assignment in set(value if kind is dict else ()) - set(course.assignments):
+            hint = did_you_mean(str(assignment), course.assignments)
+            raise CourseError(
+                f"c.Policy.{name} names {assignment!r}, which is no assignment.{hint}"
+            )
+    try:
+        parse_zone(settings.get("timezone", "UTC"))
+    except ValueError as problem:
+        raise CourseError(f"c.Policy.timezone: {problem}.") from None
+    return settings
+
+
+def _deadline(text: object, zone: str | None, setting: str) -> datetime:
+    try:
+        time = parse_time(str(text), assume=zone)
+    except ValueError as problem:
+        raise CourseError(f"c.Policy.{setting}: {problem}.") from None
+    # To a student, 23:59:30 is still 23:59. In UTC, so that a day is always 24 hours.
+    rest_of_minute = timedelta(seconds=0 if time.second else 59.999999)
+    return time.astimezone(UTC) + rest_of_minute
+
+
+def _from_gradebook(
+    course: Course, assignment: str
+) -> tuple[datetime | None, dict[str, timedelta]]:
+    def as_time(value: Any) -> datetime:
+        return datetime.fromisoformat(str(value)).replace(tzinfo=UTC)
+
+    rows = query(course, GRANTED_IN_FORMGRADER, assignment=assignment)
+    epoch = datetime.fromtimestamp(0, UTC)  # SQLite keeps a length of time as a date after this
+    granted = {
+        student: extra if isinstance(extra, timedelta) else as_time(extra) - epoch
+        for _, student, extra in rows
+        if student
+    }
+    return as_time(rows[0][0]) if rows else None, granted
