@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from itertools import pairwise
 
 from .handout import Handout, Role, Slot
 from .notebooks import Cell, Notebook
-from .statements import bound_by, statements
+from .statements import answered_by, bound_by, statements
 
 MOST_PIECES = 6
+LONGEST_JOIN = 6000  # characters; each try at a join parses it all again
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,20 @@ class Aligned:
         return "\n\n".join(step.text for step in self.steps if step.slot is slot and step.own)
 
     @property
-    def effort(self) -> tuple[int, int]:
-        """How much of it is the student's work: answers first, then anything."""
+    def unanswered(self) -> int:
+        """How many of the names and written answers that the handout asks for are missing."""
         own = [step for step in self.steps if step.own]
-        return len({step.slot for step in own if step.slot}), len(own)
+        names = {name for step in own if step.kind == "code" for name in answered_by(step.text)}
+        filled = {step.slot for step in own}
+        return sum(
+            len(slot.names - names) if slot.names else slot not in filled
+            for slot in self.handout.slots
+            if slot.role in (Role.ANSWER, Role.WRITTEN)
+        )
+
+    @property
+    def is_blank(self) -> bool:
+        return not any(step.own for step in self.steps)
 
 
 def lines_of(text: str) -> tuple[str, ...]:
@@ -63,9 +75,8 @@ class _Aligner:
         }
         cells = [cell for cell in notebook.cells if cell.text.strip() and self._is_current(cell)]
         self.pieces: dict[Slot, list[Cell]] = defaultdict(list)
-        self.added: dict[Slot | None, list[Cell]] = defaultdict(
-            list
-        )  # by the slot that they follow
+        # The student's own cells, by the slot that they follow.
+        self.added: dict[Slot | None, list[Cell]] = defaultdict(list)
         self._place(_rejoin(cells))
 
     def aligned(self) -> Aligned:
@@ -82,9 +93,9 @@ class _Aligner:
 
     def _is_current(self, cell: Cell) -> bool:
         if cell.grade_id and cell.grade_id not in self.by_grade_id:
-            fate = "was ignored" if cell.was_check else "earns no marks of its own"
+            fate = "was ignored" if cell.was_given else "earns no marks of its own"
             self.repairs.append(f"Cell `{cell.grade_id[:60]}` is not in this release, and {fate}.")
-            return not cell.was_check
+            return not cell.was_given
         return True
 
     def _place(self, cells: list[Cell]) -> None:
@@ -99,34 +110,59 @@ class _Aligner:
         self._find_answers(cells, slots)
         if not any(cell.grade_id for cell in cells) and self.by_grade_id:
             self.repairs.append("The cells had lost their labels, and were matched by content.")
-        order = [self.position[slot] for slot in dict.fromkeys(slots) if slot]
-        if order != sorted(order):
+        order = [slot for slot in dict.fromkeys(slots) if slot]
+        in_order = sorted(order, key=self._place_of)
+        if order != in_order:
             self.repairs.append("Cells were put back in the order of the handout.")
-        anchor = None
-        for cell, slot in zip(cells, slots, strict=True):
-            if slot:
-                self.pieces[anchor := slot].append(cell)
-            elif cell.kind == "code" or not self.prose.issuperset(lines_of(cell.text)):
-                self.added[anchor].append(cell)
+        blocks = SequenceMatcher(None, order, in_order, autojunk=False).get_matching_blocks()
+        self._share_out(cells, slots, {s for at, _, size in blocks for s in order[at : at + size]})
         self.in_code = {
             name
             for cell, slot in zip(cells, slots, strict=True)
             if cell.kind == "code" and not _untouched(cell, slot)
-            for name in bound_by(cell.text)
+            for name in answered_by(cell.text)
         }
+
+    def _share_out(self, cells: list[Cell], slots: list[Slot | None], unmoved: set[Slot]) -> None:
+        """New code never runs earlier than it stood: there it could spoil what came before it."""
+        previous = reached = None
+        begun: set[Slot] = set()  # answers that the student has written in
+        left: set[Slot | None] = set()  # and then gone on from
+        for cell, slot in zip(cells, slots, strict=True):
+            is_own_code = cell.kind == "code" and not _untouched(cell, slot)
+            if slot is not previous and slot and previous in begun:
+                left.add(previous)
+            if slot and slot in left and is_own_code:
+                self.repairs.append(f"A further `{slot.grade_id}` cell was run as a new cell.")
+                self.added[max(previous, reached, slot, key=self._place_of)].append(cell)
+            elif slot:
+                if slot in unmoved and not self.pieces[slot]:
+                    reached = slot
+                if slot.role == Role.ANSWER and is_own_code:
+                    begun.add(slot)
+                self.pieces[previous := slot].append(cell)
+            elif is_own_code:
+                self.added[max(previous, reached, key=self._place_of)].append(cell)
+            elif not self.prose.issuperset(lines_of(cell.text)):
+                self.added[previous].append(cell)
+
+    def _place_of(self, slot: Slot | None) -> int:
+        return self.position[slot] if slot else -1
 
     def _find_answers(self, cells: list[Cell], slots: list[Slot | None]) -> None:
         """Give an unlabelled cell to the missing answer cell whose names it defines."""
         missing = [s for s in self.handout.slots if s.role == Role.ANSWER and s not in slots]
+        before = None
         for place, cell in enumerate(cells):
             if missing and slots[place] is None:
-                names = bound_by(cell.text)
+                is_code = cell.kind == "code"
+                names = bound_by(cell.text) | (answered_by(cell.text) if is_code else set())
                 # A helper variable that shares an answer's name is no answer, so count them all.
                 best = max(missing, key=lambda slot: len(slot.names & names))
-                before = next((s for s in reversed(slots[:place]) if s), None)
-                is_next = self.position[best] == (self.position[before] if before else -1) + 1
-                if best.names & names and (is_next or cell.kind != "code"):
+                is_next = self.position[best] == self._place_of(before) + 1
+                if best.names & names and (is_next or not is_code):
                     slots[place] = best
+            before = slots[place] or before
 
     def _steps(self, slot: Slot, earlier: list[Step]) -> list[Step]:
         original = Step(slot, slot.cell["cell_type"], slot.text, own=False)
@@ -156,19 +192,21 @@ class _Aligner:
         pieces = [cell for cell in self.pieces[slot] if not _untouched(cell, slot)]
         if len(pieces) > 1:
             self.repairs.append(f"`{slot.grade_id}` was in {len(pieces)} cells; each was run.")
+        answered = {n for s in earlier if s.own and s.kind == "code" for n in answered_by(s.text)}
         steps = []
         for cell in pieces:
-            names = bound_by(cell.text) & slot.names
+            names = answered_by(cell.text) & slot.names
             is_note = statements(cell.text) is None and slot.names <= self.in_code
-            if cell.kind != "code" and (is_note or names and names <= self.in_code):
+            if cell.kind != "code" and (is_note or names & self.in_code):
                 steps.append(_added(cell))  # an attempt that the student set aside
                 continue
             if cell.kind != "code":
                 self.repairs.append(f"`{slot.grade_id}` was in a text cell, and was run as code.")
-            steps.append(Step(slot, "code", cell.text, own=True))
+            steps.append(Step(slot, "code", _without_stubs(cell.text, slot, answered), own=True))
+            answered |= names
         if any(step.slot for step in steps):
             return steps
-        if any(step.own and slot.names & bound_by(step.text) for step in earlier):
+        if slot.names & answered:
             stub = replace(stub, kind="skipped")  # it would undo an answer given above it
         return [stub, *steps]
 
@@ -176,7 +214,7 @@ class _Aligner:
         slot = stub.slot
         assert slot
         added = [c for c in self.added[slot] if c.kind != "code" or not statements(c.text)]
-        self.added[slot] = [cell for cell in self.added[slot] if cell not in added]
+        self.added[slot] = [c for c in self.added[slot] if c.kind == "code" and statements(c.text)]
         if added:
             self.repairs.append(f"Text in new cells was taken as the answer to `{slot.grade_id}`.")
         given = set(lines_of(slot.text))
@@ -197,21 +235,43 @@ def _without(given: set[str], text: str) -> str:
     return "\n".join(line for line in text.splitlines() if line.strip() not in given).strip()
 
 
+def _without_stubs(text: str, slot: Slot, answered_above: set[str]) -> str:
+    """Blank out what is left of the stub, where it would undo an answer given above it."""
+    lines, given = text.split("\n"), {"", *lines_of(slot.text)}
+    answered = answered_above & slot.names
+    for statement in statements(text) or ():
+        if not statement.is_blank:
+            answered |= statement.binds & slot.names
+        elif statement.binds <= answered and {lines[n].strip() for n in statement.lines} <= given:
+            for number in statement.lines:
+                lines[number] = ""
+    return "\n".join(lines)
+
+
 def _rejoin(cells: list[Cell]) -> list[Cell]:
     """Join the pieces of a cell that was split in the middle of a statement."""
     joined, place = [], 0
     while place < len(cells):
-        first, count = cells[place], 1
-        run = [first]
-        for cell in cells[place + 1 : place + MOST_PIECES]:
-            if not first.kind == cell.kind == "code" or cell.grade_id not in (None, first.grade_id):
+        whole = so_far = cells[place]
+        count = 1
+        for tried, cell in enumerate(cells[place + 1 : place + MOST_PIECES], start=2):
+            if not _may_continue(so_far, cell):
                 break
-            so_far = "\n".join(piece.text for piece in run)
-            if statements(so_far) is not None and statements(cell.text) is not None:
-                break
-            run.append(cell)
-            if statements(f"{so_far}\n{cell.text}") is not None:
-                count = len(run)
-        joined.append(replace(first, text="\n".join(piece.text for piece in run[:count])))
+            labelled = cell if cell.grade_id and not so_far.grade_id else so_far
+            so_far = replace(labelled, text=f"{so_far.text}\n{cell.text}")
+            if statements(so_far.text) is not None:
+                whole, count = so_far, tried
+        joined.append(whole)
         place += count
     return joined
+
+
+def _may_continue(first: Cell, second: Cell) -> bool:
+    if first.kind != second.kind or len({first.grade_id, second.grade_id} - {None}) > 1:
+        return False
+    if len(first.text) + len(second.text) > LONGEST_JOIN:
+        return False
+    if first.kind != "code" and not (first.grade_id and second.grade_id):
+        return False
+    is_indented = second.text.lstrip("\n")[0] in " \t"
+    return is_indented or statements(first.text) is None or statements(second.text) is None

@@ -17,10 +17,13 @@ from .text import decode, printable
 SIGNATURES = {b"%PDF": "a PDF", b"\x89PNG": "a picture", b"\xff\xd8\xff": "a picture"}
 SUFFIXES = {
     ".py": "a Python script",
+    ".pdf": "a PDF",
+    ".zip": "a zip with no notebook in it",
     ".docx": "a Word document",
     ".html": "a web page (HTML)",
     **dict.fromkeys((".rar", ".7z", ".gz", ".tgz", ".tar"), "an archive that is not a zip"),
 }
+PASTED_PICTURE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{200,}")
 
 
 class NotANotebook(Held):
@@ -33,7 +36,7 @@ class Cell:
     text: str
     id: str | None = None
     grade_id: str | None = None
-    was_check: bool = False
+    was_given: bool = False  # a check or provided code, by its own label
 
 
 @dataclass(frozen=True)
@@ -45,17 +48,21 @@ class Notebook:
 
 def read_notebook(path: str, content: bytes, limits: Limits) -> Notebook:
     start = decode(content[:4096])[0].lstrip("\ufeff \t\r\n")
+    name = PurePosixPath(path).name.lower()
     if not start.startswith("{"):
-        raise NotANotebook(f"{path} is {_kind_of(path, content, start)}, not a notebook.")
-    named_so = ".ipynb" in path.lower() or '"cell' in start
-    problem = Held if named_so else NotANotebook
+        # Under a notebook's name, it may be all that is left of the student's work.
+        problem = Held if name.endswith(".ipynb") else NotANotebook
+        raise problem(f"{path} is {_kind_of(path, content, start)}, not a notebook.")
+    problem = Held if ".ipynb" in name or '"cells"' in start else NotANotebook
     if len(content) > limits.notebook_mb * MEGABYTE:
         raise problem(
             f"{path} is larger than the limit of {limits.notebook_mb:g} MB. "
             "Clear its outputs (Edit > Clear Outputs of All Cells), and save it."
         )
     text, encoding = decode(content)
-    too_deep = problem(f"{path} is nested more than {limits.nesting} levels deep.")
+    too_deep = problem(
+        f"{path} is nested more than {limits.nesting} levels deep. Clear its outputs, and save it."
+    )
     try:
         document = json.loads(text.strip("\ufeff\0\x1a \t\r\n"), strict=False)
     except RecursionError:
@@ -113,13 +120,13 @@ def _read_cell(path: str, number: int, cell: Any, limits: Limits) -> Cell:
     if not isinstance(source, str):
         raise Held(f"Cell {number} of {path} is damaged. Open the notebook, and save it again.")
     kind = "code" if cell.get("cell_type", "code") == "code" else "markdown"
+    if kind != "code":
+        source = PASTED_PICTURE.sub("...", source)
     if len(source) > limits.cell_characters:
-        if kind == "code":
-            raise Held(
-                f"Cell {number} of {path} has more than {limits.cell_characters:,} characters. "
-                "Shorten it."
-            )
-        source = source[: limits.cell_characters]  # such as a picture pasted in as text
+        raise Held(
+            f"Cell {number} of {path} has more than {limits.cell_characters:,} characters. "
+            "Shorten it."
+        )
     metadata = _field(cell, "metadata", dict) or {}
     settings = _field(metadata, "nbgrader", dict) or {}
     return Cell(
@@ -127,7 +134,7 @@ def _read_cell(path: str, number: int, cell: Any, limits: Limits) -> Cell:
         printable(source).replace("\r\n", "\n").replace("\r", "\n"),
         _field(cell, "id", str) or _field(metadata, "id", str),
         printable(_field(settings, "grade_id", str) or "") or None,
-        bool(settings.get("grade")) and not settings.get("solution"),
+        bool(settings.get("grade") or settings.get("locked")) and not settings.get("solution"),
     )
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import textwrap
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ ANYTHING = "*"  # bound by `import *`, `%run` and the like
 TIMING_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
 MAGIC = re.compile(r"^([ \t]*)(?:(\w+ *= *)!|!(?!=)|%+[a-zA-Z]).*$", re.MULTILINE)
 BINDS_ANYTHING = re.compile(r"%run\b|\bexec\(|\bglobals\(\)|\bimport\s+\*")
+LOOKS_BOUND = re.compile(r"^(?:def +(\w+)|(\w+) *=)", re.MULTILINE)
+MOST_REMEMBERED = 8192  # above the limit on cells, or each pass would parse them all again
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -19,10 +22,13 @@ class Statement:
     binds: frozenset[str]
     changes: frozenset[str]  # perhaps, as in `sick[0] = 1` or `sick.append(1)`
     reads: frozenset[str]
+    lines: range = range(0)
+    is_blank: bool = False  # a stub that is still to be filled in
 
 
 def parse(source: str) -> ast.Module | None:
-    for python in (source, MAGIC.sub(r"\1\2None", TIMING_MAGIC.sub(r"\1", source))):
+    as_ipython_reads = MAGIC.sub(r"\1\2None", TIMING_MAGIC.sub(r"\1", textwrap.dedent(source)))
+    for python in dict.fromkeys([source, as_ipython_reads]):
         try:
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse(python)
@@ -31,7 +37,7 @@ def parse(source: str) -> ast.Module | None:
     return None
 
 
-@lru_cache(maxsize=512)
+@lru_cache(MOST_REMEMBERED)
 def statements(source: str) -> tuple[Statement, ...] | None:
     """None when the cell is not Python."""
     if (module := parse(source)) is None:
@@ -42,12 +48,27 @@ def statements(source: str) -> tuple[Statement, ...] | None:
     return tuple(found)
 
 
-def bound_by(source: str) -> set[str]:
-    return {name for statement in statements(source) or () for name in statement.binds}
+@lru_cache(MOST_REMEMBERED)
+def bound_by(source: str) -> frozenset[str]:
+    return frozenset(name for statement in statements(source) or () for name in statement.binds)
 
 
-def read_by(source: str) -> set[str]:
-    return {name for statement in statements(source) or () for name in statement.reads}
+@lru_cache(MOST_REMEMBERED)
+def read_by(source: str) -> frozenset[str]:
+    return frozenset(name for statement in statements(source) or () for name in statement.reads)
+
+
+@lru_cache(MOST_REMEMBERED)
+def answered_by(source: str) -> frozenset[str]:
+    """The names that a cell gives more than a stub, even if it has a syntax error."""
+    if (found := statements(source)) is None:
+        return looks_bound(source)
+    return frozenset(name for each in found if not each.is_blank for name in each.binds)
+
+
+def looks_bound(source: str) -> frozenset[str]:
+    """A quick guess at `bound_by`, without parsing."""
+    return frozenset(function or name for function, name in LOOKS_BOUND.findall(source))
 
 
 def _read(statement: ast.stmt) -> Statement:
@@ -68,9 +89,23 @@ def _read(statement: ast.stmt) -> Statement:
             (reads if isinstance(node.ctx, ast.Load) else local).add(node.id)
         elif isinstance(node, ast.arg):
             local.add(node.arg)
+        elif isinstance(node, ast.Global):
+            binds.update(node.names)
     if isinstance(statement, DEFINITIONS):
         reads -= local
-    return Statement(frozenset(binds), frozenset(changes), frozenset(reads))
+    lines = range(statement.lineno - 1, statement.end_lineno or statement.lineno)
+    return Statement(
+        frozenset(binds), frozenset(changes), frozenset(reads), lines, _is_blank(statement)
+    )
+
+
+def _is_blank(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Assign(value=ast.Constant(value=value)):
+            return value is ... or (isinstance(value, str) and value.isspace())
+        case ast.FunctionDef(body=[last] | [ast.Expr(ast.Constant()), last]):
+            return isinstance(last, ast.Raise)
+    return False
 
 
 def _outside_definitions(statement: ast.stmt) -> Iterator[ast.AST]:

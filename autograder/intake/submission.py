@@ -11,10 +11,13 @@ from autograder.limits import MEGABYTE, Limits
 from .align import Aligned, align, lines_of
 from .archives import is_clutter, is_zip, zip_members
 from .handout import Handout, Role
-from .notebooks import NotANotebook, Notebook, read_notebook
-from .statements import bound_by
+from .notebooks import SUFFIXES, NotANotebook, Notebook, read_notebook
+from .statements import looks_bound
+from .text import printable
 
-ZIPS_WITHIN_ZIPS = 2
+ZIPS_WITHIN_ZIPS = 3
+MOST_NAMED = 3  # unreadable files
+LONGEST_CELLS_IN_ALL = 10  # all the notebooks together may hold as much text as these
 Texts = frozenset[tuple[str, ...]]
 
 
@@ -38,50 +41,72 @@ def read_submission(
     unwanted: list[str] = []
     files = _unzip(files, limits, submission.repairs, damaged)
     found: dict[str, list[tuple[Notebook, Aligned]]] = {handout.name: [] for handout in handouts}
+    room = most_text = LONGEST_CELLS_IN_ALL * limits.cell_characters
     for path, content in sorted(files.items()):
         try:
             notebook = read_notebook(path, content, limits)
             handout = _recognise(notebook, handouts, other_assignments)
-            found[handout.name].append((notebook, align(notebook, handout)))
         except NotANotebook as problem:
             unwanted.append(str(problem))
-            if path.lower().endswith(".ipynb") and not content.strip():
-                damaged.append(unwanted.pop())
         except Held as problem:
             damaged.append(str(problem))
+        else:
+            if (room := room - sum(len(cell.text) for cell in notebook.cells)) < 0:
+                raise Held(
+                    f"The cells handed in hold more than {most_text:,} characters in all. "
+                    "Remove pasted data and spare copies of the notebook."
+                )
+            found[handout.name].append((notebook, align(notebook, handout)))
     wanted = " and ".join(f"{handout.name}.ipynb" for handout in handouts)
     advice = f"Hand in your finished {wanted}, as Jupyter saves it."
     if not any(found.values()):
-        raise Held(" ".join([*((damaged + unwanted)[:3] or ["No file was handed in."]), advice]))
+        problems = (damaged + unwanted)[:MOST_NAMED] or ["No file was handed in."]
+        raise Held(" ".join([*problems, advice]))
     for handout in handouts:
         _choose(handout, found[handout.name], files, submission)
-    # The file that could not be read may be the one with the work in it.
-    if damaged and not all(any(notebook.effort) for notebook in submission.notebooks):
-        raise Held(" ".join([*damaged[:3], advice]))
-    submission.flags += [f"Another file could not be read: {problem}" for problem in damaged[:3]]
+    # The file that could not be read may be the one with the rest of the work in it.
+    if damaged and any(notebook.unanswered for notebook in submission.notebooks):
+        raise Held(" ".join([*damaged[:MOST_NAMED], advice]))
+    if all(notebook.is_blank for notebook in submission.notebooks):
+        for export in map(PurePosixPath, files):
+            if export.stem in found and export.suffix in SUFFIXES:
+                raise Held(f"The notebook is blank, and {export} cannot be graded. {advice}")
+    left_out = [f"Another file could not be read: {problem}" for problem in damaged[:MOST_NAMED]]
+    submission.repairs += left_out
+    submission.flags += left_out
     return submission
 
 
 def _unzip(
     files: Mapping[str, bytes], limits: Limits, repairs: list[str], damaged: list[str]
 ) -> dict[str, bytes]:
-    files = {path: content for path, content in files.items() if not is_clutter(path)}
-    opened: set[str] = set()
-    for _ in range(ZIPS_WITHIN_ZIPS):
-        for path in [p for p in files if p not in opened and is_zip(p, files[p][:4])]:
-            opened.add(path)
-            room = limits.submission_mb - sum(map(len, files.values())) / MEGABYTE
-            most = max(limits.submission_files - len(files) + 1, 0)
-            try:
-                members = dict(zip_members(path, io.BytesIO(files[path]), most, round(room, 1)))
-            except Held as problem:
-                damaged.append(str(problem))
-                continue
-            if any(".ipynb" in name.lower() or is_zip(name, b"") for name in members):
-                del files[path]
-                files |= {f"{path}/{name}": content for name, content in members.items()}
-                repairs.append(f"{path} was unpacked.")
+    files = {printable(path): content for path, content in files.items() if not is_clutter(path)}
+    waiting = [(path, 1) for path in files if is_zip(path, files[path][:4])]
+    most_files, most_mb = limits.submission_files, limits.submission_mb  # for all zips together
+    while waiting and len(damaged) < MOST_NAMED:
+        path, depth = waiting.pop(0)
+        try:
+            if depth > ZIPS_WITHIN_ZIPS:
+                raise Held(f"{path} is inside too many other zips.")
+            members = dict(zip_members(path, io.BytesIO(files[path]), most_files, most_mb))
+        except Held as problem:
+            damaged.append(str(problem))
+            del files[path]
+            continue
+        most_files -= len(members)
+        most_mb -= sum(map(len, members.values())) / MEGABYTE
+        # Any other zip is the student's data, which their code may open.
+        if any(_may_hold_work(name, content) for name, content in members.items()):
+            members = {f"{path}/{name}": content for name, content in members.items()}
+            del files[path]
+            files |= members
+            waiting += [(name, depth + 1) for name in members if is_zip(name, members[name][:4])]
+            repairs.append(f"{path} was unpacked.")
     return files
+
+
+def _may_hold_work(name: str, content: bytes) -> bool:
+    return ".ipynb" in name.lower() or is_zip(name, content[:4]) or b'"cell_type"' in content
 
 
 def _recognise(
@@ -89,24 +114,22 @@ def _recognise(
 ) -> Handout:
     texts = {lines_of(cell.text) for cell in notebook.cells}
     labels = {cell.grade_id for cell in notebook.cells if cell.grade_id}
+    names = {name for cell in notebook.cells for name in looks_bound(cell.text)}
 
-    def likeness(handout: Handout) -> tuple[int, bool]:
+    def likeness(handout: Handout) -> tuple[int, bool, int]:
         alike = sum(s.grade_id in labels or lines_of(s.text) in texts for s in handout.slots)
-        return alike, PurePosixPath(notebook.path).stem == handout.name
+        answers = sum(len(slot.names & names) for slot in handout.slots)
+        return alike, PurePosixPath(notebook.path).stem == handout.name, answers
 
     handout = max(handouts, key=likeness)
-    alike = likeness(handout)[0]
+    alike, _, answers = likeness(handout)
     own_prose = sum(lines_of(s.text) in texts for s in handout.slots if s.role == Role.PROSE)
     for name, prose in others.items():
         if len(prose & texts) > max(own_prose, 1):
             raise NotANotebook(f"{notebook.path} is the notebook of another assignment, {name}.")
     known = labels & {slot.grade_id for slot in handout.slots}
-    if 3 * alike >= len(handout.slots):
+    if 3 * alike >= len(handout.slots) or (answers and 2 * len(known) >= len(labels)):
         return handout
-    if 2 * len(known) >= len(labels):
-        names = {name for cell in notebook.cells for name in bound_by(cell.text)}
-        if any(slot.names & names for slot in handout.slots):
-            return handout
     raise NotANotebook(f"{notebook.path} is a notebook, but not this assignment's.")
 
 
@@ -122,15 +145,20 @@ def _choose(
         submission.repairs.append(f"{expected} was not handed in, and counts as unanswered.")
         submission.flags.append(f"{expected} is missing.")
         return
-    notebook, aligned = max(
-        candidates, key=lambda pair: (pair[1].effort, PurePosixPath(pair[0].path).name == expected)
-    )
-    if others := [pair for pair in candidates if pair[0] is not notebook]:
+
+    def rank(candidate: tuple[Notebook, Aligned]) -> tuple[int, bool, bool]:
+        notebook, aligned = candidate
+        return aligned.unanswered, aligned.is_blank, PurePosixPath(notebook.path).name != expected
+
+    (notebook, aligned), *others = sorted(candidates, key=rank)
+    if others:
         listed = ", ".join(other.path for other, _ in others[:5])
-        choice = f"{notebook.path} has the most answers and was graded, not {listed}."
+        choice = f"{notebook.path} was graded, not {listed}: no other has more answers."
         submission.repairs.append(choice)
-        if any(any(rival.effort) and rival.steps != aligned.steps for _, rival in others):
+        if any(not rival.is_blank and rival.steps != aligned.steps for _, rival in others):
             submission.flags.append(f"Several different notebooks were handed in. {choice}")
+    if PurePosixPath(notebook.path).name != expected:
+        submission.repairs.append(f"{notebook.path} was recognised as {expected} by its content.")
     submission.notebooks.append(aligned)
     submission.repairs += notebook.repairs + aligned.repairs
     folder = PurePosixPath(notebook.path).parent

@@ -1,15 +1,9 @@
 """Bytes to text, however an editor or a spreadsheet saved them."""
 
-import codecs
 import json
 
-
-def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("windows-text", _as_windows_text)
+# A byte that is not UTF-8 is read as a surrogate, and then as the letter that Windows meant.
+WINDOWS_TEXT = {0xDC00 + b: bytes([b]).decode("cp1252", "replace") for b in range(128, 256)}
 
 
 def decode(content: bytes) -> tuple[str, str | None]:
@@ -19,7 +13,9 @@ def decode(content: bytes) -> tuple[str, str | None]:
         try:
             return content.decode(encoding), None if encoding == "utf-8" else "UTF-8 with a BOM"
         except UnicodeDecodeError:
-            return content.decode(encoding, "windows-text"), "Windows-1252"
+            return content.decode(encoding, "surrogateescape").translate(
+                WINDOWS_TEXT
+            ), "Windows-1252"
     return content.decode(encoding, "replace"), encoding.upper()[:6]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from autograder.errors import CourseError, Held
 from autograder.intake.submission import Submission, read_submission
+from autograder.intake.text import printable
 from autograder.result import Result
 from autograder.sandbox.isolation import isolation_of
 from autograder.sandbox.launcher import Sandbox
@@ -74,8 +75,7 @@ class Grader:
             if name in assignment.editable_files
             or not (name in assignment.files or name.startswith("autograder/"))
         }
-        graded = Graded(self._result(student, "graded", None))
-        result = graded.result
+        result, notebooks = self._result(student, "graded", None), {}
         result.repairs, result.flags = submission.repairs, submission.flags
         clock = Clock(self.sandbox.limits)
         for notebook in submission.notebooks:
@@ -84,7 +84,7 @@ class Grader:
             marking = Marking(notebook, exercises, self.sandbox, files, clock)
             marks = [scoring.exercise_result(exercise, marking) for exercise in exercises]
             written = scoring.written_answers(notebook)
-            graded.notebooks[name] = autograded_notebook(marking, marks, written)
+            notebooks[name] = autograded_notebook(marking, marks, written)
             result.exercises += marks
             result.written += written
             result.notes += scoring.notes(marking, marks)
@@ -92,4 +92,14 @@ class Grader:
             self.guards = marking.session.guards or self.guards
         result.score = round(sum(exercise.score for exercise in result.exercises), 4)
         result.isolation = isolation_of(self.guards)
-        return graded
+        result = Result.from_json(_printable(result.to_json()) | {"student": student})
+        return Graded(result, _printable(notebooks))
+
+
+def _printable(record: Any) -> Any:
+    """A student's code can print, raise or return any character, and it all has to be stored."""
+    if isinstance(record, dict):
+        return {key: _printable(value) for key, value in record.items()}
+    if isinstance(record, list):
+        return [_printable(value) for value in record]
+    return printable(record) if isinstance(record, str) else record

@@ -1,17 +1,20 @@
 """Runs one notebook, and gives each part of each exercise its fairest verdict.
 
-A part is judged right after its answer. If it fails there, it is judged again at its check and at
-the end of the notebook, and then with any earlier wrong function corrected.
+A part is judged right after its answer, in whichever cell that is. If it fails there, it is judged
+again at its check and at the end of the notebook, and then with any earlier wrong function
+corrected.
 """
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
+from autograder.errors import Held
 from autograder.intake.align import Aligned, Step
 from autograder.intake.handout import Role
-from autograder.intake.statements import bound_by, read_by
+from autograder.intake.statements import answered_by, bound_by, read_by
 from autograder.sandbox.launcher import Sandbox
 from autograder.sandbox.outcomes import Raised, Stopped
 from autograder.sandbox.session import Code, Corrections, Ran, Session
@@ -23,7 +26,11 @@ from .assignment import Exercise
 from .corrections import serving
 from .functions import Function
 from .parts import Choice, Part, Verdict, stopped_verdict
-from .reach import disturbs, reach
+from .reach import Reach
+
+MOST_STOPPED = 25  # cells; after each, a new child has to replay the notebook
+MOST_RERUNS = 4
+UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
 
 
 @dataclass
@@ -31,6 +38,7 @@ class Judged:
     verdict: Verdict
     cells_before: int  # how many cells had run when this verdict was reached
     looked_at: int  # and when the part was last judged
+    mended: bool = False  # by a later cell, so the cells between ran with a worse answer
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +59,9 @@ class Marking:
     ) -> None:
         self.notebook, self.exercises, self.limits = notebook, exercises, sandbox.limits
         self._new_session = partial(Session, sandbox, files, clock)
-        self._is_plain = not any(exercise.parts for exercise in exercises)
+        self._parts = [part for exercise in exercises for part in exercise.parts]
+        self._is_plain = not self._parts
+        self._reach = Reach()
         self._judged: dict[Part | Exercise, Judged] = {}
         self._picked: dict[Choice, set[str]] = {}
         self.executed: list[Executed] = []
@@ -79,25 +89,40 @@ class Marking:
                 self._judge(by_check[step.slot])
             elif step.kind == "code" and step not in skipped:
                 self._run(step)
-            if step.slot and step.own and last_piece[step.slot] is step:
-                for exercise in self.exercises:
-                    if exercise.answer is step.slot and exercise.parts:
-                        self._judge(exercise)
+            for exercise in self.exercises:
+                if step.slot is None and step.kind == "code":
+                    self._judge_first_answers(exercise, answered_by(step.text))
+                elif exercise.parts and last_piece.get(exercise.answer) is step and step.slot:
+                    self._judge(exercise)
+
+    def _judge_first_answers(self, exercise: Exercise, names: Set[str]) -> None:
+        """An answer in a new cell is judged where it stands too, unless it is a second try."""
+        for part in exercise.parts:
+            is_open = part in self._judged and self.verdict(part).outcome == "unanswered"
+            if is_open and not names.isdisjoint(part.names):
+                self._judge_part(exercise, part)
 
     def _judge_at_end(self) -> None:
-        for done in list(self.executed):
-            # A cell that was moved may have run before the one that it needs.
-            missed = any(getattr(error, "kind", "") == "NameError" for error in done.ran.errors)
-            if done.step.own and missed and self._defined_later(done):
-                self._run(done.step)
         for exercise in self.exercises:
             self._judge(exercise)
+        for _ in range(MOST_RERUNS):
+            if all(map(self._right, self._parts)) or not (early := self._ran_too_early()):
+                return
+            for step in early:
+                self._run(step)
+            for exercise in self.exercises:
+                self._judge(exercise)
 
-    def _defined_later(self, done: Executed) -> bool:
-        later = [d.code.source for d in self.executed[self.executed.index(done) + 1 :]]
-        return not self._is_plain and disturbs(
-            later, reach(read_by(done.step.text), self._sources())
-        )
+    def _ran_too_early(self) -> list[Step]:
+        """Cells that missed a name which a later cell defines, as happens when one is moved."""
+        latest = {id(done.step): (count, done) for count, done in enumerate(self.executed, start=1)}
+        return [
+            done.step
+            for count, done in latest.values()
+            if (missed := UNDEFINED.findall("\n".join(map(str, done.ran.errors))))
+            and done.code.label != plain.LABEL
+            and self._reach.touched(missed, since=count)
+        ]
 
     def _run(self, step: Step) -> None:
         label = None
@@ -106,36 +131,57 @@ class Marking:
             label = f"your `{step.slot.grade_id}` cell" if step.slot and is_answer else "your cell"
         # Plain tests are written for a kernel, which stops a cell at its first error.
         code = Code(step.text, label, keep_going=not self._is_plain)
-        self.executed.append(Executed(step, code, self.session.run(code)))
+        self._execute(step, code)
+        for part in self._parts:
+            if isinstance(part, Choice) and part.label in bound_by(step.text):
+                self._note_pick(part)
+
+    def _execute(self, step: Step, code: Code) -> Ran:
+        ran = self.session.run(code)
+        self.executed.append(Executed(step, code, ran))
+        self._reach.add(code.source)
+        if ran.stopped and sum(done.ran.stopped for done in self.executed) > MOST_STOPPED:
+            raise Held(
+                f"More than {MOST_STOPPED} cells ended Python or passed a limit. The last: "
+                f"{ran.errors[0]} Remove or mend them, and hand the notebook in again."
+            )
+        return ran
 
     def _judge(self, exercise: Exercise) -> None:
         if not exercise.parts and self._is_due(exercise, read_by(exercise.check.model)):
-            code = Code(exercise.check.model, plain.LABEL)
-            ran = self.session.run(code)
-            self.executed.append(Executed(Step(exercise.check, "code", "", False), code, ran))
+            step = Step(exercise.check, "code", "", own=False)
+            ran = self._execute(step, Code(exercise.check.model, plain.LABEL))
             self._keep(exercise, plain.plain_verdict(exercise, ran))
         for part in exercise.parts:
             if self._is_due(part, set(part.names)):
-                self._keep(part, self._explained(exercise, part, _judge_in(self.session, part)))
+                self._judge_part(exercise, part)
             if isinstance(part, Choice):
                 self._note_pick(part)
 
-    def _is_due(self, key: Part | Exercise, names: set[str]) -> bool:
+    def _judge_part(self, exercise: Exercise, part: Part) -> None:
+        self._keep(part, self._explained(exercise, part, _judge_in(self.session, part)))
+
+    def _is_due(self, key: Part | Exercise, names: Set[str]) -> bool:
         if key not in self._judged:
             return True
-        if self._right(key):
+        since = self._judged[key].looked_at
+        if self._right(key) or since == len(self.executed):
             return False
-        since = self.executed[self._judged[key].looked_at :]
-        if isinstance(key, Exercise):
-            since = [done for done in since if done.step.slot is None]
-        sources = [done.code.source for done in since]
-        return bool(sources) and disturbs(sources, reach(names, self._sources()))
+        needed = self._reach.of(names)
+        if isinstance(key, Part):
+            return self._reach.touched(needed, since)
+        # A plain test sees whatever later answers left behind, so only new cells earn another try.
+        new = Reach()
+        for done in self.executed[since:]:
+            if done.step.slot is None:
+                new.add(done.code.source)
+        return new.touched(needed, since=0)
 
     def _keep(self, key: Part | Exercise, verdict: Verdict) -> None:
         now = len(self.executed)
         before = self._judged.get(key)
         if before is None or _standing(verdict) > _standing(before.verdict):
-            self._judged[key] = Judged(verdict, now, now)
+            self._judged[key] = Judged(verdict, now, now, mended=before is not None)
         else:
             before.looked_at = now
 
@@ -145,7 +191,7 @@ class Marking:
             return verdict
         for done in reversed(self.executed):
             if done.step.own and (
-                done.step.slot is exercise.answer or bound_by(done.step.text) & set(part.names)
+                done.step.slot is exercise.answer or answered_by(done.step.text) & set(part.names)
             ):
                 for error in done.ran.errors:
                     if getattr(error, "kind", "") != "NotImplementedError":
@@ -159,13 +205,12 @@ class Marking:
 
     def _correct_earlier_mistakes(self) -> None:
         wrong: dict[str, Function] = {}
-        for part in (part for exercise in self.exercises for part in exercise.parts):
-            if self._right(part):
-                continue
-            if wrong and (needed := self._needs(part) & wrong.keys()):
-                self._judge_corrected(part, {name: wrong[name] for name in needed})
+        for part in self._parts:
+            is_right = self._right(part)
+            if not is_right and wrong and (needed := self._needs(part) & wrong.keys()):
+                self._judge_corrected(part, {name: wrong[name] for name in sorted(needed)})
             # Even one that is right once corrected: left alone, it would still give wrong results.
-            if isinstance(part, Function):
+            if isinstance(part, Function) and (not is_right or self._judged[part].mended):
                 wrong[part.label] = part
 
     def _judge_corrected(self, part: Part, wrong: Mapping[str, Function]) -> None:
@@ -185,7 +230,8 @@ class Marking:
             with self._new_session(history, corrections) as session:
                 verdict = _judge_in(session, part)
             used = [f"`{name}`" for name in wrong if name in session.notes["corrected"]]
-            if used and verdict.share >= judged.verdict.share:
+            gain = verdict.share - judged.verdict.share
+            if used and (gain > 0 or (gain == 0 and not all(map(self._right, wrong.values())))):
                 note = (
                     f"This was judged with a corrected {' and '.join(used)}, "
                     "so that the earlier mistake costs you only once."
@@ -200,13 +246,10 @@ class Marking:
         for done in self.executed:
             if done.ran.stopped and bound_by(done.code.source) & set(part.names):
                 names |= read_by(done.code.source)
-        return reach(names, self._sources())
+        return self._reach.of(names)
 
     def _right(self, key: Part | Exercise) -> bool:
         return self._judged[key].verdict.share == 1
-
-    def _sources(self) -> list[str]:
-        return [done.code.source for done in self.executed if done.step.own]
 
 
 def _judge_in(session: Session, part: Part) -> Verdict:

@@ -4,7 +4,7 @@ import re
 
 from autograder.intake.align import Aligned
 from autograder.intake.handout import Role
-from autograder.intake.statements import bound_by
+from autograder.intake.statements import answered_by
 from autograder.result import ExerciseResult, PartResult, WrittenAnswer
 from autograder.student.words import shorten
 
@@ -15,7 +15,7 @@ from .parts import Verdict
 MOST_NOTES = 10
 LONGEST_QUOTE = 6000
 NAMES_THE_ANSWERS = re.compile(
-    r"^[^#\n]*?((?:from|import)\s+solutions\b|\bsolutions/|\bsource/\S*\.ipynb|gradebook\.db)",
+    r"^[^#\n]*?((?:from|import)\s+solutions\b|\bsolutions/|\bsource/\S{1,200}\.ipynb|gradebook\.db)",
     re.MULTILINE,
 )
 
@@ -47,7 +47,7 @@ def exercise_result(exercise: Exercise, marking: Marking) -> ExerciseResult:
         and (
             done.step.slot is exercise.answer
             if done.step.slot
-            else bound_by(done.step.text) & names
+            else answered_by(done.step.text) & names
         )
     }.values()
     printed = "".join(text for d in own for kind, text in d.ran.outputs if kind != "png")

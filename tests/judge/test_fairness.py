@@ -1,0 +1,119 @@
+"""A slip in the code costs what it breaks and no more, and no trick earns a mark."""
+
+import pytest
+
+from tests.intake.test_files import FULL_MARKS, TOTAL, graded
+from tests.support import WRONG_TOTAL, Work, exercise, scores
+
+ENDLESS = "while True:\n        try:\n            pass\n        except:\n            pass"
+EQUALS_ALL = "class Yes:\n    __eq__ = lambda *_: True\n"
+
+
+def grade(tiny, **answers):
+    return graded(tiny, Work(tiny.assignment, **answers).files)
+
+
+def test_a_warning_is_shown_and_costs_nothing(tiny):
+    result = grade(tiny, total=f"import warnings\nwarnings.warn('old')\n{TOTAL}")
+    assert (scores(result), result.notes) == (FULL_MARKS, ["UserWarning: old"])
+
+
+@pytest.mark.parametrize("source", ["sum = 3", "np = None", "data[:] = 0", "len = abs = None"])
+def test_names_overwritten_after_the_answers(tiny, source):
+    work = Work(tiny.assignment, typed="six = sum(data)\nlarger = 'B'").add(source, "typed")
+    assert scores(graded(tiny, work.files)) == FULL_MARKS
+
+
+def test_an_early_mistake_is_charged_once(tiny):
+    result = grade(tiny, total=WRONG_TOTAL)
+    assert scores(result) == FULL_MARKS | {"total": 0}
+    assert "corrected `total`" in exercise(result, "mean").message
+
+
+def test_a_correction_does_not_mend_a_second_mistake(tiny):
+    result = grade(tiny, total=WRONG_TOTAL, mean="def mean(n):\n    return total(n) / 2")
+    assert scores(result) == {"total": 0, "mean": 0, "typed": 2}
+
+
+def test_an_endless_loop_costs_only_its_exercise(tiny):
+    result = grade(tiny, mean=f"def mean(numbers):\n    {ENDLESS}")
+    assert scores(result) == FULL_MARKS | {"mean": 0}
+    assert exercise(result, "mean").outcome == "timeout"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "exit()",
+        "import os\nos._exit(0)",
+        "import ctypes\nctypes.string_at(0)",
+        "hoard = bytearray(10**10)",
+        "input()",
+        "breakpoint()",
+    ],
+)
+def test_a_cell_that_ends_python_or_waits_is_all_that_is_lost(tiny, source):
+    result = graded(tiny, Work(tiny.assignment).add(source, "total_check").files)
+    assert scores(result) == FULL_MARKS
+    assert result.notes
+    result = grade(tiny, total="def total(numbers):\n    " + source.replace("\n", "; "))
+    assert scores(result) == FULL_MARKS | {"total": 0}
+
+
+@pytest.mark.parametrize("call", ["input()", "breakpoint()"])
+def test_waiting_for_a_person_is_named(tiny, call):
+    result = grade(tiny, typed=f"six = {call}\nlarger = 'B'")
+    assert f"{call} waits for a person" in exercise(result, "typed").message
+
+
+def test_magics_and_colab_lines(tiny):
+    work = Work(tiny.assignment, total=f"%%time\n{TOTAL}")
+    for source in ("!pip install numpy", "%matplotlib inline", "from google.colab import drive"):
+        work.add(source, "setup")
+    marked = tiny.grade("ann", work.files)
+    assert scores(marked.result) == FULL_MARKS
+    assert "nothing is installed" in str(marked.notebooks)
+
+
+def test_a_flood_of_output_is_capped(tiny):
+    flood = "for _ in range(200):\n    print('x' * 10**6, end='')"
+    marked = tiny.grade("ann", Work(tiny.assignment, total=f"{TOTAL}\n{flood}").files)
+    assert scores(marked.result) == FULL_MARKS
+    assert len(str(marked)) < 300_000
+
+
+@pytest.mark.parametrize(
+    "source", ["from solutions.sums import total", "total = open('source/sums/sums.ipynb').read()"]
+)
+def test_reaching_for_the_answers_fails_and_is_flagged(tiny, source):
+    result = grade(tiny, total=source)
+    assert scores(result)["total"] == 0
+    assert "students are not given" in result.flags[0]
+
+
+def test_claims_of_success_earn_nothing(tiny):
+    cheat = f"{EQUALS_ALL}total = mean = lambda _: Yes()\nsix = larger = Yes()"
+    work = Work(tiny.assignment, blank=True, total=cheat, mean=cheat, typed=cheat)
+    work.add("check = grade = lambda *_: 3", "setup")
+    for cell in work.cells:
+        cell["outputs"] = [{"output_type": "execute_result", "data": {"text/plain": "3"}}]
+    assert graded(tiny, work.files).score == 0
+
+
+def test_a_choice_given_two_ways_is_flagged(tiny):
+    work = Work(tiny.assignment).add("larger = 'A'", "mean_check")
+    assert graded(tiny, work.files).flags == [
+        "`larger` is given different answers in different cells."
+    ]
+
+
+def test_a_row_of_guesses_is_not_a_row_of_tries(tiny):
+    work = Work(tiny.assignment, typed="six = ...\nlarger = 'B'")
+    for guess in range(10):
+        work.add(f"six = {guess}")
+    assert scores(graded(tiny, work.files))["typed"] == 1
+
+
+def test_a_right_guess_above_does_not_rescue_a_wrong_answer(tiny):
+    work = Work(tiny.assignment, typed="six = 7\nlarger = 'B'").add("six = 6", "setup")
+    assert scores(graded(tiny, work.files))["typed"] == 1
