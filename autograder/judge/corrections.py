@@ -12,9 +12,10 @@ import psutil
 
 from autograder.limits import MEGABYTE, Limits
 from autograder.sandbox.cleanup import close_all_but, kill_group
-from autograder.sandbox.confine import die_with_parent
+from autograder.sandbox.confine import die_with_parent, lower_limit
 from autograder.sandbox.launcher import can_fork
 from autograder.sandbox.remote import Channel, Owner
+from autograder.sandbox.session import Served
 
 References = Mapping[str, Callable[..., Any]]
 MODEL_METHODS = ("predict", "predict_proba", "decision_function", "score", "transform", "fit")
@@ -36,26 +37,30 @@ class Server(Owner):
 
 
 @contextmanager
-def serving(references: References, limits: Limits) -> Iterator[socket.socket]:
+def serving(references: References, limits: Limits) -> Iterator[Served]:
     """Yield the socket for the child. The arguments are a student's, so the work is bounded."""
     ours, theirs = socket.socketpair()
     with ours, theirs:
         if not can_fork():
             threading.Thread(target=_serve, args=(ours.dup(), references), daemon=True).start()
-            yield theirs
+            yield Served(theirs)
             return
         if not (pid := os.fork()):
             try:
                 die_with_parent()
+                silence = os.open(os.devnull, os.O_WRONLY)
+                for stream in (1, 2):  # a student could make a reference print or warn without end
+                    os.dup2(silence, stream)
                 close_all_but([ours.fileno()])
                 room = psutil.Process().memory_info().vms + int(limits.memory_mb * MEGABYTE)
-                resource.setrlimit(resource.RLIMIT_AS, (room, room))
+                lower_limit(resource.RLIMIT_AS, room)
+                lower_limit(resource.RLIMIT_CORE, 0)
                 _serve(ours, references)
             finally:
                 os._exit(0)
         ours.close()
         try:
-            yield theirs
+            yield Served(theirs, pid)
         finally:
             kill_group(pid)
             os.waitpid(pid, 0)

@@ -7,8 +7,10 @@ import random
 import re
 import socket
 import sys
+import threading
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
@@ -26,7 +28,10 @@ class Child(Owner):
         super().__init__(Channel(channels[0]))
         self.shell, self.guards = shell, guards
         self.corrections = Asker(Channel(channels[1])) if channels[1:] else None
-        self.pid = os.getpid()
+        self.one_question = threading.Lock()
+        self.pid, self.scratch = os.getpid(), str(Path.cwd())
+        # A course may be kept in a folder of any name, so only what follows these is looked at.
+        self.homes = sorted([*sys.path, str(Path(__file__).parents[2])], key=len, reverse=True)
         self.notes: dict[str, list[str]] = {"warnings": [], "reached": [], "corrected": []}
 
     def on_start(self, secrets: list[str]) -> list[str]:
@@ -38,7 +43,8 @@ class Child(Owner):
         # Unseeded code then earns the same marks in every run.
         random.seed(0)
         np.random.seed(0)
-        hidden = not any(os.access(secret, os.R_OK) for secret in secrets)
+        # A folder that cannot be listed, but can be entered, hides nothing.
+        hidden = not any(os.access(s, mode) for s in secrets for mode in (os.R_OK, os.X_OK))
         sys.addaudithook(self._watch_for_answers)
         return self.guards + ["file modes"] * (hidden and "user" in self.guards)
 
@@ -86,7 +92,8 @@ class Child(Owner):
         def corrected(*arguments: Any, **keywords: Any) -> Any:
             assert self.corrections
             self._note("corrected", name)
-            return self.corrections.ask("corrected", name, arguments, keywords)
+            with self.one_question:
+                return self.corrections.ask("corrected", name, arguments, keywords)
 
         corrected.__name__ = name
         return corrected
@@ -98,10 +105,23 @@ class Child(Owner):
 
     def _watch_for_answers(self, event: str, arguments: tuple[Any, ...]) -> None:
         """Notices, for the instructor's sake. It guards nothing: confinement does that."""
-        if event in ("open", "os.listdir", "os.scandir", "import", "sqlite3.connect"):
+        if event == "import":
+            if str(arguments[0]).partition(".")[0] == "solutions":
+                self._note("reached", str(arguments[0])[:200])
+        elif event in ("open", "os.listdir", "os.scandir", "sqlite3.connect"):
             target = str(arguments[0])
-            if ANSWER_PATHS.search(target.replace(".", "/") if event == "import" else target):
+            if ANSWER_PATHS.search(target) and not self._is_ordinary(target, event, arguments):
                 self._note("reached", target[:200])
+
+    def _is_ordinary(self, target: str, event: str, arguments: tuple[Any, ...]) -> bool:
+        """A file of the student's own making, or a library's."""
+        path = os.path.normpath(Path(self.scratch, target))
+        if path.startswith(self.scratch + "/"):
+            creates = event == "open" and arguments[2] & os.O_CREAT
+            if creates or os.access(path, os.F_OK):
+                return True
+        home = next((home for home in self.homes if path.startswith(home + "/")), None)
+        return home is not None and not ANSWER_PATHS.search(path.removeprefix(home))
 
     def _note(self, kind: str, text: str) -> None:
         if text not in self.notes[kind] and len(self.notes[kind]) < MOST_NOTES:

@@ -1,10 +1,10 @@
 """The guards that a child puts on itself before it sees a line of the student's code."""
 
 import ctypes
+import errno
 import os
 import resource
 import signal
-import stat
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -14,8 +14,10 @@ import psutil
 
 from autograder.limits import MEGABYTE, Limits
 
-FIRST_USER = 60_000  # above ordinary accounts, and inside the range that containers map
-PR_SET_PDEATHSIG, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 36, 38
+from .users import can_change_user, is_public
+
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 22, 36, 38
+SECCOMP_MODE_FILTER = 2
 LANDLOCK_TRUNCATE, LANDLOCK_SIGNALS = 3, 6  # the ABI versions that govern these
 LINUX = sys.platform == "linux"
 libc = ctypes.CDLL(None, use_errno=True)
@@ -42,20 +44,22 @@ class Guards:
         self.other_user = (
             not self.landlock
             and "user" not in without
-            and os.geteuid() == 0
+            and can_change_user()
             and _python_is_public()
         )
 
-    def apply(self, scratch: str, slot: int) -> list[str]:
+    def apply(self, scratch: str, user: int | None) -> list[str]:
         """Confine this process, and name the guards in force. Any failure must end the process."""
         guards = []
         if "rlimits" not in self.without:
             self._set_rlimits()
+            guards.append("rlimits")
         if self.landlock:
             self._restrict_files(scratch)
             guards.append("landlock")
         if self.other_user:
-            self._become(FIRST_USER + slot, scratch)
+            assert user
+            self._become(user, scratch)
             guards.append("user")
         if LINUX and "privileges" not in self.without:
             _drop_privileges()
@@ -71,12 +75,12 @@ class Guards:
         return guards
 
     def _set_rlimits(self) -> None:
-        _lower(resource.RLIMIT_CORE, 0)
-        _lower(resource.RLIMIT_NOFILE, 256)
-        _lower(resource.RLIMIT_FSIZE, self.limits.disk_mb * MEGABYTE)
-        _lower(resource.RLIMIT_CPU, 2 * self.limits.submission_seconds + 10)
+        lower_limit(resource.RLIMIT_CORE, 0)
+        lower_limit(resource.RLIMIT_NOFILE, 256)
+        lower_limit(resource.RLIMIT_FSIZE, self.limits.disk_mb * MEGABYTE)
+        lower_limit(resource.RLIMIT_CPU, 2 * self.limits.submission_seconds + 10)
         if LINUX:
-            _lower(resource.RLIMIT_AS, self.address_space + self.limits.memory_mb * MEGABYTE)
+            lower_limit(resource.RLIMIT_AS, self.address_space + self.limits.memory_mb * MEGABYTE)
 
     def _restrict_files(self, scratch: str) -> None:
         from py_landlock import AccessFs, Landlock
@@ -96,7 +100,7 @@ class Guards:
     def _become(self, user: int, scratch: str) -> None:
         for path in (Path(scratch), *Path(scratch).rglob("*")):
             os.chown(path, user, user, follow_symlinks=False)
-        _lower(resource.RLIMIT_NPROC, 16 * self.limits.processes)  # threads count too
+        lower_limit(resource.RLIMIT_NPROC, 16 * self.limits.processes)  # threads count too
         os.setgroups([])
         os.setgid(user)
         os.setuid(user)
@@ -106,7 +110,7 @@ def _library_folders() -> list[str]:
     return [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
 
 
-def _lower(kind: int, wanted: float) -> None:
+def lower_limit(kind: int, wanted: float) -> None:
     hard = resource.getrlimit(kind)[1]
     limit = int(wanted) if hard == resource.RLIM_INFINITY else min(int(wanted), hard)
     resource.setrlimit(kind, (limit, limit))
@@ -133,6 +137,11 @@ def _landlock_version() -> int:
 
 def _seccomp_rules() -> Any:
     try:
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER)
+    except OSError as error:
+        if error.errno != errno.EFAULT:  # a kernel that has filters objects to the missing one
+            return None
+    try:
         from .syscalls import build_filter
     except (ImportError, RuntimeError, OSError):
         return None
@@ -141,5 +150,5 @@ def _seccomp_rules() -> Any:
 
 def _python_is_public() -> bool:
     """Under a folder that only root can enter, another user's later imports would all fail."""
-    folders = [Path(entry) for entry in (*sys.path, __file__) if Path(entry).exists()]
-    return all(above.stat().st_mode & stat.S_IXOTH for path in folders for above in path.parents)
+    needed = [*_library_folders(), os.__file__, psutil.__file__, __file__, str(Path.cwd())]
+    return all(is_public(Path(path)) for path in needed)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-FULL = {"landlock", "seccomp", "no privileges"}
+FULL = {"landlock", "seccomp", "no privileges", "rlimits"}
 
 
 def isolation_of(guards: Collection[str]) -> str:
@@ -21,8 +21,11 @@ def unprotected(guards: Collection[str]) -> list[str]:
             gaps.append("read and write whatever is open to every user")
         else:
             gaps.append("change your files, the gradebook among them")
+            gaps.append("read the grader's environment variables")
     if "seccomp" not in guards:
         gaps.append("use the network, signal other processes and leave processes running")
     if "no privileges" not in guards:
         gaps.append("use whatever privileges you have")
+    if "rlimits" not in guards:
+        gaps.append("use up the machine's memory")
     return gaps

@@ -16,7 +16,8 @@ from autograder.errors import CourseError
 from autograder.limits import MEGABYTE, Limits
 
 from .cleanup import kill_group, remove_folder
-from .readable import PACKAGE, library_path, readable_paths
+from .readable import PACKAGE, library_path, readable_paths, secret_paths
+from .users import SpareUser, can_change_user
 
 # The package is loaded by its path: its parent folder may be a checkout, which holds the answers.
 BOOT = """
@@ -30,6 +31,8 @@ spec.loader.exec_module(package)
 from autograder.sandbox.template import main
 main(settings)
 """
+# With no template, this ends a child's processes when the judge dies and so closes its input.
+KEEPER = 'read -r line; kill -s KILL -- "-$1"; rm -rf -- "$2"'
 # These decide whether the libraries load and compute as they do in the judge.
 PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -45,27 +48,56 @@ def can_fork() -> bool:
     return sys.platform == "linux" and "fork" not in guards_off()
 
 
-class ChildProcess:
-    def __init__(
-        self, channel: socket.socket, scratch: str, parent: socket.socket | subprocess.Popen[bytes]
-    ) -> None:
-        self.channel, self.scratch, self._parent = channel, scratch, parent
-        self.pid = int(parent.recv(32)) if isinstance(parent, socket.socket) else parent.pid
+class ForkedChild:
+    """A child of the template, which ends it at a word on the lifeline, or when that closes."""
+
+    def __init__(self, channel: socket.socket, scratch: str, lifeline: socket.socket) -> None:
+        self.channel, self.scratch, self._lifeline = channel, scratch, lifeline
+        self.pid = int(lifeline.recv(32))
 
     def end(self, wait: bool = False) -> int | None:
-        """End it and all that it started. With `wait`, return its exit status."""
-        try:
-            if isinstance(self._parent, subprocess.Popen):
-                kill_group(self.pid)
-                status = self._parent.wait()
-                remove_folder(self.scratch)
-                return status
-            with self._parent, suppress(OSError, ValueError):
-                self._parent.shutdown(socket.SHUT_WR)
-                return int(self._parent.recv(32)) if wait else None
-            return None
-        finally:
-            self.channel.close()
+        """End it and all that it started. With `wait`: its exit status, if the template lives."""
+        with self.channel, self._lifeline:
+            try:
+                self._lifeline.send(b"end")
+                return int(self._lifeline.recv(32)) if wait else None
+            except (OSError, ValueError):
+                kill_group(self.pid)  # the template has died, and cannot
+                return None
+
+
+class FreshChild:
+    """A child in an interpreter of its own, where nothing may be forked."""
+
+    def __init__(
+        self,
+        channel: socket.socket,
+        scratch: str,
+        process: subprocess.Popen[bytes],
+        user: SpareUser | None,
+    ) -> None:
+        self.channel, self.scratch, self.pid = channel, scratch, process.pid
+        self._process, self._user = process, user
+        self._keeper = subprocess.Popen(
+            ["/bin/sh", "-c", KEEPER, "keeper", str(self.pid), scratch],
+            stdin=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={"PATH": os.defpath},
+            start_new_session=True,
+        )
+
+    def end(self, wait: bool = False) -> int | None:
+        with self.channel, self._keeper:
+            kill_group(self.pid)
+            self._keeper.kill()
+        status = self._process.wait()
+        remove_folder(self.scratch)
+        if self._user:
+            self._user.release()
+        return status
+
+
+ChildProcess = ForkedChild | FreshChild
 
 
 class Sandbox:
@@ -79,7 +111,6 @@ class Sandbox:
         limits: Limits,
     ) -> None:
         self.limits = limits
-        self.secrets = [str(secret) for secret in secrets]
         self._root = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
         self._root.chmod(0o711)
         self._handout = self._root / "handout"
@@ -89,13 +120,15 @@ class Sandbox:
             path.chmod(0o755)
         self._handout_names = list(handout)
         libraries = library_path(secrets)
+        hidden = secret_paths(libraries, secrets)
+        self.secrets = sorted(map(str, hidden))
         self._settings: dict[str, Any] = {
             "path": libraries,
             "package": str(PACKAGE / "__init__.py"),
             "root": str(self._root),
             "handout": str(self._handout),
             "imports": list(imports),
-            "readable": [*readable_paths(libraries, secrets), str(self._handout)],
+            "readable": [*readable_paths(libraries, hidden), str(self._handout)],
             "limits": asdict(limits),
             "without": guards_off(),
         }
@@ -129,15 +162,18 @@ class Sandbox:
         channels = [theirs.fileno()] + ([corrections.fileno()] if corrections else [])
         with theirs:
             if self._template is None:
-                process = self._start({"scratch": scratch, "channels": channels}, channels)
-                return ChildProcess(channel, scratch, process)
+                user = SpareUser() if can_change_user() else None
+                settings = {"scratch": scratch, "channels": channels, "user": user and user.id}
+                return FreshChild(channel, scratch, self._start(settings, channels), user)
             lifeline, held = socket.socketpair(type=socket.SOCK_SEQPACKET)
             try:
                 with held:
                     request = [os.fsencode(scratch)]
                     socket.send_fds(self._control, request, [held.fileno(), *channels])
-                return ChildProcess(channel, scratch, lifeline)
+                return ForkedChild(channel, scratch, lifeline)
             except (OSError, ValueError):
+                channel.close()
+                lifeline.close()
                 raise self.failure() from None
 
     def failure(self) -> CourseError:
@@ -186,6 +222,7 @@ class Sandbox:
             "MPLCONFIGDIR": str(cache / "autograder" / "matplotlib"),
             "MPLBACKEND": "module://matplotlib_inline.backend_inline",
             "JOBLIB_MULTIPROCESSING": "0",  # n_jobs=-1 then runs in place
+            "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the memory limit
             "PIP_NO_INDEX": "1",
             "PYTHONHASHSEED": "0",
             "NBGRADER_EXECUTION": "autograde",

@@ -1,6 +1,8 @@
 """Which files a student's code may read: Python, the system's libraries, and no secret."""
 
+import os
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -13,21 +15,39 @@ SYSTEM = [
 
 
 def library_path(course_folders: Iterable[Path]) -> list[str]:
-    """This interpreter's import path, less the folder of whichever script or course started it."""
-    started_in = {Path.cwd(), Path(sys.argv[0]).resolve().parent, *course_folders}
+    """This interpreter's import path, less the course's folders and that of the starting script."""
+    started_in = {Path.cwd(), Path(sys.argv[0]).resolve().parent}
+    course = [folder.resolve() for folder in course_folders]
+    pythons = [Path(prefix).resolve() for prefix in (sys.prefix, sys.base_prefix)]
+
+    def is_library(entry: Path) -> bool:
+        if entry.name in ("site-packages", "dist-packages"):
+            return True
+        return entry not in started_in and all(
+            any(entry.is_relative_to(python) and folder in python.parents for python in pythons)
+            for folder in course
+            if entry.is_relative_to(folder)
+        )
+
     entries = [Path(entry).resolve() for entry in sys.path if entry]
-    return [str(entry) for entry in entries if entry not in started_in and entry.exists()]
+    return [str(entry) for entry in entries if entry.exists() and is_library(entry)]
+
+
+def secret_paths(libraries: Iterable[str], course_folders: Iterable[Path]) -> set[Path]:
+    """The course's folders, and every copy of the answers that is installed beside Python."""
+    course = list(course_folders)
+    importable = [PACKAGE.parent, *map(Path, libraries)]
+    # A checkout that is installed in place is a course too.
+    course += [folder for folder in importable if os.access(folder / "nbgrader_config.py", os.F_OK)]
+    answers = ("solutions", "solutions.py", "autograder/starter")
+    found = course + [folder / name for folder in course + importable for name in answers]
+    return {path.resolve() for path in found if os.access(path, os.F_OK)}
 
 
 def readable_paths(libraries: Iterable[str], secrets: Iterable[Path]) -> list[str]:
     """Landlock can only allow, so a folder with a secret in it is allowed entry by entry."""
-    importable = [PACKAGE.parent, *map(Path, libraries)]
-    hidden = {secret.resolve() for secret in secrets}
-    for folder in importable:
-        hidden |= {folder / "solutions", folder / "autograder" / "starter"}
-        if (folder / "nbgrader_config.py").exists():
-            hidden.add(folder)  # a checkout that is installed in place
-    hidden = {path for path in hidden if path.exists()}
+    # Other children's folders and unpacked archives come and go in the temporary folder.
+    hidden = {*secrets, Path(tempfile.gettempdir()).resolve()}
     roots = {Path(root).resolve() for root in (*SYSTEM, sys.prefix, sys.base_prefix, *libraries)}
     roots.add(PACKAGE)
     allowed = {path for root in roots if root.exists() for path in _carve(root, hidden)}

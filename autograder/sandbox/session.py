@@ -39,11 +39,17 @@ class Ran:
 
 
 @dataclass(frozen=True)
+class Served:
+    connection: socket.socket
+    pid: int | None = None  # of the process that answers, whose work counts as the child's
+
+
+@dataclass(frozen=True)
 class Corrections:
     """Names to bind to functions that are served, from the other end of `connect()`'s socket."""
 
     names: Sequence[str]
-    connect: Callable[[], AbstractContextManager[socket.socket]]
+    connect: Callable[[], AbstractContextManager[Served]]
 
 
 class Session:
@@ -59,6 +65,7 @@ class Session:
         self._corrections = corrections
         self._child: ChildProcess | None = None
         self._helpers = ExitStack()
+        self._killed_in_replay: set[Code] = set()
         self._cell_room = int(sandbox.limits.output_kb * 1024)
         self._room = CELLS_OF_OUTPUT * self._cell_room
         self.history = list(history)
@@ -125,21 +132,25 @@ class Session:
         served = None
         if self._corrections:
             served = self._helpers.enter_context(self._corrections.connect())
-        self._child = child = self._sandbox.spawn(self._files, served)
+        connection = served.connection if served else None
+        child = self._child = self._sandbox.spawn(self._files, connection)
         channel = WatchedChannel(child.channel, child.pid, child.scratch, self._clock)
         self._asker = Asker(channel)
         try:
             self.guards = self._timed(lambda: self._asker.ask("start", self._sandbox.secrets))
+            if self._corrections:
+                self._timed(partial(self._asker.ask, "pin", list(self._corrections.names)))
         except (Stopped, Raised):
             raise self._sandbox.failure() from None  # no code of the student's has run yet
-        channel.started = True
-        if self._corrections:
-            self._asker.ask("pin", list(self._corrections.names))
+        channel.start_watching(served.pid if served else None)
         for place, code in enumerate(self.history):
             try:
                 self._timed(partial(self._run, code, 0))
-            except Stopped:
-                del self.history[place]
+            except Stopped as stopped:
+                if stopped.killed and code not in self._killed_in_replay:
+                    self._killed_in_replay.add(code)  # it finished before, so it gets another go
+                else:
+                    del self.history[place]
                 return
 
     def _run(self, code: Code, room: int) -> Ran:
@@ -160,11 +171,13 @@ class Session:
 
     def _death(self) -> Stopped:
         status = self._end(wait=True)
+        if status is None:
+            raise self._sandbox.failure()  # the template died, and took the child with it
         if status == OUT_OF_MEMORY:
             return out_of_memory(self._sandbox.limits)
-        if status is not None and status >= 0:
+        if status >= 0:
             return Stopped("It ended Python itself, as `exit()` or `os._exit()` does.")
-        return Stopped("It made Python crash.", killed=status in (None, -signal.SIGKILL))
+        return Stopped("It made Python crash.", killed=status == -signal.SIGKILL)
 
     def _end(self, wait: bool = False) -> int | None:
         child, self._child = self._child, None

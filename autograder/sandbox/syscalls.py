@@ -34,11 +34,12 @@ IGNORED: list[str | int] = [
     "futimesat",
 ]
 # By number, which is the same on every architecture: an older libseccomp lacks the names.
-FCHMODAT2, SETXATTRAT, REMOVEXATTRAT, FILE_SETATTR = 452, 463, 466, 469
+CLONE3, FCHMODAT2, SETXATTRAT, REMOVEXATTRAT, FILE_SETATTR = 435, 452, 463, 466, 469
 SIGNALS = ["kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo"]
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE = 1, 4
 F_SETOWN, F_SETOWN_EX, F_SETLEASE = 8, 15, 1024
 FIOSETOWN, SIOCSPGRP, FS_IOC_SETFLAGS = 0x8901, 0x8902, 0x40086602
+CLONE_NEWUSER = 0x10000000
 LOW_32 = 0xFFFFFFFF  # the kernel ignores the rest of an int argument, so the filter must too
 REFUSE = seccomp.ERRNO(errno.EPERM)
 
@@ -49,6 +50,10 @@ def build_filter() -> seccomp.SyscallFilter:
         _add(rules, REFUSE, call)
     for call in (*IGNORED, FCHMODAT2):
         _add(rules, seccomp.ERRNO(0), call)
+    # A user namespace gives privileges back. The filter cannot see the flags of clone3, so the
+    # C library is told to fall back on clone.
+    _add(rules, REFUSE, "clone", Arg(0, MASKED_EQ, CLONE_NEWUSER, CLONE_NEWUSER))
+    _add(rules, seccomp.ERRNO(errno.ENOSYS), CLONE3)
     for call in ("prlimit64", "sched_setaffinity"):
         _add(rules, REFUSE, call, Arg(0, NE, 0))
     for option in (PR_SET_PDEATHSIG, PR_SET_DUMPABLE):

@@ -1,7 +1,7 @@
 """The template: a fresh interpreter that imports the heavy libraries once and forks each child.
 
-It never sees a secret or a submission. The judge holds one end of each child's lifeline; when that
-closes, for whatever reason, the child's whole process group is ended and its folder removed.
+It never sees a secret or a submission. The judge holds one end of each child's lifeline; when it
+says so, or dies, the child's whole process group is ended and its folder removed.
 """
 
 import gc
@@ -22,6 +22,7 @@ from .child import Child
 from .cleanup import close_all_but, kill_group, remove_folder
 from .confine import PR_SET_CHILD_SUBREAPER, Guards, prctl
 from .shell import Shell
+from .users import SpareUser
 
 ALWAYS_IMPORTED = ["numpy", "matplotlib.pyplot", "matplotlib_inline.backend_inline"]
 
@@ -29,7 +30,7 @@ ALWAYS_IMPORTED = ["numpy", "matplotlib.pyplot", "matplotlib_inline.backend_inli
 @dataclass
 class Running:
     pid: int
-    slot: int
+    user: SpareUser | None
     scratch: str
 
 
@@ -42,7 +43,7 @@ def main(settings: dict[str, Any]) -> None:
     sys.path.remove(settings["handout"])
     guards = Guards(settings["readable"], Limits(**settings["limits"]), settings["without"])
     if "scratch" in settings:
-        become_child(shell, guards, settings["scratch"], os.getpid() % 5000, settings["channels"])
+        become_child(shell, guards, settings["scratch"], settings["user"], settings["channels"])
     # Frozen objects are never visited by a child's collector, so their pages stay shared.
     gc.collect()
     gc.freeze()
@@ -65,14 +66,14 @@ def serve(control: socket.socket, shell: Shell, guards: Guards) -> None:
                 request, descriptors, _, _ = socket.recv_fds(control, 4096, 3)
                 if not request:
                     return
-                slot = min(set(range(len(running) + 1)) - {r.slot for r in running.values()})
+                user = SpareUser() if guards.other_user else None
                 scratch = os.fsdecode(request)
                 if not (pid := os.fork()):
-                    become_child(shell, guards, scratch, slot, descriptors[1:])
+                    become_child(shell, guards, scratch, user.id if user else None, descriptors[1:])
                 for descriptor in descriptors[1:]:
                     os.close(descriptor)
                 lifeline = socket.socket(fileno=descriptors[0])
-                running[lifeline] = Running(pid, slot, scratch)
+                running[lifeline] = Running(pid, user, scratch)
                 events.register(lifeline, selectors.EVENT_READ)
                 _tell(lifeline, pid)
             for lifeline in [line for line in running if line in ready]:
@@ -85,16 +86,20 @@ def serve(control: socket.socket, shell: Shell, guards: Guards) -> None:
 
 def end(lifeline: socket.socket, child: Running) -> None:
     kill_group(child.pid)
+    with suppress(OSError):  # closing with this unread would discard our reply
+        lifeline.recv(32, socket.MSG_DONTWAIT)
     _tell(lifeline, os.waitstatus_to_exitcode(os.waitpid(child.pid, 0)[1]))
     lifeline.close()
     with suppress(ChildProcessError):
         while True:
             os.waitpid(-child.pid, 0)
     remove_folder(child.scratch)
+    if child.user:
+        child.user.release()
 
 
 def become_child(
-    shell: Shell, guards: Guards, scratch: str, slot: int, channels: list[int]
+    shell: Shell, guards: Guards, scratch: str, user: int | None, channels: list[int]
 ) -> NoReturn:
     try:
         with suppress(PermissionError):  # a child that was not forked already leads a session
@@ -104,7 +109,7 @@ def become_child(
         sys.path.insert(0, scratch)
         os.environ.update(HOME=scratch, TMPDIR=scratch)
         tempfile.tempdir = scratch
-        in_force = guards.apply(scratch, slot)
+        in_force = guards.apply(scratch, user)
         os.dup2(1, 2)  # from here on, nothing that the child writes reaches our log
         Child(shell, [socket.socket(fileno=channel) for channel in channels], in_force).serve()
     except BaseException:

@@ -4,6 +4,7 @@ Time is the CPU time used plus the time spent asleep. Waiting for a busy machine
 charged, so marks do not depend on load.
 """
 
+import math
 import os
 import select
 import socket
@@ -34,6 +35,7 @@ class Clock:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.total = 0.0
+        self.opened = time.monotonic()
         self.restart()
 
     def restart(self) -> None:
@@ -52,7 +54,9 @@ class Clock:
         if self.spent > allowed:
             problem = f"It was stopped after {allowed:g} seconds. Is there a loop that never ends?"
             raise Stopped(problem, timeout=True)
-        if time.monotonic() - self.started > WALL_CLOCK_FACTOR * max(allowed, 10):
+        now = time.monotonic()
+        spans = [(self.started, allowed), (self.opened, self.limits.submission_seconds)]
+        if any(now - since > WALL_CLOCK_FACTOR * max(most, 10) for since, most in spans):
             raise Held("The grading machine was too busy to finish. It needs to be graded again.")
 
 
@@ -64,8 +68,19 @@ class WatchedChannel(Channel):
         connection.setblocking(False)
         self.pid, self.scratch, self.clock, self.limits = pid, scratch, clock, clock.limits
         self.looked = time.monotonic()
-        self.cpu: float | None = None
         self.started = False  # an interpreter's start-up is not the student's time
+        self.server: list[psutil.Process] = []
+        self.cpu, self.given_memory, self.given_disk = 0.0, 0, 0.0
+        self.was_too_large = False
+
+    def start_watching(self, server: int | None) -> None:
+        """What the child holds by now is ours, and is not counted against the student."""
+        self.started, self.looked = True, time.monotonic()
+        self.given_disk = _disk(self.scratch, [], math.inf)
+        with suppress(psutil.Error):
+            child = psutil.Process(self.pid)
+            self.server = [psutil.Process(server)] if server else []
+            self.cpu, self.given_memory = _cpu([child, *self.server]), child.memory_info().rss
 
     def write(self, data: bytes) -> None:
         rest = memoryview(data)
@@ -83,39 +98,42 @@ class WatchedChannel(Channel):
         events.register(self.connection, event)
         while True:
             if time.monotonic() - self.looked >= TICK:
-                self._look()
+                self._look(events)
             if events.poll(TICK * 1000):
                 return
 
-    def _look(self) -> None:
+    def _look(self, events: "select.poll") -> None:
         now = time.monotonic()
         waited, self.looked = min(now - self.looked, 2 * TICK), now
         if not self.started:
             self.clock.charge(0)
             return
-        cpu, threads, busy, alive = 0.0, 0, False, False
         group = list(_group(self.pid))
-        for process in group:
-            with suppress(psutil.Error), process.oneshot():
-                cpu += sum(process.cpu_times()[:4])
-                threads += process.num_threads()
-                busy |= process.status() in BUSY
-                alive |= process.pid == self.pid and process.status() != psutil.STATUS_ZOMBIE
-        if not alive:
+        state = next((_state(process) for process in group if process.pid == self.pid), None)
+        if state in (None, psutil.STATUS_ZOMBIE):
             raise EOFError  # a process that it started may be keeping the channel open
+        self._check_size(group)
+        workers = group + self.server
+        cpu = _cpu(workers)
+        used, self.cpu = max(cpu - self.cpu, 0.0), cpu
+        # A child that is suspended, or waiting for a CPU or for us, did not choose to sleep.
+        excused = state == psutil.STATUS_STOPPED or any(map(_is_busy, workers)) or events.poll(0)
+        self.clock.charge(used if excused else max(used, waited))
+
+    def _check_size(self, group: list[psutil.Process]) -> None:
         most = self.limits.processes
-        if len(group) > most or threads > most * THREADS_PER_PROCESS:
+        if len(group) > most or sum(map(_threads, group)) > most * THREADS_PER_PROCESS:
             raise Stopped(f"It was stopped for starting too many processes (the limit is {most}).")
-        if _memory(group) > self.limits.memory_mb * MEGABYTE:
+        too_large = _memory(group) - self.given_memory > self.limits.memory_mb * MEGABYTE
+        # Twice running: while a program is being started, its parent's memory is counted double.
+        if too_large and self.was_too_large:
             raise out_of_memory(self.limits)
-        if _disk(self.scratch, group) > self.limits.disk_mb * MEGABYTE:
+        self.was_too_large = too_large
+        if _disk(self.scratch, group) - self.given_disk > self.limits.disk_mb * MEGABYTE:
             raise Stopped(
                 f"It was stopped for writing too much (the limit is {self.limits.disk_mb:g} MB "
                 f"in {MOST_FILES:,} files)."
             )
-        used = 0.0 if self.cpu is None else max(cpu - self.cpu, 0.0)
-        self.cpu = cpu
-        self.clock.charge(used if busy else max(used, waited))
 
 
 def out_of_memory(limits: Limits) -> Stopped:
@@ -127,6 +145,37 @@ def _group(leader: int) -> Iterator[psutil.Process]:
         with suppress(OSError, psutil.Error):
             if os.getpgid(pid) == leader:
                 yield psutil.Process(pid)
+
+
+def _state(process: psutil.Process) -> str | None:
+    with suppress(psutil.Error):
+        return process.status()
+    return None
+
+
+def _threads(process: psutil.Process) -> int:
+    with suppress(psutil.Error):
+        return process.num_threads()
+    return 0
+
+
+def _is_busy(process: psutil.Process) -> bool:
+    """Every thread counts: the first may be asleep only because it waits for the others."""
+    if _state(process) in BUSY:
+        return True
+    for thread in _listed(f"/proc/{process.pid}/task"):
+        with suppress(OSError):
+            if (thread / "stat").read_bytes().rpartition(b") ")[2][:1] in (b"R", b"D"):
+                return True
+    return False
+
+
+def _cpu(processes: list[psutil.Process]) -> float:
+    total = 0.0
+    for process in processes:
+        with suppress(psutil.Error):
+            total += sum(process.cpu_times()[:4])
+    return total
 
 
 def _memory(group: list[psutil.Process]) -> int:
@@ -143,31 +192,35 @@ def _memory(group: list[psutil.Process]) -> int:
     return total
 
 
-def _disk(scratch: str, group: list[psutil.Process]) -> float:
+def _disk(scratch: str, group: list[psutil.Process], most_files: float = MOST_FILES) -> float:
     total, count, folders = 0, 0, [scratch]
     while folders:
         try:
-            for entry in os.scandir(folders.pop()):
-                total += entry.stat(follow_symlinks=False).st_size
-                if (count := count + 1) > MOST_FILES:
-                    return float("inf")
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append(entry.path)
+            with os.scandir(folders.pop()) as entries:
+                for entry in entries:
+                    if (count := count + 1) > most_files:
+                        return math.inf
+                    with suppress(FileNotFoundError):
+                        total += entry.stat(follow_symlinks=False).st_size
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError:
-            return float("inf")  # a folder that we cannot look into could hold anything
+            return math.inf  # a folder that we cannot look into could hold anything
+    # A file that is deleted but still open takes room too.
+    deleted = {}
     for process in group:
-        for descriptor in _descriptors(process.pid):
+        for descriptor in _listed(f"/proc/{process.pid}/fd"):
             with suppress(OSError):
                 file = descriptor.stat()
-                total += file.st_size if stat.S_ISREG(file.st_mode) and not file.st_nlink else 0
-    return total
+                if stat.S_ISREG(file.st_mode) and not file.st_nlink:
+                    deleted[file.st_ino] = file.st_size
+    return total + sum(deleted.values())
 
 
-def _descriptors(pid: int) -> list[Path]:
-    """A file that is deleted but still open takes room too."""
+def _listed(folder: str) -> list[Path]:
     try:
-        return list(Path(f"/proc/{pid}/fd").iterdir())
+        return list(Path(folder).iterdir())
     except OSError:
         return []

@@ -3,7 +3,7 @@
 import json
 import math
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,8 @@ LARGEST_ARRAYS = 64 * MEGABYTE
 LONGEST_LABEL = 200
 LONGEST_RANGE = 100_000
 DEEPEST = 20
+MOST_AXES = 8
+LONGEST_INTEGER = 1000  # bits: any longer would overflow a float
 ARRAY_TYPES = {np.dtype(code).str for code in "?bBhHiIlLefd"}
 
 
@@ -31,21 +33,28 @@ class TooLarge(Exception):
 def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
     """`refer` turns an object that is not plain data into the details of a handle."""
     buffers: list[bytes] = []
+    range_items = 0
 
     def encode(value: Any, depth: int) -> Any:
+        nonlocal range_items
         if value is None or type(value) in (bool, float, str):
             return value
         if depth > DEEPEST:
             raise TooLarge("the result is nested too deeply to check")
         if isinstance(value, range):
+            range_items += len(value[: LONGEST_RANGE + 1])
+            if range_items > LONGEST_RANGE:
+                raise TooLarge("the result is far too large")
             return {"range": [value.start, value.stop, value.step]}
         value = plain(value)
         if value is None or isinstance(value, str | float):
             return value
         if isinstance(value, int):
-            return value if value.bit_length() < 1000 else math.inf
+            if value.bit_length() < LONGEST_INTEGER:
+                return value
+            return math.inf if value > 0 else -math.inf
         if isinstance(value, np.ndarray):
-            if value.nbytes > LARGEST_ARRAYS:
+            if value.nbytes > LARGEST_ARRAYS or not _is_modest(value.shape):
                 raise TooLarge(f"the result, of shape {value.shape}, is far too large")
             if value.dtype.str in ARRAY_TYPES:
                 buffers.append(value.tobytes())
@@ -74,7 +83,7 @@ def receive(read: Callable[[int], bytes | bytearray], resolve: Callable[[Any], A
     text, arrays = read(text_size), read(array_size)
     try:
         return _Decoder(arrays, resolve).decode(json.loads(text), 0)
-    except (ValueError, TypeError, OverflowError, RecursionError) as error:
+    except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
         raise Garbled from error
 
 
@@ -82,25 +91,29 @@ class _Decoder:
     def __init__(self, arrays: bytes | bytearray, resolve: Callable[[Any], Any]) -> None:
         self.arrays, self.resolve = arrays, resolve
         self.offset = 0
-        self.range_items = 0
+        self.range_items = self.label_bytes = 0
 
     def decode(self, value: Any, depth: int) -> Any:
-        if depth > 2 * DEEPEST:
+        if depth > 3 * (DEEPEST + 2):  # each dictionary is three levels of JSON
             raise Garbled
         if isinstance(value, str):
             # A lone surrogate could not be written to any page or file later.
             return value if value.isascii() else value.encode(errors="replace").decode()
         if isinstance(value, list):
             return [self.decode(item, depth + 1) for item in value]
+        if isinstance(value, int) and value.bit_length() >= LONGEST_INTEGER:
+            raise Garbled
         if not isinstance(value, dict):
             return value
         ((tag, content),) = value.items()
+        if tag not in ("handle", "...") and not isinstance(content, list):
+            raise Garbled  # `dict(handle)` would put a question to the sender, mid-message
         content = self.decode(content, depth + 1)
         match tag:
             case "tuple":
                 return tuple(content)
             case "dict":
-                return dict(content)
+                return _dictionary(content)
             case "range":
                 return self._range(range(*content))
             case "array":
@@ -127,17 +140,34 @@ class _Decoder:
         return array.reshape(shape).copy()
 
     def _items(self, items: list[Any], shape: list[int]) -> np.ndarray:
-        if len(items) != _count(shape):
+        if not isinstance(items, list) or len(items) != _count(shape):
             raise Garbled
-        if all(isinstance(item, str) and len(item) <= LONGEST_LABEL for item in items):
-            return np.array(items, dtype=str).reshape(shape)
+        if all(isinstance(item, str) for item in items):
+            # NumPy pads every label to the longest, so a short message could fill gigabytes.
+            longest = max(map(len, items), default=0)
+            self.label_bytes += 4 * longest * len(items)
+            if longest <= LONGEST_LABEL and self.label_bytes <= LARGEST_ARRAYS:
+                return np.array(items, dtype=str).reshape(shape)
         return np.fromiter(items, dtype=object).reshape(shape)
 
 
-def _count(shape: list[int]) -> int:
-    if len(shape) > 8 or not all(type(size) is int and size >= 0 for size in shape):
+def _dictionary(pairs: list[Any]) -> dict[Any, Any]:
+    # Keys that are chosen to share one hash would take quadratic time to store.
+    if len(pairs) > 100 + 2 * len({hash(key) for key, _ in pairs}):
         raise Garbled
-    # An empty array costs nothing to send, but one with a billion empty rows is costly to read.
-    if 0 in shape and math.prod(size or 1 for size in shape) > LONGEST_RANGE:
+    return dict(pairs)
+
+
+def _count(shape: list[int]) -> int:
+    if not isinstance(shape, list) or not all(type(size) is int and size >= 0 for size in shape):
+        raise Garbled
+    if not _is_modest(shape):
         raise Garbled
     return math.prod(shape)
+
+
+def _is_modest(shape: Sequence[int]) -> bool:
+    # An empty array costs nothing to send, but one with a billion empty rows is costly to read.
+    return len(shape) <= MOST_AXES and (
+        0 not in shape or math.prod(size or 1 for size in shape) <= LONGEST_RANGE
+    )

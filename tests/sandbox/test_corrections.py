@@ -1,0 +1,49 @@
+from functools import partial
+
+import pytest
+
+from autograder.judge.corrections import serving
+from autograder.limits import Limits
+from autograder.sandbox.session import Code, Corrections
+from tests.sandbox.support import session_in, value
+
+
+class Model:
+    mean_, recipe = 2, "secret"
+
+    def predict(self, number):
+        return number + 1
+
+
+REFERENCES = {"fit": Model, "total": lambda n: sum(range(n)), "hoard": lambda n: len(bytes(n))}
+
+
+def corrected(sandbox, memory_mb=1024, **limits):
+    connect = partial(serving, REFERENCES, Limits(memory_mb=memory_mb))
+    return session_in(sandbox, corrections=Corrections(list(REFERENCES), connect), **limits)
+
+
+def test_a_corrected_model_can_be_used_but_not_looked_into(guarded):
+    with corrected(guarded) as session:
+        assert value(session, "fit().predict(1), fit().mean_") == (2, 2)
+        for name in ("recipe", "__class__", "__globals__"):
+            ran = session.run(Code(f"m = fit(); m._asker.ask('attribute', m._number, '{name}')"))
+            assert "does not offer" in str(ran.errors[0])
+
+
+def test_it_can_be_called_from_threads(guarded):
+    source = "from concurrent.futures import *\nlist(ThreadPoolExecutor(4).map(total, range(200)))"
+    with corrected(guarded) as session:
+        assert value(session, source) == [sum(range(n)) for n in range(200)]
+
+
+def test_its_time_is_limited(guarded):
+    with corrected(guarded, exercise_seconds=0.2) as session:
+        assert session.run(Code("total(10**9)")).errors[0].timeout
+        assert value(session, "total(4)") == 6
+
+
+@pytest.mark.parametrize(("memory_mb", "errors"), [(64, ["MemoryError"]), (1024, [])])
+def test_its_memory_is_limited(guarded, memory_mb, errors):
+    with corrected(guarded, memory_mb) as session:
+        assert [error.kind for error in session.run(Code("hoard(400_000_000)")).errors] == errors

@@ -1,0 +1,83 @@
+"""The guards hold for an ordinary user, and root can do without Landlock."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from autograder.sandbox.isolation import unprotected
+from autograder.sandbox.users import SpareUser, is_public
+from tests.sandbox.support import sandbox_without, session_in, value
+from tests.support import ROOT, slow
+
+NOBODY = 65534
+
+
+@pytest.fixture
+def public():
+    """A copy of the engine and its tests, where any user can reach it."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for part in ("autograder", "tests/sandbox"):
+            shutil.copytree(ROOT / part, folder / part)
+        (folder / "tests/__init__.py").touch()
+        for path in (folder, *folder.rglob("*")):
+            path.chmod(0o755)
+        yield folder
+
+
+def reachable(original, copy):
+    return original if is_public(original) else shutil.copytree(original, copy)
+
+
+def run_tests(folder, *names, **identity):
+    """With this Python and its libraries, or copies of them if they are in a private folder."""
+    python = reachable(Path(sys.base_prefix), folder / "python") if not system_fits() else "/usr"
+    libraries = reachable(Path(sysconfig.get_path("purelib")), folder / "lib/site-packages")
+    (home := folder / "home").mkdir()
+    os.chown(home, identity.get("user", -1), -1)
+    done = subprocess.run(
+        [f"{python}/bin/python{sysconfig.get_python_version()}", "-B", "-m", "pytest", "-q"]
+        + ["-p", "no:cacheprovider", "--import-mode=importlib", f"--basetemp={home}/tests"]
+        + [f"tests/sandbox/{name}" for name in names],
+        cwd=folder,
+        env={"PATH": os.defpath, "HOME": str(home), "PYTHONPATH": str(libraries)}
+        | {"LD_LIBRARY_PATH": f"{python}/lib", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+        capture_output=True,
+        text=True,
+        umask=0o022,
+        **identity,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def system_fits():
+    return Path(f"/usr/bin/python{sysconfig.get_python_version()}").exists()
+
+
+@slow
+def test_the_guards_hold_for_an_ordinary_user(public):
+    identity = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
+    run_tests(public, "test_guards.py", "test_limits.py", "test_deaths.py", **identity)
+
+
+@slow
+def test_without_landlock_root_uses_another_user_and_anyone_else_is_warned(public, private):
+    if os.geteuid() == 0:
+        run_tests(public, "as_another_user.py")
+        return
+    with sandbox_without("landlock", [private]) as sandbox, session_in(sandbox) as session:
+        assert value(session, "os.getuid()") == os.getuid()
+    assert "read the answers and other students' work" in unprotected(session.guards)
+
+
+def test_two_children_never_share_a_user():
+    first, second = SpareUser(), SpareUser()
+    first.release()
+    second.release()
+    assert first.id != second.id
