@@ -10,7 +10,7 @@ from .notebooks import Cell, Notebook
 from .statements import answered_by, bound_by, statements
 
 MOST_PIECES = 6
-LONGEST_JOIN = 6000  # characters; each try at a join parses it all again
+MOST_REPARSED = 500_000  # characters, since each try at a join parses the pieces again
 
 
 @dataclass(frozen=True)
@@ -251,14 +251,16 @@ def _without_stubs(text: str, slot: Slot, answered_above: set[str]) -> str:
 def _rejoin(cells: list[Cell]) -> list[Cell]:
     """Join the pieces of a cell that was split in the middle of a statement."""
     joined, place = [], 0
+    room = min(MOST_PIECES * sum(len(cell.text) for cell in cells), MOST_REPARSED)
     while place < len(cells):
         whole = so_far = cells[place]
         count = 1
         for tried, cell in enumerate(cells[place + 1 : place + MOST_PIECES], start=2):
-            if not _may_continue(so_far, cell):
+            if room < 0 or not _may_continue(so_far, cell):
                 break
             labelled = cell if cell.grade_id and not so_far.grade_id else so_far
             so_far = replace(labelled, text=f"{so_far.text}\n{cell.text}")
+            room -= len(so_far.text)
             if statements(so_far.text) is not None:
                 whole, count = so_far, tried
         joined.append(whole)
@@ -268,8 +270,6 @@ def _rejoin(cells: list[Cell]) -> list[Cell]:
 
 def _may_continue(first: Cell, second: Cell) -> bool:
     if first.kind != second.kind or len({first.grade_id, second.grade_id} - {None}) > 1:
-        return False
-    if len(first.text) + len(second.text) > LONGEST_JOIN:
         return False
     if first.kind != "code" and not (first.grade_id and second.grade_id):
         return False

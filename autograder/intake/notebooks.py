@@ -50,6 +50,8 @@ def read_notebook(path: str, content: bytes, limits: Limits) -> Notebook:
     start = decode(content[:4096])[0].lstrip("\ufeff \t\r\n")
     name = PurePosixPath(path).name.lower()
     if not start.startswith("{"):
+        if '"cell_type": ' in start and ".ipynb" in name:
+            raise Held(f"{path} has other text before the notebook. Save or download it again.")
         # Under a notebook's name, it may be all that is left of the student's work.
         problem = Held if name.endswith(".ipynb") else NotANotebook
         raise problem(f"{path} is {_kind_of(path, content, start)}, not a notebook.")

@@ -36,9 +36,15 @@ UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
 @dataclass
 class Judged:
     verdict: Verdict
-    cells_before: int  # how many cells had run when this verdict was reached
-    looked_at: int  # and when the part was last judged
-    mended: bool = False  # by a later cell, so the cells between ran with a worse answer
+    # How many cells had run when the part was first judged, when it got this verdict, and last.
+    first_at: int
+    best_at: int
+    last_at: int
+
+    @property
+    def mended(self) -> bool:
+        """If so, the cells in between ran with a worse answer."""
+        return self.best_at > self.first_at
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,7 +170,7 @@ class Marking:
     def _is_due(self, key: Part | Exercise, names: Set[str]) -> bool:
         if key not in self._judged:
             return True
-        since = self._judged[key].looked_at
+        since = self._judged[key].last_at
         if self._right(key) or since == len(self.executed):
             return False
         needed = self._reach.of(names)
@@ -179,11 +185,10 @@ class Marking:
 
     def _keep(self, key: Part | Exercise, verdict: Verdict) -> None:
         now = len(self.executed)
-        before = self._judged.get(key)
-        if before is None or _standing(verdict) > _standing(before.verdict):
-            self._judged[key] = Judged(verdict, now, now, mended=before is not None)
-        else:
-            before.looked_at = now
+        judged = self._judged.setdefault(key, Judged(verdict, now, now, now))
+        judged.last_at = now
+        if _standing(verdict) > _standing(judged.verdict):
+            judged.verdict, judged.best_at = verdict, now
 
     def _explained(self, exercise: Exercise, part: Part, verdict: Verdict) -> Verdict:
         """When a name is missing because its cell failed, that failure is the real news."""
@@ -218,7 +223,7 @@ class Marking:
         references = {name: function.reference for name, function in wrong.items()}
         corrections = Corrections(list(wrong), partial(serving, references, self.limits))
         needed = self._needs(part)
-        for end in dict.fromkeys([judged.cells_before, judged.looked_at]):
+        for end in dict.fromkeys([judged.best_at, judged.first_at, judged.last_at]):
             history = [
                 done.code
                 for done in self.executed[:end]

@@ -29,7 +29,7 @@ def work(tiny):
     return Work(tiny.assignment)
 
 
-@pytest.mark.parametrize("id", ["total", "total_check", "typed", "why"])
+@pytest.mark.parametrize("id", ["total", "total_check", "typed", "setup"])
 def test_a_copied_cell_counts_once(work, grade, id):
     work.cells.insert(work.index(id), work[id])
     result = grade(work)
@@ -76,6 +76,12 @@ def test_an_answer_in_a_new_cell(tiny, grade, after):
 
 def test_an_answer_mended_at_the_end_is_not_charged_to_those_that_use_it(tiny, grade):
     assert scores(grade(Work(tiny.assignment, total=WRONG_TOTAL).add(TOTAL))) == FULL_MARKS
+
+
+def test_an_answer_that_waited_for_a_later_one_survives_a_last_rebinding(tiny, grade):
+    blank = Work(tiny.assignment, blank=True)["total"]["source"]
+    work = Work(tiny.assignment, total=blank).add(TOTAL).add("total = len = None")
+    assert scores(grade(work)) == FULL_MARKS
 
 
 def test_cells_in_reverse(work, grade):

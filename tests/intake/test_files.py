@@ -122,6 +122,7 @@ def test_windows_encodings_and_line_ends(tiny, encoding):
     ("name", "content", "said"),
     [
         ("sums.ipynb", b'{"cells": [{"source": "de', "cut off"),
+        ("sums.ipynb", b'```json\n{"cells": [{"cell_type": "code"}]}', "other text before"),
         ("sums.ipynb", b"%PDF-1.7", "a PDF"),
         ("sums.html", b"<!DOCTYPE html>", "HTML"),
         ("sums.py", TOTAL.encode(), "a Python script"),
