@@ -25,7 +25,7 @@ from . import plain
 from .assignment import Exercise
 from .corrections import serving
 from .functions import Function
-from .parts import Choice, Part, Verdict, stopped_verdict
+from .parts import Part, Typed, Verdict, stopped_verdict
 from .reach import Reach
 
 MOST_STOPPED = 25  # cells; after each, a new child has to replay the notebook
@@ -69,7 +69,7 @@ class Marking:
         self._is_plain = not self._parts
         self._reach = Reach()
         self._judged: dict[Part | Exercise, Judged] = {}
-        self._picked: dict[Choice, set[str]] = {}
+        self._picked: dict[Typed, list[object]] = {}
         self.executed: list[Executed] = []
         self.session = self._new_session()
         with self.session:
@@ -82,7 +82,7 @@ class Marking:
 
     @property
     def hedged(self) -> list[str]:
-        """Choices that earned marks, though the notebook also gives another option."""
+        """Typed answers that earned marks, though the notebook also gives another value."""
         return [p.label for p, seen in self._picked.items() if len(seen) > 1 and self._right(p)]
 
     def _run_through(self) -> None:
@@ -139,7 +139,7 @@ class Marking:
         code = Code(step.text, label, keep_going=not self._is_plain)
         self._execute(step, code)
         for part in self._parts:
-            if isinstance(part, Choice) and part.label in bound_by(step.text):
+            if isinstance(part, Typed) and part.label in bound_by(step.text):
                 self._note_pick(part)
 
     def _execute(self, step: Step, code: Code) -> Ran:
@@ -161,7 +161,7 @@ class Marking:
         for part in exercise.parts:
             if self._is_due(part, set(part.names)):
                 self._judge_part(exercise, part)
-            if isinstance(part, Choice):
+            if isinstance(part, Typed):
                 self._note_pick(part)
 
     def _judge_part(self, exercise: Exercise, part: Part) -> None:
@@ -203,10 +203,12 @@ class Marking:
                         return stopped_verdict(error)
         return verdict
 
-    def _note_pick(self, part: Choice) -> None:
-        seen = self._picked.setdefault(part, set())
+    def _note_pick(self, part: Typed) -> None:
+        seen = self._picked.setdefault(part, [])
         with suppress(Wrong, Raised, Stopped):
-            seen.add(part.read(self.session.step(partial(self.session.get, part.label))))
+            picked = part.read(self.session.step(partial(self.session.get, part.label)))
+            if not any(part.same(picked, earlier) for earlier in seen):
+                seen.append(picked)
 
     def _correct_earlier_mistakes(self) -> None:
         wrong: dict[str, Function] = {}

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import traceback
+from contextlib import nullcontext
 from types import CodeType
 from typing import Any
 
@@ -118,6 +119,9 @@ class Shell(InteractiveShell):
 
     def enable_matplotlib(self, gui: str | None = None) -> Any:
         return "inline", "inline"  # whichever backend the student asks for, there is no screen
+
+    def _tee(self, *_: Any, **__: Any) -> Any:
+        return nullcontext()  # IPython would keep its own copy of all output, without bound
 
     def ask_exit(self) -> None:
         raise SystemExit("exit() was called")

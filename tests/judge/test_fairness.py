@@ -76,7 +76,7 @@ def test_magics_and_colab_lines(tiny):
 
 
 def test_a_flood_of_output_is_capped(tiny):
-    flood = "for _ in range(30):\n    print('x' * 10**6, end='')"
+    flood = "for _ in range(200):\n    print('x' * 10**6, end='')"
     marked = tiny.grade("ann", Work(tiny.assignment, total=f"{TOTAL}\n{flood}").files)
     assert scores(marked.result) == FULL_MARKS
     assert len(str(marked)) < 300_000
