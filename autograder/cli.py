@@ -1,5 +1,6 @@
 """The `autograder` command. Each subcommand imports what it needs, so that --help is instant."""
 
+import gc
 import io
 import json
 import logging
@@ -7,7 +8,7 @@ import os
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -54,7 +55,7 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None)
 
         write_release(course, grader)
         hand_in_class(course, grader.assignment)
-        _grade(run, [], as_json=False, force=False, jobs=None)
+        _grade(run, [], as_json=False)
     say("\nWhere to look next:", "bold")
     say(f"  a student's feedback   {folder}/feedback/synthetic-02/{name}/{name}.html")
     say(f"  what students get      {folder}/release/{name}/{name}.ipynb")
@@ -114,12 +115,15 @@ def grade(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Store nothing.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Grade unchanged work again.")] = False,
     jobs: Annotated[int | None, typer.Option(min=1, help="Default: one for each core.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
+    ] = None,
 ) -> None:
     """Grade submissions. Exits 0 if all were graded, 1 if some were held, 2 if it could not run."""
     from autograder.course.grading import Run
 
     with Run(_course(), assignment, store=not dry_run) as run:
-        held = _grade(run, paths or [], as_json, force, jobs)
+        held = _grade(run, paths or [], as_json, force=force, jobs=jobs, scheduler=scheduler)
     if not as_json:
         feedback = os.path.relpath(run.course.folder("feedback"))
         say(
@@ -159,11 +163,11 @@ def _course() -> "Course":
     return Course.at(Path.cwd())
 
 
-def _grade(run: "Run", paths: list[Path], as_json: bool, force: bool, jobs: int | None) -> int:
+def _grade(run: "Run", paths: list[Path], as_json: bool, **how: Any) -> int:
     """Returns how many were held."""
     entrants = run.collect(paths)
     summary = terminal.Summary(len(entrants))
-    results = run.grade(entrants, force, jobs)
+    results = run.grade(entrants, **how)
     for result in terminal.with_progress(results, len(entrants), "Submissions"):
         summary.add(result)
         if as_json:
@@ -174,6 +178,9 @@ def _grade(run: "Run", paths: list[Path], as_json: bool, force: bool, jobs: int 
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # at the default, collecting takes a third of the libraries' import
+    # jsonschema, under nbformat, would spend a second on a grammar for IRIs that notebooks lack.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     log = logging.getLogger("autograder")
     log.handlers = [terminal.Log()]
     log.propagate = False

@@ -4,7 +4,8 @@ import hashlib
 import json
 import os
 import shutil
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -28,7 +29,7 @@ class Attempt:
     identity: dict[str, str]
     repairs: list[str]
     refused: str | None
-    files: dict[str, Path] = field(default_factory=dict)
+    files: Mapping[str, Path | bytes] = field(default_factory=dict)
 
     @property
     def when(self) -> datetime | None:
@@ -37,7 +38,11 @@ class Attempt:
     def read(self) -> dict[str, bytes]:
         if self.refused:
             raise Held(self.refused)
-        return {name: path.read_bytes() for name, path in self.files.items()}
+        return {n: f.read_bytes() if isinstance(f, Path) else f for n, f in self.files.items()}
+
+    def packed(self) -> "Attempt":
+        """With its files' contents, for a machine that does not share our disk."""
+        return self if self.refused else replace(self, files=self.read())
 
 
 def attempt_from(hand_in: HandIn, origin: str, limits: Limits) -> Attempt:
@@ -106,9 +111,9 @@ class Attempts:
         draft = self.folder / student / f".draft-{os.getpid()}"
         shutil.rmtree(draft, ignore_errors=True)
         (draft / "files").mkdir(parents=True)
-        for name, path in attempt.files.items():
+        for name, content in ({} if attempt.refused else attempt.read()).items():
             (draft / "files" / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, draft / "files" / name)
+            (draft / "files" / name).write_bytes(content)
         record = asdict(attempt) | {"format": FORMAT}
         del record["files"]
         (draft / RECORD).write_text(json.dumps(record, indent=1))

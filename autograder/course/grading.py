@@ -5,9 +5,11 @@ import tempfile
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from autograder.errors import CourseError
 from autograder.result import Result
 
 from .collecting import Entrant, collect
@@ -73,12 +75,18 @@ class Run:
     def task_for(self, entrant: Entrant) -> Task:
         return task_for(entrant, self.policy, self.fingerprint)
 
-    def grade(self, entrants: Sequence[Entrant], force: bool, jobs: int | None) -> Iterator[Result]:
+    def grade(
+        self,
+        entrants: Sequence[Entrant],
+        force: bool = False,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+    ) -> Iterator[Result]:
         """Each entrant's result, in order, once it is safely stored."""
         tasks = [self.task_for(entrant) for entrant in entrants]
         recorded = recorded_students(self.course, self.assignment) if self.store else set()
         due = [t for t in tasks if force or not self.store or not self._is_current(t, recorded)]
-        fresh = self._grade_and_keep(due, jobs)
+        fresh = self._kept(self._marked(due, jobs, scheduler), len(due))
         students_due = {task.student for task in due}
         marks = manual_marks(self.course, self.assignment) if self.store else {}
         try:
@@ -108,17 +116,30 @@ class Run:
             self._write_feedback(result, marks)
             self.results.put(result)
 
-    def _grade_and_keep(self, tasks: list[Task], jobs: int | None) -> Generator[Result, None, None]:
-        grader = self.grader
-        from .jobs import all_cores, run_jobs
+    def _marked(
+        self, tasks: list[Task], jobs: int | None, scheduler: str | None
+    ) -> Generator[Marked, None, None]:
+        grader = self.grader  # on a cluster too: a broken course should stop here, and at once
+        if scheduler is None:
+            from .jobs import all_cores, run_jobs
 
+            yield from run_jobs(grader, grade_task, tasks, min(jobs or all_cores(), len(tasks)))
+            return
+        if find_spec("distributed") is None:
+            raise CourseError("--scheduler needs Dask. Install this package as '.[cluster]'.")
+        from .cluster import run_on_cluster
+
+        yield from run_on_cluster(scheduler, self.course, self.assignment, tasks)
+
+    def _kept(
+        self, marked: Generator[Marked, None, None], total: int
+    ) -> Generator[Result, None, None]:
         batch: list[Marked] = []
         kept_at = time.monotonic()
-        marked = run_jobs(grader, grade_task, tasks, min(jobs or all_cores(), len(tasks)))
         with closing(marked):
             for count, done in enumerate(marked, start=1):
                 batch.append(done)
-                if count == len(tasks) or time.monotonic() - kept_at > BATCH_SECONDS:
+                if count == total or time.monotonic() - kept_at > BATCH_SECONDS:
                     if self.store:
                         self.keep(batch)
                     yield from (result for result, _ in batch)

@@ -55,6 +55,10 @@ class Course:
         return self._setting("course_id", "")
 
     @property
+    def ignored(self) -> list[str]:
+        return list(self._setting("ignore", IGNORED))
+
+    @property
     def secrets(self) -> list[Path]:
         """Everything of the course's, even where its settings put a folder elsewhere."""
         folders = [self.folder(step).resolve() for step in STEPS]
@@ -92,7 +96,7 @@ class Course:
     def handout_files(self, assignment: str) -> dict[str, Path]:
         """What is handed out beside the notebooks, as nbgrader chooses it."""
         folder = self.folder("source") / assignment
-        ignored = [*self._setting("ignore", IGNORED), "*.ipynb"]
+        ignored = [*self.ignored, "*.ipynb"]
         return {
             path.relative_to(folder).as_posix(): path
             for path in sorted(folder.rglob("*"))

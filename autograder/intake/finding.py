@@ -104,15 +104,19 @@ class Finder:
 
     def _in_folder(self, folder: Path) -> list[HandIn]:
         inside = entries(folder)
-        notebooks = [p for p in inside if p.is_file() and ".ipynb" in p.name.lower()]
         ours = [path for path in inside if self._is_ours(path)]
-        if ours and len(set(notebooks) - set(ours)) <= 1:
+        if ours and sum(_holds_notebook(path) for path in inside if path not in ours) <= 1:
             if folder.name == self.assignment:
                 return [HandIn(name_of(folder.parent), files_in(folder))]
             only_folder = len(ours) == 1 and ours[0].is_dir()
             if only_folder and sum(map(_has_notebook, within := self._in_folder(ours[0]))) > 1:
                 return within
-            return [HandIn(name_of(folder), files_in(ours[0] if only_folder else folder))]
+            return [
+                HandIn(
+                    name_of(folder),
+                    files_in(ours[0] if only_folder and len(inside) == 1 else folder),
+                )
+            ]
         if (
             len(inside) == 1
             and inside[0].is_dir()
@@ -141,6 +145,10 @@ class Finder:
         if collected or (self._is_ours(path) and folder != Path.cwd().resolve()):
             return name_of(folder)
         return _stem(path)
+
+
+def _holds_notebook(path: Path) -> bool:
+    return _has_notebook(HandIn("", files_in(path) if path.is_dir() else {path.name: path}))
 
 
 def _has_notebook(hand_in: HandIn) -> bool:

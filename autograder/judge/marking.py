@@ -70,6 +70,7 @@ class Marking:
         self._reach = Reach()
         self._judged: dict[Part | Exercise, Judged] = {}
         self._picked: dict[Typed, list[object]] = {}
+        self._asked: dict[Typed, int] = {}  # how many cells had run when it was last read
         self.executed: list[Executed] = []
         self.session = self._new_session()
         with self.session:
@@ -161,7 +162,9 @@ class Marking:
         for part in exercise.parts:
             if self._is_due(part, set(part.names)):
                 self._judge_part(exercise, part)
-            if isinstance(part, Typed):
+            if isinstance(part, Typed) and self._reach.touched(
+                part.names, self._asked.get(part, 0)
+            ):
                 self._note_pick(part)
 
     def _judge_part(self, exercise: Exercise, part: Part) -> None:
@@ -204,6 +207,7 @@ class Marking:
         return verdict
 
     def _note_pick(self, part: Typed) -> None:
+        self._asked[part] = len(self.executed)
         seen = self._picked.setdefault(part, [])
         with suppress(Wrong, Raised, Stopped):
             picked = part.read(self.session.step(partial(self.session.get, part.label)))

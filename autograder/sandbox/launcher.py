@@ -222,6 +222,9 @@ class Sandbox:
             "MPLCONFIGDIR": str(cache / "autograder" / "matplotlib"),
             "MPLBACKEND": "module://matplotlib_inline.backend_inline",
             "JOBLIB_MULTIPROCESSING": "0",  # n_jobs=-1 then runs in place
+            # Freed arrays are reused, which costs less than faulting in fresh pages.
+            "MALLOC_MMAP_THRESHOLD_": str(16 * MEGABYTE),
+            "MALLOC_TRIM_THRESHOLD_": str(32 * MEGABYTE),
             "MALLOC_ARENA_MAX": "1",  # or each thread reserves 64 MB of the memory limit
             "PIP_NO_INDEX": "1",
             "PYTHONHASHSEED": "0",

@@ -35,12 +35,15 @@ class Running:
 
 
 def main(settings: dict[str, Any]) -> None:
+    gc.disable()  # imports make a great many objects, and almost no garbage
     shell = Shell.start()
     sys.path.insert(0, settings["handout"])
     for module in (*ALWAYS_IMPORTED, *settings["imports"]):
         with suppress(Exception):  # the cell that needs it will fail, and say why
             importlib.import_module(module)
     sys.path.remove(settings["handout"])
+    _warm_up(shell)
+    gc.enable()
     guards = Guards(settings["readable"], Limits(**settings["limits"]), settings["without"])
     if "scratch" in settings:
         become_child(shell, guards, settings["scratch"], settings["user"], settings["channels"])
@@ -53,6 +56,15 @@ def main(settings: dict[str, Any]) -> None:
     finally:
         remove_folder(settings["root"])
     os._exit(0)
+
+
+def _warm_up(shell: Shell) -> None:
+    """Pay first-use costs here once, rather than in every child."""
+    shell.run("pass", label=None, keep_going=False, room=0)
+    if "sklearn.linear_model" in sys.modules:
+        from sklearn.linear_model import LogisticRegression
+
+        LogisticRegression().fit([[0], [1], [2]], [0, 1, 2]).predict([[0]])
 
 
 def serve(control: socket.socket, shell: Shell, guards: Guards) -> None:

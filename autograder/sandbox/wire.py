@@ -4,6 +4,8 @@ import json
 import math
 import struct
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,6 +22,8 @@ DEEPEST = 20
 MOST_AXES = 8
 LONGEST_INTEGER = 1000  # bits: any longer would overflow a float
 ARRAY_TYPES = {np.dtype(code).str for code in "?bBhHiIlLefd"}
+MOST_NUMBERS = 2_000_000  # in lists, where each takes far more room than in an array
+NUMBER_TYPES = {float: "f8", np.float64: "f8", int: "i8", np.int64: "i8"}
 
 
 class Garbled(Exception):
@@ -33,10 +37,10 @@ class TooLarge(Exception):
 def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
     """`refer` turns an object that is not plain data into the details of a handle."""
     buffers: list[bytes] = []
-    range_items = 0
+    range_items = listed = 0
 
     def encode(value: Any, depth: int) -> Any:
-        nonlocal range_items
+        nonlocal range_items, listed
         if value is None or type(value) in (bool, float, str):
             return value
         if depth > DEEPEST:
@@ -61,6 +65,11 @@ def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
                 return {"array": [value.dtype.str, value.shape]}
             return {"items": [encode(value.ravel().tolist(), depth + 1), value.shape]}
         if isinstance(value, list):
+            if (numbers := _as_numbers(value)) is not None:
+                if (listed := listed + numbers.size) > MOST_NUMBERS:
+                    raise TooLarge("the result is far too large")
+                buffers.append(numbers.tobytes())
+                return {"numbers": [numbers.dtype.str, numbers.shape]}
             return [encode(item, depth + 1) for item in value]
         if isinstance(value, tuple):
             return {"tuple": [encode(item, depth + 1) for item in value]}
@@ -73,6 +82,17 @@ def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
     if len(text) > LARGEST_TEXT or size > LARGEST_ARRAYS:
         raise TooLarge("the result is far too large")
     return b"".join([HEADER.pack(len(text), size), text, *buffers])
+
+
+def _as_numbers(items: list[Any]) -> np.ndarray | None:
+    """A long list of one type of number, or a table of them, travels far faster as an array."""
+    rows = items if items and set(map(type, items)) == {list} else [items]
+    if len(set(map(len, rows))) == 1 and 32 <= len(rows) * len(rows[0]) <= MOST_NUMBERS:
+        kinds = set(map(type, chain.from_iterable(rows)))
+        if len(kinds) == 1 and (dtype := NUMBER_TYPES.get(kinds.pop())):
+            with suppress(OverflowError):
+                return np.array(items, dtype)
+    return None
 
 
 def receive(read: Callable[[int], bytes | bytearray], resolve: Callable[[Any], Any]) -> Any:
@@ -91,7 +111,7 @@ class _Decoder:
     def __init__(self, arrays: bytes | bytearray, resolve: Callable[[Any], Any]) -> None:
         self.arrays, self.resolve = arrays, resolve
         self.offset = 0
-        self.range_items = self.label_bytes = 0
+        self.range_items = self.label_bytes = self.numbers = 0
 
     def decode(self, value: Any, depth: int) -> Any:
         if depth > 3 * (DEEPEST + 2):  # each dictionary is three levels of JSON
@@ -118,6 +138,8 @@ class _Decoder:
                 return self._range(range(*content))
             case "array":
                 return self._array(*content)
+            case "numbers":
+                return self._numbers(self._array(*content))
             case "items":
                 return self._items(*content)
             case "handle":
@@ -138,6 +160,12 @@ class _Decoder:
         array = np.frombuffer(self.arrays, dtype, _count(shape), self.offset)
         self.offset += array.nbytes
         return array.reshape(shape).copy()
+
+    def _numbers(self, array: np.ndarray) -> list[Any]:
+        self.numbers += array.size
+        if self.numbers > MOST_NUMBERS or array.ndim not in (1, 2) or not array.size:
+            raise Garbled
+        return array.tolist()
 
     def _items(self, items: list[Any], shape: list[int]) -> np.ndarray:
         if not isinstance(items, list) or len(items) != _count(shape):

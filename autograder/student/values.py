@@ -16,7 +16,7 @@ from .words import Foreign, kind_of, show
 # Wide enough for float32 arithmetic, narrow enough to notice rounding to four decimals.
 RELATIVE = 1e-5
 ABSOLUTE = 1e-7
-NUMBERS = (int, float)
+NUMBERS = {int, float}
 
 
 class Wrong(Exception):
@@ -144,7 +144,7 @@ def _longest_text(value: Any) -> int:
             return value.itemsize // 4 if value.dtype.kind == "U" else 0
         value = value.ravel().tolist()
     if isinstance(value, list | tuple):
-        return max((_longest_text(item) for item in value if type(item) not in NUMBERS), default=0)
+        return 0 if set(map(type, value)) <= NUMBERS else max(map(_longest_text, value))
     return len(value) if isinstance(value, str) else 0
 
 

@@ -89,6 +89,7 @@ def test_a_bad_roster_names_its_line(tmp_path, text, cause):
         (["in/ann/sums/sums.ipynb", "in/bo/other/other.ipynb"], "in", ["ann"]),
         (["in/ann/sums/sums.ipynb"], "in/ann/sums", ["ann"]),
         (["in/ann/x.ipynb", "in/bo/deep/y.ipynb", "in/.DS_Store"], "in", ["ann", "bo"]),
+        (["in/sums/sums.ipynb", "in/a/x.ipynb", "in/b/x.ipynb"], "in", ["a", "b", "sums"]),
         (["sums/s01.ipynb", "sums/s02.ipynb"], "sums", ["s01", "s02"]),
         (["in/sums.ipynb", "in/s01.ipynb", "in/s02.ipynb"], "in", ["s01", "s02", "sums"]),
         (["ann.zip:work/sums/sums.ipynb"], "ann.zip", ["ann"]),

@@ -1,0 +1,24 @@
+"""One assignment as a course of its own, for grading on another machine."""
+
+from dataclasses import asdict
+
+from .fingerprint import course_files
+from .settings import CONFIG, Course
+
+# Settings that shape the handout or the marks. The course's own config may not run elsewhere.
+CARRIED = ("ClearSolutions", "ClearHiddenTests", "ClearMarkScheme", "IncludeHeaderFooter")
+
+
+def portable_course(course: Course, assignment: str) -> dict[str, bytes]:
+    sections = {name: dict(course.config.get(name, {})) for name in CARRIED}
+    sections["Limits"] = asdict(course.limits)
+    sections["CourseDirectory"] = {"ignore": course.ignored}
+    if editable := course.config.get("Autograde", {}).get("exclude_overwriting"):
+        sections["Autograde"] = {"exclude_overwriting": editable}
+    lines = [
+        f"c.{section}.{name} = {value!r}\n"
+        for section, settings in sections.items()
+        for name, value in settings.items()
+    ]
+    files = {name: path.read_bytes() for name, path in course_files(course, assignment).items()}
+    return files | {CONFIG: "".join(["c = get_config()\n", *lines]).encode()}

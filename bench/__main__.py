@@ -1,0 +1,26 @@
+"""Runs every part of the benchmark, or those named: `make bench ONLY="digits growth"`."""
+
+import platform
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from autograder.course.jobs import all_cores
+
+from .grading import Row, growth, side_by_side
+
+PARTS: dict[str, Callable[[Path], Iterator[Row]]] = {
+    "digits": lambda scratch: side_by_side(scratch, "digits"),
+    "patients": lambda scratch: side_by_side(scratch, "patients"),
+    "growth": lambda scratch: growth(scratch, "digits"),
+}
+
+if unknown := set(sys.argv[1:]) - PARTS.keys():
+    sys.exit(f"There is no part {', '.join(unknown)}. Choose from: {', '.join(PARTS)}.")
+print(f"{all_cores()} cores, {platform.machine()}, Python {platform.python_version()}")
+for part in sys.argv[1:] or PARTS:
+    print(f"\n{part}", flush=True)
+    with tempfile.TemporaryDirectory(prefix="bench-") as folder:
+        for what, figure, target in PARTS[part](Path(folder)):
+            print(f"  {what:44}{figure:>10}   {target}", flush=True)
