@@ -1,6 +1,5 @@
 """The `autograder` command. Each subcommand imports what it needs, so that --help is instant."""
 
-import gc
 import io
 import json
 import logging
@@ -178,7 +177,6 @@ def _grade(run: "Run", paths: list[Path], as_json: bool, **how: Any) -> int:
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # at the default, collecting takes a third of the libraries' import
     # jsonschema, under nbformat, would spend a second on a grammar for IRIs that notebooks lack.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     log = logging.getLogger("autograder")

@@ -9,10 +9,12 @@ from pathlib import Path
 from autograder.course.jobs import all_cores
 
 from .grading import Row, growth, side_by_side
+from .overhead import profile
 
 PARTS: dict[str, Callable[[Path], Iterator[Row]]] = {
     "digits": lambda scratch: side_by_side(scratch, "digits"),
     "patients": lambda scratch: side_by_side(scratch, "patients"),
+    "profile": lambda scratch: profile(scratch, "digits"),
     "growth": lambda scratch: growth(scratch, "digits"),
 }
 

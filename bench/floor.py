@@ -74,8 +74,7 @@ def session(_: Any, __: Any, ___: Any, history: Any = (), corrections: Any = Non
     return InProcess(history=history, corrections=corrections)
 
 
-with (
-    mock.patch.object(engine, "Sandbox", NoSandbox),
-    mock.patch.object(marking, "Session", session),
-):
+if __name__ == "__main__":
+    mock.patch.object(engine, "Sandbox", NoSandbox).start()
+    mock.patch.object(marking, "Session", session).start()
     cli.main()

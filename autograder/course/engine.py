@@ -1,6 +1,7 @@
 """Gets a Grader ready for one assignment, and proves it on the instructor's own answers."""
 
 import ast
+import gc
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -23,14 +24,18 @@ def open_grader(course: Course, name: str) -> Iterator["Grader"]:
     files = course.handout_files(name)
     imports = _imports(course.notebooks(name), files)
     with Sandbox(files, imports, course.secrets, course.limits) as sandbox:
-        # Only now, so that the template and the judge import their libraries side by side.
-        from threadpoolctl import threadpool_limits
+        gc.disable()  # imports make a great many objects, and almost no garbage
+        try:
+            # Only now, so that the template and the judge import their libraries side by side.
+            from threadpoolctl import threadpool_limits
 
-        from autograder.judge.grader import Grader
+            from autograder.judge.grader import Grader
 
-        from .loading import load_assignment
+            from .loading import load_assignment
 
-        grader = Grader(load_assignment(course, name), sandbox)
+            grader = Grader(load_assignment(course, name), sandbox)
+        finally:
+            gc.enable()
         with threadpool_limits(1):  # the other cores belong to the other jobs
             _rehearse(grader)
             yield grader

@@ -1,5 +1,6 @@
 """Spreads submissions over this machine's cores, and yields their results in order."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -67,9 +68,13 @@ def in_order(submit: Callable[[Task], Any], tasks: Iterable[Task], ahead: int) -
 def _start_worker(grader: Grader) -> None:
     global _grader
     _grader = grader
+    gc.freeze()  # the collector then leaves the inherited pages shared
     die_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def _in_worker(work: Callable[[Grader, Task], Done], task: Task) -> Done:
-    return work(_grader, task)
+    try:
+        return work(_grader, task)
+    finally:
+        gc.collect()  # a verdict's traceback can hold large arrays in a cycle
