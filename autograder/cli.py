@@ -33,6 +33,10 @@ Names = Annotated[
 
 class Target(StrEnum):
     csv = "csv"
+    canvas = "canvas"
+    moodle = "moodle"
+    blackboard = "blackboard"
+    brightspace = "brightspace"
 
 
 @app.command()
@@ -107,7 +111,7 @@ def grade(
     paths: Annotated[
         list[Path] | None,
         typer.Argument(
-            metavar="[PATH]...", help="Notebooks, folders or zips. Default: submitted/."
+            metavar="[PATH]...", help="Notebooks, folders or LMS downloads. Default: submitted/."
         ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON result a line.")] = False,
@@ -137,23 +141,50 @@ def grade(
 def export(
     assignment: Name,
     to: Annotated[Target, typer.Option(help="The kind of file.")] = Target.csv,
+    template: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The LMS's own export, to fill in.")
+    ] = None,
+    column: Annotated[str | None, typer.Option(help="The LMS's name for the assignment.")] = None,
     output: Annotated[
         Path | None,
         typer.Option(help="Default: exports/<assignment>-<kind>.csv. Use - for stdout."),
     ] = None,
 ) -> None:
-    """Write the marks to a file."""
-    from autograder.course.files import write_whole
-    from autograder.lms.plain_csv import plain_csv
+    """Write the marks as CSV, or as the file that an LMS imports."""
+    from autograder.lms.exporting import export_marks
 
     course = _course()
-    text = plain_csv(course, assignment)
+    exported = export_marks(course, assignment, to, template, column)
+    for who, why in exported.left_out:
+        say(f"Left out {who}: {why}", "yellow", terminal.err)
     if str(output) == "-":
-        sys.stdout.write(text)
+        sys.stdout.buffer.write(exported.file.content)
         return
-    output = output or course.folder("exports") / f"{assignment}-{to}.csv"
-    write_whole(output, text)
-    say(f"Wrote {os.path.relpath(output)}")
+    output = output or course.folder("exports") / f"{assignment}-{to}{exported.file.suffix}"
+    if template and output.resolve() == template.resolve():
+        raise CourseError("That would overwrite the template. Choose another --output.")
+    exported.write(output)
+    say(f"Wrote {os.path.relpath(output)}, with {exported.students} student(s).")
+    for place in {name.partition("/")[0] for name in exported.feedback}:
+        say(f"The feedback is in {os.path.relpath(output.parent / place)}")
+    if exported.file.advice:
+        say(exported.file.advice)
+
+
+@app.command()
+def gradescope(assignment: Name) -> None:
+    """Write the zip to upload as a Gradescope autograder."""
+    from autograder.course.engine import open_grader
+    from autograder.course.files import write_whole
+
+    course = _course()
+    with open_grader(course, assignment) as grader:
+        from autograder.lms.gradescope.bundle import gradescope_zip
+
+        path = course.folder("exports") / f"{assignment}-gradescope.zip"
+        write_whole(path, gradescope_zip(course, assignment))
+    say(f"Upload {os.path.relpath(path)}, and set its points to {grader.assignment.max_score:g}.")
+    say("It holds the answers, so keep it from students.")
 
 
 def _course() -> "Course":

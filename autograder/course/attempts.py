@@ -95,17 +95,20 @@ class Attempts:
         records = (self.folder / student).glob(f"[0-9]*/{RECORD}")
         return sorted(map(self._read, records), key=lambda attempt: attempt.number)
 
-    def add(self, student: str, attempt: Attempt, kept: list[Attempt], store: bool = True) -> None:
-        """Add the attempt to `kept`, unless it is one of them."""
-        # With no time to tell them by, an old file handed in again after another is a new attempt.
-        rivals = kept if attempt.time else [a for a in kept if a.origin == attempt.origin][-1:]
-        if any(
-            (a.digest, a.time, a.late) == (attempt.digest, attempt.time, attempt.late)
-            for a in rivals
-        ):
-            return
+    def add(self, student: str, attempt: Attempt, kept: list[Attempt], store: bool = True) -> int:
+        """Add the attempt to `kept`, unless it is one of them. Returns its number either way."""
+        # With nothing to tell them by, an old file handed in again after another is a new attempt.
+        told_apart = attempt.time or attempt.identity
+        for rival in kept if told_apart else [a for a in kept if a.origin == attempt.origin][-1:]:
+            if (rival.digest, rival.time, rival.late) == (
+                attempt.digest,
+                attempt.time,
+                attempt.late,
+            ):
+                return rival.number
         attempt.number = kept[-1].number + 1 if kept else 1
         kept.append(self._store(student, attempt) if store else attempt)
+        return attempt.number
 
     def _store(self, student: str, attempt: Attempt) -> Attempt:
         draft = self.folder / student / f".draft-{os.getpid()}"

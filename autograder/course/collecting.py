@@ -9,9 +9,10 @@ from pathlib import Path
 from autograder.errors import CourseError
 from autograder.intake.finding import TIMESTAMP, Finder, HandIn
 from autograder.intake.text import decode
-from autograder.intake.times import parse_time
+from autograder.intake.times import parse_time, parse_zone
 
 from .attempts import Attempt, Attempts, attempt_from
+from .policy import Policy
 from .roster import plain_id, roster, usable_id
 from .settings import Course
 
@@ -39,6 +40,9 @@ def collect(
             finder.in_submitted(submitted) if path.resolve() == submitted else finder.at(path)
         )
         found += [(origin, hand_in) for hand_in in hand_ins]
+    for name in finder.unmatched:
+        log.warning("This file matched no student, and was not graded: %s", name)
+    _identify(course, assignment, [hand_in for _, hand_in in found if hand_in.identity])
     entrants = enter(course, assignment, found, store)
     if not paths:
         attempts = Attempts(course, assignment)
@@ -87,8 +91,31 @@ def enter(
     return entrants
 
 
+def _identify(course: Course, assignment: str, hand_ins: list[HandIn]) -> None:
+    """Give an LMS's hand-ins the ids that their students already have, and their times a zone."""
+    if not hand_ins:
+        return
+    attempts, policy = Attempts(course, assignment), Policy.of(course, assignment)
+    listed = {student.lms_user_id: id for id, student in roster(course).items()}
+    seen = {
+        (attempt.identity.get("lms"), attempt.identity.get("id")): student
+        for student in attempts.students()
+        for attempt in attempts.of(student)
+    }
+    for hand_in in hand_ins:
+        lms, id = hand_in.identity["lms"], hand_in.identity["id"]
+        # Moodle's number is not the person's: it differs from one assignment to the next.
+        first_time = listed.get(id, hand_in.student) if lms != "moodle" else hand_in.student
+        hand_in.student = seen.setdefault((lms, id), first_time)
+        if hand_in.time:
+            if policy.deadline and not policy.timezone:
+                raise CourseError("This LMS writes times with no zone. Set c.Policy.timezone.")
+            hand_in.time = hand_in.time.replace(tzinfo=parse_zone(policy.timezone or "UTC"))
+
+
 def _take_timestamp(hand_in: HandIn) -> None:
-    if (path := hand_in.files.pop(TIMESTAMP, None)) and hand_in.time is None:
+    # In an LMS's download, a file of this name is the student's own, and proves nothing.
+    if (path := hand_in.files.pop(TIMESTAMP, None)) and not hand_in.identity:
         with path.open("rb") as file:
             text = decode(file.read(200))[0].strip()
         try:

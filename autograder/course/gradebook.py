@@ -24,7 +24,7 @@ from autograder.result import Result
 from .files import one_run_at_a_time
 from .marks import patiently, sqlite_path
 from .policy import Policy
-from .roster import Student, roster
+from .roster import Student, roster, safe_name
 from .settings import Course
 
 STUDENTS, GRADES, COMMENTS = (kind.__table__ for kind in (api.Student, api.Grade, api.Comment))
@@ -61,7 +61,8 @@ class Gradebook:
 
         def record_all() -> None:
             for result in results:
-                student = self._roster.get(result.student) or Student(result.student)
+                name = safe_name(result.identity.get("name", ""))[:128]
+                student = self._roster.get(result.student) or Student(result.student, name)
                 details = {name: value for name, value in vars(student).items() if value}
                 self._row(STUDENTS, {"id": result.student}, details)
                 if not result.held:

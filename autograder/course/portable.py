@@ -2,6 +2,8 @@
 
 from dataclasses import asdict
 
+from autograder.limits import Limits
+
 from .fingerprint import course_files
 from .settings import CONFIG, Course
 
@@ -9,9 +11,11 @@ from .settings import CONFIG, Course
 CARRIED = ("ClearSolutions", "ClearHiddenTests", "ClearMarkScheme", "IncludeHeaderFooter")
 
 
-def portable_course(course: Course, assignment: str) -> dict[str, bytes]:
+def portable_course(
+    course: Course, assignment: str, limits: Limits | None = None
+) -> dict[str, bytes]:
     sections = {name: dict(course.config.get(name, {})) for name in CARRIED}
-    sections["Limits"] = asdict(course.limits)
+    sections["Limits"] = asdict(limits or course.limits)
     sections["CourseDirectory"] = {"ignore": course.ignored}
     if editable := course.config.get("Autograde", {}).get("exclude_overwriting"):
         sections["Autograde"] = {"exclude_overwriting": editable}

@@ -64,3 +64,14 @@ def _safe_path(name: str, member: zipfile.ZipInfo) -> str:
         # zipfile unpacks bzip2 and LZMA without bound, whatever size is declared.
         raise Held(f"{name} uses an unusual compression. Zip it again with the usual settings.")
     return str(PurePosixPath(path))
+
+
+def member_names(path: Path) -> list[str]:
+    """As many as can be had: a zip that is cut off still starts with its first member's name."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.namelist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        with path.open("rb") as file:
+            header = file.read(30)
+            return [file.read(int.from_bytes(header[26:28], "little")).decode(errors="replace")]

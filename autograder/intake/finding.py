@@ -12,7 +12,8 @@ from pathlib import Path
 from autograder.errors import CourseError, Held
 from autograder.limits import Limits
 
-from .archives import is_clutter, is_zip, zip_members
+from .archives import is_clutter, is_zip, member_names, zip_members
+from .downloads import names_a_sender, read_download
 from .text import decode
 
 TIMESTAMP = "timestamp.txt"
@@ -75,6 +76,7 @@ def unpack(archive: Path, into: Path, limits: Limits) -> Path:
 class Finder:
     def __init__(self, assignment: str, notebooks: Sequence[str], scratch: Path, limits: Limits):
         self.assignment, self.scratch, self.limits = assignment, scratch, limits
+        self.unmatched: list[str] = []  # files of a download that belong to no one
         self.our_names = {name.casefold() for name in (assignment, *notebooks)}
 
     def in_submitted(self, folder: Path) -> Iterator[HandIn]:
@@ -86,7 +88,8 @@ class Finder:
 
     def at(self, path: Path) -> list[HandIn]:
         if path.is_dir():
-            return self._in_folder(path.resolve())
+            folder = path.resolve()
+            return self._in_download(folder) or self._named(folder) or self._in_folder(folder)
         if not path.is_file():
             raise CourseError(f"There is no file or folder {path}.")
         with path.open("rb") as file:
@@ -94,13 +97,56 @@ class Finder:
         alone = HandIn(self._student_of(path.resolve()), {name_of(path): path})
         if zipped:
             try:
-                inside = self._in_folder(unpack(path, self.scratch, self.limits))
+                folder = unpack(path, self.scratch, self.limits)
             except Held as problem:
+                if _is_a_class(member_names(path)):
+                    raise CourseError(f"{problem} Nothing was taken from it.") from None
                 alone.refused = str(problem)
             else:
+                if download := self._in_download(folder):
+                    return download
                 # One student's zip holds data and modules too; a class's holds several notebooks.
-                return inside if sum(map(_has_notebook, inside)) > 1 else [alone]
-        return [alone]
+                inside = self._in_folder(folder)
+                if sum(map(_has_notebook, inside)) > 1 and not names_a_sender(path.name):
+                    return inside
+        return self._named(path.resolve()) or [alone]
+
+    def _in_download(self, folder: Path) -> list[HandIn]:
+        while not (found := self._from_lms(files_in(folder))):
+            inside = entries(folder)
+            if len(inside) != 1 or not inside[0].is_dir():
+                break
+            folder = inside[0]
+        return found
+
+    def _named(self, path: Path) -> list[HandIn]:
+        """One file or folder that was picked out of a download."""
+        name = name_of(path)
+        if path.is_dir():
+            return self._from_lms(
+                {f"{name}/{inner}": file for inner, file in files_in(path).items()}
+            )
+        return self._from_lms({name: path}) or self._from_lms(
+            {f"{name_of(path.parent)}/{name}": path}
+        )
+
+    def _from_lms(self, files: dict[str, Path]) -> list[HandIn]:
+        attempts, unmatched = read_download(files) or ({}, [])
+        self.unmatched += unmatched
+        hand_ins = []
+        for sender in sorted(attempts, key=lambda sender: sender.time or datetime.min):
+            identity = {
+                "lms": sender.lms,
+                "id": sender.id,
+                "name": sender.name,
+                "stamp": sender.stamp,
+            }
+            hand_ins.append(
+                HandIn(sender.student, attempts[sender], sender.time, sender.late, identity)
+            )
+            if sender.stamp and not sender.time:
+                hand_ins[-1].repairs.append(f"Its time, {sender.stamp}, could not be read.")
+        return hand_ins
 
     def _in_folder(self, folder: Path) -> list[HandIn]:
         inside = entries(folder)
@@ -157,3 +203,7 @@ def _has_notebook(hand_in: HandIn) -> bool:
 
 def _stem(path: Path) -> str:
     return name_of(path) if path.is_dir() else ENDINGS.sub("", name_of(path))
+
+
+def _is_a_class(names: list[str]) -> bool:
+    return any(map(names_a_sender, names)) or sum(name.endswith(".ipynb") for name in names) > 5

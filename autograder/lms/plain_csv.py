@@ -5,20 +5,19 @@ from typing import Any
 from autograder.course.roster import Student, roster
 from autograder.course.settings import Course
 from autograder.course.sheets import csv_text
-from autograder.course.totals import standings
-from autograder.errors import CourseError
+from autograder.course.totals import Standing
 
 COLUMNS = ["student", "last_name", "first_name", "email", "status", "score", "max_score"]
 COLUMNS += ["written_unmarked", "days_late", "late_penalty", "total", "max_total"]
 REMARKS = ["submitted_at", "reason", "last_good_score", "flags"]
 
 
-def plain_csv(course: Course, assignment: str) -> str:
+def plain_csv(course: Course, assignment: str, standings: list[Standing]) -> str:
     students = roster(course)
     several = len(course.notebooks(assignment)) > 1
     rows: dict[str, dict[str, Any]] = {}
     marks: dict[str, None] = {}
-    for standing in standings(course, assignment):
+    for standing in standings:
         result = standing.result
         row = rows[result.student] = {
             "status": result.status,
@@ -41,8 +40,6 @@ def plain_csv(course: Course, assignment: str) -> str:
             taken = several or entry.id in COLUMNS + REMARKS
             column = f"{entry.notebook}/{entry.id}" if taken else entry.id
             marks[column], row[column] = None, score
-    if not rows:
-        raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
     columns = [*COLUMNS, *marks, *REMARKS]
     table: list[list[Any]] = [columns]
     for id in sorted(students.keys() | rows.keys()):

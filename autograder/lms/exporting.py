@@ -1,0 +1,56 @@
+"""`autograder export`: the grade file, and the feedback in the form that the LMS takes back."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.course.feedback import feedback_page
+from autograder.course.files import write_whole
+from autograder.course.roster import roster
+from autograder.course.settings import Course
+from autograder.course.totals import standings
+from autograder.errors import CourseError
+
+from . import blackboard, brightspace, canvas, moodle
+from .gradefile import Export, GradeFile
+from .plain_csv import plain_csv
+
+WRITERS = {
+    "canvas": canvas.grade_file,
+    "moodle": moodle.grade_file,
+    "blackboard": blackboard.grade_file,
+    "brightspace": brightspace.grade_file,
+}
+
+
+@dataclass
+class Exported:
+    file: GradeFile
+    students: int
+    left_out: list[tuple[str, str]] = field(default_factory=list)
+    feedback: dict[str, bytes] = field(default_factory=dict)  # by path, beside the grade file
+
+    def write(self, path: Path) -> None:
+        write_whole(path, self.file.content)
+        for name, content in self.feedback.items():
+            write_whole(path.parent / name, content)
+
+
+def export_marks(
+    course: Course, assignment: str, to: str, template: Path | None, column: str | None
+) -> Exported:
+    course.notebooks(assignment)
+    found = list(standings(course, assignment))
+    if not found:
+        raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
+    if to == "csv":
+        if template:
+            raise CourseError("A template is an LMS's own export. Name that LMS with --to.")
+        return Exported(GradeFile(plain_csv(course, assignment, found).encode()), len(found))
+    export = Export(to, assignment, found, roster(course), template, column)
+    file = WRITERS[to](export)
+    pages = {standing.result.student: feedback_page(standing) for standing in found}
+    if to == "moodle":
+        feedback = {f"{assignment}-moodle-feedback.zip": moodle.feedback_zip(export, pages)}
+    else:
+        feedback = {f"{assignment}-feedback/{id}.html": page.encode() for id, page in pages.items()}
+    return Exported(file, export.written, export.left_out, feedback)

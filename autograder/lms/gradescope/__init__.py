@@ -1,0 +1,1 @@
+"""Gradescope: the zip to upload, and what runs inside its container."""

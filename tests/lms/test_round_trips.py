@@ -1,0 +1,204 @@
+"""From each LMS's download to its grade file. All names here are synthetic."""
+
+import codecs
+import zipfile
+
+import pytest
+
+from autograder.course.grading import Run
+from autograder.course.release import zipped
+from tests.support import WRONG_TOTAL, Work, configure, mark_by_hand
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7709),Sums lab (7710),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,5.00,14.00,(read only)
+"Quill, Ada",4021,S1,aquill,A,5.00,,90
+"Quill, Ada",4022,S2,aquill2,A,,3.00,80
+"Held, Hal",4023,S3,hal,A,,9.00,70
+"Away, Al",4024,S4,al,A,,8.00,60
+"""
+MOODLE = """\
+Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Grade can be changed",\
+"Last modified (submission)","Last modified (grade)","Feedback comments"
+"Participant 17","Ada O'Quill",a@example.edu,Submitted,,14.00,Yes,-,-,Keep this
+"Participant 18","Ada O'Quill",b@example.edu,Submitted,3.00,14.00,Yes,-,"Monday, 2 March 2026",
+"Participant 19","Hal Held",h@example.edu,Submitted,9.00,14.00,Yes,-,-,
+"""
+BLACKBOARD = """\
+"Last Name"\t"Username"\t"Total [Total Pts: up to 14 Score] |1"\t"Lab [Total Pts: 14 Score] |55102"
+"Quill"\t"a_quill"\t""\t""
+"Quill"\t"a_quill2"\t""\t""
+"Held"\t"hal"\t""\t"9"
+"""
+BRIGHTSPACE = """\
+OrgDefinedId,Username,Last Name,First Name,Sums Points Grade <Numeric MaxPoints:14 Weight:5>,\
+End-of-Line Indicator
+#S1,#aquill,Quill,Ada,,#
+#S2,#bo,Núñez,Bo,,#
+#S3,#hal,Held,Hal,9,#
+"""
+
+
+@pytest.fixture
+def round_trip(course, tiny, autograder, monkeypatch):
+    """Grades a right, a partly right and an unreadable notebook under these names, and exports."""
+    monkeypatch.setattr(Run, "grader", tiny)
+    configure(course, "c.Policy.written_answers = False", "c.Policy.timezone = 'UTC'")
+
+    def go(lms, names, template, *options, expect=0):
+        work = [Work(tiny.assignment).content, Work(tiny.assignment, total=WRONG_TOTAL).content]
+        files = dict(zip(names, [*work, b"%PDF", *work], strict=False))
+        (course / "download.zip").write_bytes(zipped(files))
+        autograder("grade", "sums", "download.zip", "--jobs", 1, expect=1)
+        if template:
+            content = template if isinstance(template, bytes) else template.encode()
+            (course / "template.csv").write_bytes(content)
+            options += ("--template", "template.csv")
+        printed = autograder("export", "sums", "--to", lms, *options, expect=expect)
+        files = [path.read_bytes() for path in course.glob(f"exports/sums-{lms}.*")]
+        return files[0] if files else None, printed.out + printed.err
+
+    return go
+
+
+CANVAS_NAMES = [
+    "quillada_4021_81_s.ipynb",
+    "quillada_LATE_4022_82_s.ipynb",
+    "heldhal_4023_83_s.pdf",
+]
+MOODLE_NAMES = [
+    f"{who}_assignsubmission_file/s.ipynb"
+    for who in ("Ada OQuill_17", "Ada OQuill_18", "Hal Held_19")
+]
+
+
+def test_canvas(round_trip, course):
+    configure(course, "c.Policy.late_penalty_per_day = 0.1")
+    file, said = round_trip("canvas", [*CANVAS_NAMES, "newnia_4099_84_s.ipynb"], CANVAS)
+    assert file.decode().splitlines() == [
+        "Student,ID,SIS User ID,SIS Login ID,Section,Sums lab (7710)",
+        "    Points Possible,,,,,14.00",
+        '"Quill, Ada",4021,S1,aquill,A,14.00',
+        '"Quill, Ada",4022,S2,aquill2,A,9.00',
+    ]
+    for line in (
+        "heldhal_4023: held",
+        "Away, Al: not submitted",
+        "newnia_4099: not in the template",
+    ):
+        assert line in said
+    assert "is a PDF" in (course / "exports/sums-feedback/heldhal_4023.html").read_text()
+
+
+def test_canvas_with_semicolons_decimal_commas_and_an_excused_student(round_trip):
+    template = CANVAS.replace(",", ";").replace(".00", ",00").replace("A;;3,00", "A;;EX")
+    file, said = round_trip("canvas", CANVAS_NAMES, template.encode("utf-8-sig"))
+    assert file.decode().splitlines()[2:] == ['"Quill; Ada";4021;S1;aquill;A;14,00']
+    assert "excused" in said
+
+
+def test_canvas_needs_no_template_after_its_own_download(round_trip):
+    file, _ = round_trip("canvas", CANVAS_NAMES, None)
+    assert file.decode().splitlines()[2:] == [
+        "quillada_4021,4021,,7.00",
+        "quillada_4022,4022,,5.00",
+    ]
+
+
+def test_unmarked_written_answers_keep_a_student_out(round_trip, course):
+    configure(course, "c.Policy.written_answers = True")
+    round_trip("canvas", CANVAS_NAMES, CANVAS)
+    mark_by_hand(course, "quillada_4021", 1)
+    file, said = round_trip("canvas", CANVAS_NAMES, CANVAS)
+    assert file.decode().splitlines()[2:] == ['"Quill, Ada",4021,S1,aquill,A,11.20']
+    assert "quillada_4022: 1 written answer(s) still unmarked" in said
+
+
+def test_moodle(round_trip, course):
+    file, _ = round_trip("moodle", MOODLE_NAMES, MOODLE.encode("utf-8-sig"))
+    header, *rows = file.decode("utf-8-sig").splitlines()
+    assert header.endswith("Last modified (grade)")
+    assert rows == [
+        "Participant 17,Ada O'Quill,a@example.edu,Submitted,14.00,14.00,Yes,-,-",
+        "Participant 18,Ada O'Quill,b@example.edu,Submitted,10.00,14.00,Yes,-,"
+        '"Monday, 2 March 2026"',
+    ]
+    assert zipfile.ZipFile(course / "exports/sums-moodle-feedback.zip").namelist() == [
+        f"{who}_assignsubmission_file/feedback.html"
+        for who in ("Ada O Quill_17", "Ada O Quill_18", "Hal Held_19")
+    ]
+
+
+def test_moodle_in_another_language(round_trip):
+    template = "ID;Vollständiger Name;Status;Bewertung;Bestwertung;Zuletzt geändert (Bewertung)\n"
+    template += "Teilnehmer/in17;Ada O'Quill;Abgegeben;;100,00;-\n"
+    template += "Teilnehmer/in18;Ada O'Quill;Abgegeben;;100,00;-\n"
+    file, _ = round_trip("moodle", MOODLE_NAMES, template.encode("cp1252"))
+    assert [line.split(";")[3] for line in file.decode().splitlines()[1:]] == ["100,00", "71,43"]
+
+
+def test_moodle_never_gives_a_mark_to_another_persons_row(round_trip, course):
+    file, said = round_trip(
+        "moodle", MOODLE_NAMES, MOODLE.replace('17","Ada O\'Quill', '17","Cy Else')
+    )
+    assert b"Participant 17" not in file and "another name under this id" in said
+    assert len(zipfile.ZipFile(course / "exports/sums-moodle-feedback.zip").namelist()) == 2
+
+
+def test_blackboard(round_trip):
+    names = [
+        f"Lab_{who}_attempt_2026-03-04-21-15-09_s.ipynb" for who in ("a_quill", "a_quill2", "hal")
+    ]
+    file, _ = round_trip("blackboard", names, BLACKBOARD.encode("utf-16"))
+    assert file.startswith(codecs.BOM_UTF16)
+    assert file.decode("utf-16").splitlines() == [
+        '"Username"\t"Lab [Total Pts: 14 Score] |55102"',
+        '"a_quill"\t"14.00"',
+        '"a_quill2"\t"10.00"',
+    ]
+
+
+def brightspace_names(*people):
+    return [f"{who} - Mar 4, 2026 915 PM/s.ipynb" for who in people]
+
+
+def test_brightspace(round_trip):
+    names = brightspace_names("1-9 - Ada Quill", "2-9 - Bo Núñez", "3-9 - Hal Held")
+    file, _ = round_trip("brightspace", names, BRIGHTSPACE)
+    assert file.decode().splitlines() == [
+        "OrgDefinedId,Username,Sums Points Grade <Numeric MaxPoints:14 Weight:5>,"
+        "End-of-Line Indicator",
+        "#S1,#aquill,14.00,#",
+        "#S2,#bo,10.00,#",
+    ]
+
+
+def test_brightspace_namesakes_wait_for_the_roster(round_trip, course):
+    names = brightspace_names("1-9 - Ada Quill", "2-9 - Ada Quill", "3-9 - Hal Held")
+    template = BRIGHTSPACE.replace("Núñez,Bo", "Quill,Ada")
+    file, said = round_trip("brightspace", names, template)
+    assert len(file.splitlines()) == 1 and said.count("cannot be told from another") == 2
+    (course / "roster.csv").write_text("id,lms_user_id\nbo,1\naquill,2\n")
+    file, _ = round_trip("brightspace", names, template)
+    assert file.decode().splitlines()[1:] == ["#S2,#bo,14.00,#", "#S1,#aquill,10.00,#"]
+
+
+@pytest.mark.parametrize(
+    ("lms", "template", "cause"),
+    [
+        ("moodle", None, "Add --template"),
+        ("blackboard", CANVAS, "no header row with a `Username` column"),
+        ("moodle", CANVAS, "not a grading worksheet"),
+        ("moodle", MOODLE.replace("14.00", "Pass|Fail"), "no maximum grade"),
+        (
+            "canvas",
+            CANVAS.replace("Sums lab", "Lab"),
+            "--column which of these takes the marks: Quiz",
+        ),
+        ("canvas", CANVAS.replace("14.00", "0.00"), "out of 0 points"),
+    ],
+)
+def test_a_template_that_will_not_do_says_why(round_trip, lms, template, cause):
+    file, said = round_trip(lms, CANVAS_NAMES, template, expect=2)
+    assert file is None and cause in said
