@@ -10,7 +10,7 @@ from autograder.intake.tables import Table, read_table
 
 from .gradefile import Export, GradeFile, Row, name_words, places, read_number, write_number
 
-ITEM = re.compile(r"(.*?) Points Grade(?: *<.*?MaxPoints: *(\d[\d.,]*).*>)?")
+ITEM = re.compile(r"(.*?) Points Grade(?: *<.*?MaxPoints: *(\d[\d.,]*).*>)?", re.IGNORECASE)
 KEYS = ("orgdefinedid", "username")
 END = "End-of-Line Indicator"
 

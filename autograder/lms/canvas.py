@@ -33,7 +33,7 @@ def grade_file(export: Export) -> GradeFile:
         Row(
             cells[: section + 1],
             label=" ".join(cells[:id_place]),
-            lms_id=cells[id_place],
+            lms_id=cells[id_place].removesuffix(".0"),  # as a spreadsheet may save it
             keys=[cells[p] for p in places(table.header, "id", "sisuserid", "sisloginid")],
             closed="excused in Canvas" if cells[column].upper() == "EX" else None,
         )

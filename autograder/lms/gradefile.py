@@ -1,5 +1,6 @@
 """What every LMS's grade file has in common: who goes in, on which row, and out of what."""
 
+import logging
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -10,6 +11,8 @@ from autograder.course.roster import Student, plain_id
 from autograder.course.totals import Standing
 from autograder.errors import CourseError
 from autograder.intake.tables import Table, plain_heading
+
+log = logging.getLogger("autograder")
 
 
 @dataclass(eq=False)
@@ -65,6 +68,7 @@ class Export:
         close = [place for place, title in titles.items() if wanted in plain_heading(title)]
         found = exact or close or ([] if self.column else list(titles))
         if len(found) == 1:
+            log.warning("The marks go in the column %s", table.header[found[0]])
             return found[0]
         if not titles:
             raise CourseError("The template has no column that takes points. Add the item first.")

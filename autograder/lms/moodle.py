@@ -20,8 +20,7 @@ ADVICE = (
 
 def grade_file(export: Export) -> GradeFile:
     path = export.need_template("only Moodle's grading worksheet has its maximum and its dates")
-    # Headings follow the teacher's language, so the header is known by its width alone.
-    table = read_table(path, lambda row: sum(map(bool, row)) >= 4, "a grading worksheet's columns")
+    table = read_table(path, _is_header, "a grading worksheet's columns")
     (who, *_) = places(table.header, "identifier") or [0]
     lines = [cells for cells in table.rows.values() if PARTICIPANT.fullmatch(cells[who])]
     if not lines:
@@ -65,6 +64,11 @@ def _close_other_peoples_rows(export: Export, rows: list[Row], who: int) -> None
         is_blind = ours and ours <= name_words(row.cells[who])  # named "Participant", and no more
         if ours and theirs and not is_blind and not (theirs <= ours or ours <= theirs):
             row.closed = SOMEONE_ELSE
+
+
+def _is_header(row: list[str]) -> bool:
+    """Headings follow the teacher's language, so the header is known by its shape."""
+    return sum(map(bool, row)) >= 4 and not re.search(r"\d", row[0])
 
 
 def _row(table: Table, cells: list[str], who: int) -> Row:
