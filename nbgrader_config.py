@@ -13,6 +13,7 @@ c.CourseDirectory.course_id = "baselines"
 # c.Policy.extensions = {"digits": {"s01": "2027-01-18 23:59"}}
 # c.Policy.late_penalty_per_day = 0.1
 # c.Policy.attempt = "latest"  # or "latest-on-time", or "best"
+# c.Policy.max_attempts = 3  # uploads to the LTI service
 # c.Policy.written_answers = True  # False for a fully automatic course
 
 # Limits on a submission, such as:

@@ -6,6 +6,7 @@ import logging
 import os
 import sys
 from enum import StrEnum
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -185,6 +186,32 @@ def gradescope(assignment: Name) -> None:
         write_whole(path, gradescope_zip(course, assignment))
     say(f"Upload {os.path.relpath(path)}, and set its points to {grader.assignment.max_score:g}.")
     say("It holds the answers, so keep it from students.")
+
+
+@app.command()
+def serve(
+    demo: Annotated[bool, typer.Option("--demo", help="Try it with a local stand-in LMS.")] = False,
+) -> None:
+    """Run the LTI 1.3 service, which grades uploads inside the LMS."""
+    if not all(map(find_spec, ("flask_wtf", "huey", "pylti1p3", "waitress"))):
+        raise CourseError("The service needs its extra. Install this package as '.[lti]'.")
+    from autograder.lms.lti.service import Service, wait_for_signal
+    from autograder.lms.lti.settings import Settings
+
+    if demo:
+        from autograder.lms.lti.demo import demo_service
+
+        with demo_service(Path.cwd()) as (url, samples):
+            say(f"Open {url} in a browser. Synthetic notebooks to hand in are in {samples}")
+            say("This is a copy of the course, and nothing is kept. Press Ctrl+C to stop.")
+            wait_for_signal()
+        return
+    course = _course()
+    with Service(course, settings := Settings.of(course)) as service:
+        service.start()
+        say(service.instructions())
+        say(f"Listening on {settings.host}:{settings.port}. Press Ctrl+C to stop.", "bold")
+        wait_for_signal()
 
 
 def _course() -> "Course":

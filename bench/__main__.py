@@ -10,12 +10,14 @@ from autograder.course.jobs import all_cores
 
 from .grading import Row, growth, side_by_side
 from .overhead import profile
+from .rush import rush
 
 PARTS: dict[str, Callable[[Path], Iterator[Row]]] = {
     "digits": lambda scratch: side_by_side(scratch, "digits"),
     "patients": lambda scratch: side_by_side(scratch, "patients"),
     "profile": lambda scratch: profile(scratch, "digits"),
     "growth": lambda scratch: growth(scratch, "digits"),
+    "rush": lambda scratch: rush(scratch, "digits"),
 }
 
 if unknown := set(sys.argv[1:]) - PARTS.keys():

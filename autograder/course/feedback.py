@@ -8,11 +8,13 @@ from .settings import Course
 from .totals import Standing
 
 
-def feedback_page(standing: Standing) -> str:
+def feedback_page(standing: Standing, back: str | None = None) -> str:
     from .pages import pages
 
     page = pages().get_template("feedback.html")
-    return page.render(standing=standing, result=standing.result, edition=_edition(standing))
+    return page.render(
+        standing=standing, result=standing.result, edition=_edition(standing), back=back
+    )
 
 
 def feedback_paths(

@@ -22,6 +22,7 @@ SETTINGS: dict[str, tuple[Any, str]] = {
     "extensions": (dict, 'like {"assignment": {"student": "2027-01-18 23:59"}}'),
     "late_penalty_per_day": (int | float, "a share from 0 to 1"),
     "attempt": (str, f"one of {', '.join(ATTEMPT_RULES)}"),
+    "max_attempts": (int | None, "a whole number above zero"),
     "written_answers": (bool, "True or False"),
 }
 GRANTED_IN_FORMGRADER = """
@@ -40,6 +41,7 @@ class Policy:
     extensions: Mapping[str, datetime] = field(default_factory=dict)
     late_penalty_per_day: float = 0
     attempt: str = "latest"
+    max_attempts: int | None = None  # of uploads to the LTI service
     written_answers: bool = True
     timezone: str | None = None
 
@@ -82,6 +84,16 @@ class Policy:
         return ordered if self.attempt == "best" else ordered[-1:]
 
 
+def check_policy(course: Course) -> None:
+    settings = _checked_settings(course)
+    times = [("deadlines", time) for time in settings.get("deadlines", {}).values()]
+    times += [
+        ("extensions", t) for e in settings.get("extensions", {}).values() for t in e.values()
+    ]
+    for setting, time in times:
+        _deadline(time, settings.get("timezone"), setting)
+
+
 def _checked_settings(course: Course) -> dict[str, Any]:
     settings = course.section("Policy", list(SETTINGS))
     for name, value in settings.items():
@@ -89,6 +101,7 @@ def _checked_settings(course: Course) -> dict[str, Any]:
         if (
             not isinstance(value, kind)
             or (name == "attempt" and value not in ATTEMPT_RULES)
+            or (name == "max_attempts" and value is not None and value < 1)
             or (name == "late_penalty_per_day" and not 0 <= value <= 1)
             or (name == "extensions" and not all(isinstance(v, dict) for v in value.values()))
         ):

@@ -20,6 +20,7 @@ __pycache__/
 /gradebook.db*
 /results/
 /roster.csv
+/service/
 /submitted/
 """
 

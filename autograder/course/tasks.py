@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -39,8 +40,12 @@ def task_for(entrant: Entrant, policy: Policy, course_fingerprint: str) -> Task:
     return Task(student, candidates, lost, remark, entrant.conflict, fingerprint)
 
 
-def grade_task(grader: "Grader", task: Task) -> Marked:
-    tried = [_grade(grader, task, attempt) for attempt in task.candidates]
+def grade_task(grader: "Grader", task: Task, known: Mapping[int, Marked] | None = None) -> Marked:
+    """`known` holds attempts, by number, that were graded a moment ago."""
+    tried = [(known or {}).get(a.number) or _grade(grader, task, a) for a in task.candidates]
+    for (result, _), attempt in zip(tried, task.candidates, strict=True):
+        result.attempt = attempt.number
+        result.fingerprint = result.fingerprint and task.fingerprint
 
     def worth(place: int) -> tuple[bool, float, int]:
         result = tried[place][0]
@@ -63,7 +68,7 @@ def _grade(grader: "Grader", task: Task, attempt: Attempt) -> Marked:
         graded = grader.hold(task.student, str(held), settled=True)
     result = graded.result
     result.repairs[:0] = attempt.repairs
-    result.attempt, result.submitted_at = attempt.number, attempt.time
+    result.submitted_at = attempt.time
     result.marked_late, result.identity = attempt.late, attempt.identity
     result.fingerprint = task.fingerprint if graded.settled else None
     return result, {name: json.dumps(notebook) for name, notebook in graded.notebooks.items()}

@@ -208,4 +208,6 @@ def test_templates_that_a_spreadsheet_has_saved_again(round_trip):
     file, said = round_trip("canvas", CANVAS_NAMES, CANVAS.replace("4021", "4021.0"))
     assert b"aquill,A,14.00" in file and "in the column Sums lab (7710)" in said
     resaved = MOODLE.replace(",", ";").replace(".00", ",00").replace("Monday;", "Monday,")
-    assert b"Submitted;10,00;14,00" in round_trip("moodle", MOODLE_NAMES, resaved.replace('"', ""))[0]
+    assert (
+        b"Submitted;10,00;14,00" in round_trip("moodle", MOODLE_NAMES, resaved.replace('"', ""))[0]
+    )

@@ -1,0 +1,96 @@
+"""`c.Service` in the course's config: where the service stands, and which platforms it trusts."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from autograder.course.settings import Course, did_you_mean
+from autograder.errors import CourseError
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+PRESETS = {
+    "canvas": {
+        "issuer": "https://canvas.instructure.com",
+        "auth_url": "https://sso.canvaslms.com/api/lti/authorize_redirect",
+        "token_url": "https://sso.canvaslms.com/login/oauth2/token",
+        "jwks_url": "https://sso.canvaslms.com/api/lti/security/jwks",
+    },
+    "moodle": {
+        "auth_url": "{issuer}/mod/lti/auth.php",
+        "token_url": "{issuer}/mod/lti/token.php",
+        "jwks_url": "{issuer}/mod/lti/certs.php",
+    },
+}
+
+
+@dataclass(frozen=True)
+class Platform:
+    """Known by issuer and client id together: every hosted Canvas school has the same issuer."""
+
+    issuer: str
+    client_id: str
+    deployment_ids: tuple[str, ...]
+    auth_url: str
+    token_url: str
+    jwks_url: str
+
+    @classmethod
+    def read(cls, entry: Any) -> Self:
+        if not isinstance(entry, dict):
+            raise CourseError("Each of c.Service.platforms must be a dict. See docs/lti.md.")
+        entry, names = dict(entry), [field.name for field in fields(cls)]
+        if (lms := entry.pop("lms", None)) and lms not in PRESETS:
+            raise CourseError(f"A platform's `lms` is {lms!r}.{did_you_mean(lms, list(PRESETS))}")
+        site = str(entry.get("issuer", "")).rstrip("/")
+        entry = {k: v.format(issuer=site) for k, v in PRESETS.get(lms, {}).items()} | entry
+        for name in entry.keys() - set(names):
+            raise CourseError(f"A platform has no setting `{name}`.{did_you_mean(name, names)}")
+        for name in names:
+            if not entry.get(name):
+                raise CourseError(f"A platform in c.Service.platforms lacks `{name}`.")
+            if name.endswith("_url"):
+                _check_url(entry[name], f"A platform's {name}")
+        ids = entry["deployment_ids"]
+        entry["deployment_ids"] = tuple(map(str, ids if isinstance(ids, list | tuple) else [ids]))
+        return cls(**entry | {"client_id": str(entry["client_id"])})
+
+
+@dataclass(frozen=True)
+class Settings:
+    url: str = ""  # as the LMS and the students reach it
+    host: str = "127.0.0.1"
+    port: int = 8400
+    platforms: tuple[Platform, ...] = ()
+    upload_mb: float = 20
+    uploads_per_minute: int = 6  # for each student
+    jobs: int | None = None
+
+    @classmethod
+    def of(cls, course: Course) -> Self:
+        given = course.section("Service", [field.name for field in fields(cls)])
+        for name in given.keys() & {"port", "upload_mb", "uploads_per_minute", "jobs"}:
+            if type(given[name]) not in (int, float) or given[name] <= 0:
+                raise CourseError(f"c.Service.{name} must be a number above zero.")
+        url = str(given.get("url") or f"http://127.0.0.1:{given.get('port', cls.port)}").rstrip("/")
+        _check_url(url, "c.Service.url")
+        if urlsplit(url).path:
+            raise CourseError("c.Service.url may not have a path. Give the service a host name.")
+        platforms = tuple(map(Platform.read, given.get("platforms", ())))
+        return cls(**given | {"url": url, "platforms": platforms})
+
+    @property
+    def secure(self) -> bool:
+        return self.url.startswith("https:")
+
+    def platform(self, issuer: str, client_id: str | None) -> Platform | None:
+        """A login need not name its client, which is no trouble where the issuer has only one."""
+        found = [
+            p for p in self.platforms if p.issuer == issuer and client_id in (None, p.client_id)
+        ]
+        return found[0] if len(found) == 1 else None
+
+
+def _check_url(url: str, what: str) -> None:
+    parts = urlsplit(str(url))
+    if parts.scheme != "https" and not (parts.scheme == "http" and parts.hostname in LOOPBACK):
+        raise CourseError(f"{what} must start with https://, but it is {url!r}.")

@@ -1,0 +1,140 @@
+"""service/state.db: links, seats, uploads and the scores owed to the LMS."""
+
+import hashlib
+import re
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from autograder.errors import CourseError
+
+FORMAT = 1
+LOGIN_SECONDS = 600
+SCHEMA = f"""
+BEGIN;
+CREATE TABLE nonce (value TEXT PRIMARY KEY, made REAL NOT NULL);
+-- One place in an LMS course from which an assignment is launched.
+CREATE TABLE link (
+    id INTEGER PRIMARY KEY, issuer TEXT, client_id TEXT, deployment TEXT, context TEXT,
+    resource TEXT, title TEXT, assignment TEXT, endpoint TEXT,
+    UNIQUE (issuer, client_id, deployment, context, resource));
+CREATE TABLE student (id TEXT PRIMARY KEY, key TEXT UNIQUE, sub TEXT, name TEXT);
+-- A student at a link, and the delivery of their score: none, due, delivered or refused.
+CREATE TABLE seat (
+    link INTEGER REFERENCES link, student TEXT REFERENCES student,
+    score REAL, maximum REAL, comment TEXT, submitted_at TEXT, version INTEGER DEFAULT 0,
+    delivery TEXT DEFAULT 'none', problem TEXT, tries INTEGER DEFAULT 0, next_try REAL DEFAULT 0,
+    last_stamp REAL DEFAULT 0,
+    PRIMARY KEY (link, student));
+CREATE INDEX seat_due ON seat (delivery, next_try);
+-- status: waiting, graded or held
+CREATE TABLE upload (
+    id INTEGER PRIMARY KEY, student TEXT REFERENCES student, assignment TEXT, time REAL,
+    name TEXT, status TEXT DEFAULT 'waiting', score REAL, reason TEXT, result TEXT);
+CREATE INDEX upload_of ON upload (student, assignment);
+CREATE INDEX upload_status ON upload (status);
+CREATE TABLE content (upload INTEGER PRIMARY KEY REFERENCES upload, bytes BLOB);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+Row = sqlite3.Row
+
+
+class Refused(Exception):
+    """A request that will not be met. The message is for whoever made it."""
+
+    def __init__(self, message: str, status: int = 403) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class State:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "state.db"
+        with closing(sqlite3.connect(self._path)) as database:
+            database.execute("PRAGMA journal_mode = WAL")
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT:
+                raise CourseError(f"{self._path} was written by a newer autograder. Upgrade it.")
+            if not version:
+                database.executescript(SCHEMA)
+
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
+        with closing(sqlite3.connect(self._path, timeout=60, isolation_level=None)) as database:
+            database.row_factory = Row
+            database.execute("PRAGMA synchronous = FULL")
+            yield database
+
+    def rows(self, sql: str, *values: Any) -> list[Row]:
+        with self._connect() as database:
+            return database.execute(sql, values).fetchall()
+
+    def row(self, sql: str, *values: Any) -> Row | None:
+        return next(iter(self.rows(sql, *values)), None)
+
+    def add_nonce(self, nonce: str) -> None:
+        self.rows("DELETE FROM nonce WHERE made < ?", time.time() - LOGIN_SECONDS)
+        self.rows("INSERT INTO nonce VALUES (?, ?)", nonce, time.time())
+
+    def use_nonce(self, nonce: str) -> bool:
+        """True once only."""
+        sql = "DELETE FROM nonce WHERE value = ? AND made >= ? RETURNING value"
+        return bool(self.rows(sql, nonce, time.time() - LOGIN_SECONDS))
+
+    def enter_link(self, place: tuple[str, ...], title: str, endpoint: str | None) -> Row:
+        (link,) = self.rows(
+            """INSERT INTO link VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, ?) ON CONFLICT DO UPDATE
+            SET title = excluded.title, endpoint = coalesce(excluded.endpoint, endpoint)
+            RETURNING *""",
+            *(*place, title, endpoint),
+        )
+        return link
+
+    def take_seat(self, link: Row, sub: str, name: str) -> str:
+        """The student's id in the gradebook. A person in two LMS courses is two students."""
+        whose = [link[column] for column in ("issuer", "client_id", "deployment", "context")]
+        key = hashlib.sha256(repr([*whose, sub]).encode()).hexdigest()
+        readable = "-".join(re.findall(r"[^\W_]+", name.lower()))[:30] or "student"
+        (student,) = self.rows(
+            """INSERT INTO student VALUES (?, ?, ?, ?)
+            ON CONFLICT (key) DO UPDATE SET name = excluded.name RETURNING id""",
+            *(f"{readable}-{key[:10]}", key, sub, name),
+        )
+        self.rows(
+            "INSERT OR IGNORE INTO seat (link, student) VALUES (?, ?)", link["id"], student[0]
+        )
+        return student[0]
+
+    def uploads(self, student: str, assignment: str) -> list[Row]:
+        columns = "id, time, name, status, score, reason"
+        sql = f"SELECT {columns} FROM upload WHERE student = ? AND assignment = ? ORDER BY id"
+        return self.rows(sql, student, assignment)
+
+    def add_upload(
+        self, student: str, assignment: str, name: str, content: bytes, most: int | None, rate: int
+    ) -> int:
+        """On disk when this returns. The limits are checked in the same transaction."""
+        now = time.time()
+        with self._connect() as database:
+            database.execute("BEGIN IMMEDIATE")
+            used, recent = database.execute(
+                """SELECT total(assignment = ? AND status != 'held'), total(time > ?)
+                FROM upload WHERE student = ?""",
+                (assignment, now - 60, student),
+            ).fetchone()
+            if most is not None and used >= most:
+                raise Refused(f"You have used all {most} of your attempts.")
+            if recent >= rate:
+                raise Refused("That is too many uploads in a minute. Wait, and send it again.", 429)
+            (id,) = database.execute(
+                """INSERT INTO upload (student, assignment, time, name) VALUES (?, ?, ?, ?)
+                RETURNING id""",
+                (student, assignment, now, name),
+            ).fetchall()[0]
+            database.execute("INSERT INTO content VALUES (?, ?)", (id, content))
+            database.execute("COMMIT")
+        return id

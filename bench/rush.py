@@ -1,0 +1,122 @@
+"""The LTI service: how soon feedback comes when idle, and a deadline rush with a kill in it."""
+
+import statistics
+import subprocess
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+import requests
+
+from autograder.course.engine import open_grader
+from autograder.course.settings import CONFIG, Course
+from autograder.course.starter import make_course
+from autograder.course.synthetic import synthetic_student
+from autograder.course.totals import standings
+from autograder.lms.lti.demo import free_port
+from autograder.lms.lti.service import serving
+from autograder.lms.lti.standin import StandIn
+
+from .grading import Row
+from .measure import ENVIRONMENT
+from .visitor import Visitor, answers, wait_until
+
+UPLOADS, ARRIVING_SECONDS, IDLE_UPLOADS = 200, 45, 9
+
+
+def start_service(folder: Path, url: str) -> subprocess.Popen[bytes]:
+    command = ["autograder", "serve"]
+    service = subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL)
+    wait_until(lambda: answers(url))
+    return service
+
+
+def rush(scratch: Path, name: str) -> Iterator[Row]:
+    port, lms_port = free_port(), free_port()
+    lms = StandIn(f"http://127.0.0.1:{lms_port}", f"http://127.0.0.1:{port}")
+    make_course(scratch)
+    with (scratch / CONFIG).open("a") as config:
+        config.write(f"c.Service.port = {port}\nc.Service.platforms = [{asdict(lms.platform)}]\n")
+    alone = []
+    with open_grader(Course.at(scratch), name) as grader:
+        work = [
+            synthetic_student(grader.assignment, seed) for seed in range(UPLOADS + IDLE_UPLOADS)
+        ]
+        for files in work[UPLOADS:]:
+            started = time.perf_counter()
+            grader.grade("s", files)
+            alone.append(time.perf_counter() - started)
+    notebooks = [files[f"{name}.ipynb"] for files in work]
+    with serving(lms.app, "127.0.0.1", lms_port):
+        services = [start_service(scratch, lms.tool_url)]
+        try:
+            grading, waited = statistics.median(alone), _idle(lms, name, notebooks[UPLOADS:])
+            yield "grading alone, median", f"{grading:.2f} s", ""
+            yield "upload to feedback, median", f"{waited:.2f} s", ""
+            yield "that / (1.5 x grading + 1 s)", f"{waited / (1.5 * grading + 1):.2f}", "at most 1"
+            yield from _deadline(lms, scratch, name, notebooks[:UPLOADS], services)
+        finally:
+            services[-1].terminate()
+            services[-1].wait()
+
+
+def _idle(lms: StandIn, name: str, notebooks: list[bytes]) -> float:
+    link, waits = lms.add_link(name, course="idle"), []
+    for number, notebook in enumerate(notebooks):
+        student = Visitor(lms, f"idle-{number}")
+        student.launch(link)
+        started = time.perf_counter()
+        student.feedback(student.upload(notebook))
+        waits.append(time.perf_counter() - started)
+    return statistics.median(waits)
+
+
+def _deadline(
+    lms: StandIn,
+    folder: Path,
+    name: str,
+    notebooks: list[bytes],
+    services: list[subprocess.Popen[bytes]],
+) -> Iterator[Row]:
+    link = lms.add_link(name)
+    students = [Visitor(lms, f"rush-{number}") for number in range(UPLOADS)]
+    for student in students:
+        student.launch(link)
+    started = time.perf_counter()
+
+    def hand_in(number: int) -> float:
+        time.sleep(max(started + ARRIVING_SECONDS * number / UPLOADS - time.perf_counter(), 0))
+
+        def accepted() -> bool:  # as a student would, it tries again while the service is down
+            with suppress(requests.ConnectionError):
+                return students[number].upload(notebooks[number]).ok
+            time.sleep(1)
+            return False
+
+        wait_until(accepted)
+        return time.perf_counter() - started
+
+    with ThreadPoolExecutor(16) as pool:
+        accepted = pool.map(hand_in, range(UPLOADS))
+        time.sleep(ARRIVING_SECONDS / 2)
+        services[-1].kill()
+        services[-1].wait()
+        services.append(start_service(folder, lms.tool_url))
+        last_accepted = max(accepted)
+    with suppress(TimeoutError):
+        wait_until(lambda: sum(key[0] == link for key in list(lms.grades)) == UPLOADS, 600)
+    all_delivered = time.perf_counter() - started
+    ours = {s.result.identity["name"]: s for s in standings(Course.at(folder), name)}
+    owed = {user: round(100 * (s.total or 0) / s.maximum, 6) for user, s in ours.items()}
+    given = {user: round(mark, 6) for (_, user), mark in lms.grades.items() if mark is not None}
+    lost = sum(s.user not in given or given[s.user] != owed.get(s.user) for s in students)
+    yield (
+        f"{UPLOADS} uploads accepted, with a kill and restart",
+        f"{last_accepted:.0f} s",
+        "within 60 s",
+    )
+    yield "all graded and delivered", f"{all_delivered:.0f} s", ""
+    yield "scores lost or wrong in the LMS", str(lost), "0"
