@@ -36,7 +36,7 @@ def _find_solutions_from_kernel() -> None:
     """An instructor's kernel starts in source/<assignment>, from where `solutions` is not seen."""
     for folder in Path.cwd().parents:
         if (folder / "nbgrader_config.py").is_file():
-            sys.path.insert(1, str(folder))
+            sys.path.insert(0, str(folder))
             return
 
 

@@ -18,6 +18,7 @@ from autograder.terminal import say
 
 if TYPE_CHECKING:
     from autograder.course.grading import Run
+    from autograder.course.report import write_report
     from autograder.course.settings import Course
 
 app = typer.Typer(
@@ -60,10 +61,12 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None)
         write_release(course, grader)
         hand_in_class(course, grader.assignment)
         _grade(run, [], as_json=False)
+    write_report(course, name)
     say("\nWhere to look next:", "bold")
     say(f"  a student's feedback   {folder}/feedback/synthetic-02/{name}/{name}.html")
     say(f"  what students get      {folder}/release/{name}/{name}.ipynb")
     say(f"  the marks as CSV       cd {folder} && autograder export {name} --to csv")
+    say(f"  the class report       {folder}/reports/{name}.html")
 
 
 @app.command()
@@ -136,6 +139,14 @@ def grade(
             else f"Feedback is in {feedback}/<student>/{assignment}/."
         )
     raise typer.Exit(1 if held else 0)
+
+
+@app.command()
+def report(assignment: Name) -> None:
+    """Write the class report: what to reteach, and who needs a person."""
+    from autograder.course.report import write_report
+
+    say(f"Open {os.path.relpath(write_report(_course(), assignment))}")
 
 
 @app.command()

@@ -17,6 +17,7 @@ class PartResult:
     mistake: str | None = None
     message: str = ""
     figure: str = ""
+    behaviour: str = ""  # equal for wrong functions that act alike on every case
 
 
 @dataclass

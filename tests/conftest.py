@@ -31,6 +31,12 @@ def patients():
 
 
 @pytest.fixture(scope="session")
+def verdict():
+    with open_grader(Course.at(ROOT), "verdict") as grader:
+        yield grader
+
+
+@pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
     """A ready Grader of the tiny course, with short limits."""
     limits = "c.Limits.exercise_seconds = 1\nc.Limits.memory_mb = 128\n"

@@ -17,11 +17,11 @@ from .leaks import leaks, secret_lines
 from .mutants import try_mutants
 from .release import released_files
 from .settings import Course
-from .synthetic import answer_texts, blank_texts, notebook_files
+from .soundness import worthless_results
+from .synthetic import answer_texts, notebook_files
 from .totals import Standing
 
-# What a check must survive, and give no marks for.
-JUNK = ["None", "'text'", "[[1], [2, 3], None]", "float('nan')", "{1: 2}", "[]", "object()"]
+SELF_CHECK = "the self-check of"
 
 
 @dataclass
@@ -58,12 +58,13 @@ def audit(course: Course, grader: Grader) -> Audit:
     found.alternatives = len(trials) - found.mistakes
     secrets = secret_lines(course, assignment)
     found.problems += leaks(secrets, released_files(assignment))
-    for name, result in _worthless(grader):
+    for name, result in worthless_results(grader):
         if result.held:
             found.problems.append(f"A check breaks on {name}: {' '.join(result.flags)}")
         found.problems += [f"{e.id}: {name} earns marks" for e in result.exercises if e.score]
         page = feedback_page(Standing(result)).encode()
         found.problems += leaks(secrets, {"feedback.html": page})
+    found.problems += _self_checks_on_the_source(grader)
     # By number: a trial holds functions, which cannot be sent to a job.
     for problems in run_jobs(grader, _run_trial, range(len(trials)), all_cores()):
         found.problems += problems
@@ -83,31 +84,39 @@ def _trials(assignment: Assignment) -> Iterator[Trial]:
             yield from (Trial(exercise, part, answer, None) for answer in part.known.alternatives)
 
 
-def _worthless(grader: Grader) -> Iterator[tuple[str, Result]]:
+def _self_checks_on_the_source(grader: Grader) -> list[str]:
     assignment = grader.assignment
-    blank = blank_texts(assignment)
-    yield "a blank notebook", grader.grade("blank", notebook_files(assignment, blank)).result
-    for junk in JUNK:
-        texts = blank | {
-            exercise.answer: "\n".join(
-                f"{name} = {'lambda *_: ' * isinstance(part, Function)}{junk}"
-                for part in exercise.parts
-                for name in part.names
-            )
-            for exercise in assignment.exercises
-            if exercise.answer and exercise.parts
-        }
-        yield f"the answer {junk}", grader.grade("junk", notebook_files(assignment, texts)).result
+    texts = {
+        e.answer: e.answer.model + _self_check(e)
+        for e in assignment.exercises
+        if e.answer and e.parts
+    }
+    result = grader.grade("source", notebook_files(assignment, texts)).result
+    return [f"A model answer fails its self-check: {note}" for note in _unexpected(result)]
+
+
+def _self_check(exercise: Exercise) -> str:
+    """The check cell's visible code, set to raise as under `nbgrader validate`, and to be heard."""
+    code = f"import os; os.environ['NBGRADER_VALIDATING'] = '1'\n{exercise.check.text}"
+    report = f"raise RuntimeError(f'{SELF_CHECK} {exercise.id}: {{error}}')"
+    return f"\ntry: exec({code!r})\nexcept Exception as error: {report}"
+
+
+def _unexpected(result: Result) -> list[str]:
+    found = [note.partition(SELF_CHECK)[2] for note in result.notes if SELF_CHECK in note]
+    return [note.partition("\nIn your")[0].strip() for note in found]
 
 
 def _run_trial(grader: Grader, number: int) -> list[str]:
     assignment = grader.assignment
     trial = list(_trials(assignment))[number]
     texts = answer_texts(assignment, {trial.part: trial.answer})
+    if trial.exercise.answer and not trial.mistake:
+        texts[trial.exercise.answer] += _self_check(trial.exercise)
     result = grader.grade("trial", notebook_files(assignment, texts)).result
     if result.held:
         return [f"{trial.name} is held: {result.reason}"]
-    problems = []
+    problems = [f"{trial.name} fails its self-check: {note}" for note in _unexpected(result)]
     for exercise, marks in zip(assignment.exercises, result.exercises, strict=True):
         for part, mark in zip(exercise.parts, marks.parts, strict=False):
             if part is not trial.part or not trial.mistake:

@@ -22,10 +22,11 @@ from .feedback import feedback_page
 from .files import one_run_at_a_time, write_whole
 from .gradebook import Gradebook
 from .grading import Run
-from .release import kit_files, refuse_free_marks
+from .release import kit_files
 from .roster import roster
 from .settings import Course
 from .sheets import csv_text
+from .soundness import refuse_free_marks
 from .tasks import Marked, grade_task
 from .totals import Standing, standings
 

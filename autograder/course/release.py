@@ -6,13 +6,12 @@ from pathlib import Path
 
 import nbformat
 
-from autograder.errors import CourseError
 from autograder.judge.assignment import Assignment
 from autograder.judge.grader import Grader
 
 from .files import write_whole
 from .settings import KIT, Course
-from .synthetic import blank_texts, notebook_files
+from .soundness import refuse_free_marks
 
 KIT_PACKAGE = b'"""The self-checks that this notebook uses. Keep this folder beside it."""\n'
 ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # fixed, so that releasing again changes nothing
@@ -32,17 +31,6 @@ def write_release(course: Course, grader: Grader) -> Path:
     archive = course.folder("release") / f"{name}.zip"
     write_whole(archive, zipped({f"{name}/{path}": content for path, content in files.items()}))
     return archive
-
-
-def refuse_free_marks(grader: Grader) -> None:
-    assignment = grader.assignment
-    blank = grader.grade("a blank", notebook_files(assignment, blank_texts(assignment))).result
-    for exercise, marks in zip(assignment.exercises, blank.exercises, strict=True):
-        if marks.score and exercise.parts:
-            raise CourseError(
-                f"{assignment.name}/{marks.notebook}.ipynb, cell `{marks.cell}`: "
-                "a blank notebook earns marks here. Is the answer outside its solution region?"
-            )
 
 
 def kit_files(assignment: Assignment) -> dict[str, bytes]:

@@ -47,8 +47,8 @@ def function_source(function: Callable[..., Any], name: str, notebook_names: set
             return used
         is_ours = isinstance(value, FunctionType) and value.__module__.startswith("solutions")
         if callable(value) and not is_ours:
-            alias = "" if value.__name__ == used else f" as {used}"
-            imports[f"from {_public_module(value)} import {value.__name__}{alias}"] = None
+            module, public = _public_name(value)
+            imports[f"from {module} import {public}" + f" as {used}" * (public != used)] = None
             return used
         if id(value) not in helpers:
             # Named after this answer, so that two cells' helpers cannot clash.
@@ -76,10 +76,15 @@ def function_source(function: Callable[..., Any], name: str, notebook_names: set
     return "\n\n".join(filter(None, ["\n".join(imports), *blocks]))
 
 
-def _public_module(value: Any) -> str:
-    pieces = value.__module__.split(".")
-    candidates = [".".join(pieces[:count]) for count in range(1, len(pieces) + 1)]
-    return next(m for m in candidates if vars(sys.modules[m]).get(value.__name__) is value)
+def _public_name(value: Any) -> tuple[str, str]:
+    """Found by identity: some callables, such as scipy's distributions, have no name."""
+    pieces = getattr(value, "__module__", type(value).__module__).split(".")
+    for count in range(1, len(pieces) + 1):
+        module = ".".join(pieces[:count])
+        names = [name for name, other in vars(sys.modules[module]).items() if other is value]
+        if names:
+            return module, own if (own := getattr(value, "__name__", "")) in names else names[0]
+    raise CourseError(f"A known answer uses {value!r}. Make or import it inside that function.")
 
 
 class _WithoutAnnotations(ast.NodeTransformer):

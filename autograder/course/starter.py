@@ -18,6 +18,7 @@ __pycache__/
 /exports/
 /feedback/
 /gradebook.db*
+/reports/
 /results/
 /roster.csv
 /service/

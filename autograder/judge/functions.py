@@ -3,15 +3,15 @@
 import copy
 import inspect
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
-
-import numpy as np
 
 from autograder.sandbox.outcomes import Outcome, Raised, Returned
 from autograder.student.values import Wrong, expect
 from autograder.student.words import kind_of, show, show_call
 
+from .behaviour import behaviour, same_result
 from .known import Case, KnownAnswers, Mistake
 from .parts import RIGHT, Part, Verdict
 from .workspace import Workspace, try_here
@@ -77,7 +77,8 @@ class Function(Part):
         outcomes = dict(zip(self.cases, results, strict=True))
         for case, expected in self.expected.items():
             if fault := self._fault(outcomes[case], expected, case):
-                return self._explain(case, fault, outcomes)
+                verdict = self._explain(case, fault, outcomes)
+                return replace(verdict, behaviour=behaviour(outcomes.values()))
         return RIGHT
 
     def accepts(self, function: Callable[..., Any]) -> bool:
@@ -170,28 +171,3 @@ class Function(Part):
         # With `use`, a case may hold more than the function's own arguments.
         count = len(inspect.signature(self.reference).parameters)
         return f"`{show_call(self.label, case.arguments[:count])}`"
-
-
-def same_result(first: Any, second: Any, tolerance: float | None = None) -> bool:
-    """Whether two results, either of which may be wrong in any way, show the same behaviour."""
-    if isinstance(second, tuple) and isinstance(first, tuple | list):
-        return len(first) == len(second) and all(
-            same_result(a, b, tolerance) for a, b in zip(first, second, strict=True)
-        )
-    if isinstance(first, dict) and isinstance(second, dict):
-        return first.keys() == second.keys() and all(
-            same_result(first[key], second[key], tolerance) for key in first
-        )
-    try:
-        expect(_without_nan(first), _without_nan(second), tolerance=tolerance)
-    except (Wrong, TypeError, ValueError, OverflowError):
-        return False
-    return True
-
-
-def _without_nan(value: Any) -> Any:
-    if isinstance(value, float | np.floating | list | np.ndarray):
-        array = np.asarray(value)
-        if array.dtype.kind == "f":
-            return np.nan_to_num(array.astype(float), nan=-1e100, posinf=1e101, neginf=-1e101)
-    return value

@@ -22,6 +22,7 @@ class Verdict:
     mistake: str | None = None
     share: float = 0.0
     figure: str = ""  # HTML of our own making, such as a typeset proof
+    behaviour: str = ""
 
 
 RIGHT = Verdict("right", share=1.0)

@@ -77,6 +77,7 @@ def _part_result(name: str, points: float, verdict: Verdict) -> PartResult:
         verdict.mistake,
         verdict.message,
         verdict.figure,
+        verdict.behaviour,
     )
 
 

@@ -76,7 +76,8 @@ class Settings:
         if urlsplit(url).path:
             raise CourseError("c.Service.url may not have a path. Give the service a host name.")
         platforms = tuple(map(Platform.read, given.get("platforms", ())))
-        return cls(**given | {"url": url, "platforms": platforms})
+        given.update(url=url, platforms=platforms)
+        return cls(**given)
 
     @property
     def secure(self) -> bool:

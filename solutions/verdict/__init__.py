@@ -1,0 +1,1 @@
+"""References, hidden cases and known answers for `verdict`, one module per exercise."""
