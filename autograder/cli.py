@@ -18,7 +18,6 @@ from autograder.terminal import say
 
 if TYPE_CHECKING:
     from autograder.course.grading import Run
-    from autograder.course.report import write_report
     from autograder.course.settings import Course
 
 app = typer.Typer(
@@ -46,6 +45,7 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None)
     """Make a course, grade a synthetic class, and show the results."""
     from autograder.course.demo import hand_in_class, unused_folder
     from autograder.course.grading import Run
+    from autograder.course.report import write_report
     from autograder.course.settings import Course
     from autograder.course.starter import make_course
 

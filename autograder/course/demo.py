@@ -27,6 +27,8 @@ def hand_in_class(course: Course, assignment: Assignment) -> None:
         if number == 4:
             blank = notebook_files(assignment, blank_texts(assignment))
             files = blank | {notebook.replace(".", " (1)."): files[notebook]}
+        elif number in (7, 18):  # a slip that no known mistake explains
+            files = {notebook: files[notebook].replace(b"    return ", b"    result = ", 1)}
         elif number == 9:
             files = {"my work.zip": zipped(files)}
         elif number == 13:
