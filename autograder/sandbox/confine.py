@@ -39,7 +39,10 @@ class Guards:
         self.limits, self.without = limits, without
         self.landlock = 0 if "landlock" in without else _landlock_version()
         self.rules = None if "seccomp" in without else _seccomp_rules()
-        self.readable = [(path, Path(path).is_dir()) for path in readable]
+        if self.landlock:
+            from .landlock import Ruleset
+
+            self.files = Ruleset(self.landlock, readable)
         self.address_space = psutil.Process().memory_info().vms
         self.other_user = (
             not self.landlock
@@ -55,7 +58,7 @@ class Guards:
             self._set_rlimits()
             guards.append("rlimits")
         if self.landlock:
-            self._restrict_files(scratch)
+            self.files.apply(scratch)
             guards.append("landlock")
         if self.other_user:
             assert user
@@ -82,21 +85,6 @@ class Guards:
         if LINUX:
             lower_limit(resource.RLIMIT_AS, self.address_space + self.limits.memory_mb * MEGABYTE)
 
-    def _restrict_files(self, scratch: str) -> None:
-        from py_landlock import AccessFs, Landlock
-
-        read = AccessFs.READ_FILE | AccessFs.EXECUTE
-        devices = AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.IOCTL_DEV
-        ruleset = Landlock(strict=False)
-        ruleset.add_path_rule(scratch, access=~devices)
-        ruleset.add_path_rule(os.devnull, access=read | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)
-        ruleset.add_path_rule("/proc/self", access=AccessFs.READ_FILE | AccessFs.READ_DIR)
-        # Python lists a folder to import from it, even one that is only partly readable.
-        ruleset.add_path_rule(*_library_folders(), access=AccessFs.READ_DIR)
-        for path, is_folder in self.readable:
-            ruleset.add_path_rule(path, access=read | AccessFs.READ_DIR if is_folder else read)
-        ruleset.apply()
-
     def _become(self, user: int, scratch: str) -> None:
         for path in (Path(scratch), *Path(scratch).rglob("*")):
             os.chown(path, user, user, follow_symlinks=False)
@@ -104,10 +92,6 @@ class Guards:
         os.setgroups([])
         os.setgid(user)
         os.setuid(user)
-
-
-def _library_folders() -> list[str]:
-    return [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
 
 
 def lower_limit(kind: int, wanted: float) -> None:
