@@ -1,5 +1,6 @@
 """The LTI service against a platform that we did not write: Open edX's own LTI code."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -61,7 +62,7 @@ def test_from_launch_to_the_gradebook(openedx, course, tiny, page, expect, tmp_p
     expect(page.get_by_role("heading", name="sums: the class")).to_be_visible()
 
     hand_in(Work(tiny.assignment, blank=True))
-    expect(page.locator(".score")).to_contain_text("0 of 10")
+    expect(page.locator(".score")).to_have_text(re.compile("^0 of 10"))
     arrives(0)
     hand_in(Work(tiny.assignment, mean="def mean(numbers):\n    return 0"))
     expect(page.locator(".score")).to_have_text("4 of 10 so far")

@@ -1,5 +1,6 @@
 """`serve --demo`: the service and a stand-in LMS on loopback, on a copy of the course."""
 
+import json
 import socket
 import tempfile
 from collections.abc import Iterator
@@ -48,4 +49,8 @@ def _copy_of_course(here: Path, folder: Path) -> Course:
     for assignment in course.assignments:
         for name, content in portable_course(course, assignment).items():
             write_whole(folder / name, content)
+    # A portable course has no policy. By way of JSON, a deadline given as a datetime becomes text.
+    policy = json.loads(json.dumps(dict(course.config.get("Policy", {})), default=str))
+    with (folder / CONFIG).open("a", encoding="utf-8") as config:
+        config.writelines(f"c.Policy.{name} = {value!r}\n" for name, value in policy.items())
     return Course.at(folder)

@@ -1,0 +1,107 @@
+"""`autograder serve --demo`, clicked through as a newcomer would."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from bench.visitor import wait_until
+from tests.support import Work, make_tiny_course
+
+DEADLINE = "c.Policy.deadlines = {'sums': '2099-01-15 23:59 -08:00'}\n"
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    """The address and the folder of samples that the command prints."""
+    course = make_tiny_course(tmp_path_factory.mktemp("course"), DEADLINE)
+    log = tmp_path_factory.mktemp("demo") / "printed.txt"
+    command = [Path(sys.executable).with_name("autograder"), "serve", "--demo"]
+    unwrapped = os.environ | {"COLUMNS": "500"}
+    with log.open("w") as output:
+        server = subprocess.Popen(command, cwd=course, env=unwrapped, stdout=output, stderr=output)
+    try:
+        wait_until(lambda: server.poll() is not None or "Ctrl+C" in log.read_text())
+        printed = re.search(r"Open (http\S+) .* are in (\S+)", log.read_text())
+        assert printed, log.read_text()
+        yield SimpleNamespace(url=printed[1], samples=Path(printed[2]))
+    finally:
+        server.terminate()
+        server.wait(60)
+    assert server.returncode == 0, log.read_text()
+    assert not (course / "gradebook.db").exists() and not Path(printed[2]).exists()
+
+
+def open_as(page, address, user):
+    """Opens the newest link, and returns the frame that the tool is in."""
+    page.goto(address)
+    page.get_by_role("link", name=user, exact=True).last.click()
+    return page.frame_locator("iframe")
+
+
+def tab_to(page, control):
+    control.wait_for()
+    for _ in range(10):
+        page.keyboard.press("Tab")
+        if control.evaluate("control => control.matches(':focus')"):
+            return
+    pytest.fail(f"The Tab key does not reach {control}")
+
+
+def mark_shown(page, address, user):
+    page.goto(address)
+    return page.get_by_role("row", name=user).last.get_by_role("cell").last.inner_text()
+
+
+def test_from_deep_link_to_the_gradebook_by_keyboard(demo, tiny, page, expect, tmp_path):
+    page.goto(demo.url)
+    links = page.get_by_role("heading", name="sums").count()
+    page.get_by_role("link", name="Add an assignment").click()
+    page.get_by_role("button", name="Add sums").click()
+    expect(page.get_by_role("heading", name="sums")).to_have_count(links + 1)
+
+    work = Work(tiny.assignment, mean="def mean(numbers):\n    return 0")
+    frame = open_as(page, demo.url, "student-1")
+    tab_to(page, frame.get_by_role("link", name="Download sums.zip"))
+    with page.expect_download() as download:
+        page.keyboard.press("Enter")
+    assert download.value.suggested_filename == "sums.zip"
+    with page.expect_file_chooser() as chooser:
+        tab_to(page, frame.get_by_label("Your finished notebook"))
+        page.keyboard.press("Space")
+    chooser.value.set_files(work.save(tmp_path / work.name))
+    tab_to(page, frame.get_by_role("button", name="Hand in"))
+    page.keyboard.press("Enter")
+    expect(frame.get_by_role("heading", name="Feedback on sums")).to_be_visible()
+    expect(frame.locator(".score")).to_have_text("4 of 10 so far")
+    expect(frame.locator("section.wrong")).to_contain_text("mean")
+
+    wait_until(lambda: mark_shown(page, demo.url, "student-1"), 60)
+    assert mark_shown(page, demo.url, "student-1") == "4"
+    frame = open_as(page, demo.url, "instructor")
+    expect(frame.get_by_role("row", name="student-1")).to_contain_text("4 of 10")
+
+
+def test_the_deadline_is_in_the_browsers_time_zone(demo, page, expect):
+    browser = page.context.new_cdp_session(page)
+    browser.send("Emulation.setTimezoneOverride", {"timezoneId": "Asia/Tokyo"})
+    browser.send("Emulation.setLocaleOverride", {"locale": "en-GB"})
+    frame = open_as(page, demo.url, "student-2")
+    expect(frame.locator("time").first).to_have_text(re.compile(r"16 Jan 2099, 16:59 GMT\+9"))
+
+
+def test_a_frame_without_cookies_offers_a_new_window(demo, page, expect):
+    # The same server under another name is another site, so its frame gets no cookies.
+    elsewhere = demo.url.replace("127.0.0.1", "localhost")
+    page.route(f"{elsewhere}/**", lambda route: route.continue_())
+    frame = open_as(page, elsewhere, "student-2")
+    with page.context.expect_page() as opened:
+        frame.get_by_role("button", name="Open in a new window").click()
+    window = opened.value
+    window.get_by_label("Your finished notebook").set_input_files(demo.samples / "sums.ipynb")
+    window.get_by_role("button", name="Hand in").click()
+    expect(window.get_by_role("heading", name="Feedback on sums")).to_be_visible()
