@@ -9,7 +9,7 @@ from typing import Any
 
 from autograder.sandbox.outcomes import Outcome, Raised, Returned
 from autograder.student.values import Wrong, expect
-from autograder.student.words import kind_of, show, show_call
+from autograder.student.words import kind_of, show, show_call, tip_for
 
 from .behaviour import behaviour, same_result
 from .known import Case, KnownAnswers, Mistake
@@ -122,7 +122,9 @@ class Function(Part):
             if fault.kind == "NotImplementedError":
                 return self.unanswered()
             mistake = self._match(case, outcomes)
-            return self.diagnosed(mistake, f"{tried}\nIt stopped with {fault}", "error")
+            return self.diagnosed(
+                mistake, f"{tried}\nIt stopped with {fault}{tip_for(str(fault))}", "error"
+            )
         mistake = self.named(fault) or self._match(case, outcomes)
         outcome = outcomes[case]
         problem = str(fault)

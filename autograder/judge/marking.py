@@ -30,6 +30,9 @@ from .reach import Reach
 
 MOST_STOPPED = 25  # cells; after each, a new child has to replay the notebook
 MOST_RERUNS = 4
+STUB_ABOVE_ANSWER = re.compile(
+    r"^([ \t]+)raise NotImplementedError\(\)(?=[ \t]*\n(?:[ \t]*(?:#.*)?\n)*\1[^\s#])", re.MULTILINE
+)
 UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
 
 
@@ -137,7 +140,10 @@ class Marking:
             is_answer = step.slot and step.slot.role == Role.ANSWER
             label = f"your `{step.slot.grade_id}` cell" if step.slot and is_answer else "your cell"
         # Plain tests are written for a kernel, which stops a cell at its first error.
-        code = Code(step.text, label, keep_going=not self._is_plain)
+        source = (
+            STUB_ABOVE_ANSWER.sub(r"\1pass", step.text) if step.own and self._parts else step.text
+        )
+        code = Code(source, label, keep_going=not self._is_plain)
         self._execute(step, code)
         for part in self._parts:
             if isinstance(part, Typed) and part.label in bound_by(step.text):
@@ -243,8 +249,10 @@ class Marking:
             used = [f"`{name}`" for name in wrong if name in session.notes["corrected"]]
             gain = verdict.share - judged.verdict.share
             if used and (gain > 0 or (gain == 0 and not all(map(self._right, wrong.values())))):
+                # Name the function at fault, not one in between that kept its own marks.
+                blamed = [f"`{name}`" for name, f in wrong.items() if not self._right(f)] or used
                 note = (
-                    f"This was judged with a corrected {' and '.join(used)}, "
+                    f"This was judged with a corrected {' and '.join(blamed)}, "
                     "so that the earlier mistake costs you only once."
                 )
                 judged.verdict = replace(verdict, message=f"{verdict.message}\n{note}".strip())

@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.sandbox.outcomes import Raised, Stopped
 from autograder.student.values import Wrong, as_choice, as_number, expect
-from autograder.student.words import show
+from autograder.student.words import show, tip_for
 
 from .known import KnownAnswers, Mistake
 from .workspace import Workspace
@@ -30,7 +30,7 @@ RIGHT = Verdict("right", share=1.0)
 
 def stopped_verdict(failure: Raised | Stopped) -> Verdict:
     if isinstance(failure, Raised):
-        return Verdict("error", f"Your code stopped with {failure}")
+        return Verdict("error", f"Your code stopped with {failure}{tip_for(str(failure))}")
     return Verdict("timeout" if failure.timeout else "error", str(failure))
 
 
@@ -92,7 +92,10 @@ class Typed(Part):
         if self.same(got, self.expected):
             return RIGHT
         mistake = next((m for m in self.known.mistakes if self.same(got, m.answer)), None)
-        return self.diagnosed(mistake, f"`{self.label}` is {show(value)}, which is not right.")
+        problem = f"`{self.label}` is {show(value)}, which is not right."
+        if isinstance(self, Number) and 0 < self.expected < 1 < got <= 100 and not mistake:
+            problem += " A share lies between 0 and 1; it is not a percentage."
+        return self.diagnosed(mistake, problem)
 
 
 class Number(Typed):

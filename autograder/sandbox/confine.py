@@ -134,5 +134,6 @@ def _seccomp_rules() -> Any:
 
 def _python_is_public() -> bool:
     """Under a folder that only root can enter, another user's later imports would all fail."""
-    needed = [*_library_folders(), os.__file__, psutil.__file__, __file__, str(Path.cwd())]
+    installed = [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
+    needed = [*installed, os.__file__, psutil.__file__, __file__, str(Path.cwd())]
     return all(is_public(Path(path)) for path in needed)

@@ -7,6 +7,8 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from types import CodeType
 from typing import Any, TypeVar
 
 from IPython.core.getipython import get_ipython
@@ -14,12 +16,12 @@ from IPython.display import display
 
 from .notes import LOOKS, Note
 from .values import Wrong, expect
-from .words import kind_of, show_call
+from .words import kind_of, show_call, tip_for
 
 Test = TypeVar("Test", bound=Callable[..., Note | None])
 STATE_WORDS = {
     "passed": "passes its self-check",
-    "form": "answered; part of it is checked for form only",
+    "form": "answered; what you typed in is checked for form only",
     "failed": "needs another look",
     "waiting": "not answered yet",
 }
@@ -40,7 +42,9 @@ def expect_call(
         expect(got, expected, tolerance=tolerance)
     except Wrong as wrong:
         call = show_call(getattr(function, "__name__", "your function"), arguments)
-        raise Wrong(f"Tried `{call}`.\n{wrong} {advice}".strip()) from None
+        raise Wrong(
+            f"Tried `{call}`.\n{wrong}" + f"\nWorth checking: {advice}" * bool(advice)
+        ) from None
 
 
 @dataclass
@@ -52,8 +56,12 @@ class SelfCheck:
     form_only: Sequence[str]
     hints_opened: int = field(default=0, init=False)
 
+    @property
+    def names(self) -> list[str]:
+        return list(inspect.signature(self.test).parameters)
+
     def run(self, namespace: dict[str, Any]) -> Note:
-        names = list(inspect.signature(self.test).parameters)
+        names = self.names
         waiting = [name for name in names if namespace.get(name, ...) is ...]
         if waiting:
             return self.waiting(f"Still to fill in: {_listed(waiting)}.")
@@ -61,7 +69,7 @@ class SelfCheck:
             own_note = self.test(*(namespace[name] for name in names))
         except NotImplementedError as error:
             unwritten = traceback.extract_tb(error.__traceback__)[-1].name
-            return self.waiting(f"Still to write: `{unwritten}`.")
+            return self.waiting(f"Still to write: `{unwritten}`, in place of its `raise` line.")
         except Wrong as wrong:
             return self.note("failed", "not yet", str(wrong))
         except Exception as error:
@@ -80,7 +88,11 @@ class SelfCheck:
         return self.note("form", "answered", caveat)
 
     def waiting(self, what: str) -> Note:
-        return self.note("waiting", "not answered yet", f"{what} Run your cell, then this one.")
+        return self.note(
+            "waiting",
+            "not answered yet",
+            f"{what} Run your cell, then this one. If your cell shows an error, mend that first.",
+        )
 
     def note(self, state: str, summary: str, *lines: str) -> Note:
         return Note(
@@ -107,6 +119,9 @@ class SelfChecks:
 
     def __call__(self, id: str) -> None:
         note = self._find(id).run(_notebook())
+        if note.state == "failed" and (earlier := self._failing_below(id)):
+            cause = f"This uses your answer to “{earlier.title}”, which fails too. Mend that first."
+            note = replace(note, lines=[cause, *note.lines])
         # `nbgrader validate` takes any cell that does not raise for a pass.
         if os.environ.get("NBGRADER_VALIDATING") and note.state in ("waiting", "failed"):
             raise AssertionError(note)
@@ -146,10 +161,31 @@ class SelfChecks:
             advice = "Come back and run it again after that."
             display(Note("waiting", f"This cell needs your answer to {titles}", [advice]))
 
+    def _failing_below(self, id: str) -> SelfCheck | None:
+        """The first earlier exercise that this answer calls, and that does not pass."""
+        namespace = _notebook()
+        called = _called_by(self._checks[id].names, namespace)
+        for earlier in takewhile(lambda check: check.id != id, self._checks.values()):
+            if called.intersection(earlier.names) and earlier.run(namespace).state == "failed":
+                return earlier
+        return None
+
     def _find(self, id: str) -> SelfCheck:
         if id not in self._checks:
             raise ValueError(f"There is no exercise {id!r}. Try one of: {', '.join(self._checks)}")
         return self._checks[id]
+
+
+def _called_by(names: Sequence[str], namespace: dict[str, Any]) -> set[str]:
+    found: set[str] = set()
+    waiting: list[Any] = [namespace.get(name) for name in names]
+    while waiting:
+        code = getattr(item := waiting.pop(), "__code__", item)
+        if isinstance(code, CodeType):
+            new = set(code.co_names) - found
+            found |= new
+            waiting += [*code.co_consts, *(namespace.get(name) for name in new)]
+    return found
 
 
 def _notebook() -> dict[str, Any]:
@@ -168,7 +204,7 @@ def _titled(title: str, words: str) -> str:
 
 def _explain(error: Exception) -> str:
     """The error, and the last line of the student's own that led to it."""
-    message = f"{type(error).__name__}: {error}"
+    message = f"{type(error).__name__}: {error}{tip_for(str(error))}"
     frames = list(traceback.walk_tb(error.__traceback__))
     own = [place for place in frames if place[0].f_globals is _notebook()]
     if not own:

@@ -149,7 +149,10 @@ def _longest_text(value: Any) -> int:
 
 
 def _differs(got: Any, expected: Any, what: str) -> Wrong:
-    return Wrong(f"{_start(what)} is {show(got)}, but it should be {show(expected)}.")
+    problem = f"{_start(what)} is {show(got)}, but it should be {show(expected)}."
+    numbers = all(isinstance(plain(value), int | float) for value in (got, expected))
+    is_percentage = numbers and expected and math.isclose(got, 100 * expected, rel_tol=RELATIVE)
+    return Wrong(problem + " Is it a percentage, where a share is wanted?" * bool(is_percentage))
 
 
 def _to_float(number: Any) -> float:

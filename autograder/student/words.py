@@ -1,5 +1,6 @@
 """Values put into words that a beginner can read."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,6 +8,10 @@ import numpy as np
 
 LONGEST = 240
 MOST_ITEMS = 16
+TIPS = {
+    r"bitwise_xor|for \^:": "In Python, a power is written `**`. `^` means something else.",
+    r"name '[A-Z]' is not defined": "If that letter is your answer, put it in quotes.",
+}
 
 
 class Foreign:
@@ -65,3 +70,8 @@ def _spell(value: Any, depth: int) -> str:
     if value is None or isinstance(value, str | int | range):
         return repr(value)
     return f"<{kind_of(value)}>"
+
+
+def tip_for(error: str) -> str:
+    """Advice on an error whose own words mislead a beginner, as a line to add to it."""
+    return next((f"\n{tip}" for pattern, tip in TIPS.items() if re.search(pattern, error)), "")

@@ -30,6 +30,8 @@ OUTCOME_OF = {(1, 1): "found", (1, 0): "missed", (0, 1): "false alarm", (0, 0): 
 
 def one_question(rule: Any, X: np.ndarray, y: np.ndarray) -> None:
     """Where a fitted rule cuts the training biopsies."""
+    while hasattr(rule, "steps"):  # a pipeline, which ends in the tree
+        rule = rule.steps[-1][1]
     column, threshold = rule.tree_.feature[0], rule.tree_.threshold[0]
     values, name = X[:, column], MEASUREMENTS[column]
     bins = np.linspace(values.min(), values.max(), 40).tolist()
@@ -101,10 +103,9 @@ def as_cases_get_rare(scores: dict[int, Sequence[float]]) -> None:
     ]:
         axes.plot(m, baseline, color=INK, linestyle="--", label="always benign")
         axes.plot(m, rule, color=BLUE, linewidth=2.5, label="the rule")
-        axes.invert_xaxis()
         axes.legend(frameon=False)
     accuracy.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    across = "Malignant biopsies kept, m (rarer to the right)"
+    across = "Malignant biopsies kept, m (rarer to the left)"
     label(accuracy, "The lead in accuracy changes hands", across, "Accuracy")
     label(found, "Only the rule ever finds a cancer", across, "Cancers found")
     show(figure, "As m falls, always benign overtakes the rule in accuracy, yet finds no cancer.")

@@ -83,3 +83,26 @@ def test_numbers_worked_out_with_a_wrong_function_in_the_same_cell_keep_their_ma
     source = work["ranking"]["source"].replace("np.mean(recalls)", "np.sum(recalls)")
     source = source.replace("= 0.925", "= balanced_accuracy([0.95, 0.9])")
     assert scores(graded(digits, ranking=source))["ranking"] == 3
+
+
+def test_an_answer_below_the_stubs_raise_earns_its_marks(tiny):
+    code = "def total(x):\n    raise NotImplementedError()\n\n    # mine\n    return sum(x)"
+    assert scores(graded(tiny, total=code))["total"] == 2
+
+
+def test_a_beginners_slips_get_a_tip(tiny, digits):
+    result = graded(
+        tiny,
+        total="def total(x): return 100 * sum(x)",
+        mean="def mean(x): return 1.5 ^ 2",
+        typed="six = 6\nlarger = B",
+    )
+    for id, tip in [("total", "percentage"), ("mean", "`**`"), ("typed", "in quotes")]:
+        assert tip in exercise(result, id).message
+    twice = graded(digits, twice="right_images, by_counting, by_formula = 342, 94, 0.95")
+    assert "not a percentage" in exercise(twice, "twice").message
+
+
+def test_the_function_at_fault_is_named_not_one_in_between(patients):
+    result = graded(patients, thin="def keep_rare(y, rare_label, m): return [0]")
+    assert "corrected `keep_rare`, so" in exercise(result, "many_splits").message

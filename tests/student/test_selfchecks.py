@@ -58,7 +58,7 @@ def check(run_cell, shown):
         ("total = 6", "failed", "should be a function, but it is the single number 6"),
         ("def total(numbers):\n    sum(numbers)", "failed", "is a `return` missing?"),
         ("def total(numbers):\n    return 5", "failed", "Tried `total([1, 2, 3])`"),
-        ("def total(numbers):\n    return 5", "failed", "be 6. Is every number counted?"),
+        ("def total(numbers):\n    return 5", "failed", "Worth checking: Is every number counted?"),
         (RIGHT, "passed", "inputs that you have not seen"),
     ],
 )
@@ -164,3 +164,15 @@ def test_text_stays_text_in_every_part_of_a_note():
     assert "<script" not in html
     assert html.count("&lt;script&gt;x&lt;/script&gt; &amp; <code") == 3
     assert html.count(">a &lt; b</code>") == 3
+
+
+def test_a_failure_points_to_the_earlier_answer_that_it_calls(check, run_cell, shown):
+    @check.exercise("mean", "Means")
+    def means(mean):
+        expect_call(mean, [EXAMPLE], 2)
+
+    run_cell("def total(x): return 5\ndef mean(x): return [total(x) / 3 for _ in x][0]")
+    check("mean")
+    run_cell("def mean(x): return 0")
+    check("mean")
+    assert ["“Totals”" in repr(note) for note in shown] == [True, False]

@@ -117,7 +117,7 @@ class Checker:
         told = self._tell(self._example(given, claim) or found, claim)
         told = (
             "A step forgets the other facts and the earlier lines; to reuse a result, make it a "
-            f"lemma. Here are numbers that break a forgotten fact, but not your reason. {told}"
+            f"lemma. Your reason alone cannot rule out odd numbers such as these. {told}"
         )
         if any(self._follows(tuple(claims), claim) for claims in self.facts.values()):
             return "wrong-reason", f"This step {alone}, but another fact would do. {told}"
