@@ -1,5 +1,8 @@
 """A course on nbgrader: release, gradebook, feedback and reports."""
 
+import os
+import shutil
+import sysconfig
 from typing import Any
 
 __all__ = ["use_engine"]
@@ -7,6 +10,9 @@ __all__ = ["use_engine"]
 
 def use_engine(c: Any) -> None:
     """Call this in nbgrader_config.py, so that nbgrader's own commands use this engine."""
+    # nbgrader runs `alembic` to make a gradebook, which fails where the venv is not activated.
+    if not shutil.which("alembic"):
+        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
     # By name, since importing nbgrader takes seconds and most commands do without it.
     plugins, stock = "autograder.course.plugins", "nbgrader.preprocessors"
     c.GenerateAssignment.preprocessors = [f"{plugins}.ReleaseNotebook"]

@@ -48,9 +48,10 @@ def _rehearse(grader: "Grader") -> None:
     result = grader.grade("the source", notebook_files(grader.assignment)).result
     if result.held:
         raise CourseError(f"The source of {result.assignment} cannot be graded: {result.reason}")
-    for exercise, marks in zip(grader.assignment.exercises, result.exercises, strict=True):
+    for marks in result.exercises:
         # An existing nbgrader course may leave out its model answers, or give them part marks.
-        if marks.outcome != "right" and (exercise.parts or marks.outcome in ("error", "timeout")):
+        excused = grader.assignment.is_plain and marks.outcome not in ("error", "timeout")
+        if marks.outcome != "right" and not excused:
             raise CourseError(
                 f"{result.assignment}/{marks.notebook}.ipynb, cell `{marks.cell}`: the source's "
                 f"own answer fails this check, so no one was graded.\n{marks.message}"

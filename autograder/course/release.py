@@ -34,7 +34,7 @@ def write_release(course: Course, grader: Grader) -> Path:
 
 
 def kit_files(assignment: Assignment) -> dict[str, bytes]:
-    if not any(exercise.parts for exercise in assignment.exercises):
+    if assignment.is_plain:
         return {}
     kit = {p.relative_to(KIT.parents[1]).as_posix(): p.read_bytes() for p in KIT.rglob("*.py")}
     return {"autograder/__init__.py": KIT_PACKAGE} | kit

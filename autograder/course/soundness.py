@@ -28,10 +28,11 @@ def worthless_results(grader: Grader) -> Iterator[tuple[str, Result]]:
 
 def refuse_free_marks(grader: Grader) -> None:
     assignment = grader.assignment
+    if assignment.is_plain:
+        return  # an existing nbgrader course may give marks for merely running its cells
     for what, result in worthless_results(grader):
-        for exercise, marks in zip(assignment.exercises, result.exercises, strict=False):
-            # An existing nbgrader course may hold a test that only reminds, and is worth nothing.
-            if marks.score and exercise.parts:
+        for marks in result.exercises:
+            if marks.score:
                 raise CourseError(
                     f"{assignment.name}/{marks.notebook}.ipynb, cell `{marks.cell}`: {what} earns "
                     "marks here. Can the check fail, and is the answer inside its solution region?"

@@ -29,5 +29,10 @@ class Assignment:
     others: Mapping[str, Texts]
 
     @property
+    def is_plain(self) -> bool:
+        """An nbgrader assignment that knows nothing of this package."""
+        return not any(exercise.parts for exercise in self.exercises)
+
+    @property
     def max_score(self) -> float:
         return sum(exercise.check.points for exercise in self.exercises)

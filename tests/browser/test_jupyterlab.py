@@ -58,7 +58,7 @@ def notebook(page, jupyter, tmp_path):
 def test_a_student_plays_with_the_lab_then_solves_an_exercise(page, notebook, expect):
     notebook.run_all()
     # An error in any cell would have stopped the run before this one.
-    expect(notebook.output("progress")).to_contain_text("0 of 10 exercises")
+    expect(notebook.output("progress")).to_contain_text("0 of 11 exercises")
 
     lab = notebook.output("lab_biopsies")
     picture = lab.locator("img.widget-image")
@@ -87,7 +87,7 @@ def test_a_student_plays_with_the_lab_then_solves_an_exercise(page, notebook, ex
     notebook.run("found_check")
     expect(note).to_contain_text("passes the examples here")
     notebook.run("progress")
-    expect(notebook.output("progress")).to_contain_text("1 of 10 exercises")
+    expect(notebook.output("progress")).to_contain_text("1 of 11 exercises")
 
 
 def pixels(picture):

@@ -36,6 +36,8 @@ ANYTHING = 'function("mean", key.mean, key.CASES, verify=lambda *_: None)'
         ("mean_check", check_cell("mean", 'function("mean", key.mean, [])', 3), "has no cases"),
         ("mean_check", check_cell("mean", ANYTHING, 3), "`mean_check`: the answer None earns"),
         ("mean_check", check_cell("mean", 'function("mean", int, key.CASES)', 3), "`mean_check`"),
+        ("mean_check", cell("mean_check", "assert True", points=3), "a blank notebook earns"),
+        ("mean_check", cell("mean_check", "assert mean([1]) == 2", points=3), "own answer fails"),
         ("mean", function_cell("mean", "return 0"), "`mean_check`: the source's own answer fails"),
     ],
 )

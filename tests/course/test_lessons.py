@@ -99,7 +99,9 @@ def test_run_all_on_the_blank_release_is_calm(lesson, tmp_path):
     outputs = run_all(tmp_path / f"{lesson.assignment.name}.ipynb")
     said = [output.get("data", {}).get("text/plain", "") for output in outputs]
     assert not [output for output in outputs if output.get("name") == "stderr"]
-    assert sum("not answered yet" in text for text in said) > len(lesson.assignment.exercises)
+    assert sum("not answered yet" in text.lower() for text in said) > len(
+        lesson.assignment.exercises
+    )
 
 
 @slow
