@@ -114,6 +114,7 @@ class Run:
         self._gradebook.record([result for result, _ in batch])
         for result, _ in batch:
             self._write_feedback(result, marks)
+            self._copy_receipts(result)
             self.results.put(result)
 
     def _marked(
@@ -168,6 +169,15 @@ class Run:
         write_feedback(
             paths, Standing(result, marks.get(result.student, Marks()), self.policy), only_if_stale
         )
+
+    def _copy_receipts(self, result: Result) -> None:
+        """nbgrader's exchange needs these beside the feedback, to know what it is feedback on."""
+        folder = Path(result.student, self.assignment)
+        for name in ("timestamp.txt", "submission_secret.txt"):
+            receipt = self.course.folder("submitted") / folder / name
+            if receipt.is_file() and not receipt.is_symlink():
+                for step in ("feedback",) if result.held else ("feedback", "autograded"):
+                    write_whole(self.course.folder(step) / folder / name, receipt.read_bytes())
 
     def _autograded(self, student: str) -> Path:
         return self.course.folder("autograded") / student / self.assignment

@@ -10,7 +10,7 @@ from nbgrader.apps import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 
 from autograder.course.settings import Course
-from tests.support import ROOT, WRONG_TOTAL, Work, run, slow
+from tests.support import ROOT, WRONG_TOTAL, Work, configure, run, slow
 
 
 def exchange_settings(folder):
@@ -80,6 +80,23 @@ def test_the_whole_cycle_on_the_command_line(tmp_path, digits, monkeypatch, auto
     ours = autograder("grade", "digits", "--json", "--dry-run").results[name]
     assert ours["score"] == ours["max_score"] - 3
     assert float(row["score"]) == pytest.approx(ours["score"] + 1.5)
+
+
+def test_feedback_from_our_command_goes_back_through_the_exchange(
+    course, tiny, autograder, tmp_path
+):
+    configure(course, exchange_settings(tmp_path))
+    for student in ("ann", "held"):
+        notebook = Work(tiny.assignment).submit(course, student)
+        notebook.with_name("timestamp.txt").write_text("2027-01-15 12:00:00.000000 UTC")
+        notebook.with_name("submission_secret.txt").write_text(student)
+    notebook.write_text("{")
+    autograder("grade", "sums", expect=1)
+    config = Course.at(course).config
+    api = NbGraderAPI(CourseDirectory(config=config, root=str(course)), config=config)
+    assert api.release_feedback("sums")["success"]
+    pages = [page.read_text() for page in tmp_path.glob("exchange/tiny/feedback/*.html")]
+    assert sorted("could not be marked" in page for page in pages) == [False, True]
 
 
 def test_nbgraders_export_gives_no_zero_for_held_work(course, tiny, autograder):
