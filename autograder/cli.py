@@ -56,7 +56,7 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None)
     say(f"Made a course in {folder}. Releasing {name}, and making up a synthetic class.")
     with Run(course, name) as run:
         grader = run.grader
-        from autograder.course.release import write_release
+        from autograder.course.authoring.release import write_release
 
         write_release(course, grader)
         hand_in_class(course, grader.assignment)
@@ -87,7 +87,7 @@ def release(assignments: Names = None) -> None:
     course = _course()
     for name in assignments or course.assignments:
         with open_grader(course, name) as grader:
-            from autograder.course.release import write_release
+            from autograder.course.authoring.release import write_release
 
             say(f"Released {name}. Hand out {os.path.relpath(write_release(course, grader))}")
 
@@ -101,7 +101,7 @@ def audit(assignments: Names = None) -> None:
     failed = False
     for name in assignments or course.assignments:
         with open_grader(course, name) as grader:
-            from autograder.course import audit as auditing
+            from autograder.course.auditing import audit as auditing
 
             found = auditing.audit(course, grader)
         terminal.show_audit(name, found)

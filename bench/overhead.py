@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+from autograder.course.authoring.synthetic import synthetic_student
 from autograder.course.engine import open_grader
 from autograder.course.settings import Course
 from autograder.course.starter import make_course
-from autograder.course.synthetic import synthetic_student
 from autograder.judge import marking
 from autograder.judge.grader import Grader
 from autograder.sandbox.session import Session

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import requests
 
+from autograder.course.authoring.synthetic import synthetic_student
 from autograder.course.engine import open_grader
 from autograder.course.settings import CONFIG, Course
 from autograder.course.starter import make_course
-from autograder.course.synthetic import synthetic_student
 from autograder.course.totals import standings
 from autograder.lms.lti.demo import free_port
 from autograder.lms.lti.service import serving

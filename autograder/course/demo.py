@@ -6,10 +6,10 @@ from pathlib import Path
 
 from autograder.judge.assignment import Assignment
 
+from .authoring.synthetic import blank_texts, notebook_files, synthetic_student
 from .files import write_whole
-from .release import zipped
 from .settings import Course
-from .synthetic import blank_texts, notebook_files, synthetic_student
+from .zips import zipped
 
 CLASS_SIZE = 20
 

@@ -31,7 +31,7 @@ def open_grader(course: Course, name: str) -> Iterator["Grader"]:
 
             from autograder.judge.grader import Grader
 
-            from .loading import load_assignment
+            from .authoring.loading import load_assignment
 
             grader = Grader(load_assignment(course, name), sandbox)
         finally:
@@ -43,7 +43,7 @@ def open_grader(course: Course, name: str) -> Iterator["Grader"]:
 
 def _rehearse(grader: "Grader") -> None:
     """If right answers fail here, then the fault is ours, and no student may pay for it."""
-    from .synthetic import notebook_files
+    from .authoring.synthetic import notebook_files
 
     result = grader.grade("the source", notebook_files(grader.assignment)).result
     if result.held:

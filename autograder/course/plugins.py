@@ -16,17 +16,17 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from autograder.errors import CourseError
 from autograder.intake.finding import HandIn, files_in
 
+from .authoring.release import kit_files
+from .authoring.soundness import refuse_free_marks
 from .collecting import enter
 from .engine import open_grader
 from .feedback import feedback_page
 from .files import one_run_at_a_time, write_whole
 from .gradebook import Gradebook
 from .grading import Run
-from .release import kit_files
 from .roster import roster
 from .settings import Course
 from .sheets import csv_text
-from .soundness import refuse_free_marks
 from .tasks import Marked, grade_task
 from .totals import Standing, standings
 

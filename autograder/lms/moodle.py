@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from autograder.course.release import zipped
 from autograder.course.sheets import csv_text
+from autograder.course.zips import zipped
 from autograder.errors import CourseError
 from autograder.intake.tables import Table, read_table
 

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from autograder.course.loading import load_assignment
+from autograder.course.authoring.loading import load_assignment
 from autograder.course.settings import Course
 from tests.support import Work, slow
 

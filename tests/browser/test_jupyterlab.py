@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from autograder.course.authoring.loading import load_assignment
+from autograder.course.authoring.release import released_files
 from autograder.course.files import write_whole
-from autograder.course.loading import load_assignment
-from autograder.course.release import released_files
 from autograder.course.settings import Course
 from tests.support import ROOT, slow
 

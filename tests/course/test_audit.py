@@ -1,4 +1,4 @@
-from autograder.course.audit import audit
+from autograder.course.auditing.audit import audit
 from autograder.course.settings import Course
 from tests.support import KEY, ROOT, slow
 

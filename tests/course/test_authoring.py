@@ -5,7 +5,7 @@ import re
 import pytest
 from scipy.stats import binom
 
-from autograder.course.standalone import function_source
+from autograder.course.authoring.standalone import function_source
 from tests.support import (
     CONFIG,
     ROOT,

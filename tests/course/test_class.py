@@ -2,8 +2,8 @@
 
 import pytest
 
-from autograder.course.release import zipped
 from autograder.course.roster import Student, read_roster
+from autograder.course.zips import zipped
 from autograder.errors import CourseError
 from autograder.intake.finding import Finder
 from autograder.limits import Limits

@@ -4,10 +4,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from autograder.course.auditing.leaks import leaks, secret_lines
+from autograder.course.authoring.release import released_files
 from autograder.course.feedback import feedback_page
-from autograder.course.leaks import leaks, secret_lines
 from autograder.course.marks import Marks
-from autograder.course.release import released_files
 from autograder.course.settings import Course
 from autograder.course.totals import Standing
 from autograder.judge.functions import Function

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from autograder.checks import KnownAnswers, case, function
-from autograder.course.loading import load_assignment
-from autograder.course.mutants import MutantReport, try_mutants
+from autograder.course.auditing.mutants import MutantReport, try_mutants
+from autograder.course.authoring.loading import load_assignment
 from autograder.course.settings import Course
 from autograder.judge.functions import Function
 from autograder.judge.parts import Number

@@ -4,9 +4,9 @@ import zipfile
 import nbformat
 import pytest
 
-from autograder.course.leaks import leaks, secret_lines
-from autograder.course.loading import load_assignment
-from autograder.course.release import released_files
+from autograder.course.auditing.leaks import leaks, secret_lines
+from autograder.course.authoring.loading import load_assignment
+from autograder.course.authoring.release import released_files
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from tests.support import ROOT, make_tiny_course, tiny_cells

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import pytest
 
-from autograder.course.release import zipped
+from autograder.course.zips import zipped
 from autograder.errors import CourseError
 from autograder.intake.downloads import read_download
 from autograder.intake.finding import Finder

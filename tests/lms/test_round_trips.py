@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from autograder.course.grading import Run
-from autograder.course.release import zipped
+from autograder.course.zips import zipped
 from tests.support import WRONG_TOTAL, Work, configure, mark_by_hand
 
 CANVAS = """\

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from autograder.course.fingerprint import engine_files
 from autograder.course.portable import portable_course
-from autograder.course.release import zipped
 from autograder.course.settings import Course
+from autograder.course.zips import zipped
 
 from .results import UNFINISHED, held_results
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from autograder.course.authoring.synthetic import synthetic_student
 from autograder.course.files import write_whole
 from autograder.course.portable import portable_course
 from autograder.course.settings import CONFIG, Course
 from autograder.course.starter import make_course
-from autograder.course.synthetic import synthetic_student
 
 from .service import Service, serving
 from .settings import Settings

@@ -14,14 +14,15 @@ from pathlib import Path
 from huey import SqliteHuey
 
 from autograder.course.attempts import Attempts, attempt_from
+from autograder.course.authoring.release import released_files
 from autograder.course.collecting import Entrant
 from autograder.course.files import one_run_at_a_time
 from autograder.course.fingerprint import course_fingerprint
 from autograder.course.grading import Run
 from autograder.course.policy import Policy
-from autograder.course.release import released_files, zipped
 from autograder.course.settings import Course
 from autograder.course.tasks import grade_task, task_for
+from autograder.course.zips import zipped
 from autograder.errors import CourseError
 from autograder.intake.finding import HandIn
 from autograder.result import Result

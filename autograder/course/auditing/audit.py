@@ -11,15 +11,15 @@ from autograder.judge.known import Mistake
 from autograder.judge.parts import Part
 from autograder.result import Result
 
-from .feedback import feedback_page
-from .jobs import all_cores, run_jobs
+from ..authoring.release import released_files
+from ..authoring.soundness import worthless_results
+from ..authoring.synthetic import answer_texts, notebook_files
+from ..feedback import feedback_page
+from ..jobs import all_cores, run_jobs
+from ..settings import Course
+from ..totals import Standing
 from .leaks import leaks, secret_lines
 from .mutants import try_mutants
-from .release import released_files
-from .settings import Course
-from .soundness import worthless_results
-from .synthetic import answer_texts, notebook_files
-from .totals import Standing
 
 SELF_CHECK = "the self-check of"
 

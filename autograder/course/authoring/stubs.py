@@ -11,8 +11,8 @@ from nbgrader import preprocessors as stock
 
 from autograder.intake.statements import parse
 
+from ..settings import Course
 from .markers import Region, regions
-from .settings import Course
 
 
 def instructors_version(notebook: NotebookNode, course: Course, assignment: str) -> NotebookNode:

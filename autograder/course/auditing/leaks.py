@@ -9,9 +9,9 @@ from autograder.intake.handout import Role
 from autograder.judge.assignment import Assignment
 from autograder.judge.functions import Function
 
-from .markers import regions
-from .settings import Course
-from .standalone import function_source
+from ..authoring.markers import regions
+from ..authoring.standalone import function_source
+from ..settings import Course
 
 # Shorter lines, such as `return total`, say nothing and turn up everywhere.
 TELLING = 30

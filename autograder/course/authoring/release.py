@@ -1,7 +1,5 @@
 """Writes release/<assignment>/ and the zip to hand out."""
 
-import io
-import zipfile
 from pathlib import Path
 
 import nbformat
@@ -9,12 +7,12 @@ import nbformat
 from autograder.judge.assignment import Assignment
 from autograder.judge.grader import Grader
 
-from .files import write_whole
-from .settings import KIT, Course
+from ..files import write_whole
+from ..settings import KIT, Course
+from ..zips import zipped
 from .soundness import refuse_free_marks
 
 KIT_PACKAGE = b'"""The self-checks that this notebook uses. Keep this folder beside it."""\n'
-ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # fixed, so that releasing again changes nothing
 
 
 def write_release(course: Course, grader: Grader) -> Path:
@@ -46,13 +44,3 @@ def released_files(assignment: Assignment) -> dict[str, bytes]:
         text = nbformat.v4.writes_json(nbformat.from_dict(handout.notebook({})))
         files[f"{handout.name}.ipynb"] = f"{text}\n".encode()
     return files | kit_files(assignment)
-
-
-def zipped(files: dict[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in sorted(files.items()):
-            member = zipfile.ZipInfo(name, ZIP_DATE)
-            member.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()

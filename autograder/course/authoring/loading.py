@@ -25,8 +25,8 @@ from autograder.judge.functions import Function
 from autograder.judge.hidden import declared_parts
 from autograder.judge.parts import Part
 
+from ..settings import Course
 from .markers import marker_slips, regions
-from .settings import Course
 from .stubs import instructors_version, students_version
 
 JUDGED = re.compile(r"^\s*(from|import) autograder(\.| import )checks\b", re.MULTILINE)

@@ -1,0 +1,1 @@
+"""`autograder audit`: known answers, leaks, and mutants of the references."""
