@@ -48,6 +48,16 @@ class WrittenAnswer:
 
 
 @dataclass
+class OutdatedMark:
+    """A manual mark that was given for an answer which a later attempt has changed."""
+
+    notebook: str
+    cell: str
+    score: float
+    answer: str  # a digest of the answer that was marked
+
+
+@dataclass
 class Result:
     student: str
     assignment: str
@@ -65,6 +75,7 @@ class Result:
     submitted_at: str | None = None
     marked_late: bool = False  # by the LMS, which may give no time
     identity: dict[str, str] = field(default_factory=dict)  # what an LMS knows the student by
+    outdated_marks: list[OutdatedMark] = field(default_factory=list)
     fingerprint: str | None = None  # of all that the marks depend on
     last_good: "Result | None" = None  # only beside a held result, and never its mark
     format: int = FORMAT
@@ -86,5 +97,6 @@ class Result:
             for exercise in record["exercises"]
         ]
         result.written = [WrittenAnswer(**answer) for answer in record["written"]]
+        result.outdated_marks = [OutdatedMark(**mark) for mark in record["outdated_marks"]]
         result.last_good = record["last_good"] and cls.from_json(record["last_good"])
         return result

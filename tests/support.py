@@ -178,7 +178,8 @@ def configure(course, *lines):
 def mark_by_hand(course, student, score, comment=None, cell="why"):
     """As formgrader does."""
     with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as gradebook:
-        gradebook.find_grade(cell, "sums", "sums", student).manual_score = score
+        grade = gradebook.find_grade(cell, "sums", "sums", student)
+        grade.manual_score, grade.needs_manual_grade = score, False
         if comment:
             gradebook.find_comment(cell, "sums", "sums", student).manual_comment = comment
         gradebook.db.commit()

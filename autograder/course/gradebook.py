@@ -157,7 +157,13 @@ class Gradebook:
             self._entries(GRADES, handed, grades)
             self._entries(COMMENTS, handed, comments)
             marked = (GRADES.c.notebook_id == handed) & GRADES.c.manual_score.is_not(None)
-            self._db.execute(update(GRADES).where(marked).values(needs_manual_grade=False))
+            outdated = [
+                cells.get(("grade", mark.cell)) or cells["task", mark.cell]
+                for mark in result.outdated_marks
+                if mark.notebook == name
+            ]
+            review = GRADES.c.cell_id.in_(outdated)
+            self._db.execute(update(GRADES).where(marked).values(needs_manual_grade=review))
 
     def _row(self, table: Any, key: dict[str, str], values: dict[str, Any]) -> str:
         found = self._db.execute(select(table.c.id).filter_by(**key)).scalar()

@@ -17,6 +17,7 @@ from .feedback import feedback_paths, write_feedback
 from .files import one_run_at_a_time, write_whole
 from .fingerprint import course_fingerprint
 from .marks import Marks, manual_marks, recorded_students
+from .outdated import outdated_marks
 from .policy import Policy
 from .results import Results
 from .settings import Course
@@ -112,6 +113,8 @@ class Run:
             for name, text in notebooks.items():
                 write_whole(self._autograded(result.student) / f"{name}.ipynb", text)
         self._gradebook.record([result for result, _ in batch])
+        if any(result.outdated_marks for result, _ in batch):
+            marks = manual_marks(self.course, self.assignment)  # some are now up for review
         for result, _ in batch:
             self._write_feedback(result, marks)
             self._copy_receipts(result)
@@ -159,8 +162,10 @@ class Run:
         last_good = last.last_good if last and last.held else last
         if result.held:
             result.last_good = last_good
-        elif last_good and last_good.attempt != result.attempt and marks.scores:
-            result.flags.append("The manual marks were given to an earlier attempt.")
+        elif last_good:
+            result.outdated_marks = outdated_marks(result, last_good, marks)
+            if result.outdated_marks:
+                log.warning("%s has changed an answer that was marked by hand.", result.student)
 
     def _write_feedback(
         self, result: Result, marks: dict[str, Marks], only_if_stale: bool = False

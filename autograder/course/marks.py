@@ -38,6 +38,7 @@ class Marks:
     scores: dict[Cell, float] = field(default_factory=dict)
     extra_credit: dict[Cell, float] = field(default_factory=dict)
     comments: dict[Cell, str] = field(default_factory=dict)
+    unresolved: dict[Cell, float] = field(default_factory=dict)  # scores up for review
 
 
 def sqlite_path(course: Course) -> Path | None:
@@ -86,13 +87,14 @@ def recorded_students(course: Course, assignment: str) -> set[str]:
 
 def manual_marks(course: Course, assignment: str) -> dict[str, Marks]:
     marks: dict[str, Marks] = {}
-    for table, column, kind in [
-        ("grade", "manual_score", "scores"),
-        ("grade", "extra_credit", "extra_credit"),
-        ("comment", "manual_comment", "comments"),
+    for table, column, kind, condition in [
+        ("grade", "manual_score", "scores", ""),
+        ("grade", "manual_score", "unresolved", "AND entry.needs_manual_grade"),
+        ("grade", "extra_credit", "extra_credit", ""),
+        ("comment", "manual_comment", "comments", ""),
     ]:
         sql = f"{WHOSE}, entry.{column} FROM {table} entry {OF_ASSIGNMENT}"
-        sql += f" WHERE entry.{column} IS NOT NULL ORDER BY 1, 2, 3"
+        sql += f" WHERE entry.{column} IS NOT NULL {condition} ORDER BY 1, 2, 3"
         for student, notebook, cell, value in query(course, sql, assignment=assignment):
             getattr(marks.setdefault(student, Marks()), kind)[notebook, cell] = value
     return marks

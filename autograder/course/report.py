@@ -76,8 +76,8 @@ class Report:
             return Person(result.student, link, remark)
 
         self.max_score = result.max_score
-        if result.flags:
-            self.flagged.append(person(" ".join(result.flags)))
+        if standing.flags:
+            self.flagged.append(person(" ".join(standing.flags)))
         if result.held:
             self.held.append(person(result.reason or ""))
             return

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from autograder.result import Result, WrittenAnswer
+from autograder.result import OutdatedMark, Result, WrittenAnswer
 
 from .marks import Cell, Marks, manual_marks
 from .policy import Policy
@@ -17,7 +17,26 @@ class Standing:
     marks: Marks = field(default_factory=Marks)
     policy: Policy = Policy()
 
+    @property
+    def outdated(self) -> list[OutdatedMark]:
+        """These do not count until the marker changes them, or resolves them in formgrader."""
+        marks, unresolved = self.result.outdated_marks, self.marks.unresolved
+        return [mark for mark in marks if unresolved.get((mark.notebook, mark.cell)) == mark.score]
+
+    def is_outdated(self, cell: Cell) -> bool:
+        return any((mark.notebook, mark.cell) == cell for mark in self.outdated)
+
+    @property
+    def flags(self) -> list[str]:
+        return self.result.flags + [
+            f"The manual mark for `{mark.cell}` was given to an earlier answer. "
+            "It counts again once it is resolved in formgrader."
+            for mark in self.outdated
+        ]
+
     def score_of(self, cell: Cell, automatic: float | None) -> float | None:
+        if self.is_outdated(cell):
+            return automatic
         score = self.marks.scores.get(cell, automatic)
         return None if score is None else score + self.marks.extra_credit.get(cell, 0)
 

@@ -26,7 +26,7 @@ def plain_csv(course: Course, assignment: str, standings: list[Standing]) -> str
             "submitted_at": result.submitted_at,
             "reason": result.reason,
             "last_good_score": result.last_good and result.last_good.score,
-            "flags": " ".join(result.flags),
+            "flags": " ".join(standing.flags),
         }
         if not result.held:
             row |= {

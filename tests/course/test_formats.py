@@ -18,6 +18,7 @@ RESULT = """{"student": "ann", "assignment": "sums", "status": "graded", "reason
 "behaviour": "ab"}], "code": "", "output": ""}], "written": [{"id": "why", "notebook": "sums",
 "max_score": 3.0, "section": "", "answered": true, "text": "Because."}], "repairs": [], "flags": [],
 "notes": [], "isolation": "full", "attempt": 1, "submitted_at": null, "marked_late": false,
+"outdated_marks": [{"notebook": "sums", "cell": "why", "score": 1.0, "answer": "gh"}],
 "identity": {}, "fingerprint": "cd", "last_good": null, "format": 1}"""
 ATTEMPT = """{"number": 1, "digest": "ef", "origin": "imported",
 "time": "2027-01-15T12:00:00+00:00",
@@ -36,6 +37,7 @@ def test_format_1_opens_whole(course):
     results, attempts = store(course, 1)
     result, (attempt,) = results.get("ann"), attempts.of("ann")
     assert (result.exercises[0].parts[0].mistake, result.written[0].text) == ("skips", "Because.")
+    assert result.outdated_marks[0].score == 1
     assert (attempt.identity["id"], attempt.when.day) == ("4021", 15)
     assert attempt.read() == {"sums.ipynb": b"{}"}
 

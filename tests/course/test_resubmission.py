@@ -1,0 +1,89 @@
+"""A manual mark belongs to the answer that it was given for."""
+
+import pytest
+from nbgrader.api import Gradebook
+
+from tests.support import WRONG_TOTAL, Work, configure, exported, mark_by_hand
+
+
+@pytest.fixture
+def hand_in(course, tiny, autograder):
+    def graded_row(**answers):
+        Work(tiny.assignment, **answers).submit(course, "ann")
+        autograder("grade", "sums")
+        return exported(autograder)["ann"]
+
+    return graded_row
+
+
+def in_formgrader(course, cell="why"):
+    with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as gradebook:
+        grade = gradebook.find_grade(cell, "sums", "sums", "ann")
+        return grade.manual_score, grade.needs_manual_grade
+
+
+def test_a_rewritten_answer_waits_until_its_old_mark_is_resolved(course, hand_in, autograder):
+    hand_in(why="No idea.")
+    mark_by_hand(course, "ann", 0.5, "Think of outliers.")
+
+    row = hand_in(why="An outlier pulls it.")
+
+    assert (row["why"], row["written_unmarked"], float(row["total"])) == ("", "1", 7)
+    assert "`why`" in row["flags"]
+    assert in_formgrader(course) == (0.5, True)
+    page = (course / "feedback/ann/sums/sums.html").read_text()
+    assert "On an earlier attempt, your marker said:</strong> Think of outliers." in page
+    assert "7 <small>of 10 so far" in page
+
+    autograder("grade", "sums", "--force")
+    assert exported(autograder)["ann"] == row
+
+    mark_by_hand(course, "ann", 0.5)  # the Resolve button
+    row = exported(autograder)["ann"]
+    assert (float(row["total"]), row["flags"]) == (7.5, "")
+    autograder("grade", "sums", "--force")
+    assert (exported(autograder)["ann"], in_formgrader(course)) == (row, (0.5, False))
+
+
+def test_a_mended_exercise_is_not_held_to_its_old_part_mark(course, hand_in):
+    hand_in(total=WRONG_TOTAL, why="An outlier pulls it.")
+    mark_by_hand(course, "ann", 1, cell="total_check")
+    mark_by_hand(course, "ann", 3)
+
+    row = hand_in(why="An outlier pulls it.")
+
+    assert (float(row["why"]), float(row["total"])) == (3, 10)
+    assert in_formgrader(course, "total_check") == (1, True)
+    assert in_formgrader(course) == (3, False)
+
+
+def test_the_mark_counts_again_when_its_answer_does(course, hand_in, autograder):
+    hand_in(why="An outlier pulls it.")
+    mark_by_hand(course, "ann", 3)
+    assert hand_in(why="Something else.", total=WRONG_TOTAL)["why"] == ""
+
+    configure(course, 'c.Policy.attempt = "best"')
+    autograder("grade", "sums")
+
+    assert float(exported(autograder)["ann"]["total"]) == 10
+    assert in_formgrader(course) == (3, False)
+
+
+def test_a_held_attempt_in_between_hides_no_change(course, hand_in, autograder):
+    hand_in(why="No idea.")
+    mark_by_hand(course, "ann", 0)
+    (course / "submitted/ann/sums/sums.ipynb").write_text("{")
+    autograder("grade", "sums", expect=1)
+
+    assert hand_in(why="An outlier pulls it.")["written_unmarked"] == "1"
+
+
+def test_a_new_score_set_by_a_script_counts(course, hand_in, autograder):
+    hand_in(why="No idea.")
+    mark_by_hand(course, "ann", 0)
+    hand_in(why="An outlier pulls it.")
+    with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as gradebook:
+        gradebook.find_grade("why", "sums", "sums", "ann").manual_score = 3
+        gradebook.db.commit()
+
+    assert float(exported(autograder)["ann"]["total"]) == 10
