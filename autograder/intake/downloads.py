@@ -3,6 +3,7 @@
 import os
 import re
 import statistics
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +14,9 @@ from .text import decode
 
 CANVAS_IDS = re.compile(
     r"(?=_(?:(LATE|late)_)?([1-9]\d*)_(?:([1-9]\d*)_(.+)|((?:text|link)\.html))$)"
+)
+DATE = re.compile(
+    r"(?<=_)(20\d\d_\d\d?_\d\d?|\d\d?_\d\d?_20\d\d|20\d\d[01]\d[0-3]\d_\d{4}(\d\d)?)(?!\d)"
 )
 CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z0-9]+)_(?:(\d+)_)?(.+)")
 MOODLE = re.compile(r"([^/]*?)_(\d+)_assignsubmission_[a-z]+(?:_?/|_)(.+)")
@@ -51,7 +55,9 @@ def read_download(files: Files) -> tuple[dict[Sender, dict[str, Path]], list[str
     unmatched = sorted(files.keys() - {path for path, _, _ in matched})
     # Canvas's pattern is loose enough for a stray file to fit it by chance.
     strays = {path.partition("/")[0] for path in unmatched if ".ipynb" in path.lower()}
-    if not matched or (matched[0][1].lms == "canvas" and len(strays) > len(matched)):
+    work = [path for path, _, _ in matched if re.search(r"\.(ipynb|zip)", path, re.IGNORECASE)]
+    by_chance = len(strays) > (len(matched) if work else 0)
+    if not matched or (matched[0][1].lms == "canvas" and by_chance):
         return None
     attempts: dict[Sender, dict[str, Path]] = {}
     for path, sender, name in matched:
@@ -70,15 +76,24 @@ def names_a_sender(path: str) -> bool:
 
 def _canvas_readings(name: str) -> list[re.Match[str]]:
     """Canvas starts with the student's name in lower case, as one word."""
+    dates = [range(*date.span()) for date in DATE.finditer(name)]
     return [
         match
         for match in CANVAS_IDS.finditer(name)
         if not re.search(r"[A-Z .-]", name[: match.start()])
         and len(match[2] + (match[3] or "00")) > 3
+        and not any(match.start(2) in date for date in dates)
     ]
 
 
 def _canvas(files: Files) -> Matched:
+    """A number that stands under two names is no one's id, and would make two students one."""
+    matched = list(_read_as_canvas(files))
+    names = Counter(id for id, _ in {(sender.id, sender.name) for _, sender, _ in matched})
+    return (match for match in matched if names[match[1].id] == 1)
+
+
+def _read_as_canvas(files: Files) -> Matched:
     readings = {path: _canvas_readings(path) for path in files if "/" not in path}
     plain = [len(found[0][3]) for found in readings.values() if len(found) == 1 and found[0][3]]
 
@@ -138,7 +153,7 @@ def _brightspace(files: Files) -> Matched:
 
 
 def _brightspace_time(stamp: str) -> datetime | None:
-    tidy = " ".join(stamp.replace(",", " ").replace(".", "").split())
+    tidy = " ".join(stamp.replace(",", " ").replace(".", "").replace("Sept ", "Sep ").split())
     if not (match := re.fullmatch(r"(.+) (\d\d?)[:_h]?(\d\d) ?([AP]M)?", tidy, re.IGNORECASE)):
         return None
     hour = int(match[2]) % 12 + 12 * (match[4].upper() == "PM") if match[4] else int(match[2])

@@ -89,7 +89,11 @@ class Finder:
     def at(self, path: Path) -> list[HandIn]:
         if path.is_dir():
             folder = path.resolve()
-            return self._in_download(folder) or self._named(folder) or self._in_folder(folder)
+            if found := self._in_download(folder) or self._named(folder):
+                return found
+            if any(map(_is_zipped_download, entries(folder))):  # one for each section, say
+                return [hand_in for entry in entries(folder) for hand_in in self.at(entry)]
+            return self._in_folder(folder)
         if not path.is_file():
             raise CourseError(f"There is no file or folder {path}.")
         with path.open("rb") as file:
@@ -203,6 +207,11 @@ def _has_notebook(hand_in: HandIn) -> bool:
 
 def _stem(path: Path) -> str:
     return name_of(path) if path.is_dir() else ENDINGS.sub("", name_of(path))
+
+
+def _is_zipped_download(path: Path) -> bool:
+    names = member_names(path) if path.is_file() and is_zip(path.name, b"") else []
+    return any(".ipynb" in name.lower() and names_a_sender(name) for name in names)
 
 
 def _is_a_class(names: list[str]) -> bool:

@@ -66,8 +66,25 @@ def test_attempts_are_never_mixed_and_a_receipt_settles_underscores(tmp_path):
     ]
 
 
-def test_loose_notebooks_are_no_download(tmp_path):
-    assert read(tmp_path, "s01.ipynb", "s02.ipynb", "s03_2026_03_final.ipynb") is None
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["s01.ipynb", "s02.ipynb", "s03_2026_03_final.ipynb"],
+        ["ann_2026_10_12.ipynb"],
+        ["ann_2026_10_12_sums.ipynb"],
+        ["ann_12_10_2026_sums.ipynb"],
+        ["ann_20261012_1530_sums.ipynb"],
+        ["ann_101_2026_sums.ipynb", "bo_101_2026_sums.ipynb"],
+        ["sums.ipynb", "rain_1990_2020_daily.csv"],
+    ],
+)
+def test_loose_files_are_no_download(tmp_path, names):
+    assert read(tmp_path, *names) is None
+
+
+def test_brightspace_may_write_september_as_sept(tmp_path):
+    ((sender,), _) = read(tmp_path, "1-2 - Ada - Sept 4, 2026 915 PM/x.ipynb")
+    assert sender.time == EVENING.replace(month=9)
 
 
 def test_accents_survive_a_zip_without_the_utf8_flag(tmp_path):
