@@ -231,11 +231,11 @@ def _course() -> "Course":
     return Course.at(Path.cwd())
 
 
-def _grade(run: "Run", paths: list[Path], as_json: bool, **how: Any) -> int:
+def _grade(run: "Run", paths: list[Path], as_json: bool, force: bool = False, **how: Any) -> int:
     """Returns how many were held."""
-    entrants = run.collect(paths)
+    entrants = run.collect(paths, force)
     summary = terminal.Summary(len(entrants))
-    results = run.grade(entrants, **how)
+    results = run.grade(entrants, force, **how)
     for result in terminal.with_progress(results, len(entrants), "Submissions"):
         summary.add(result)
         if as_json:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import os
 import shutil
 from collections.abc import Mapping
@@ -11,12 +12,15 @@ from pathlib import Path
 
 from autograder.errors import CourseError, Held
 from autograder.intake.finding import HandIn, files_in
+from autograder.intake.times import parse_zone
 from autograder.limits import MEGABYTE, Limits
 
+from .files import write_whole
 from .settings import Course
 
+log = logging.getLogger("autograder")
 FORMAT = 1
-RECORD = "attempt.json"
+RECORD, CONFLICT = "attempt.json", "conflict.txt"
 
 
 @dataclass
@@ -34,6 +38,11 @@ class Attempt:
     @property
     def when(self) -> datetime | None:
         return datetime.fromisoformat(self.time) if self.time else None
+
+    @property
+    def is_stamped(self) -> bool:
+        """With an LMS's own wording of its time, which names no zone and may be unreadable."""
+        return bool(self.identity.get("stamp"))
 
     def read(self) -> dict[str, bytes]:
         if self.refused:
@@ -84,9 +93,26 @@ def _too_large(hand_in: HandIn, limits: Limits) -> str | None:
     return None
 
 
+def _hallmark(attempt: Attempt) -> tuple[object, ...]:
+    return attempt.digest, attempt.time, attempt.late
+
+
+def _corrects_time(attempt: Attempt, last: Attempt) -> bool:
+    """The same files in submitted/, with an earlier time: someone has mended timestamp.txt."""
+    same_files = attempt.origin == "submitted" and attempt.digest == last.digest
+    return bool(same_files and attempt.when and last.when and attempt.when < last.when)
+
+
+def _record(attempt: Attempt) -> str:
+    record = asdict(attempt) | {"format": FORMAT}
+    del record["files"]
+    return json.dumps(record, indent=1)
+
+
 class Attempts:
     def __init__(self, course: Course, assignment: str) -> None:
         self.folder = course.folder("attempts") / assignment
+        self._zone = course.config.get("Policy", {}).get("timezone", "UTC")
 
     def students(self) -> list[str]:
         return sorted({record.parents[1].name for record in self.folder.glob(f"*/[0-9]*/{RECORD}")})
@@ -95,20 +121,52 @@ class Attempts:
         records = (self.folder / student).glob(f"[0-9]*/{RECORD}")
         return sorted(map(self._read, records), key=lambda attempt: attempt.number)
 
-    def add(self, student: str, attempt: Attempt, kept: list[Attempt], store: bool = True) -> int:
+    def conflict(self, student: str) -> str | None:
+        path = self.folder / student / CONFLICT
+        return path.read_bytes().decode() if path.exists() else None
+
+    def note_conflict(self, student: str, conflict: str | None) -> None:
+        if conflict:
+            write_whole(self.folder / student / CONFLICT, conflict)
+        else:
+            (self.folder / student / CONFLICT).unlink(missing_ok=True)
+
+    def add(
+        self,
+        student: str,
+        attempt: Attempt,
+        kept: list[Attempt],
+        store: bool = True,
+        force: bool = False,
+    ) -> int:
         """Add the attempt to `kept`, unless it is one of them. Returns its number either way."""
-        # With nothing to tell them by, an old file handed in again after another is a new attempt.
-        told_apart = attempt.time or attempt.identity
-        for rival in kept if told_apart else [a for a in kept if a.origin == attempt.origin][-1:]:
-            if (rival.digest, rival.time, rival.late) == (
-                attempt.digest,
-                attempt.time,
-                attempt.late,
-            ):
-                return rival.number
+        self._set_zone(attempt)
+        last = next((a for a in reversed(kept) if a.origin == attempt.origin), None)
+        if last and _corrects_time(attempt, last):
+            last.time = attempt.time
+            if store:
+                write_whole(self.folder / student / str(last.number) / RECORD, _record(last))
+            return last.number
+        same = [a for a in kept if _hallmark(a) == _hallmark(attempt)]
+        if same and (attempt.time or attempt.is_stamped or same[-1] is last):
+            return same[-1].number
+        # With no time to tell by, this is a return to earlier work, or an old download read again.
+        if same and attempt.identity and not force:
+            log.warning(
+                "%s: this is attempt %d again, so attempt %d is still the latest. "
+                "Add --force to make it a new one.",
+                *(student, same[-1].number, kept[-1].number),
+            )
+            return same[-1].number
         attempt.number = kept[-1].number + 1 if kept else 1
         kept.append(self._store(student, attempt) if store else attempt)
         return attempt.number
+
+    def _set_zone(self, attempt: Attempt) -> Attempt:
+        """At every reading, since the course's zone may be set or mended after an import."""
+        if attempt.is_stamped and attempt.when:
+            attempt.time = attempt.when.replace(tzinfo=parse_zone(self._zone)).isoformat()
+        return attempt
 
     def _store(self, student: str, attempt: Attempt) -> Attempt:
         draft = self.folder / student / f".draft-{os.getpid()}"
@@ -117,9 +175,7 @@ class Attempts:
         for name, content in ({} if attempt.refused else attempt.read()).items():
             (draft / "files" / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / "files" / name).write_bytes(content)
-        record = asdict(attempt) | {"format": FORMAT}
-        del record["files"]
-        (draft / RECORD).write_text(json.dumps(record, indent=1))
+        (draft / RECORD).write_text(_record(attempt))
         return self._read(draft.rename(draft.with_name(str(attempt.number))) / RECORD)
 
     def _read(self, path: Path) -> Attempt:
@@ -127,6 +183,6 @@ class Attempts:
             record = json.loads(path.read_bytes())
             if record.pop("format") > FORMAT:
                 raise CourseError(f"{path} was written by a newer autograder. Upgrade it.")
-            return Attempt(**record, files=files_in(path.with_name("files")))
+            return self._set_zone(Attempt(**record, files=files_in(path.with_name("files"))))
         except (ValueError, LookupError, TypeError):
             raise CourseError(f"{path} is damaged. Restore it from a backup.") from None

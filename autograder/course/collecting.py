@@ -9,9 +9,10 @@ from pathlib import Path
 from autograder.errors import CourseError
 from autograder.intake.finding import TIMESTAMP, Finder, HandIn
 from autograder.intake.text import decode
-from autograder.intake.times import parse_time, parse_zone
+from autograder.intake.times import parse_time
 
 from .attempts import Attempt, Attempts, attempt_from
+from .mixups import refuse_another_assignment
 from .policy import Policy
 from .roster import plain_id, roster, usable_id
 from .settings import Course
@@ -26,8 +27,12 @@ class Entrant:
     conflict: str | None = None
 
 
+def stored_entrant(attempts: Attempts, student: str) -> Entrant:
+    return Entrant(student, attempts.of(student), attempts.conflict(student))
+
+
 def collect(
-    course: Course, assignment: str, paths: Sequence[Path], scratch: Path, store: bool
+    course: Course, assignment: str, paths: Sequence[Path], scratch: Path, store: bool, force: bool
 ) -> list[Entrant]:
     """With no paths: submitted/, and everyone who has an attempt from an earlier run."""
     notebooks = [path.stem for path in course.notebooks(assignment)]
@@ -42,20 +47,27 @@ def collect(
         found += [(origin, hand_in) for hand_in in hand_ins]
     for name in finder.unmatched:
         log.warning("This file matched no student, and was not graded: %s", name)
-    _identify(course, assignment, [hand_in for _, hand_in in found if hand_in.identity])
-    entrants = enter(course, assignment, found, store)
+    if downloaded := [hand_in for _, hand_in in found if hand_in.identity]:
+        refuse_another_assignment(course, assignment, downloaded)
+        _identify(course, assignment, downloaded)
+    entrants = enter(course, assignment, found, store, force)
+    attempts = Attempts(course, assignment)
     if not paths:
-        attempts = Attempts(course, assignment)
         for student in set(attempts.students()) - entrants.keys():
-            entrants[student] = Entrant(student, attempts.of(student))
+            entrants[student] = stored_entrant(attempts, student)
     if not entrants:
         where = ", ".join(map(str, paths)) or f"{submitted}/<student>/{assignment}/"
         raise CourseError(f"There are no submissions of {assignment} in {where}.")
+    _check_extensions(course, assignment, entrants)
     return [entrants[student] for student in sorted(entrants)]
 
 
 def enter(
-    course: Course, assignment: str, found: Iterable[tuple[str, HandIn]], store: bool
+    course: Course,
+    assignment: str,
+    found: Iterable[tuple[str, HandIn]],
+    store: bool,
+    force: bool = False,
 ) -> dict[str, Entrant]:
     attempts = Attempts(course, assignment)
     known = {*roster(course), *attempts.students()}
@@ -87,15 +99,22 @@ def enter(
                 "is one student, rename or remove one; if two, add both ids to the roster."
             )
         else:
-            attempts.add(student, attempt, entrants[student].attempts, store)
+            attempts.add(student, attempt, entrants[student].attempts, store, force)
+    for entrant in entrants.values() if store else []:
+        attempts.note_conflict(entrant.student, entrant.conflict)
     return entrants
 
 
+def _check_extensions(course: Course, assignment: str, entrants: Iterable[str]) -> None:
+    if extensions := Policy.of(course, assignment).extensions:
+        known = sorted({plain_id(student) for student in (*roster(course), *entrants)})
+        for student in sorted(extensions.keys() - set(known)):
+            log.warning("An extension is for %s, but no student has that id so far.", student)
+
+
 def _identify(course: Course, assignment: str, hand_ins: list[HandIn]) -> None:
-    """Give an LMS's hand-ins the ids that their students already have, and their times a zone."""
-    if not hand_ins:
-        return
-    attempts, policy = Attempts(course, assignment), Policy.of(course, assignment)
+    """Give an LMS's hand-ins the ids that their students already have."""
+    attempts = Attempts(course, assignment)
     listed = {student.lms_user_id: id for id, student in roster(course).items()}
     seen = {
         (attempt.identity.get("lms"), attempt.identity.get("id")): student
@@ -107,10 +126,6 @@ def _identify(course: Course, assignment: str, hand_ins: list[HandIn]) -> None:
         # Moodle's number is not the person's: it differs from one assignment to the next.
         first_time = listed.get(id, hand_in.student) if lms != "moodle" else hand_in.student
         hand_in.student = seen.setdefault((lms, id), first_time)
-        if hand_in.time:
-            if policy.deadline and not policy.timezone:
-                raise CourseError("This LMS writes times with no zone. Set c.Policy.timezone.")
-            hand_in.time = hand_in.time.replace(tzinfo=parse_zone(policy.timezone or "UTC"))
 
 
 def _take_timestamp(hand_in: HandIn) -> None:

@@ -23,7 +23,6 @@ from autograder.result import Result
 
 from .files import one_run_at_a_time
 from .marks import patiently, sqlite_path
-from .policy import Policy
 from .roster import Student, roster, safe_name
 from .settings import Course
 
@@ -44,7 +43,6 @@ class Gradebook:
         self._book = patiently(lambda: api.Gradebook(url, course.id))
         self._db = self._book.db
         self._roster = roster(course)
-        self._deadline = Policy.of(course, assignment.name).deadline
         self._transact(self._record_cells)
 
     def __enter__(self) -> Self:
@@ -86,9 +84,13 @@ class Gradebook:
         entry = self._db.query(api.Assignment).filter_by(name=name).one_or_none()
         if entry is None:
             self._db.add(entry := api.Assignment(name=name, course_id=self.course.id))
-        if self._deadline:
-            entry.duedate = self._deadline.replace(tzinfo=None)
         notebooks = {notebook.name: notebook for notebook in entry.notebooks}
+        names = {handout.name for handout in self.assignment.handouts}
+        gone, new = notebooks.keys() - names, names - notebooks.keys()
+        if len(gone) == len(new) == 1:  # renamed, so its manual marks go with it
+            renamed = notebooks.pop(gone.pop())
+            renamed.name = new.pop()
+            notebooks[renamed.name] = renamed
         self._cells: dict[str, dict[tuple[str, str], str]] = {}
         self._notebook_ids: dict[str, str] = {}
         for handout in self.assignment.handouts:

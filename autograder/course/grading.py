@@ -69,9 +69,9 @@ class Run:
                 log.warning("Not fully confined here: students' code can %s.", "; ".join(gaps))
         return self._grader
 
-    def collect(self, paths: Sequence[Path]) -> list[Entrant]:
+    def collect(self, paths: Sequence[Path], force: bool = False) -> list[Entrant]:
         scratch = self._resources.enter_context(tempfile.TemporaryDirectory(prefix="unpacked-"))
-        return collect(self.course, self.assignment, paths, Path(scratch), self.store)
+        return collect(self.course, self.assignment, paths, Path(scratch), self.store, force)
 
     def task_for(self, entrant: Entrant) -> Task:
         return task_for(entrant, self.policy, self.fingerprint)

@@ -24,6 +24,7 @@ from .feedback import feedback_page
 from .files import one_run_at_a_time, write_whole
 from .gradebook import Gradebook
 from .grading import Run
+from .policy import Policy
 from .roster import roster
 from .settings import Course
 from .sheets import csv_text
@@ -136,6 +137,7 @@ class CsvExport(ExportPlugin):
 
     def export(self, gradebook: Any) -> None:
         course = _course_of(self)
+        own_penalties = "plugin_class" in course.config.get("AssignLatePenalties", {})
         rows: list[Any] = [(*self.COLUMNS, *self.SCORES)]
         for assignment in gradebook.assignments:
             if self.assignment and assignment.name not in map(str, self.assignment):
@@ -145,25 +147,29 @@ class CsvExport(ExportPlugin):
                 (s.maximum for s in ours.values() if not s.result.held), assignment.max_score
             )
             submissions = {entry.student_id: entry for entry in assignment.submissions}
+            deadline = Policy.of(course, assignment.name).deadline
+            due = deadline.replace(tzinfo=None, microsecond=0) if deadline else None
             for student in roster(course).values():
                 if self.student and student.id not in map(str, self.student):
                     continue
                 entry = submissions.get(student.id)
                 handed_in = (course.folder("submitted") / student.id / assignment.name).exists()
                 who = (student.id, student.last_name, student.first_name, student.email)
-                scores = _scores(entry, ours.get(student.id), handed_in)
-                when = (assignment.duedate, entry and entry.timestamp)
+                scores = _scores(entry, ours.get(student.id), handed_in, own_penalties)
+                when = (due, entry and entry.timestamp)
                 rows.append((assignment.name, *when, *who, *scores, maximum))
         write_whole(Path(self.to or "grades.csv").absolute(), csv_text(rows))
 
 
-def _scores(entry: Any, standing: Standing | None, handed_in: bool) -> tuple[float | None, ...]:
+def _scores(
+    entry: Any, standing: Standing | None, handed_in: bool, own_penalties: bool
+) -> tuple[float | None, ...]:
     grades = [grade for notebook in entry.notebooks for grade in notebook.grades] if entry else []
     marked = any(g.auto_score is not None or g.manual_score is not None for g in grades)
     if (standing and standing.result.held) or (handed_in and not marked):
         return None, None, None
-    # A penalty in the gradebook comes from the course's own nbgrader plugin, and stands.
-    if standing and not (entry and entry.late_submission_penalty):
+    # A penalty from the course's own plugin stands. nbgrader's knows nothing of c.Policy.
+    if standing and not (own_penalties and entry and entry.late_submission_penalty):
         return standing.before_penalty, standing.penalty, standing.total
     score, penalty = (entry.score, entry.late_submission_penalty) if entry else (0.0, 0.0)
     return score, penalty, max(0.0, score - penalty)

@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from typing import Any, Self
+from functools import lru_cache
+from typing import Any, Literal, Self
 
 from autograder.errors import CourseError
 from autograder.intake.times import parse_time, parse_zone
@@ -14,6 +15,7 @@ from .marks import query
 from .roster import plain_id
 from .settings import Course, did_you_mean
 
+Pick = Literal["best", "first readable"]
 ATTEMPT_RULES = ("latest", "latest-on-time", "best")
 # Each setting's type, and what to say when it has another.
 SETTINGS: dict[str, tuple[Any, str]] = {
@@ -29,7 +31,7 @@ GRANTED_IN_FORMGRADER = """
     SELECT assignment.duedate, submission.student_id, submission.extension FROM assignment
     LEFT JOIN submitted_assignment submission
         ON submission.assignment_id = assignment.id AND submission.extension IS NOT NULL
-    WHERE assignment.name = :assignment AND assignment.duedate IS NOT NULL
+    WHERE assignment.name = :assignment
 """
 
 
@@ -47,7 +49,7 @@ class Policy:
 
     @classmethod
     def of(cls, course: Course, assignment: str) -> Self:
-        settings = _checked_settings(course)
+        settings = dict(_checked_settings(course))
         deadlines, extensions = settings.pop("deadlines", {}), settings.pop("extensions", {})
         zone = settings.get("timezone")
         deadline, granted = _from_gradebook(course, assignment)
@@ -61,7 +63,9 @@ class Policy:
         return cls(deadline, later, **settings)
 
     def deadline_for(self, student: str) -> datetime | None:
-        return self.extensions.get(plain_id(student), self.deadline)
+        """The later of the two: the whole class's deadline may have moved past an extension."""
+        times = (self.deadline, self.extensions.get(plain_id(student)))
+        return max(filter(None, times), default=None)
 
     def days_late(self, student: str, time: str | None, marked_late: bool) -> int:
         """Each day that has begun counts. An LMS's late marker with no time counts as one."""
@@ -73,15 +77,24 @@ class Policy:
     def share_lost(self, days_late: int) -> float:
         return min(days_late * self.late_penalty_per_day, 1)
 
-    def candidates(self, student: str, attempts: Sequence[Attempt]) -> list[Attempt]:
-        """The attempts that may count, oldest first. Only the rule `best` leaves several."""
+    def candidates(self, student: str, attempts: Sequence[Attempt]) -> tuple[list[Attempt], Pick]:
+        """The attempts that may count, oldest first, and how to pick among several."""
+        if self.deadline and not self.timezone and any(a.is_stamped and a.time for a in attempts):
+            raise CourseError("This LMS writes times with no zone. Set c.Policy.timezone.")
         # Where some have no time, the order in which they reached us is all that there is.
         dated = all(attempt.time for attempt in attempts)
         ordered = sorted(attempts, key=lambda a: (a.when if dated else 0, a.number))
+        if self.attempt == "best" or order_is_unknown(attempts):
+            return ordered, "best"
         if self.attempt == "latest-on-time":
             on_time = [a for a in ordered if not self.days_late(student, a.time, a.late)]
-            return on_time[-1:] or ordered[:1]
-        return ordered if self.attempt == "best" else ordered[-1:]
+            return on_time[-1:] or ordered, "first readable"
+        return ordered[-1:], "first readable"
+
+
+def order_is_unknown(attempts: Sequence[Attempt]) -> bool:
+    stamped = [attempt for attempt in attempts if attempt.is_stamped]
+    return len(stamped) > 1 and not all(attempt.time for attempt in stamped)
 
 
 def check_policy(course: Course) -> None:
@@ -94,7 +107,8 @@ def check_policy(course: Course) -> None:
         _deadline(time, settings.get("timezone"), setting)
 
 
-def _checked_settings(course: Course) -> dict[str, Any]:
+@lru_cache(maxsize=4)  # the service's last good settings then stay good, whatever leaves source/
+def _checked_settings(course: Course) -> Mapping[str, Any]:
     settings = course.section("Policy", list(SETTINGS))
     for name, value in settings.items():
         kind, wanted = SETTINGS[name]
@@ -123,9 +137,12 @@ def _deadline(text: object, zone: str | None, setting: str) -> datetime:
         time = parse_time(str(text), assume=zone)
     except ValueError as problem:
         raise CourseError(f"c.Policy.{setting}: {problem}.") from None
+    return _end_of_minute(time)
+
+
+def _end_of_minute(time: datetime) -> datetime:
     # To a student, 23:59:30 is still 23:59. In UTC, so that a day is always 24 hours.
-    rest_of_minute = timedelta(seconds=0 if time.second else 59.999999)
-    return time.astimezone(UTC) + rest_of_minute
+    return time.astimezone(UTC) + timedelta(seconds=0 if time.second else 59.999999)
 
 
 def _from_gradebook(
@@ -141,4 +158,4 @@ def _from_gradebook(
         for _, student, extra in rows
         if student
     }
-    return as_time(rows[0][0]) if rows else None, granted
+    return _end_of_minute(as_time(rows[0][0])) if rows and rows[0][0] else None, granted

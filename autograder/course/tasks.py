@@ -11,7 +11,7 @@ from autograder.result import Result
 
 from .attempts import Attempt
 from .collecting import Entrant
-from .policy import Policy
+from .policy import Pick, Policy, order_is_unknown
 
 if TYPE_CHECKING:
     from autograder.judge.grader import Grader
@@ -23,29 +23,39 @@ Marked = tuple[Result, dict[str, str]]  # with each autograded notebook's text
 class Task:
     student: str
     candidates: list[Attempt]
+    pick: Pick
     shares_lost: list[float]  # by each candidate, for being late
     remark: str | None
+    unordered: bool
     conflict: str | None
-    fingerprint: str
+    identity: dict[str, str]  # the latest from an LMS, for an attempt that came another way
+    fingerprint: str  # the course's, a hyphen, and a digest of which attempts may count
 
 
 def task_for(entrant: Entrant, policy: Policy, course_fingerprint: str) -> Task:
-    student, count = entrant.student, len(entrant.attempts)
-    candidates = policy.candidates(student, entrant.attempts)
+    student, attempts, conflict = entrant.student, entrant.attempts, entrant.conflict
+    candidates, pick = policy.candidates(student, attempts)
     lost = [policy.share_lost(policy.days_late(student, a.time, a.late)) for a in candidates]
-    remark = f"Of {count} attempts, the rule `{policy.attempt}` counts" if count > 1 else None
+    unordered = policy.attempt != "best" and order_is_unknown(attempts)
+    rule = "best" if unordered else policy.attempt
+    remark = f"Of {len(attempts)} attempts, the rule `{rule}` counts" if attempts[1:] else None
+    identity = next((a.identity for a in reversed(attempts) if a.identity), {})
     chosen = [(a.number, a.digest, a.time, a.late) for a in candidates]
-    basis = (course_fingerprint, chosen, len(lost) > 1 and lost, remark, entrant.conflict)
-    fingerprint = hashlib.sha256(repr(basis).encode()).hexdigest()
-    return Task(student, candidates, lost, remark, entrant.conflict, fingerprint)
+    basis = (chosen, len(lost) > 1 and lost, len(attempts) > 1 and (len(attempts), rule), conflict)
+    fingerprint = f"{course_fingerprint}-{hashlib.sha256(repr(basis).encode()).hexdigest()}"
+    return Task(student, candidates, pick, lost, remark, unordered, conflict, identity, fingerprint)
 
 
 def grade_task(grader: "Grader", task: Task, known: Mapping[int, Marked] | None = None) -> Marked:
     """`known` holds attempts, by number, that were graded a moment ago."""
-    tried = [(known or {}).get(a.number) or _grade(grader, task, a) for a in task.candidates]
-    for (result, _), attempt in zip(tried, task.candidates, strict=True):
+    tried: list[Marked] = []
+    for attempt in task.candidates:
+        tried.append((known or {}).get(attempt.number) or _grade(grader, task, attempt))
+        result = tried[-1][0]
         result.attempt = attempt.number
         result.fingerprint = result.fingerprint and task.fingerprint
+        if task.pick == "first readable" and not result.held:
+            break
 
     def worth(place: int) -> tuple[bool, float, int]:
         result = tried[place][0]
@@ -56,6 +66,8 @@ def grade_task(grader: "Grader", task: Task, known: Mapping[int, Marked] | None 
     result, notebooks = tried[max(range(len(tried)), key=worth)]
     if task.remark:
         result.repairs.append(f"{task.remark} number {result.attempt}.")
+    if task.unordered:
+        result.flags.append("The attempts' times could not all be read, so the best one counts.")
     return result, notebooks
 
 
@@ -69,6 +81,6 @@ def _grade(grader: "Grader", task: Task, attempt: Attempt) -> Marked:
     result = graded.result
     result.repairs[:0] = attempt.repairs
     result.submitted_at = attempt.time
-    result.marked_late, result.identity = attempt.late, attempt.identity
+    result.marked_late, result.identity = attempt.late, attempt.identity or task.identity
     result.fingerprint = task.fingerprint if graded.settled else None
     return result, {name: json.dumps(notebook) for name, notebook in graded.notebooks.items()}

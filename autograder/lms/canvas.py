@@ -52,7 +52,9 @@ def grade_file(export: Export) -> GradeFile:
 
 def _template(export: Export) -> Table:
     ids = {s.result.student: export.lms_id(s) for s in export.standings}
-    ids |= {id: s.lms_user_id for id, s in export.roster.items() if s.lms_user_id}
+    listed = {id: s.lms_user_id for id, s in export.roster.items() if s.lms_user_id}
+    downloaded = set(ids.values())
+    ids |= {student: id for student, id in listed.items() if id not in downloaded}
     if export.template is None and any(ids.values()):
         rows = [[student, id, "", ""] for student, id in ids.items() if id and id.isdigit()]
         header = ["Student", "ID", "Section", export.column or export.assignment]

@@ -1,5 +1,6 @@
 """`autograder export`: the grade file, and the feedback in the form that the LMS takes back."""
 
+import logging
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from autograder.course.feedback import feedback_page
 from autograder.course.files import write_whole
 from autograder.course.roster import roster
 from autograder.course.settings import Course
+from autograder.course.staleness import stale_results
 from autograder.course.totals import standings
 from autograder.errors import CourseError
 
@@ -14,6 +16,7 @@ from . import blackboard, brightspace, canvas, moodle
 from .gradefile import Export, GradeFile
 from .plain_csv import plain_csv
 
+log = logging.getLogger("autograder")
 WRITERS = {
     "canvas": canvas.grade_file,
     "moodle": moodle.grade_file,
@@ -42,11 +45,20 @@ def export_marks(
     found = list(standings(course, assignment))
     if not found:
         raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
+    stale = stale_results(course, assignment, (s.result for s in found if not s.result.held))
+    if count := len(stale.by_choice | stale.by_course):
+        log.warning(
+            "%d result(s) are from before the last change to the course or its policy. "
+            "Run `autograder grade %s` to bring them up to date.",
+            *(count, assignment),
+        )
     if to == "csv":
         if template:
             raise CourseError("A template is an LMS's own export. Name that LMS with --to.")
         return Exported(GradeFile(plain_csv(course, assignment, found).encode()), len(found))
-    export = Export(to, assignment, found, roster(course), template, column)
+    export = Export(
+        to, assignment, found, roster(course), template, column, course.assignments, stale.by_choice
+    )
     file = WRITERS[to](export)
     pages = {standing.result.student: feedback_page(standing) for standing in found}
     if to == "moodle":

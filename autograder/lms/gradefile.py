@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -44,6 +44,8 @@ class Export:
     roster: Mapping[str, Student]
     template: Path | None = None
     column: str | None = None
+    assignments: Sequence[str] = ()  # all of the course's
+    stale: Set[str] = frozenset()  # students for whom another attempt may count now
     left_out: list[tuple[str, str]] = field(default_factory=list)  # who, and why
     rows: dict[str, Row] = field(default_factory=dict)  # of each student who was found
     written: int = 0
@@ -65,8 +67,10 @@ class Export:
         """Of the columns that take marks, the one named by --column or after the assignment."""
         wanted = plain_heading(self.column or self.assignment)
         exact = [p for p, t in titles.items() if wanted in map(plain_heading, (t, table.header[p]))]
-        close = [place for place, title in titles.items() if wanted in plain_heading(title)]
-        found = exact or close or ([] if self.column else list(titles))
+        close = [p for p, title in titles.items() if _names(title, self.column or self.assignment)]
+        found = exact or close
+        if not found and not self.column and len(titles) == 1:
+            found = [p for p in titles if not any(_names(titles[p], a) for a in self.assignments)]
         if len(found) == 1:
             log.warning("The marks go in the column %s", table.header[found[0]])
             return found[0]
@@ -88,7 +92,7 @@ class Export:
         marks = []
         for standing in self.standings:
             student, row = standing.result.student, self.rows.get(standing.result.student)
-            if row and (why := _not_ready(standing) or row.closed):
+            if row and (why := self._not_ready(standing) or row.closed):
                 self.left_out.append((student, why))
             elif row:
                 share = (standing.total or 0) / standing.maximum if standing.maximum else 0
@@ -110,7 +114,9 @@ class Export:
             if id and any(by_id):
                 candidates = by_id[plain_id(id)]
             else:
-                keys = filter(None, (student.lms_user_id, student.id, student.email))
+                # Brightspace's number is in no export, and could be someone else's student number.
+                listed_id = student.lms_user_id if student.lms_user_id != id else None
+                keys = filter(None, (listed_id, student.id, student.email))
                 candidates = next(filter(None, (by_key[plain_id(key)] for key in keys)), [])
             found[ours] = candidates or (find(standing) if find else [])
         claims = Counter(row for candidates in found.values() for row in candidates)
@@ -126,15 +132,23 @@ class Export:
                     )
                 )
             else:
-                also = f"; also {why}" if (why := _not_ready(standing)) else ""
+                also = f"; also {why}" if (why := self._not_ready(standing)) else ""
                 self.left_out.append((id, f"not in the template{also}"))
         self.left_out += [(row.label, "not submitted") for row in rows if row not in claims]
 
+    def _not_ready(self, standing: Standing) -> str | None:
+        if standing.result.held:
+            return f"held: {standing.result.reason}"
+        if standing.result.student in self.stale:
+            return "another attempt or time may count now; grade again first"
+        unmarked = standing.unmarked
+        return f"{unmarked} written answer(s) still unmarked" if unmarked else None
 
-def _not_ready(standing: Standing) -> str | None:
-    if standing.result.held:
-        return f"held: {standing.result.reason}"
-    return f"{standing.unmarked} written answer(s) still unmarked" if standing.unmarked else None
+
+def _names(title: str, wanted: str) -> bool:
+    """In whole words and numbers: `Lab 1` is in `lab1: digits`, but not in `Lab 10`."""
+    whole, part = (" ".join(re.findall(r"[^\W\d_]+|\d+", t.casefold())) for t in (title, wanted))
+    return f" {part} " in f" {whole} "
 
 
 def read_number(text: str) -> float | None:

@@ -15,6 +15,13 @@ REMARKS = ["submitted_at", "reason", "last_good_score", "flags"]
 def plain_csv(course: Course, assignment: str, standings: list[Standing]) -> str:
     students = roster(course)
     several = len(course.notebooks(assignment)) > 1
+    listed = {student.lms_user_id: id for id, student in students.items() if student.lms_user_id}
+    graded = {standing.result.student for standing in standings}
+    for result in (s.result for s in standings if s.result.identity.get("lms") != "moodle"):
+        # Someone who was graded before the roster came is still one student.
+        id = listed.pop(result.identity.get("id", ""), None)
+        if id and id not in graded:
+            students[result.student] = students.pop(id)
     rows: dict[str, dict[str, Any]] = {}
     marks: dict[str, None] = {}
     for standing in standings:

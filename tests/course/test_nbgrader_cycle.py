@@ -124,3 +124,22 @@ def test_nbgrader_autograde_makes_the_same_repairs(course, tiny):
         assert api.autograde("sums", student)["success"]
         with api.gradebook as gradebook:
             assert gradebook.find_submission("sums", student).score == 7
+
+
+def test_nbgraders_export_honours_an_extension(course, tiny):
+    configure(course, 'c.LateSubmissionPlugin.penalty_method = "zero"')
+    configure(course, 'c.Policy.extensions = {"sums": {"ann": "2027-01-18 23:59 UTC"}}')
+    config = Course.at(course).config
+    api = NbGraderAPI(CourseDirectory(config=config, root=str(course)), config=config)
+    api.generate_assignment("sums")
+    with api.gradebook as gradebook:
+        gradebook.update_or_create_assignment("sums", duedate="2027-01-15 23:59:00 UTC")
+    for student in ("ann", "bo"):
+        notebook = Work(tiny.assignment).submit(course, student)
+        notebook.with_name("timestamp.txt").write_text("2027-01-16 10:00:00 UTC")
+        assert api.autograde("sums", student)["success"]
+
+    run("nbgrader", "export", cwd=course)
+
+    rows = csv.DictReader((course / "grades.csv").read_text().splitlines())
+    assert {row["student_id"]: float(row["score"]) for row in rows} == {"ann": 7, "bo": 0}

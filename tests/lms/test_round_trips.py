@@ -7,7 +7,7 @@ import pytest
 
 from autograder.course.grading import Run
 from autograder.course.zips import zipped
-from tests.support import WRONG_TOTAL, Work, configure, mark_by_hand
+from tests.support import WRONG_TOTAL, Work, configure, mark_by_hand, write_notebook
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7709),Sums lab (7710),Current Score
@@ -211,3 +211,17 @@ def test_templates_that_a_spreadsheet_has_saved_again(round_trip):
     assert (
         b"Submitted;10,00;14,00" in round_trip("moodle", MOODLE_NAMES, resaved.replace('"', ""))[0]
     )
+
+
+def test_brightspaces_number_is_never_taken_for_a_student_number(round_trip, course):
+    (course / "roster.csv").write_text("id,lms_user_id\naquill,5123\n")
+    names = brightspace_names("5123-9 - Ada Quill", "2-9 - Cy Else", "3-9 - Hal Held")
+    file, _ = round_trip("brightspace", names, BRIGHTSPACE.replace("#S2", "#5123"))
+    assert file.decode().splitlines()[1:] == ["#S1,#aquill,14.00,#"]
+
+
+def test_another_assignments_column_is_never_taken(round_trip, course):
+    template = CANVAS.replace("Sums lab", "Lab 10")
+    assert round_trip("canvas", CANVAS_NAMES, template, "--column", "Lab 1", expect=2)[0] is None
+    write_notebook(course / "source/lab/lab.ipynb", [])
+    assert round_trip("blackboard", CANVAS_NAMES, BLACKBOARD, expect=2)[0] is None

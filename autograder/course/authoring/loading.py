@@ -31,6 +31,7 @@ from .stubs import instructors_version, students_version
 
 JUDGED = re.compile(r"^\s*(from|import) autograder(\.| import )checks\b", re.MULTILINE)
 SECRET_IMPORT = re.compile(r"^\s*(from|import) (solutions|autograder\.checks)\b", re.MULTILINE)
+STRAY = re.compile(r".*-Copy\d+|Untitled\d*")  # as Jupyter names them
 HEADING = re.compile(r"^#{1,2} +(.+)$", re.MULTILINE)
 
 
@@ -38,6 +39,11 @@ def load_assignment(course: Course, name: str) -> Assignment:
     handouts, exercises = [], []
     with _importing_from(course, name):
         for path in course.notebooks(name):
+            if STRAY.fullmatch(path.stem):
+                raise CourseError(
+                    f"{name}/{path.name} would count as part of the assignment. "
+                    "Move it out of the source folder, or give it a name of its own."
+                )
             handout, found = _load_notebook(course, path)
             handouts.append(handout)
             exercises += found

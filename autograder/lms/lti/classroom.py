@@ -24,7 +24,7 @@ from autograder.course.totals import Standing, standings
 from autograder.intake.times import parse_zone
 from autograder.result import Result
 
-from .state import Refused, Row
+from .state import HELD_FOR_NOW, Refused, Row
 
 pages = Blueprint("classroom", __name__, url_prefix="/links/<int(max=1000000000):link>")
 FEEDBACK_POLICY = (
@@ -158,14 +158,19 @@ def _standing(student: str) -> Standing | None:
 
 
 def _student_page() -> str:
-    uploads = g.service.state.uploads(g.student, g.assignment)
+    uploads = [dict(upload) for upload in g.service.state.uploads(g.student, g.assignment)]
+    standing = _standing(g.student)
+    for upload in uploads if standing and not standing.result.held else []:
+        time = datetime.fromtimestamp(upload["time"], UTC).isoformat()
+        if standing and time == standing.result.submitted_at:
+            upload["score"] = standing.result.score  # with any regrade
     used = sum(upload["status"] != "held" for upload in uploads)
     most = g.policy.max_attempts
     return render_template(
         "student.html",
         uploads=uploads,
         left=None if most is None else max(most - used, 0),
-        standing=_standing(g.student),
+        standing=standing,
         deadline=g.policy.deadline_for(g.student),
         now=datetime.now(UTC),
     )
@@ -179,7 +184,7 @@ def _class_page() -> str:
         g.link["id"],
     )
     latest = state.rows(
-        f"""SELECT max(id) AS id, student, status, reason FROM upload
+        f"""SELECT max(id) AS id, student FROM upload
         WHERE {IN_THIS_CLASS} GROUP BY student""",
         *(g.link["id"], g.assignment),
     )
@@ -188,4 +193,12 @@ def _class_page() -> str:
         s.result.student: s for s in standings(g.course, g.assignment) if s.result.student in ours
     }
     uploads = {upload["student"]: upload for upload in latest}
-    return render_template("class.html", seats=seats, standings=found, uploads=uploads)
+    held = state.rows(
+        f"""SELECT upload.id, reason, student, student.name FROM upload
+        JOIN student ON student.id = upload.student WHERE {IN_THIS_CLASS} AND status = 'held'
+        AND ({HELD_FOR_NOW}
+            OR upload.id IN (SELECT max(id) FROM upload GROUP BY student, assignment))
+        ORDER BY student.name COLLATE NOCASE, upload.id""",
+        *(g.link["id"], g.assignment),
+    )
+    return render_template("class.html", seats=seats, standings=found, uploads=uploads, held=held)

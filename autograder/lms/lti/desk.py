@@ -15,12 +15,14 @@ from huey import SqliteHuey
 
 from autograder.course.attempts import Attempts, attempt_from
 from autograder.course.authoring.release import released_files
-from autograder.course.collecting import Entrant
+from autograder.course.collecting import Entrant, stored_entrant
 from autograder.course.files import one_run_at_a_time
 from autograder.course.fingerprint import course_fingerprint
 from autograder.course.grading import Run
 from autograder.course.policy import Policy
+from autograder.course.results import Results
 from autograder.course.settings import Course
+from autograder.course.staleness import stale_results
 from autograder.course.tasks import grade_task, task_for
 from autograder.course.zips import zipped
 from autograder.errors import CourseError
@@ -28,7 +30,7 @@ from autograder.intake.finding import HandIn
 from autograder.result import Result
 from autograder.sandbox.isolation import isolation_of, unprotected
 
-from .state import Row, State
+from .state import HELD_FOR_NOW, Row, State
 
 log = logging.getLogger("autograder")
 RETRY_SECONDS = 30
@@ -49,6 +51,9 @@ class Desk:
         self._turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self.queue = SqliteHuey("uploads", filename=str(folder / "queue.db"), results=False)
         self.enqueue = self.queue.task(name="grade")(self._work)
+        # After any upload, since a student is waiting for that.
+        self._enqueue_regrade = self.queue.task(name="regrade", priority=-1)(self._regrade)
+        self._caught_up: dict[str, tuple[str, Policy]] = {}
 
     def resume(self) -> None:
         """huey forgets a task once it is begun, so the table of uploads has the last word."""
@@ -57,6 +62,25 @@ class Desk:
             "SELECT id FROM upload WHERE status = 'waiting' ORDER BY id"
         ):
             self.enqueue(upload["id"])
+
+    def catch_up(self) -> None:
+        """After a change to the course or its policy, queue whatever it may have changed."""
+        course = self._course()
+        for (name,) in self._state.rows("SELECT DISTINCT assignment FROM link"):
+            if name not in course.assignments:
+                continue
+            now = course_fingerprint(course, name), Policy.of(course, name)
+            if self._caught_up.get(name) == now:
+                continue
+            again = f"UPDATE upload SET status = 'waiting' WHERE assignment = ? AND {HELD_FOR_NOW}"
+            for upload in self._state.rows(f"{again} RETURNING id", name):
+                self.enqueue(upload["id"])
+            ours = {student for (student,) in self._state.rows("SELECT id FROM student")}
+            results = (result for result in Results(course, name) if result.student in ours)
+            stale = stale_results(course, name, results)
+            for student in sorted(stale.by_choice | stale.by_course):
+                self._enqueue_regrade(name, student)
+            self._caught_up[name] = now
 
     def close(self) -> None:
         for run in self._users:
@@ -97,6 +121,22 @@ class Desk:
         except Exception as error:
             log.error("Upload %d is kept, and will be tried again: %s", id, error)
             self.enqueue.schedule((id,), delay=RETRY_SECONDS)
+
+    def _regrade(self, assignment: str, student: str) -> None:
+        try:
+            with self._turns[student], self.run(assignment) as run:
+                course = self._course()
+                policy, attempts = Policy.of(course, assignment), Attempts(course, assignment)
+                task = task_for(stored_entrant(attempts, student), policy, run.fingerprint)
+                if (last := run.results.get(student)) and last.fingerprint == task.fingerprint:
+                    return
+                marked = grade_task(run.grader, task)
+                with self._keeping, one_run_at_a_time(run.results.folder):
+                    run.policy = policy
+                    run.keep([marked])
+            self._graded(assignment, student)
+        except Exception as error:
+            log.error("%s keeps their mark for %s for now: %s", student, assignment, error)
 
     def grade(self, id: int) -> None:
         (whose,) = self._state.rows("SELECT student FROM upload WHERE id = ?", id)

@@ -26,6 +26,7 @@ from .state import State
 
 log = logging.getLogger("autograder")
 WEB_THREADS = 12
+WATCH_EVERY = 10  # seconds
 
 
 class Service:
@@ -74,6 +75,9 @@ class Service:
         courier = threading.Thread(target=self.courier.run, args=(stop,), daemon=True)
         courier.start()
         self._resources.callback(courier.join)
+        watcher = threading.Thread(target=self._watch_course, args=(stop,), daemon=True)
+        watcher.start()
+        self._resources.callback(watcher.join)
         self._resources.callback(stop.set)
         workers = self.desk.queue.create_consumer(
             workers=self.settings.jobs or all_cores(),
@@ -95,6 +99,15 @@ class Service:
                 max_request_body_size=largest,
             )
         )
+
+    def _watch_course(self, stop: threading.Event) -> None:
+        while not stop.wait(WATCH_EVERY):
+            try:
+                self.desk.catch_up()
+            except (CourseError, OSError) as error:  # a file may be half-way through an edit
+                log.warning("Marks could not be brought up to date: %s", error)
+            except Exception:
+                log.exception("Marks could not be brought up to date.")
 
     def instructions(self) -> str:
         url = self.settings.url

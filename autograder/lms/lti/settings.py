@@ -68,9 +68,15 @@ class Settings:
     @classmethod
     def of(cls, course: Course) -> Self:
         given = course.section("Service", [field.name for field in fields(cls)])
+        given = {name: value for name, value in given.items() if value is not None}
         for name in given.keys() & {"port", "upload_mb", "uploads_per_minute", "jobs"}:
-            if type(given[name]) not in (int, float) or given[name] <= 0:
-                raise CourseError(f"c.Service.{name} must be a number above zero.")
+            kinds, what = ((int, float), "") if name == "upload_mb" else ((int,), "whole ")
+            if type(given[name]) not in kinds or not 0 < given[name] < 65536:
+                raise CourseError(
+                    f"c.Service.{name} must be a {what}number above zero, and below 65536."
+                )
+        if not isinstance(given.get("platforms", ()), list | tuple):
+            raise CourseError("c.Service.platforms must be a list. See docs/lti.md.")
         url = str(given.get("url") or f"http://127.0.0.1:{given.get('port', cls.port)}").rstrip("/")
         _check_url(url, "c.Service.url")
         if urlsplit(url).path:

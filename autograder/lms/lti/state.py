@@ -40,6 +40,8 @@ CREATE TABLE content (upload INTEGER PRIMARY KEY REFERENCES upload, bytes BLOB);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+# Held by a limit or by a fault of ours, and not because the file is unreadable.
+HELD_FOR_NOW = "status = 'held' AND json_extract(result, '$.fingerprint') IS NULL"
 Row = sqlite3.Row
 
 
