@@ -27,6 +27,7 @@ SHARE = "A = sum(n_k / n * R_k) by weighted\n= n_m / n by constant\n"
         START + "sum(n_k / n * R_k) = sum(r_k) / n by recall",  # from both ends
         "lemma right: r_k = n_k * R_k by recall\n" + START + "= sum(n_k*R_k)/n by lemma right",
         "A - sum(n_k / n * R_k) = A - sum(r_k) / n by recall\n= 0 by accuracy",
+        (START + END).replace("=", "<=") + (START + END).replace("=", ">="),  # a bound each way
     ],
 )
 def test_any_valid_chain_is_accepted(proof):
@@ -50,6 +51,7 @@ def test_any_valid_chain_is_accepted(proof):
         (START + "sum(n_k * R_k) / n = sum(n_k / n * R_k)", "unfinished"),
         ("accuracy recall sum algebra, as required", "notation"),
         ("R_k = r_k / n_k by recall", "unfinished"),
+        ((START + END).replace("=", "<=") * 2, "unfinished"),
         (START + "A = sum(n_k / n * R_k) by algebra", "leap"),
     ],
 )

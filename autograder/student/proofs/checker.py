@@ -47,6 +47,10 @@ class Checker:
                     same_gap = Claim(Term("-", (claim.left, claim.right)), "=", gap)
                     if _implies(claim.relation, target.relation) and self._follows((), same_gap):
                         return True
+        relations = {link.claim.relation for chain in chains for link in chain.links if link.claim}
+        if target.relation == "=" and relations & {"<=", ">="}:
+            bounds = (Claim(target.left, relation, target.right) for relation in ("<=", ">="))
+            return all(self.reaches(chains, bound) for bound in bounds)
         return False
 
     def _cited(
