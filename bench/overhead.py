@@ -13,7 +13,7 @@ from autograder.course.authoring.synthetic import synthetic_student
 from autograder.course.engine import open_grader
 from autograder.course.settings import Course
 from autograder.course.starter import make_course
-from autograder.judge import marking
+from autograder.judge import marking, once
 from autograder.judge.grader import Grader
 from autograder.sandbox.session import Session
 
@@ -24,8 +24,8 @@ STAGES = [
     (Grader, "grade", "reading, aligning and scoring"),
     (Session, "_start", "forking and confining a child"),
     (marking.Marking, "_execute", "running the cells"),
-    (marking, "_judge_in", "calling the answers, and comparing"),
-    (marking.Marking, "_judge_corrected", "setting up corrected functions"),
+    (marking, "judge_in", "calling the answers, and comparing"),
+    (once, "judge_corrected", "setting up corrected functions"),
 ]
 
 
@@ -60,6 +60,7 @@ def profile(scratch: Path, name: str) -> Iterator[Row]:
             patches.enter_context(
                 mock.patch.object(owner, method, timed(getattr(owner, method), stage))
             )
+        patches.enter_context(mock.patch.object(once, "judge_in", marking.judge_in))
         for files in work:
             for way in spent:
                 with mock.patch.object(marking, "Session", way):

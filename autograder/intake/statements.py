@@ -66,6 +66,27 @@ def answered_by(source: str) -> frozenset[str]:
     return frozenset(name for each in found if not each.is_blank for name in each.binds)
 
 
+def defines(source: str, function: str) -> bool:
+    return any(function == name for name, _ in LOOKS_BOUND.findall(source))
+
+
+def definitions_only(source: str) -> str:
+    """The cell without the statements that do any work, each line still in its place."""
+    lines, module = source.split("\n"), parse(source)
+    kept = [""] * len(lines)
+    for statement in module.body if module else []:
+        is_plain_value = isinstance(statement, ast.Assign | ast.AnnAssign) and not any(
+            isinstance(node, ast.Call | ast.comprehension) for node in ast.walk(statement)
+        )
+        if is_plain_value or isinstance(statement, (*DEFINITIONS, ast.Import, ast.ImportFrom)):
+            first = min(
+                node.lineno for node in [statement, *getattr(statement, "decorator_list", [])]
+            )
+            span = slice(first - 1, statement.end_lineno)
+            kept[span] = lines[span]
+    return "\n".join(kept)
+
+
 def looks_bound(source: str) -> frozenset[str]:
     """A quick guess at `bound_by`, without parsing."""
     return frozenset(function or name for function, name in LOOKS_BOUND.findall(source))

@@ -1,5 +1,6 @@
 """Serves reference functions to a child, so that one mistake costs once. Their code stays here."""
 
+import inspect
 import os
 import resource
 import socket
@@ -27,7 +28,9 @@ class Server(Owner):
         self._references = references
 
     def on_corrected(self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        return self._references[name](*arguments, **keywords)
+        reference = self._references[name]
+        # The student's own version may take more, such as a `verbose` switch.
+        return reference(*arguments[: len(inspect.signature(reference).parameters)], **keywords)
 
     def on_attribute(self, number: int, name: str) -> Any:
         is_fitted_value = name.endswith("_") and not name.startswith("_")

@@ -17,6 +17,7 @@ from . import scoring
 from .assignment import Assignment
 from .autograded import autograded_notebook
 from .marking import Marking
+from .once import charge_mistakes_once
 
 log = logging.getLogger("autograder")
 OUR_FAULT = (
@@ -82,6 +83,7 @@ class Grader:
             name = notebook.handout.name
             exercises = [e for e in assignment.exercises if e.notebook == name]
             marking = Marking(notebook, exercises, self.sandbox, files, clock)
+            charge_mistakes_once(marking)
             marks = [scoring.exercise_result(exercise, marking) for exercise in exercises]
             written = scoring.written_answers(notebook)
             notebooks[name] = autograded_notebook(marking, marks, written)

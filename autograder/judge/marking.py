@@ -1,8 +1,7 @@
 """Runs one notebook, and gives each part of each exercise its fairest verdict.
 
 A part is judged right after its answer, in whichever cell that is. If it fails there, it is judged
-again at its check and at the end of the notebook, and then with any earlier wrong function
-corrected.
+again at its check and at the end of the notebook.
 """
 
 import re
@@ -14,16 +13,15 @@ from functools import partial
 from autograder.errors import Held
 from autograder.intake.align import Aligned, Step
 from autograder.intake.handout import Role
-from autograder.intake.statements import answered_by, bound_by, read_by
+from autograder.intake.statements import answered_by, bound_by, defines, definitions_only, read_by
 from autograder.sandbox.launcher import Sandbox
 from autograder.sandbox.outcomes import Raised, Stopped
-from autograder.sandbox.session import Code, Corrections, Ran, Session
+from autograder.sandbox.session import Code, Ran, Session
 from autograder.sandbox.watchdog import Clock
 from autograder.student.values import Wrong
 
 from . import plain
 from .assignment import Exercise
-from .corrections import serving
 from .functions import Function
 from .parts import Part, Typed, Verdict, stopped_verdict
 from .reach import Reach
@@ -44,17 +42,13 @@ class Judged:
     best_at: int
     last_at: int
 
-    @property
-    def mended(self) -> bool:
-        """If so, the cells in between ran with a worse answer."""
-        return self.best_at > self.first_at
-
 
 @dataclass(frozen=True, eq=False)
 class Executed:
     step: Step
     code: Code
     ran: Ran
+    salvaged: Code | None = None  # what was run in its place, after it was stopped
 
 
 class Marking:
@@ -67,27 +61,26 @@ class Marking:
         clock: Clock,
     ) -> None:
         self.notebook, self.exercises, self.limits = notebook, exercises, sandbox.limits
-        self._new_session = partial(Session, sandbox, files, clock)
-        self._parts = [part for exercise in exercises for part in exercise.parts]
-        self._is_plain = not self._parts
-        self._reach = Reach()
-        self._judged: dict[Part | Exercise, Judged] = {}
+        self.new_session = partial(Session, sandbox, files, clock)
+        self.parts = [part for exercise in exercises for part in exercise.parts]
+        self._is_plain = not self.parts
+        self.reach = Reach()
+        self.judged: dict[Part | Exercise, Judged] = {}
         self._picked: dict[Typed, list[object]] = {}
         self._asked: dict[Typed, int] = {}  # how many cells had run when it was last read
         self.executed: list[Executed] = []
-        self.session = self._new_session()
+        self.session = self.new_session()
         with self.session:
             self._run_through()
             self._judge_at_end()
-        self._correct_earlier_mistakes()
 
     def verdict(self, of: Part | Exercise) -> Verdict:
-        return self._judged[of].verdict
+        return self.judged[of].verdict
 
     @property
     def hedged(self) -> list[str]:
         """Typed answers that earned marks, though the notebook also gives another value."""
-        return [p.label for p, seen in self._picked.items() if len(seen) > 1 and self._right(p)]
+        return [p.label for p, seen in self._picked.items() if len(seen) > 1 and self.is_right(p)]
 
     def _run_through(self) -> None:
         steps = self.notebook.steps
@@ -101,22 +94,28 @@ class Marking:
                 self._run(step)
             for exercise in self.exercises:
                 if step.slot is None and step.kind == "code":
-                    self._judge_first_answers(exercise, answered_by(step.text))
+                    self._judge_new_cell(exercise, step)
                 elif exercise.parts and last_piece.get(exercise.answer) is step and step.slot:
                     self._judge(exercise)
 
-    def _judge_first_answers(self, exercise: Exercise, names: Set[str]) -> None:
-        """An answer in a new cell is judged where it stands too, unless it is a second try."""
+    def _judge_new_cell(self, exercise: Exercise, step: Step) -> None:
+        """Judged where it stands: a first answer, or a function's last version. Not every try."""
+        names = answered_by(step.text)
         for part in exercise.parts:
-            is_open = part in self._judged and self.verdict(part).outcome == "unanswered"
-            if is_open and not names.isdisjoint(part.names):
-                self._judge_part(exercise, part)
+            if part in self.judged and not self.is_right(part) and names & set(part.names):
+                is_first = self.verdict(part).outcome == "unanswered"
+                if is_first or (isinstance(part, Function) and step is self._last_def(part)):
+                    self._judge_part(exercise, part)
+
+    def _last_def(self, part: Function) -> Step | None:
+        cells = (step for step in reversed(self.notebook.steps) if step.kind == "code")
+        return next((step for step in cells if defines(step.text, part.label)), None)
 
     def _judge_at_end(self) -> None:
         for exercise in self.exercises:
             self._judge(exercise)
         for _ in range(MOST_RERUNS):
-            if all(map(self._right, self._parts)) or not (early := self._ran_too_early()):
+            if all(map(self.is_right, self.parts)) or not (early := self._ran_too_early()):
                 return
             for step in early:
                 self._run(step)
@@ -131,7 +130,7 @@ class Marking:
             for count, done in latest.values()
             if (missed := UNDEFINED.findall("\n".join(map(str, done.ran.errors))))
             and done.code.label != plain.LABEL
-            and self._reach.touched(missed, since=count)
+            and self.reach.touched(missed, since=count)
         ]
 
     def _run(self, step: Step) -> None:
@@ -141,18 +140,23 @@ class Marking:
             label = f"your `{step.slot.grade_id}` cell" if step.slot and is_answer else "your cell"
         # Plain tests are written for a kernel, which stops a cell at its first error.
         source = (
-            STUB_ABOVE_ANSWER.sub(r"\1pass", step.text) if step.own and self._parts else step.text
+            STUB_ABOVE_ANSWER.sub(r"\1pass", step.text) if step.own and self.parts else step.text
         )
         code = Code(source, label, keep_going=not self._is_plain)
         self._execute(step, code)
-        for part in self._parts:
+        for part in self.parts:
             if isinstance(part, Typed) and part.label in bound_by(step.text):
                 self._note_pick(part)
 
     def _execute(self, step: Step, code: Code) -> Ran:
         ran = self.session.run(code)
-        self.executed.append(Executed(step, code, ran))
-        self._reach.add(code.source)
+        salvaged = None
+        # A slow experiment below a right function must not take the function with it.
+        if ran.stopped and code.keep_going and (rest := definitions_only(code.source)).strip():
+            salvaged = replace(code, source=rest)
+            salvaged = None if self.session.run(salvaged).stopped else salvaged
+        self.executed.append(Executed(step, code, ran, salvaged))
+        self.reach.add(code.source)
         if ran.stopped and sum(done.ran.stopped for done in self.executed) > MOST_STOPPED:
             raise Held(
                 f"More than {MOST_STOPPED} cells ended Python or passed a limit. The last: "
@@ -168,23 +172,21 @@ class Marking:
         for part in exercise.parts:
             if self._is_due(part, set(part.names)):
                 self._judge_part(exercise, part)
-            if isinstance(part, Typed) and self._reach.touched(
-                part.names, self._asked.get(part, 0)
-            ):
+            if isinstance(part, Typed) and self.reach.touched(part.names, self._asked.get(part, 0)):
                 self._note_pick(part)
 
     def _judge_part(self, exercise: Exercise, part: Part) -> None:
-        self._keep(part, self._explained(exercise, part, _judge_in(self.session, part)))
+        self._keep(part, self._explained(exercise, part, judge_in(self.session, part)))
 
     def _is_due(self, key: Part | Exercise, names: Set[str]) -> bool:
-        if key not in self._judged:
+        if key not in self.judged:
             return True
-        since = self._judged[key].last_at
-        if self._right(key) or since == len(self.executed):
+        since = self.judged[key].last_at
+        if self.is_right(key) or since == len(self.executed):
             return False
-        needed = self._reach.of(names)
+        needed = self.reach.of(names)
         if isinstance(key, Part):
-            return self._reach.touched(needed, since)
+            return self.reach.touched(needed, since)
         # A plain test sees whatever later answers left behind, so only new cells earn another try.
         new = Reach()
         for done in self.executed[since:]:
@@ -194,7 +196,7 @@ class Marking:
 
     def _keep(self, key: Part | Exercise, verdict: Verdict) -> None:
         now = len(self.executed)
-        judged = self._judged.setdefault(key, Judged(verdict, now, now, now))
+        judged = self.judged.setdefault(key, Judged(verdict, now, now, now))
         judged.last_at = now
         if _standing(verdict) > _standing(judged.verdict):
             judged.verdict, judged.best_at = verdict, now
@@ -220,58 +222,11 @@ class Marking:
             if not any(part.same(picked, earlier) for earlier in seen):
                 seen.append(picked)
 
-    def _correct_earlier_mistakes(self) -> None:
-        wrong: dict[str, Function] = {}
-        for part in self._parts:
-            is_right = self._right(part)
-            if not is_right and wrong and (needed := self._needs(part) & wrong.keys()):
-                self._judge_corrected(part, {name: wrong[name] for name in sorted(needed)})
-            # Even one that is right once corrected: left alone, it would still give wrong results.
-            if isinstance(part, Function) and (not is_right or self._judged[part].mended):
-                wrong[part.label] = part
-
-    def _judge_corrected(self, part: Part, wrong: Mapping[str, Function]) -> None:
-        judged = self._judged[part]
-        references = {name: function.reference for name, function in wrong.items()}
-        corrections = Corrections(list(wrong), partial(serving, references, self.limits))
-        needed = self._needs(part)
-        for end in dict.fromkeys([judged.best_at, judged.first_at, judged.last_at]):
-            history = [
-                done.code
-                for done in self.executed[:end]
-                if not done.ran.stopped
-                or (
-                    bound_by(done.code.source) & needed and read_by(done.code.source) & wrong.keys()
-                )
-            ]
-            with self._new_session(history, corrections) as session:
-                verdict = _judge_in(session, part)
-            used = [f"`{name}`" for name in wrong if name in session.notes["corrected"]]
-            gain = verdict.share - judged.verdict.share
-            if used and (gain > 0 or (gain == 0 and not all(map(self._right, wrong.values())))):
-                # Name the function at fault, not one in between that kept its own marks.
-                blamed = [f"`{name}`" for name, f in wrong.items() if not self._right(f)] or used
-                note = (
-                    f"This was judged with a corrected {' and '.join(blamed)}, "
-                    "so that the earlier mistake costs you only once."
-                )
-                judged.verdict = replace(verdict, message=f"{verdict.message}\n{note}".strip())
-            if self._right(part):
-                return
-
-    def _needs(self, part: Part) -> set[str]:
-        """A cell that was stopped loses all its names, so they depend on all that it calls."""
-        names = set(part.names)
-        for done in self.executed:
-            if done.ran.stopped and bound_by(done.code.source) & set(part.names):
-                names |= read_by(done.code.source)
-        return self._reach.of(names)
-
-    def _right(self, key: Part | Exercise) -> bool:
-        return self._judged[key].verdict.share == 1
+    def is_right(self, key: Part | Exercise) -> bool:
+        return self.judged[key].verdict.share == 1
 
 
-def _judge_in(session: Session, part: Part) -> Verdict:
+def judge_in(session: Session, part: Part) -> Verdict:
     try:
         return session.step(partial(part.judge, session))
     except (Raised, Stopped) as failure:

@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from .outcomes import OUT_OF_MEMORY, call_on_copy
+from .own_form import in_own_form
 from .remote import Asker, Channel, Owner
 from .shell import Outputs, Shell, Stream
 
@@ -67,10 +68,10 @@ class Child(Owner):
                 outcomes.append(["raised", self.describe(error)])
         return outcomes
 
-    def on_pin(self, names: list[str]) -> None:
+    def on_pin(self, names: list[str], own_form: bool) -> None:
         """Keep these names bound to the judge's corrected functions, whatever the cells define."""
         for name in names:
-            self.shell.pinned[name] = self._corrected(name)
+            self.shell.pinned[name] = self._corrected(name, own_form)
 
     def on_notes(self) -> dict[str, list[str]]:
         return self.notes
@@ -88,12 +89,17 @@ class Child(Owner):
         except Exception:
             return [type(error).__name__, "", []]
 
-    def _corrected(self, name: str) -> Callable[..., Any]:
-        def corrected(*arguments: Any, **keywords: Any) -> Any:
+    def _corrected(self, name: str, own_form: bool) -> Callable[..., Any]:
+        def ask(*arguments: Any, **keywords: Any) -> Any:
             assert self.corrections
             self._note("corrected", name)
             with self.one_question:
                 return self.corrections.ask("corrected", name, arguments, keywords)
+
+        def corrected(*arguments: Any, **keywords: Any) -> Any:
+            if own_form and name in self.shell.displaced:
+                return in_own_form(self.shell.displaced[name], ask, *arguments, **keywords)
+            return ask(*arguments, **keywords)
 
         corrected.__name__ = name
         return corrected

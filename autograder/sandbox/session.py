@@ -50,6 +50,7 @@ class Corrections:
 
     names: Sequence[str]
     connect: Callable[[], AbstractContextManager[Served]]
+    own_form: bool = False  # which runs the student's own functions too, and they may never end
 
 
 class Session:
@@ -139,7 +140,8 @@ class Session:
         try:
             self.guards = self._timed(lambda: self._asker.ask("start", self._sandbox.secrets))
             if self._corrections:
-                self._timed(partial(self._asker.ask, "pin", list(self._corrections.names)))
+                pins = list(self._corrections.names), self._corrections.own_form
+                self._timed(partial(self._asker.ask, "pin", *pins))
         except (Stopped, Raised):
             raise self._sandbox.failure() from None  # no code of the student's has run yet
         channel.start_watching(served.pid if served else None)

@@ -94,6 +94,7 @@ class Shell(InteractiveShell):
     errors: list[BaseException] = []
     keep_going = ends_quietly = False
     pinned: dict[str, Any] = {}
+    displaced: dict[str, Any] = {}  # the student's own function of each pinned name
     own_cells: dict[str, tuple[str, list[str], int]] = {}
 
     @classmethod
@@ -166,6 +167,9 @@ class Shell(InteractiveShell):
             self.errors.append(error)
             return not self.keep_going or isinstance(error, MemoryError)
         finally:
+            for name, pinned in self.pinned.items():
+                if callable(own := self.user_ns.get(name)) and own is not pinned:
+                    self.displaced[name] = own
             self.user_ns.update(self.pinned)
         return False
 

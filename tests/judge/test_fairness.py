@@ -117,3 +117,45 @@ def test_a_row_of_guesses_is_not_a_row_of_tries(tiny):
 def test_a_right_guess_above_does_not_rescue_a_wrong_answer(tiny):
     work = Work(tiny.assignment, typed="six = 7\nlarger = 'B'").add("six = 6", "setup")
     assert scores(graded(tiny, work.files))["typed"] == 1
+
+
+@pytest.mark.parametrize(
+    ("signature", "call"),
+    [("xs", "xs=numbers"), ("xs, loud=False", "numbers, loud=True"), ("*, xs=None", "xs=numbers")],
+)
+def test_a_corrected_function_is_called_as_the_students_own_is(tiny, signature, call):
+    total = f"def total({signature}):\n    return sum(xs[1:])"
+    mean = f"def mean(numbers):\n    return total({call}) / len(numbers)"
+    assert scores(grade(tiny, total=total, mean=mean)) == FULL_MARKS | {"total": 0}
+    assert scores(grade(tiny, total=total, mean=mean + " + 1"))["mean"] == 0
+
+
+def test_an_error_that_only_the_correction_causes_is_not_shown(tiny):
+    total = "def total(numbers):\n    return {'sum': sum(numbers[1:])}"
+    result = grade(tiny, total=total, mean="def mean(n):\n    return total(n)['sum'] / len(n)")
+    assert exercise(result, "mean").outcome == "wrong"
+    assert "only once" not in exercise(result, "mean").message
+
+
+def test_a_function_survives_an_endless_experiment_in_its_cell(tiny):
+    cell = "import functools\nSTART = 0\n@functools.wraps(sum)\ndef total(numbers):\n"
+    cell += "    return sum(numbers, START)\nwhile True:\n    pass"
+    result = grade(tiny, total=cell)
+    assert scores(result) == FULL_MARKS
+    assert "stopped after" in result.notes[0]
+    assert scores(grade(tiny, total=cell.replace("= 0", "= 1"))) == FULL_MARKS | {"total": 0}
+
+
+def test_a_mended_function_counts_though_its_name_is_reused(tiny):
+    work = Work(tiny.assignment, total=WRONG_TOTAL).add(TOTAL, "total_check").add("total = 3")
+    assert scores(graded(tiny, work.files)) == FULL_MARKS
+
+
+def test_a_row_of_functions_is_not_a_row_of_tries(tiny):
+    work = Work(tiny.assignment, total=WRONG_TOTAL).add(TOTAL).add(WRONG_TOTAL)
+    assert scores(graded(tiny, work.files))["total"] == 0
+
+
+def test_reusing_a_right_functions_name_does_not_cost_its_callers(tiny):
+    work = Work(tiny.assignment).add("total = total(data)", "total_check")
+    assert scores(graded(tiny, work.files)) == FULL_MARKS

@@ -1,5 +1,6 @@
 from functools import partial
 
+import numpy as np
 import pytest
 
 from autograder.judge.corrections import serving
@@ -29,6 +30,15 @@ def test_a_corrected_model_can_be_used_but_not_looked_into(guarded):
         for name in ("recipe", "__class__", "__globals__"):
             ran = session.run(Code(f"m = fit(); m._asker.ask('attribute', m._number, '{name}')"))
             assert "does not offer" in str(ran.errors[0])
+
+
+def test_in_own_form_it_packs_its_result_as_the_students_version_does(guarded):
+    connect = partial(serving, {"split": lambda n: (np.arange(n), n)}, Limits())
+    own = "import collections\nParts = collections.namedtuple('Parts', 'rows count')\n"
+    own += "def split(size=3):\n    return Parts([9], 9)"
+    with session_in(guarded, corrections=Corrections(["split"], connect, True)) as session:
+        session.run(Code(own))
+        assert value(session, "split().rows + [7], split(size=2).count") == ([0, 1, 2, 7], 2)
 
 
 def test_it_can_be_called_from_threads(guarded):
