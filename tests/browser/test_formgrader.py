@@ -5,7 +5,7 @@ import io
 
 from autograder.course.authoring.loading import load_assignment
 from autograder.course.settings import Course
-from tests.support import Work, slow
+from tests.support import Work, exported, mark_by_hand, slow
 
 pytestmark = slow
 COMMENT = "Good, but say <b>which way</b> the mean moves."
@@ -79,6 +79,22 @@ def test_a_mark_given_in_formgrader_reaches_the_export_and_the_feedback(
     expect(page.get_by_text(COMMENT)).to_be_visible()
     expect(page.locator("body")).to_contain_text("6.5")
     assert_inert(page)
+
+
+def test_resolve_makes_an_earlier_answers_mark_count(page, jupyter, course, autograder):
+    assignment = load_assignment(Course.at(course), "sums")
+    Work(assignment, why="An outlier.").submit(course, "synthetic-01")
+    autograder("grade", "sums")
+    mark_by_hand(course, "synthetic-01", 2)
+    Work(assignment, why="An outlier pulls it.").submit(course, "synthetic-01")
+    autograder("grade", "sums")
+    assert exported(autograder)["synthetic-01"]["why"] == ""
+    open_submission(page, jupyter(course))
+
+    with page.expect_response(lambda response: response.request.method == "PUT"):
+        page.get_by_role("button", name="Resolve").click()
+
+    assert float(exported(autograder)["synthetic-01"]["why"]) == 2
 
 
 def test_markup_in_a_students_id_stays_inert(page, jupyter, course, autograder, tmp_path):
