@@ -7,7 +7,7 @@ import pytest
 from autograder import cli
 from autograder.course.engine import open_grader
 from autograder.course.settings import Course
-from tests.support import FULL, ROOT, make_tiny_course
+from tests.support import FULL, ROOT, WRONG_TOTAL, Work, make_tiny_course
 
 
 @pytest.hookimpl(wrapper=True)
@@ -43,6 +43,16 @@ def tiny(tmp_path_factory):
     folder = make_tiny_course(tmp_path_factory.mktemp("tiny"), limits)
     with open_grader(Course.at(folder), "sums") as grader:
         yield grader
+
+
+@pytest.fixture
+def right(tiny):
+    return Work(tiny.assignment).content
+
+
+@pytest.fixture
+def wrong(tiny):
+    return Work(tiny.assignment, total=WRONG_TOTAL).content
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ from nbgrader.api import Gradebook
 from autograder.course.grading import Run
 from autograder.course.zips import zipped
 from tests.support import (
-    WRONG_TOTAL,
     Work,
     cell,
     configure,
@@ -27,16 +26,6 @@ MOODLE = "Ada_17_assignsubmission_file/sums.ipynb"
 @pytest.fixture
 def warm(monkeypatch, tiny):
     monkeypatch.setattr(Run, "grader", tiny)
-
-
-@pytest.fixture
-def right(tiny):
-    return Work(tiny.assignment).content
-
-
-@pytest.fixture
-def wrong(tiny):
-    return Work(tiny.assignment, total=WRONG_TOTAL).content
 
 
 @pytest.fixture

@@ -16,23 +16,13 @@ from autograder.lms.lti.service import serving
 from autograder.lms.lti.standin import StandIn
 from bench.rush import start_service
 from bench.visitor import Visitor, fields_of, wait_until
-from tests.support import WRONG_TOTAL, Work, configure, mark_by_hand
+from tests.support import Work, configure, mark_by_hand
 
 
 @pytest.fixture(autouse=True)
 def brisk(monkeypatch):
     monkeypatch.setattr(delivery, "FIRST_WAIT", 0.05)
     monkeypatch.setattr(delivery, "LOOK_EVERY", 0.2)
-
-
-@pytest.fixture
-def right(tiny):
-    return Work(tiny.assignment).content
-
-
-@pytest.fixture
-def wrong(tiny):
-    return Work(tiny.assignment, total=WRONG_TOTAL).content
 
 
 def arrives(lms, link, user, score):
