@@ -3,8 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from .additions import added_code
 from .handout import Handout, Role, Slot
 from .notebooks import Cell, Notebook
 from .statements import answered_by, bound_by, statements
@@ -73,13 +74,17 @@ class _Aligner:
             if slot.role == Role.PROSE
             for line in lines_of(slot.text)
         }
-        cells = [cell for cell in notebook.cells if cell.text.strip() and self._is_current(cell)]
+        self.answer_names = {name for slot in handout.slots for name in slot.names}
+        cells = self._current([cell for cell in notebook.cells if cell.text.strip()])
         self.pieces: dict[Slot, list[Cell]] = defaultdict(list)
         # The student's own cells, by the slot that they follow.
         self.added: dict[Slot | None, list[Cell]] = defaultdict(list)
         self._place(_rejoin(cells))
 
     def aligned(self) -> Aligned:
+        # In a notebook that lacks the handout's opening cells, those come before the student's.
+        if lost := list(takewhile(self._is_lost_opening, self.handout.slots)):
+            self.added[lost[-1]][:0] = self.added.pop(None, [])
         steps = [_added(cell) for cell in self.added[None]]
         for slot, following in pairwise([*self.handout.slots, None]):
             assert slot
@@ -91,12 +96,22 @@ class _Aligner:
             steps += [_added(cell) for cell in self.added[slot]]
         return Aligned(self.handout, steps, list(dict.fromkeys(self.repairs)))
 
-    def _is_current(self, cell: Cell) -> bool:
-        if cell.grade_id and cell.grade_id not in self.by_grade_id:
-            fate = "was ignored" if cell.was_given else "earns no marks of its own"
-            self.repairs.append(f"Cell `{cell.grade_id[:60]}` is not in this release, and {fate}.")
-            return not cell.was_given
-        return True
+    def _is_lost_opening(self, slot: Slot) -> bool:
+        return slot.role in (Role.PROSE, Role.PROVIDED) and not self.pieces[slot]
+
+    def _current(self, cells: list[Cell]) -> list[Cell]:
+        """Less the locked cells of an older release, unless one holds an answer's only copy."""
+        older = [cell for cell in cells if cell.grade_id and cell.grade_id not in self.by_grade_id]
+        locked = [cell for cell in older if cell.was_given]
+        if locked:
+            own = (cell for cell in cells if cell.kind == "code" and not cell.was_given)
+            missing = self.answer_names - {name for c in own for name in answered_by(c.text)}
+            locked = [c for c in locked if c.kind != "code" or not answered_by(c.text) & missing]
+        ignored = set(map(id, locked))
+        for cell in older:
+            fate = "was ignored" if id(cell) in ignored else "earns no marks of its own"
+            self.repairs.append(f"Cell `{cell.grade_id:.60}` is not in this release, and {fate}.")
+        return [cell for cell in cells if id(cell) not in ignored]
 
     def _place(self, cells: list[Cell]) -> None:
         slots: list[Slot | None] = []
@@ -177,14 +192,19 @@ class _Aligner:
         as_given = [(cell.kind, lines_of(cell.text)) for cell in pieces]
         if slot.role != Role.PROSE and as_given != [("code", lines_of(slot.text))]:
             self.repairs.append(f"The provided cell `{slot.grade_id}` was restored.")
-        # The original has the last word on provided data; an edit keeps the imports that it added.
-        return [*edits, original] if slot.role == Role.PROVIDED else [original, *edits]
+        return [original, *edits]
 
     def _additions(self, slot: Slot) -> list[Cell]:
-        """Copies of a locked cell that hold something of the student's."""
+        """What is the student's own in each copy of a locked cell."""
         given = set(lines_of(slot.text))
         edited = [cell for cell in self.pieces[slot] if not given.issuperset(lines_of(cell.text))]
-        return [c if c.kind == "code" else replace(c, text=_without(given, c.text)) for c in edited]
+        own = [
+            added_code(cell.text, slot.text, self.answer_names)
+            if cell.kind == "code"
+            else _without(given, cell.text)
+            for cell in edited
+        ]
+        return [replace(c, text=text) for c, text in zip(edited, own, strict=True) if text.strip()]
 
     def _answer(self, stub: Step, earlier: list[Step]) -> list[Step]:
         slot = stub.slot
@@ -242,9 +262,12 @@ def _without_stubs(text: str, slot: Slot, answered_above: set[str]) -> str:
     for statement in statements(text) or ():
         if not statement.is_blank:
             answered |= statement.binds & slot.names
-        elif statement.binds <= answered and {lines[n].strip() for n in statement.lines} <= given:
-            for number in statement.lines:
-                lines[number] = ""
+        elif statement.binds <= answered:
+            spelled = {lines[number].strip() for number in statement.lines}
+            # An older release's stub may have had another docstring.
+            if spelled <= given or "raise NotImplementedError()" in spelled:
+                for number in statement.lines:
+                    lines[number] = ""
     return "\n".join(lines)
 
 

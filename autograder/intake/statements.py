@@ -10,7 +10,10 @@ from functools import lru_cache
 
 ANYTHING = "*"  # bound by `import *`, `%run` and the like
 TIMING_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
-MAGIC = re.compile(r"^([ \t]*)(?:(\w+ *= *)!|!(?!=)|%+[a-zA-Z]).*$", re.MULTILINE)
+MAGIC = re.compile(
+    r"^([ \t]*)(?:(\w+ *= *)[!%].*|(?:!(?!=)|%+[a-zA-Z]|\?).*|[\w.]+\?\??[ \t]*)$", re.MULTILINE
+)
+PROMPT = re.compile(r"^(?:>>>|\.\.\.(?= |$)|In \[\d+\]:| {3,}\.\.\.:) ?", re.MULTILINE)
 BINDS_ANYTHING = re.compile(r"%run\b|\bexec\(|\bglobals\(\)|\bimport\s+\*")
 LOOKS_BOUND = re.compile(r"^(?:def +(\w+)|(\w+) *=)", re.MULTILINE)
 MOST_REMEMBERED = 8192  # above the limit on cells, or each pass would parse them all again
@@ -27,7 +30,9 @@ class Statement:
 
 
 def parse(source: str) -> ast.Module | None:
-    as_ipython_reads = MAGIC.sub(r"\1\2None", TIMING_MAGIC.sub(r"\1", textwrap.dedent(source)))
+    text = textwrap.dedent(source)
+    text = PROMPT.sub("", text) if text.lstrip().startswith((">>>", "In [")) else text
+    as_ipython_reads = MAGIC.sub(r"\1\2None", TIMING_MAGIC.sub(r"\1", text))
     for python in dict.fromkeys([source, as_ipython_reads]):
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -42,7 +47,7 @@ def statements(source: str) -> tuple[Statement, ...] | None:
     """None when the cell is not Python."""
     if (module := parse(source)) is None:
         return None
-    found = [_read(node) for node in module.body]
+    found = [read_statement(node) for node in module.body]
     if BINDS_ANYTHING.search(source):
         found.append(Statement(frozenset(), frozenset([ANYTHING]), frozenset()))
     return tuple(found)
@@ -70,29 +75,12 @@ def defines(source: str, function: str) -> bool:
     return any(function == name for name, _ in LOOKS_BOUND.findall(source))
 
 
-def definitions_only(source: str) -> str:
-    """The cell without the statements that do any work, each line still in its place."""
-    lines, module = source.split("\n"), parse(source)
-    kept = [""] * len(lines)
-    for statement in module.body if module else []:
-        is_plain_value = isinstance(statement, ast.Assign | ast.AnnAssign) and not any(
-            isinstance(node, ast.Call | ast.comprehension) for node in ast.walk(statement)
-        )
-        if is_plain_value or isinstance(statement, (*DEFINITIONS, ast.Import, ast.ImportFrom)):
-            first = min(
-                node.lineno for node in [statement, *getattr(statement, "decorator_list", [])]
-            )
-            span = slice(first - 1, statement.end_lineno)
-            kept[span] = lines[span]
-    return "\n".join(kept)
-
-
 def looks_bound(source: str) -> frozenset[str]:
     """A quick guess at `bound_by`, without parsing."""
     return frozenset(function or name for function, name in LOOKS_BOUND.findall(source))
 
 
-def _read(statement: ast.stmt) -> Statement:
+def read_statement(statement: ast.stmt) -> Statement:
     binds, changes = set[str](), set[str]()
     for node in _outside_definitions(statement):
         match node:
@@ -114,7 +102,8 @@ def _read(statement: ast.stmt) -> Statement:
             binds.update(node.names)
     if isinstance(statement, DEFINITIONS):
         reads -= local
-    lines = range(statement.lineno - 1, statement.end_lineno or statement.lineno)
+    first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
+    lines = range(first - 1, statement.end_lineno or statement.lineno)
     return Statement(
         frozenset(binds), frozenset(changes), frozenset(reads), lines, _is_blank(statement)
     )

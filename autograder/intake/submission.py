@@ -117,12 +117,15 @@ def _recognise(
     names = {name for cell in notebook.cells for name in looks_bound(cell.text)}
 
     def likeness(handout: Handout) -> tuple[int, bool, int]:
-        alike = sum(s.grade_id in labels or lines_of(s.text) in texts for s in handout.slots)
+        # Each text counts once: one stub left blank is no likeness to a notebook full of them.
+        alike = len(texts & {lines_of(s.text) for s in handout.slots} - {()})
+        alike += len(labels & {s.grade_id for s in handout.slots})
         answers = sum(len(slot.names & names) for slot in handout.slots)
         return alike, PurePosixPath(notebook.path).stem == handout.name, answers
 
     handout = max(handouts, key=likeness)
-    alike, _, answers = likeness(handout)
+    answers = likeness(handout)[2]
+    alike = sum(s.grade_id in labels or lines_of(s.text) in texts for s in handout.slots)
     own_prose = sum(lines_of(s.text) in texts for s in handout.slots if s.role == Role.PROSE)
     for name, prose in others.items():
         if len(prose & texts) > max(own_prose, 1):

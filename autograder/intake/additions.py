@@ -1,0 +1,49 @@
+"""What a student added to a locked code cell. The cell itself is restored, and must run once."""
+
+import ast
+from collections.abc import Set
+
+from .statements import DEFINITIONS, Statement, parse, read_statement
+
+IMPORTS = (ast.Import, ast.ImportFrom)
+
+
+def added_code(edited: str, given: str, answer_names: Set[str]) -> str:
+    """The student's own lines, each in its place, less any that would alter the provided data."""
+    lines, given_lines = edited.split("\n"), {line.strip() for line in given.split("\n")}
+    theirs, ours = _spelled_out(edited), _spelled_out(given) or []
+    if theirs is None:
+        return "\n".join("" if line.strip() in given_lines else line for line in lines)
+    known = {spelling for spelling, _, _ in ours}
+    imported = {name for _, node, s in ours if isinstance(node, IMPORTS) for name in s.binds}
+    provided = {name for _, _, s in ours for name in s.binds | s.changes} - imported
+    kept = [x if x.lstrip()[:1] == "#" and x.strip() not in given_lines else "" for x in lines]
+    bound_below: set[str] = set()
+    for spelling, node, statement in reversed(theirs):
+        if spelling in known:
+            bound_below |= statement.binds
+            continue
+        # An import of the student's may replace ours, as it did in their own kernel.
+        taken = bound_below if isinstance(node, (*IMPORTS, *DEFINITIONS)) else imported
+        alters = (statement.binds | statement.changes) & provided or statement.binds & taken
+        if statement.binds & answer_names or not (alters or isinstance(node, ast.Assert)):
+            for number in statement.lines:
+                kept[number] = lines[number]
+    return "\n".join(kept)
+
+
+def _spelled_out(source: str) -> list[tuple[str, ast.stmt, Statement]] | None:
+    """Each statement with a spelling that ignores its layout and comments."""
+    if (module := parse(source)) is None:
+        return None
+    lines, found = source.split("\n"), []
+    for node in module.body:
+        statement = read_statement(node)
+        try:
+            spelling = ast.dump(node)
+        except (RecursionError, ValueError):
+            return None
+        if spelling.endswith("Constant(value=None))"):  # as a magic is parsed
+            spelling = lines[node.lineno - 1].strip()
+        found.append((spelling, node, statement))
+    return found
