@@ -45,6 +45,7 @@ class WrittenAnswer:
     section: str
     answered: bool
     text: str
+    digest: str  # of all that a marker might read as the answer
 
 
 @dataclass
@@ -72,6 +73,7 @@ class Result:
     notes: list[str] = field(default_factory=list)  # warnings, and errors outside the answers
     isolation: str = "none"
     attempt: int | None = None
+    digest: str | None = None  # of the attempt's files
     submitted_at: str | None = None
     marked_late: bool = False  # by the LMS, which may give no time
     identity: dict[str, str] = field(default_factory=dict)  # what an LMS knows the student by

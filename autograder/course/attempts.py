@@ -148,7 +148,9 @@ class Attempts:
                 write_whole(self.folder / student / str(last.number) / RECORD, _record(last))
             return last.number
         same = [a for a in kept if _hallmark(a) == _hallmark(attempt)]
-        if same and (attempt.time or attempt.is_stamped or same[-1] is last):
+        if last and last in same:
+            return last.number
+        if same and (attempt.time or attempt.is_stamped):
             return same[-1].number
         # With no time to tell by, this is a return to earlier work, or an old download read again.
         if same and attempt.identity and not force:

@@ -16,7 +16,7 @@ def outdated_marks(result: Result, last: Result, marks: Marks) -> list[OutdatedM
     for cell, score in marks.scores.items():
         if cell in still:
             mark = still[cell]
-        elif last.attempt != result.attempt and cell in before:
+        elif last.digest != result.digest and cell in before:
             mark = OutdatedMark(*cell, score, before[cell])
         else:
             continue  # a regrade keeps every mark
@@ -26,12 +26,7 @@ def outdated_marks(result: Result, last: Result, marks: Marks) -> list[OutdatedM
 
 
 def _answers(result: Result) -> dict[Cell, str]:
-    answers: dict[Cell, object] = {
-        (exercise.notebook, exercise.cell): (exercise.code, exercise.score)
-        for exercise in result.exercises
+    return {(written.notebook, written.id): written.digest for written in result.written} | {
+        (e.notebook, e.cell): hashlib.sha256(repr((e.code, e.score)).encode()).hexdigest()[:20]
+        for e in result.exercises
     }
-    for written in result.written:
-        # An answer outside its cell cannot be compared, so each attempt's counts as new.
-        is_elsewhere = written.answered and not written.text
-        answers[written.notebook, written.id] = result.attempt if is_elsewhere else written.text
-    return {cell: hashlib.sha256(repr(a).encode()).hexdigest()[:20] for cell, a in answers.items()}

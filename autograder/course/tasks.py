@@ -80,7 +80,7 @@ def _grade(grader: "Grader", task: Task, attempt: Attempt) -> Marked:
         graded = grader.hold(task.student, str(held), settled=True)
     result = graded.result
     result.repairs[:0] = attempt.repairs
-    result.submitted_at = attempt.time
+    result.digest, result.submitted_at = attempt.digest, attempt.time
     result.marked_late, result.identity = attempt.late, attempt.identity or task.identity
     result.fingerprint = task.fingerprint if graded.settled else None
     return result, {name: json.dumps(notebook) for name, notebook in graded.notebooks.items()}

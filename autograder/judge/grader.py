@@ -82,7 +82,10 @@ class Grader:
         for notebook in submission.notebooks:
             name = notebook.handout.name
             exercises = [e for e in assignment.exercises if e.notebook == name]
-            marking = Marking(notebook, exercises, self.sandbox, files, clock)
+            # Under nbgrader, a notebook may read what an earlier one wrote.
+            keep_files = assignment.is_plain and notebook is not submission.notebooks[-1]
+            marking = Marking(notebook, exercises, self.sandbox, files, clock, keep_files)
+            files |= marking.files_left
             charge_mistakes_once(marking)
             marks = [scoring.exercise_result(exercise, marking) for exercise in exercises]
             written = scoring.written_answers(notebook)

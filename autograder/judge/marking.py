@@ -7,13 +7,13 @@ again at its check and at the end of the notebook.
 import re
 from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from autograder.errors import Held
 from autograder.intake.align import Aligned, Step
 from autograder.intake.handout import Role
-from autograder.intake.statements import answered_by, bound_by, defines, definitions_only, read_by
+from autograder.intake.statements import answered_by, bound_by, defines, read_by
 from autograder.sandbox.launcher import Sandbox
 from autograder.sandbox.outcomes import Raised, Stopped
 from autograder.sandbox.session import Code, Ran, Session
@@ -25,6 +25,7 @@ from .assignment import Exercise
 from .functions import Function
 from .parts import Part, Typed, Verdict, stopped_verdict
 from .reach import Reach
+from .salvage import salvage
 
 MOST_STOPPED = 25  # cells; after each, a new child has to replay the notebook
 MOST_RERUNS = 4
@@ -48,7 +49,7 @@ class Executed:
     step: Step
     code: Code
     ran: Ran
-    salvaged: Code | None = None  # what was run in its place, after it was stopped
+    salvaged: Sequence[Code] = ()  # what was run in its place, after it was stopped
 
 
 class Marking:
@@ -59,6 +60,7 @@ class Marking:
         sandbox: Sandbox,
         files: Mapping[str, bytes],
         clock: Clock,
+        keep_files: bool = False,
     ) -> None:
         self.notebook, self.exercises, self.limits = notebook, exercises, sandbox.limits
         self.new_session = partial(Session, sandbox, files, clock)
@@ -73,6 +75,7 @@ class Marking:
         with self.session:
             self._run_through()
             self._judge_at_end()
+            self.files_left = self.session.files_left() if keep_files else {}
 
     def verdict(self, of: Part | Exercise) -> Verdict:
         return self.judged[of].verdict
@@ -102,9 +105,10 @@ class Marking:
         """Judged where it stands: a first answer, or a function's last version. Not every try."""
         names = answered_by(step.text)
         for part in exercise.parts:
-            if part in self.judged and not self.is_right(part) and names & set(part.names):
-                is_first = self.verdict(part).outcome == "unanswered"
-                if is_first or (isinstance(part, Function) and step is self._last_def(part)):
+            outcome = self.verdict(part).outcome if part in self.judged else None
+            if outcome != "right" and names & set(part.names):
+                is_last = isinstance(part, Function) and step is self._last_def(part)
+                if is_last or outcome == "unanswered":
                     self._judge_part(exercise, part)
 
     def _last_def(self, part: Function) -> Step | None:
@@ -150,11 +154,7 @@ class Marking:
 
     def _execute(self, step: Step, code: Code) -> Ran:
         ran = self.session.run(code)
-        salvaged = None
-        # A slow experiment below a right function must not take the function with it.
-        if ran.stopped and code.keep_going and (rest := definitions_only(code.source)).strip():
-            salvaged = replace(code, source=rest)
-            salvaged = None if self.session.run(salvaged).stopped else salvaged
+        salvaged = salvage(self.session, code) if ran.stopped and code.keep_going else ()
         self.executed.append(Executed(step, code, ran, salvaged))
         self.reach.add(code.source)
         if ran.stopped and sum(done.ran.stopped for done in self.executed) > MOST_STOPPED:

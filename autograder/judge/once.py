@@ -65,11 +65,10 @@ def _broke(verdict: Verdict) -> bool:
 
 
 def _history(marking: Marking, part: Part, wrong: Wrongs, end: int) -> list[Code]:
-    needed, history = _needs(marking, part), []
+    needed, history = _needs(marking, part), list[Code]()
     for done in marking.executed[:end]:
         source = done.code.source
-        if done.salvaged:
-            history.append(done.salvaged)
+        history += done.salvaged
         # Perhaps it was stopped only because it called a wrong function.
         if not done.ran.stopped or (bound_by(source) & needed and read_by(source) & wrong.keys()):
             history.append(done.code)

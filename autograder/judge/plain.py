@@ -11,6 +11,8 @@ from .assignment import Exercise
 from .parts import RIGHT, Verdict, stopped_verdict
 
 LABEL = "the test"
+WARNING = re.compile(r"\w*Warning: ")
+WRITES_TO_STDERR = re.compile(r"\b(file *= *(sys\.)?stderr|stderr\.write|print_exc)\b")
 QUOTED = re.compile(rf"In {LABEL}, line \d+: `(.*)`")
 
 
@@ -29,6 +31,11 @@ def plain_verdict(exercise: Exercise, ran: Ran) -> Verdict:
         problem = f"{error.kind}: {error.message}".removesuffix(": ")
         outcome = "wrong" if error.kind == "AssertionError" else "error"
         return Verdict(outcome, "\n".join([headline, problem, *own]))
+    # Under nbgrader, a test may fail by writing to stderr. A warning or a progress bar must not.
+    said = [line for kind, text in ran.outputs if kind == "stderr" for line in text.splitlines()]
+    complaints = [line for line in said if line.strip() and not WARNING.match(line)]
+    if complaints and WRITES_TO_STDERR.search(exercise.check.model):
+        return Verdict("wrong", "A test reported a failure.")
     # nbgrader's rule for partial credit: the cell's last value, if it reads as a number.
     points = exercise.check.points
     try:

@@ -1,5 +1,6 @@
 """Turns a notebook's verdicts into the entries of a Result."""
 
+import hashlib
 import re
 
 from autograder.intake.align import Aligned
@@ -82,15 +83,16 @@ def _part_result(name: str, points: float, verdict: Verdict) -> PartResult:
 
 
 def written_answers(notebook: Aligned) -> list[WrittenAnswer]:
-    # Text in a cell of the student's own may answer any question, so then a person must look.
-    loose_text = any(step.slot is None and step.kind != "code" for step in notebook.steps)
+    # A cell of the student's own may answer any question, even in a comment, so a person must look.
+    added = [step for step in notebook.steps if step.slot is None]
     answers = []
     for slot in notebook.handout.slots:
         if slot.marked_by_hand and slot.grade_id:
             text = notebook.own_text(slot)
-            answered = bool(text) or loose_text or slot.role not in (Role.ANSWER, Role.WRITTEN)
-            if slot.role == Role.ANSWER:
-                answered |= any(step.slot is None for step in notebook.steps)
+            has_cell = slot.role in (Role.ANSWER, Role.WRITTEN)  # a task may be done anywhere
+            answered = bool(text or added) or not has_cell
+            others = added if has_cell else [step for step in notebook.steps if step.own]
+            elsewhere = [step.text for step in others if step.kind != "code" or not text]
             answers.append(
                 WrittenAnswer(
                     slot.grade_id,
@@ -99,6 +101,7 @@ def written_answers(notebook: Aligned) -> list[WrittenAnswer]:
                     slot.section,
                     answered,
                     shorten(text, LONGEST_QUOTE),
+                    hashlib.sha256(ascii([text, elsewhere]).encode()).hexdigest()[:20],
                 )
             )
     return answers

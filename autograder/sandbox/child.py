@@ -73,6 +73,10 @@ class Child(Owner):
         for name in names:
             self.shell.pinned[name] = self._corrected(name, own_form)
 
+    def on_files(self) -> dict[str, np.ndarray]:
+        files = (p for p in Path(self.scratch).rglob("*") if p.is_file() and not p.is_symlink())
+        return {str(p.relative_to(self.scratch)): np.fromfile(p, np.uint8) for p in files}
+
     def on_notes(self) -> dict[str, list[str]]:
         return self.notes
 

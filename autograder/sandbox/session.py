@@ -9,10 +9,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Self, TypeVar
 
+import numpy as np
+
 from .launcher import ChildProcess, Sandbox
 from .outcomes import OUT_OF_MEMORY, Outcome, Raised, Returned, Stopped
 from .remote import Asker, read_raised
-from .watchdog import Clock, WatchedChannel, out_of_memory
+from .watchdog import MOST_FILES, Clock, WatchedChannel, out_of_memory
 from .wire import Garbled
 
 T = TypeVar("T")
@@ -93,9 +95,13 @@ class Session:
                 raise
         return self._try(action)
 
-    def run(self, code: Code) -> Ran:
+    def run(self, code: Code, share_of_time: float = 1) -> Ran:
+        def timed() -> Ran:
+            self._clock.restart(share_of_time)
+            return self._run(code, min(self._cell_room, self._room))
+
         try:
-            ran = self.step(lambda: self._run(code, min(self._cell_room, self._room)))
+            ran = self.step(timed)
         except Stopped as stopped:
             return Ran(errors=[stopped])
         self.history.append(code)
@@ -110,6 +116,18 @@ class Session:
         if not isinstance(replies, list) or len(replies) != len(calls):
             raise Garbled
         return [_read_outcome(reply) for reply in replies]
+
+    def files_left(self) -> dict[str, bytes]:
+        """The files in the child's folder. It reads them itself, so a link leads nowhere new."""
+        with suppress(Stopped, Raised):
+            files = self.step(lambda: self._asker.ask("files"))
+            if isinstance(files, dict) and len(files) <= MOST_FILES:
+                return {
+                    name: content.tobytes()
+                    for name, content in files.items()
+                    if isinstance(content, np.ndarray) and _stays_inside(name)
+                }
+        return {}
 
     def _try(self, action: Callable[[], T]) -> T:
         while self._child is None:
@@ -185,6 +203,12 @@ class Session:
         child, self._child = self._child, None
         with self._helpers:
             return child.end(wait) if child else None
+
+
+def _stays_inside(name: object) -> bool:
+    """And in one spelling: `./big.csv` would be written through the link to the handout's copy."""
+    is_text = isinstance(name, str) and "\0" not in name
+    return is_text and not {"", ".", ".."} & set(str(name).split("/"))
 
 
 def _read_outcome(reply: Any) -> Outcome:

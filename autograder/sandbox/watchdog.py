@@ -38,8 +38,8 @@ class Clock:
         self.opened = time.monotonic()
         self.restart()
 
-    def restart(self) -> None:
-        self.spent = 0.0
+    def restart(self, share: float = 1) -> None:
+        self.spent = (1 - share) * self.limits.exercise_seconds
         self.started = time.monotonic()
 
     def charge(self, seconds: float) -> None:

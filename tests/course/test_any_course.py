@@ -85,6 +85,33 @@ def test_plain_tests_run_beside_the_students_own_objects(plain, autograder):
     assert "A hidden test failed" in page and "3 + 0" not in page and "twice() == 10" in page
 
 
+def test_notebooks_that_build_on_state(tmp_path, monkeypatch, autograder):
+    stub = "# YOUR CODE HERE\nraise NotImplementedError()"
+    complains = "import sys\nif size != 2:\n    print('no', file=sys.stderr)"
+
+    def short(answer, remark):
+        return [
+            cell("load", "rows = ['head', 'a', 'b']"),
+            cell("trim", f"rows = rows[1:]  # {remark}\nopen('rows.txt', 'w').write(rows[0])"),
+            cell("size", answer, solution=True),
+            cell("is_size", complains, points=1),
+            cell("skipped", stub, solution=True),
+        ]
+
+    def long(answer):
+        reads = cell("reads", "assert open('rows.txt').read() == 'a'", points=2)
+        return [*(cell(f"q{n}", answer, solution=True) for n in range(8)), reads]
+
+    write_notebook(tmp_path / "source/lab/1.ipynb", short("size = 2", "mended")[:-1])
+    write_notebook(tmp_path / "source/lab/2.ipynb", long("### BEGIN SOLUTION\n### END SOLUTION"))
+    for student, answer in [("right", "size = len(rows)"), ("wrong", "size = 5")]:
+        write_notebook(tmp_path / f"submitted/{student}/lab/1.ipynb", short(answer, "older"))
+        write_notebook(tmp_path / f"submitted/{student}/lab/2.ipynb", long("x = 1"))
+    monkeypatch.chdir(tmp_path)
+    results = autograder("grade", "lab", "--json", "--jobs", 1).results
+    assert {id: result["score"] for id, result in results.items()} == {"right": 3, "wrong": 2}
+
+
 @slow
 def test_stock_nbgrader_gives_those_same_marks(plain, tmp_path):
     run("nbgrader", "generate_assignment", "lab", cwd=tmp_path)

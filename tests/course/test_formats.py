@@ -16,7 +16,8 @@ RESULT = """{"student": "ann", "assignment": "sums", "status": "graded", "reason
 "answer_cell": "total", "section": "1. Totals", "parts": [{"name": "total", "score": 0.0,
 "max_score": 2.0, "outcome": "wrong", "mistake": "skips", "message": "No.", "figure": "",
 "behaviour": "ab"}], "code": "", "output": ""}], "written": [{"id": "why", "notebook": "sums",
-"max_score": 3.0, "section": "", "answered": true, "text": "Because."}], "repairs": [], "flags": [],
+"max_score": 3.0, "section": "", "answered": true, "text": "Because.", "digest": "ij"}],
+"digest": "ef", "repairs": [], "flags": [],
 "notes": [], "isolation": "full", "attempt": 1, "submitted_at": null, "marked_late": false,
 "outdated_marks": [{"notebook": "sums", "cell": "why", "score": 1.0, "answer": "gh"}],
 "identity": {}, "fingerprint": "cd", "last_good": null, "format": 1}"""

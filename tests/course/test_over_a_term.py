@@ -207,3 +207,14 @@ def test_a_deleted_attempt_is_withdrawn(course, download, autograder, right, wro
     download({MOODLE: wrong})
     shutil.rmtree(course / "attempts/sums/Ada_17/2")
     assert autograder("grade", "sums", "--json").results["Ada_17"]["score"] == 7
+
+
+def test_what_lies_in_submitted_is_not_handed_in_anew(course, warm, autograder, right, wrong):
+    (folder := course / "submitted/ann/sums").mkdir(parents=True)
+    (folder / "sums.ipynb").write_bytes(wrong)
+    autograder("grade", "sums")
+    (course / "ann").mkdir()
+    for content in (wrong, right):
+        (course / "ann/sums.ipynb").write_bytes(content)
+        autograder("grade", "sums", "ann")
+    assert autograder("grade", "sums", "--json").results["ann"]["score"] == 7

@@ -1,5 +1,7 @@
 """A manual mark belongs to the answer that it was given for."""
 
+import shutil
+
 import pytest
 from nbgrader.api import Gradebook
 
@@ -87,3 +89,19 @@ def test_a_new_score_set_by_a_script_counts(course, hand_in, autograder):
         gradebook.db.commit()
 
     assert float(exported(autograder)["ann"]["total"]) == 10
+
+
+def test_a_replaced_attempt_is_no_regrade(course, hand_in):
+    hand_in(why="An outlier pulls it.")
+    mark_by_hand(course, "ann", 3)
+    shutil.rmtree(course / "attempts/sums/ann/1")
+    assert hand_in(why="No idea.")["why"] == ""
+
+
+def test_an_answer_that_points_elsewhere_changes_with_that_cell(course, tiny, autograder):
+    for text in ("No idea.", "An outlier pulls it."):
+        work = Work(tiny.assignment, why="See the top.").add(text, "intro", "markdown")
+        work.submit(course, "ann")
+        autograder("grade", "sums")
+        assert exported(autograder)["ann"]["why"] == ""
+        mark_by_hand(course, "ann", 0)

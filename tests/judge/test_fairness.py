@@ -159,3 +159,17 @@ def test_a_row_of_functions_is_not_a_row_of_tries(tiny):
 def test_reusing_a_right_functions_name_does_not_cost_its_callers(tiny):
     work = Work(tiny.assignment).add("total = total(data)", "total_check")
     assert scores(graded(tiny, work.files)) == FULL_MARKS
+
+
+@pytest.mark.parametrize(
+    ("typed", "score"),
+    [
+        ("six = total([1, 2, 3])\nexit_now()\nlarger = 'B'", 2),
+        ("six = 6\nsix += 1\nexit_now()\nlarger = 'B'", 1),
+        ("six = 6\nsix = exit_now()\nlarger = 'B'", 1),
+        ("six = 6\nlarger = 'B'\nwhile six:\n    six += 1", 1),
+    ],
+)
+def test_a_stopped_cell_keeps_only_the_values_that_it_finished(tiny, typed, score):
+    work = Work(tiny.assignment, typed=typed).add("from os import abort as exit_now", "setup")
+    assert scores(graded(tiny, work.files))["typed"] == score

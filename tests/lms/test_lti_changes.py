@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from autograder.course.grading import Run
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.lms.lti import service
@@ -68,6 +69,25 @@ def test_an_upload_that_a_faulty_check_held_is_graded_once_it_is_mended(school, 
     (root / "solutions/sums.py").write_text(KEY + faulty.replace("1 / (got != 77)", "True"))
 
     arrives(school, link, "bo", 5)
+
+
+def test_a_regrade_that_fails_is_tried_again(school, root, tiny, monkeypatch):
+    di = school.visit("di", link := school.new_link())
+    for blank in (False, True):
+        di.feedback(di.upload(Work(tiny.assignment, blank).content))
+    arrives(school, link, "di", 0)
+    keep, failed = Run.keep, set()
+
+    def locked_at_first(run, batch):
+        if (student := batch[0][0].student) not in failed:
+            failed.add(student)
+            raise CourseError("The gradebook cannot be used.")
+        keep(run, batch)
+
+    monkeypatch.setattr(Run, "keep", locked_at_first)
+    monkeypatch.setattr("autograder.lms.lti.desk.RETRY_SECONDS", 0.1)
+    configure(root, "c.Policy.attempt = 'best'")
+    arrives(school, link, "di", 7)
 
 
 def test_archiving_one_assignment_does_not_stop_another(school, root, tiny):

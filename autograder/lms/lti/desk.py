@@ -78,9 +78,11 @@ class Desk:
             ours = {student for (student,) in self._state.rows("SELECT id FROM student")}
             results = (result for result in Results(course, name) if result.student in ours)
             stale = stale_results(course, name, results)
-            for student in sorted(stale.by_choice | stale.by_course):
-                self._enqueue_regrade(name, student)
             self._caught_up[name] = now
+            if students := sorted(stale.by_choice | stale.by_course):
+                with self.run(name):  # a broken course stops here, until its next change
+                    for student in students:
+                        self._enqueue_regrade(name, student, now[0])
 
     def close(self) -> None:
         for run in self._users:
@@ -122,7 +124,9 @@ class Desk:
             log.error("Upload %d is kept, and will be tried again: %s", id, error)
             self.enqueue.schedule((id,), delay=RETRY_SECONDS)
 
-    def _regrade(self, assignment: str, student: str) -> None:
+    def _regrade(self, assignment: str, student: str, fingerprint: str) -> None:
+        if self._caught_up[assignment][0] != fingerprint:
+            return  # the course has changed again, and that has queued its own regrades
         try:
             with self._turns[student], self.run(assignment) as run:
                 course = self._course()
@@ -137,6 +141,7 @@ class Desk:
             self._graded(assignment, student)
         except Exception as error:
             log.error("%s keeps their mark for %s for now: %s", student, assignment, error)
+            self._enqueue_regrade.schedule((assignment, student, fingerprint), delay=RETRY_SECONDS)
 
     def grade(self, id: int) -> None:
         (whose,) = self._state.rows("SELECT student FROM upload WHERE id = ?", id)
