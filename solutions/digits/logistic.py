@@ -17,6 +17,9 @@ from solutions.digits.data import y_val as notebook_labels
 from solutions.digits.recalls import class_recalls
 
 DRIFT = 3  # images either way, since solvers and versions stop at slightly different weights
+# How far a share may lie from a whole number of images. This is twice what `accuracy` and
+# `class_recalls` are allowed, so one that passed its own exercise passes here.
+UNROUNDED = 2e-5
 
 
 def logistic_baseline(
@@ -38,12 +41,23 @@ def verify(
     _within_drift(score, expected[0], len(y_val), "The accuracy")
     for label, count, recall, wanted in zip(classes, counts, recalls, expected[1], strict=True):
         _within_drift(recall, wanted, count, f"The recall of class {label}")
+    _whole_images(score, len(y_val), "The accuracy")
+    for label, count, recall in zip(classes, counts, recalls, strict=True):
+        _whole_images(recall, count, f"The recall of class {label}")
 
 
 def _within_drift(share: float, wanted: float, images: int, what: str) -> None:
     # Written so that NaN fails. The 0.01 absorbs floating-point error at exactly three images.
     if not (0 <= share <= 1 + 1e-6 and abs(share - wanted) * images <= DRIFT + 0.01):
         raise Wrong(f"{what} is {share:.4g}, but it should be about {wanted:.3f}.")
+
+
+def _whole_images(share: float, images: int, what: str) -> None:
+    if abs(share - round(share * images) / images) > UNROUNDED:
+        raise Wrong(
+            f"{what} is {share:.6g}, which is not a whole number of images out of {images}. "
+            "Is it rounded?"
+        )
 
 
 def drawn(*groups: tuple[int, int, dict[int, float]]) -> tuple[Floats, Labels]:
@@ -79,8 +93,20 @@ TRAP_VAL = drawn(
     (10, 2, SMUDGE),
 )
 
+# No ink is above a half, so any rescaling shows. Validation is far from balanced, and it lacks
+# class 0, which the model still answers.
+PALE_TRAIN = drawn((80, 0, {0: 0.5}), (30, -1, {1: 0.5}), (40, 10, {2: 0.5}), (40, 3, {3: 0.5}))
+PALE_VAL = drawn(
+    (90, 3, {3: 0.5}),
+    (40, 10, {3: 0.5}),
+    (6, -1, {1: 0.052}),  # recognised only if the pixels are scaled up
+    (8, -1, {1: 0.068}),  # just too pale to recognise, with the default settings
+    (5, -1, {1: 0.105}),  # just dark enough
+)
+
 CASES = [
     case(*TRAP_TRAIN, *TRAP_VAL, label="made-up images of the classes 2, 5 and 7"),
+    case(*PALE_TRAIN, *PALE_VAL, label="pale made-up images, with no class 0 in `y_val`"),
     case(data.X_train / 16, data.y_train, data.X_val / 16, data.y_val, label="the scaled digits"),
 ]
 KNOWN = KnownAnswers()
@@ -89,7 +115,8 @@ KNOWN = KnownAnswers()
 @KNOWN.right
 def with_another_solver(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
     model = LogisticRegression(solver="newton-cg", max_iter=1000).fit(X_train, y_train)
-    return model.score(X_val, y_val), recall_score(y_val, model.predict(X_val), average=None)
+    recalls = recall_score(y_val, model.predict(X_val), labels=np.unique(y_val), average=None)
+    return model.score(X_val, y_val), recalls
 
 
 @KNOWN.right
@@ -192,6 +219,57 @@ def on_the_notebook(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labe
 def typed_in(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
     right = np.array([33, 37, 35, 35, 35, 34, 36, 35, 33, 35])
     return 348 / 360, right / np.array([35, 37, 36, 37, 36, 36, 36, 36, 35, 36])
+
+
+@KNOWN.mistake(
+    "balanced-for-plain",
+    "Your first result is the plain mean of the recalls, the balanced accuracy. It is close on "
+    "the digits only because their classes are equally large. Return the share of right answers.",
+)
+def mean_of_the_recalls(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
+    return np.mean(class_recalls(y_val, y_pred)), class_recalls(y_val, y_pred)
+
+
+@KNOWN.mistake(
+    "recall-of-absent-class",
+    "You include a class that the model knows but y_val lacks. Only the classes in y_val have a "
+    "recall; recall_score needs to be told so with `labels`.",
+)
+def with_predicted_classes(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
+    return accuracy(y_val, y_pred), recall_score(y_val, y_pred, average=None, zero_division=0)
+
+
+@KNOWN.mistake(
+    "divided-by-observed-maximum",
+    "The images arrive scaled. Dividing them by their largest value darkens pale images and "
+    "gives a different model.",
+)
+def by_the_maximum(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    model = LogisticRegression(max_iter=1000).fit(X_train / X_train.max(), y_train)
+    y_pred = model.predict(X_val / X_val.max())
+    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
+
+
+@KNOWN.mistake(
+    "rounded-early",
+    "You round the scores, which can hide the gap between two models. Return them in full, and "
+    "round only when you print.",
+)
+def rounded(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
+    return round(accuracy(y_val, y_pred), 2), np.round(class_recalls(y_val, y_pred), 2)
+
+
+@KNOWN.mistake(
+    "recall-arguments-swapped",
+    "You hand `class_recalls` the predictions first, which gives precisions. The true labels "
+    "come first.",
+)
+def predictions_first(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
+    return accuracy(y_val, y_pred), class_recalls(y_pred, y_val)
 
 
 FINISHES_EARLY = "On scaled images the search settles on the same model without the extra steps."

@@ -25,6 +25,10 @@ COUNT_CASES = [
     case(np.array([8, 3, 8, 8, 10, 3])),
     case(np.array(["owl", "cat", "owl", "dog", "owl", "dog"])),
     case(np.array([4, 4, 4, 4])),
+    case(np.array([7])),
+    case(np.array([0, -1, -20, -1, 5, 0, -1])),
+    case(np.array(["ox", "cattle", "cat", "cattle", "ox", "cattle"])),
+    case(np.repeat([1, 0], [300, 2]), label="300 ones and two zeros"),
     case(all_labels, label="the labels of all the digits"),
 ]
 COUNTS_KNOWN = KnownAnswers()
@@ -34,6 +38,11 @@ MEAN_CASES = [
     case(PIXELS, np.array([0, 1, 0, 1, 0])),
     case(PIXELS, np.array([8, 3, 8, 10, 8])),
     case(PIXELS, np.array(["owl", "cat", "owl", "cat", "dog"])),
+    case(PIXELS, np.array([4, 4, 4, 4, 4])),
+    case(PIXELS, np.array(["ox", "cattle", "cat", "cattle", "ox"])),
+    case(PIXELS[:, :1], np.array([0, -1, -20, -1, 0])),
+    # Integers with a fractional mean, which an array of their own type would cut short.
+    case(PIXELS.astype(int), np.array([2, 7, 2, 7, 7])),
     case(X_train[:200], y_train[:200], label="the first 200 training digits"),
 ]
 MEANS_KNOWN = KnownAnswers()
@@ -144,3 +153,12 @@ def means_in_order_seen(X: Floats, y: Labels) -> Any:
 )
 def means_of_the_notebook(X: Floats, y: Labels) -> Any:
     return np.array([X_train[y_train == label].mean(axis=0) for label in np.unique(y_train)])
+
+
+@MEANS_KNOWN.mistake(
+    "means-cut-to-whole-numbers",
+    "When the pixels are integers, you store their means as integers too, and the decimals are "
+    "lost. Collect the means in an array of floats.",
+)
+def means_in_the_pixels_type(X: Floats, y: Labels) -> Any:
+    return np.array([X[y == label].mean(axis=0) for label in np.unique(y)], dtype=X.dtype)

@@ -22,12 +22,23 @@ def majority_accuracy(y_train: Labels, y_val: Labels) -> float:
 
 # The smallest tied label is neither first nor last here, nor first in a Python set.
 THREE_WAY_TIE = np.array([5, 5, 3, 3, 8, 8, 1])
+# Here it is the third to appear, and not the first when the labels are sorted as text.
+FOUR_WAY_TIE = np.array([10, 30, 9, 20, 10, 30, 9, 20])
+NEGATIVE_TIE = np.array([-1, 2, -3, 2, -3, -1, -7])
+ZERO_WINS = np.array([5, 0, 0, -1, 0, 5])
+LONG_WORD_WINS = np.array(["ox", "cattle", "cat", "cattle", "ox"])
 
 CLASS_CASES = [
     case(np.array([0, 1, 1, 1, 2])),
     case(np.array([4, 9, 9, 7, 9])),
     case(THREE_WAY_TIE),
     case(np.array(["owl", "dog", "cat", "dog", "owl"])),
+    case(FOUR_WAY_TIE),
+    case(np.array([9, 10, 10, 9, 2])),
+    case(NEGATIVE_TIE),
+    case(ZERO_WINS),
+    case(LONG_WORD_WINS),
+    case(np.array([4, 4, 4, 4, 4])),
     case(y_train, label="the training digits"),
 ]
 CLASS_KNOWN = KnownAnswers()
@@ -39,6 +50,14 @@ ACCURACY_CASES = [
     case(np.array([4, 9, 9]), np.array([4, 7, 7, 4])),
     case(THREE_WAY_TIE, np.array([3, 3, 5, 8, 8, 8, 1])),
     case(np.array(["owl", "cat", "owl"]), np.array(["owl", "owl", "cat", "owl", "owl"])),
+    case(FOUR_WAY_TIE, np.array([9, 10, 9, 20, 9, 30, 20])),
+    case(NEGATIVE_TIE, np.array([-3, -1, -3, 3, 2])),
+    case(ZERO_WINS, np.array([0, 0, 0])),
+    # The fitted label would become "cat" if it were stored in an array like the second.
+    case(LONG_WORD_WINS, np.array(["cat", "ox", "cat"])),
+    case(np.array([4, 4, 4, 4, 4]), np.array([2, 4, 4])),
+    # The fitted label is the second class in training, but the first in validation.
+    case(np.array([4, 6, 6]), np.array([6, 7, 6, 6, 6])),
     case(y_train, y_val, label="the training and validation digits"),
 ]
 ACCURACY_KNOWN = KnownAnswers()
@@ -94,6 +113,16 @@ def its_position(y_train: Labels) -> Any:
 )
 def class_typed_in(y_train: Labels) -> Any:
     return 1
+
+
+@CLASS_KNOWN.mistake(
+    "tie-between-two-only",
+    "You settle a tie between the first two labels, but more than two can tie. Take the smallest "
+    "of all the labels that have the top count.",
+)
+def smaller_of_two(y_train: Labels) -> Any:
+    leaders = Counter(y_train).most_common(2)
+    return min(label for label, count in leaders if count == leaders[0][1])
 
 
 @ACCURACY_KNOWN.right

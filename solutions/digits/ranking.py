@@ -18,6 +18,9 @@ CASES = [
     case(np.array([0.5, 0.75])),
     case(np.array([1.0, 0.75, 0.0])),
     case(np.array([0.5, 0.5, 0.125, 1.0, 0.9])),
+    case(np.array([0.0, 0.0, 0.0])),
+    case(np.array([0.0, 0.01, 0.0])),
+    case(np.array([0.3])),
 ]
 KNOWN = KnownAnswers()
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import recall_score
+from sklearn.metrics import confusion_matrix, recall_score
 
 from autograder.checks import KnownAnswers, case
 from solutions.digits.data import Floats, Labels, noisy_predictions, y_val
@@ -27,6 +27,15 @@ CASES = [
         np.array(["owl", "owl", "cat", "dog", "owl", "dog"]),
         np.array(["owl", "cat", "cat", "dog", "owl", "owl"]),
     ),
+    # Labels that are only predicted sort before the true ones, and between them.
+    case(np.array([2, 2, 2, 6, 6]), np.array([1, 2, 2, 4, 6])),
+    case(np.array([4, 4, 4, 4, 4]), np.array([4, 4, 4, 4, 4])),
+    case(np.array([0, -1, -20, -1, 0, -1]), np.array([0, 1, 0, -1, 0, -1])),
+    case(
+        np.array(["ox", "cat", "cat", "ox", "ox", "ox"]),
+        np.array(["ox", "cattle", "cat", "ox", "ox", "cat"]),
+    ),
+    case(np.repeat(0, 360), np.repeat([0, 1], [1, 359]), label="360 zeros of which one is found"),
     case(y_val, noisy_predictions(y_val, seed=2), label="the validation digits"),
 ]
 KNOWN = KnownAnswers()
@@ -114,3 +123,13 @@ def as_counts(y_true: Labels, y_pred: Labels) -> Any:
 )
 def averaged(y_true: Labels, y_pred: Labels) -> Any:
     return np.mean([np.mean(y_pred[y_true == label] == label) for label in np.unique(y_true)])
+
+
+@KNOWN.mistake(
+    "recalls-shifted-by-predicted-label",
+    "scikit-learn also makes room for a label that is only predicted, so its positions are not "
+    "those of the classes in y_true. Pick the classes by label, not by position.",
+)
+def first_rows_of_the_matrix(y_true: Labels, y_pred: Labels) -> Any:
+    matrix = confusion_matrix(y_true, y_pred)
+    return [matrix[row, row] / matrix[row].sum() for row in range(len(set(y_true)))]

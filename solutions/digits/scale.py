@@ -17,6 +17,8 @@ CASES = [
     case(np.array([[0.0, 4.0], [16.0, 8.0]])),
     # A faint image: its own darkest pixel is not the darkest possible one.
     case(np.array([[1.0, 2.0, 8.0], [3.0, 5.0, 6.0]])),
+    # So faint that it looks scaled already.
+    case(np.array([[0.0, 1.0, 1.0, 0.0, 1.0]])),
     case(X_train[:50], label="the first 50 training digits"),
 ]
 KNOWN = KnownAnswers()
@@ -98,6 +100,15 @@ def rounded_down(X: Floats) -> Any:
 )
 def of_the_notebook(X: Floats) -> Any:
     return X_train / 16
+
+
+@KNOWN.mistake(
+    "faint-image-left-unscaled",
+    "You skip the division when no value is above 1, but a very faint image looks like that too. "
+    "Treat every image alike.",
+)
+def unless_it_looks_scaled(X: Floats) -> Any:
+    return X / 16 if X.max() > 1 else X.copy()
 
 
 KNOWN.equivalent(

@@ -24,11 +24,13 @@ def split_digits(X: Floats, y: Labels, seed: int) -> tuple[Any, ...]:
 
 # No two rows are alike, so a row shows where it came from. Both cases have the digits' shape,
 # which makes test_size=360 as right as 0.2, and one byte a pixel keeps them quick to send.
-UNEVEN_LABELS = np.repeat([7, 2, 11, 5, 30, 4], [803, 451, 302, 149, 61, 31])
+UNEVEN_LABELS = np.repeat(
+    [7, 2, 11, -5, 30, 4, 0, -1, 9, 300, 12], [603, 351, 252, 149, 61, 31, 88, 57, 74, 66, 65]
+)
 UNEVEN_IMAGES = np.random.default_rng(0).integers(17, size=all_images.shape, dtype=np.uint8)
 CASES = [
     case(all_images.astype(np.uint8), all_labels, 0, label="the digits"),
-    case(UNEVEN_IMAGES, UNEVEN_LABELS, 41, label="made-up images in six classes of unequal size"),
+    case(UNEVEN_IMAGES, UNEVEN_LABELS, 41, label="made-up images in 11 classes of unequal size"),
 ]
 KNOWN = KnownAnswers()
 
@@ -173,6 +175,17 @@ def of_the_notebook(X: Floats, y: Labels, seed: int) -> Any:
     rest, test = take_off(np.arange(len(all_labels)), all_labels, 0.2, seed)
     train, val = take_off(rest, all_labels, 0.25, seed)
     return cut(all_images, all_labels, train, val, test)
+
+
+@KNOWN.mistake(
+    "one-cut-ignores-seed",
+    "One part holds the same images whatever the seed is, so one of your cuts has a fixed seed "
+    "of its own. Hand `seed` to both.",
+)
+def first_cut_fixed(X: Floats, y: Labels, seed: int) -> Any:
+    rest, test = take_off(np.arange(len(y)), y, 0.2, 0)
+    train, val = take_off(rest, y, 0.25, seed)
+    return cut(X, y, train, val, test)
 
 
 KNOWN.equivalent(

@@ -32,6 +32,12 @@ def verify(got: Any, expected: Any, X: Floats, y: Labels, seed: int) -> None:
         raise Wrong(f"Two calls with seed {seed} gave different splits.", "split-not-repeatable")
     if first == other:
         raise Wrong(f"Seeds {seed} and {seed + 1} gave the same split.", "seed-ignored")
+    for part in SHARES:
+        if first[part] == other[part]:
+            raise Wrong(
+                f"Seeds {seed} and {seed + 1} put the same images in `X_{part}`.",
+                "one-cut-ignores-seed",
+            )
 
 
 def _fingerprints(images: Floats) -> list[bytes]:

@@ -53,6 +53,13 @@ def test_every_solver_agrees_on_the_made_up_images(solver):
     np.testing.assert_array_equal(predictions, expected)
 
 
+@pytest.mark.parametrize("solver", ["lbfgs", "newton-cg", "newton-cholesky", "saga"])
+def test_every_solver_agrees_on_the_pale_images(solver):
+    model = LogisticRegression(solver=solver, max_iter=1000, random_state=0)
+    predictions = model.fit(*logistic.PALE_TRAIN).predict(logistic.PALE_VAL[0])
+    np.testing.assert_array_equal(predictions, np.repeat([3, 3, 0, -1], [90, 40, 14, 5]))
+
+
 @pytest.mark.parametrize("drift", [-4, -3, 0, 3, 4])
 def test_logistic_allows_three_images_either_way(drift):
     y_val = np.repeat([0, 1], 180)
