@@ -15,10 +15,12 @@ from solutions.patients.data import (
     Labels,
     Rows,
     X_biopsy,
-    X_clinic,
+    X_screening,
+    X_wide,
     split_rows,
     y_biopsy,
     y_clinic,
+    y_screening,
 )
 from solutions.patients.found import cases_found
 from solutions.patients.rule import fit_rule
@@ -41,11 +43,13 @@ def compare_rule(X: Floats, y: Labels, seed: int, m: int) -> Scores:
 
 CASES = [
     case(X_biopsy, y_biopsy, 1, 5, label="the biopsies with seed 1 and m = 5"),
-    case(X_biopsy, y_biopsy, 1, 64, label="the biopsies with seed 1 and m = 64"),
+    # The test set has only 64 malignant rows.
+    case(X_biopsy, y_biopsy, 1, 100, label="the biopsies with seed 1 and m = 100"),
     # With seed 1, the first five malignant rows are all found in either order. Not so here.
     case(X_biopsy, y_biopsy, 14, 5, label="the biopsies with seed 14 and m = 5"),
     case(X_biopsy, y_biopsy, 8, 30, label="the biopsies with seed 8 and m = 30"),
-    case(X_clinic, y_clinic, 3, 4, label="133 synthetic biopsies with seed 3 and m = 4"),
+    case(X_wide, y_clinic, 3, 4, label="133 synthetic biopsies in 12 columns, seed 3 and m = 4"),
+    case(X_screening, y_screening, 0, 1, label="4,000 synthetic biopsies with seed 0 and m = 1"),
 ]
 KNOWN = KnownAnswers()
 
@@ -134,6 +138,29 @@ def accuracies_first(X: Floats, y: Labels, seed: int, m: int) -> Any:
 def uses_the_notebooks_data(X: Floats, y: Labels, seed: int, m: int) -> Any:
     train, test = split_rows(y_biopsy, seed)
     return score_both(X_biopsy, y_biopsy, train, test, m)
+
+
+@KNOWN.mistake(
+    "m-taken-for-rows-kept",
+    "Your baseline's accuracy assumes that m malignant rows were kept, but the test set may have "
+    "fewer. Count the rows that are there.",
+)
+def trusts_m(X: Floats, y: Labels, seed: int, m: int) -> Any:
+    train, test = split_rows(y, seed)
+    benign = np.sum(y[test] == BENIGN)
+    return benign / (benign + m), *score_both(X, y, train, test, m)[1:]
+
+
+@KNOWN.mistake(
+    "found-worked-out-from-m",
+    "Your count of cases found assumes that there were m to find, but the test set may have "
+    "fewer. Count them among the kept rows.",
+)
+def m_less_the_misses(X: Floats, y: Labels, seed: int, m: int) -> Any:
+    train, test = split_rows(y, seed)
+    *scores, found = score_both(X, y, train, test, m)
+    missed = np.sum(y[test][keep_rare(y[test], MALIGNANT, m)] == MALIGNANT) - found
+    return *scores, m - missed
 
 
 @KNOWN.right

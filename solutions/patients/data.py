@@ -56,4 +56,10 @@ X_diabetes, y_diabetes = load_diabetes(return_X_y=True, scaled=False)
 progression_train, progression_test = train_test_split(y_diabetes, test_size=0.3, random_state=1)
 
 X_clinic, y_clinic = synthetic_biopsies(seed=0, gap=2.4)
+# The same patients, with their two useful columns beyond the lesson's ten.
+X_wide = np.hstack([np.delete(X_clinic, [3, 6], axis=1), X_clinic[:, [0, 1, 6, 3]]])
+# So many patients that one of them moves an accuracy by less than 0.001. The only column marks
+# every malignant row, and a few benign ones.
+y_screening = np.where(np.arange(4000) % 40 == 0, MALIGNANT, BENIGN)
+X_screening = np.c_[(y_screening == MALIGNANT) | (np.arange(4000) % 300 == 1)].astype(float)
 X_faint, y_faint = synthetic_diabetes(seed=0, slope=10)

@@ -27,8 +27,9 @@ def regression_errors(X: Floats, y: Floats, seed: int) -> Errors:
 
 CASES = [
     case(X_diabetes, y_diabetes, 1, label="the diabetes patients with seed 1"),
-    case(X_diabetes, y_diabetes, 12, label="the diabetes patients with seed 12"),
-    case(X_faint, y_faint, 5, label="60 synthetic patients with seed 5"),
+    case(X_diabetes, y_diabetes.astype(int), 12, label="the diabetes scores as integers, seed 12"),
+    # Small errors show rounding, which `over_splits` would magnify by dividing one by another.
+    case(X_faint, y_faint / 1000, 0, label="60 synthetic patients with small targets and seed 0"),
 ]
 KNOWN = KnownAnswers()
 
@@ -106,6 +107,26 @@ def uses_the_notebooks_data(X: Floats, y: Floats, seed: int) -> Any:
 )
 def copies_the_lab(X: Floats, y: Floats, seed: int) -> Any:
     return 5076, 4096, 2827
+
+
+@KNOWN.mistake(
+    "mean-cut-to-whole-number",
+    "When the targets are integers, your baseline's predictions are stored as integers too and "
+    "the mean loses its decimals. `np.full_like` does this, because it copies the array's type.",
+)
+def fills_an_integer_array(X: Floats, y: Floats, seed: int) -> Any:
+    X_fit, X_held, y_fit, y_held = train_test_split(X, y, test_size=0.3, random_state=seed)
+    mean_error = mse(y_held, np.full_like(y_held, y_fit.mean()))
+    return mean_error, *three_errors(X_fit, X_held, y_fit, y_held)[1:]
+
+
+@KNOWN.mistake(
+    "rounded-early",
+    "You round the errors, which wipes out small ones and shifts any reduction worked out from "
+    "them. Return them in full, and round only when you print.",
+)
+def rounded(X: Floats, y: Floats, seed: int) -> Any:
+    return np.round(three_errors(*train_test_split(X, y, test_size=0.3, random_state=seed)), 2)
 
 
 @KNOWN.right

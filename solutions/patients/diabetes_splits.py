@@ -40,8 +40,21 @@ X_TIED, _ = synthetic_diabetes(seed=1, slope=0, patients=213)
 Y_TIED = np.where(np.arange(213) == 2, 64.0, 0.0)
 
 CASES = [
-    case(X_diabetes, y_diabetes, np.array([1, 4, 9]), label="the diabetes patients, seeds 1, 4, 9"),
-    case(X_faint, y_faint, np.arange(16, 22), label="60 synthetic patients, seeds 16 to 21"),
+    case(
+        X_diabetes,
+        y_diabetes.astype(int),
+        np.array([1, 4]),
+        label="the diabetes scores as integers, seeds 1, 4",
+    ),
+    # Only BMI wins on seeds 21 and 0, only the full model on 68, and both on 18 and 20.
+    case(
+        X_faint,
+        y_faint,
+        np.array([21, 68, 0, 18, 20]),
+        label="60 synthetic patients, seeds 21, 68, 0, 18, 20",
+    ),
+    # Neither wins, so both reductions are negative.
+    case(X_faint, y_faint, np.array([14]), label="60 synthetic patients, seed 14"),
     case(X_TIED, Y_TIED, np.array([2]), label="synthetic patients on whom all three errors tie"),
 ]
 KNOWN = KnownAnswers()

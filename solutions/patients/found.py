@@ -24,6 +24,17 @@ CASES = [
         np.array(["ill", "ill", "well", "well", "well", "well", "well", "well"]),
         "ill",
     ),
+    # Label 0 is only predicted, and sorts before the rare label.
+    case(np.array([1, 2, 2, 1, 1, 1, 1, 1]), np.array([0, 2, 2, 1, 1, 1, 2, 1]), 2),
+    # The rare label is in neither array, is only predicted, and is all that there is.
+    case(np.repeat(1, 8), np.repeat(1, 8), 0),
+    case(np.repeat(1, 8), np.array([0, 1, 1, 0, 1, 1, 1, 1]), 0),
+    case(np.repeat(3, 8), np.repeat(3, 8), 3),
+    case(np.array([-1, 1, 1, -1, 0, 1, 1, 1]), np.array([-1, 1, 1, 1, 0, 1, -1, 1]), -1),
+    # One label is a part of another.
+    case(np.array(["ill", "chill"] * 4), np.array(["ill"] * 3 + ["chill"] * 5), "ill"),
+    # 49 * (1 / 49) is slightly less than 1.
+    case(np.repeat([0, 1], 49), np.repeat([0, 1], [1, 97]), 0, label="49 cases with one found"),
     case(
         y_test,
         fit_rule(X_train, y_train).predict(X_test),
@@ -93,6 +104,16 @@ def returns_recall(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
 )
 def copies_the_lab(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
     return 59
+
+
+@KNOWN.mistake(
+    "count-rebuilt-from-recall",
+    "You multiply the recall by the number of cases, and `int` drops the decimals. A computer "
+    "makes 49 * (1 / 49) slightly less than 1, so a case can get lost. Count them directly.",
+)
+def cuts_recall_times_cases(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
+    found = y_pred[y_true == rare_label] == rare_label
+    return int(found.mean() * len(found)) if len(found) else 0
 
 
 @KNOWN.right

@@ -25,6 +25,12 @@ CASES = [
     # Each side lacks one of the other's classes, so pairing shares by position goes wrong.
     case(np.array([0, 1, 1, 2, 2, 2, 2]), np.array([1, 1, 1, 2, 2, 3])),
     case(np.array(["flu", "well", "well", "cold", "well"]), np.array(["well", "flu", "well"] * 3)),
+    # One class only, and no class in common.
+    case(np.array([4, 4, 4, 4, 4]), np.array([4, 4, 4, 4, 4])),
+    case(np.array([1, 2, 2, 1, 1]), np.array([0, 3, 3, 3, 3])),
+    # Two classes have the same share.
+    case(np.array([-1, 1, -1, 1, 0, -2, -2, -2]), np.array([-1, 0, 1, -1, 1, 1, -2])),
+    case(np.array(["flu", "ok", "ok", "flu", "ok"]), np.array(["flush", "ok", "flu", "ok", "ok"])),
     case(data.y_train, data.y_test, label="the lesson's training and test biopsies"),
 ]
 KNOWN = KnownAnswers()

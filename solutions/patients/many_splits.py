@@ -7,7 +7,17 @@ from sklearn.model_selection import train_test_split
 
 from autograder.checks import KnownAnswers, case
 from solutions.patients.compare import compare_rule, score_both
-from solutions.patients.data import Floats, Labels, Rows, X_biopsy, X_clinic, y_biopsy, y_clinic
+from solutions.patients.data import (
+    Floats,
+    Labels,
+    Rows,
+    X_biopsy,
+    X_clinic,
+    X_screening,
+    y_biopsy,
+    y_clinic,
+    y_screening,
+)
 from solutions.patients.rule import fit_rule
 
 
@@ -17,7 +27,7 @@ def baseline_wins(X: Floats, y: Labels, m: int, seeds: Rows) -> int:
 
 
 # 107 / 112 and 107 * (1 / 112) are different floats, so no seed here is a tie on the biopsies.
-# The ties are all in the synthetic case, whose 32 kept rows make every spelling exact.
+# The ties are all on the 133 synthetic biopsies, whose 32 kept rows make every spelling exact.
 CASES = [
     case(
         X_biopsy,
@@ -26,13 +36,21 @@ CASES = [
         np.array([7, 8, 11, 12, 18]),
         label="the biopsies with m = 5 and seeds 7, 8, 11, 12, 18",
     ),
-    case(X_biopsy, y_biopsy, 40, np.array([2, 3]), label="the biopsies with m = 40 and seeds 2, 3"),
+    case(X_biopsy, y_biopsy, 40, np.array([2]), label="the biopsies with m = 40 and seed 2"),
     case(
         X_clinic,
         y_clinic,
         4,
         np.array([13, 14, 15, 18, 19, 24]),
         label="133 synthetic biopsies with m = 4 and seeds 13, 14, 15, 18, 19, 24",
+    ),
+    # The baseline wins by one patient, and the two accuracies agree to three decimals.
+    case(
+        X_screening,
+        y_screening,
+        3,
+        np.array([3]),
+        label="4,000 synthetic biopsies with m = 3 and seed 3",
     ),
 ]
 KNOWN = KnownAnswers()
@@ -110,6 +128,16 @@ def returns_a_share(X: Floats, y: Labels, m: int, seeds: Rows) -> Any:
 )
 def copies_the_count(X: Floats, y: Labels, m: int, seeds: Rows) -> Any:
     return 82
+
+
+@KNOWN.mistake(
+    "narrow-win-taken-for-tie",
+    "You round the accuracies, or ask for a wide margin, so a win by one patient among many looks "
+    "like a tie. Compare them unrounded, with a margin as small as 1e-9.",
+)
+def rounds_first(X: Floats, y: Labels, m: int, seeds: Rows) -> Any:
+    scores = [compare_rule(X, y, seed, m) for seed in seeds]
+    return sum(round(baseline, 2) > round(rule, 2) for baseline, _, rule, _ in scores)
 
 
 @KNOWN.right

@@ -28,6 +28,12 @@ MSE_CASES = [
     case(np.array([1.0, 4.0, 7.0]), np.array([2.0, 4.0, 3.0])),
     case(np.array([10, 20, 30, 40]), np.array([13, 18, 30, 47])),
     case(np.array([-0.5, 0.25, 0.0, 1.5]), np.array([0.5, 0.5, -0.125, 1.0])),
+    # Integers on one side only, as when `mean_baseline_error` calls this function.
+    case(np.array([2, 5, 12, 7]), np.array([4.5, 4.5, 4.5, 4.5])),
+    case(np.array([2.5, 5.25, 12.0, 7.75]), np.array([4, 4, 9, 8])),
+    case(np.array([3.0, 8.0, 8.0, 1.0]), np.array([3.0, 8.0, 8.0, 1.0])),
+    # A small error shows rounding.
+    case(np.array([0.01, 0.04, 0.07]), np.array([0.02, 0.04, 0.03])),
     case(progression_test, progression_train[:133], label="133 diabetes scores and poor guesses"),
 ]
 MSE_KNOWN = KnownAnswers()
@@ -79,6 +85,9 @@ BASELINE_CASES = [
     case(np.array([1.0, 2.0, 9.0]), np.array([3.0, 8.0])),
     # Whole numbers with a fractional mean: an integer array of predictions would cut it short.
     case(np.array([1, 2, 4, 11]), np.array([2, 5, 12])),
+    case(np.array([-1.0, -2.0, -9.0, 1.5, 1.5]), np.array([3.0])),
+    case(np.array([5.0]), np.array([5.0, 5.0, 5.0, 5.0, 5.0])),
+    case(np.array([0.01, 0.02, 0.08, 0.02]), np.array([0.03, 0.06, 0.01])),
     case(progression_train, progression_test, label="the lesson's diabetes scores"),
 ]
 BASELINE_KNOWN = KnownAnswers()
@@ -137,7 +146,18 @@ def as_variance_plus_offset(y_train: Floats, y_test: Floats) -> Any:
     return y_test.var() + (y_test.mean() - y_train.mean()) ** 2
 
 
-REDUCTION_CASES = [case(200.0, 150.0), case(8.0, 10.0), case(0.3, 0.1), case(5076.0, 2827.0)]
+REDUCTION_CASES = [
+    case(200.0, 150.0),
+    case(8.0, 10.0),
+    case(0.3, 0.1),
+    case(5076.0, 2827.0),
+    case(64.0, 64.0),
+    case(40.0, 0.0),
+    case(10.0, 45.0),
+    # A small reduction shows rounding.
+    case(360.0, 359.0),
+    case(0.0006, 0.0002),
+]
 REDUCTION_KNOWN = KnownAnswers()
 
 

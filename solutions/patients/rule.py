@@ -27,8 +27,20 @@ CASES = [
         np.array([0, 0, 0, 1, 1, 1, 0]),
         np.array([[2.0], [7.0], [9.0]]),
     ),
+    # The best question sets the last row apart. Another criterion, class weights or a least leaf
+    # size would choose differently, as they do on some of the splits of the later exercises.
+    case(
+        np.arange(1.0, 12.0).reshape(-1, 1),
+        np.array([1, 1, 1, 1, 0, 1, 1, 0, 1, 1, 0]),
+        np.array([[4.0], [7.0], [10.25], [10.75]]),
+    ),
     case(X_train, y_train, data.X_test, label="the lesson's training and test biopsies"),
-    case(data.X_clinic[:90], data.y_clinic[:90], data.X_clinic[90:], label="synthetic biopsies"),
+    case(
+        data.X_wide[:90],
+        data.y_clinic[:90],
+        data.X_wide[90:],
+        label="synthetic biopsies with 12 columns",
+    ),
 ]
 KNOWN = KnownAnswers()
 
@@ -65,6 +77,35 @@ def two_levels(X_train: Floats, y_train: Labels) -> Any:
 )
 def fits_the_notebooks_data(X_train: Floats, y_train: Labels) -> Any:
     return DecisionTreeClassifier(max_depth=1, random_state=0).fit(X_biopsy, y_biopsy)
+
+
+@KNOWN.mistake(
+    "another-criterion",
+    "Your tree judges its questions by entropy, which sometimes prefers another one. Keep the "
+    "settings that the exercise gives.",
+)
+def by_entropy(X_train: Floats, y_train: Labels) -> Any:
+    tree = DecisionTreeClassifier(max_depth=1, random_state=0, criterion="entropy")
+    return tree.fit(X_train, y_train)
+
+
+@KNOWN.mistake(
+    "classes-reweighted",
+    "Giving the classes equal weight makes a different rule. Keep the settings that the exercise "
+    "gives.",
+)
+def reweighted(X_train: Floats, y_train: Labels) -> Any:
+    tree = DecisionTreeClassifier(max_depth=1, random_state=0, class_weight="balanced")
+    return tree.fit(X_train, y_train)
+
+
+@KNOWN.mistake(
+    "first-ten-columns",
+    "You keep only the first ten columns. The columns have already been chosen, so fit on all "
+    "that are passed in.",
+)
+def trims_the_columns(X_train: Floats, y_train: Labels) -> Any:
+    return DecisionTreeClassifier(max_depth=1, random_state=0).fit(X_train[:, :10], y_train)
 
 
 @KNOWN.right

@@ -21,6 +21,20 @@ CASES = [
     case(np.array([0, 1, 0, 0, 1, 1, 0, 0]), 1, 1),
     case(np.array([4, 7, 2, 7, 4, 2, 7, 4, 2, 4]), 7, 2),
     case(np.array(["ill", "well", "well", "ill", "well", "ill", "well"]), "ill", 1),
+    # No rare row, exactly one, exactly m, and no other row.
+    case(np.array([1, 1, 1, 1, 1, 1]), 0, 2),
+    case(np.array([1, 1, 0, 1, 1, 1]), 0, 1),
+    case(np.array([1, 0, 1, 0, 1, 0]), 0, 3),
+    case(np.array([3, 3, 3, 3, 3, 3]), 3, 2),
+    case(np.array([1, -1, 0, -1, 1, -1, 1]), -1, 1),
+    case(np.array(["chill", "ill", "chill", "ill", "ok", "chill", "ok"]), "ill", 1),
+    # A Python set does not keep a few large positions in order.
+    case(
+        np.repeat([0, 1, 0, 1, 0], [15, 1, 280, 1, 3]),
+        0,
+        2,
+        label="300 zeros and ones with m = 2, where the ones are at positions 15 and 296",
+    ),
     case(data.y_test, MALIGNANT, 5, label="the test biopsies with m = 5"),
 ]
 KNOWN = KnownAnswers()
@@ -81,6 +95,15 @@ def stops_early(y_test: Labels, rare_label: Any, m: int) -> Any:
 )
 def thins_zero(y_test: Labels, rare_label: Any, m: int) -> Any:
     return np.flatnonzero((y_test != 0) | (np.cumsum(y_test == 0) <= m))
+
+
+@KNOWN.mistake(
+    "positions-in-set-order",
+    "You keep the right rows, but a set has no order, though small ones often look sorted. Sort "
+    "the positions before you return them.",
+)
+def lists_a_set(y_test: Labels, rare_label: Any, m: int) -> Any:
+    return list(set(range(len(y_test))) - set(np.flatnonzero(y_test == rare_label)[m:]))
 
 
 @KNOWN.right
