@@ -25,6 +25,17 @@ CASES = [
     # Under 63 tosses, so that a power of two fits in a NumPy integer.
     case(31, 17),
     case(4, 2),
+    case(30, 30),
+    case(1, 0),
+    # The rest of the counts that `final` passes on. A tiny p-value shows rounding.
+    case(0, 1),
+    case(0, 2),
+    case(0, 3),
+    case(1, 2),
+    case(3, 1),
+    case(9, 14),
+    case(0, 22),
+    case(35, 25),
 ]
 KNOWN = KnownAnswers()
 

@@ -4,9 +4,10 @@ import numpy as np
 from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score
 
-from autograder.checks import KnownAnswers, case
-from solutions.verdict.data import VALIDATION, Labels, made_up_answers, y_val
+from autograder.checks import KnownAnswers
+from solutions.verdict.data import Labels, y_val
 from solutions.verdict.exact import mcnemar_p
+from solutions.verdict.pairs import CASES as PAIRS_CASES
 from solutions.verdict.pairs import disagreements
 
 
@@ -18,15 +19,8 @@ def final_report(
     return float(model.mean()), float(baseline.mean()), p
 
 
-CASES = [
-    case(np.array([1, 0, 1]), np.array([1, 0, 1]), np.array([0, 1, 1])),
-    case(np.array([2, 5, 5]), np.array([2, 5, 2]), np.array([2, 5, 2])),
-    case(np.array([4, 9, 7]), np.array([4, 4, 9]), np.array([9, 9, 4])),
-    case(*np.array([["cat", "owl", "dog"], ["owl", "dog", "owl"], ["cat", "owl", "cat"]])),
-    case(*made_up_answers(25, 3, 9, 3), label="40 made-up images on which the baseline wins"),
-    # Feedback quotes a failing case, so the sealed test set is not among them.
-    case(*VALIDATION, label="the network and the baseline on validation"),
-]
+# Feedback quotes a failing case, so the sealed test set is not among them.
+CASES = PAIRS_CASES
 KNOWN = KnownAnswers()
 
 

@@ -11,13 +11,22 @@ def disagreements(y_true: Labels, pred_a: Labels, pred_b: Labels) -> tuple[int, 
     return int(np.sum(a & ~b)), int(np.sum(b & ~a))
 
 
+# `final` has these cases too, so that a `disagreements` which passes here cannot fail there.
 CASES = [
     case(np.array([1, 0, 1]), np.array([1, 0, 1]), np.array([0, 1, 1])),
     # Both are wrong on the last image, in different ways.
     case(np.array([4, 9, 7]), np.array([4, 4, 9]), np.array([4, 9, 4])),
     case(np.array([2, 5, 5]), np.array([2, 5, 2]), np.array([2, 5, 2])),
     case(*np.array([["cat", "owl", "dog"], ["cat", "dog", "owl"], ["owl", "owl", "dog"]])),
+    # Both models are always right, both are always wrong, and one is each.
+    case(np.array([3, 8, 8]), np.array([3, 8, 8]), np.array([3, 8, 8])),
+    case(np.array([3, 8, 8]), np.array([8, 3, 5]), np.array([8, 5, 3])),
+    case(np.array([0, 0, 0]), np.array([1, 2, 1]), np.array([0, 0, 0])),
+    case(np.array([-1, 0, 1, -2]), np.array([-1, 0, -1, -2]), np.array([1, -1, 1, 2])),
+    case(np.array(["cat", "ox", "cat"]), np.array(["cattle", "ox", "cat"]), np.array(["cat"] * 3)),
     case(*made_up_answers(70, 9, 14, 7), label="100 made-up images"),
+    case(*made_up_answers(1, 0, 22, 7), label="30 made-up images with a sweep of 22"),
+    case(*made_up_answers(5, 35, 25, 2), label="67 made-up images with 60 disagreements"),
     case(*VALIDATION, label="the network and the baseline on validation"),
 ]
 KNOWN = KnownAnswers()

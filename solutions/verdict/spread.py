@@ -21,6 +21,8 @@ CASES = [
     case(np.array([9, 2, 4]), 12),
     case(np.array([7, 7, 7]), 10),
     case(np.array([0, 50, 41, 41, 38]), 50),
+    case(np.array([0, 0, 0]), 5),
+    case(np.array([1, 0, 1, 1]), 1),
     case(RIGHT_BY_SPLIT, 360, label="the baseline's counts on twenty splits"),
 ]
 KNOWN = KnownAnswers()

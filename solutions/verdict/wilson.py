@@ -23,6 +23,8 @@ def wilson_interval(right: int, n: int) -> Pair:
 CASES = [
     case(1, 2),
     case(3, 3),
+    case(0, 1),
+    case(1, 1),
     case(0, 5),
     case(17, 20),
     case(348, 360),

@@ -18,6 +18,15 @@ CASES = [
     case(np.array([[0.2, 0.9, 0.9]]), np.array([[0.8, 0.4, 0.7]])),
     case(np.array([[0.9], [0.5], [0.4]]), np.array([[0.3], [0.4], [0.8]])),
     case(np.array([[0.9, 0.1], [0.5, 0.6]]), np.array([[0.7, 0.8], [0.4, 0.2]])),
+    # Every model scores 0 in the second contest, so the first of them wins it.
+    case(np.array([[0.3, 0.6], [0.0, 0.0]]), np.array([[0.1, 0.0], [0.5, 0.2]])),
+    # Two contests that are alike on validation, with a three-way tie at a perfect score.
+    case(
+        np.array([[0.5, 1.0, 1.0, 1.0], [0.5, 1.0, 1.0, 1.0]]),
+        np.array([[0.9, 0.6, 0.2, 0.8], [0.1, 0.3, 0.7, 0.2]]),
+    ),
+    # A narrow lead is not a tie.
+    case(np.array([[0.9, 0.90001, 0.1]]), np.array([[0.8, 0.3, 0.5]])),
     case(
         *np.random.default_rng(0).binomial(360, 348 / 360, (2, 60, 8)) / 360,
         label="60 contests of eight equally good models",
