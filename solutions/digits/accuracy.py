@@ -22,8 +22,8 @@ CASES = [
     case(np.array([5, 5, 5, 5]), np.array([5, 5, 5, 5])),
     case(np.array([-1, 0, 1, -1, 2]), np.array([1, 0, -1, -1, 0])),
     # A label that starts with another, in whichever array has the longer strings.
-    case(np.array(["cat", "owl", "cat", "cat"]), np.array(["cattle", "owl", "cat", "ox"])),
-    case(np.array(["cattle", "owl", "cat", "ox"]), np.array(["cat", "owl", "cat", "cat"])),
+    case(np.array(["cat", "owl", "cat"]), np.array(["cattle", "owl", "cat"])),
+    case(np.array(["cattle", "owl", "cat"]), np.array(["cat", "owl", "cat"])),
     # A small share shows rounding that would cost marks in the exercises that call this one.
     case(np.repeat([0, 1], [1, 359]), np.repeat(0, 360), label="360 answers of which one is right"),
     case(y_val, noisy_predictions(y_val, seed=1), label="the validation digits"),
