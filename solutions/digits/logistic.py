@@ -93,11 +93,12 @@ TRAP_VAL = drawn(
     (10, 2, SMUDGE),
 )
 
-# No ink is above a half, so any rescaling shows. Validation is far from balanced, and it lacks
-# class 0, which the model still answers.
+# No ink is above a half, so any rescaling shows. Validation is far from balanced, but it has every
+# class: with one missing, a plain `recall_score(average=None)` would lose all the marks.
 PALE_TRAIN = drawn((80, 0, {0: 0.5}), (30, -1, {1: 0.5}), (40, 10, {2: 0.5}), (40, 3, {3: 0.5}))
 PALE_VAL = drawn(
     (90, 3, {3: 0.5}),
+    (5, 0, {0: 0.5}),
     (40, 10, {3: 0.5}),
     (6, -1, {1: 0.052}),  # recognised only if the pixels are scaled up
     (8, -1, {1: 0.068}),  # just too pale to recognise, with the default settings
@@ -106,7 +107,7 @@ PALE_VAL = drawn(
 
 CASES = [
     case(*TRAP_TRAIN, *TRAP_VAL, label="made-up images of the classes 2, 5 and 7"),
-    case(*PALE_TRAIN, *PALE_VAL, label="pale made-up images, with no class 0 in `y_val`"),
+    case(*PALE_TRAIN, *PALE_VAL, label="pale made-up images, in classes of very different sizes"),
     case(data.X_train / 16, data.y_train, data.X_val / 16, data.y_val, label="the scaled digits"),
 ]
 KNOWN = KnownAnswers()
@@ -115,8 +116,7 @@ KNOWN = KnownAnswers()
 @KNOWN.right
 def with_another_solver(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
     model = LogisticRegression(solver="newton-cg", max_iter=1000).fit(X_train, y_train)
-    recalls = recall_score(y_val, model.predict(X_val), labels=np.unique(y_val), average=None)
-    return model.score(X_val, y_val), recalls
+    return model.score(X_val, y_val), recall_score(y_val, model.predict(X_val), average=None)
 
 
 @KNOWN.right
@@ -229,16 +229,6 @@ def typed_in(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> 
 def mean_of_the_recalls(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
     y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
     return np.mean(class_recalls(y_val, y_pred)), class_recalls(y_val, y_pred)
-
-
-@KNOWN.mistake(
-    "recall-of-absent-class",
-    "You include a class that the model knows but y_val lacks. Only the classes in y_val have a "
-    "recall; recall_score needs to be told so with `labels`.",
-)
-def with_predicted_classes(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
-    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
-    return accuracy(y_val, y_pred), recall_score(y_val, y_pred, average=None, zero_division=0)
 
 
 @KNOWN.mistake(

@@ -74,6 +74,8 @@ def split(split_digits: Answer) -> None:
         raise Wrong("The same seed gave two different splits. Is every shuffle seeded?")
     if first == other:
         raise Wrong("Two different seeds gave the same split. Do you use the argument `seed`?")
+    if any(set(one) == set(two) for one, two in zip(first, other, strict=True)):
+        raise Wrong("One part is the same under two seeds. Does every cut use `seed`?")
 
 
 def _rows_of_split(split_digits: Answer, y: np.ndarray, seed: int) -> list[list[int]]:
@@ -156,6 +158,8 @@ def weighted(weighted_accuracy: Answer) -> None:
     advice = "A larger class should weigh more."
     expect_call(weighted_accuracy, [np.array([3, 2]), np.array([1.0, 0.5])], 0.8, advice)
     expect_call(weighted_accuracy, [np.array([2, 2, 4]), np.array([0.0, 0.5, 1.0])], 0.625, advice)
+    unrounded = "A count times a recall need not be a whole number, so do not round it."
+    expect_call(weighted_accuracy, [np.array([3, 1]), np.array([0.5, 1.0])], 0.625, unrounded)
 
 
 @check.exercise(

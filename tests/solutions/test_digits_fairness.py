@@ -57,7 +57,13 @@ def test_every_solver_agrees_on_the_made_up_images(solver):
 def test_every_solver_agrees_on_the_pale_images(solver):
     model = LogisticRegression(solver=solver, max_iter=1000, random_state=0)
     predictions = model.fit(*logistic.PALE_TRAIN).predict(logistic.PALE_VAL[0])
-    np.testing.assert_array_equal(predictions, np.repeat([3, 3, 0, -1], [90, 40, 14, 5]))
+    np.testing.assert_array_equal(predictions, np.repeat([3, 0, 3, 0, -1], [90, 5, 40, 14, 5]))
+
+
+@pytest.mark.parametrize("case", logistic.CASES, ids=lambda case: case.label)
+def test_every_class_occurs_in_both_sets_as_the_notebook_promises(case):
+    _, y_train, _, y_val = case.arguments
+    assert set(y_train) == set(y_val)
 
 
 @pytest.mark.parametrize("drift", [-4, -3, 0, 3, 4])

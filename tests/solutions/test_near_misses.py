@@ -96,11 +96,6 @@ def logistic_with(X, y, X_val, y_val, score=accuracy, recalls=class_recalls, **s
     return score(y_val, y_pred), recalls(y_val, y_pred)
 
 
-def recalls_of_the_training_classes(X, y, X_val, y_val):
-    recalls = partial(metrics.recall_score, labels=np.unique(y), average=None)
-    return logistic_with(X, y, X_val, y_val, recalls=recalls)
-
-
 def stump_with(**settings):
     return lambda X, y: DecisionTreeClassifier(max_depth=1, random_state=0, **settings).fit(X, y)
 
@@ -195,7 +190,6 @@ NEAR_MISSES = {
     },
     "logistic_baseline": {
         "weighted F1": partial(logistic_with, score=partial(metrics.f1_score, average="weighted")),
-        "training classes": recalls_of_the_training_classes,
         "weaker penalty": partial(logistic_with, C=2),
         "stronger penalty": partial(logistic_with, C=0.5),
         "no offsets": partial(logistic_with, fit_intercept=False),
