@@ -56,7 +56,7 @@ class InProcess(Namespace):
     def step(self, action: Callable[[], Any]) -> Any:
         return action()
 
-    def run(self, code: Code) -> Ran:
+    def run(self, code: Code, share_of_time: float = 1) -> Ran:
         with redirect_stdout(Stream(shell, "stdout")), redirect_stderr(Stream(shell, "stderr")):
             shell.run(code.source, code.label, code.keep_going, room=100_000)
         outputs = [(kind, text) for kind, text in shell.outputs.collected()]
