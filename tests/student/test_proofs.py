@@ -1,9 +1,11 @@
+import gc
 import random
 import re
 import runpy
 from fractions import Fraction
 
 import pytest
+import z3
 
 from autograder.student.proofs import solver, theorem
 from tests.support import ROOT
@@ -110,6 +112,40 @@ def test_an_undecided_link_is_not_proved(monkeypatch):
     solver.refute.cache_clear()
     review = DERIVATION.review(START + END)
     assert (review.share, review.kind) == (0, "undecided")
+
+
+@pytest.mark.parametrize(
+    ("proof", "effort"),
+    [(START + END, solver.EFFORT), ("A = 2 * A", solver.EFFORT), (START + END, 1)],
+    ids=["proved", "refuted", "undecided"],
+)
+def test_nothing_of_z3s_is_freed_while_another_thread_could_be_solving(monkeypatch, proof, effort):
+    was_locked = []
+    for kind in (z3.AstRef, z3.AstVector, z3.ModelRef, z3.ParamsRef, z3.Solver, z3.Tactic):
+
+        def free(self, really=kind.__del__):
+            was_locked.append(solver._one_at_a_time.locked())
+            really(self)
+
+        monkeypatch.setattr(kind, "__del__", free)
+    monkeypatch.setattr(solver, "EFFORT", effort)
+    solver.refute.cache_clear()
+    DERIVATION.review(proof)
+    gc.collect()
+    assert set(was_locked) == {True}
+
+
+def test_ctrl_c_is_left_to_python_so_that_it_cannot_become_a_verdict(monkeypatch):
+    options, really = {}, z3.Solver.set
+
+    def note(self, *pairs):
+        options.update(zip(pairs[::2], pairs[1::2], strict=True))
+        really(self, *pairs)
+
+    monkeypatch.setattr(z3.Solver, "set", note)
+    solver.refute.cache_clear()
+    assert DERIVATION.review(START + END).share == 1
+    assert options["ctrl_c"] is False
 
 
 def test_a_students_text_stays_text():

@@ -1,6 +1,7 @@
 """Decides claims over the reals with z3, with every sum written out for a few sizes."""
 
 import threading
+import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -123,33 +124,41 @@ def _one_of(variable: str, values: Sequence[int]) -> str:
 
 
 def _solve(world: World, assertions: list[str], claim: Claim) -> Counterexample | None:
-    symbols = {name: world.variables(name) for name in world.language.symbols}
-    script = [f"(declare-const {v} Real)" for variables in symbols.values() for v in variables]
-    script += [f"(assert {assertion})" for assertion in assertions]
+    # Freeing a z3 object writes to the shared context too, so none may outlive the lock.
     with _one_at_a_time:
-        formulas = z3.parse_smt2_string("\n".join(script))
-        # Most links fall to substitution and multiplying out; nlsat decides the rest.
-        expand = z3.With("simplify", som=True, som_blowup=1000, arith_lhs=True)
-        solver = z3.Then("simplify", "solve-eqs", expand, "qfnra-nlsat").solver()
-        solver.set("rlimit", EFFORT, "timeout", BACKSTOP_MS)
-        solver.add(formulas)
-        verdict = solver.check()
-        if verdict == z3.unsat:
-            return None
-        if verdict != z3.sat:
-            raise Undecided
-        model = solver.model()
-        declared = "\n".join(line for line in script if line.startswith("(declare"))
+        try:
+            return _ask_z3(world, assertions, claim)
+        except BaseException as error:
+            traceback.clear_frames(error.__traceback__)
+            raise
 
-        def value(text: str) -> Fraction:
-            term = z3.parse_smt2_string(f"{declared}(assert (= {text} 0.0))")[0].arg(0)
-            number = model.eval(term, model_completion=True)
-            return (number.approx(8) if z3.is_algebraic_value(number) else number).as_fraction()
 
-        values = {name: [value(v) for v in variables] for name, variables in symbols.items()}
-        return Counterexample(
-            world, values, value(world.term(claim.left)), value(world.term(claim.right))
-        )
+def _ask_z3(world: World, assertions: list[str], claim: Claim) -> Counterexample | None:
+    symbols = {name: world.variables(name) for name in world.language.symbols}
+    declared = "".join(f"(declare-const {v} Real)" for named in symbols.values() for v in named)
+    formulas = z3.parse_smt2_string(declared + "".join(f"(assert {a})" for a in assertions))
+    # Most links fall to substitution and multiplying out; nlsat decides the rest.
+    expand = z3.With("simplify", som=True, som_blowup=1000, arith_lhs=True)
+    solver = z3.Then("simplify", "solve-eqs", expand, "qfnra-nlsat").solver()
+    # Left to z3, Ctrl-C would be swallowed and leave a valid step undecided.
+    solver.set("rlimit", EFFORT, "timeout", BACKSTOP_MS, "ctrl_c", False)
+    solver.add(formulas)
+    verdict = solver.check()
+    if verdict == z3.unsat:
+        return None
+    if verdict != z3.sat:
+        raise Undecided
+    model = solver.model()
+
+    def value(text: str) -> Fraction:
+        term = z3.parse_smt2_string(f"{declared}(assert (= {text} 0.0))")[0].arg(0)
+        number = model.eval(term, model_completion=True)
+        return (number.approx(8) if z3.is_algebraic_value(number) else number).as_fraction()
+
+    values = {name: [value(v) for v in variables] for name, variables in symbols.items()}
+    return Counterexample(
+        world, values, value(world.term(claim.left)), value(world.term(claim.right))
+    )
 
 
 def denominators(term: Term) -> Iterator[Claim]:
