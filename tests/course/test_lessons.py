@@ -1,17 +1,21 @@
 """The real assignments, graded whole."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
 from autograder.course.auditing.leaks import leaks, secret_lines
 from autograder.course.authoring.release import released_files
+from autograder.course.authoring.synthetic import synthetic_student
 from autograder.course.feedback import feedback_page
 from autograder.course.marks import Marks
 from autograder.course.settings import Course
 from autograder.course.totals import Standing
 from autograder.judge.functions import Function
 from autograder.judge.parts import Typed
+from autograder.student.proofs.solver import refute
 from tests.support import ROOT, Work, scores, slow
 
 COURSE = Course.at(ROOT)
@@ -111,3 +115,16 @@ def test_run_all_on_the_source_passes_its_hidden_cells_and_self_checks(name):
     said = [output.get("data", {}).get("text/plain", "") for output in outputs]
     assert not [text for text in said if text.startswith(("✗", "○"))]
     assert any("ready to hand in" in text for text in said)
+
+
+@slow
+def test_grading_in_threads_as_the_service_does_changes_no_result(lesson):
+    def graded(files):
+        return lesson.grade("s", files).result.to_json()
+
+    work = [synthetic_student(lesson.assignment, seed) for seed in range(16)]
+    refute.cache_clear()
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(graded, work))
+    refute.cache_clear()
+    assert together == list(map(graded, work))
