@@ -11,7 +11,7 @@ import pytest
 
 from autograder.course.grading import Run
 from autograder.course.settings import Course
-from tests.support import KEY, ROOT, WRONG_TOTAL, Work, make_tiny_course
+from tests.support import KEY, ROOT, WRONG_TOTAL, Work, make_tiny_course, slow
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 
@@ -38,6 +38,7 @@ def cluster(tmp_path):
         yield local.scheduler_address, start_worker
 
 
+@slow
 def test_marks_equal_the_local_runs_though_a_worker_is_killed(course, tiny, cluster, autograder):
     address, start_worker = cluster
     doomed, _ = (start_worker(course.with_name(name)) for name in ("one", "two"))

@@ -126,6 +126,7 @@ def test_nbgrader_autograde_makes_the_same_repairs(course, tiny):
             assert gradebook.find_submission("sums", student).score == 7
 
 
+@slow
 def test_nbgraders_export_honours_an_extension(course, tiny):
     configure(course, 'c.LateSubmissionPlugin.penalty_method = "zero"')
     configure(course, 'c.Policy.extensions = {"sums": {"ann": "2027-01-18 23:59 UTC"}}')
