@@ -100,15 +100,16 @@ def enter(
             )
         else:
             attempts.add(student, attempt, entrants[student].attempts, store, force)
-    for entrant in entrants.values() if store else []:
-        attempts.note_conflict(entrant.student, entrant.conflict)
+    if store:
+        for entrant in entrants.values():
+            attempts.note_conflict(entrant.student, entrant.conflict)
     return entrants
 
 
 def _check_extensions(course: Course, assignment: str, entrants: Iterable[str]) -> None:
     if extensions := Policy.of(course, assignment).extensions:
-        known = sorted({plain_id(student) for student in (*roster(course), *entrants)})
-        for student in sorted(extensions.keys() - set(known)):
+        known = {plain_id(student) for student in (*roster(course), *entrants)}
+        for student in sorted(extensions.keys() - known):
             log.warning("An extension is for %s, but no student has that id so far.", student)
 
 

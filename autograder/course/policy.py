@@ -84,7 +84,7 @@ class Policy:
         # Where some have no time, the order in which they reached us is all that there is.
         dated = all(attempt.time for attempt in attempts)
         ordered = sorted(attempts, key=lambda a: (a.when if dated else 0, a.number))
-        if self.attempt == "best" or order_is_unknown(attempts):
+        if self.attempt == "best" or _order_is_unknown(attempts):
             return ordered, "best"
         if self.attempt == "latest-on-time":
             on_time = [a for a in ordered if not self.days_late(student, a.time, a.late)]
@@ -92,7 +92,7 @@ class Policy:
         return ordered[-1:], "first readable"
 
 
-def order_is_unknown(attempts: Sequence[Attempt]) -> bool:
+def _order_is_unknown(attempts: Sequence[Attempt]) -> bool:
     stamped = [attempt for attempt in attempts if attempt.is_stamped]
     return len(stamped) > 1 and not all(attempt.time for attempt in stamped)
 

@@ -11,7 +11,7 @@ from autograder.result import Result
 
 from .attempts import Attempt
 from .collecting import Entrant
-from .policy import Pick, Policy, order_is_unknown
+from .policy import Pick, Policy
 
 if TYPE_CHECKING:
     from autograder.judge.grader import Grader
@@ -36,8 +36,8 @@ def task_for(entrant: Entrant, policy: Policy, course_fingerprint: str) -> Task:
     student, attempts, conflict = entrant.student, entrant.attempts, entrant.conflict
     candidates, pick = policy.candidates(student, attempts)
     lost = [policy.share_lost(policy.days_late(student, a.time, a.late)) for a in candidates]
-    unordered = policy.attempt != "best" and order_is_unknown(attempts)
-    rule = "best" if unordered else policy.attempt
+    rule = "best" if pick == "best" else policy.attempt
+    unordered = rule != policy.attempt
     remark = f"Of {len(attempts)} attempts, the rule `{rule}` counts" if attempts[1:] else None
     identity = next((a.identity for a in reversed(attempts) if a.identity), {})
     chosen = [(a.number, a.digest, a.time, a.late) for a in candidates]

@@ -160,10 +160,11 @@ def _standing(student: str) -> Standing | None:
 def _student_page() -> str:
     uploads = [dict(upload) for upload in g.service.state.uploads(g.student, g.assignment)]
     standing = _standing(g.student)
-    for upload in uploads if standing and not standing.result.held else []:
-        time = datetime.fromtimestamp(upload["time"], UTC).isoformat()
-        if standing and time == standing.result.submitted_at:
-            upload["score"] = standing.result.score  # with any regrade
+    if standing and not standing.result.held:
+        for upload in uploads:
+            time = datetime.fromtimestamp(upload["time"], UTC).isoformat()
+            if time == standing.result.submitted_at:
+                upload["score"] = standing.result.score  # with any regrade
     used = sum(upload["status"] != "held" for upload in uploads)
     most = g.policy.max_attempts
     return render_template(
