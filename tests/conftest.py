@@ -6,6 +6,7 @@ import pytest
 
 from autograder import cli
 from autograder.course.engine import open_grader
+from autograder.course.grading import Run
 from autograder.course.settings import Course
 from tests.support import FULL, ROOT, WRONG_TOTAL, Work, make_tiny_course
 
@@ -43,6 +44,12 @@ def tiny(tmp_path_factory):
     folder = make_tiny_course(tmp_path_factory.mktemp("tiny"), limits)
     with open_grader(Course.at(folder), "sums") as grader:
         yield grader
+
+
+@pytest.fixture
+def warm(monkeypatch, tiny):
+    """Every run grades with `tiny`, and starts no sandbox of its own."""
+    monkeypatch.setattr(Run, "grader", tiny)
 
 
 @pytest.fixture

@@ -112,12 +112,11 @@ class Killed(BaseException):
     pass
 
 
-def test_a_run_cut_short_at_any_write_ends_as_an_unbroken_one(course, tiny, monkeypatch):
+def test_a_run_cut_short_at_any_write_ends_as_an_unbroken_one(course, tiny, warm, monkeypatch):
     """Each run gets one write further than the last, until one finishes."""
 
     Work(tiny.assignment).submit(course, "ann")
     Work(tiny.assignment, total=WRONG_TOTAL).submit(course, "bo")
-    monkeypatch.setattr(Run, "grader", tiny)
     left = [0]
 
     def counted(write):

@@ -6,7 +6,6 @@ from datetime import datetime
 import pytest
 from nbgrader.api import Gradebook
 
-from autograder.course.grading import Run
 from autograder.course.zips import zipped
 from tests.support import (
     Work,
@@ -21,11 +20,6 @@ from tests.support import (
 DEADLINE = 'c.Policy.deadlines = {"sums": "2027-01-15 23:59 UTC"}'
 PENALTY = "c.Policy.late_penalty_per_day = 0.5"
 MOODLE = "Ada_17_assignsubmission_file/sums.ipynb"
-
-
-@pytest.fixture
-def warm(monkeypatch, tiny):
-    monkeypatch.setattr(Run, "grader", tiny)
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from autograder.errors import CourseError
 from autograder.lms.lti import service
 from autograder.lms.lti.settings import Settings
 from bench.visitor import wait_until
+from tests.lms.support import arrives
 from tests.support import KEY, WRONG_TOTAL, Work, check_cell, configure, tiny_cells, write_notebook
 
 
@@ -30,23 +31,19 @@ def root(school):
         path.write_bytes(content)
 
 
-def arrives(school, link, user, score):
-    wait_until(lambda: school.moodle.grades.get((link, user)) == pytest.approx(score), 60)
-
-
 def test_a_new_rule_and_a_mended_check_reach_the_lms(school, root, tiny):
     ann = school.visit("ann", link := school.new_link())
     ann.feedback(ann.upload(Work(tiny.assignment, typed="six = 7\nlarger = 'B'").content))
     ann.feedback(ann.upload(Work(tiny.assignment, total=WRONG_TOTAL, typed="").content))
-    arrives(school, link, "ann", 3)
+    arrives(school.moodle, link, "ann", 3)
 
     configure(root, "c.Policy.attempt = 'best'")
-    arrives(school, link, "ann", 6)
+    arrives(school.moodle, link, "ann", 6)
 
     lenient = check_cell("typed", 'choice("larger", "B", ["A", "B"])', 2)
     cells = [lenient if cell["id"] == "typed_check" else cell for cell in tiny_cells()]
     write_notebook(root / "source/sums/sums.ipynb", cells)
-    arrives(school, link, "ann", 7)
+    arrives(school.moodle, link, "ann", 7)
     assert re.findall(r'"number">(\d)</td>', ann.get(ann.page.url).text) == ["3", "7"]
 
 
@@ -62,20 +59,20 @@ def test_an_upload_that_a_faulty_check_held_is_graded_once_it_is_mended(school, 
     held = bo.feedback(bo.upload(Work(tiny.assignment, total="def total(_): return 77").content))
     assert "not your fault" in held.text
     bo.feedback(bo.upload(Work(tiny.assignment, blank=True).content))
-    arrives(school, link, "bo", 0)
+    arrives(school.moodle, link, "bo", 0)
     instructor = school.visit("instructor", link)
     wait_until(lambda: "Grade it again" in instructor.get(instructor.page.url).text)
 
     (root / "solutions/sums.py").write_text(KEY + faulty.replace("1 / (got != 77)", "True"))
 
-    arrives(school, link, "bo", 5)
+    arrives(school.moodle, link, "bo", 5)
 
 
 def test_a_regrade_that_fails_is_tried_again(school, root, tiny, monkeypatch):
     di = school.visit("di", link := school.new_link())
     for blank in (False, True):
         di.feedback(di.upload(Work(tiny.assignment, blank).content))
-    arrives(school, link, "di", 0)
+    arrives(school.moodle, link, "di", 0)
     keep, failed = Run.keep, set()
 
     def locked_at_first(run, batch):
@@ -87,7 +84,7 @@ def test_a_regrade_that_fails_is_tried_again(school, root, tiny, monkeypatch):
     monkeypatch.setattr(Run, "keep", locked_at_first)
     monkeypatch.setattr("autograder.lms.lti.desk.RETRY_SECONDS", 0.1)
     configure(root, "c.Policy.attempt = 'best'")
-    arrives(school, link, "di", 7)
+    arrives(school.moodle, link, "di", 7)
 
 
 def test_archiving_one_assignment_does_not_stop_another(school, root, tiny):
@@ -96,7 +93,7 @@ def test_archiving_one_assignment_does_not_stop_another(school, root, tiny):
     cy = school.visit("cy", link := school.new_link())
     shutil.rmtree(root / "source/old")
     cy.upload(Work(tiny.assignment).content)
-    arrives(school, link, "cy", 7)
+    arrives(school.moodle, link, "cy", 7)
 
 
 @pytest.mark.parametrize("line", ["port = 84000", "port = 80.5", "platforms = 3", "jobs = 0"])

@@ -16,6 +16,7 @@ from autograder.lms.lti.service import serving
 from autograder.lms.lti.standin import StandIn
 from bench.rush import start_service
 from bench.visitor import Visitor, fields_of, wait_until
+from tests.lms.support import arrives
 from tests.support import Work, configure, mark_by_hand
 
 
@@ -23,10 +24,6 @@ from tests.support import Work, configure, mark_by_hand
 def brisk(monkeypatch):
     monkeypatch.setattr(delivery, "FIRST_WAIT", 0.05)
     monkeypatch.setattr(delivery, "LOOK_EVERY", 0.2)
-
-
-def arrives(lms, link, user, score):
-    wait_until(lambda: lms.grades.get((link, user)) == pytest.approx(score), 60)
 
 
 @pytest.mark.parametrize("quirks", ["moodle", "canvas"])

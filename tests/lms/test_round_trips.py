@@ -5,7 +5,6 @@ import zipfile
 
 import pytest
 
-from autograder.course.grading import Run
 from autograder.course.zips import zipped
 from tests.support import WRONG_TOTAL, Work, configure, mark_by_hand, write_notebook
 
@@ -41,9 +40,8 @@ End-of-Line Indicator
 
 
 @pytest.fixture
-def round_trip(course, tiny, autograder, monkeypatch):
+def round_trip(course, tiny, autograder, warm):
     """Grades a right, a partly right and an unreadable notebook under these names, and exports."""
-    monkeypatch.setattr(Run, "grader", tiny)
     configure(course, "c.Policy.written_answers = False", "c.Policy.timezone = 'UTC'")
 
     def go(lms, names, template, *options, expect=0):
