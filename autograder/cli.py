@@ -17,8 +17,8 @@ from autograder.errors import CourseError
 from autograder.terminal import say
 
 if TYPE_CHECKING:
-    from autograder.course.grading import Run
     from autograder.course.settings import Course
+    from autograder.grading.run import Run
 
 app = typer.Typer(
     help="Release, grade and export the assignments of the course in the current folder.",
@@ -43,11 +43,11 @@ class Target(StrEnum):
 @app.command()
 def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None) -> None:
     """Make a course, grade a synthetic class, and show the results."""
-    from autograder.course.demo import hand_in_class, unused_folder
-    from autograder.course.grading import Run
-    from autograder.course.report import write_report
+    from autograder.authoring.demo import hand_in_class, unused_folder
     from autograder.course.settings import Course
     from autograder.course.starter import make_course
+    from autograder.grading.run import Run
+    from autograder.reports.class_report import write_report
 
     folder = folder or unused_folder()
     make_course(folder)
@@ -56,7 +56,7 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None)
     say(f"Made a course in {folder}. Releasing {name}, and making up a synthetic class.")
     with Run(course, name) as run:
         grader = run.grader
-        from autograder.course.authoring.release import write_release
+        from autograder.authoring.release import write_release
 
         write_release(course, grader)
         hand_in_class(course, grader.assignment)
@@ -82,12 +82,12 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 @app.command()
 def release(assignments: Names = None) -> None:
     """Write the students' version to release/, with a zip to hand out."""
-    from autograder.course.engine import open_grader
+    from autograder.grading.startup import open_grader
 
     course = _course()
     for name in assignments or course.assignments:
         with open_grader(course, name) as grader:
-            from autograder.course.authoring.release import write_release
+            from autograder.authoring.release import write_release
 
             say(f"Released {name}. Hand out {os.path.relpath(write_release(course, grader))}")
 
@@ -95,13 +95,13 @@ def release(assignments: Names = None) -> None:
 @app.command()
 def audit(assignments: Names = None) -> None:
     """Check the checks: right answers pass, known mistakes are named, nothing leaks."""
-    from autograder.course.engine import open_grader
+    from autograder.grading.startup import open_grader
 
     course = _course()
     failed = False
     for name in assignments or course.assignments:
         with open_grader(course, name) as grader:
-            from autograder.course.auditing import audit as auditing
+            from autograder.authoring import audit as auditing
 
             found = auditing.audit(course, grader)
         terminal.show_audit(name, found)
@@ -127,7 +127,7 @@ def grade(
     ] = None,
 ) -> None:
     """Grade submissions. Exits 0 if all were graded, 1 if some were held, 2 if it could not run."""
-    from autograder.course.grading import Run
+    from autograder.grading.run import Run
 
     with Run(_course(), assignment, store=not dry_run) as run:
         held = _grade(run, paths or [], as_json, force=force, jobs=jobs, scheduler=scheduler)
@@ -144,7 +144,7 @@ def grade(
 @app.command()
 def report(assignment: Name) -> None:
     """Write the class report: what to reteach, and who needs a person."""
-    from autograder.course.report import write_report
+    from autograder.reports.class_report import write_report
 
     say(f"Open {os.path.relpath(write_report(_course(), assignment))}")
 
@@ -163,7 +163,7 @@ def export(
     ] = None,
 ) -> None:
     """Write the marks as CSV, or as the file that an LMS imports."""
-    from autograder.lms.exporting import export_marks
+    from autograder.exports.exporting import export_marks
 
     course = _course()
     exported = export_marks(course, assignment, to, template, column)
@@ -186,12 +186,12 @@ def export(
 @app.command()
 def gradescope(assignment: Name) -> None:
     """Write the zip to upload as a Gradescope autograder."""
-    from autograder.course.engine import open_grader
     from autograder.course.files import write_whole
+    from autograder.grading.startup import open_grader
 
     course = _course()
     with open_grader(course, assignment) as grader:
-        from autograder.lms.gradescope.bundle import gradescope_zip
+        from autograder.exports.gradescope.bundle import gradescope_zip
 
         path = course.folder("exports") / f"{assignment}-gradescope.zip"
         write_whole(path, gradescope_zip(course, assignment))
@@ -206,11 +206,11 @@ def serve(
     """Run the LTI 1.3 service, which grades uploads inside the LMS."""
     if not all(map(find_spec, ("flask_wtf", "huey", "pylti1p3", "waitress"))):
         raise CourseError("The service needs its extra. Install this package as '.[lti]'.")
-    from autograder.lms.lti.service import Service, wait_for_signal
-    from autograder.lms.lti.settings import Settings
+    from autograder.service.server import Service, wait_for_signal
+    from autograder.service.settings import Settings
 
     if demo:
-        from autograder.lms.lti.demo import demo_service
+        from autograder.service.demo.school import demo_service
 
         with demo_service(Path.cwd()) as (url, samples):
             say(f"Open {url} in a browser. Synthetic notebooks to hand in are in {samples}")

@@ -9,7 +9,7 @@ from rich.console import Console
 from autograder.result import Result
 
 if TYPE_CHECKING:
-    from autograder.course.auditing.audit import Audit
+    from autograder.authoring.audit import Audit
 
 T = TypeVar("T")
 MOST_ROWS = 60

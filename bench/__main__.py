@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from autograder.course.jobs import all_cores
+from autograder.grading.local import all_cores
 
 from .grading import Row, growth, side_by_side
 from .overhead import profile

@@ -8,9 +8,9 @@ from typing import Any, Self
 from unittest import mock
 
 from autograder import cli
-from autograder.course import engine
-from autograder.judge import marking
-from autograder.judge.workspace import Namespace
+from autograder.exercises.workspace import Namespace
+from autograder.grading import startup as engine
+from autograder.judge import notebook_run as marking
 from autograder.limits import Limits
 from autograder.sandbox.isolation import FULL
 from autograder.sandbox.remote import read_raised

@@ -9,12 +9,12 @@ from typing import Any
 
 from nbgrader.api import Gradebook
 
-from autograder.course.authoring.loading import load_assignment
-from autograder.course.authoring.synthetic import synthetic_student
 from autograder.course.files import write_whole
-from autograder.course.jobs import all_cores
 from autograder.course.settings import CONFIG, Course
 from autograder.course.starter import make_course
+from autograder.grading.local import all_cores
+from autograder.loading.source import load_assignment
+from autograder.loading.synthetic import synthetic_student
 
 from .measure import ROOT, Measured, measure
 

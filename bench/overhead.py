@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
-from autograder.course.authoring.synthetic import synthetic_student
-from autograder.course.engine import open_grader
 from autograder.course.settings import Course
 from autograder.course.starter import make_course
-from autograder.judge import marking, once
+from autograder.grading.startup import open_grader
+from autograder.judge import carried_errors as once
+from autograder.judge import notebook_run as marking
 from autograder.judge.grader import Grader
+from autograder.loading.synthetic import synthetic_student
 from autograder.sandbox.session import Session
 
 from .grading import Row

@@ -11,14 +11,14 @@ from pathlib import Path
 
 import requests
 
-from autograder.course.authoring.synthetic import synthetic_student
-from autograder.course.engine import open_grader
 from autograder.course.settings import CONFIG, Course
 from autograder.course.starter import make_course
-from autograder.course.totals import standings
-from autograder.lms.lti.demo import free_port
-from autograder.lms.lti.service import serving
-from autograder.lms.lti.standin import StandIn
+from autograder.grading.startup import open_grader
+from autograder.loading.synthetic import synthetic_student
+from autograder.records.totals import standings
+from autograder.service.demo.school import free_port
+from autograder.service.demo.standin import StandIn
+from autograder.service.server import serving
 
 from .grading import Row
 from .measure import ENVIRONMENT

@@ -7,7 +7,7 @@ from typing import Any
 
 import requests
 
-from autograder.lms.lti.standin import StandIn
+from autograder.service.demo.standin import StandIn
 
 FIELD = re.compile(r'name="(\w+)" value="([^"]*)"')
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import pytest
 
 from autograder import cli
-from autograder.course.engine import open_grader
-from autograder.course.grading import Run
 from autograder.course.settings import Course
+from autograder.grading.run import Run
+from autograder.grading.startup import open_grader
 from tests.support import FULL, ROOT, WRONG_TOTAL, Work, make_tiny_course
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from nbgrader.api import Gradebook
 
-from autograder.course.authoring.synthetic import blank_texts, notebook_files
+from autograder.loading.synthetic import blank_texts, notebook_files
 
 ROOT = Path(__file__).resolve().parents[1]
 FULL = bool(os.environ.get("FULL_TESTS"))

@@ -14,7 +14,7 @@ def use_engine(c: Any) -> None:
     if not shutil.which("alembic"):
         os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
     # By name, since importing nbgrader takes seconds and most commands do without it.
-    plugins, stock = "autograder.course.plugins", "nbgrader.preprocessors"
+    plugins, stock = "autograder.nbgrader_plugins", "nbgrader.preprocessors"
     c.GenerateAssignment.preprocessors = [f"{plugins}.ReleaseNotebook"]
     c.Autograde.exporter_class = f"{plugins}.SubmissionExporter"
     c.Autograde.sanitize_preprocessors = []

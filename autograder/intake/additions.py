@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Set
 
-from .statements import DEFINITIONS, Statement, parse, read_statement
+from autograder.notebook.statements import DEFINITIONS, Statement, parse, read_statement
 
 IMPORTS = (ast.Import, ast.ImportFrom)
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import pairwise, takewhile
 
+from autograder.notebook.handout import Handout, Role, Slot
+from autograder.notebook.statements import answered_by, bound_by, statements
+
 from .additions import added_code
-from .handout import Handout, Role, Slot
 from .notebooks import Cell, Notebook
-from .statements import answered_by, bound_by, statements
 
 MOST_PIECES = 6
 MOST_REPARSED = 500_000  # characters, since each try at a join parses the pieces again

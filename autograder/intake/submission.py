@@ -7,12 +7,12 @@ from pathlib import PurePosixPath
 
 from autograder.errors import Held
 from autograder.limits import MEGABYTE, Limits
+from autograder.notebook.handout import Handout, Role
+from autograder.notebook.statements import looks_bound
 
 from .align import Aligned, align, lines_of
 from .archives import is_clutter, is_zip, zip_members
-from .handout import Handout, Role
 from .notebooks import SUFFIXES, NotANotebook, Notebook, read_notebook
-from .statements import looks_bound
 from .text import printable
 
 ZIPS_WITHIN_ZIPS = 3

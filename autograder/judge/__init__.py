@@ -1,1 +1,1 @@
-"""Runs the hidden cells: compares, diagnoses and scores. Never runs a student's code itself."""
+"""Grades one submission: runs its notebooks in the sandbox, and scores the answers."""

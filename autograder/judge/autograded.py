@@ -7,11 +7,11 @@ from itertools import groupby
 from typing import Any
 
 from autograder.intake.align import Step
-from autograder.intake.handout import Role, Slot
+from autograder.notebook.handout import Role, Slot
 from autograder.result import ExerciseResult, WrittenAnswer
 from autograder.sandbox.session import Ran
 
-from .marking import Marking
+from .notebook_run import Marking
 
 LOOK_ELSEWHERE = "Nothing here, but the student added cells elsewhere that may hold the answer."
 MARKUP = {ord(character): f"&#{ord(character)};" for character in "\n$\\`"}

@@ -13,8 +13,8 @@ import psutil
 
 from autograder.limits import MEGABYTE, Limits
 from autograder.sandbox.cleanup import close_all_but, kill_group
-from autograder.sandbox.confine import die_with_parent, lower_limit
 from autograder.sandbox.launcher import can_fork
+from autograder.sandbox.linux.confine import die_with_parent, lower_limit
 from autograder.sandbox.remote import Channel, Owner
 from autograder.sandbox.session import Served
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.errors import CourseError, Held
+from autograder.exercises.assignment import Assignment
 from autograder.intake.submission import Submission, read_submission
 from autograder.intake.text import printable
 from autograder.result import Result
@@ -14,10 +15,9 @@ from autograder.sandbox.launcher import Sandbox
 from autograder.sandbox.watchdog import Clock
 
 from . import scoring
-from .assignment import Assignment
 from .autograded import autograded_notebook
-from .marking import Marking
-from .once import charge_mistakes_once
+from .carried_errors import charge_mistakes_once
+from .notebook_run import Marking
 
 log = logging.getLogger("autograder")
 OUR_FAULT = (

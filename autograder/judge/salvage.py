@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from autograder.intake.statements import statements
+from autograder.notebook.statements import statements
 from autograder.sandbox.session import Code, Session
 
 SHARE_OF_TIME = 0.25  # of a cell's, for each statement

@@ -3,15 +3,15 @@
 import hashlib
 import re
 
+from autograder.exercises.assignment import Exercise
+from autograder.exercises.parts import Verdict
 from autograder.intake.align import Aligned
-from autograder.intake.handout import Role
-from autograder.intake.statements import answered_by
+from autograder.notebook.handout import Role
+from autograder.notebook.statements import answered_by
 from autograder.result import ExerciseResult, PartResult, WrittenAnswer
 from autograder.student.words import shorten
 
-from .assignment import Exercise
-from .marking import Marking
-from .parts import Verdict
+from .notebook_run import Marking
 
 MOST_NOTES = 10
 LONGEST_QUOTE = 6000

@@ -16,8 +16,8 @@ from autograder.errors import CourseError
 from autograder.limits import MEGABYTE, Limits
 
 from .cleanup import kill_group, remove_folder
-from .readable import PACKAGE, library_path, readable_paths, secret_paths
-from .users import SpareUser, can_change_user
+from .linux.readable import PACKAGE, library_path, readable_paths, secret_paths
+from .linux.users import SpareUser, can_change_user
 
 # The package is loaded by its path: its parent folder may be a checkout, which holds the answers.
 BOOT = """

@@ -20,9 +20,9 @@ from autograder.limits import Limits
 
 from .child import Child
 from .cleanup import close_all_but, kill_group, remove_folder
-from .confine import PR_SET_CHILD_SUBREAPER, Guards, prctl
+from .linux.confine import PR_SET_CHILD_SUBREAPER, Guards, prctl
+from .linux.users import SpareUser
 from .shell import Shell
-from .users import SpareUser
 
 ALWAYS_IMPORTED = ["numpy", "matplotlib.pyplot", "matplotlib_inline.backend_inline"]
 

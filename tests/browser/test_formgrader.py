@@ -3,8 +3,8 @@
 import csv
 import io
 
-from autograder.course.authoring.loading import load_assignment
 from autograder.course.settings import Course
+from autograder.loading.source import load_assignment
 from tests.support import Work, exported, mark_by_hand, slow
 
 pytestmark = slow

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from autograder.course.authoring.loading import load_assignment
-from autograder.course.authoring.release import released_files
+from autograder.authoring.release import released_files
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
+from autograder.loading.source import load_assignment
 from tests.support import ROOT, slow
 
 pytestmark = slow

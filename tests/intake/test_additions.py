@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.intake.additions import added_code
-from autograder.intake.statements import read_by
+from autograder.notebook.statements import read_by
 from tests.intake.test_files import FULL_MARKS, MEAN, TOTAL, graded
 from tests.support import WRONG_TOTAL, Work, cell, scores
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.intake.statements import parse
+from autograder.notebook.statements import parse
 from tests.intake.test_files import FULL_MARKS, graded
 from tests.support import WRONG_TOTAL, Work, scores
 

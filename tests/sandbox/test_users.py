@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from autograder.sandbox.isolation import unprotected
-from autograder.sandbox.users import SpareUser, is_public
+from autograder.sandbox.linux.users import SpareUser, is_public
 from tests.sandbox.support import sandbox_without, session_in, value
 from tests.support import ROOT, slow
 

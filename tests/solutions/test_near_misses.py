@@ -9,10 +9,10 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from autograder.course.authoring.loading import load_assignment
 from autograder.course.settings import Course
-from autograder.judge.functions import Function
-from autograder.judge.workspace import try_here
+from autograder.exercises.functions import Function
+from autograder.exercises.workspace import try_here
+from autograder.loading.source import load_assignment
 from autograder.sandbox.outcomes import Returned
 from solutions.digits import logistic, split
 from solutions.digits.accuracy import accuracy

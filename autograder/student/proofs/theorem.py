@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 
-from ..notes import Note, inline_html
-from ..values import Wrong
-from ..words import kind_of
+from autograder.student.notes import Note, inline_html
+from autograder.student.values import Wrong
+from autograder.student.words import kind_of
+
 from .chains import Chain, Link, read_chains
 from .notation import Language, Symbol
 from .typeset import claim_html, proof_figure, table

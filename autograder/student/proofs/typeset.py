@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
-from ..notes import LOOKS, inline_html
+from autograder.student.notes import LOOKS, inline_html
+
 from .chains import Chain, Link
 from .notation import Claim, Term
 

@@ -1,1 +1,0 @@
-"""`autograder audit`: known answers, leaks, and mutants of the references."""

@@ -1,1 +1,0 @@
-"""From source/ to an assignment: reading it, releasing it, and making up answers to it."""

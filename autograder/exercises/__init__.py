@@ -1,0 +1,1 @@
+"""What an exercise is, and each kind of part that it can have."""

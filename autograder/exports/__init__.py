@@ -1,0 +1,1 @@
+"""The files that carry marks to an LMS, and the Gradescope autograder."""

@@ -1,0 +1,33 @@
+"""Blackboard's Grade Center upload."""
+
+import re
+
+from autograder.intake.tables import read_table
+
+from .gradefile import Export, GradeFile, Row, places, read_number, write_number
+from .sheets import csv_text
+
+# Calculated columns say "up to", and cannot be uploaded.
+ITEM = re.compile(r"(.*?) *\[[^:\]]*: *(\d[\d.,]*)(?: (?!Percentage|Letter|Text)\w+)?\] *\| *\d+")
+
+
+def grade_file(export: Export) -> GradeFile:
+    path = export.need_template("without its column's id, Blackboard makes a new column of text")
+    table = read_table(path, lambda row: bool(places(row, "username")), "a `Username` column")
+    who = places(table.header, "username")[0]
+    items = {p: match for p, h in enumerate(table.header) if (match := ITEM.fullmatch(h))}
+    column = export.choose_column(table, {place: match[1] for place, match in items.items()})
+    others = places(table.header, "username", "studentid")
+    rows = [
+        Row(cells, cells[who], cells[who], [cells[place] for place in others])
+        for cells in table.rows.values()
+        if cells[who]
+    ]
+    out_of = items[column][2]
+    sheet = [[table.header[who], table.header[column]]]
+    for row, mark in export.marks(rows, read_number(out_of) or 0):
+        sheet.append([row.cells[who], write_number(mark, like=out_of)])
+    advice = "In Blackboard's Grade Center: Work Offline > Upload."
+    if table.separator == "\t":
+        return GradeFile(csv_text(sheet, "\t", quote_all=True).encode("utf-16"), ".xls", advice)
+    return GradeFile(csv_text(sheet, quote_all=True).encode(), advice=advice)

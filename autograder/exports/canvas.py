@@ -1,0 +1,67 @@
+"""Canvas's gradebook import."""
+
+import re
+
+from autograder.errors import CourseError
+from autograder.intake.tables import Table, plain_heading, read_table
+
+from .gradefile import Export, GradeFile, Row, places, read_number, write_number
+from .sheets import csv_text
+
+NOT_ASSIGNMENTS = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
+WITH_ID = re.compile(r"(.*?) *\(\d+\)")
+
+
+def grade_file(export: Export) -> GradeFile:
+    table = _template(export)
+    section = places(table.header, "section")[0]
+    (id_place,) = places(table.header[:section], "id")
+    lines = list(table.rows.values())
+    possible = next((r for r in lines if plain_heading(r[0]) == "pointspossible"), None)
+    titles = {
+        place: match[1] if (match := WITH_ID.fullmatch(heading)) else heading
+        for place, heading in enumerate(table.header)
+        if place > section
+        and not NOT_ASSIGNMENTS.search(heading)
+        and not (possible and "read only" in possible[place])
+    }
+    column = export.choose_column(table, titles)
+    if export.template and not possible:
+        raise CourseError("The template has lost its `Points Possible` row. Export it again.")
+    out_of = possible[column] if possible else write_number(export.maximum)
+    rows = [
+        Row(
+            cells[: section + 1],
+            label=" ".join(cells[:id_place]),
+            lms_id=cells[id_place].removesuffix(".0"),  # as a spreadsheet may save it
+            keys=[cells[p] for p in places(table.header, "id", "sisuserid", "sisloginid")],
+            closed="excused in Canvas" if cells[column].upper() == "EX" else None,
+        )
+        for cells in lines
+        if cells[id_place] and cells is not possible
+    ]
+    marks = export.marks(rows, read_number(out_of) or 0)
+    sheet = [
+        [*table.header[: section + 1], table.header[column]],
+        ["    Points Possible", *[""] * section, out_of],
+        *([*row.cells, write_number(mark, like=out_of)] for row, mark in marks),
+    ]
+    text = csv_text(sheet, ";" if table.separator == ";" else ",")
+    return GradeFile(text.encode(), advice="In Canvas: Grades > Import.")
+
+
+def _template(export: Export) -> Table:
+    ids = {s.result.student: export.lms_id(s) for s in export.standings}
+    listed = {id: s.lms_user_id for id, s in export.roster.items() if s.lms_user_id}
+    downloaded = set(ids.values())
+    ids |= {student: id for student, id in listed.items() if id not in downloaded}
+    if export.template is None and any(ids.values()):
+        rows = [[student, id, "", ""] for student, id in ids.items() if id and id.isdigit()]
+        header = ["Student", "ID", "Section", export.column or export.assignment]
+        return Table(header, dict(enumerate(rows)), ",", None)
+    path = export.need_template("these students' Canvas ids are only in its gradebook export")
+    return read_table(
+        path,
+        lambda row: len(places(row, "id")) == 1 and places(row, "id") < places(row, "section"),
+        "Canvas's `ID` and `Section` columns",
+    )

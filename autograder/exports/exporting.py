@@ -1,0 +1,68 @@
+"""`autograder export`: the grade file, and the feedback in the form that the LMS takes back."""
+
+import logging
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.course.files import write_whole
+from autograder.course.settings import Course
+from autograder.errors import CourseError
+from autograder.grading.staleness import stale_results
+from autograder.records.roster import roster
+from autograder.records.totals import standings
+from autograder.reports.feedback import feedback_page
+
+from . import blackboard, brightspace, canvas, moodle
+from .gradefile import Export, GradeFile
+from .plain_csv import plain_csv
+
+log = logging.getLogger("autograder")
+WRITERS = {
+    "canvas": canvas.grade_file,
+    "moodle": moodle.grade_file,
+    "blackboard": blackboard.grade_file,
+    "brightspace": brightspace.grade_file,
+}
+
+
+@dataclass
+class Exported:
+    file: GradeFile
+    students: int
+    left_out: list[tuple[str, str]] = field(default_factory=list)
+    feedback: dict[str, bytes] = field(default_factory=dict)  # by path, beside the grade file
+
+    def write(self, path: Path) -> None:
+        write_whole(path, self.file.content)
+        for name, content in self.feedback.items():
+            write_whole(path.parent / name, content)
+
+
+def export_marks(
+    course: Course, assignment: str, to: str, template: Path | None, column: str | None
+) -> Exported:
+    course.notebooks(assignment)
+    found = list(standings(course, assignment))
+    if not found:
+        raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
+    stale = stale_results(course, assignment, (s.result for s in found if not s.result.held))
+    if count := len(stale.by_choice | stale.by_course):
+        log.warning(
+            "%d result(s) are from before the last change to the course or its policy. "
+            "Run `autograder grade %s` to bring them up to date.",
+            *(count, assignment),
+        )
+    if to == "csv":
+        if template:
+            raise CourseError("A template is an LMS's own export. Name that LMS with --to.")
+        return Exported(GradeFile(plain_csv(course, assignment, found).encode()), len(found))
+    export = Export(
+        to, assignment, found, roster(course), template, column, course.assignments, stale.by_choice
+    )
+    file = WRITERS[to](export)
+    pages = {standing.result.student: feedback_page(standing) for standing in found}
+    if to == "moodle":
+        feedback = {f"{assignment}-moodle-feedback.zip": moodle.feedback_zip(export, pages)}
+    else:
+        feedback = {f"{assignment}-feedback/{id}.html": page.encode() for id, page in pages.items()}
+    return Exported(file, export.written, export.left_out, feedback)

@@ -1,0 +1,173 @@
+"""What every LMS's grade file has in common: who goes in, on which row, and out of what."""
+
+import logging
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograder.errors import CourseError
+from autograder.intake.tables import Table, plain_heading
+from autograder.records.roster import Student, plain_id
+from autograder.records.totals import Standing
+
+log = logging.getLogger("autograder")
+
+
+@dataclass(eq=False)
+class Row:
+    """A student in the LMS's own export."""
+
+    cells: list[str]
+    label: str
+    lms_id: str | None = None  # the id that the LMS's download of submissions also uses
+    keys: Sequence[str] = ()  # such as a username or an email address
+    name: str = ""
+    closed: str | None = None  # why the LMS would not take a mark here
+
+
+@dataclass
+class GradeFile:
+    content: bytes
+    suffix: str = ".csv"
+    advice: str = ""
+
+
+@dataclass
+class Export:
+    """One export in the making."""
+
+    lms: str
+    assignment: str
+    standings: Sequence[Standing]
+    roster: Mapping[str, Student]
+    template: Path | None = None
+    column: str | None = None
+    assignments: Sequence[str] = ()  # all of the course's
+    stale: Set[str] = frozenset()  # students for whom another attempt may count now
+    left_out: list[tuple[str, str]] = field(default_factory=list)  # who, and why
+    rows: dict[str, Row] = field(default_factory=dict)  # of each student who was found
+    written: int = 0
+
+    @property
+    def maximum(self) -> float:
+        return max(standing.maximum for standing in self.standings)
+
+    def need_template(self, because: str) -> Path:
+        if self.template is None:
+            raise CourseError(f"Add --template FILE: {because}.")
+        return self.template
+
+    def lms_id(self, standing: Standing) -> str | None:
+        identity = standing.result.identity
+        return identity["id"] if identity.get("lms") == self.lms else None
+
+    def choose_column(self, table: Table, titles: Mapping[int, str]) -> int:
+        """Of the columns that take marks, the one named by --column or after the assignment."""
+        wanted = plain_heading(self.column or self.assignment)
+        exact = [p for p, t in titles.items() if wanted in map(plain_heading, (t, table.header[p]))]
+        close = [p for p, title in titles.items() if _names(title, self.column or self.assignment)]
+        found = exact or close
+        if not found and not self.column and len(titles) == 1:
+            found = [p for p in titles if not any(_names(titles[p], a) for a in self.assignments)]
+        if len(found) == 1:
+            log.warning("The marks go in the column %s", table.header[found[0]])
+            return found[0]
+        if not titles:
+            raise CourseError("The template has no column that takes points. Add the item first.")
+        listed = "; ".join(table.header[place] for place in found or titles)
+        raise CourseError(f"Say with --column which of these takes the marks: {listed}")
+
+    def marks(
+        self,
+        rows: Sequence[Row],
+        maximum: float,
+        find: Callable[[Standing], list[Row]] | None = None,
+    ) -> list[tuple[Row, float]]:
+        """The rows that get a mark, scaled to `maximum`. All others are left out, never blank."""
+        if not maximum > 0:
+            raise CourseError("The template's item is out of 0 points. Give it a maximum first.")
+        self._match(rows, find)
+        marks = []
+        for standing in self.standings:
+            student, row = standing.result.student, self.rows.get(standing.result.student)
+            if row and (why := self._not_ready(standing) or row.closed):
+                self.left_out.append((student, why))
+            elif row:
+                share = (standing.total or 0) / standing.maximum if standing.maximum else 0
+                marks.append((row, share * maximum))
+        self.written = len(marks)
+        return marks
+
+    def _match(self, rows: Sequence[Row], find: Callable[[Standing], list[Row]] | None) -> None:
+        by_id, by_key = defaultdict(list), defaultdict(list)
+        for row in rows:
+            by_id[plain_id(row.lms_id or "")].append(row)
+            for key in {plain_id(key) for key in row.keys if key}:
+                by_key[key].append(row)
+        listed = {student.lms_user_id: student for student in self.roster.values()}
+        found = {}
+        for standing in self.standings:
+            ours, id = standing.result.student, self.lms_id(standing)
+            student = (id and listed.get(id)) or self.roster.get(ours) or Student(ours)
+            if id and any(by_id):
+                candidates = by_id[plain_id(id)]
+            else:
+                # Brightspace's number is in no export, and could be someone else's student number.
+                listed_id = student.lms_user_id if student.lms_user_id != id else None
+                keys = filter(None, (listed_id, student.id, student.email))
+                candidates = next(filter(None, (by_key[plain_id(key)] for key in keys)), [])
+            found[ours] = candidates or (find(standing) if find else [])
+        claims = Counter(row for candidates in found.values() for row in candidates)
+        for standing in self.standings:
+            id, candidates = standing.result.student, found[standing.result.student]
+            if len(candidates) == 1 and claims[candidates[0]] == 1:
+                self.rows[id] = candidates[0]
+            elif candidates:
+                self.left_out.append(
+                    (
+                        id,
+                        "cannot be told from another student; give lms_user_id in roster.csv",
+                    )
+                )
+            else:
+                also = f"; also {why}" if (why := self._not_ready(standing)) else ""
+                self.left_out.append((id, f"not in the template{also}"))
+        self.left_out += [(row.label, "not submitted") for row in rows if row not in claims]
+
+    def _not_ready(self, standing: Standing) -> str | None:
+        if standing.result.held:
+            return f"held: {standing.result.reason}"
+        if standing.result.student in self.stale:
+            return "another attempt or time may count now; grade again first"
+        unmarked = standing.unmarked
+        return f"{unmarked} written answer(s) still unmarked" if unmarked else None
+
+
+def _names(title: str, wanted: str) -> bool:
+    """In whole words and numbers: `Lab 1` is in `lab1: digits`, but not in `Lab 10`."""
+    whole, part = (" ".join(re.findall(r"[^\W\d_]+|\d+", t.casefold())) for t in (title, wanted))
+    return f" {part} " in f" {whole} "
+
+
+def read_number(text: str) -> float | None:
+    """The last `.` or `,` is the decimal mark, unless it only groups thousands."""
+    text = re.sub(r"[\s']", "", text)
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        raise CourseError(f"The template's {text} could be read in two ways. Give it two decimals.")
+    match = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", text)
+    return float(f"{re.sub('[.,]', '', match[1])}.{match[2] or 0}") if match else None
+
+
+def write_number(value: float, like: str = "") -> str:
+    """With two decimals, and the decimal mark of `like`."""
+    return f"{value:.2f}".replace(".", "," if re.search(r",\d*$", like) else ".")
+
+
+def name_words(name: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W_]+", re.sub("['’]", "", plain_id(name))))
+
+
+def places(header: Iterable[str], *names: str) -> list[int]:
+    return [place for place, heading in enumerate(header) if plain_heading(heading) in names]

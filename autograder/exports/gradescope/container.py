@@ -1,0 +1,37 @@
+"""Grades the one submission in Gradescope's container. What it prints is seen by staff only."""
+
+import json
+import sys
+from pathlib import Path
+
+from autograder.course.files import write_whole
+from autograder.course.settings import Course
+from autograder.errors import CourseError, Held
+from autograder.grading.startup import open_grader
+from autograder.intake.finding import HandIn, files_in
+from autograder.records.attempts import attempt_from
+
+from .results import gradescope_results
+
+
+def main(base: Path, rehearse: bool) -> None:
+    course = Course.at(base / "source" / "course")
+    with open_grader(course, course.assignments[0]) as grader:
+        print(f"Guards in force: {', '.join(grader.guards)}")
+        if not {"landlock", "file modes"} & set(grader.guards):
+            raise CourseError("Students' code could read the answers here, so none was run.")
+        if rehearse:
+            return
+        hand_in = HandIn("student", files_in(base / "submission"))
+        try:
+            files = attempt_from(hand_in, "imported", course.limits).read()
+            result = grader.grade(hand_in.student, files).result
+        except Held as held:
+            result = grader.hold(hand_in.student, str(held)).result
+    for flag in result.flags:
+        print(f"Flag: {flag}")
+    write_whole(base / "results" / "results.json", json.dumps(gradescope_results(result)))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), "--rehearse" in sys.argv)

@@ -1,0 +1,80 @@
+"""Spreads submissions over this machine's cores, and yields their results in order."""
+
+import gc
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import (
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
+from functools import partial
+from typing import Any, TypeVar
+
+from autograder.errors import CourseError
+from autograder.judge.grader import Grader
+from autograder.sandbox.launcher import can_fork
+from autograder.sandbox.linux.confine import die_with_parent
+
+Task = TypeVar("Task")
+Done = TypeVar("Done")
+AHEAD = 16  # tasks per job that may finish while a slow one keeps its place in the order
+_grader: Grader  # in a worker, inherited by fork with every reference result already computed
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_jobs(
+    grader: Grader, work: Callable[[Grader, Task], Done], tasks: Iterable[Task], jobs: int
+) -> Generator[Done, None, None]:
+    if jobs == 1:
+        yield from (work(grader, task) for task in tasks)
+        return
+    pool: Executor
+    call: Callable[[Task], Done]
+    if can_fork():
+        context = multiprocessing.get_context("fork")
+        pool = ProcessPoolExecutor(jobs, context, _start_worker, (grader,))
+        call = partial(_in_worker, work)
+    else:
+        pool = ThreadPoolExecutor(jobs)
+        call = partial(work, grader)
+    try:
+        yield from in_order(lambda task: pool.submit(call, task), tasks, AHEAD * jobs)
+    except BrokenExecutor:
+        raise CourseError("A grading job was killed. Grade again to carry on from here.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def in_order(submit: Callable[[Task], Any], tasks: Iterable[Task], ahead: int) -> Iterator[Any]:
+    """Only so many at a time, so that memory does not grow with the class."""
+    waiting: deque[Future[Any]] = deque()
+    for task in tasks:
+        waiting.append(submit(task))
+        if len(waiting) >= ahead:
+            yield waiting.popleft().result()
+    while waiting:
+        yield waiting.popleft().result()
+
+
+def _start_worker(grader: Grader) -> None:
+    global _grader
+    _grader = grader
+    gc.freeze()  # the collector then leaves the inherited pages shared
+    die_with_parent()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def _in_worker(work: Callable[[Grader, Task], Done], task: Task) -> Done:
+    try:
+        return work(_grader, task)
+    finally:
+        gc.collect()  # a verdict's traceback can hold large arrays in a cycle

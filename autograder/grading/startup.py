@@ -1,0 +1,76 @@
+"""Gets a Grader ready for one assignment, and proves it on the instructor's own answers."""
+
+import ast
+import gc
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder.course.settings import Course
+from autograder.errors import CourseError
+from autograder.notebook.handout import Role, role_of
+from autograder.notebook.statements import parse
+from autograder.sandbox.launcher import Sandbox
+
+if TYPE_CHECKING:
+    from autograder.judge.grader import Grader
+
+
+@contextmanager
+def open_grader(course: Course, name: str) -> Iterator["Grader"]:
+    files = course.handout_files(name)
+    imports = _imports(course.notebooks(name), files)
+    with Sandbox(files, imports, course.secrets, course.limits) as sandbox:
+        gc.disable()  # imports make a great many objects, and almost no garbage
+        try:
+            # Only now, so that the template and the judge import their libraries side by side.
+            from threadpoolctl import threadpool_limits
+
+            from autograder.judge.grader import Grader
+            from autograder.loading.source import load_assignment
+
+            grader = Grader(load_assignment(course, name), sandbox)
+        finally:
+            gc.enable()
+        with threadpool_limits(1):  # the other cores belong to the other jobs
+            _rehearse(grader)
+            yield grader
+
+
+def _rehearse(grader: "Grader") -> None:
+    """If right answers fail here, then the fault is ours, and no student may pay for it."""
+    from autograder.loading.synthetic import notebook_files
+
+    result = grader.grade("the source", notebook_files(grader.assignment)).result
+    if result.held:
+        raise CourseError(f"The source of {result.assignment} cannot be graded: {result.reason}")
+    for marks in result.exercises:
+        # An existing nbgrader course may leave out its model answers, or give them part marks.
+        excused = grader.assignment.is_plain and marks.outcome not in ("error", "timeout")
+        if marks.outcome != "right" and not excused:
+            raise CourseError(
+                f"{result.assignment}/{marks.notebook}.ipynb, cell `{marks.cell}`: the source's "
+                f"own answer fails this check, so no one was graded.\n{marks.message}"
+            )
+
+
+def _imports(notebooks: list[Path], files: dict[str, Path]) -> list[str]:
+    """The modules that the provided cells import, for the template to have ready."""
+    modules: list[str] = []
+    judged = False
+    for path in notebooks:
+        with suppress(ValueError, LookupError, TypeError, AttributeError):  # loading will say why
+            for cell in json.loads(path.read_bytes())["cells"]:
+                source = "".join(cell["source"])
+                judged |= "autograder.checks" in source
+                tree = parse(source) if role_of(cell) in (Role.PROVIDED, Role.FREE) else None
+                for node in tree.body if tree else []:
+                    if isinstance(node, ast.Import):
+                        modules += [alias.name for alias in node.names]
+                    elif isinstance(node, ast.ImportFrom) and node.module:
+                        modules.append(node.module)
+    # Another course's own modules may act when imported, or be the student's to change.
+    local = set() if judged else {name.partition("/")[0].removesuffix(".py") for name in files}
+    return [m for m in dict.fromkeys(modules) if m.partition(".")[0] not in {*local, "solutions"}]

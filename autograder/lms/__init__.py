@@ -1,1 +1,0 @@
-"""Formats and protocols of learning management systems."""

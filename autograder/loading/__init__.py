@@ -1,0 +1,1 @@
+"""Reads a source notebook as an assignment, and makes up answers to it."""

@@ -1,0 +1,71 @@
+"""The student's version of a notebook, made by nbgrader's own preprocessors."""
+
+import ast
+import copy
+import re
+from contextlib import chdir
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader import preprocessors as stock
+
+from autograder.course.settings import Course
+from autograder.notebook.statements import parse
+
+from .markers import Region, regions
+
+
+def instructors_version(notebook: NotebookNode, course: Course, assignment: str) -> NotebookNode:
+    """The source with the course's header, footer and generated tests in place."""
+    steps = [stock.IncludeHeaderFooter]
+    if any("AUTOTEST" in cell.source for cell in notebook.cells):
+        steps.append(stock.InstantiateTests)
+    folder = course.folder("source") / assignment
+    resources = {"metadata": {"path": str(folder)}, "nbgrader": {"assignment": assignment}}
+    with chdir(course.root):
+        for step in steps:
+            notebook, resources = step(config=course.config).preprocess(notebook, resources)
+    return notebook
+
+
+def students_version(notebook: NotebookNode, course: Course, calm: bool) -> NotebookNode:
+    """With `calm`, typed answers become `name = ...`, so that Run All reaches the end."""
+    notebook, config = copy.deepcopy(notebook), course.config
+    solution = regions(config)["solution"]
+    typed = {}
+    for place, cell in enumerate(notebook.cells):
+        if calm and cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("solution"):
+            blanked = _blank_typed_answers(cell.source, solution)
+            if blanked != cell.source and solution.begin not in blanked:
+                typed[place] = blanked  # with no region left, nbgrader would stub the whole cell
+            cell.source = blanked
+    steps: list[Any] = [
+        stock.LockCells(config=config),
+        stock.ClearSolutions(config=config),
+        stock.ClearOutput(config=config),
+        stock.ClearHiddenTests(config=config),
+        stock.ClearMarkScheme(config=config, enforce_metadata=False),  # a question may hold one
+    ]
+    for step in steps:
+        notebook, _ = step.preprocess(notebook, {})
+    for place, source in typed.items():
+        notebook.cells[place].source = source
+    return stock.ComputeChecksums(config=config).preprocess(notebook, {})[0]
+
+
+def _blank_typed_answers(source: str, region: Region) -> str:
+    def blanks(match: re.Match[str]) -> str:
+        module = parse(match[1])
+        lines = []
+        for statement in module.body if module else []:
+            match statement:
+                case ast.Assign(targets=[ast.Name(id=name)], value=value):
+                    is_long_text = isinstance(value, ast.Constant) and "\n" in str(value.value)
+                    lines.append(f'{name} = """\n\n"""' if is_long_text else f"{name} = ...")
+                case _:
+                    return match[0]
+        return "\n".join(lines) or match[0]
+
+    begin, end = re.escape(region.begin), re.escape(region.end)
+    unindented = rf"^#[^\n]*{begin}[^\n]*\n(.*?)\n[^\n]*{end}[^\n]*"
+    return re.sub(unindented, blanks, source, flags=re.MULTILINE | re.DOTALL)

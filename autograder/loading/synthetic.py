@@ -1,0 +1,99 @@
+"""Synthetic submissions, built from the answers that `solutions` knows to be right or wrong."""
+
+import json
+import random
+from collections.abc import Mapping
+from typing import Any
+
+from autograder.exercises.assignment import Assignment
+from autograder.exercises.functions import Function
+from autograder.exercises.parts import Example, Part
+from autograder.notebook.handout import Role, Slot
+from autograder.notebook.statements import bound_by, parse
+
+from .standalone import function_source, literal
+
+
+def notebook_files(
+    assignment: Assignment, texts: Mapping[Slot, str] | None = None
+) -> dict[str, bytes]:
+    """The released notebooks filled in with the model answers, or with `texts` where given."""
+    files = {}
+    for handout in assignment.handouts:
+        models = {s: _model(s) for s in handout.slots if s.role in (Role.ANSWER, Role.WRITTEN)}
+        notebook = handout.notebook({**models, **(texts or {})})
+        files[f"{handout.name}.ipynb"] = json.dumps(notebook, indent=1).encode()
+    return files
+
+
+def blank_texts(assignment: Assignment) -> dict[Slot, str]:
+    return {slot: slot.text for handout in assignment.handouts for slot in handout.slots}
+
+
+def answer_texts(assignment: Assignment, answers: Mapping[Part, Any]) -> dict[Slot, str]:
+    """The model answer cells, with these parts' answers swapped in."""
+    notebook_names = {
+        name
+        for handout in assignment.handouts
+        for slot in handout.slots
+        if slot.role == Role.PROVIDED and not slot.only_shows
+        for name in bound_by(slot.text)
+    }
+    texts: dict[Slot, str] = {}
+    for exercise in assignment.exercises:
+        for part in exercise.parts:
+            if part in answers and (slot := exercise.answer):
+                code = _code_for(part, answers[part], notebook_names)
+                texts[slot] = _replace(texts.get(slot, _model(slot)), part.names, code)
+            notebook_names |= set(part.names)
+    return texts
+
+
+def synthetic_student(assignment: Assignment, seed: int) -> dict[str, bytes]:
+    """A student of some ability, who may also run out of time. Each seed gives a different file."""
+    chance = random.Random(seed)
+    ability = chance.betavariate(9, 1.2)
+    answers: dict[Part, Any] = {}
+    for part in (part for exercise in assignment.exercises for part in exercise.parts):
+        if part.known.mistakes and chance.random() > ability:
+            # A class shares a few misunderstandings, rather than having each once.
+            weights = [1 / rank**2 for rank in range(1, len(part.known.mistakes) + 1)]
+            answers[part] = chance.choices(part.known.mistakes, weights)[0].answer
+        elif part.known.alternatives and chance.random() < 0.7:
+            answers[part] = chance.choice(part.known.alternatives)
+    texts = answer_texts(assignment, answers)
+    slots = [e.answer for e in assignment.exercises if e.answer]
+    if slots:
+        texts[slots[0]] = f"# Synthetic student {seed}\n" + texts.get(slots[0], _model(slots[0]))
+    if chance.random() > 0.25 + 0.7 * ability:
+        texts |= {slot: slot.text for slot in slots[-chance.randint(1, 3) :]}
+    for slot in (slot for handout in assignment.handouts for slot in handout.slots):
+        if slot.role == Role.WRITTEN:
+            # Never the model answer, which would then stand in a feedback page.
+            answered = chance.random() < 0.9
+            texts[slot] = f"A synthetic written answer, number {seed}." if answered else slot.text
+    return notebook_files(assignment, texts)
+
+
+def _model(slot: Slot) -> str:
+    lines = slot.model.split("\n")
+    return "\n".join(x for x in lines if "BEGIN SOLUTION" not in x and "END SOLUTION" not in x)
+
+
+def _code_for(part: Part, answer: Any, notebook_names: set[str]) -> str:
+    if isinstance(part, Function):
+        return function_source(answer, part.label, notebook_names)
+    values = answer if isinstance(part, Example) and len(part.names) > 1 else [answer]
+    return "\n".join(f"{n} = {literal(v)}" for n, v in zip(part.names, values, strict=True))
+
+
+def _replace(text: str, names: tuple[str, ...], code: str) -> str:
+    """Put `code` where the statements that bind the names stood."""
+    lines, module = text.split("\n"), parse(text)
+    place = len(lines)
+    for statement in reversed(module.body if module else []):
+        span = slice(statement.lineno - 1, statement.end_lineno)
+        if bound_by("\n".join(lines[span])) & set(names):
+            del lines[span]
+            place = span.start
+    return "\n".join([*lines[:place], code, *lines[place:]])

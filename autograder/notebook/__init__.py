@@ -1,0 +1,1 @@
+"""The cells of a handout, and the names that a cell's code uses."""

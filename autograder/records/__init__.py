@@ -1,0 +1,1 @@
+"""All that is stored about students: attempts, marks, the roster and the policy."""

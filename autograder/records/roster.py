@@ -1,0 +1,87 @@
+"""Who is in the class: the gradebook's students, and roster.csv where the course has one."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from autograder.course.settings import Course
+from autograder.errors import CourseError
+from autograder.intake.tables import plain_heading, read_table
+
+from .marks import query
+
+ROSTER = "roster.csv"
+LONGEST_ID = 128  # nbgrader's column
+# formgrader puts ids and names into its pages, scripts and links unescaped.
+UNSAFE_IN_FORMGRADER = re.compile(r'[<>"]|%(?=[0-9A-Fa-f]{2})|\\(?=$|[(\[]|begin)|\$(?=.*\$)')
+HEADINGS = {
+    "id": ("id", "studentid", "student", "username", "login"),
+    "first_name": ("firstname", "givenname"),
+    "last_name": ("lastname", "surname", "familyname"),
+    "email": ("email", "emailaddress"),
+    "lms_user_id": ("lmsuserid", "lmsid"),
+}
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    first_name: str | None = None
+    last_name: str | None = None
+    email: str | None = None
+    lms_user_id: str | None = None
+
+
+def plain_id(student: str) -> str:
+    """Ids that are equal in this form are taken for one student."""
+    return unicodedata.normalize("NFC", student).casefold()
+
+
+def safe_name(name: str) -> str:
+    joiners = "\u200c\u200d"  # invisible, but part of the spelling in several scripts
+    visible = "".join(c if c.isprintable() or c in joiners else " " for c in name)
+    return UNSAFE_IN_FORMGRADER.sub("_", visible).strip()
+
+
+def usable_id(student: str) -> str:
+    """An id names a folder and a database row. Almost every id stays exactly as it is."""
+    short = student.encode(errors="replace")[: LONGEST_ID * 3 // 2].decode(errors="ignore")
+    return safe_name(short[:LONGEST_ID]).replace("/", "_").lstrip(".") or "_"
+
+
+def roster(course: Course) -> dict[str, Student]:
+    rows = query(course, "SELECT id, first_name, last_name, email, lms_user_id FROM student")
+    students = {row[0]: Student(*row) for row in rows}
+    listed = read_roster(course.root / ROSTER) if (course.root / ROSTER).exists() else {}
+    # Someone who was graded before the roster came keeps the id under which the marks are.
+    earlier = {plain_id(id): id for id in students if id not in listed}
+    for student in listed.values():
+        id = student.id if student.id in students else earlier.pop(plain_id(student.id), student.id)
+        details = {name: value for name, value in vars(student).items() if value}
+        students[id] = replace(students.get(id, student), **details | {"id": id})
+    return dict(sorted(students.items()))
+
+
+def read_roster(path: Path) -> dict[str, Student]:
+    def columns(header: list[str]) -> dict[str, int]:
+        plain = [plain_heading(heading) for heading in header]
+        return {
+            field: plain.index(found[0])
+            for field, names in HEADINGS.items()
+            if (found := [name for name in names if name in plain])
+        }
+
+    table = read_table(path, lambda row: "id" in columns(row), "an `id` column")
+    places = columns(table.header)
+    students: dict[str, Student] = {}
+    for line, row in table.rows.items():
+        # Spreadsheets keep a leading zero by writing ="007" or '007.
+        values = {f: re.sub(r"""^="(.*)"$|^'(?=\d+$)""", r"\1", row[p]) for f, p in places.items()}
+        if not (id := values.pop("id")) or re.fullmatch(r"\d[.,]\d+E\+\d+", id):
+            problem = f"a spreadsheet has rounded the id to {id}" if id else "the id is missing"
+            raise CourseError(f"{path.name}, line {line}: {problem}.")
+        student = Student(usable_id(id), **{f: safe_name(v) or None for f, v in values.items()})
+        if students.setdefault(student.id, student) != student:
+            raise CourseError(f"{path.name}, line {line}: an earlier line has the id {id} too.")
+    return students

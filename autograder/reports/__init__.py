@@ -1,0 +1,1 @@
+"""The pages made from marks: a student's feedback, and the class report."""

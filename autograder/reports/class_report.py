@@ -1,0 +1,134 @@
+"""The class report: one page that answers "what do I reteach tomorrow?"."""
+
+import os
+import statistics
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote
+
+from autograder.course.files import write_whole
+from autograder.course.settings import Course
+from autograder.errors import CourseError
+from autograder.records.totals import Standing, standings
+from autograder.result import ExerciseResult, PartResult
+
+from .feedback import feedback_paths
+from .pages import pages
+
+BANDS = 10
+FEWEST_TO_CORRELATE = 5
+
+
+@dataclass(frozen=True)
+class Person:
+    id: str
+    link: str
+    remark: str = ""
+
+
+@dataclass
+class Group:
+    """Students who went wrong in the same way, with the first of them as the example."""
+
+    exercise: ExerciseResult
+    part: PartResult
+    students: list[Person] = field(default_factory=list)
+
+
+@dataclass
+class Question:
+    id: str
+    section: str
+    max_score: float
+    scores: list[float] = field(default_factory=list)
+    others: list[float] = field(default_factory=list)  # each student's score on all the rest
+    unanswered: int = 0
+
+    @property
+    def share(self) -> float:
+        return statistics.fmean(self.scores) / self.max_score if self.max_score else 1
+
+    @property
+    def discrimination(self) -> float | None:
+        """Against the other exercises only, or an exercise would correlate with itself."""
+        varies = len(set(self.scores)) > 1 and len(set(self.others)) > 1
+        enough = len(self.scores) >= FEWEST_TO_CORRELATE
+        return statistics.correlation(self.scores, self.others) if varies and enough else None
+
+
+@dataclass
+class Report:
+    assignment: str
+    max_score: float = 0
+    scores: list[float] = field(default_factory=list)
+    questions: dict[tuple[str, str], Question] = field(default_factory=dict)
+    known: dict[tuple[str, ...], Group] = field(default_factory=dict)
+    unknown: dict[tuple[str, ...], Group] = field(default_factory=dict)
+    everyone: list[Person] = field(default_factory=list)
+    held: list[Person] = field(default_factory=list)
+    flagged: list[Person] = field(default_factory=list)
+    unmarked: list[Person] = field(default_factory=list)
+
+    def add(self, standing: Standing, link: str) -> None:
+        result = standing.result
+
+        def person(remark: str = "") -> Person:
+            return Person(result.student, link, remark)
+
+        self.max_score = result.max_score
+        if standing.flags:
+            self.flagged.append(person(" ".join(standing.flags)))
+        if result.held:
+            self.held.append(person(result.reason or ""))
+            return
+        if standing.unmarked:
+            self.unmarked.append(person())
+        total = sum(standing.exercises)
+        self.scores.append(total)
+        self.everyone.append(person(f"{round(total, 2):g}"))
+        for exercise, score in zip(result.exercises, standing.exercises, strict=True):
+            key = exercise.notebook, exercise.id
+            blank = Question(exercise.id, exercise.section, exercise.max_score)
+            question = self.questions.setdefault(key, blank)
+            question.scores.append(score)
+            question.others.append(round(total - score, 4))
+            question.unanswered += exercise.outcome == "unanswered"
+            for part in exercise.parts:
+                if part.outcome not in ("right", "unanswered"):
+                    groups = self.known if part.mistake else self.unknown
+                    way = (*key, part.name, part.mistake or part.behaviour or part.message)
+                    groups.setdefault(way, Group(exercise, part)).students.append(person())
+
+    @property
+    def bands(self) -> list[int]:
+        """How many scored in each tenth of the marks. Full marks belong to the last."""
+        counts = [0] * BANDS
+        for score in self.scores:
+            band = int(BANDS * score / self.max_score + 1e-9) if self.max_score else 0
+            counts[max(min(band, BANDS - 1), 0)] += 1
+        return counts
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.scores)
+
+
+def class_report(course: Course, assignment: str) -> Report:
+    report, first = Report(assignment), course.notebooks(assignment)[0].stem
+    for standing in standings(course, assignment):
+        (page,) = feedback_paths(course, assignment, standing.result.student, [first])
+        report.add(standing, quote(os.path.relpath(page, course.folder("reports"))))
+    if not report.scores and not report.held:
+        raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
+    return report
+
+
+def write_report(course: Course, assignment: str) -> Path:
+    report = class_report(course, assignment)
+    known, unknown = (
+        sorted(groups.values(), key=lambda group: -len(group.students))
+        for groups in (report.known, report.unknown)
+    )
+    page = pages().get_template("report.html").render(report=report, known=known, unknown=unknown)
+    write_whole(path := course.folder("reports") / f"{assignment}.html", page)
+    return path

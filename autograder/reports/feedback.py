@@ -1,0 +1,45 @@
+"""A student's feedback page. It is made from the Result alone, so no hidden cell can reach it."""
+
+import hashlib
+from pathlib import Path
+
+from autograder.course.files import write_whole
+from autograder.course.settings import Course
+from autograder.records.totals import Standing
+
+
+def feedback_page(standing: Standing, back: str | None = None) -> str:
+    from .pages import pages
+
+    page = pages().get_template("feedback.html")
+    return page.render(
+        standing=standing, result=standing.result, edition=_edition(standing), back=back
+    )
+
+
+def feedback_paths(
+    course: Course, assignment: str, student: str, notebooks: list[str]
+) -> list[Path]:
+    """One page for each notebook, where nbgrader's release_feedback looks for them."""
+    return [course.folder("feedback") / student / assignment / f"{name}.html" for name in notebooks]
+
+
+def write_feedback(paths: list[Path], standing: Standing, only_if_stale: bool = False) -> None:
+    if only_if_stale and all(_is_current(path, standing) for path in paths):
+        return
+    page = feedback_page(standing)
+    for path in paths:
+        write_whole(path, page)
+
+
+def _edition(standing: Standing) -> str:
+    totals = (standing.total, standing.maximum, standing.days_late)
+    basis = (standing.result.fingerprint, standing.marks, totals)
+    return hashlib.sha256(repr(basis).encode()).hexdigest()[:20]
+
+
+def _is_current(path: Path, standing: Standing) -> bool:
+    if not path.exists():
+        return False
+    with path.open("rb") as page:
+        return _edition(standing).encode() in page.read(200)

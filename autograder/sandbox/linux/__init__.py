@@ -1,0 +1,1 @@
+"""Confinement, which only Linux offers."""

@@ -1,0 +1,100 @@
+import json
+import zipfile
+
+import nbformat
+import pytest
+
+from autograder.authoring.leaks import leaks, secret_lines
+from autograder.authoring.release import released_files
+from autograder.course.settings import Course
+from autograder.errors import CourseError
+from autograder.loading.source import load_assignment
+from tests.support import ROOT, make_tiny_course, tiny_cells
+
+COURSE = Course.at(ROOT)
+
+
+@pytest.mark.parametrize("name", COURSE.assignments)
+def test_the_committed_release_is_current_and_valid(name):
+    notebook = f"{name}.ipynb"
+    current = released_files(load_assignment(COURSE, name))[notebook]
+    assert (ROOT / "release" / name / notebook).read_bytes() == current, "run: autograder release"
+    nbformat.validate(json.loads(current))
+    source = json.loads((ROOT / "source" / name / notebook).read_text())
+    assert not any(cell.get("outputs") for cell in source["cells"])
+
+
+@pytest.mark.parametrize("name", COURSE.assignments)
+def test_the_release_holds_no_secret_though_the_source_does(name):
+    assignment = load_assignment(COURSE, name)
+    secrets = secret_lines(COURSE, assignment)
+    assert set(secrets.values()) == {"hidden test", "mark scheme", "model answer", "reference"}
+    assert not list(leaks(secrets, released_files(assignment)))
+    source = ROOT / "source" / name / f"{name}.ipynb"
+    assert list(leaks(secrets, {source.name: source.read_bytes()}))
+
+
+def test_releasing_again_changes_nothing_but_removes_what_is_stale(course, autograder):
+    autograder("release")
+    first = (course / "release/sums.zip").read_bytes()
+    (course / "release/sums/old_answers.py").touch()
+    autograder("release", "sums")
+    assert (course / "release/sums.zip").read_bytes() == first
+    assert not (course / "release/sums/old_answers.py").exists()
+    names = zipfile.ZipFile(course / "release/sums.zip").namelist()
+    assert {"sums/sums.ipynb", "sums/autograder/student/selfchecks.py"} <= set(names)
+    assert all(name.endswith(".ipynb") or "student" in name or "__init__" in name for name in names)
+    cells = {
+        c["id"]: c["source"] for c in nbformat.read(course / "release/sums/sums.ipynb", 4).cells
+    }
+    assert cells["typed"] == "six = ...\nlarger = ..."
+    assert cells["ask"] == "When does a mean mislead?"
+
+
+def edited(id, *replacements):
+    cells = tiny_cells()
+    cell = next(cell for cell in cells if cell["id"] == id)
+    for old, new in replacements:
+        assert old in cell["source"]
+        cell["source"] = cell["source"].replace(old, new)
+    return cells
+
+
+@pytest.mark.parametrize(
+    ("id", "old", "new"),
+    [
+        ("total_check", "HIDDEN TESTS", "HIDDEN TEST"),
+        ("total_check", "BEGIN HIDDEN TESTS", "BEGIN HIDEN TESTS"),
+        ("total_check", "BEGIN HIDDEN TESTS", "begin hidden tests"),
+        ("total_check", " HIDDEN TESTS", "_HIDDEN_TESTS"),
+        ("total_check", "### BEGIN HIDDEN TESTS", ""),
+        ("total_check", "### END HIDDEN TESTS", ""),
+        ("total_check", "HIDDEN TESTS", "SECRETS"),
+        ("total", "SOLUTION", "SOLUTON"),
+        ("total", "BEGIN SOLUTION", "START SOLUTION"),
+        ("ask", "MARK SCHEME", "MARKING SCHEME"),
+        ("ask", "MARK SCHEME", "MARKSCHEME"),
+    ],
+)
+def test_a_mistyped_marker_is_refused_with_its_cell(tmp_path, id, old, new):
+    make_tiny_course(tmp_path, cells=edited(id, (old, new)))
+    with pytest.raises(CourseError, match=f"cell `{id}`"):
+        load_assignment(Course.at(tmp_path), "sums")
+
+
+def test_ordinary_headings_are_not_taken_for_markers(tmp_path):
+    prose = "Add numbers up.\n## Hidden tests\n## The solution\n## End of section\n# Begin here"
+    make_tiny_course(tmp_path, cells=edited("intro", ("Add numbers up.", prose)))
+    assert load_assignment(Course.at(tmp_path), "sums").max_score == 7
+
+
+def test_a_refused_release_writes_nothing(course, autograder):
+    make_tiny_course(course, cells=edited("mean_check", ("HIDDEN TESTS", "HIDDEN TEST")))
+    assert "mistyped" in autograder("release", expect=2).err
+    assert not (course / "release").exists()
+
+
+def test_a_handed_out_file_may_not_import_the_answers(course):
+    (course / "source/sums/helper.py").write_text("from solutions import sums\n")
+    with pytest.raises(CourseError, match="helper.py is handed to students"):
+        load_assignment(Course.at(course), "sums")

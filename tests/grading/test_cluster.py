@@ -1,0 +1,74 @@
+"""A real Dask scheduler and workers on loopback, none of them in the course's folder."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+from autograder.course.settings import Course
+from autograder.grading.run import Run
+from tests.support import KEY, ROOT, WRONG_TOTAL, Work, make_tiny_course, slow
+
+distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """Returns the scheduler's address, and a function that starts a worker in a folder."""
+    options = {"n_workers": 0, "host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
+    with ExitStack() as stack:
+        local = stack.enter_context(distributed.LocalCluster(**options, processes=False))
+        client = stack.enter_context(distributed.Client(local, set_as_default=False))
+        started = []
+
+        def start_worker(folder, **env):
+            folder.mkdir(exist_ok=True)
+            command = [sys.executable, "-m", "distributed.cli.dask_worker", local.scheduler_address]
+            command += ["--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", "--no-dashboard"]
+            started.append(subprocess.Popen(command, cwd=folder, env=os.environ | env))
+            stack.callback(started[-1].wait)
+            stack.callback(started[-1].kill)
+            client.wait_for_workers(len(started), timeout=120)
+            return started[-1]
+
+        yield local.scheduler_address, start_worker
+
+
+@slow
+def test_marks_equal_the_local_runs_though_a_worker_is_killed(course, tiny, cluster, autograder):
+    address, start_worker = cluster
+    doomed, _ = (start_worker(course.with_name(name)) for name in ("one", "two"))
+    for number in range(14):
+        work = Work(tiny.assignment, total=WRONG_TOTAL) if number % 3 else Work(tiny.assignment)
+        work.add("import time; time.sleep(0.4)").submit(course, f"s{number:02}")
+    Work(tiny.assignment).submit(course, "unreadable").write_text("{")
+    local = autograder("grade", "sums", "--json", "--dry-run", "--jobs", 4, expect=1).results
+
+    remote = {}
+    with Run(Course.at(course), "sums") as run:
+        for result in run.grade(run.collect([]), scheduler=address):
+            doomed.kill()
+            remote[result.student] = json.loads(json.dumps(result.to_json()))
+
+    assert remote == local and len(remote) == 15
+    assert len(list(course.glob("feedback/*/sums/sums.html"))) == 15
+
+
+@pytest.mark.parametrize("differs", ["course", "package"])
+def test_a_worker_with_another_version_is_refused(course, tiny, cluster, autograder, differs):
+    address, start_worker = cluster
+    other = course.with_name("other")
+    if differs == "course":
+        (make_tiny_course(other) / "solutions/sums.py").write_text(KEY + "# older\n")
+    else:
+        shutil.copytree(ROOT / "autograder", other / "autograder")
+        (other / "autograder/__init__.py").write_text('__version__ = "0.0.1"\n')
+    start_worker(other)
+    Work(tiny.assignment).submit(course, "ann")
+    printed = autograder("grade", "sums", "--scheduler", address, expect=2)
+    assert "was refused" in printed.err and differs in printed.err
+    assert not list(course.glob("results/*/*.json"))

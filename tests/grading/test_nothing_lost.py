@@ -1,0 +1,167 @@
+"""Regrading, faults of ours, a locked gradebook and a killed run."""
+
+import json
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from nbgrader.api import Gradebook
+
+from autograder.course import files
+from autograder.course.settings import Course
+from autograder.grading.run import Run
+from autograder.records import gradebook, marks
+from tests.support import (
+    KEY,
+    WRONG_TOTAL,
+    Work,
+    check_cell,
+    exported,
+    make_tiny_course,
+    mark_by_hand,
+    tiny_cells,
+    tree,
+)
+
+
+def stored_marks(course):
+    with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as book:
+        return {
+            (grade.student.id, grade.name): (grade.auto_score, grade.manual_score)
+            for submission in book.find_assignment("sums").submissions
+            for grade in submission.notebooks[0].grades
+        }
+
+
+def test_a_mended_check_regrades_and_keeps_manual_marks(course, tiny, autograder):
+    Work(tiny.assignment).submit(course, "ann")
+    originals = tree(course / "submitted")
+    autograder("grade", "sums")
+    mark_by_hand(course, "ann", 2.5, "Well put.")
+    cells = [cell for cell in tiny_cells() if cell["id"] != "mean_check"]
+    cells.insert(-2, check_cell("extra", 'number("six", 6)', 4))
+    make_tiny_course(course, cells=cells)
+
+    result = autograder("grade", "sums", "--json").results["ann"]
+
+    assert (result["score"], result["max_score"]) == (8, 8)
+    assert stored_marks(course) == {
+        ("ann", "total_check"): (2, None),
+        ("ann", "typed_check"): (2, None),
+        ("ann", "extra_check"): (4, None),
+        ("ann", "why"): (None, 2.5),
+    }
+    assert "Well put." in (course / "feedback/ann/sums/sums.html").read_text()
+    assert tree(course / "submitted") == originals
+
+
+def test_a_failed_regrade_keeps_the_last_good_result_but_not_as_its_mark(course, tiny, autograder):
+    notebook = Work(tiny.assignment).submit(course, "ann")
+    autograder("grade", "sums")
+    notebook.write_bytes(notebook.read_bytes()[:500])
+    for force in ([], ["--force"]):
+        result = autograder("grade", "sums", "--json", *force, expect=1).results["ann"]
+        assert (result["score"], result["last_good"]["score"]) == (None, 7)
+    row = exported(autograder)["ann"]
+    assert (row["score"], row["total"], row["last_good_score"]) == ("", "", "7.0")
+    assert "not this submission's mark" in (course / "feedback/ann/sums/sums.html").read_text()
+
+
+@pytest.mark.parametrize(
+    "key", [None, "import nowhere", KEY.replace("sum(int(number)", "sum(2 * int(number)")]
+)
+def test_broken_solutions_stop_the_run(course, tiny, autograder, key):
+    Work(tiny.assignment).submit(course, "ann")
+    if key:
+        (course / "solutions/sums.py").write_text(key)
+    else:
+        shutil.rmtree(course / "solutions")
+    printed = autograder("grade", "sums", "--json", expect=2)
+    assert "total_check" in printed.err and not printed.out
+    assert not (course / "gradebook.db").exists() and not list(course.glob("results/*/*.json"))
+
+
+def test_a_check_that_breaks_on_one_answer_holds_that_student(course, tiny, autograder):
+    fragile = "\ndef verify(got, expected, numbers):\n    assert got == expected\n"
+    cells = tiny_cells()
+    cells[4] = check_cell("total", 'function("total", key.total, key.CASES, verify=key.verify)', 2)
+    make_tiny_course(course, cells=cells)
+    (course / "solutions/sums.py").write_text(KEY + fragile)
+    Work(tiny.assignment, total=WRONG_TOTAL).submit(course, "ann")
+    Work(tiny.assignment).submit(course, "bo")
+    results = autograder("grade", "sums", "--json", expect=1).results
+    assert (results["ann"]["score"], results["bo"]["score"]) == (None, 7)
+    assert "not your fault" in results["ann"]["reason"]
+
+
+def test_a_locked_gradebook_is_waited_for(course, tiny, autograder, monkeypatch):
+    Work(tiny.assignment).submit(course, "ann")
+    autograder("grade", "sums")
+    with closing(sqlite3.connect(course / "gradebook.db", isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        monkeypatch.setattr(marks, "PATIENCE", 0)
+        assert "locked" in autograder("grade", "sums", expect=2).err
+        monkeypatch.setattr(marks, "PATIENCE", 60)
+        monkeypatch.setattr(marks.log, "warning", lambda _: other.execute("COMMIT"))
+        assert autograder("grade", "sums", "--json").results["ann"]["score"] == 7
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_a_run_cut_short_at_any_write_ends_as_an_unbroken_one(course, tiny, warm, monkeypatch):
+    """Each run gets one write further than the last, until one finishes."""
+
+    Work(tiny.assignment).submit(course, "ann")
+    Work(tiny.assignment, total=WRONG_TOTAL).submit(course, "bo")
+    left = [0]
+
+    def counted(write):
+        def until_killed(*arguments):
+            left[0] -= 1
+            if left[0] < 0:
+                raise Killed
+            return write(*arguments)
+
+        return until_killed
+
+    def grade(folder, writes):
+        left[0] = writes
+        with Run(Course.at(folder), "sums") as run:
+            list(run.grade(run.collect([]), force=False, jobs=1))
+        outputs = [tree(folder / name) for name in ("results", "feedback", "autograded")]
+        kept = {p.relative_to(folder): c for o in outputs for p, c in o.items() if p.name[0] != "."}
+        return stored_marks(folder), kept
+
+    for name in ("replace", "rename"):
+        monkeypatch.setattr(files.Path, name, counted(getattr(files.Path, name)))
+    monkeypatch.setattr(gradebook.Gradebook, "_entries", counted(gradebook.Gradebook._entries))
+    unbroken = grade(shutil.copytree(course, course.with_name("whole")), 1000)
+    for writes in range(1000 - left[0]):
+        folder = shutil.copytree(course, course.with_name(f"cut-{writes}"))
+        with pytest.raises(Killed):
+            grade(folder, writes)
+        assert grade(folder, 1000) == unbroken, writes
+    assert writes > 10
+
+
+def test_a_really_killed_run_resumes(course, tiny, autograder):
+    for number in range(12):
+        work = Work(tiny.assignment, total=WRONG_TOTAL) if number % 2 else Work(tiny.assignment)
+        work.add("import time; time.sleep(0.5)").submit(course, f"s{number:02}")
+    command = [sys.executable, "-m", "autograder", "grade", "sums", "--json", "--jobs", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as first:
+        assert json.loads(first.stdout.readline())["student"] == "s00"
+        first.kill()
+    assert len(list(course.glob("results/sums/*.json"))) < 12
+    autograder("grade", "sums")
+    totals = [
+        auto
+        for (_, cell), (auto, _) in sorted(stored_marks(course).items())
+        if cell == "total_check"
+    ]
+    assert totals == [2, 0] * 6

@@ -1,0 +1,57 @@
+import re
+from dataclasses import replace
+from urllib.parse import unquote
+
+import numpy as np
+import pytest
+
+from autograder.course.settings import Course
+from autograder.records.results import Results
+from autograder.reports.class_report import class_report
+from tests.support import WRONG_TOTAL, Work
+
+CLASS = {
+    "right": {},
+    "skips #1": {"total": WRONG_TOTAL},
+    "skips-too": {"total": WRONG_TOTAL, "mean": "", "typed": ""},
+    "doubles": {"total": "def total(x): return 2 * sum(x)  # <b>", "typed": ""},
+    "doubles-otherwise": {"total": "def total(x): return float(np.sum(x + x))"},
+    "doubles-at-first": {"total": "def total(x): return 6"},
+    "peeks": {"mean": "from solutions.sums import mean"},
+}
+
+
+@pytest.fixture
+def graded(course, tiny, autograder):
+    for student, answers in CLASS.items():
+        Work(tiny.assignment, **answers).submit(course, student)
+    Work(tiny.assignment).submit(course, "cut-off").write_text('{"cells": [')
+    autograder("grade", "sums", expect=1)
+    return Course.at(course)
+
+
+def test_the_report_counts_groups_and_links(graded, course, autograder):
+    report = class_report(graded, "sums")
+    named = [[person.id for person in group.students] for group in report.known.values()]
+    assert named == [["skips #1", "skips-too"]]
+    unnamed = [[person.id for person in group.students] for group in report.unknown.values()]
+    assert unnamed == [["doubles", "doubles-otherwise"], ["doubles-at-first"], ["peeks"]]
+    assert ([p.id for p in report.held], [p.id for p in report.flagged]) == (["cut-off"], ["peeks"])
+    assert report.bands == [1, 0, 0, 0, 1, 1, 0, 3, 0, 1]
+    mean = report.questions["sums", "mean"]
+    rest = [0, 2, 2, 4, 4, 2, 0]
+    assert (mean.share, mean.unanswered) == (pytest.approx(5 / 7), 1)
+    assert mean.discrimination == pytest.approx(np.corrcoef([3, 3, 3, 0, 3, 3, 0], rest)[0, 1])
+
+    autograder("report", "sums")
+    page = (course / "reports/sums.html").read_text()
+    links = {unquote(link) for link in re.findall(r'href="([^#"][^"]*)"', page)}
+    assert len(links) == 8 and all((course / "reports" / link).is_file() for link in links)
+    assert "<b>" not in page and "# &lt;b&gt;" in page
+
+    results = Results(graded, "sums")
+    for number, result in enumerate([result for result in results if not result.held] * 143):
+        results.put(replace(result, student=f"s{number}"))
+    autograder("report", "sums")
+    large = (course / "reports/sums.html").read_text()
+    assert "1008 graded" in large and len(large) < 300_000

@@ -1,0 +1,108 @@
+"""The instructor changes the course while the service runs."""
+
+import re
+import shutil
+
+import pytest
+
+from autograder.course.settings import Course
+from autograder.errors import CourseError
+from autograder.grading.run import Run
+from autograder.service import server as service
+from autograder.service.settings import Settings
+from bench.visitor import wait_until
+from tests.service.support import arrives
+from tests.support import KEY, WRONG_TOTAL, Work, check_cell, configure, tiny_cells, write_notebook
+
+
+@pytest.fixture(scope="module", autouse=True)
+def brisk():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(service, "WATCH_EVERY", 0.2)
+        yield
+
+
+@pytest.fixture
+def root(school):
+    folder = school.service.course().root
+    before = {p: p.read_bytes() for p in [*folder.glob("*.py"), *folder.glob("so*/**/sums.*")]}
+    yield folder
+    for path, content in before.items():
+        path.write_bytes(content)
+
+
+def test_a_new_rule_and_a_mended_check_reach_the_lms(school, root, tiny):
+    ann = school.visit("ann", link := school.new_link())
+    ann.feedback(ann.upload(Work(tiny.assignment, typed="six = 7\nlarger = 'B'").content))
+    ann.feedback(ann.upload(Work(tiny.assignment, total=WRONG_TOTAL, typed="").content))
+    arrives(school.moodle, link, "ann", 3)
+
+    configure(root, "c.Policy.attempt = 'best'")
+    arrives(school.moodle, link, "ann", 6)
+
+    lenient = check_cell("typed", 'choice("larger", "B", ["A", "B"])', 2)
+    cells = [lenient if cell["id"] == "typed_check" else cell for cell in tiny_cells()]
+    write_notebook(root / "source/sums/sums.ipynb", cells)
+    arrives(school.moodle, link, "ann", 7)
+    assert re.findall(r'"number">(\d)</td>', ann.get(ann.page.url).text) == ["3", "7"]
+
+
+def test_an_upload_that_a_faulty_check_held_is_graded_once_it_is_mended(school, root, tiny):
+    faulty = "\ndef verify(got, expected, _):\n    assert got == expected or 1 / (got != 77)\n"
+    faulty += "    expect(got, expected)\nfrom autograder.student.values import expect\n"
+    (root / "solutions/sums.py").write_text(KEY + faulty)
+    check = check_cell("total", 'function("total", key.total, key.CASES, verify=key.verify)', 2)
+    cells = [check if cell["id"] == "total_check" else cell for cell in tiny_cells()]
+    write_notebook(root / "source/sums/sums.ipynb", cells)
+    configure(root, "c.Policy.attempt = 'best'")
+    bo = school.visit("bo", link := school.new_link())
+    held = bo.feedback(bo.upload(Work(tiny.assignment, total="def total(_): return 77").content))
+    assert "not your fault" in held.text
+    bo.feedback(bo.upload(Work(tiny.assignment, blank=True).content))
+    arrives(school.moodle, link, "bo", 0)
+    instructor = school.visit("instructor", link)
+    wait_until(lambda: "Grade it again" in instructor.get(instructor.page.url).text)
+
+    (root / "solutions/sums.py").write_text(KEY + faulty.replace("1 / (got != 77)", "True"))
+
+    arrives(school.moodle, link, "bo", 5)
+
+
+def test_a_regrade_that_fails_is_tried_again(school, root, tiny, monkeypatch):
+    di = school.visit("di", link := school.new_link())
+    for blank in (False, True):
+        di.feedback(di.upload(Work(tiny.assignment, blank).content))
+    arrives(school.moodle, link, "di", 0)
+    keep, failed = Run.keep, set()
+
+    def locked_at_first(run, batch):
+        if (student := batch[0][0].student) not in failed:
+            failed.add(student)
+            raise CourseError("The gradebook cannot be used.")
+        keep(run, batch)
+
+    monkeypatch.setattr(Run, "keep", locked_at_first)
+    monkeypatch.setattr("autograder.service.queue.RETRY_SECONDS", 0.1)
+    configure(root, "c.Policy.attempt = 'best'")
+    arrives(school.moodle, link, "di", 7)
+
+
+def test_archiving_one_assignment_does_not_stop_another(school, root, tiny):
+    write_notebook(root / "source/old/old.ipynb", tiny_cells())
+    configure(root, "c.Policy.deadlines['old'] = '2026-01-01 12:00 UTC'")
+    cy = school.visit("cy", link := school.new_link())
+    shutil.rmtree(root / "source/old")
+    cy.upload(Work(tiny.assignment).content)
+    arrives(school.moodle, link, "cy", 7)
+
+
+@pytest.mark.parametrize("line", ["port = 84000", "port = 80.5", "platforms = 3", "jobs = 0"])
+def test_a_slip_in_the_settings_is_named(course, line):
+    configure(course, f"c.Service.{line}")
+    with pytest.raises(CourseError, match=f"c.Service.{line.split()[0]} must be"):
+        Settings.of(Course.at(course))
+
+
+def test_none_means_the_default(course):
+    configure(course, "c.Service.jobs = None", "c.Service.platforms = None")
+    assert Settings.of(Course.at(course)) == Settings("http://127.0.0.1:8400")
