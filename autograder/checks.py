@@ -5,13 +5,13 @@ from pathlib import Path
 
 from IPython.core.getipython import get_ipython
 
+from autograder.exercises.examples import Example as example
 from autograder.exercises.functions import Function as function
 from autograder.exercises.hidden import grade
 from autograder.exercises.known import KnownAnswers, case
-from autograder.exercises.parts import Choice as choice
-from autograder.exercises.parts import Example as example
-from autograder.exercises.parts import Number as number
 from autograder.exercises.proofs import Proof as proof
+from autograder.exercises.typed import Choice as choice
+from autograder.exercises.typed import Number as number
 from autograder.student.values import Wrong, as_array, as_choice, as_number, as_sequence, expect
 
 __all__ = [

@@ -5,6 +5,8 @@ import json
 import logging
 import os
 import sys
+import tempfile
+from collections.abc import Iterable
 from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,7 +15,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from autograder import terminal
-from autograder.errors import CourseError
+from autograder.errors import NEEDS_WSL, CourseError
+from autograder.result import Result
 from autograder.terminal import say
 
 if TYPE_CHECKING:
@@ -38,6 +41,12 @@ class Target(StrEnum):
     moodle = "moodle"
     blackboard = "blackboard"
     brightspace = "brightspace"
+
+
+@app.callback()
+def _before_any_command(context: typer.Context) -> None:
+    if sys.platform == "win32" and context.invoked_subcommand not in ("init", "export", "report"):
+        raise CourseError(NEEDS_WSL)
 
 
 @app.command()
@@ -233,10 +242,17 @@ def _course() -> "Course":
 
 def _grade(run: "Run", paths: list[Path], as_json: bool, force: bool = False, **how: Any) -> int:
     """Returns how many were held."""
-    entrants = run.collect(paths, force)
-    summary = terminal.Summary(len(entrants))
-    results = run.grade(entrants, force, **how)
-    for result in terminal.with_progress(results, len(entrants), "Submissions"):
+    from autograder.grading.collect import collect
+
+    with tempfile.TemporaryDirectory(prefix="unpacked-") as scratch:
+        entrants = run.submit(collect(run.course, run.assignment, paths, Path(scratch)), force)
+        entrants = entrants if paths else run.with_earlier(entrants)
+        return _show(run.regrade(entrants, force, **how), len(entrants), as_json)
+
+
+def _show(results: Iterable[Result], count: int, as_json: bool) -> int:
+    summary = terminal.Summary(count)
+    for result in terminal.with_progress(results, count, "Submissions"):
         summary.add(result)
         if as_json:
             print(json.dumps(result.to_json()), flush=True)

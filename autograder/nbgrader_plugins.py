@@ -15,20 +15,20 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 
 from autograder.errors import CourseError
 from autograder.intake.finding import HandIn, files_in
+from autograder.records.marks import MarkStore
 
 from .authoring.release import kit_files
 from .authoring.soundness import refuse_free_marks
-from .course.files import one_run_at_a_time, write_whole
+from .course.files import write_whole
 from .course.settings import Course
 from .exports.sheets import csv_text
-from .grading.collect import enter
-from .grading.plan import Marked, grade_task
+from .grading.collect import settle_ids
 from .grading.run import Run
 from .grading.startup import open_grader
-from .records.gradebook import Gradebook
+from .records.cells import record_cells
 from .records.policy import Policy
 from .records.roster import roster
-from .records.totals import Standing, standings
+from .records.totals import Standing
 from .reports.feedback import feedback_page
 
 Resources = dict[str, Any]
@@ -55,7 +55,7 @@ class ReleaseNotebook(NbGraderPreprocessor):
             refuse_free_marks(grader)
         assignment = grader.assignment
         if not self.parent.parent.no_database:
-            Gradebook(course, assignment).close()
+            record_cells(course, assignment)
         for name, content in kit_files(assignment).items():
             write_whole(course.folder("release") / assignment.name / name, content)
         handout = next(h for h in assignment.handouts if h.name == where["notebook"])
@@ -71,41 +71,40 @@ class SubmissionExporter(NotebookExporter):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._runs: dict[str, Run] = {}
-        self._last: tuple[tuple[str, str], Marked] | None = None
+        self._last: tuple[str, str] | None = None
 
-    def marked(self, assignment: str, student: str) -> Marked:
-        """nbgrader asks notebook by notebook; the submission is graded once, as a whole."""
-        if self._last is None or self._last[0] != (assignment, student):
-            self._last = (assignment, student), self._grade(assignment, student)
-        return self._last[1]
-
-    def _grade(self, assignment: str, student: str) -> Marked:
-        course = _course_of(self)
+    def autograded(self, assignment: str, student: str, notebook: str) -> NotebookNode:
+        """nbgrader asks notebook by notebook, but the submission is graded once, as a whole."""
         if assignment not in self._runs:
-            self._runs[assignment] = Run(course, assignment)
+            self._runs[assignment] = Run(_course_of(self), assignment)
             weakref.finalize(self, self._runs[assignment].close)
         run = self._runs[assignment]
-        hand_in = HandIn(student, files_in(course.folder("submitted") / student / assignment))
-        with one_run_at_a_time(run.results.folder):
-            (entrant,) = enter(course, assignment, [("submitted", hand_in)], store=True).values()
-            if entrant.student != student:
-                raise CourseError(
-                    f"submitted/{student} belongs to the student {entrant.student}. "
-                    "Rename the folder, or use `autograder grade`."
-                )
-            marked = grade_task(run.grader, run.task_for(entrant))
-            run.keep([marked])
-        return marked
+        if self._last != (assignment, student):
+            _grade_submitted(run, student)
+            self._last = assignment, student
+        return nbformat.read(run.autograded(student, notebook), as_version=4)
+
+
+def _grade_submitted(run: Run, student: str) -> None:
+    files = files_in(run.course.folder("submitted") / student / run.assignment)
+    hand_in = HandIn(student, files, origin="submitted")
+    settle_ids(run.course, run.assignment, [hand_in])
+    if hand_in.student != student:
+        raise CourseError(
+            f"submitted/{student} belongs to the student {hand_in.student}. "
+            "Rename the folder, or use `autograder grade`."
+        )
+    with run.marks.locked():
+        (result,) = run.regrade(run.submit([hand_in]), force=True)
+    if result.held:
+        raise CourseError(f"{student} is held, with no mark: {result.reason}")
 
 
 class GradeSubmission(NbGraderPreprocessor):
     def preprocess(self, _: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        where = resources["nbgrader"]
+        where = [resources["nbgrader"][name] for name in ("assignment", "student", "notebook")]
         with _as_nbgrader_error():
-            result, notebooks = self.parent.marked(where["assignment"], where["student"])
-        if result.held:
-            raise NbGraderException(f"{result.student} is held, with no mark: {result.reason}")
-        return nbformat.reads(notebooks[where["notebook"]], as_version=4), resources
+            return self.parent.autograded(*where), resources
 
 
 class FeedbackExporter(Exporter):
@@ -113,12 +112,12 @@ class FeedbackExporter(Exporter):
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> Any:
         where = resources["nbgrader"]
-        found = list(standings(_course_of(self), where["assignment"], only=where["student"]))
-        if not found:
+        standing = MarkStore(_course_of(self), where["assignment"]).standing(where["student"])
+        if standing is None:
             raise NbGraderException(
                 f"{where['student']} has no result. Autograde again, with --force."
             )
-        return feedback_page(found[0]), resources | {"output_extension": ".html"}
+        return feedback_page(standing), resources | {"output_extension": ".html"}
 
 
 class CsvExport(ExportPlugin):
@@ -142,7 +141,7 @@ class CsvExport(ExportPlugin):
         for assignment in gradebook.assignments:
             if self.assignment and assignment.name not in map(str, self.assignment):
                 continue
-            ours = {s.result.student: s for s in standings(course, assignment.name)}
+            ours = {s.result.student: s for s in MarkStore(course, assignment.name).standings()}
             maximum = next(
                 (s.maximum for s in ours.values() if not s.result.held), assignment.max_score
             )

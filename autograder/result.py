@@ -1,11 +1,36 @@
 """The record of one graded submission. `grade --json` prints it, and results/ stores it."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, Self
 
 from .errors import CourseError
+from .validation import checker_of
 
-FORMAT = 1
+FORMAT = 2
+
+
+class Outcome(StrEnum):
+    RIGHT = "right"
+    PARTIAL = "partial"
+    WRONG = "wrong"
+    UNANSWERED = "unanswered"
+    ERROR = "error"
+    TIMEOUT = "timeout"
+
+
+class Status(StrEnum):
+    GRADED = "graded"
+    HELD = "held"
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    """Digests of all that a mark depends on. While they stay the same, so does the mark."""
+
+    engine: str  # the code that grades, Python and the libraries
+    course: str  # one assignment's source, the solutions that it uses, and the limits
+    attempts: str = ""  # which of the student's attempts may count
 
 
 @dataclass
@@ -13,7 +38,7 @@ class PartResult:
     name: str
     score: float
     max_score: float
-    outcome: str
+    outcome: Outcome
     mistake: str | None = None
     message: str = ""
     figure: str = ""
@@ -25,7 +50,7 @@ class ExerciseResult:
     id: str
     score: float
     max_score: float
-    outcome: str
+    outcome: Outcome
     mistake: str | None
     message: str
     notebook: str
@@ -62,7 +87,7 @@ class OutdatedMark:
 class Result:
     student: str
     assignment: str
-    status: str
+    status: Status
     reason: str | None
     score: float | None
     max_score: float
@@ -78,27 +103,35 @@ class Result:
     marked_late: bool = False  # by the LMS, which may give no time
     identity: dict[str, str] = field(default_factory=dict)  # what an LMS knows the student by
     outdated_marks: list[OutdatedMark] = field(default_factory=list)
-    fingerprint: str | None = None  # of all that the marks depend on
+    basis: Fingerprint | None = None
+    settled: bool = True  # False after a limit or a fault of ours, when another try may help
     last_good: "Result | None" = None  # only beside a held result, and never its mark
     format: int = FORMAT
 
     @property
     def held(self) -> bool:
-        return self.status == "held"
+        return self.status == Status.HELD
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        # Programs that read `grade --json` get the basis as one text too.
+        text = "-".join(vars(self.basis).values()) if self.basis and self.settled else None
+        return checker_of(Result).dump_python(self) | {"fingerprint": text}
 
     @classmethod
     def from_json(cls, record: dict[str, Any]) -> Self:
         if record["format"] > FORMAT:
             raise CourseError("These results were written by a newer autograder. Upgrade it.")
-        result = cls(**record)
-        result.exercises = [
-            ExerciseResult(**exercise | {"parts": [PartResult(**p) for p in exercise["parts"]]})
-            for exercise in record["exercises"]
-        ]
-        result.written = [WrittenAnswer(**answer) for answer in record["written"]]
-        result.outdated_marks = [OutdatedMark(**mark) for mark in record["outdated_marks"]]
-        result.last_good = record["last_good"] and cls.from_json(record["last_good"])
-        return result
+        return checker_of(Result).validate_python(_upgraded(record))
+
+
+def _upgraded(record: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 kept "<course>-<attempts>" as its fingerprint, or none if it was not settled."""
+    if record["format"] == FORMAT:
+        return record
+    course, _, attempts = (record["fingerprint"] or "").partition("-")
+    return record | {
+        "basis": {"engine": "", "course": course, "attempts": attempts},
+        "settled": bool(course),
+        "last_good": record["last_good"] and _upgraded(record["last_good"]),
+        "format": FORMAT,
+    }

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from rich.console import Console
 
-from autograder.result import Result
+from autograder.result import Outcome, Result
 
 if TYPE_CHECKING:
     from autograder.authoring.audit import Audit
@@ -77,7 +77,7 @@ class Summary:
         if result.score is not None:
             self.scores.append(result.score)
         if self.everyone or result.held or result.flags:
-            lost = [e.id for e in result.exercises if e.outcome != "right"]
+            lost = [e.id for e in result.exercises if e.outcome != Outcome.RIGHT]
             remarks = [result.reason] if result.reason else []
             remarks += [
                 ", ".join(lost[:4]) + f" and {len(lost) - 4} more" * (len(lost) > 4)

@@ -10,7 +10,7 @@ from unittest import mock
 from autograder import cli
 from autograder.exercises.workspace import Namespace
 from autograder.grading import startup as engine
-from autograder.judge import notebook_run as marking
+from autograder.judge import grader
 from autograder.limits import Limits
 from autograder.sandbox.isolation import FULL
 from autograder.sandbox.remote import read_raised
@@ -33,6 +33,7 @@ class NoSandbox:
 
 
 class InProcess(Namespace):
+    limits = Limits()
     guards = list(FULL)  # only to keep the warning quiet
 
     def __init__(
@@ -53,6 +54,9 @@ class InProcess(Namespace):
     def __exit__(self, *_: object) -> None:
         pass
 
+    def another(self, history: Sequence[Code], corrections: Corrections) -> "InProcess":
+        return InProcess(history=history, corrections=corrections)
+
     def step(self, action: Callable[[], Any]) -> Any:
         return action()
 
@@ -70,11 +74,7 @@ class InProcess(Namespace):
         return corrected
 
 
-def session(_: Any, __: Any, ___: Any, history: Any = (), corrections: Any = None) -> InProcess:
-    return InProcess(history=history, corrections=corrections)
-
-
 if __name__ == "__main__":
     mock.patch.object(engine, "Sandbox", NoSandbox).start()
-    mock.patch.object(marking, "Session", session).start()
+    mock.patch.object(grader, "Session", InProcess).start()
     cli.main()

@@ -12,9 +12,10 @@ from unittest import mock
 from autograder.course.settings import Course
 from autograder.course.starter import make_course
 from autograder.grading.startup import open_grader
-from autograder.judge import carried_errors as once
-from autograder.judge import notebook_run as marking
+from autograder.judge import carried_errors, part_checks
+from autograder.judge import grader as judge
 from autograder.judge.grader import Grader
+from autograder.judge.notebook_run import NotebookRun
 from autograder.loading.synthetic import synthetic_student
 from autograder.sandbox.session import Session
 
@@ -24,9 +25,9 @@ NOTEBOOKS = 40
 STAGES = [
     (Grader, "grade", "reading, aligning and scoring"),
     (Session, "_start", "forking and confining a child"),
-    (marking.Marking, "_execute", "running the cells"),
-    (marking, "judge_in", "calling the answers, and comparing"),
-    (once, "judge_corrected", "setting up corrected functions"),
+    (NotebookRun, "run", "running the cells"),
+    (part_checks, "judge_in", "calling the answers, and comparing"),
+    (carried_errors, "corrected_verdict", "setting up corrected functions"),
 ]
 
 
@@ -34,7 +35,7 @@ def profile(scratch: Path, name: str) -> Iterator[Row]:
     from . import floor
 
     spent: dict[Any, dict[str, float]] = {
-        way: defaultdict(float) for way in (floor.session, Session)
+        way: defaultdict(float) for way in (floor.InProcess, Session)
     }
     within = ["nothing"]
 
@@ -46,8 +47,8 @@ def profile(scratch: Path, name: str) -> Iterator[Row]:
                 return function(*arguments)
             finally:
                 seconds = time.perf_counter() - started
-                spent[marking.Session][within.pop()] += seconds
-                spent[marking.Session][within[-1]] -= seconds  # each stage counts its own time only
+                spent[judge.Session][within.pop()] += seconds
+                spent[judge.Session][within[-1]] -= seconds  # each stage counts its own time only
 
         return call
 
@@ -61,10 +62,10 @@ def profile(scratch: Path, name: str) -> Iterator[Row]:
             patches.enter_context(
                 mock.patch.object(owner, method, timed(getattr(owner, method), stage))
             )
-        patches.enter_context(mock.patch.object(once, "judge_in", marking.judge_in))
+        patches.enter_context(mock.patch.object(carried_errors, "judge_in", part_checks.judge_in))
         for files in work:
             for way in spent:
-                with mock.patch.object(marking, "Session", way):
+                with mock.patch.object(judge, "Session", way):
                     grader.grade("s", files)
     for _, _, stage in STAGES:
         bare, confined = (1000 * times[stage] / NOTEBOOKS for times in spent.values())

@@ -15,7 +15,7 @@ from autograder.course.settings import CONFIG, Course
 from autograder.course.starter import make_course
 from autograder.grading.startup import open_grader
 from autograder.loading.synthetic import synthetic_student
-from autograder.records.totals import standings
+from autograder.records.marks import MarkStore
 from autograder.service.demo.school import free_port
 from autograder.service.demo.standin import StandIn
 from autograder.service.server import serving
@@ -109,7 +109,7 @@ def _deadline(
     with suppress(TimeoutError):
         wait_until(lambda: sum(key[0] == link for key in list(lms.grades)) == UPLOADS, 600)
     all_delivered = time.perf_counter() - started
-    ours = {s.result.identity["name"]: s for s in standings(Course.at(folder), name)}
+    ours = {s.result.identity["name"]: s for s in MarkStore(Course.at(folder), name).standings()}
     owed = {user: round(100 * (s.total or 0) / s.maximum, 6) for user, s in ours.items()}
     given = {user: round(mark, 6) for (_, user), mark in lms.grades.items() if mark is not None}
     lost = sum(s.user not in given or given[s.user] != owed.get(s.user) for s in students)

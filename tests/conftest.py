@@ -52,6 +52,14 @@ def warm(monkeypatch, tiny):
     monkeypatch.setattr(Run, "grader", tiny)
 
 
+@pytest.fixture(scope="session")
+def shared_run(tmp_path_factory):
+    """A Run of the tiny course as it is first made, whose grader starts when it is first used."""
+    run = Run(Course.at(make_tiny_course(tmp_path_factory.mktemp("shared"))), "sums")
+    yield run
+    run.close()
+
+
 @pytest.fixture
 def right(tiny):
     return Work(tiny.assignment).content
@@ -81,8 +89,17 @@ class Printed:
 
 
 @pytest.fixture
-def autograder(monkeypatch, capsys):
+def autograder(monkeypatch, capsys, shared_run):
     """The command line, run in this process: a new one would spend seconds on imports."""
+    start = Run.__init__
+
+    def with_shared_grader(run, *arguments, **options):
+        # Starting a grader takes two seconds, and most tests leave the tiny course as it is.
+        start(run, *arguments, **options)
+        if run.fingerprint == shared_run.fingerprint:
+            run.grader = shared_run.grader
+
+    monkeypatch.setattr(Run, "__init__", with_shared_grader)
 
     def command(*arguments, expect=0):
         monkeypatch.setattr(sys, "argv", ["autograder", *map(str, arguments)])

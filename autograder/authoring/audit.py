@@ -6,7 +6,6 @@ from typing import Any
 
 from autograder.course.settings import Course
 from autograder.exercises.assignment import Assignment, Exercise
-from autograder.exercises.functions import Function
 from autograder.exercises.known import Mistake
 from autograder.exercises.parts import Part
 from autograder.grading.local import all_cores, run_jobs
@@ -14,7 +13,7 @@ from autograder.judge.grader import Grader
 from autograder.loading.synthetic import answer_texts, notebook_files
 from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
-from autograder.result import Result
+from autograder.result import Outcome, Result
 
 from .leaks import leaks, secret_lines
 from .mutants import try_mutants
@@ -69,11 +68,10 @@ def audit(course: Course, grader: Grader) -> Audit:
     for problems in run_jobs(grader, _run_trial, range(len(trials)), all_cores()):
         found.problems += problems
     for part in (part for exercise in assignment.exercises for part in exercise.parts):
-        if isinstance(part, Function):
-            report = try_mutants(part)
-            found.mutants += report.tried
-            found.equivalent_mutants += report.equivalent
-            found.problems += report.problems
+        report = try_mutants(part)
+        found.mutants += report.tried
+        found.equivalent_mutants += report.equivalent
+        found.problems += report.problems
     return found
 
 
@@ -120,11 +118,11 @@ def _run_trial(grader: Grader, number: int) -> list[str]:
     for exercise, marks in zip(assignment.exercises, result.exercises, strict=True):
         for part, mark in zip(exercise.parts, marks.parts, strict=False):
             if part is not trial.part or not trial.mistake:
-                if mark.outcome != "right":
+                if mark.outcome != Outcome.RIGHT:
                     problems.append(
                         f"{trial.name} loses the marks of `{part.label}`: {mark.message}"
                     )
-            elif mark.outcome == "right":
+            elif mark.outcome == Outcome.RIGHT:
                 problems.append(f"{trial.name} earns full marks; add a case that it fails")
             elif mark.mistake != trial.mistake.id:
                 taken_for = f"`{mark.mistake}`" if mark.mistake else f"no known one: {mark.message}"

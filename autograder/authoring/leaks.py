@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 
 from autograder.course.settings import Course
 from autograder.exercises.assignment import Assignment
-from autograder.exercises.functions import Function
 from autograder.intake.align import lines_of
 from autograder.loading.markers import regions
 from autograder.loading.standalone import function_source
@@ -31,7 +30,7 @@ def secret_lines(course: Course, assignment: Assignment) -> dict[str, str]:
         for kind, text in texts.items():
             found |= dict.fromkeys(lines_of(text), kind)
     for part in (part for exercise in assignment.exercises for part in exercise.parts):
-        if isinstance(part, Function):
+        if part.reference:
             code = function_source(part.reference, part.label, set())
             bodies = [line for line in code.splitlines() if line.startswith(" ")]
             found |= dict.fromkeys(lines_of("\n".join(bodies)), "reference")

@@ -3,17 +3,16 @@
 import ast
 import copy
 import inspect
-import signal
 import textwrap
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
-from autograder.exercises.functions import Function
+from autograder.exercises.parts import Part
+from autograder.sandbox.cpu_time import Endless, limited_to
 
 # A mutant is taken to loop for ever after a second plus this many times the reference's time.
 PATIENCE = 20
@@ -65,8 +64,10 @@ class MutantReport:
     problems: list[str]
 
 
-def try_mutants(part: Function) -> MutantReport:
+def try_mutants(part: Part) -> MutantReport:
     """Call from the main thread, where a signal can interrupt a mutant that never ends."""
+    if part.reference is None:
+        return MutantReport(0, 0, [])
     part.prepare()
     started = time.process_time()
     original = _read(part.reference)
@@ -269,29 +270,9 @@ def _difference(before: ast.AST, after: ast.AST) -> str:
     return " -> ".join(ast.unparse(node).strip().partition("\n")[0] for node in (before, after))
 
 
-def _survives(part: Function, original: _Original, tree: ast.FunctionDef, seconds: float) -> bool:
+def _survives(part: Part, original: _Original, tree: ast.FunctionDef, seconds: float) -> bool:
     try:
-        with _limited_to(seconds):
+        with limited_to(seconds):
             return part.accepts(original.rebuild(tree))
-    except _Endless:
+    except Endless:
         return False
-
-
-class _Endless(BaseException):
-    """Not an Exception, which the mutant or a library might swallow."""
-
-
-@contextmanager
-def _limited_to(seconds: float) -> Iterator[None]:
-    """Seconds of processor time, so that a busy machine changes no report."""
-
-    def interrupt(*_: object) -> None:
-        raise _Endless
-
-    before = signal.signal(signal.SIGPROF, interrupt)
-    signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, before)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from autograder.errors import CourseError
-from autograder.exercises.functions import Function
 from autograder.judge.grader import Grader
 from autograder.loading.synthetic import blank_texts, notebook_files
 from autograder.result import Result
@@ -19,7 +18,7 @@ def worthless_results(grader: Grader) -> Iterator[tuple[str, Result]]:
         texts = dict(blank)
         for exercise in assignment.exercises:
             for part in exercise.parts:
-                value = f"lambda *_: {junk}" if isinstance(part, Function) else junk
+                value = f"lambda *_: {junk}" if part.reference else junk
                 if exercise.answer:
                     texts[exercise.answer] += "".join(f"\n{name} = {value}" for name in part.names)
         yield f"the answer {junk}", grader.grade("junk", notebook_files(assignment, texts)).result

@@ -1,4 +1,4 @@
-"""A course on nbgrader: release, gradebook, feedback and reports."""
+"""A course folder: its settings, its files, and how it plugs into nbgrader."""
 
 import os
 import shutil

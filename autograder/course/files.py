@@ -1,32 +1,38 @@
-"""Writing so that a killed run leaves the old file or the new one, and never half of either."""
+"""Writing a course's files safely, whatever other threads and processes do meanwhile."""
 
-import fcntl
 import logging
-import os
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 log = logging.getLogger("autograder")
+QUIET_WAIT = 2  # seconds, before we say what we are waiting for
 
 
 def write_whole(path: Path, content: bytes | str) -> None:
+    """A run that is killed leaves the old file or the new one, and never half of either."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".draft-{os.getpid()}")
+    draft = draft_of(path)
     draft.write_bytes(content.encode() if isinstance(content, str) else content)
     draft.replace(path)
 
 
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".draft-{uuid.uuid4().hex}")
+
+
 @contextmanager
-def one_run_at_a_time(folder: Path) -> Iterator[None]:
+def one_writer_at_a_time(folder: Path) -> Iterator[None]:
+    """Other threads and processes wait. The thread that holds the lock may take it again."""
+    from filelock import FileLock, Timeout
+
     folder.mkdir(parents=True, exist_ok=True)
-    with (folder / ".lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            log.warning("Waiting for another run on %s to finish.", folder.name)
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        try:
-            yield
-        finally:
-            fcntl.flock(lock, fcntl.LOCK_UN)
+    lock = FileLock(folder / ".lock", is_singleton=True)
+    try:
+        held = lock.acquire(QUIET_WAIT, poll_interval=0.005)
+    except Timeout:
+        log.warning("Waiting for another run on %s to finish.", folder.name)
+        held = lock.acquire()
+    with held:
+        yield

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from autograder.limits import Limits
 
-from .fingerprint import course_files
+from .contents import assignment_files
 from .settings import CONFIG, Course
 
 # Settings that shape the handout or the marks. The course's own config may not run elsewhere.
@@ -24,5 +24,5 @@ def portable_course(
         for section, settings in sections.items()
         for name, value in settings.items()
     ]
-    files = {name: path.read_bytes() for name, path in course_files(course, assignment).items()}
+    files = {name: path.read_bytes() for name, path in assignment_files(course, assignment).items()}
     return files | {CONFIG: "".join(["c = get_config()\n", *lines]).encode()}

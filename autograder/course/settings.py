@@ -1,21 +1,25 @@
 """A course folder and its nbgrader_config.py, read without importing nbgrader."""
 
 import difflib
-from dataclasses import dataclass, fields
+import json
+from contextlib import suppress
+from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_type_hints
 
 from traitlets.config import Config, PyFileConfigLoader
 
 from autograder.errors import CourseError
 from autograder.limits import Limits
+from autograder.validation import checker_of
 
 CONFIG = "nbgrader_config.py"
-LAYOUTS = ("{nbgrader_step}/{student_id}/{assignment_id}",)
+LAYOUT = "{nbgrader_step}/{student_id}/{assignment_id}"
 IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]  # nbgrader's default
 STEPS = ("source", "release", "submitted", "autograded", "feedback")
+BLANK_CELL = {"cell_type": "raw", "metadata": {}}
 KIT = Path(__file__).resolve().parents[1] / "student"
 
 
@@ -39,8 +43,8 @@ class Course:
                 f"{course.root} is not a course: it has no source folder. "
                 "Change to your course's folder, or make one with `autograder init DIR`."
             )
-        if course._setting("directory_structure", LAYOUTS[0]) not in LAYOUTS:
-            raise CourseError(f"CourseDirectory.directory_structure must be {LAYOUTS[0]}.")
+        if course._setting("directory_structure", LAYOUT) != LAYOUT:
+            raise CourseError(f"CourseDirectory.directory_structure must be {LAYOUT}.")
         return course
 
     def folder(self, step: str) -> Path:
@@ -49,6 +53,12 @@ class Course:
     @property
     def db_url(self) -> str:
         return self._setting("db_url", "") or f"sqlite:///{self.root / 'gradebook.db'}"
+
+    @property
+    def db_file(self) -> Path | None:
+        """None where the gradebook is kept by a database server."""
+        scheme, _, path = self.db_url.partition(":///")
+        return self.root / path if scheme == "sqlite" else None
 
     @property
     def id(self) -> str:
@@ -62,21 +72,30 @@ class Course:
     def secrets(self) -> list[Path]:
         """Everything of the course's, even where its settings put a folder elsewhere."""
         folders = [self.folder(step).resolve() for step in STEPS]
-        database = [Path(self.db_url[10:])] if self.db_url.startswith("sqlite:///") else []
+        database = [self.db_file] if self.db_file else []
         return [self.root, *(p for p in folders + database if not p.is_relative_to(self.root))]
 
     @cached_property
     def limits(self) -> Limits:
-        settings = self.section("Limits", [limit.name for limit in fields(Limits)])
-        for name, value in settings.items():
-            if type(value) not in (int, float) or not 0 < value < 1e9:
-                raise CourseError(f"c.Limits.{name} must be a number above zero, not {value!r}.")
-        return Limits(**settings)
+        return Limits(**self.section("Limits", Limits))
 
-    def section(self, name: str, known: list[str]) -> dict[str, Any]:
-        settings = dict(self.config.get(name, {}))
-        for key in settings.keys() - set(known):
-            raise CourseError(f"c.{name}.{key} is not a setting.{did_you_mean(key, known)}")
+    def section(self, name: str, form: type) -> dict[str, Any]:
+        """The settings `c.<name>`, checked against the annotations of the class `form`.
+
+        Each annotation ends in words for the user, as in `Annotated[int, "a whole number"]`.
+        A setting of None is left out, so that its default holds.
+        """
+        settings = {k: v for k, v in self.config.get(name, {}).items() if v is not None}
+        kinds = get_type_hints(form, include_extras=True)
+        for key, value in settings.items():
+            if key not in kinds:
+                hint = did_you_mean(key, list(kinds))
+                raise CourseError(f"c.{name}.{key} is not a setting.{hint}")
+            try:
+                checker_of(kinds[key]).validate_python(value, strict=True)
+            except ValueError:
+                wanted = kinds[key].__metadata__[-1]
+                raise CourseError(f"c.{name}.{key} must be {wanted}, not {value!r}.") from None
         return settings
 
     @property
@@ -92,6 +111,15 @@ class Course:
             )
         notebooks = (self.folder("source") / assignment).glob("*.ipynb")
         return sorted(path for path in notebooks if not path.name.startswith("."))
+
+    def cells(self, assignment: str) -> list[dict[str, Any]]:
+        """A quick look at the source's cells. A damaged notebook is left for loading to report."""
+        cells = []
+        for path in self.notebooks(assignment):
+            with suppress(ValueError, LookupError, TypeError):
+                found = json.loads(path.read_bytes())["cells"]
+                cells += [BLANK_CELL | c | {"source": "".join(c["source"])} for c in found]
+        return cells
 
     def handout_files(self, assignment: str) -> dict[str, Path]:
         """What is handed out beside the notebooks, as nbgrader chooses it."""

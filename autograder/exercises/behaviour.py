@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from autograder.sandbox.outcomes import Outcome, Raised
+from autograder.sandbox.outcomes import Called, Raised
 from autograder.student.values import Wrong, as_array, expect
 from autograder.student.words import show
 
 
-def behaviour(outcomes: Iterable[Outcome]) -> str:
+def behaviour(outcomes: Iterable[Called]) -> str:
     """A digest of the results that ignores their spelling: list or array, and float noise."""
     digest = hashlib.sha256()
     for outcome in outcomes:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from autograder.sandbox.outcomes import Outcome, Raised, Returned
+from autograder.result import Outcome
+from autograder.sandbox.outcomes import Called, Raised, Returned
 from autograder.student.values import Wrong, expect
 from autograder.student.words import kind_of, show, show_call, tip_for
 
@@ -20,6 +21,8 @@ CHANGED = "It changed the array that it was given. Build a new one, and leave th
 
 
 class Function(Part):
+    reference: Callable[..., Any]
+
     def __init__(
         self,
         name: str,
@@ -42,7 +45,7 @@ class Function(Part):
         self.tolerance, self.use, self.verify = tolerance, use, verify
         self.keeps_arguments = keeps_arguments
         self._calls = [case.arguments for case in self.cases]
-        self._mistaken: dict[tuple[Mistake, Case], Outcome] = {}
+        self._mistaken: dict[tuple[Mistake, Case], Called] = {}
 
     def prepare(self) -> None:
         """Compute the reference's results, once a run, and refuse a check that they fail."""
@@ -51,7 +54,7 @@ class Function(Part):
                 raise RuntimeError(f"the reference fails on {self._describe(case)}: {fault}")
 
     @cached_property
-    def _reference_outcomes(self) -> dict[Case, Outcome]:
+    def _reference_outcomes(self) -> dict[Case, Called]:
         return {case: self._try_ours(self.reference, case) for case in self.cases}
 
     @cached_property
@@ -69,7 +72,7 @@ class Function(Part):
             return self.unanswered()
         if not callable(function):
             problem = f"`{self.label}` should be a function, but it is {kind_of(function)}."
-            return Verdict("wrong", problem)
+            return Verdict(Outcome.WRONG, problem)
         if self.use is None:
             results = workspace.call_each(self.label, self._calls)
         else:
@@ -82,13 +85,13 @@ class Function(Part):
         return RIGHT
 
     def accepts(self, function: Callable[..., Any]) -> bool:
-        """Whether a function of our own passes: quick, since it stops at a fault unexplained."""
+        """Quicker than `judge`, since it stops at the first fault and explains nothing."""
         return not any(
             self._fault(self._try_ours(function, case), expected, case)
             for case, expected in self.expected.items()
         )
 
-    def _use(self, use: Callable[..., Any], function: Callable[..., Any], case: Case) -> Outcome:
+    def _use(self, use: Callable[..., Any], function: Callable[..., Any], case: Case) -> Called:
         try:
             return Returned(use(function, *copy.deepcopy(case.arguments)))
         except Raised as raised:
@@ -99,12 +102,12 @@ class Function(Part):
             # `use` works with the reference, so what came back is the wrong kind of thing.
             return Raised(type(error).__name__, str(error))
 
-    def _try_ours(self, function: Callable[..., Any], case: Case) -> Outcome:
+    def _try_ours(self, function: Callable[..., Any], case: Case) -> Called:
         if use := self.use:
             return try_here(lambda *arguments: use(function, *arguments), case.arguments)
         return try_here(function, case.arguments)
 
-    def _fault(self, outcome: Outcome, expected: Any, case: Case) -> Raised | Wrong | None:
+    def _fault(self, outcome: Called, expected: Any, case: Case) -> Raised | Wrong | None:
         if isinstance(outcome, Raised):
             return Wrong(outcome.message) if outcome.kind == "Wrong" else outcome
         try:
@@ -116,14 +119,14 @@ class Function(Part):
             return wrong
         return Wrong(CHANGED) if self.keeps_arguments and outcome.changed_arguments else None
 
-    def _explain(self, case: Case, fault: Raised | Wrong, outcomes: dict[Case, Outcome]) -> Verdict:
+    def _explain(self, case: Case, fault: Raised | Wrong, outcomes: dict[Case, Called]) -> Verdict:
         tried = f"Tried {self._describe(case)}."
         if isinstance(fault, Raised):
             if fault.kind == "NotImplementedError":
                 return self.unanswered()
             mistake = self._match(case, outcomes)
             return self.diagnosed(
-                mistake, f"{tried}\nIt stopped with {fault}{tip_for(str(fault))}", "error"
+                mistake, f"{tried}\nIt stopped with {fault}{tip_for(str(fault))}", Outcome.ERROR
             )
         mistake = self.named(fault) or self._match(case, outcomes)
         outcome = outcomes[case]
@@ -134,7 +137,7 @@ class Function(Part):
             problem += "\nIt gives the same result for every input. Does it use its arguments?"
         return self.diagnosed(mistake, f"{tried}\n{problem}")
 
-    def _match(self, failed: Case, outcomes: dict[Case, Outcome]) -> Mistake | None:
+    def _match(self, failed: Case, outcomes: dict[Case, Called]) -> Mistake | None:
         """The known mistake that behaves as this answer does on every case."""
         # The failed case goes first: most mistakes part ways there, and need run no further.
         cases = [failed, *(case for case in self.cases if case is not failed)]
@@ -145,7 +148,7 @@ class Function(Part):
         return None
 
     def _alike(
-        self, outcome: Outcome, mistake: Mistake, case: Case, exactly: bool, failed: bool
+        self, outcome: Called, mistake: Mistake, case: Case, exactly: bool, failed: bool
     ) -> bool:
         if (mistake, case) not in self._mistaken:
             self._mistaken[mistake, case] = self._try_ours(mistake.answer, case)
@@ -161,7 +164,7 @@ class Function(Part):
             return False
         return same_result(outcome.value, theirs.value, None if exactly else self.tolerance)
 
-    def _constant(self, outcomes: dict[Case, Outcome]) -> bool:
+    def _constant(self, outcomes: dict[Case, Called]) -> bool:
         values = [o.value for o in outcomes.values() if isinstance(o, Returned)]
         if len(values) < max(2, len(outcomes)) or values[0] is None:
             return False

@@ -20,7 +20,7 @@ def grade(*parts: Part) -> None:
         raise RuntimeError("grade() belongs in a notebook's hidden cell")
     for part in parts:
         verdict = part.judge(Namespace(shell.user_ns))
-        if verdict.share < 1:
+        if not verdict.is_right:
             raise AssertionError(verdict.message)
 
 

@@ -1,41 +1,53 @@
-"""A part of an exercise, its verdict, and the parts whose answers are typed values."""
+"""What every kind of part has in common, and the verdict that it gives."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from autograder.result import Outcome
 from autograder.sandbox.outcomes import Raised, Stopped
-from autograder.student.values import Wrong, as_choice, as_number, expect
-from autograder.student.words import show, tip_for
+from autograder.student.values import Wrong
+from autograder.student.words import tip_for
 
+from .behaviour import same_result
 from .known import KnownAnswers, Mistake
-from .workspace import Workspace
-
-FOUR_DECIMALS = 0.5e-4
+from .workspace import Namespace, Workspace
 
 
 @dataclass(frozen=True)
 class Verdict:
-    outcome: str
+    outcome: Outcome
     message: str = ""
     mistake: str | None = None
     share: float = 0.0
     figure: str = ""  # HTML of our own making, such as a typeset proof
     behaviour: str = ""
 
+    @property
+    def is_right(self) -> bool:
+        return self.share == 1
 
-RIGHT = Verdict("right", share=1.0)
+
+RIGHT = Verdict(Outcome.RIGHT, share=1.0)
 
 
 def stopped_verdict(failure: Raised | Stopped) -> Verdict:
     if isinstance(failure, Raised):
-        return Verdict("error", f"Your code stopped with {failure}{tip_for(str(failure))}")
-    return Verdict("timeout" if failure.timeout else "error", str(failure))
+        return Verdict(Outcome.ERROR, f"Your code stopped with {failure}{tip_for(str(failure))}")
+    return Verdict(Outcome.TIMEOUT if failure.timeout else Outcome.ERROR, str(failure))
 
 
 class Part(ABC):
-    """One thing that earns marks: a function, a number, a choice or an example."""
+    """One thing that earns marks. A new kind needs only `judge`; the rest has defaults.
+
+    The engine never asks which kind a part is. It goes by the attributes and methods here.
+    """
+
+    # Where the answer is code: the right code. It is then mutated by the audit, searched for in
+    # what students get, and lent to later exercises in place of a wrong answer.
+    reference: Callable[..., Any] | None = None
+    can_be_guessed = False  # if so, giving several different answers is flagged
 
     def __init__(self, names: Sequence[str], known: KnownAnswers | None, weight: float) -> None:
         if not weight > 0:
@@ -51,109 +63,33 @@ class Part(ABC):
     @abstractmethod
     def judge(self, workspace: Workspace) -> Verdict: ...
 
+    def prepare(self) -> None:  # noqa: B027
+        """Work to do once, before any student is judged. An exception here stops the run."""
+
+    def bindings(self, answer: Any) -> dict[str, Any]:
+        """The names that a notebook would define to give this known answer."""
+        return {self.label: answer}
+
+    def accepts(self, answer: Any) -> bool:
+        """Whether an answer of our own, which may run in this process, is right."""
+        return self.judge(Namespace(self.bindings(answer))).is_right
+
+    def is_another_guess(self, value: Any, earlier: Sequence[Any]) -> bool:
+        return not any(same_result(value, other) for other in earlier)
+
     def unanswered(self) -> Verdict:
         listed = " and ".join(f"`{name}`" for name in self.names)
-        return Verdict("unanswered", f"There is no answer for {listed} yet.")
+        return Verdict(Outcome.UNANSWERED, f"There is no answer for {listed} yet.")
 
     def named(self, wrong: Wrong) -> Mistake | None:
         return next((m for m in self.known.mistakes if m.id == wrong.mistake), None)
 
     @staticmethod
-    def diagnosed(mistake: Mistake | None, evidence: str, outcome: str = "wrong") -> Verdict:
+    def diagnosed(
+        mistake: Mistake | None, evidence: str, outcome: Outcome = Outcome.WRONG
+    ) -> Verdict:
         if mistake is None:
             return Verdict(outcome, evidence)
         repeats = evidence.strip() == mistake.teaching
         message = mistake.teaching if repeats else f"{mistake.teaching}\n{evidence}"
         return Verdict(outcome, message, mistake.id)
-
-
-class Typed(Part):
-    """A value worked out by hand. Its verdict never shows what was expected."""
-
-    def __init__(self, name: str, expected: Any, known: KnownAnswers | None, weight: float) -> None:
-        super().__init__([name], known, weight)
-        self.expected = expected
-
-    @abstractmethod
-    def read(self, value: Any) -> Any:
-        """The value in its standard form; Wrong when it has none."""
-
-    def same(self, got: Any, other: Any) -> bool:
-        return bool(got == self.read(other))
-
-    def judge(self, workspace: Workspace) -> Verdict:
-        value = workspace.get(self.label)
-        if value is ...:
-            return self.unanswered()
-        try:
-            got = self.read(value)
-        except Wrong as wrong:
-            return Verdict("wrong", str(wrong))
-        if self.same(got, self.expected):
-            return RIGHT
-        mistake = next((m for m in self.known.mistakes if self.same(got, m.answer)), None)
-        problem = f"`{self.label}` is {show(value)}, which is not right."
-        if isinstance(self, Number) and 0 < self.expected < 1 < got <= 100 and not mistake:
-            problem += " A share lies between 0 and 1; it is not a percentage."
-        return self.diagnosed(mistake, problem)
-
-
-class Number(Typed):
-    def __init__(
-        self, name: str, expected: Any, known: KnownAnswers | None = None, *, weight: float = 1
-    ) -> None:
-        super().__init__(name, expected, known, weight)
-
-    def read(self, value: Any) -> float:
-        return as_number(value, self.label)
-
-    def same(self, got: Any, other: Any) -> bool:
-        try:
-            expect(got, float(other), tolerance=FOUR_DECIMALS)
-        except Wrong:
-            return False
-        return True
-
-
-class Choice(Typed):
-    def __init__(
-        self,
-        name: str,
-        expected: str,
-        options: Sequence[str],
-        known: KnownAnswers | None = None,
-        *,
-        weight: float = 1,
-    ) -> None:
-        if expected not in options:
-            raise ValueError(f"the right answer to {name} is not one of its options")
-        super().__init__(name, expected, known, weight)
-        self.options = options
-
-    def read(self, value: Any) -> str:
-        return as_choice(value, self.label, self.options)
-
-
-class Example(Part):
-    """Values of the student's own choosing, judged by their properties."""
-
-    def __init__(
-        self,
-        names: Sequence[str],
-        verify: Callable[..., None],
-        known: KnownAnswers | None = None,
-        *,
-        weight: float = 1,
-    ) -> None:
-        super().__init__([names] if isinstance(names, str) else names, known, weight)
-        self.verify = verify
-
-    def judge(self, workspace: Workspace) -> Verdict:
-        values = [workspace.get(name) for name in self.names]
-        if any(value is ... for value in values):
-            return self.unanswered()
-        try:
-            self.verify(*values)
-        except Wrong as wrong:
-            return self.diagnosed(self.named(wrong), str(wrong))
-        return RIGHT

@@ -1,5 +1,6 @@
 """A part whose answer is a proof. Only its text leaves the student's process."""
 
+from autograder.result import Outcome
 from autograder.student.proofs import Theorem
 from autograder.student.values import Wrong
 from autograder.student.words import kind_of
@@ -23,11 +24,13 @@ class Proof(Part):
         if proof is ... or (isinstance(proof, str) and not proof.strip()):
             return self.unanswered()
         if not isinstance(proof, str):
-            return Verdict("wrong", f"A proof is text in quotes, but this is {kind_of(proof)}.")
+            return Verdict(
+                Outcome.WRONG, f"A proof is text in quotes, but this is {kind_of(proof)}."
+            )
         review = self.theorem.review(proof)
         if review.share == 1:
-            return Verdict("right", "\n".join(review.lines), share=1, figure=review.figure[0])
+            return Verdict(Outcome.RIGHT, "\n".join(review.lines), share=1, figure=review.figure[0])
         mistake = self.named(Wrong("", review.kind))
         message = "\n".join([mistake.teaching, *review.lines] if mistake else review.lines)
-        outcome = "partial" if review.share else "wrong"
+        outcome = Outcome.PARTIAL if review.share else Outcome.WRONG
         return Verdict(outcome, message, review.kind, review.share, review.figure[0])

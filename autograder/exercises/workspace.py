@@ -4,14 +4,14 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
-from autograder.sandbox.outcomes import Outcome, Raised, call_on_copy
+from autograder.sandbox.outcomes import Called, Raised, call_on_copy
 
 
 class Workspace(Protocol):
     def get(self, name: str) -> Any:
         """The name's value, or `...` when it has none."""
 
-    def call_each(self, name: str, calls: Sequence[Sequence[Any]]) -> list[Outcome]:
+    def call_each(self, name: str, calls: Sequence[Sequence[Any]]) -> list[Called]:
         """Call the named function once per argument list."""
 
 
@@ -24,11 +24,11 @@ class Namespace:
     def get(self, name: str) -> Any:
         return self._names.get(name, ...)
 
-    def call_each(self, name: str, calls: Sequence[Sequence[Any]]) -> list[Outcome]:
+    def call_each(self, name: str, calls: Sequence[Sequence[Any]]) -> list[Called]:
         return [try_here(self._names[name], arguments) for arguments in calls]
 
 
-def try_here(function: Callable[..., Any], arguments: Sequence[Any]) -> Outcome:
+def try_here(function: Callable[..., Any], arguments: Sequence[Any]) -> Called:
     try:
         # Known mistakes divide by zero and the like on purpose.
         with warnings.catch_warnings(action="ignore"):

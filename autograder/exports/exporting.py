@@ -7,9 +7,9 @@ from pathlib import Path
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.grading.staleness import stale_results
+from autograder.grading.plan import stale_results
+from autograder.records.marks import MarkStore
 from autograder.records.roster import roster
-from autograder.records.totals import standings
 from autograder.reports.feedback import feedback_page
 
 from . import blackboard, brightspace, canvas, moodle
@@ -42,7 +42,7 @@ def export_marks(
     course: Course, assignment: str, to: str, template: Path | None, column: str | None
 ) -> Exported:
     course.notebooks(assignment)
-    found = list(standings(course, assignment))
+    found = list(MarkStore(course, assignment).standings())
     if not found:
         raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
     stale = stale_results(course, assignment, (s.result for s in found if not s.result.held))

@@ -13,7 +13,7 @@ from typing import Any
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
 from autograder.course.files import write_whole
-from autograder.course.fingerprint import course_fingerprint, engine_fingerprint
+from autograder.course.fingerprint import engine_fingerprint, fingerprint_of
 from autograder.course.portable import portable_course
 from autograder.course.settings import CONFIG, Course
 from autograder.errors import CourseError
@@ -34,7 +34,7 @@ class Station(WorkerPlugin):
         self.name = f"autograder-{uuid.uuid4().hex}"
         self.assignment = assignment
         self.files = portable_course(course, assignment)
-        self.engine, self.course = engine_fingerprint(), course_fingerprint(course, assignment)
+        self.fingerprint = fingerprint_of(course, assignment)
 
     def setup(self, worker: Any) -> None:
         self.address, self.folder = worker.address, Path.cwd()
@@ -45,11 +45,11 @@ class Station(WorkerPlugin):
         self._resources.close()
 
     def refusal(self) -> str | None:
-        if engine_fingerprint() != self.engine:
+        if engine_fingerprint() != self.fingerprint.engine:
             return "it has another version of this package, of Python or of a library under them"
         if (self.folder / CONFIG).exists():
             with suppress(CourseError):
-                if course_fingerprint(Course.at(self.folder), self.assignment) == self.course:
+                if fingerprint_of(Course.at(self.folder), self.assignment) == self.fingerprint:
                     return None
             return f"it was started in {self.folder}, which holds another version of the course"
         return None
@@ -81,7 +81,8 @@ def run_on_cluster(
             ahead = max(AHEAD * sum(client.nthreads().values()), LEAST_AHEAD)
 
             def submit(task: Task) -> Any:
-                packed = replace(task, candidates=[attempt.packed() for attempt in task.candidates])
+                attempts = [attempt.packed() for attempt in task.entrant.attempts]
+                packed = replace(task, entrant=replace(task.entrant, attempts=attempts))
                 return client.submit(_grade, station.name, _Parcel(packed), pure=False)
 
             yield from in_order(submit, tasks, ahead)

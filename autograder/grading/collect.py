@@ -1,9 +1,8 @@
-"""Gathers what was handed in, under each student's one id, and keeps every attempt."""
+"""Gathers what was handed in, and gives each hand-in its student's one id."""
 
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.course.settings import Course
@@ -11,7 +10,7 @@ from autograder.errors import CourseError
 from autograder.intake.finding import TIMESTAMP, Finder, HandIn
 from autograder.intake.text import decode
 from autograder.intake.times import parse_time
-from autograder.records.attempts import Attempt, Attempts, attempt_from
+from autograder.records.attempts import Attempts
 from autograder.records.policy import Policy
 from autograder.records.roster import plain_id, roster, usable_id
 
@@ -20,97 +19,57 @@ from .mixups import refuse_another_assignment
 log = logging.getLogger("autograder")
 
 
-@dataclass
-class Entrant:
-    student: str
-    attempts: list[Attempt] = field(default_factory=list)
-    conflict: str | None = None
-
-
-def stored_entrant(attempts: Attempts, student: str) -> Entrant:
-    return Entrant(student, attempts.of(student), attempts.conflict(student))
-
-
-def collect(
-    course: Course, assignment: str, paths: Sequence[Path], scratch: Path, store: bool, force: bool
-) -> list[Entrant]:
-    """With no paths: submitted/, and everyone who has an attempt from an earlier run."""
+def collect(course: Course, assignment: str, paths: Sequence[Path], scratch: Path) -> list[HandIn]:
+    """Archives are unpacked into `scratch`. With no paths, it looks in submitted/."""
     notebooks = [path.stem for path in course.notebooks(assignment)]
     finder = Finder(assignment, notebooks, scratch, course.limits)
     submitted = course.folder("submitted").resolve()
-    found: list[tuple[str, HandIn]] = []
+    found = []
     for path in paths or [submitted]:
-        origin = "submitted" if path.resolve().is_relative_to(submitted) else "imported"
-        hand_ins = (
-            finder.in_submitted(submitted) if path.resolve() == submitted else finder.at(path)
-        )
-        found += [(origin, hand_in) for hand_in in hand_ins]
+        is_class = path.resolve() == submitted
+        for hand_in in finder.in_submitted(submitted) if is_class else finder.at(path):
+            if path.resolve().is_relative_to(submitted):
+                hand_in.origin = "submitted"
+            found.append(hand_in)
     for name in finder.unmatched:
         log.warning("This file matched no student, and was not graded: %s", name)
-    if downloaded := [hand_in for _, hand_in in found if hand_in.identity]:
-        refuse_another_assignment(course, assignment, downloaded)
-        _identify(course, assignment, downloaded)
-    entrants = enter(course, assignment, found, store, force)
-    attempts = Attempts(course, assignment)
-    if not paths:
-        for student in set(attempts.students()) - entrants.keys():
-            entrants[student] = stored_entrant(attempts, student)
-    if not entrants:
+    if not found and (paths or not Attempts(course, assignment).students()):
         where = ", ".join(map(str, paths)) or f"{submitted}/<student>/{assignment}/"
         raise CourseError(f"There are no submissions of {assignment} in {where}.")
-    _check_extensions(course, assignment, entrants)
-    return [entrants[student] for student in sorted(entrants)]
+    if downloaded := [hand_in for hand_in in found if hand_in.identity]:
+        refuse_another_assignment(course, assignment, downloaded)
+        _identify(course, assignment, downloaded)
+    known = settle_ids(course, assignment, found)
+    for student in sorted(Policy.of(course, assignment).extensions.keys() - known):
+        log.warning("An extension is for %s, but no student has that id so far.", student)
+    return found
 
 
-def enter(
-    course: Course,
-    assignment: str,
-    found: Iterable[tuple[str, HandIn]],
-    store: bool,
-    force: bool = False,
-) -> dict[str, Entrant]:
-    attempts = Attempts(course, assignment)
-    known = {*roster(course), *attempts.students()}
+def settle_ids(course: Course, assignment: str, hand_ins: Iterable[HandIn]) -> set[str]:
+    """Spell each hand-in's student as the course already does. Returns every id, in plain form."""
     spellings = defaultdict(set)
-    for student in known:
+    for student in {*roster(course), *Attempts(course, assignment).students()}:
         spellings[plain_id(student)].add(student)
-    entrants: dict[str, Entrant] = {}
     arrived_as: dict[str, set[str]] = defaultdict(set)
-    for origin, hand_in in found:
-        student = usable_id(hand_in.student)
-        if student != hand_in.student and origin == "submitted":
-            log.warning("Rename submitted/%s: formgrader would run it as markup.", hand_in.student)
+    for hand_in in hand_ins:
+        given, student = hand_in.student, usable_id(hand_in.student)
+        if student != given and hand_in.origin == "submitted":
+            log.warning("Rename submitted/%s: formgrader would run it as markup.", given)
         alike = spellings[plain_id(student)]
         if student not in alike and len(alike) == 1:
             (student,) = alike
         alike.add(student)
-        arrived_as[student].add(hand_in.student)
-        if student != hand_in.student:
-            hand_in.repairs.append(
-                f"Handed in as {hand_in.student}; the student's id is {student}."
-            )
-        _take_timestamp(hand_in)
-        if student not in entrants:
-            entrants[student] = Entrant(student, attempts.of(student))
-        attempt = attempt_from(hand_in, origin, course.limits)
+        arrived_as[student].add(given)
+        if student != given:
+            hand_in.student = student
+            hand_in.repairs.append(f"Handed in as {given}; the student's id is {student}.")
         if len(arrived_as[student]) > 1:
-            entrants[student].conflict = (
+            hand_in.conflict = (
                 f"Work was handed in as both {' and '.join(sorted(arrived_as[student]))}. If that "
                 "is one student, rename or remove one; if two, add both ids to the roster."
             )
-        else:
-            attempts.add(student, attempt, entrants[student].attempts, store, force)
-    if store:
-        for entrant in entrants.values():
-            attempts.note_conflict(entrant.student, entrant.conflict)
-    return entrants
-
-
-def _check_extensions(course: Course, assignment: str, entrants: Iterable[str]) -> None:
-    if extensions := Policy.of(course, assignment).extensions:
-        known = {plain_id(student) for student in (*roster(course), *entrants)}
-        for student in sorted(extensions.keys() - known):
-            log.warning("An extension is for %s, but no student has that id so far.", student)
+        _take_timestamp(hand_in)
+    return set(spellings)
 
 
 def _identify(course: Course, assignment: str, hand_ins: list[HandIn]) -> None:

@@ -1,25 +1,17 @@
 """Spreads submissions over this machine's cores, and yields their results in order."""
 
 import gc
-import multiprocessing
 import os
-import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import (
-    BrokenExecutor,
-    Executor,
-    Future,
-    ProcessPoolExecutor,
-    ThreadPoolExecutor,
-)
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
 from autograder.errors import CourseError
 from autograder.judge.grader import Grader
+from autograder.sandbox.forks import forked_pool
 from autograder.sandbox.launcher import can_fork
-from autograder.sandbox.linux.confine import die_with_parent
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
@@ -40,8 +32,7 @@ def run_jobs(
     pool: Executor
     call: Callable[[Task], Done]
     if can_fork():
-        context = multiprocessing.get_context("fork")
-        pool = ProcessPoolExecutor(jobs, context, _start_worker, (grader,))
+        pool = forked_pool(jobs, partial(_start_worker, grader))
         call = partial(_in_worker, work)
     else:
         pool = ThreadPoolExecutor(jobs)
@@ -55,7 +46,7 @@ def run_jobs(
 
 
 def in_order(submit: Callable[[Task], Any], tasks: Iterable[Task], ahead: int) -> Iterator[Any]:
-    """Only so many at a time, so that memory does not grow with the class."""
+    """Submits only so many tasks at a time, so that memory does not grow with the class."""
     waiting: deque[Future[Any]] = deque()
     for task in tasks:
         waiting.append(submit(task))
@@ -68,9 +59,6 @@ def in_order(submit: Callable[[Task], Any], tasks: Iterable[Task], ahead: int) -
 def _start_worker(grader: Grader) -> None:
     global _grader
     _grader = grader
-    gc.freeze()  # the collector then leaves the inherited pages shared
-    die_with_parent()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def _in_worker(work: Callable[[Grader, Task], Done], task: Task) -> Done:

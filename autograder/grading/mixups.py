@@ -1,26 +1,25 @@
 """Notices another assignment's download before it is kept as everyone's latest attempt."""
 
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from autograder.course.settings import Course
-from autograder.errors import CourseError
+from autograder.errors import CourseError, Held
 from autograder.intake.finding import HandIn
-from autograder.limits import MEGABYTE
+from autograder.intake.notebooks import read_notebook
+from autograder.limits import MEGABYTE, Limits
 
 FEWEST, SAMPLE = 3, 10  # one or two wrong notebooks are their students' slips, and are held
 
 
 def refuse_another_assignment(course: Course, assignment: str, hand_ins: Sequence[HandIn]) -> None:
-    largest = course.limits.notebook_mb * MEGABYTE
-    texts = (_cell_texts(hand_in.files.values(), largest) for hand_in in hand_ins)
+    texts = (_cell_texts(hand_in.files, course.limits) for hand_in in hand_ins)
     sample = list(islice(filter(None, texts), SAMPLE))
     if len(sample) < FEWEST:
         return
-    sources = {name: _cell_texts(course.notebooks(name), largest) for name in course.assignments}
+    sources = {name: {c["source"] for c in course.cells(name)} for name in course.assignments}
     for other, theirs in sources.items():
         if all(len(cells & theirs) > 2 * len(cells & sources[assignment]) for cells in sample):
             raise CourseError(
@@ -28,10 +27,10 @@ def refuse_another_assignment(course: Course, assignment: str, hand_ins: Sequenc
             )
 
 
-def _cell_texts(files: Iterable[Path], largest: float) -> set[str]:
+def _cell_texts(files: Mapping[str, Path], limits: Limits) -> set[str]:
     texts = set()
-    for path in files:
-        with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-            if path.suffix.lower() == ".ipynb" and path.stat().st_size <= largest:
-                texts |= {"".join(c["source"]) for c in json.loads(path.read_bytes())["cells"]}
+    for name, path in files.items():
+        with suppress(OSError, Held):
+            if ".ipynb" in name.lower() and path.stat().st_size <= limits.notebook_mb * MEGABYTE:
+                texts |= {c.text for c in read_notebook(name, path.read_bytes(), limits).cells}
     return texts

@@ -1,53 +1,52 @@
-"""One run of `grade`: which submissions need grading, grading them, and keeping the results."""
+"""Grading one assignment. The command line, nbgrader and the service all go through a Run."""
 
 import logging
-import tempfile
 import time
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, nullcontext
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from autograder.course.files import one_run_at_a_time, write_whole
-from autograder.course.fingerprint import course_fingerprint
+from autograder.course.files import write_whole
+from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.records.marks import Marks, manual_marks, recorded_students
-from autograder.records.outdated import outdated_marks
+from autograder.intake.finding import HandIn
+from autograder.records.attempts import Attempt, Attempts, attempt_from
+from autograder.records.marks import MarkStore
 from autograder.records.policy import Policy
-from autograder.records.results import Results
 from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_paths, write_feedback
 from autograder.result import Result
 
-from .collect import Entrant, collect
-from .plan import Marked, Task, grade_task, task_for
+from .plan import Entrant, Marked, Task, grade_task, stored_entrant, task_for
 
 if TYPE_CHECKING:
     from autograder.judge.grader import Grader
-    from autograder.records.gradebook import Gradebook
 
 log = logging.getLogger("autograder")
 BATCH_SECONDS = 2  # the most work that a killed run has to do again
 
 
 class Run:
-    """Starts the engine only when a submission needs it. With `store` off, it writes nothing."""
+    """`submit` keeps hand-ins as attempts, and `regrade` brings their students' marks up to date.
+
+    The grader starts only when a submission needs it. With `store` off, nothing is written.
+    """
 
     def __init__(self, course: Course, assignment: str, store: bool = True) -> None:
         self.course, self.assignment, self.store = course, assignment, store
         self.notebooks = [path.stem for path in course.notebooks(assignment)]
-        self.results = Results(course, assignment)
-        self.fingerprint = course_fingerprint(course, assignment)
-        self.policy = Policy.of(course, assignment)
+        self.fingerprint = fingerprint_of(course, assignment)
         self._resources = ExitStack()
-        self._grader: Grader | None = None
-        self._gradebook: Gradebook | None = None
+        self._has_cells = False
 
     def __enter__(self) -> Self:
+        """Keep every other writer waiting until the end, and not only while a batch is stored."""
         if self.store:
-            self._resources.enter_context(one_run_at_a_time(self.results.folder))
+            self._resources.enter_context(self.marks.locked())
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -57,67 +56,90 @@ class Run:
         self._resources.close()
 
     @property
+    def marks(self) -> MarkStore:
+        return MarkStore(self.course, self.assignment)
+
+    @cached_property
     def grader(self) -> "Grader":
-        if self._grader is None:
-            from autograder.sandbox.isolation import unprotected
+        from autograder.sandbox.isolation import unprotected
 
-            from .startup import open_grader
+        from .startup import open_grader
 
-            self._grader = self._resources.enter_context(open_grader(self.course, self.assignment))
-            if gaps := unprotected(self._grader.guards):
-                log.warning("Not fully confined here: students' code can %s.", "; ".join(gaps))
-        return self._grader
+        grader = self._resources.enter_context(open_grader(self.course, self.assignment))
+        if gaps := unprotected(grader.guards):
+            log.warning("Not fully confined here: students' code can %s.", "; ".join(gaps))
+        return grader
 
-    def collect(self, paths: Sequence[Path], force: bool = False) -> list[Entrant]:
-        scratch = self._resources.enter_context(tempfile.TemporaryDirectory(prefix="unpacked-"))
-        return collect(self.course, self.assignment, paths, Path(scratch), self.store, force)
+    def submit(
+        self, hand_ins: Iterable[HandIn], force: bool = False, screen: bool = False
+    ) -> list[Entrant]:
+        """With `screen`, each hand-in is graded first, and one that is held uses up no attempt."""
+        attempts, entrants = Attempts(self.course, self.assignment), dict[str, Entrant]()
+        for hand_in in hand_ins:
+            student, attempt = hand_in.student, attempt_from(hand_in, self.course.limits)
+            screened = self._grade_alone(student, attempt) if screen else None
+            with self.marks.locked() if self.store else nullcontext():
+                entrant = entrants.setdefault(student, Entrant(student, []))
+                entrant.attempts = entrant.attempts or attempts.of(student)
+                entrant.conflict = hand_in.conflict or entrant.conflict
+                if screened and screened.result.held:
+                    # It stands as the student's result only while they have no other.
+                    entrant.attempts = entrant.attempts or [attempt]
+                elif not hand_in.conflict:
+                    number = attempts.add(student, attempt, entrant.attempts, self.store, force)
+                    attempt.number = number
+                if self.store:
+                    attempts.note_conflict(student, entrant.conflict)
+            if screened:
+                screened.result.attempt = attempt.number
+                entrant.screened[attempt.number] = screened
+        return [entrants[student] for student in sorted(entrants)]
 
-    def task_for(self, entrant: Entrant) -> Task:
-        return task_for(entrant, self.policy, self.fingerprint)
+    def with_earlier(self, entrants: Iterable[Entrant]) -> list[Entrant]:
+        """The entrants, and everyone else who has an attempt from an earlier run."""
+        attempts, given = Attempts(self.course, self.assignment), {e.student: e for e in entrants}
+        students = sorted({*attempts.students(), *given})
+        return [given.get(student) or stored_entrant(attempts, student) for student in students]
 
-    def grade(
+    def regrade(
         self,
         entrants: Sequence[Entrant],
         force: bool = False,
         jobs: int | None = None,
         scheduler: str | None = None,
     ) -> Iterator[Result]:
-        """Each entrant's result, in order, once it is safely stored."""
-        tasks = [self.task_for(entrant) for entrant in entrants]
-        recorded = recorded_students(self.course, self.assignment) if self.store else set()
-        due = [t for t in tasks if force or not self.store or not self._is_current(t, recorded)]
-        fresh = self._kept(self._marked(due, jobs, scheduler), len(due))
-        students_due = {task.student for task in due}
-        marks = manual_marks(self.course, self.assignment) if self.store else {}
-        try:
-            for task in tasks:
-                if task.student in students_due:
-                    yield next(fresh)
-                elif result := self.results.get(task.student):
-                    self._write_feedback(result, marks, only_if_stale=True)
-                    yield result
-        finally:
-            fresh.close()
+        """Each entrant's result, in order, once it is stored. One that is up to date is reused."""
+        policy = Policy.of(self.course, self.assignment)
+        tasks = {e.student: task_for(e, policy, self.fingerprint) for e in entrants}
+        current = set() if force or not self.store else self._up_to_date(tasks)
+        due = [task for student, task in tasks.items() if student not in current]
+        with closing(self._stored(self._marked(due, jobs, scheduler), len(due))) as fresh:
+            for student in tasks:
+                result = self.marks.result(student) if student in current else None
+                yield result or next(fresh)
 
-    def keep(self, batch: Sequence[Marked]) -> None:
-        """The result file goes last: until it is there, the next run grades the student again."""
-        if self._gradebook is None:
-            from autograder.records.gradebook import Gradebook
+    def autograded(self, student: str, notebook: str) -> Path:
+        return self.course.folder("autograded") / student / self.assignment / f"{notebook}.ipynb"
 
-            gradebook = Gradebook(self.course, self.grader.assignment)
-            self._gradebook = self._resources.enter_context(gradebook)
-        marks = manual_marks(self.course, self.assignment)
-        for result, notebooks in batch:
-            self._compare_with_last(result, marks.get(result.student, Marks()))
-            for name, text in notebooks.items():
-                write_whole(self._autograded(result.student) / f"{name}.ipynb", text)
-        self._gradebook.record([result for result, _ in batch])
-        if any(result.outdated_marks for result, _ in batch):
-            marks = manual_marks(self.course, self.assignment)  # some are now up for review
-        for result, _ in batch:
-            self._write_feedback(result, marks)
-            self._copy_receipts(result)
-            self.results.put(result)
+    def _grade_alone(self, student: str, attempt: Attempt) -> Marked:
+        task = task_for(Entrant(student, [attempt]), Policy(), self.fingerprint)
+        return grade_task(self.grader, task)
+
+    def _up_to_date(self, tasks: dict[str, Task]) -> set[str]:
+        """Their feedback is written again if a marker or a new deadline has changed it."""
+        current = set()
+        with self.marks.locked():
+            recorded = self.marks.in_gradebook(tasks)
+            for standing in self.marks.standings(tasks):
+                result, student = standing.result, standing.result.student
+                is_whole = result.held or (
+                    (student in recorded or not result.exercises)
+                    and all(self.autograded(student, name).exists() for name in self.notebooks)
+                )
+                if is_whole and result.settled and result.basis == tasks[student].basis:
+                    current.add(student)
+                    self._write_feedback(standing, only_if_stale=True)
+        return current
 
     def _marked(
         self, tasks: list[Task], jobs: int | None, scheduler: str | None
@@ -134,45 +156,39 @@ class Run:
 
         yield from run_on_cluster(scheduler, self.course, self.assignment, tasks)
 
-    def _kept(
+    def _stored(
         self, marked: Generator[Marked, None, None], total: int
     ) -> Generator[Result, None, None]:
         batch: list[Marked] = []
-        kept_at = time.monotonic()
+        stored_at = time.monotonic()
         with closing(marked):
             for count, done in enumerate(marked, start=1):
                 batch.append(done)
-                if count == total or time.monotonic() - kept_at > BATCH_SECONDS:
+                if count == total or time.monotonic() - stored_at > BATCH_SECONDS:
                     if self.store:
-                        self.keep(batch)
+                        self._store(batch)
                     yield from (result for result, _ in batch)
-                    batch, kept_at = [], time.monotonic()
+                    batch, stored_at = [], time.monotonic()
 
-    def _is_current(self, task: Task, recorded: set[str]) -> bool:
-        result = self.results.get(task.student)
-        if result is None or result.fingerprint != task.fingerprint:
-            return False
-        notebooks = (self._autograded(task.student) / f"{name}.ipynb" for name in self.notebooks)
-        in_gradebook = task.student in recorded or not result.exercises
-        return result.held or (in_gradebook and all(path.exists() for path in notebooks))
+    def _store(self, batch: Sequence[Marked]) -> None:
+        from autograder.records.cells import record_cells
 
-    def _compare_with_last(self, result: Result, marks: Marks) -> None:
-        last = self.results.get(result.student)
-        last_good = last.last_good if last and last.held else last
-        if result.held:
-            result.last_good = last_good
-        elif last_good:
-            result.outdated_marks = outdated_marks(result, last_good, marks)
-            if result.outdated_marks:
-                log.warning("%s has changed an answer that was marked by hand.", result.student)
+        with self.marks.locked():
+            if not self._has_cells:
+                record_cells(self.course, self.grader.assignment)
+                self._has_cells = True
+            for result, notebooks in batch:
+                self._copy_receipts(result)
+                for name, text in notebooks.items():
+                    write_whole(self.autograded(result.student, name), text)
+            self.marks.record([result for result, _ in batch])
+            for standing in self.marks.standings([result.student for result, _ in batch]):
+                self._write_feedback(standing)
 
-    def _write_feedback(
-        self, result: Result, marks: dict[str, Marks], only_if_stale: bool = False
-    ) -> None:
-        paths = feedback_paths(self.course, self.assignment, result.student, self.notebooks)
-        write_feedback(
-            paths, Standing(result, marks.get(result.student, Marks()), self.policy), only_if_stale
-        )
+    def _write_feedback(self, standing: Standing, only_if_stale: bool = False) -> None:
+        student = standing.result.student
+        paths = feedback_paths(self.course, self.assignment, student, self.notebooks)
+        write_feedback(paths, standing, only_if_stale)
 
     def _copy_receipts(self, result: Result) -> None:
         """nbgrader's exchange needs these beside the feedback, to know what it is feedback on."""
@@ -182,6 +198,3 @@ class Run:
             if receipt.is_file() and not receipt.is_symlink():
                 for step in ("feedback",) if result.held else ("feedback", "autograded"):
                     write_whole(self.course.folder(step) / folder / name, receipt.read_bytes())
-
-    def _autograded(self, student: str) -> Path:
-        return self.course.folder("autograded") / student / self.assignment

@@ -2,16 +2,17 @@
 
 import ast
 import gc
-import json
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from autograder.course.settings import Course
-from autograder.errors import CourseError
+from autograder.errors import NEEDS_WSL, CourseError
 from autograder.notebook.handout import Role, role_of
 from autograder.notebook.statements import parse
+from autograder.result import Outcome
 from autograder.sandbox.launcher import Sandbox
 
 if TYPE_CHECKING:
@@ -20,8 +21,10 @@ if TYPE_CHECKING:
 
 @contextmanager
 def open_grader(course: Course, name: str) -> Iterator["Grader"]:
+    if sys.platform == "win32":
+        raise CourseError(NEEDS_WSL)
     files = course.handout_files(name)
-    imports = _imports(course.notebooks(name), files)
+    imports = _imports(course.cells(name), files)
     with Sandbox(files, imports, course.secrets, course.limits) as sandbox:
         gc.disable()  # imports make a great many objects, and almost no garbage
         try:
@@ -48,29 +51,28 @@ def _rehearse(grader: "Grader") -> None:
         raise CourseError(f"The source of {result.assignment} cannot be graded: {result.reason}")
     for marks in result.exercises:
         # An existing nbgrader course may leave out its model answers, or give them part marks.
-        excused = grader.assignment.is_plain and marks.outcome not in ("error", "timeout")
-        if marks.outcome != "right" and not excused:
+        excused = grader.assignment.is_plain and marks.outcome not in (
+            Outcome.ERROR,
+            Outcome.TIMEOUT,
+        )
+        if marks.outcome != Outcome.RIGHT and not excused:
             raise CourseError(
                 f"{result.assignment}/{marks.notebook}.ipynb, cell `{marks.cell}`: the source's "
                 f"own answer fails this check, so no one was graded.\n{marks.message}"
             )
 
 
-def _imports(notebooks: list[Path], files: dict[str, Path]) -> list[str]:
+def _imports(cells: list[dict[str, Any]], files: dict[str, Path]) -> list[str]:
     """The modules that the provided cells import, for the template to have ready."""
     modules: list[str] = []
-    judged = False
-    for path in notebooks:
-        with suppress(ValueError, LookupError, TypeError, AttributeError):  # loading will say why
-            for cell in json.loads(path.read_bytes())["cells"]:
-                source = "".join(cell["source"])
-                judged |= "autograder.checks" in source
-                tree = parse(source) if role_of(cell) in (Role.PROVIDED, Role.FREE) else None
-                for node in tree.body if tree else []:
-                    if isinstance(node, ast.Import):
-                        modules += [alias.name for alias in node.names]
-                    elif isinstance(node, ast.ImportFrom) and node.module:
-                        modules.append(node.module)
-    # Another course's own modules may act when imported, or be the student's to change.
-    local = set() if judged else {name.partition("/")[0].removesuffix(".py") for name in files}
+    for cell in cells:
+        tree = parse(cell["source"]) if role_of(cell) in (Role.PROVIDED, Role.FREE) else None
+        for node in tree.body if tree else []:
+            if isinstance(node, ast.Import):
+                modules += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and node.module:
+                modules.append(node.module)
+    # In a plain nbgrader course, a helper may act when it is imported, or be the student's to edit.
+    is_plain = not any("autograder.checks" in cell["source"] for cell in cells)
+    local = {name.partition("/")[0].removesuffix(".py") for name in files if is_plain}
     return [m for m in dict.fromkeys(modules) if m.partition(".")[0] not in {*local, "solutions"}]

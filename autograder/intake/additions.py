@@ -36,14 +36,12 @@ def _spelled_out(source: str) -> list[tuple[str, ast.stmt, Statement]] | None:
     """Each statement with a spelling that ignores its layout and comments."""
     if (module := parse(source)) is None:
         return None
-    lines, found = source.split("\n"), []
+    found = []
     for node in module.body:
         statement = read_statement(node)
         try:
             spelling = ast.dump(node)
         except (RecursionError, ValueError):
             return None
-        if spelling.endswith("Constant(value=None))"):  # as a magic is parsed
-            spelling = lines[node.lineno - 1].strip()
         found.append((spelling, node, statement))
     return found

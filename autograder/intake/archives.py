@@ -27,7 +27,7 @@ def is_zip(name: str, start: bytes) -> bool:
 
 
 def zip_members(
-    name: str, file: Path | IO[bytes], most_members: int, most_mb: float
+    name: str, file: Path | IO[bytes], most_members: float, most_mb: float
 ) -> Iterator[tuple[str, bytes]]:
     """Each file's path and content. The whole listing is checked before the first is read."""
     try:

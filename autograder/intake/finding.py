@@ -36,6 +36,8 @@ class HandIn:
     identity: dict[str, str] = field(default_factory=dict)  # what an LMS knows the student by
     repairs: list[str] = field(default_factory=list)
     refused: str | None = None
+    origin: str = "imported"  # or "submitted", if it lay in nbgrader's folder of that name
+    conflict: str | None = None  # why it cannot be told whose work it is
 
 
 def name_of(path: Path) -> str:

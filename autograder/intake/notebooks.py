@@ -101,9 +101,9 @@ def _cells_of(document: dict[str, Any]) -> list[Any] | None:
     return None
 
 
-def _deeper_than(document: Any, limit: int) -> bool:
+def _deeper_than(document: Any, limit: float) -> bool:
     level = [document]
-    for _ in range(limit):
+    for _ in range(int(limit)):
         level = [
             inner
             for outer in level

@@ -11,7 +11,7 @@ from autograder.notebook.handout import Role, Slot
 from autograder.result import ExerciseResult, WrittenAnswer
 from autograder.sandbox.session import Ran
 
-from .notebook_run import Marking
+from .notebook_run import NotebookRun
 
 LOOK_ELSEWHERE = "Nothing here, but the student added cells elsewhere that may hold the answer."
 MARKUP = {ord(character): f"&#{ord(character)};" for character in "\n$\\`"}
@@ -21,14 +21,14 @@ MARK_SCHEME = re.compile(
 
 
 def autograded_notebook(
-    marking: Marking, exercises: list[ExerciseResult], written: list[WrittenAnswer]
+    run: NotebookRun, exercises: list[ExerciseResult], written: list[WrittenAnswer]
 ) -> dict[str, Any]:
-    ran = {id(done.step): done.ran for done in marking.executed}
+    ran = {id(done.step): done.ran for done in run.executed}
     results = {exercise.cell: exercise for exercise in exercises}
     answered = {answer.id for answer in written if answer.answered}
     cells: list[dict[str, Any]] = []
     seen = set()
-    for _, group in groupby(marking.notebook.steps, key=lambda step: step.slot or id(step)):
+    for _, group in groupby(run.notebook.steps, key=lambda step: step.slot or id(step)):
         steps = list(group)
         slot = steps[0].slot if steps[0].slot not in seen else None
         seen.add(slot)
@@ -40,7 +40,7 @@ def autograded_notebook(
         elif cell["cell_type"] == "code":
             cell["outputs"] = [o for step in steps for o in _outputs(ran.get(id(step), Ran()))]
         cells.append(cell | {"id": f"cell-{len(cells)}"})
-    metadata = marking.notebook.handout.metadata
+    metadata = run.notebook.handout.metadata
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 

@@ -1,4 +1,4 @@
-"""What an answer depends on, read from the code. It decides only whether to judge again."""
+"""What an answer depends on, read from the code. It tells when to judge again."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from autograder.notebook.statements import ANYTHING, statements
 
 
-class Reach:
+class Dependencies:
     """The names behind each name, in the cells that have run so far."""
 
     def __init__(self) -> None:

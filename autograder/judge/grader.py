@@ -2,22 +2,26 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from autograder.errors import CourseError, Held
 from autograder.exercises.assignment import Assignment
 from autograder.intake.submission import Submission, read_submission
 from autograder.intake.text import printable
-from autograder.result import Result
+from autograder.result import Result, Status
 from autograder.sandbox.isolation import isolation_of
 from autograder.sandbox.launcher import Sandbox
+from autograder.sandbox.session import Session
 from autograder.sandbox.watchdog import Clock
 
 from . import scoring
 from .autograded import autograded_notebook
-from .carried_errors import charge_mistakes_once
-from .notebook_run import Marking
+from .carried_errors import verdicts_with_corrections
+from .judging import judge_notebook
+from .notebook_run import NotebookRun, as_in_a_kernel, forgivingly
+from .part_checks import PartChecks
+from .plain_tests import PlainTest
 
 log = logging.getLogger("autograder")
 OUR_FAULT = (
@@ -30,7 +34,6 @@ OUR_FAULT = (
 class Graded:
     result: Result
     notebooks: dict[str, dict[str, Any]] = field(default_factory=dict)
-    settled: bool = True  # whether grading it again would give the same
 
 
 class Grader:
@@ -59,9 +62,10 @@ class Grader:
             return graded
 
     def hold(self, student: str, reason: str, settled: bool = False) -> Graded:
-        return Graded(self._result(student, "held", reason), settled=settled)
+        """`settled` means that the files are at fault, so grading them again would not help."""
+        return Graded(replace(self._result(student, Status.HELD, reason), settled=settled))
 
-    def _result(self, student: str, status: str, reason: str | None) -> Result:
+    def _result(self, student: str, status: Status, reason: str | None) -> Result:
         result = Result(
             student, self.assignment.name, status, reason, None, self.assignment.max_score
         )
@@ -76,25 +80,30 @@ class Grader:
             if name in assignment.editable_files
             or not (name in assignment.files or name.startswith("autograder/"))
         }
-        result, notebooks = self._result(student, "graded", None), {}
+        result, notebooks = self._result(student, Status.GRADED, None), {}
         result.repairs, result.flags = submission.repairs, submission.flags
         clock = Clock(self.sandbox.limits)
         for notebook in submission.notebooks:
             name = notebook.handout.name
             exercises = [e for e in assignment.exercises if e.notebook == name]
-            # Under nbgrader, a notebook may read what an earlier one wrote.
-            keep_files = assignment.is_plain and notebook is not submission.notebooks[-1]
-            marking = Marking(notebook, exercises, self.sandbox, files, clock, keep_files)
-            files |= marking.files_left
-            charge_mistakes_once(marking)
-            marks = [scoring.exercise_result(exercise, marking) for exercise in exercises]
+            parts = [part for exercise in exercises for part in exercise.parts]
+            with Session(self.sandbox, files, clock) as session:
+                run = NotebookRun(notebook, session, forgivingly if parts else as_in_a_kernel)
+                judgings = [(PartChecks if e.parts else PlainTest)(e, run) for e in exercises]
+                judged = judge_notebook(run, judgings)
+                # Under nbgrader, a notebook may read what an earlier one wrote.
+                if assignment.is_plain and notebook is not submission.notebooks[-1]:
+                    files = files | session.files_left()
+            verdicts = verdicts_with_corrections(run, parts, judged)
+            marks = [scoring.exercise_result(exercise, run, verdicts) for exercise in exercises]
             written = scoring.written_answers(notebook)
-            notebooks[name] = autograded_notebook(marking, marks, written)
+            notebooks[name] = autograded_notebook(run, marks, written)
             result.exercises += marks
             result.written += written
-            result.notes += scoring.notes(marking, marks)
-            result.flags += scoring.flags(marking)
-            self.guards = marking.session.guards or self.guards
+            result.notes += scoring.notes(run, marks)
+            result.flags += [flag for judging in judgings for flag in judging.flags()]
+            result.flags += scoring.flags(run)
+            self.guards = session.guards or self.guards
         result.score = round(sum(exercise.score for exercise in result.exercises), 4)
         result.isolation = isolation_of(self.guards)
         result = Result.from_json(_printable(result.to_json()) | {"student": student})

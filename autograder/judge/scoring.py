@@ -2,16 +2,18 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
 
 from autograder.exercises.assignment import Exercise
 from autograder.exercises.parts import Verdict
 from autograder.intake.align import Aligned
 from autograder.notebook.handout import Role
 from autograder.notebook.statements import answered_by
-from autograder.result import ExerciseResult, PartResult, WrittenAnswer
+from autograder.result import ExerciseResult, Outcome, PartResult, WrittenAnswer
 from autograder.student.words import shorten
 
-from .notebook_run import Marking
+from .judging import Markable
+from .notebook_run import NotebookRun
 
 MOST_NOTES = 10
 LONGEST_QUOTE = 6000
@@ -21,21 +23,25 @@ NAMES_THE_ANSWERS = re.compile(
 )
 
 
-def exercise_result(exercise: Exercise, marking: Marking) -> ExerciseResult:
+def exercise_result(
+    exercise: Exercise, run: NotebookRun, verdicts: Mapping[Markable, Verdict]
+) -> ExerciseResult:
     points = exercise.check.points
     weights = sum(part.weight for part in exercise.parts)
     parts = [
-        _part_result(part.label, points * part.weight / weights, marking.verdict(part))
+        _part_result(part.label, points * part.weight / weights, verdicts[part])
         for part in exercise.parts
-    ] or [_part_result(exercise.id, points, marking.verdict(exercise))]
-    lost = [part for part in parts if part.outcome != "right"]
+    ] or [_part_result(exercise.id, points, verdicts[exercise])]
+    lost = [part for part in parts if part.outcome != Outcome.RIGHT]
     score = round(sum(part.score for part in parts), 4) if lost else points
     if not lost:
-        outcome = "right"
-    elif any(part.outcome in ("right", "partial") for part in parts):
-        outcome = "partial"
+        outcome = Outcome.RIGHT
+    elif any(part.outcome in (Outcome.RIGHT, Outcome.PARTIAL) for part in parts):
+        outcome = Outcome.PARTIAL
     else:
-        outcome = next((p.outcome for p in lost if p.outcome != "unanswered"), "unanswered")
+        outcome = next(
+            (p.outcome for p in lost if p.outcome != Outcome.UNANSWERED), Outcome.UNANSWERED
+        )
     section = (exercise.answer or exercise.check).section
     messages = list(dict.fromkeys(part.message for part in parts if part.message))
     if lost and section:
@@ -43,7 +49,7 @@ def exercise_result(exercise: Exercise, marking: Marking) -> ExerciseResult:
     names = {name for part in exercise.parts for name in part.names}
     own = {
         id(done.step): done
-        for done in marking.executed
+        for done in run.executed
         if done.step.own
         and (
             done.step.slot is exercise.answer
@@ -107,27 +113,24 @@ def written_answers(notebook: Aligned) -> list[WrittenAnswer]:
     return answers
 
 
-def notes(marking: Marking, exercises: list[ExerciseResult]) -> list[str]:
+def notes(run: NotebookRun, exercises: list[ExerciseResult]) -> list[str]:
     """What went wrong without costing a mark, or without being the cause of a lost one."""
     told = "\n".join(exercise.message for exercise in exercises)
     errors = [
         str(error)
-        for done in {id(done.step): done for done in marking.executed if done.step.own}.values()
+        for done in {id(done.step): done for done in run.executed if done.step.own}.values()
         for error in done.ran.errors
         if getattr(error, "kind", "") != "NotImplementedError" and str(error) not in told
     ]
-    return list(dict.fromkeys(errors + marking.session.notes["warnings"]))[:MOST_NOTES]
+    return list(dict.fromkeys(errors + run.session.notes["warnings"]))[:MOST_NOTES]
 
 
-def flags(marking: Marking) -> list[str]:
-    code = [done.step.text for done in marking.executed if done.step.own]
-    reached = marking.session.notes["reached"] or [
+def flags(run: NotebookRun) -> list[str]:
+    code = [done.step.text for done in run.executed if done.step.own]
+    reached = run.session.notes["reached"] or [
         match[1] for text in code if (match := NAMES_THE_ANSWERS.search(text))
     ]
-    found = [f"`{name}` is given different answers in different cells." for name in marking.hedged]
-    if reached:
-        found.append(
-            f"The code refers to `{reached[0]}`, which students are not given. "
-            "It may be worth a look."
-        )
-    return found
+    return [
+        f"The code refers to `{path}`, which students are not given. It may be worth a look."
+        for path in reached[:1]
+    ]

@@ -18,7 +18,6 @@ from nbgrader.nbgraderformat import MetadataValidator
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.exercises.assignment import Assignment, Exercise
-from autograder.exercises.functions import Function
 from autograder.exercises.hidden import declared_parts
 from autograder.exercises.parts import Part
 from autograder.intake.align import lines_of
@@ -134,8 +133,7 @@ def _declare(cell: NotebookNode, hidden: str, course: Course) -> list[Part]:
     if not parts:
         raise CourseError("it never calls grade(...) with a part, so nothing could fail it")
     for part in parts:
-        if isinstance(part, Function):
-            part.prepare()
+        part.prepare()
     return parts
 
 

@@ -77,7 +77,7 @@ def function_source(function: Callable[..., Any], name: str, notebook_names: set
 
 
 def _public_name(value: Any) -> tuple[str, str]:
-    """Found by identity: some callables, such as scipy's distributions, have no name."""
+    """It is looked for by identity, since some callables, such as SciPy's, have no name."""
     pieces = getattr(value, "__module__", type(value).__module__).split(".")
     for count in range(1, len(pieces) + 1):
         module = ".".join(pieces[:count])

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from autograder.exercises.assignment import Assignment
-from autograder.exercises.functions import Function
-from autograder.exercises.parts import Example, Part
+from autograder.exercises.parts import Part
 from autograder.notebook.handout import Role, Slot
 from autograder.notebook.statements import bound_by, parse
 
@@ -81,10 +80,12 @@ def _model(slot: Slot) -> str:
 
 
 def _code_for(part: Part, answer: Any, notebook_names: set[str]) -> str:
-    if isinstance(part, Function):
-        return function_source(answer, part.label, notebook_names)
-    values = answer if isinstance(part, Example) and len(part.names) > 1 else [answer]
-    return "\n".join(f"{n} = {literal(v)}" for n, v in zip(part.names, values, strict=True))
+    return "\n".join(
+        function_source(value, name, notebook_names)
+        if callable(value)
+        else f"{name} = {literal(value)}"
+        for name, value in part.bindings(answer).items()
+    )
 
 
 def _replace(text: str, names: tuple[str, ...], code: str) -> str:

@@ -9,11 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 ANYTHING = "*"  # bound by `import *`, `%run` and the like
-TIMING_MAGIC = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
-MAGIC = re.compile(
-    r"^([ \t]*)(?:(\w+ *= *)[!%].*|(?:!(?!=)|%+[a-zA-Z]|\?).*|[\w.]+\?\??[ \t]*)$", re.MULTILINE
-)
-PROMPT = re.compile(r"^(?:>>>|\.\.\.(?= |$)|In \[\d+\]:| {3,}\.\.\.:) ?", re.MULTILINE)
+MOST_REPARSED = 2_000_000  # characters, since a cell is parsed again after each of its magics
 BINDS_ANYTHING = re.compile(r"%run\b|\bexec\(|\bglobals\(\)|\bimport\s+\*")
 LOOKS_BOUND = re.compile(r"^(?:def +(\w+)|(\w+) *=)", re.MULTILINE)
 MOST_REMEMBERED = 8192  # above the limit on cells, or each pass would parse them all again
@@ -30,16 +26,42 @@ class Statement:
 
 
 def parse(source: str) -> ast.Module | None:
-    text = textwrap.dedent(source)
-    text = PROMPT.sub("", text) if text.lstrip().startswith((">>>", "In [")) else text
-    as_ipython_reads = MAGIC.sub(r"\1\2None", TIMING_MAGIC.sub(r"\1", text))
-    for python in dict.fromkeys([source, as_ipython_reads]):
+    """As IPython reads the cell, but with every line left at its number. None if it cannot."""
+    for tried in range(2 + MOST_REPARSED // (len(source) + 1000)):
         try:
             with warnings.catch_warnings(action="ignore"):
-                return ast.parse(python)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            continue
+                return ast.parse(source)
+        except SyntaxError as error:
+            python = _translated(source, error.lineno or 1) if tried else _without_prompts(source)
+            if tried and python == source:
+                break
+            source = python
+        except (ValueError, RecursionError, MemoryError):
+            break
     return None
+
+
+def _without_prompts(source: str) -> str:
+    from IPython.core.inputtransformer2 import classic_prompt, ipython_prompt
+
+    text = textwrap.dedent(source)
+    lines = text.lstrip("\n").splitlines(keepends=True)
+    return text.removesuffix("".join(lines)) + "".join(ipython_prompt(classic_prompt(lines)))
+
+
+def _translated(source: str, number: int) -> str:
+    """IPython translates only the line that Python refused, since it would drop or join others."""
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    lines = source.split("\n")
+    code = "".join(lines[number - 1 : number]).strip()
+    if code.startswith("%time "):  # the statement that it times binds names as usual
+        python = code.removeprefix("%time ").lstrip()
+    else:
+        python = TransformerManager().transform_cell(code).strip()
+    if code and "\n" not in python:
+        lines[number - 1] = lines[number - 1].replace(code, python)
+    return "\n".join(lines)
 
 
 @lru_cache(MOST_REMEMBERED)
@@ -102,6 +124,7 @@ def read_statement(statement: ast.stmt) -> Statement:
             binds.update(node.names)
     if isinstance(statement, DEFINITIONS):
         reads -= local
+    changes.discard("get_ipython")  # which every magic is translated to
     first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
     lines = range(first - 1, statement.end_lineno or statement.lineno)
     return Statement(

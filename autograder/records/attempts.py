@@ -3,19 +3,18 @@
 import hashlib
 import json
 import logging
-import os
-import shutil
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
-from autograder.course.files import write_whole
+from autograder.course.files import draft_of, write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError, Held
 from autograder.intake.finding import HandIn, files_in
 from autograder.intake.times import parse_zone
 from autograder.limits import MEGABYTE, Limits
+from autograder.validation import checker_of
 
 log = logging.getLogger("autograder")
 FORMAT = 1
@@ -40,7 +39,7 @@ class Attempt:
 
     @property
     def is_stamped(self) -> bool:
-        """With an LMS's own wording of its time, which names no zone and may be unreadable."""
+        """Whether its time comes from an LMS's file name, which has no zone and may be odd."""
         return bool(self.identity.get("stamp"))
 
     def read(self) -> dict[str, bytes]:
@@ -49,11 +48,11 @@ class Attempt:
         return {n: f.read_bytes() if isinstance(f, Path) else f for n, f in self.files.items()}
 
     def packed(self) -> "Attempt":
-        """With its files' contents, for a machine that does not share our disk."""
+        """A copy that holds its files' contents, for a machine that does not share our disk."""
         return self if self.refused else replace(self, files=self.read())
 
 
-def attempt_from(hand_in: HandIn, origin: str, limits: Limits) -> Attempt:
+def attempt_from(hand_in: HandIn, limits: Limits) -> Attempt:
     digest = hashlib.sha256()
     refused = hand_in.refused
     try:
@@ -70,7 +69,7 @@ def attempt_from(hand_in: HandIn, origin: str, limits: Limits) -> Attempt:
     return Attempt(
         0,
         digest.hexdigest(),
-        origin,
+        hand_in.origin,
         time,
         hand_in.late,
         hand_in.identity,
@@ -164,14 +163,13 @@ class Attempts:
         return attempt.number
 
     def _set_zone(self, attempt: Attempt) -> Attempt:
-        """At every reading, since the course's zone may be set or mended after an import."""
+        """The zone is applied at every reading, since it may be set or mended after an import."""
         if attempt.is_stamped and attempt.when:
             attempt.time = attempt.when.replace(tzinfo=parse_zone(self._zone)).isoformat()
         return attempt
 
     def _store(self, student: str, attempt: Attempt) -> Attempt:
-        draft = self.folder / student / f".draft-{os.getpid()}"
-        shutil.rmtree(draft, ignore_errors=True)
+        draft = draft_of(self.folder / student / str(attempt.number))
         (draft / "files").mkdir(parents=True)
         for name, content in ({} if attempt.refused else attempt.read()).items():
             (draft / "files" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -184,6 +182,7 @@ class Attempts:
             record = json.loads(path.read_bytes())
             if record.pop("format") > FORMAT:
                 raise CourseError(f"{path} was written by a newer autograder. Upgrade it.")
-            return self._set_zone(Attempt(**record, files=files_in(path.with_name("files"))))
+            attempt = checker_of(Attempt).validate_python(record)
+            return self._set_zone(replace(attempt, files=files_in(path.with_name("files"))))
         except (ValueError, LookupError, TypeError):
             raise CourseError(f"{path} is damaged. Restore it from a backup.") from None

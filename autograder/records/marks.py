@@ -1,99 +1,217 @@
-"""Reads what people have put in the gradebook: manual marks and comments.
+"""The one store for an assignment's marks, automatic and manual. Any thread may use it.
 
-Plain SQL on nbgrader's tables, because importing nbgrader takes longer than an unchanged class.
+A student's Result is kept in results/<assignment>/<student>.json. Its scores are also written to
+nbgrader's gradebook, beside the manual marks, so that formgrader shows the same.
 """
 
+import json
 import logging
-import sqlite3
-import time
-from collections.abc import Callable
-from contextlib import closing
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, TypeVar
+import uuid
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager
+from datetime import UTC, datetime
+from typing import Any
 
+from sqlalchemy import Connection, Select, TableClause, bindparam, insert, select, update
+
+from autograder.course.files import one_writer_at_a_time, write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
+from autograder.result import Result
 
-T = TypeVar("T")
-Cell = tuple[str, str]  # the notebook's name, and the cell's id
+from . import gradebook
+from .gradebook import (
+    ASSIGNMENTS,
+    CELLS,
+    COMMENTS,
+    GRADES,
+    HANDED_IN,
+    NOTEBOOKS,
+    STUDENTS,
+    SUBMISSIONS,
+)
+from .policy import Policy
+from .roster import Student, roster, safe_name
+from .totals import Cell, ManualMarks, Standing, outdated_marks
+
 log = logging.getLogger("autograder")
-PATIENCE = 120  # seconds to wait for whoever has the gradebook locked
-
-OF_ASSIGNMENT = """
-    JOIN base_cell cell ON cell.id = entry.cell_id
-    JOIN notebook ON notebook.id = cell.notebook_id
-    JOIN submitted_notebook handed ON handed.id = entry.notebook_id
-    JOIN submitted_assignment submission ON submission.id = handed.assignment_id
-    JOIN assignment ON assignment.id = submission.assignment_id AND assignment.name = :assignment
-"""
-WHOSE = "SELECT submission.student_id, notebook.name, cell.name"
+MOST_NAMED = 500  # students in one query; for more, the whole class is read
 
 
-@dataclass
-class Marks:
-    """What a marker entered for one student."""
+class MarkStore:
+    def __init__(self, course: Course, assignment: str) -> None:
+        self.course, self.assignment = course, assignment
+        self.folder = course.folder("results") / assignment
 
-    scores: dict[Cell, float] = field(default_factory=dict)
-    extra_credit: dict[Cell, float] = field(default_factory=dict)
-    comments: dict[Cell, str] = field(default_factory=dict)
-    unresolved: dict[Cell, float] = field(default_factory=dict)  # scores up for review
+    def locked(self) -> AbstractContextManager[None]:
+        return one_writer_at_a_time(self.folder)
 
-
-def sqlite_path(course: Course) -> Path | None:
-    url = course.db_url
-    return course.root / url.removeprefix("sqlite:///") if url.startswith("sqlite:///") else None
-
-
-def patiently(work: Callable[[], T]) -> T:
-    """Do the work, again and again while another program has the gradebook locked."""
-    started, told = time.monotonic(), False
-    while True:
+    def result(self, student: str) -> Result | None:
+        path = self.folder / f"{student}.json"
         try:
-            return work()
-        except Exception as error:
-            cause = getattr(error, "orig", error)
-            if not isinstance(cause, sqlite3.DatabaseError):
-                raise
-            if "locked" not in str(cause) or time.monotonic() - started > PATIENCE:
-                raise CourseError(f"The gradebook cannot be used: {cause}.") from None
-        if not told:
-            log.warning("The gradebook is locked by another program. Waiting for it.")
-            told = True
-        time.sleep(0.2)
+            return Result.from_json(json.loads(path.read_bytes())) if path.exists() else None
+        except (ValueError, LookupError, TypeError):
+            raise CourseError(f"{path} is damaged. Delete it, and grade again.") from None
+
+    def standings(self, students: Collection[str] | None = None) -> Iterator[Standing]:
+        """Of those among the students who have a result. By default, of the whole class."""
+        manual, policy = self.manual_marks(students), Policy.of(self.course, self.assignment)
+        everyone = (path.stem for path in self.folder.glob("*.json"))
+        for student in sorted(everyone if students is None else students):
+            if result := self.result(student):
+                yield Standing(result, manual[student], policy)
+
+    def standing(self, student: str) -> Standing | None:
+        return next(self.standings([student]), None)
+
+    def manual_marks(self, students: Collection[str] | None = None) -> dict[str, ManualMarks]:
+        marks: dict[str, ManualMarks] = defaultdict(ManualMarks)
+        score, extra, review = GRADES.c["manual_score", "extra_credit", "needs_manual_grade"]
+        query = self._entries(GRADES, students).add_columns(score, extra, review)
+        for row in gradebook.rows(
+            self.course, query.where(score.is_not(None) | extra.is_not(None))
+        ):
+            own, cell = marks[row.student_id], (row.notebook, row.cell)
+            if row.manual_score is not None:
+                own.scores[cell] = row.manual_score
+                if row.needs_manual_grade:
+                    own.unresolved[cell] = row.manual_score
+            if row.extra_credit is not None:
+                own.extra_credit[cell] = row.extra_credit
+        comment = COMMENTS.c.manual_comment
+        query = self._entries(COMMENTS, students).add_columns(comment).where(comment.is_not(None))
+        for row in gradebook.rows(self.course, query):
+            marks[row.student_id].comments[row.notebook, row.cell] = row.manual_comment
+        return marks
+
+    def in_gradebook(self, students: Collection[str]) -> set[str]:
+        query = self._entries(GRADES, students).where(GRADES.c.auto_score.is_not(None))
+        query = query.with_only_columns(SUBMISSIONS.c.student_id).order_by(None).distinct()
+        return {student for (student,) in gradebook.rows(self.course, query)}
+
+    def mark_by_hand(self, student: str, cell: Cell, score: float, comment: str = "") -> None:
+        """Enter a marker's score and comment, as formgrader does."""
+        changes: dict[TableClause, dict[str, Any]] = {
+            GRADES: {"manual_score": score, "needs_manual_grade": False}
+        }
+        changes |= {COMMENTS: {"manual_comment": comment}} if comment else {}
+        with self.locked(), gradebook.transaction(self.course, write=True) as book:
+            for table, values in changes.items():
+                entries = book.execute(self._entries(table, [student]).add_columns(table.c.id))
+                found = [row.id for row in entries if (row.notebook, row.cell) == cell]
+                if not found:
+                    raise CourseError(f"{student} has no cell `{cell[1]}` that takes this mark.")
+                book.execute(update(table).where(table.c.id == found[0]), values)
+
+    def record(self, results: Sequence[Result]) -> None:
+        """Store automatic marks, once `record_cells` has entered the assignment.
+
+        Manual marks are never changed, and a held result leaves the student's marks as they were.
+        """
+        with self.locked():
+            manual = self.manual_marks([result.student for result in results])
+            for result in results:
+                self._compare_with_last(result, manual[result.student])
+            listed = roster(self.course)
+            with gradebook.transaction(self.course, write=True) as book:
+                cells = book.execute(self._cells()).all()
+                for result in results:
+                    name = safe_name(result.identity.get("name", ""))[:128]
+                    student = listed.get(result.student) or Student(result.student, name)
+                    details = {name: value for name, value in vars(student).items() if value}
+                    _put(book, STUDENTS, {"id": result.student}, details)
+                    if not result.held:
+                        _put_scores(book, result, cells)
+            # These go last: until a student's file is there, the next run grades them again.
+            for result in results:
+                write_whole(self.folder / f"{result.student}.json", json.dumps(result.to_json()))
+
+    def _compare_with_last(self, result: Result, manual: ManualMarks) -> None:
+        last = self.result(result.student)
+        last_good = last.last_good if last and last.held else last
+        if result.held:
+            result.last_good = last_good
+        elif last_good:
+            result.outdated_marks = outdated_marks(result, last_good, manual)
+            if result.outdated_marks:
+                log.warning("%s has changed an answer that was marked by hand.", result.student)
+
+    def _cells(self) -> Select:
+        return (
+            select(NOTEBOOKS.c.name.label("notebook"), NOTEBOOKS.c.assignment_id, CELLS)
+            .join_from(CELLS, NOTEBOOKS, NOTEBOOKS.c.id == CELLS.c.notebook_id)
+            .join(ASSIGNMENTS, ASSIGNMENTS.c.id == NOTEBOOKS.c.assignment_id)
+            .where(ASSIGNMENTS.c.name == self.assignment)
+        )
+
+    def _entries(self, table: TableClause, students: Collection[str] | None) -> Select:
+        """The student, notebook and cell of each grade, or of each comment."""
+        whose = SUBMISSIONS.c.student_id, NOTEBOOKS.c.name.label("notebook")
+        query = (
+            self._cells()
+            .join(table, table.c.cell_id == CELLS.c.id)
+            .join(HANDED_IN, HANDED_IN.c.id == table.c.notebook_id)
+            .join(SUBMISSIONS, SUBMISSIONS.c.id == HANDED_IN.c.assignment_id)
+            .with_only_columns(*whose, CELLS.c.name.label("cell"))
+            .order_by(NOTEBOOKS.c.name, CELLS.c.name)
+        )
+        is_few = students is not None and len(students) <= MOST_NAMED
+        return query.where(SUBMISSIONS.c.student_id.in_(students or ())) if is_few else query
 
 
-def query(course: Course, sql: str, **values: str) -> list[Any]:
-    path = sqlite_path(course)
-    if path is None:
-        import sqlalchemy
+def _put_scores(book: Connection, result: Result, cells: Sequence[Any]) -> None:
+    if not cells:
+        raise CourseError(f"The gradebook has no cells of {result.assignment} to put marks in.")
+    when = result.submitted_at and datetime.fromisoformat(result.submitted_at)
+    submission = _put(
+        book,
+        SUBMISSIONS,
+        {"assignment_id": cells[0].assignment_id, "student_id": result.student},
+        {"timestamp": when.astimezone(UTC).replace(tzinfo=None) if when else None},
+    )
+    blank = {(w.notebook, w.id): 0.0 for w in result.written if not w.answered}
+    scores = {(e.notebook, e.cell): e.score for e in result.exercises} | blank
+    outdated = {(mark.notebook, mark.cell) for mark in result.outdated_marks}
+    for notebook in {cell.notebook_id for cell in cells}:
+        key = {"assignment_id": submission, "notebook_id": notebook}
+        handed = _put(book, HANDED_IN, key, {"flagged": True} if result.flags else {})
+        grades, comments, review = {}, {}, []
+        for cell in (cell for cell in cells if cell.notebook_id == notebook):
+            name = cell.notebook, cell.name
+            if cell.type != "SolutionCell":
+                waits = name not in scores
+                grades[cell.id] = {"auto_score": scores.get(name), "needs_manual_grade": waits}
+                review += [cell.id] * (name in outdated)
+            if cell.type != "GradeCell":
+                comments[cell.id] = {"auto_comment": "No response." if name in blank else None}
+        _put_all(book, GRADES, handed, grades)
+        _put_all(book, COMMENTS, handed, comments)
+        marked = (GRADES.c.notebook_id == handed) & GRADES.c.manual_score.is_not(None)
+        is_outdated = GRADES.c.cell_id.in_(review)
+        book.execute(update(GRADES).where(marked).values(needs_manual_grade=is_outdated))
 
-        engine = sqlalchemy.create_engine(course.db_url, poolclass=sqlalchemy.NullPool)
-        with engine.connect() as server:
-            exists = sqlalchemy.inspect(server).has_table("grade")
-            return list(server.execute(sqlalchemy.text(sql), values)) if exists else []
-    if not path.exists() or not path.stat().st_size:
-        return []
-    with closing(sqlite3.connect(path, timeout=1)) as database:
-        return patiently(lambda: database.execute(sql, values).fetchall())
+
+def _put(book: Connection, table: TableClause, key: dict[str, str], values: dict[str, Any]) -> str:
+    found = book.execute(select(table.c.id).filter_by(**key)).scalar()
+    if found is None:
+        unflagged = {"flagged": False} if table is HANDED_IN else {}
+        book.execute(insert(table), {"id": (found := uuid.uuid4().hex)} | unflagged | key | values)
+    elif values:
+        book.execute(update(table).filter_by(id=found), values)
+    return found
 
 
-def recorded_students(course: Course, assignment: str) -> set[str]:
-    sql = f"SELECT DISTINCT submission.student_id FROM grade entry {OF_ASSIGNMENT}"
-    rows = query(course, f"{sql} WHERE entry.auto_score IS NOT NULL", assignment=assignment)
-    return {student for (student,) in rows}
-
-
-def manual_marks(course: Course, assignment: str) -> dict[str, Marks]:
-    marks: dict[str, Marks] = {}
-    for table, column, kind, condition in [
-        ("grade", "manual_score", "scores", ""),
-        ("grade", "manual_score", "unresolved", "AND entry.needs_manual_grade"),
-        ("grade", "extra_credit", "extra_credit", ""),
-        ("comment", "manual_comment", "comments", ""),
-    ]:
-        sql = f"{WHOSE}, entry.{column} FROM {table} entry {OF_ASSIGNMENT}"
-        sql += f" WHERE entry.{column} IS NOT NULL {condition} ORDER BY 1, 2, 3"
-        for student, notebook, cell, value in query(course, sql, assignment=assignment):
-            getattr(marks.setdefault(student, Marks()), kind)[notebook, cell] = value
-    return marks
+def _put_all(book: Connection, table: TableClause, handed: str, values: dict[str, Any]) -> None:
+    """One grade or comment for each cell of a notebook that was handed in."""
+    query = select(table.c.cell_id, table.c.id).filter_by(notebook_id=handed)
+    existing = {row.cell_id: row.id for row in book.execute(query)}
+    new = [
+        {"id": uuid.uuid4().hex, "notebook_id": handed, "cell_id": cell, **columns}
+        for cell, columns in values.items()
+        if cell not in existing
+    ]
+    if new:
+        book.execute(insert(table), new)
+    if old := [{"row": existing[cell], **values[cell]} for cell in values.keys() & existing.keys()]:
+        book.execute(update(table).where(table.c.id == bindparam("row")), old)

@@ -5,34 +5,36 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
+
+from annotated_types import Interval
+from sqlalchemy import select
 
 from autograder.course.settings import Course, did_you_mean
 from autograder.errors import CourseError
 from autograder.intake.times import parse_time, parse_zone
 
 from .attempts import Attempt
-from .marks import query
+from .gradebook import ASSIGNMENTS, SUBMISSIONS, rows
 from .roster import plain_id
 
 Pick = Literal["best", "first readable"]
-ATTEMPT_RULES = ("latest", "latest-on-time", "best")
-# Each setting's type, and what to say when it has another.
-SETTINGS: dict[str, tuple[Any, str]] = {
-    "timezone": (str, 'a name such as "Europe/Paris"'),
-    "deadlines": (dict, 'like {"assignment": "2027-01-15 23:59"}'),
-    "extensions": (dict, 'like {"assignment": {"student": "2027-01-18 23:59"}}'),
-    "late_penalty_per_day": (int | float, "a share from 0 to 1"),
-    "attempt": (str, f"one of {', '.join(ATTEMPT_RULES)}"),
-    "max_attempts": (int | None, "a whole number above zero"),
-    "written_answers": (bool, "True or False"),
-}
-GRANTED_IN_FORMGRADER = """
-    SELECT assignment.duedate, submission.student_id, submission.extension FROM assignment
-    LEFT JOIN submitted_assignment submission
-        ON submission.assignment_id = assignment.id AND submission.extension IS NOT NULL
-    WHERE assignment.name = :assignment
-"""
+
+
+class PolicySettings:
+    """What may be set as `c.Policy.<name>`."""
+
+    timezone: Annotated[str, 'a name such as "Europe/Paris"']
+    deadlines: Annotated[dict[Any, Any], 'like {"assignment": "2027-01-15 23:59"}']
+    extensions: Annotated[
+        dict[Any, dict[Any, Any]], 'like {"assignment": {"student": "2027-01-18 23:59"}}'
+    ]
+    late_penalty_per_day: Annotated[float, Interval(ge=0, le=1), "a share from 0 to 1"]
+    attempt: Annotated[
+        Literal["latest", "latest-on-time", "best"], "one of latest, latest-on-time, best"
+    ]
+    max_attempts: Annotated[int, Interval(gt=0), "a whole number above zero"]
+    written_answers: Annotated[bool, "True or False"]
 
 
 @dataclass(frozen=True)
@@ -107,20 +109,12 @@ def check_policy(course: Course) -> None:
         _deadline(time, settings.get("timezone"), setting)
 
 
-@lru_cache(maxsize=4)  # the service's last good settings then stay good, whatever leaves source/
+# Remembered, so that the service's last good settings stay good when an assignment is removed.
+@lru_cache(maxsize=4)
 def _checked_settings(course: Course) -> Mapping[str, Any]:
-    settings = course.section("Policy", list(SETTINGS))
-    for name, value in settings.items():
-        kind, wanted = SETTINGS[name]
-        if (
-            not isinstance(value, kind)
-            or (name == "attempt" and value not in ATTEMPT_RULES)
-            or (name == "max_attempts" and value is not None and value < 1)
-            or (name == "late_penalty_per_day" and not 0 <= value <= 1)
-            or (name == "extensions" and not all(isinstance(v, dict) for v in value.values()))
-        ):
-            raise CourseError(f"c.Policy.{name} must be {wanted}, not {value!r}.")
-        for assignment in set(value if kind is dict else ()) - set(course.assignments):
+    settings = course.section("Policy", PolicySettings)
+    for name in ("deadlines", "extensions"):
+        for assignment in settings.get(name, {}).keys() - set(course.assignments):
             hint = did_you_mean(str(assignment), course.assignments)
             raise CourseError(
                 f"c.Policy.{name} names {assignment!r}, which is no assignment.{hint}"
@@ -148,14 +142,13 @@ def _end_of_minute(time: datetime) -> datetime:
 def _from_gradebook(
     course: Course, assignment: str
 ) -> tuple[datetime | None, dict[str, timedelta]]:
-    def as_time(value: Any) -> datetime:
-        return datetime.fromisoformat(str(value)).replace(tzinfo=UTC)
-
-    rows = query(course, GRANTED_IN_FORMGRADER, assignment=assignment)
-    epoch = datetime.fromtimestamp(0, UTC)  # SQLite keeps a length of time as a date after this
-    granted = {
-        student: extra if isinstance(extra, timedelta) else as_time(extra) - epoch
-        for _, student, extra in rows
-        if student
-    }
-    return _end_of_minute(as_time(rows[0][0])) if rows and rows[0][0] else None, granted
+    """The due date that was set in formgrader, and the extensions that were granted there."""
+    is_granted = (SUBMISSIONS.c.assignment_id == ASSIGNMENTS.c.id) & (
+        SUBMISSIONS.c.extension.is_not(None)
+    )
+    query = select(ASSIGNMENTS.c.duedate, SUBMISSIONS.c.student_id, SUBMISSIONS.c.extension)
+    query = query.outerjoin_from(ASSIGNMENTS, SUBMISSIONS, is_granted)
+    found = rows(course, query.where(ASSIGNMENTS.c.name == assignment))
+    due = found[0].duedate if found else None
+    granted = {student: extra for _, student, extra in found if student}
+    return due and _end_of_minute(due.replace(tzinfo=UTC)), granted

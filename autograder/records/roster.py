@@ -5,11 +5,13 @@ import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sqlalchemy import select
+
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.intake.tables import plain_heading, read_table
 
-from .marks import query
+from .gradebook import STUDENTS, rows
 
 ROSTER = "roster.csv"
 LONGEST_ID = 128  # nbgrader's column
@@ -51,8 +53,7 @@ def usable_id(student: str) -> str:
 
 
 def roster(course: Course) -> dict[str, Student]:
-    rows = query(course, "SELECT id, first_name, last_name, email, lms_user_id FROM student")
-    students = {row[0]: Student(*row) for row in rows}
+    students = {row.id: Student(*row) for row in rows(course, select(STUDENTS))}
     listed = read_roster(course.root / ROSTER) if (course.root / ROSTER).exists() else {}
     # Someone who was graded before the roster came keeps the id under which the marks are.
     earlier = {plain_id(id): id for id in students if id not in listed}

@@ -1,20 +1,29 @@
 """A student's standing: the machine's marks and the marker's, put together."""
 
-from collections.abc import Iterator
+import hashlib
 from dataclasses import dataclass, field
 
-from autograder.course.settings import Course
 from autograder.result import OutdatedMark, Result, WrittenAnswer
 
-from .marks import Cell, Marks, manual_marks
 from .policy import Policy
-from .results import Results
+
+Cell = tuple[str, str]  # the notebook's name, and the cell's id
+
+
+@dataclass
+class ManualMarks:
+    """What a marker entered for one student."""
+
+    scores: dict[Cell, float] = field(default_factory=dict)
+    extra_credit: dict[Cell, float] = field(default_factory=dict)
+    comments: dict[Cell, str] = field(default_factory=dict)
+    unresolved: dict[Cell, float] = field(default_factory=dict)  # scores up for review
 
 
 @dataclass(frozen=True)
 class Standing:
     result: Result
-    marks: Marks = field(default_factory=Marks)
+    marks: ManualMarks = field(default_factory=ManualMarks)
     policy: Policy = Policy()
 
     @property
@@ -74,7 +83,7 @@ class Standing:
 
     @property
     def total(self) -> float | None:
-        """So far. A held submission has no total, which is not the same as zero."""
+        """The marks given so far. A held submission has no total, which is not the same as zero."""
         return None if self.result.held else round(self.before_penalty - self.penalty, 4)
 
     @property
@@ -82,8 +91,25 @@ class Standing:
         return self.result.max_score + sum(answer.max_score for answer in self.written_answers)
 
 
-def standings(course: Course, assignment: str, only: str | None = None) -> Iterator[Standing]:
-    marks = manual_marks(course, assignment)
-    results, policy = Results(course, assignment), Policy.of(course, assignment)
-    for result in results if only is None else filter(None, [results.get(only)]):
-        yield Standing(result, marks.get(result.student, Marks()), policy)
+def outdated_marks(result: Result, last: Result, marks: ManualMarks) -> list[OutdatedMark]:
+    """The manual marks whose answers have changed since `last`, the result that was marked."""
+    still = {(mark.notebook, mark.cell): mark for mark in Standing(last, marks).outdated}
+    before, now = _answers(last), _answers(result)
+    found = []
+    for cell, score in marks.scores.items():
+        if cell in still:
+            mark = still[cell]
+        elif last.digest != result.digest and cell in before:
+            mark = OutdatedMark(*cell, score, before[cell])
+        else:
+            continue  # a regrade keeps every mark
+        if now.get(cell, mark.answer) != mark.answer:
+            found.append(mark)
+    return found
+
+
+def _answers(result: Result) -> dict[Cell, str]:
+    return {(written.notebook, written.id): written.digest for written in result.written} | {
+        (e.notebook, e.cell): hashlib.sha256(repr((e.code, e.score)).encode()).hexdigest()[:20]
+        for e in result.exercises
+    }

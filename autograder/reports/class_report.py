@@ -9,8 +9,9 @@ from urllib.parse import quote
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.records.totals import Standing, standings
-from autograder.result import ExerciseResult, PartResult
+from autograder.records.marks import MarkStore
+from autograder.records.totals import Standing
+from autograder.result import ExerciseResult, Outcome, PartResult
 
 from .feedback import feedback_paths
 from .pages import pages
@@ -92,9 +93,9 @@ class Report:
             question = self.questions.setdefault(key, blank)
             question.scores.append(score)
             question.others.append(round(total - score, 4))
-            question.unanswered += exercise.outcome == "unanswered"
+            question.unanswered += exercise.outcome == Outcome.UNANSWERED
             for part in exercise.parts:
-                if part.outcome not in ("right", "unanswered"):
+                if part.outcome not in (Outcome.RIGHT, Outcome.UNANSWERED):
                     groups = self.known if part.mistake else self.unknown
                     way = (*key, part.name, part.mistake or part.behaviour or part.message)
                     groups.setdefault(way, Group(exercise, part)).students.append(person())
@@ -115,9 +116,11 @@ class Report:
 
 def class_report(course: Course, assignment: str) -> Report:
     report, first = Report(assignment), course.notebooks(assignment)[0].stem
-    for standing in standings(course, assignment):
+    for standing in MarkStore(course, assignment).standings():
         (page,) = feedback_paths(course, assignment, standing.result.student, [first])
-        report.add(standing, quote(os.path.relpath(page, course.folder("reports"))))
+        report.add(
+            standing, quote(Path(os.path.relpath(page, course.folder("reports"))).as_posix())
+        )
     if not report.scores and not report.held:
         raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
     return report

@@ -1,9 +1,11 @@
 """A student's feedback page. It is made from the Result alone, so no hidden cell can reach it."""
 
 import hashlib
+from functools import cache
 from pathlib import Path
 
 from autograder.course.files import write_whole
+from autograder.course.fingerprint import digest_of
 from autograder.course.settings import Course
 from autograder.records.totals import Standing
 
@@ -33,9 +35,15 @@ def write_feedback(paths: list[Path], standing: Standing, only_if_stale: bool = 
 
 
 def _edition(standing: Standing) -> str:
+    """A digest of all that the page shows. It stands in the page's first lines."""
     totals = (standing.total, standing.maximum, standing.days_late)
-    basis = (standing.result.fingerprint, standing.marks, totals)
+    basis = (standing.result.basis, standing.result.settled, standing.marks, totals, _design())
     return hashlib.sha256(repr(basis).encode()).hexdigest()[:20]
+
+
+@cache
+def _design() -> str:
+    return digest_of({path.name: path for path in Path(__file__).with_name("templates").iterdir()})
 
 
 def _is_current(path: Path, standing: Standing) -> bool:

@@ -17,7 +17,7 @@ import numpy as np
 
 from .outcomes import OUT_OF_MEMORY, call_on_copy
 from .own_form import in_own_form
-from .remote import Asker, Channel, Owner
+from .remote import Asker, ChildsChannel, Owner
 from .shell import Outputs, Shell, Stream
 
 ANSWER_PATHS = re.compile(r"(^|/)(solutions(/|$)|source/.*\.ipynb$|gradebook\.db)")
@@ -26,9 +26,9 @@ MOST_NOTES = 5
 
 class Child(Owner):
     def __init__(self, shell: Shell, channels: list[socket.socket], guards: list[str]) -> None:
-        super().__init__(Channel(channels[0]))
+        super().__init__(ChildsChannel(channels[0]))
         self.shell, self.guards = shell, guards
-        self.corrections = Asker(Channel(channels[1])) if channels[1:] else None
+        self.corrections = Asker(ChildsChannel(channels[1])) if channels[1:] else None
         self.one_question = threading.Lock()
         self.pid, self.scratch = os.getpid(), str(Path.cwd())
         # A course may be kept in a folder of any name, so only what follows these is looked at.

@@ -36,7 +36,7 @@ class Returned:
     changed_arguments: bool = False
 
 
-Outcome = Returned | Raised
+Called = Returned | Raised
 
 
 def call_on_copy(function: Callable[..., Any], arguments: Sequence[Any]) -> Returned:

@@ -2,11 +2,12 @@
 
 import socket
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 from autograder.student.words import Foreign
 
-from . import wire
+from . import parcels, wire
 from .outcomes import Raised
 
 
@@ -29,7 +30,10 @@ class CallableHandle(Handle):
 
 
 class Channel:
-    """A socket that carries whole messages."""
+    """The judge's end of a socket that carries whole messages."""
+
+    outgoing: ModuleType = parcels
+    incoming: ModuleType = wire
 
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
@@ -51,6 +55,10 @@ class Channel:
         return self.connection.recv_into(into)
 
 
+class ChildsChannel(Channel):
+    outgoing, incoming = wire, parcels
+
+
 class Asker:
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
@@ -58,8 +66,10 @@ class Asker:
 
     def ask(self, request: str, *arguments: Any) -> Any:
         self._asked += 1
-        self._channel.write(wire.pack([self._asked, request, arguments], self._refer))
-        match wire.receive(self._channel.read, self._resolve):
+        self._channel.write(
+            self._channel.outgoing.pack([self._asked, request, arguments], self._refer)
+        )
+        match self._channel.incoming.receive(self._channel.read, self._resolve):
             case [int(number), str("returned"), value] if number == self._asked:
                 return value
             case [int(number), str("raised"), details] if number == self._asked:
@@ -95,16 +105,18 @@ class Owner:
     def serve(self) -> None:
         while True:
             try:
-                number, request, arguments = wire.receive(
+                number, request, arguments = self._channel.incoming.receive(
                     self._channel.read, self._objects.__getitem__
                 )
             except (EOFError, ConnectionError):
                 return
             try:
                 value = getattr(self, f"on_{request}")(*arguments)
-                reply = wire.pack([number, "returned", value], self._refer)
+                reply = self._channel.outgoing.pack([number, "returned", value], self._refer)
             except BaseException as error:
-                reply = wire.pack([number, "raised", self.describe(error)], self._refer)
+                reply = self._channel.outgoing.pack(
+                    [number, "raised", self.describe(error)], self._refer
+                )
             self.send(reply)
 
     def send(self, reply: bytes) -> None:

@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from .launcher import ChildProcess, Sandbox
-from .outcomes import OUT_OF_MEMORY, Outcome, Raised, Returned, Stopped
+from .outcomes import OUT_OF_MEMORY, Called, Raised, Returned, Stopped
 from .remote import Asker, read_raised
 from .watchdog import MOST_FILES, Clock, WatchedChannel, out_of_memory
 from .wire import Garbled
@@ -69,6 +69,7 @@ class Session:
         self._child: ChildProcess | None = None
         self._helpers = ExitStack()
         self._killed_in_replay: set[Code] = set()
+        self.limits = sandbox.limits
         self._cell_room = int(sandbox.limits.output_kb * 1024)
         self._room = CELLS_OF_OUTPUT * self._cell_room
         self.history = list(history)
@@ -85,6 +86,10 @@ class Session:
                     self.step(self._collect_notes)
         finally:
             self._end()
+
+    def another(self, history: Sequence[Code], corrections: Corrections) -> "Session":
+        """A fresh session with the same files, whose time counts towards the same submission."""
+        return Session(self._sandbox, self._files, self._clock, history, corrections)
 
     def step(self, action: Callable[[], T]) -> T:
         """Do one cell's or one exercise's work, with a fresh allowance of time."""
@@ -111,7 +116,7 @@ class Session:
     def get(self, name: str) -> Any:
         return self._asker.ask("get", name)
 
-    def call_each(self, name: str, calls: Sequence[Sequence[Any]]) -> list[Outcome]:
+    def call_each(self, name: str, calls: Sequence[Sequence[Any]]) -> list[Called]:
         replies = self._asker.ask("call_each", name, list(calls))
         if not isinstance(replies, list) or len(replies) != len(calls):
             raise Garbled
@@ -206,12 +211,16 @@ class Session:
 
 
 def _stays_inside(name: object) -> bool:
-    """And in one spelling: `./big.csv` would be written through the link to the handout's copy."""
+    """Whether the name is a plain path inside the folder.
+
+    `./big.csv` is refused too. It would not be seen to replace the handout's `big.csv`, which is a
+    link, so writing it would change the copy that all students share.
+    """
     is_text = isinstance(name, str) and "\0" not in name
     return is_text and not {"", ".", ".."} & set(str(name).split("/"))
 
 
-def _read_outcome(reply: Any) -> Outcome:
+def _read_outcome(reply: Any) -> Called:
     match reply:
         case [str("returned"), value, bool(changed)]:
             return Returned(value, changed)

@@ -42,7 +42,7 @@ def main(settings: dict[str, Any]) -> None:
         with suppress(Exception):  # the cell that needs it will fail, and say why
             importlib.import_module(module)
     sys.path.remove(settings["handout"])
-    _warm_up(shell)
+    _warm_up(shell, settings["imports"])
     gc.enable()
     guards = Guards(settings["readable"], Limits(**settings["limits"]), settings["without"])
     if "scratch" in settings:
@@ -58,13 +58,12 @@ def main(settings: dict[str, Any]) -> None:
     os._exit(0)
 
 
-def _warm_up(shell: Shell) -> None:
-    """Pay first-use costs here once, rather than in every child."""
+def _warm_up(shell: Shell, imports: list[str]) -> None:
+    """Pay first-use costs here once, rather than in every child. A course may add its own."""
     shell.run("pass", label=None, keep_going=False, room=0)
-    if "sklearn.linear_model" in sys.modules:
-        from sklearn.linear_model import LogisticRegression
-
-        LogisticRegression().fit([[0], [1], [2]], [0, 1, 2]).predict([[0]])
+    for module in imports:
+        if warm_up := getattr(sys.modules.get(module), "warm_up_for_grading", None):
+            warm_up()
 
 
 def serve(control: socket.socket, shell: Shell, guards: Guards) -> None:

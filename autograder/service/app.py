@@ -186,7 +186,7 @@ def _offer_assignments(claims: dict[str, Any], role: str) -> str:
     reply = DeepLink(service.tool.registration(platform), claims[f"{CLAIM}deployment_id"], settings)
     offers = []
     for name in service.course().assignments:
-        with service.desk.run(name) as run:
+        with service.queue.run(name) as run:
             assignment = run.grader.assignment
         written = sum(s.points for h in assignment.handouts for s in h.slots if s.marked_by_hand)
         maximum = assignment.max_score + written * Policy.of(service.course(), name).written_answers

@@ -19,8 +19,9 @@ from flask import (
 )
 
 from autograder.intake.times import parse_zone
+from autograder.records.marks import MarkStore
 from autograder.records.policy import Policy
-from autograder.records.totals import Standing, standings
+from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
 from autograder.result import Result
 
@@ -72,7 +73,7 @@ def overview() -> str:
 
 @pages.get("/handout")
 def handout() -> Response:
-    content = io.BytesIO(g.service.desk.handout(g.assignment))
+    content = io.BytesIO(g.service.queue.handout(g.assignment))
     return send_file(content, "application/zip", True, f"{g.assignment}.zip")
 
 
@@ -86,7 +87,7 @@ def upload() -> Any:
     name = re.sub(r"[^\w .()-]", "_", file.filename)[-60:].lstrip(". ") or "notebook"
     limits = g.policy.max_attempts, g.service.settings.uploads_per_minute
     id = g.service.state.add_upload(g.student, g.assignment, name, file.read(), *limits)
-    g.service.desk.enqueue(id)
+    g.service.queue.enqueue(id)
     return redirect(url_for(".feedback", id=id), 303)
 
 
@@ -130,7 +131,7 @@ def regrade(id: int) -> Any:
     _instructors_only()
     if _own_upload(id)["status"] == "held":
         g.service.state.rows("UPDATE upload SET status = 'waiting' WHERE id = ?", id)
-        g.service.desk.enqueue(id)
+        g.service.queue.enqueue(id)
     return redirect(url_for(".feedback", id=id), 303)
 
 
@@ -154,7 +155,7 @@ def _ahead(id: int) -> int:
 
 
 def _standing(student: str) -> Standing | None:
-    return next(standings(g.course, g.assignment, student), None)
+    return MarkStore(g.course, g.assignment).standing(student)
 
 
 def _student_page() -> str:
@@ -190,9 +191,7 @@ def _class_page() -> str:
         *(g.link["id"], g.assignment),
     )
     ours = {seat["student"] for seat in seats}
-    found = {
-        s.result.student: s for s in standings(g.course, g.assignment) if s.result.student in ours
-    }
+    found = {s.result.student: s for s in MarkStore(g.course, g.assignment).standings(ours)}
     uploads = {upload["student"]: upload for upload in latest}
     held = state.rows(
         f"""SELECT upload.id, reason, student, student.name FROM upload

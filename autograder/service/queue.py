@@ -1,6 +1,5 @@
 """Grades uploads as they come, through the same Run as the command line."""
 
-import copy
 import json
 import logging
 import tempfile
@@ -14,20 +13,17 @@ from pathlib import Path
 from huey import SqliteHuey
 
 from autograder.authoring.release import released_files
-from autograder.course.files import one_run_at_a_time
-from autograder.course.fingerprint import course_fingerprint
+from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import Course
 from autograder.course.zips import zipped
 from autograder.errors import CourseError
-from autograder.grading.collect import Entrant, stored_entrant
-from autograder.grading.plan import grade_task, task_for
+from autograder.grading.plan import stale_results, stored_entrant
 from autograder.grading.run import Run
-from autograder.grading.staleness import stale_results
 from autograder.intake.finding import HandIn
-from autograder.records.attempts import Attempts, attempt_from
+from autograder.records.attempts import Attempts
+from autograder.records.marks import MarkStore
 from autograder.records.policy import Policy
-from autograder.records.results import Results
-from autograder.result import Result
+from autograder.result import Fingerprint, Result
 from autograder.sandbox.isolation import isolation_of, unprotected
 
 from .store import HELD_FOR_NOW, Row, State
@@ -36,7 +32,7 @@ log = logging.getLogger("autograder")
 RETRY_SECONDS = 30
 
 
-class Desk:
+class UploadQueue:
     def __init__(
         self,
         folder: Path,
@@ -47,17 +43,17 @@ class Desk:
         self._state, self._course, self._graded = state, course, graded
         self._runs: dict[str, Run] = {}
         self._users: dict[Run, int] = defaultdict(int)
-        self._opening, self._keeping = threading.Lock(), threading.Lock()
+        self._opening = threading.Lock()
         self._turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
-        self.queue = SqliteHuey("uploads", filename=str(folder / "queue.db"), results=False)
-        self.enqueue = self.queue.task(name="grade")(self._work)
+        self.tasks = SqliteHuey("uploads", filename=str(folder / "queue.db"), results=False)
+        self.enqueue = self.tasks.task(name="grade")(self._work)
         # After any upload, since a student is waiting for that.
-        self._enqueue_regrade = self.queue.task(name="regrade", priority=-1)(self._regrade)
-        self._caught_up: dict[str, tuple[str, Policy]] = {}
+        self._enqueue_regrade = self.tasks.task(name="regrade", priority=-1)(self._regrade)
+        self._caught_up: dict[str, tuple[Fingerprint, Policy]] = {}
 
     def resume(self) -> None:
-        """huey forgets a task once it is begun, so the table of uploads has the last word."""
-        self.queue.flush()
+        """Queue the waiting uploads again: huey forgets a task that a kill has interrupted."""
+        self.tasks.flush()
         for upload in self._state.rows(
             "SELECT id FROM upload WHERE status = 'waiting' ORDER BY id"
         ):
@@ -69,14 +65,14 @@ class Desk:
         for (name,) in self._state.rows("SELECT DISTINCT assignment FROM link"):
             if name not in course.assignments:
                 continue
-            now = course_fingerprint(course, name), Policy.of(course, name)
+            now = fingerprint_of(course, name), Policy.of(course, name)
             if self._caught_up.get(name) == now:
                 continue
             again = f"UPDATE upload SET status = 'waiting' WHERE assignment = ? AND {HELD_FOR_NOW}"
             for upload in self._state.rows(f"{again} RETURNING id", name):
                 self.enqueue(upload["id"])
             ours = {student for (student,) in self._state.rows("SELECT id FROM student")}
-            results = (result for result in Results(course, name) if result.student in ours)
+            results = filter(None, map(MarkStore(course, name).result, ours))
             stale = stale_results(course, name, results)
             self._caught_up[name] = now
             if students := sorted(stale.by_choice | stale.by_course):
@@ -97,11 +93,12 @@ class Desk:
     def run(self, assignment: str) -> Iterator[Run]:
         """A warm Run, made anew when the instructor has changed the course."""
         course = self._course()
-        fingerprint = course_fingerprint(course, assignment)
+        fingerprint = fingerprint_of(course, assignment)
         with self._opening:
             run = self._runs.get(assignment)
             if run is None or run.fingerprint != fingerprint:
                 run = self._runs[assignment] = _confined_run(course, assignment)
+            run.course = course  # its policy may be newer
             self._users[run] += 1
         try:
             yield run
@@ -124,20 +121,12 @@ class Desk:
             log.error("Upload %d is kept, and will be tried again: %s", id, error)
             self.enqueue.schedule((id,), delay=RETRY_SECONDS)
 
-    def _regrade(self, assignment: str, student: str, fingerprint: str) -> None:
+    def _regrade(self, assignment: str, student: str, fingerprint: Fingerprint) -> None:
         if self._caught_up[assignment][0] != fingerprint:
             return  # the course has changed again, and that has queued its own regrades
         try:
             with self._turns[student], self.run(assignment) as run:
-                course = self._course()
-                policy, attempts = Policy.of(course, assignment), Attempts(course, assignment)
-                task = task_for(stored_entrant(attempts, student), policy, run.fingerprint)
-                if (last := run.results.get(student)) and last.fingerprint == task.fingerprint:
-                    return
-                marked = grade_task(run.grader, task)
-                with self._keeping, one_run_at_a_time(run.results.folder):
-                    run.policy = policy
-                    run.keep([marked])
+                list(run.regrade([stored_entrant(Attempts(run.course, assignment), student)]))
             self._graded(assignment, student)
         except Exception as error:
             log.error("%s keeps their mark for %s for now: %s", student, assignment, error)
@@ -156,38 +145,25 @@ class Desk:
             if upload is None:
                 return
             with self.run(upload["assignment"]) as run:
-                result = self._grade(run, upload)
+                result = _grade(run, upload)
             self._state.rows(
                 "UPDATE upload SET status = ?, score = ?, reason = ?, result = ? WHERE id = ?",
                 *(result.status, result.score, result.reason, json.dumps(result.to_json()), id),
             )
         self._graded(upload["assignment"], upload["student"])
 
-    def _grade(self, run: Run, upload: Row) -> Result:
-        student, course = upload["student"], self._course()
-        policy = Policy.of(course, run.assignment)
-        time = datetime.fromtimestamp(upload["time"], UTC)
-        identity = {"lms": "lti", "id": student, "name": upload["student_name"]}
-        with tempfile.TemporaryDirectory() as folder:
-            (file := Path(folder, "upload")).write_bytes(upload["bytes"])
-            hand_in = HandIn(student, {upload["name"]: file}, time, identity=identity)
-            attempt = attempt_from(hand_in, "imported", course.limits).packed()
-        alone = task_for(Entrant(student, [attempt]), policy, run.fingerprint)
-        marked = grade_task(run.grader, alone)
-        with self._keeping, one_run_at_a_time(run.results.folder):
-            run.policy = policy
-            attempts = Attempts(course, run.assignment)
-            kept = attempts.of(student)
-            if marked[0].held:
-                # It uses no attempt, so it stands as the result only while there is no other.
-                if not kept:
-                    run.keep([marked])
-                return marked[0]
-            number = attempts.add(student, attempt, kept)
-            marked[0].attempt = number
-            task = task_for(Entrant(student, kept), policy, run.fingerprint)
-            run.keep([grade_task(run.grader, task, {number: copy.deepcopy(marked)})])
-        return marked[0]
+
+def _grade(run: Run, upload: Row) -> Result:
+    """Returns this upload's own result, though another of the student's attempts may count."""
+    student, time = upload["student"], datetime.fromtimestamp(upload["time"], UTC)
+    identity = {"lms": "lti", "id": student, "name": upload["student_name"]}
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "upload")).write_bytes(upload["bytes"])
+        hand_in = HandIn(student, {upload["name"]: file}, time, identity=identity)
+        (entrant,) = run.submit([hand_in], screen=True)
+        list(run.regrade([entrant]))
+    (screened,) = entrant.screened.values()
+    return screened.result
 
 
 def _confined_run(course: Course, assignment: str) -> Run:

@@ -14,8 +14,8 @@ from pylti1p3.grade import Grade
 from pylti1p3.lineitem import LineItem
 
 from autograder.course.settings import CONFIG, Course
-from autograder.records.marks import sqlite_path
-from autograder.records.totals import Standing, standings
+from autograder.records.marks import MarkStore
+from autograder.records.totals import Standing
 
 from .lti.protocol import AGS, Connector, Tool
 from .store import Row
@@ -60,14 +60,14 @@ class Courier:
             seats: dict[str, list[Row]] = {}
             for seat in self._state.rows(f"{SEATS} WHERE {whose}", assignment, student):
                 seats.setdefault(seat["student"], []).append(seat)
-            for standing in standings(self._course(), assignment, student):
-                for seat in seats.get(standing.result.student, []):
+            for standing in MarkStore(self._course(), assignment).standings(seats):
+                for seat in seats[standing.result.student]:
                     self._note_seat(seat, standing)
         self.wake.set()
 
     def note_changes(self) -> None:
         course = self._course()
-        book = sqlite_path(course)
+        book = course.db_file
         watched = [course.root / CONFIG, *course.folder("results").glob("*"), *filter(None, [book])]
         seen = [path.stat().st_mtime_ns for path in watched if path.exists()]
         if seen != self._seen or book is None:

@@ -1,6 +1,5 @@
 """Starts and stops the whole service: the web server, the grading queue and the courier."""
 
-import fcntl
 import logging
 import signal
 import threading
@@ -8,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, Self
 
+from filelock import FileLock, Timeout
 from waitress import wasyncore
 from waitress.server import create_server
 
@@ -19,7 +19,7 @@ from autograder.records.policy import Policy, check_policy
 
 from .lti.keys import Keys
 from .lti.protocol import Tool
-from .queue import Desk
+from .queue import UploadQueue
 from .scores import Courier
 from .settings import Settings
 from .store import State
@@ -35,17 +35,15 @@ class Service:
         folder = course.folder("service")
         self.keys = Keys(folder)
         self._resources = ExitStack()
-        lock = self._resources.enter_context((folder / ".lock").open("w"))
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            self._resources.close()
+            self._resources.enter_context(FileLock(folder / ".lock", timeout=0, thread_local=False))
+        except Timeout:
             raise CourseError("The service is already running for this course.") from None
         self.state = State(folder)
         self.tool = Tool(settings, self.keys, self.state)
         self.courier = Courier(self.tool, self.course)
-        self.desk = Desk(folder, self.state, self.course, self.courier.note)
-        self._resources.callback(self.desk.close)
+        self.queue = UploadQueue(folder, self.state, self.course, self.courier.note)
+        self._resources.callback(self.queue.close)
 
     def __enter__(self) -> Self:
         return self
@@ -54,7 +52,7 @@ class Service:
         self._resources.close()
 
     def course(self) -> Course:
-        """Read afresh, so that an extension needs no restart. A slip in it changes nothing."""
+        """The config is read afresh, so an extension needs no restart. A faulty one is ignored."""
         try:
             course = Course.at(self._last_course.root)
             check_policy(course)
@@ -68,9 +66,9 @@ class Service:
 
         for assignment in self._last_course.assignments:
             Policy.of(self._last_course, assignment)
-            with self.desk.run(assignment):
+            with self.queue.run(assignment):
                 pass
-        self.desk.resume()
+        self.queue.resume()
         stop = threading.Event()
         courier = threading.Thread(target=self.courier.run, args=(stop,), daemon=True)
         courier.start()
@@ -79,7 +77,7 @@ class Service:
         watcher.start()
         self._resources.callback(watcher.join)
         self._resources.callback(stop.set)
-        workers = self.desk.queue.create_consumer(
+        workers = self.queue.tasks.create_consumer(
             workers=self.settings.jobs or all_cores(),
             periodic=False,
             initial_delay=0.05,
@@ -103,7 +101,7 @@ class Service:
     def _watch_course(self, stop: threading.Event) -> None:
         while not stop.wait(WATCH_EVERY):
             try:
-                self.desk.catch_up()
+                self.queue.catch_up()
             except (CourseError, OSError) as error:  # a file may be half-way through an edit
                 log.warning("Marks could not be brought up to date: %s", error)
             except Exception:

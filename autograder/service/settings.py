@@ -1,12 +1,16 @@
 """`c.Service` in the course's config: where the service stands, and which platforms it trusts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Self
+from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
+
+from annotated_types import Interval
 
 from autograder.course.settings import Course, did_you_mean
 from autograder.errors import CourseError
 
+Whole = Annotated[int, Interval(gt=0, lt=65536), "a whole number from 1 to 65535"]
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 PRESETS = {
     "canvas": {
@@ -57,26 +61,17 @@ class Platform:
 
 @dataclass(frozen=True)
 class Settings:
-    url: str = ""  # as the LMS and the students reach it
-    host: str = "127.0.0.1"
-    port: int = 8400
-    platforms: tuple[Platform, ...] = ()
-    upload_mb: float = 20
-    uploads_per_minute: int = 6  # for each student
-    jobs: int | None = None
+    url: Annotated[str, "the address at which the LMS reaches the service"] = ""
+    host: Annotated[str, "an address to listen on"] = "127.0.0.1"
+    port: Whole = 8400
+    platforms: Annotated[Sequence[Any], "a list"] = ()
+    upload_mb: Annotated[float, Interval(gt=0, lt=65536), "a number from 0 to 65536"] = 20
+    uploads_per_minute: Whole = 6  # for each student
+    jobs: Whole = 0  # one for each core
 
     @classmethod
     def of(cls, course: Course) -> Self:
-        given = course.section("Service", [field.name for field in fields(cls)])
-        given = {name: value for name, value in given.items() if value is not None}
-        for name in given.keys() & {"port", "upload_mb", "uploads_per_minute", "jobs"}:
-            kinds, what = ((int, float), "") if name == "upload_mb" else ((int,), "whole ")
-            if type(given[name]) not in kinds or not 0 < given[name] < 65536:
-                raise CourseError(
-                    f"c.Service.{name} must be a {what}number above zero, and below 65536."
-                )
-        if not isinstance(given.get("platforms", ()), list | tuple):
-            raise CourseError("c.Service.platforms must be a list. See docs/lti.md.")
+        given = course.section("Service", cls)
         url = str(given.get("url") or f"http://127.0.0.1:{given.get('port', cls.port)}").rstrip("/")
         _check_url(url, "c.Service.url")
         if urlsplit(url).path:

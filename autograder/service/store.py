@@ -40,8 +40,9 @@ CREATE TABLE content (upload INTEGER PRIMARY KEY REFERENCES upload, bytes BLOB);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
-# Held by a limit or by a fault of ours, and not because the file is unreadable.
-HELD_FOR_NOW = "status = 'held' AND json_extract(result, '$.fingerprint') IS NULL"
+# Held by a limit or by a fault of ours, so that another try may help. Format 1 has no `settled`.
+HELD_FOR_NOW = """status = 'held' AND NOT coalesce(
+    json_extract(result, '$.settled'), json_extract(result, '$.fingerprint') IS NOT NULL)"""
 Row = sqlite3.Row
 
 

@@ -152,7 +152,9 @@ def _differs(got: Any, expected: Any, what: str) -> Wrong:
     problem = f"{_start(what)} is {show(got)}, but it should be {show(expected)}."
     numbers = all(isinstance(plain(value), int | float) for value in (got, expected))
     is_percentage = numbers and expected and math.isclose(got, 100 * expected, rel_tol=RELATIVE)
-    return Wrong(problem + " Is it a percentage, where a share is wanted?" * bool(is_percentage))
+    return Wrong(
+        problem + " That is 100 times too large. Is it a percentage?" * bool(is_percentage)
+    )
 
 
 def _to_float(number: Any) -> float:

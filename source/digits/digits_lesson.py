@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from sklearn.datasets import load_digits
+from sklearn.linear_model import LogisticRegression
 
 _IMAGES, _LABELS = load_digits(return_X_y=True)
 _SPLIT = json.loads(Path(__file__).with_name("digits_split.json").read_text(encoding="utf-8"))
@@ -28,3 +29,8 @@ def shared_split() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
 def recorded_predictions() -> np.ndarray:
     """What logistic regression answered for each validation image when the lesson was written."""
     return np.array(_SPLIT["logistic_predictions"])
+
+
+def warm_up_for_grading() -> None:
+    """The grader calls this once for a whole class, since the first fit is the slow one."""
+    LogisticRegression().fit([[0], [1], [2]], [0, 1, 2]).predict([[0]])

@@ -10,9 +10,8 @@ from autograder.authoring.leaks import leaks, secret_lines
 from autograder.authoring.release import released_files
 from autograder.course.settings import Course
 from autograder.exercises.functions import Function
-from autograder.exercises.parts import Typed
+from autograder.exercises.typed import Typed
 from autograder.loading.synthetic import synthetic_student
-from autograder.records.marks import Marks
 from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
 from autograder.student.proofs.solver import refute
@@ -85,7 +84,7 @@ def test_feedback_on_failing_code_holds_no_secret(lesson):
         for exercise in lesson.assignment.exercises
     }
     result = lesson.grade("s", Work(lesson.assignment, blank=True, **broken).files).result
-    page = feedback_page(Standing(result, Marks()))
+    page = feedback_page(Standing(result))
     assert result.score == 0 and "ZeroDivisionError" in page and "solutions" not in page
     assert not list(leaks(secret_lines(COURSE, lesson.assignment), {"page.html": page.encode()}))
 

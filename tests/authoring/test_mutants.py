@@ -7,7 +7,7 @@ from autograder.authoring.mutants import MutantReport, try_mutants
 from autograder.checks import KnownAnswers, case, function
 from autograder.course.settings import Course
 from autograder.exercises.functions import Function
-from autograder.exercises.parts import Number
+from autograder.exercises.typed import Number
 from autograder.loading.source import load_assignment
 from tests.support import ROOT
 

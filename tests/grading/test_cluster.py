@@ -10,6 +10,7 @@ from contextlib import ExitStack
 import pytest
 
 from autograder.course.settings import Course
+from autograder.grading.collect import collect
 from autograder.grading.run import Run
 from tests.support import KEY, ROOT, WRONG_TOTAL, Work, make_tiny_course, slow
 
@@ -50,7 +51,9 @@ def test_marks_equal_the_local_runs_though_a_worker_is_killed(course, tiny, clus
 
     remote = {}
     with Run(Course.at(course), "sums") as run:
-        for result in run.grade(run.collect([]), scheduler=address):
+        for result in run.regrade(
+            run.submit(collect(run.course, "sums", [], course)), scheduler=address
+        ):
             doomed.kill()
             remote[result.student] = json.loads(json.dumps(result.to_json()))
 

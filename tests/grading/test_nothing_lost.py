@@ -12,6 +12,7 @@ from nbgrader.api import Gradebook
 
 from autograder.course import files
 from autograder.course.settings import Course
+from autograder.grading.collect import collect
 from autograder.grading.run import Run
 from autograder.records import gradebook, marks
 from tests.support import (
@@ -102,10 +103,11 @@ def test_a_locked_gradebook_is_waited_for(course, tiny, autograder, monkeypatch)
     autograder("grade", "sums")
     with closing(sqlite3.connect(course / "gradebook.db", isolation_level=None)) as other:
         other.execute("BEGIN EXCLUSIVE")
-        monkeypatch.setattr(marks, "PATIENCE", 0)
+        monkeypatch.setattr(gradebook, "QUIET_WAIT", 0)
+        monkeypatch.setattr(gradebook, "PATIENCE", 0)
         assert "locked" in autograder("grade", "sums", expect=2).err
-        monkeypatch.setattr(marks, "PATIENCE", 60)
-        monkeypatch.setattr(marks.log, "warning", lambda _: other.execute("COMMIT"))
+        monkeypatch.setattr(gradebook, "PATIENCE", 60)
+        monkeypatch.setattr(gradebook.log, "warning", lambda _: other.execute("COMMIT"))
         assert autograder("grade", "sums", "--json").results["ann"]["score"] == 7
 
 
@@ -132,14 +134,14 @@ def test_a_run_cut_short_at_any_write_ends_as_an_unbroken_one(course, tiny, warm
     def grade(folder, writes):
         left[0] = writes
         with Run(Course.at(folder), "sums") as run:
-            list(run.grade(run.collect([]), force=False, jobs=1))
+            list(run.regrade(run.submit(collect(run.course, "sums", [], folder)), jobs=1))
         outputs = [tree(folder / name) for name in ("results", "feedback", "autograded")]
         kept = {p.relative_to(folder): c for o in outputs for p, c in o.items() if p.name[0] != "."}
         return stored_marks(folder), kept
 
     for name in ("replace", "rename"):
         monkeypatch.setattr(files.Path, name, counted(getattr(files.Path, name)))
-    monkeypatch.setattr(gradebook.Gradebook, "_entries", counted(gradebook.Gradebook._entries))
+    monkeypatch.setattr(marks, "_put_all", counted(marks._put_all))
     unbroken = grade(shutil.copytree(course, course.with_name("whole")), 1000)
     for writes in range(1000 - left[0]):
         folder = shutil.copytree(course, course.with_name(f"cut-{writes}"))

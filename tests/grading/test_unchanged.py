@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from autograder.course.fingerprint import course_fingerprint
+from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import Course
 from tests.support import KEY, WRONG_TOTAL, Work, configure, make_tiny_course, tiny_cells
 
@@ -35,5 +35,5 @@ def test_each_kind_of_change_changes_the_fingerprint(course):
     seen = set()
     for change in changes:
         change()
-        seen |= {course_fingerprint(Course.at(course), "sums") for _ in range(2)}
+        seen |= {fingerprint_of(Course.at(course), "sums") for _ in range(2)}
     assert len(seen) == len(changes)

@@ -8,7 +8,7 @@ from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.records.attempts import Attempts
-from autograder.records.results import Results
+from autograder.records.marks import MarkStore
 
 RESULT = """{"student": "ann", "assignment": "sums", "status": "graded", "reason": null,
 "score": 0.0, "max_score": 2.0, "exercises": [{"id": "total", "score": 0.0, "max_score": 2.0,
@@ -31,13 +31,14 @@ def store(course, format):
     for path, record in [("results/sums/ann", RESULT), ("attempts/sums/ann/1/attempt", ATTEMPT)]:
         write_whole(course / f"{path}.json", json.dumps(json.loads(record) | {"format": format}))
     write_whole(course / "attempts/sums/ann/1/files/sums.ipynb", "{}")
-    return Results(Course.at(course), "sums"), Attempts(Course.at(course), "sums")
+    return MarkStore(Course.at(course), "sums"), Attempts(Course.at(course), "sums")
 
 
 def test_format_1_opens_whole(course):
     results, attempts = store(course, 1)
-    result, (attempt,) = results.get("ann"), attempts.of("ann")
+    result, (attempt,) = results.result("ann"), attempts.of("ann")
     assert (result.exercises[0].parts[0].mistake, result.written[0].text) == ("skips", "Because.")
+    assert (result.basis.course, result.settled) == ("cd", True)
     assert result.outdated_marks[0].score == 1
     assert (attempt.identity["id"], attempt.when.day) == ("4021", 15)
     assert attempt.read() == {"sums.ipynb": b"{}"}
@@ -45,6 +46,6 @@ def test_format_1_opens_whole(course):
 
 def test_a_newer_format_is_refused_not_misread(course):
     results, attempts = store(course, 99)
-    for read in (results.get, attempts.of):
+    for read in (results.result, attempts.of):
         with pytest.raises(CourseError, match="newer autograder"):
             read("ann")

@@ -1,3 +1,4 @@
+import json
 import re
 from dataclasses import replace
 from urllib.parse import unquote
@@ -6,7 +7,7 @@ import numpy as np
 import pytest
 
 from autograder.course.settings import Course
-from autograder.records.results import Results
+from autograder.records.marks import MarkStore
 from autograder.reports.class_report import class_report
 from tests.support import WRONG_TOTAL, Work
 
@@ -49,9 +50,12 @@ def test_the_report_counts_groups_and_links(graded, course, autograder):
     assert len(links) == 8 and all((course / "reports" / link).is_file() for link in links)
     assert "<b>" not in page and "# &lt;b&gt;" in page
 
-    results = Results(graded, "sums")
-    for number, result in enumerate([result for result in results if not result.held] * 143):
-        results.put(replace(result, student=f"s{number}"))
+    results = MarkStore(graded, "sums")
+    for number, result in enumerate(
+        [s.result for s in results.standings() if not s.result.held] * 143
+    ):
+        copy = replace(result, student=f"s{number}").to_json()
+        (results.folder / f"s{number}.json").write_text(json.dumps(copy))
     autograder("report", "sums")
     large = (course / "reports/sums.html").read_text()
     assert "1008 graded" in large and len(large) < 300_000

@@ -1,3 +1,4 @@
+from fractions import Fraction
 from functools import partial
 
 import numpy as np
@@ -10,13 +11,15 @@ from tests.sandbox.support import session_in, value
 
 
 class Model:
-    mean_, recipe = 2, "secret"
+    __module__ = "solutions.sums"
+    mean_, _recipe = 2, "secret"
 
     def predict(self, number):
         return number + 1
 
 
 REFERENCES = {"fit": Model, "total": lambda n: sum(range(n)), "hoard": lambda n: len(bytes(n))}
+REFERENCES |= {"count": lambda: (n for n in [1]), "third": lambda: Fraction(1, 3)}
 
 
 def corrected(sandbox, memory_mb=1024, **limits):
@@ -24,12 +27,17 @@ def corrected(sandbox, memory_mb=1024, **limits):
     return session_in(sandbox, corrections=Corrections(list(REFERENCES), connect), **limits)
 
 
-def test_a_corrected_model_can_be_used_but_not_looked_into(guarded):
+def test_a_corrected_model_of_the_authors_own_can_be_used_but_not_looked_into(guarded):
     with corrected(guarded) as session:
         assert value(session, "fit().predict(1), fit().mean_") == (2, 2)
-        for name in ("recipe", "__class__", "__globals__"):
-            ran = session.run(Code(f"m = fit(); m._asker.ask('attribute', m._number, '{name}')"))
+        for made, name in [("fit()", "_recipe"), ("fit()", "__class__"), ("count()", "gi_frame")]:
+            ran = session.run(Code(f"m = {made}; m._asker.ask('attribute', m._number, '{name}')"))
             assert "does not offer" in str(ran.errors[0])
+
+
+def test_a_librarys_object_arrives_whole_so_that_none_of_its_methods_runs_in_the_judge(guarded):
+    with corrected(guarded) as session:
+        assert value(session, "type(third()).__name__, third().denominator") == ("Fraction", 3)
 
 
 def test_in_own_form_it_packs_its_result_as_the_students_version_does(guarded):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from autograder.limits import Limits
+from autograder.sandbox.launcher import Sandbox
 from autograder.sandbox.session import Code
 from tests.sandbox.support import problem, session_in, value
 
@@ -68,3 +70,12 @@ def test_reaching_for_the_answers_is_noted(guarded, private, source):
     with session_in(guarded) as session:
         assert session.run(Code(source.format(private))).errors
     assert session.notes["reached"]
+
+
+def test_a_course_says_what_to_warm_up(tmp_path):
+    helper = "calls = []\ndef warm_up_for_grading():\n    calls.append(1)"
+    (path := tmp_path / "rain_lesson.py").write_text(helper)
+    with Sandbox({path.name: path}, ["rain_lesson"], [], Limits()) as sandbox:
+        for _ in range(2):
+            with session_in(sandbox) as session:
+                assert value(session, "import rain_lesson; rain_lesson.calls") == [1]

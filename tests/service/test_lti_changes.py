@@ -73,7 +73,7 @@ def test_a_regrade_that_fails_is_tried_again(school, root, tiny, monkeypatch):
     for blank in (False, True):
         di.feedback(di.upload(Work(tiny.assignment, blank).content))
     arrives(school.moodle, link, "di", 0)
-    keep, failed = Run.keep, set()
+    keep, failed = Run._store, set()
 
     def locked_at_first(run, batch):
         if (student := batch[0][0].student) not in failed:
@@ -81,7 +81,7 @@ def test_a_regrade_that_fails_is_tried_again(school, root, tiny, monkeypatch):
             raise CourseError("The gradebook cannot be used.")
         keep(run, batch)
 
-    monkeypatch.setattr(Run, "keep", locked_at_first)
+    monkeypatch.setattr(Run, "_store", locked_at_first)
     monkeypatch.setattr("autograder.service.queue.RETRY_SECONDS", 0.1)
     configure(root, "c.Policy.attempt = 'best'")
     arrives(school.moodle, link, "di", 7)

@@ -8,7 +8,7 @@ from dataclasses import asdict
 
 import pytest
 
-from autograder.records.totals import standings
+from autograder.records.marks import MarkStore
 from autograder.service import scores as delivery
 from autograder.service.demo.school import free_port
 from autograder.service.demo.standin import StandIn
@@ -53,7 +53,11 @@ def test_a_mark_from_formgrader_reaches_the_lms(school, right):
     marked = school.visit("marked", link)
     page = marked.feedback(marked.upload(right))
     arrives(school.moodle, link, "marked", 7)
-    (id,) = [s.result.student for s in standings(course, "sums") if "marked" in s.result.student]
+    (id,) = [
+        s.result.student
+        for s in MarkStore(course, "sums").standings()
+        if "marked" in s.result.student
+    ]
     mark_by_hand(course.root, id, 2.5, "Well put.")
     arrives(school.moodle, link, "marked", 9.5)
     assert "Well put." in marked.get(page.url).text

@@ -7,7 +7,7 @@ from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
-from autograder.course.fingerprint import engine_files
+from autograder.course.contents import engine_files
 from autograder.course.portable import portable_course
 from autograder.course.settings import Course
 from autograder.course.zips import zipped

@@ -24,7 +24,7 @@ def main(base: Path, rehearse: bool) -> None:
             return
         hand_in = HandIn("student", files_in(base / "submission"))
         try:
-            files = attempt_from(hand_in, "imported", course.limits).read()
+            files = attempt_from(hand_in, course.limits).read()
             result = grader.grade(hand_in.student, files).result
         except Held as held:
             result = grader.hold(hand_in.student, str(held)).result

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from autograder.result import Result
+from autograder.result import Outcome, Result
 
 PLAIN = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
 UNFINISHED = (
@@ -26,7 +26,7 @@ def gradescope_results(result: Result) -> dict[str, Any]:
             "number": str(number),
             "score": exercise.score,
             "max_score": exercise.max_score,
-            "status": "passed" if exercise.outcome == "right" else "failed",
+            "status": "passed" if exercise.outcome == Outcome.RIGHT else "failed",
             "output": exercise.message,
             "tags": [exercise.mistake] if exercise.mistake else [],
         }

@@ -35,7 +35,7 @@ def demo_service(here: Path) -> Iterator[tuple[str, Path]]:
             service.start()
             for name in course.assignments:
                 lms.add_link(name)
-                with service.desk.run(name) as run:
+                with service.queue.run(name) as run:
                     for file, content in synthetic_student(run.grader.assignment, seed=2).items():
                         write_whole(samples / file, content)
             yield lms.url, samples

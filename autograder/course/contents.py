@@ -1,0 +1,86 @@
+"""Which files it takes to grade one assignment: its source, its solutions, and the engine."""
+
+import ast
+import os
+import re
+from collections.abc import Iterator
+from importlib.util import resolve_name
+from pathlib import Path
+
+from autograder.notebook.statements import parse
+
+from .settings import KIT, Course
+
+IMPORTS_BY_NAME = re.compile(r"\b(importlib|__import__|runpy|sys\.path)\b")
+
+
+def assignment_files(course: Course, assignment: str) -> dict[str, Path]:
+    """By where each file stands in a course folder."""
+    source = course.folder("source")
+    shared = [p for p in source.iterdir() if p.is_file() and not p.name.startswith(".")]
+    own = shared + _files(source / assignment)
+    others = [*_solutions_used(course, assignment), *course.root.glob("autotests.yml")]
+    files = {f"source/{path.relative_to(source).as_posix()}": path for path in own}
+    return files | {path.relative_to(course.root).as_posix(): path for path in others}
+
+
+def engine_files() -> dict[str, Path]:
+    package = KIT.parent
+    ours = [path for path in _files(package) if not path.is_relative_to(package / "starter")]
+    return {path.relative_to(package.parent).as_posix(): path for path in ours}
+
+
+def _solutions_used(course: Course, assignment: str) -> list[Path]:
+    """The modules that the hidden cells import, directly or not, and the data that they may read.
+
+    A file left out by mistake would leave marks out of date, so in doubt a file is taken.
+    """
+    files = {p.relative_to(course.root): p for p in _files(course.root / "solutions")}
+    modules = {_module_name(place): place for place in files if place.suffix == ".py"}
+    cells = [cell["source"] for cell in course.cells(assignment) if "solutions" in cell["source"]]
+    code, used = [(text, "") for text in cells], set[Path]()
+    for text, package in code:  # the list grows as modules turn up
+        if IMPORTS_BY_NAME.search(text):
+            return list(files.values())
+        for name in _imported(text, package):
+            if (place := modules.get(name)) and place not in used:
+                used.add(place)
+                code.append(
+                    (files[place].read_text("utf-8", "replace"), _module_name(place.parent))
+                )
+    strings = set(re.findall(r"""(?<=["'/])[\w-]+(?=["'/.])""", "".join(t for t, _ in code)))
+    packages = {place.parts[1] for place in modules.values() if len(place.parts) > 2}
+    # Data belongs to another assignment if it lies in its package, or is named after it.
+    foreign = (packages | set(course.assignments)) - {p.parts[1] for p in used} - strings
+    data = {
+        place
+        for place in files
+        if place.suffix != ".py" and Path(place.parts[1]).stem not in foreign - {assignment}
+    }
+    return [files[place] for place in used | data] if cells else []
+
+
+def _imported(code: str, package: str) -> Iterator[str]:
+    """Every name that may be a module which the code imports, with the packages above it."""
+    for node in ast.walk(parse(code) or ast.Module([], [])):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            start = ""
+            if isinstance(node, ast.ImportFrom) and node.level <= package.count(".") + bool(
+                package
+            ):
+                start = resolve_name("." * node.level + (node.module or ""), package) + "."
+            for alias in node.names:
+                pieces = (start + alias.name).split(".")
+                yield from (".".join(pieces[: end + 1]) for end in range(len(pieces)))
+
+
+def _module_name(place: Path) -> str:
+    return ".".join(place.with_suffix("").parts).removesuffix(".__init__")
+
+
+def _files(folder: Path) -> list[Path]:
+    found = []
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if name not in ("__pycache__", ".ipynb_checkpoints")]
+        found += [Path(parent, name) for name in names if name != ".DS_Store"]
+    return [path for path in found if path.is_file()]

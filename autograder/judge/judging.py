@@ -1,0 +1,76 @@
+"""When an exercise is judged as its notebook runs, and which of its verdicts is kept.
+
+There are two ways of judging: `PartChecks` for our hidden cells, and `PlainTest` for nbgrader's.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from autograder.exercises.assignment import Exercise
+from autograder.exercises.parts import Part, Verdict
+from autograder.intake.align import Step
+from autograder.result import Outcome
+
+from .notebook_run import NotebookRun
+
+MOST_RERUNS = 4
+Markable = Part | Exercise  # a plain test has no parts, and is marked as a whole
+
+
+@dataclass
+class Judged:
+    verdict: Verdict
+    # How many cells had run when it was first judged, when it got this verdict, and last.
+    first_at: int
+    best_at: int
+    last_at: int
+
+
+class Judging(ABC):
+    """The judging of one exercise. It may be judged several times, and its best verdict stands."""
+
+    def __init__(self, exercise: Exercise, run: NotebookRun) -> None:
+        self.exercise, self.run = exercise, run
+        self.judged: dict[Markable, Judged] = {}
+
+    @abstractmethod
+    def judge(self) -> None:
+        """Judge whatever has not been judged yet, or may have been mended since."""
+
+    def after(self, step: Step) -> None:
+        if step.slot is self.exercise.check:
+            self.judge()
+
+    def wants_cells_rerun(self) -> bool:
+        return False
+
+    def flags(self) -> list[str]:
+        return []
+
+    def keep(self, key: Markable, verdict: Verdict) -> None:
+        now = len(self.run.executed)
+        judged = self.judged.setdefault(key, Judged(verdict, now, now, now))
+        judged.last_at = now
+        if _rank(verdict) > _rank(judged.verdict):
+            judged.verdict, judged.best_at = verdict, now
+
+
+def judge_notebook(run: NotebookRun, judgings: Sequence[Judging]) -> dict[Markable, Judged]:
+    for step in run.steps():
+        for judging in judgings:
+            judging.after(step)
+    for rerun in range(MOST_RERUNS + 1):
+        for judging in judgings:
+            judging.judge()
+        is_wanted = rerun < MOST_RERUNS and any(each.wants_cells_rerun() for each in judgings)
+        if not is_wanted or not (early := run.ran_too_early()):
+            break
+        for step in early:
+            run.run(step)
+    return {key: judged for judging in judgings for key, judged in judging.judged.items()}
+
+
+def _rank(verdict: Verdict) -> tuple[float, int]:
+    """More marks come first. At equal marks, a real attempt says more than a missing one."""
+    return verdict.share, {Outcome.UNANSWERED: 0, Outcome.ERROR: 1}.get(verdict.outcome, 2)

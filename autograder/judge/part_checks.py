@@ -1,0 +1,101 @@
+"""Judges the parts that a hidden cell declares, from outside the student's process.
+
+An answer is judged at the cell that defines it. If it fails there, it is judged again at its check
+cell and at the end of the notebook, in case the student has mended it further down.
+"""
+
+from collections import defaultdict
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from autograder.exercises.assignment import Exercise
+from autograder.exercises.parts import Part, Verdict, stopped_verdict
+from autograder.intake.align import Step
+from autograder.notebook.statements import answered_by, bound_by, defines
+from autograder.result import Outcome
+from autograder.sandbox.outcomes import Raised, Stopped
+from autograder.sandbox.session import Session
+from autograder.student.values import Wrong
+
+from .judging import Judging
+from .notebook_run import NotebookRun
+
+
+class PartChecks(Judging):
+    def __init__(self, exercise: Exercise, run: NotebookRun) -> None:
+        super().__init__(exercise, run)
+        pieces = [step for step in run.notebook.steps if step.slot and step.slot is exercise.answer]
+        self._end_of_answer = pieces[-1] if pieces else None
+        self._guesses: dict[Part, list[Any]] = defaultdict(list)
+        self._read_at: dict[Part, int] = defaultdict(int)  # how many cells had run by then
+
+    def after(self, step: Step) -> None:
+        for part in self.exercise.parts if step.kind == "code" else []:
+            if part.can_be_guessed and part.label in bound_by(step.text):
+                self._note_guess(part)
+            if step.slot is None and self._is_answered_in(step, part):
+                self._judge(part)
+        if step is self._end_of_answer or step.slot is self.exercise.check:
+            self.judge()
+
+    def judge(self) -> None:
+        dependencies = self.run.dependencies
+        for part in self.exercise.parts:
+            judged = self.judged.get(part)
+            if judged is None or (
+                not judged.verdict.is_right
+                and dependencies.touched(dependencies.of(part.names), judged.last_at)
+            ):
+                self._judge(part)
+            if part.can_be_guessed and dependencies.touched(part.names, self._read_at[part]):
+                self._note_guess(part)
+
+    def wants_cells_rerun(self) -> bool:
+        return not all(judged.verdict.is_right for judged in self.judged.values())
+
+    def flags(self) -> list[str]:
+        return [
+            f"`{part.label}` is given different answers in different cells."
+            for part, guesses in self._guesses.items()
+            if len(guesses) > 1 and self.judged[part].verdict.is_right
+        ]
+
+    def _is_answered_in(self, added: Step, part: Part) -> bool:
+        """A cell that the student added is judged if it holds their first answer to the part, or
+        their last version of a function. The tries in between are not judged."""
+        outcome = self.judged[part].verdict.outcome if part in self.judged else None
+        if outcome == Outcome.RIGHT or not answered_by(added.text) & set(part.names):
+            return False
+        cells = (step for step in reversed(self.run.notebook.steps) if step.kind == "code")
+        last = next((step for step in cells if defines(step.text, part.label)), None)
+        return outcome == Outcome.UNANSWERED or (part.reference is not None and added is last)
+
+    def _judge(self, part: Part) -> None:
+        verdict = judge_in(self.run.session, part)
+        is_missing = verdict.outcome == Outcome.UNANSWERED
+        self.keep(part, (self._failed_cell(part) if is_missing else None) or verdict)
+
+    def _failed_cell(self, part: Part) -> Verdict | None:
+        """When a name is missing because its cell failed, the student is told of that failure."""
+        for done in reversed(self.run.executed):
+            is_answer = done.step.slot is self.exercise.answer
+            if done.step.own and (is_answer or answered_by(done.step.text) & set(part.names)):
+                for error in done.ran.errors:
+                    if getattr(error, "kind", "") != "NotImplementedError":
+                        return stopped_verdict(error)
+        return None
+
+    def _note_guess(self, part: Part) -> None:
+        self._read_at[part], session = len(self.run.executed), self.run.session
+        with suppress(Wrong, Raised, Stopped):
+            value = session.step(partial(session.get, part.label))
+            if value is not ... and part.is_another_guess(value, self._guesses[part]):
+                self._guesses[part].append(value)
+
+
+def judge_in(session: Session, part: Part) -> Verdict:
+    try:
+        return session.step(partial(part.judge, session))
+    except (Raised, Stopped) as failure:
+        return stopped_verdict(failure)

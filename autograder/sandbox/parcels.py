@@ -1,0 +1,53 @@
+"""Messages from the judge to a child. The child may trust the judge, so these are pickles.
+
+Replies travel by `wire` instead, since the judge must never unpickle what a child has made.
+"""
+
+import io
+import pickle
+import struct
+from collections.abc import Callable
+from types import FunctionType, GeneratorType, MethodType
+from typing import Any
+
+from autograder.student.words import Foreign
+
+HEADER = struct.Struct("!Q")
+
+
+def is_authors(code: Any) -> bool:
+    """Whether a function or a class was written in `solutions` or in a hidden cell."""
+    return str(code.__module__).partition(".")[0] in ("solutions", "hidden")
+
+
+def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
+    """`refer` turns an object that has to stay in its process into the details of a handle."""
+
+    class Packer(pickle.Pickler):
+        def reducer_override(self, value: Any) -> Any:
+            return (_handle, (refer(value),)) if _stays(value) else NotImplemented
+
+    parcel = io.BytesIO()
+    Packer(parcel, protocol=4).dump(message)  # under protocol 5, an array could arrive read-only
+    return HEADER.pack(parcel.tell()) + parcel.getbuffer()
+
+
+def receive(read: Callable[[int], bytes | bytearray], resolve: Callable[[Any], Any]) -> Any:
+    class Unpacker(pickle.Unpickler):
+        def find_class(self, module: str, name: str) -> Any:
+            is_handle = (module, name) == (__name__, _handle.__name__)
+            return resolve if is_handle else super().find_class(module, name)
+
+    (size,) = HEADER.unpack(read(HEADER.size))
+    return Unpacker(io.BytesIO(read(size))).load()
+
+
+def _stays(value: Any) -> bool:
+    if isinstance(value, MethodType):
+        return _stays(value.__self__)
+    code = value if isinstance(value, type | FunctionType) else type(value)
+    return isinstance(value, Foreign | GeneratorType) or is_authors(code)
+
+
+def _handle(details: Any) -> Any:
+    """Stands in a parcel for the receiver's own `resolve`."""

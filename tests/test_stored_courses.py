@@ -1,0 +1,79 @@
+"""A course that a release stored must open, regrade and export the same in every later version.
+
+tests/stored/<version>/ holds a synthetic course as that release left it, with its databases dumped
+as SQL, and the CSV that it exported. Add a folder for each release, and never edit one.
+"""
+
+import csv
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from autograder.course.settings import Course
+from autograder.service.app import make_app
+from autograder.service.demo.school import free_port
+from autograder.service.demo.standin import StandIn
+from autograder.service.server import Service, serving
+from autograder.service.settings import Settings
+from bench.visitor import Visitor
+from tests.support import ROOT, exported
+
+RELEASES = sorted((ROOT / "tests/stored").iterdir())
+
+
+@pytest.fixture(params=RELEASES, ids=lambda release: release.name)
+def stored(request, tmp_path, monkeypatch):
+    folder = shutil.copytree(request.param, tmp_path / "stored") / "course"
+    for dump in folder.rglob("*.db.sql"):
+        with closing(sqlite3.connect(dump.with_suffix(""))) as database:
+            database.executescript(dump.read_text())
+    monkeypatch.chdir(folder)
+    return folder
+
+
+def with_numbers(rows):
+    def read(text):
+        return float(text) if text.replace(".", "", 1).isdigit() else text
+
+    return {row["student"]: {name: read(text) for name, text in row.items()} for row in rows}
+
+
+def test_it_exports_the_same_before_and_after_a_regrade(stored, autograder):
+    then = with_numbers(csv.DictReader(stored.with_name("exported.csv").read_text().splitlines()))
+    assert [row["total"] for row in then.values()] == [9.5, 6.4, 4, ""]
+
+    assert with_numbers(exported(autograder).values()) == then
+    assert "another attempt" not in autograder("export", "sums", "--to", "brightspace").err
+    results = autograder("grade", "sums", "--json", expect=1).results
+
+    assert with_numbers(exported(autograder).values()) == then
+    assert (results["ann"]["attempt"], len(list(stored.glob("attempts/sums/ann/*")))) == (2, 2)
+    assert "Well put." in (stored / "feedback/ann/sums/sums.html").read_text()
+    assert "2 days late" in (stored / "feedback/bo/sums/sums.html").read_text()
+
+
+def test_its_source_is_released_as_it_was(stored, autograder):
+    notebook = stored / "release/sums/sums.ipynb"
+    then = notebook.read_text()
+    autograder("release")
+    assert notebook.read_text() == then
+
+
+def test_the_service_still_knows_its_student_and_her_upload(stored):
+    port, lms_port = free_port(), free_port()
+    lms = StandIn(f"http://127.0.0.1:{lms_port}", f"http://127.0.0.1:{port}")
+    with closing(sqlite3.connect(stored / "service/state.db")) as database:
+        (issuer,) = database.execute("SELECT issuer FROM link").fetchone()
+    lms.platform = replace(lms.platform, issuer=issuer)  # only a name: nothing is sent there
+    settings = Settings(lms.tool_url, port=port, platforms=(lms.platform,))
+    with Service(Course.at(stored), settings) as service, serving(lms.app, "127.0.0.1", lms_port):
+        with serving(make_app(service), "127.0.0.1", port):
+            cy = Visitor(lms, "cy")
+            page = cy.launch(lms.add_link("sums"))
+            assert "work.ipynb" in page.text
+            assert "4 of 7 from the checked exercises" in cy.get(f"{page.url}uploads/1").text
+        (seat,) = service.state.rows("SELECT score, delivery FROM seat")
+        assert tuple(seat) == (4, "delivered")
