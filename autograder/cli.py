@@ -1,5 +1,7 @@
 """The `autograder` command. Each subcommand imports what it needs, so that --help is instant."""
 
+import atexit
+import gc
 import io
 import json
 import logging
@@ -264,6 +266,9 @@ def _show(results: Iterable[Result], count: int, as_json: bool) -> int:
 def main() -> None:
     # jsonschema, under nbformat, would spend a second on a grammar for IRIs that notebooks lack.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # Imports make many objects and almost no garbage, so the collector runs less, and not at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     log = logging.getLogger("autograder")
     log.handlers = [terminal.Log()]
     log.propagate = False

@@ -27,8 +27,12 @@ def write_release(course: Course, grader: Grader) -> Path:
         if stale.is_file():
             stale.unlink()
     archive = course.folder("release") / f"{name}.zip"
-    write_whole(archive, zipped({f"{name}/{path}": content for path, content in files.items()}))
+    write_whole(archive, release_zip(grader.assignment))
     return archive
+
+
+def release_zip(assignment: Assignment) -> bytes:
+    return zipped({f"{assignment.name}/{p}": c for p, c in released_files(assignment).items()})
 
 
 def kit_files(assignment: Assignment) -> dict[str, bytes]:

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from importlib.util import resolve_name
+from itertools import accumulate
 from pathlib import Path
 
 from autograder.notebook.statements import parse
@@ -62,16 +63,16 @@ def _solutions_used(course: Course, assignment: str) -> list[Path]:
 
 def _imported(code: str, package: str) -> Iterator[str]:
     """Every name that may be a module which the code imports, with the packages above it."""
-    for node in ast.walk(parse(code) or ast.Module([], [])):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            start = ""
-            if isinstance(node, ast.ImportFrom) and node.level <= package.count(".") + bool(
-                package
-            ):
-                start = resolve_name("." * node.level + (node.module or ""), package) + "."
-            for alias in node.names:
-                pieces = (start + alias.name).split(".")
-                yield from (".".join(pieces[: end + 1]) for end in range(len(pieces)))
+    waiting: list[ast.AST] = [parse(code) or ast.Pass()]
+    for node in waiting:
+        waiting += [
+            child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)
+        ]
+        start = ""
+        if isinstance(node, ast.ImportFrom) and node.level <= package.count(".") + bool(package):
+            start = resolve_name("." * node.level + (node.module or ""), package) + "."
+        for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else []:
+            yield from accumulate((start + alias.name).split("."), "{}.{}".format)
 
 
 def _module_name(place: Path) -> str:

@@ -1,7 +1,6 @@
 """Gets a Grader ready for one assignment, and proves it on the instructor's own answers."""
 
 import ast
-import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,17 +25,13 @@ def open_grader(course: Course, name: str) -> Iterator["Grader"]:
     files = course.handout_files(name)
     imports = _imports(course.cells(name), files)
     with Sandbox(files, imports, course.secrets, course.limits) as sandbox:
-        gc.disable()  # imports make a great many objects, and almost no garbage
-        try:
-            # Only now, so that the template and the judge import their libraries side by side.
-            from threadpoolctl import threadpool_limits
+        # Imported only now, so that the template and the judge load their libraries side by side.
+        from threadpoolctl import threadpool_limits
 
-            from autograder.judge.grader import Grader
-            from autograder.loading.source import load_assignment
+        from autograder.judge.grader import Grader
+        from autograder.loading.source import load_assignment
 
-            grader = Grader(load_assignment(course, name), sandbox)
-        finally:
-            gc.enable()
+        grader = Grader(load_assignment(course, name), sandbox)
         with threadpool_limits(1):  # the other cores belong to the other jobs
             _rehearse(grader)
             yield grader

@@ -31,7 +31,7 @@ class PartChecks(Judging):
         self._read_at: dict[Part, int] = defaultdict(int)  # how many cells had run by then
 
     def after(self, step: Step) -> None:
-        for part in self.exercise.parts if step.kind == "code" else []:
+        for part in self.exercise.parts if step.kind == "code" else ():
             if part.can_be_guessed and part.label in bound_by(step.text):
                 self._note_guess(part)
             if step.slot is None and self._is_answered_in(step, part):

@@ -1,4 +1,4 @@
-"""The Jinja environment for every page. All text is escaped unless a filter here says otherwise."""
+"""The Jinja set-up of every page. All text is escaped unless a filter here says otherwise."""
 
 import re
 from functools import cache
@@ -6,24 +6,16 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-
-def points(value: float) -> str:
-    return f"{round(value, 2):g}"
-
-
-def with_code(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+LOADER = PackageLoader("autograder.reports")
+FILTERS = {
+    "points": lambda value: f"{round(value, 2):g}",
+    "with_code": lambda text: Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text)))),
+}
 
 
 @cache
 def pages() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("autograder.reports"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    environment.filters |= {"points": points, "with_code": with_code}
+    environment = Environment(loader=LOADER, autoescape=True, undefined=StrictUndefined)
+    environment.trim_blocks = environment.lstrip_blocks = True
+    environment.filters |= FILTERS
     return environment

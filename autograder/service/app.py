@@ -29,7 +29,7 @@ from autograder.errors import CourseError
 from autograder.limits import MEGABYTE
 from autograder.records.policy import Policy
 from autograder.records.roster import safe_name
-from autograder.reports.pages import points, with_code
+from autograder.reports.pages import FILTERS, LOADER
 
 from . import pages as classroom
 from .lti.protocol import AGS, CLAIM, DEEP_LINKING, role_of
@@ -47,9 +47,17 @@ MOST_LINKS = 15  # open at once in one browser; the session is a cookie
 AGAIN = "Open the assignment from your LMS again."
 
 
+def app_with_pages() -> Flask:
+    app = Flask(__name__)
+    loader = ChoiceLoader([PackageLoader("autograder.service"), LOADER])
+    app.jinja_options = {"loader": loader, "trim_blocks": True}
+    app.jinja_env.filters |= FILTERS
+    return app
+
+
 def make_app(service: "Service") -> Flask:
     settings = service.settings
-    app = Flask(__name__)
+    app = app_with_pages()
     app.config.update(
         SECRET_KEY=service.keys.cookie_secret,
         MAX_CONTENT_LENGTH=int(settings.upload_mb * MEGABYTE) + 4096,
@@ -61,9 +69,6 @@ def make_app(service: "Service") -> Flask:
         WTF_CSRF_TIME_LIMIT=None,  # a student may work for hours with the page open
         WTF_CSRF_SSL_STRICT=False,  # behind a proxy, our own host name is not known reliably
     )
-    loaders = [PackageLoader("autograder.service"), PackageLoader("autograder.reports")]
-    app.jinja_options = {"loader": ChoiceLoader(loaders), "trim_blocks": True}
-    app.jinja_env.filters |= {"points": points, "with_code": with_code}
     csrf = CSRFProtect(app)
     for from_the_lms in (login, launch):
         csrf.exempt(from_the_lms)

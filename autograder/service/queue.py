@@ -12,10 +12,9 @@ from pathlib import Path
 
 from huey import SqliteHuey
 
-from autograder.authoring.release import released_files
+from autograder.authoring.release import release_zip
 from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import Course
-from autograder.course.zips import zipped
 from autograder.errors import CourseError
 from autograder.grading.plan import stale_results, stored_entrant
 from autograder.grading.run import Run
@@ -86,8 +85,7 @@ class UploadQueue:
 
     def handout(self, assignment: str) -> bytes:
         with self.run(assignment) as run:
-            files = released_files(run.grader.assignment)
-        return zipped({f"{assignment}/{path}": content for path, content in files.items()})
+            return release_zip(run.grader.assignment)
 
     @contextmanager
     def run(self, assignment: str) -> Iterator[Run]:

@@ -9,11 +9,10 @@ from urllib.parse import urlencode
 
 import jwt
 import requests
-from flask import Flask, redirect, render_template, request
-from jinja2 import ChoiceLoader, PackageLoader
+from flask import redirect, render_template, request
 from jwcrypto.jwk import JWK
 
-from autograder.reports.pages import points
+from autograder.service.app import app_with_pages
 from autograder.service.lti.protocol import AGS, CLAIM, DEEP_LINKING, MEMBERSHIP, TIMEOUT
 from autograder.service.settings import Platform
 
@@ -37,10 +36,7 @@ class StandIn:
         self.posts: list[dict[str, Any]] = []
         self.answer: tuple[str, int] | None = None  # given to every score, as in an outage
         self._stamps: dict[tuple[str, str], float] = {}
-        self.app = Flask(__name__)
-        loaders = [PackageLoader("autograder.service"), PackageLoader("autograder.reports")]
-        self.app.jinja_options = {"loader": ChoiceLoader(loaders)}
-        self.app.jinja_env.filters["points"] = points
+        self.app = app_with_pages()
         self.app.get("/")(self.home)
         for view in (self.start, self.auth, self.jwks):
             self.app.get(f"/{view.__name__}")(view)
