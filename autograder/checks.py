@@ -5,6 +5,7 @@ from pathlib import Path
 
 from IPython.core.getipython import get_ipython
 
+from autograder.exercises.declaring import exercise
 from autograder.exercises.examples import Example as example
 from autograder.exercises.functions import Function as function
 from autograder.exercises.hidden import grade
@@ -24,6 +25,7 @@ __all__ = [
     "case",
     "choice",
     "example",
+    "exercise",
     "expect",
     "function",
     "grade",

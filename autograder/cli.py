@@ -31,6 +31,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+WITHOUT_A_SANDBOX = ("init", "new", "sync", "export", "report")
 Name = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="A folder in source/.")]
 Names = Annotated[
     list[str] | None, typer.Argument(metavar="[ASSIGNMENT]...", help="By default, all of them.")
@@ -47,7 +48,7 @@ class Target(StrEnum):
 
 @app.callback()
 def _before_any_command(context: typer.Context) -> None:
-    if sys.platform == "win32" and context.invoked_subcommand not in ("init", "export", "report"):
+    if sys.platform == "win32" and context.invoked_subcommand not in WITHOUT_A_SANDBOX:
         raise CourseError(NEEDS_WSL)
 
 
@@ -91,16 +92,62 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 
 
 @app.command()
-def release(assignments: Names = None) -> None:
-    """Write the students' version to release/, with a zip to hand out."""
-    from autograder.grading.startup import open_grader
+def new(
+    assignment: Name,
+    exercise: Annotated[str | None, typer.Argument(metavar="[EXERCISE]")] = None,
+) -> None:
+    """Start an assignment, or add an exercise to one, that works and is ready to edit."""
+    from autograder.authoring.new import new_exercise
 
     course = _course()
-    for name in assignments or course.assignments:
-        with open_grader(course, name) as grader:
-            from autograder.authoring.release import write_release
+    declaration = os.path.relpath(new_exercise(course, assignment, exercise))
+    notebook = os.path.relpath(course.notebooks(assignment)[-1])
+    say(f"Declare the exercise in {declaration}, and write its prompt in {notebook}.")
+    say(f"Next: autograder sync {assignment} && autograder release {assignment}")
 
-            say(f"Released {name}. Hand out {os.path.relpath(write_release(course, grader))}")
+
+@app.command()
+def sync(
+    assignments: Names = None,
+    check: Annotated[bool, typer.Option("--check", help="Only exit 1 if any is stale.")] = False,
+) -> None:
+    """Write the answer cells, check cells and self-checks of declared exercises."""
+    from autograder.authoring.sync import plan_sync
+    from autograder.loading.problems import Problems
+
+    course, problems, is_stale = _course(), Problems(), False
+    for name in assignments or course.assignments:
+        synced = plan_sync(course, name)
+        problems += synced.problems
+        if synced.problems:
+            continue
+        if not check:
+            synced.write()
+        for note in synced.notes:
+            say(note, "yellow")
+        for path in synced.files:
+            say(f"{'Out of date:' if check else 'Wrote'} {os.path.relpath(path)}")
+        if not synced.files:
+            say(f"{name} is up to date.")
+        is_stale |= check and bool(synced.files)
+    problems.refuse()
+    raise typer.Exit(1 if is_stale else 0)
+
+
+@app.command()
+def release(assignments: Names = None) -> None:
+    """Write the students' version to release/, with a zip to hand out."""
+    from autograder.authoring.release import sound_grader, write_release
+
+    course, refusals = _course(), []
+    for name in assignments or course.assignments:
+        try:
+            with sound_grader(course, name) as grader:
+                say(f"Released {name}. Hand out {os.path.relpath(write_release(course, grader))}")
+        except CourseError as error:
+            refusals.append(str(error))
+    if refusals:
+        raise CourseError("\n\n".join(refusals))
 
 
 @app.command()

@@ -17,14 +17,12 @@ from autograder.errors import CourseError
 from autograder.intake.finding import HandIn, files_in
 from autograder.records.marks import MarkStore
 
-from .authoring.release import kit_files
-from .authoring.soundness import refuse_free_marks
+from .authoring.release import kit_files, sound_grader
 from .course.files import write_whole
 from .course.settings import Course
 from .exports.sheets import csv_text
 from .grading.collect import settle_ids
 from .grading.run import Run
-from .grading.startup import open_grader
 from .records.cells import record_cells
 from .records.policy import Policy
 from .records.roster import roster
@@ -51,9 +49,8 @@ def _as_nbgrader_error() -> Iterator[None]:
 class ReleaseNotebook(NbGraderPreprocessor):
     def preprocess(self, _: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
         course, where = _course_of(self), resources["nbgrader"]
-        with _as_nbgrader_error(), open_grader(course, where["assignment"]) as grader:
-            refuse_free_marks(grader)
-        assignment = grader.assignment
+        with _as_nbgrader_error(), sound_grader(course, where["assignment"]) as grader:
+            assignment = grader.assignment
         if not self.parent.parent.no_database:
             record_cells(course, assignment)
         for name, content in kit_files(assignment).items():

@@ -57,9 +57,6 @@ class InProcess(Namespace):
     def another(self, history: Sequence[Code], corrections: Corrections) -> "InProcess":
         return InProcess(history=history, corrections=corrections)
 
-    def step(self, action: Callable[[], Any]) -> Any:
-        return action()
-
     def run(self, code: Code, share_of_time: float = 1) -> Ran:
         with redirect_stdout(Stream(shell, "stdout")), redirect_stderr(Stream(shell, "stderr")):
             shell.run(code.source, code.label, code.keep_going, room=100_000)

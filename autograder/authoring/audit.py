@@ -13,14 +13,12 @@ from autograder.judge.grader import Grader
 from autograder.loading.synthetic import answer_texts, notebook_files
 from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
-from autograder.result import Outcome, Result
+from autograder.result import Outcome
 
 from .leaks import leaks, secret_lines
 from .mutants import try_mutants
 from .release import released_files
-from .soundness import worthless_results
-
-SELF_CHECK = "the self-check of"
+from .soundness import failed_self_checks, self_check_of, unsound_checks, worthless_results
 
 
 @dataclass
@@ -60,19 +58,24 @@ def audit(course: Course, grader: Grader) -> Audit:
     for name, result in worthless_results(grader):
         if result.held:
             found.problems.append(f"A check breaks on {name}: {' '.join(result.flags)}")
-        found.problems += [f"{e.id}: {name} earns marks" for e in result.exercises if e.score]
         page = feedback_page(Standing(result)).encode()
         found.problems += leaks(secrets, {"feedback.html": page})
-    found.problems += _self_checks_on_the_source(grader)
+    found.problems += [f"{where}: {slip}" for where, slip in unsound_checks(grader)]
     # By number: a trial holds functions, which cannot be sent to a job.
     for problems in run_jobs(grader, _run_trial, range(len(trials)), all_cores()):
         found.problems += problems
     for part in (part for exercise in assignment.exercises for part in exercise.parts):
-        report = try_mutants(part)
+        report = try_mutants(part, _siblings(assignment, part))
         found.mutants += report.tried
         found.equivalent_mutants += report.equivalent
         found.problems += report.problems
     return found
+
+
+def _siblings(assignment: Assignment, part: Part) -> list[Part]:
+    """Other parts that judge the same answer, on cases of their own."""
+    parts = [other for exercise in assignment.exercises for other in exercise.parts]
+    return [other for other in parts if other is not part and other.names == part.names]
 
 
 def _trials(assignment: Assignment) -> Iterator[Trial]:
@@ -82,41 +85,20 @@ def _trials(assignment: Assignment) -> Iterator[Trial]:
             yield from (Trial(exercise, part, answer, None) for answer in part.known.alternatives)
 
 
-def _self_checks_on_the_source(grader: Grader) -> list[str]:
-    assignment = grader.assignment
-    texts = {
-        e.answer: e.answer.model + _self_check(e)
-        for e in assignment.exercises
-        if e.answer and e.parts
-    }
-    result = grader.grade("source", notebook_files(assignment, texts)).result
-    return [f"A model answer fails its self-check: {note}" for note in _unexpected(result)]
-
-
-def _self_check(exercise: Exercise) -> str:
-    """The check cell's visible code, set to raise as under `nbgrader validate`, and to be heard."""
-    code = f"import os; os.environ['NBGRADER_VALIDATING'] = '1'\n{exercise.check.text}"
-    report = f"raise RuntimeError(f'{SELF_CHECK} {exercise.id}: {{error}}')"
-    return f"\ntry: exec({code!r})\nexcept Exception as error: {report}"
-
-
-def _unexpected(result: Result) -> list[str]:
-    found = [note.partition(SELF_CHECK)[2] for note in result.notes if SELF_CHECK in note]
-    return [note.partition("\nIn your")[0].strip() for note in found]
-
-
 def _run_trial(grader: Grader, number: int) -> list[str]:
     assignment = grader.assignment
     trial = list(_trials(assignment))[number]
     texts = answer_texts(assignment, {trial.part: trial.answer})
     if trial.exercise.answer and not trial.mistake:
-        texts[trial.exercise.answer] += _self_check(trial.exercise)
+        texts[trial.exercise.answer] += self_check_of(trial.exercise)
     result = grader.grade("trial", notebook_files(assignment, texts)).result
     if result.held:
         return [f"{trial.name} is held: {result.reason}"]
-    problems = [f"{trial.name} fails its self-check: {note}" for note in _unexpected(result)]
+    problems = [f"{trial.name} fails its self-check: {note}" for note in failed_self_checks(result)]
     for exercise, marks in zip(assignment.exercises, result.exercises, strict=True):
         for part, mark in zip(exercise.parts, marks.parts, strict=False):
+            if trial.mistake and part in _siblings(assignment, trial.part):
+                continue
             if part is not trial.part or not trial.mistake:
                 if mark.outcome != Outcome.RIGHT:
                     problems.append(

@@ -34,10 +34,14 @@ def secret_lines(course: Course, assignment: Assignment) -> dict[str, str]:
             code = function_source(part.reference, part.label, set())
             bodies = [line for line in code.splitlines() if line.startswith(" ")]
             found |= dict.fromkeys(lines_of("\n".join(bodies)), "reference")
+    # A class's method headers, and an `__init__` that is given, are meant to be seen.
+    stubs = (s for handout in assignment.handouts for s in handout.slots if s.role == Role.ANSWER)
+    given = {line for s in stubs for line in lines_of(s.text) if line.startswith(("def ", "self."))}
     return {
         line: kind
         for line, kind in found.items()
         if len(line) >= TELLING
+        and line not in given
         and not (kind != "hidden test" and line.startswith(("from ", "import ")))
     }
 

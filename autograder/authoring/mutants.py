@@ -3,14 +3,14 @@
 import ast
 import copy
 import inspect
-import textwrap
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
+from autograder.exercises.code import definition_of
 from autograder.exercises.parts import Part
 from autograder.sandbox.cpu_time import Endless, limited_to
 
@@ -64,7 +64,7 @@ class MutantReport:
     problems: list[str]
 
 
-def try_mutants(part: Part) -> MutantReport:
+def try_mutants(part: Part, siblings: Sequence[Part] = ()) -> MutantReport:
     """Call from the main thread, where a signal can interrupt a mutant that never ends."""
     if part.reference is None:
         return MutantReport(0, 0, [])
@@ -79,7 +79,7 @@ def try_mutants(part: Part) -> MutantReport:
     survivors, problems = [], []
     for label, tree in mutants.items():
         try:
-            if _survives(part, original, tree, seconds):
+            if all(_survives(each, original, tree, seconds) for each in (part, *siblings)):
                 survivors.append(label)
         except Exception as error:  # a student could make the same slip
             problems.append(f'The check of `{part.label}` breaks on the slip "{label}": {error!r}')
@@ -133,25 +133,20 @@ class _Original:
 
 
 def _read(reference: Callable[..., Any]) -> _Original | None:
-    if not isinstance(reference, FunctionType) or reference.__closure__:
-        return None
-    module = reference.__globals__
-    functions, trees = [reference], []
-    for function in functions:  # the list grows as helpers turn up
-        try:
-            tree = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-        except (OSError, SyntaxError):
-            return None
-        if not isinstance(tree, ast.FunctionDef):
-            return None
-        tree.decorator_list = []
-        trees.append(tree)
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Name):
-                helper = inspect.unwrap(module.get(node.id))  # type: ignore[arg-type]
+    try:
+        module = definition_of(reference).names
+        found, trees = [reference], []
+        for code in found:  # the list grows as helpers turn up
+            if isinstance(tree := definition_of(code).tree, ast.Lambda):
+                return None
+            trees.append(tree)
+            for name in [node.id for node in ast.walk(tree) if isinstance(node, ast.Name)]:
+                helper = inspect.unwrap(module.get(name))  # type: ignore[arg-type]
                 is_own = isinstance(helper, FunctionType) and helper.__globals__ is module
-                if is_own and helper.__name__ == node.id and helper not in functions:
-                    functions.append(helper)
+                if is_own and helper.__name__ == name and helper not in found:
+                    found.append(helper)
+    except ValueError:
+        return None
     return _Original(trees, module)
 
 

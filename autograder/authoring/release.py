@@ -1,5 +1,7 @@
 """Writes release/<assignment>/ and the zip to hand out."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
@@ -8,16 +10,34 @@ from autograder.course.files import write_whole
 from autograder.course.settings import KIT, Course
 from autograder.course.zips import zipped
 from autograder.exercises.assignment import Assignment
+from autograder.grading.startup import open_grader
 from autograder.judge.grader import Grader
 
-from .soundness import refuse_free_marks
+from .soundness import unsound_checks
+from .sync import plan_sync
 
 KIT_PACKAGE = b'"""The self-checks that this notebook uses. Keep this folder beside it."""\n'
 
 
+@contextmanager
+def sound_grader(course: Course, name: str) -> Iterator[Grader]:
+    """It raises one CourseError that lists everything in the way of a release."""
+    synced = plan_sync(course, name)
+    problems = synced.problems
+    if synced.files and not problems:
+        problems.append(
+            f"{name}: its cells are older than solutions/{name}. Run `autograder sync`."
+        )
+    with open_grader(course, name, problems) as grader:
+        for where, slip in unsound_checks(grader):
+            if not any(f"{name}/{where}:" in problem for problem in problems):
+                problems.append(f"{name}/{where}: {slip}")
+        problems.refuse()
+        yield grader
+
+
 def write_release(course: Course, grader: Grader) -> Path:
     """Write the folder and the zip, and return the zip's path."""
-    refuse_free_marks(grader)
     name = grader.assignment.name
     files = released_files(grader.assignment)
     folder = course.folder("release") / name

@@ -13,7 +13,16 @@ from autograder.result import Fingerprint
 from .contents import assignment_files, engine_files
 from .settings import Course
 
-LIBRARIES = ("numpy", "scipy", "scikit-learn", "ipython", "nbgrader", "z3-solver")
+LIBRARIES = (
+    "numpy",
+    "scipy",
+    "scikit-learn",
+    "pandas",
+    "matplotlib",
+    "ipython",
+    "nbgrader",
+    "z3-solver",
+)
 SECTIONS = ("ClearSolutions", "ClearHiddenTests", "IncludeHeaderFooter")
 # These parts of the engine only show marks or pass them on, so a change to them regrades no one.
 NO_SAY_IN_MARKS = ("authoring", "exports", "reports", "service", "cli.py", "terminal.py")

@@ -1,23 +1,35 @@
-"""A part whose answer is a function: compared with the reference, then with each known mistake."""
+"""A part whose answer is a function or a class, which is compared with the reference on cases."""
 
 import copy
-import inspect
-from collections.abc import Callable, Sequence
+import functools
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from autograder.result import Outcome
-from autograder.sandbox.outcomes import Called, Raised, Returned
-from autograder.student.values import Wrong, expect
-from autograder.student.words import kind_of, show, show_call, tip_for
+from autograder.sandbox import parcels
+from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped
+from autograder.student.probes import CHANGED, describe_use
+from autograder.student.values import Rules, Wrong, kind_of, show, uncomparable
+from autograder.student.values.frames import has_table, without_tables
+from autograder.student.words import tip_for
 
-from .behaviour import behaviour, same_result
-from .known import Case, KnownAnswers, Mistake
-from .parts import RIGHT, Part, Verdict
+from .behaviour import behaviour
+from .diagnosis import Diagnosis
+from .known import Case, KnownAnswers
+from .parts import RIGHT, Part, Verdict, stopped_verdict
 from .workspace import Workspace, try_here
 
-CHANGED = "It changed the array that it was given. Build a new one, and leave the argument alone."
+Fault = Raised | Wrong | Stopped
+Results = dict[Case, Called | Stopped]
+PICTURE = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/=]{1,600000}")  # a PNG file, in base64
+CANNOT_COMPARE = (
+    "the result of `{}` holds {}, which cannot be compared. Declare a model with `.model` and a "
+    "plot with `.plot`, or say what to compare with `use=` or `verify=`"
+)
 
 
 class Function(Part):
@@ -35,6 +47,8 @@ class Function(Part):
         use: Callable[..., Any] | None = None,
         verify: Callable[..., None] | None = None,
         keeps_arguments: bool = False,
+        ordered: bool = False,
+        groups: Mapping[str, float] | None = None,
     ) -> None:
         if not cases:
             raise ValueError(f"{name} has no cases, so nothing could fail")
@@ -42,58 +56,138 @@ class Function(Part):
         self.reference = reference
         # The first failure is then the smallest one that may be shown in full.
         self.cases = sorted(cases, key=lambda case: (case.private, case.size))
-        self.tolerance, self.use, self.verify = tolerance, use, verify
+        self.rules, self.use, self.verify = Rules(tolerance, ordered), use, verify
         self.keeps_arguments = keeps_arguments
-        self._calls = [case.arguments for case in self.cases]
-        self._mistaken: dict[tuple[Mistake, Case], Called] = {}
+        self.groups = _weights(name, [case.group for case in cases], groups or {})
+        self.diagnosis = Diagnosis(self)
 
     def prepare(self) -> None:
         """Compute the reference's results, once a run, and refuse a check that they fail."""
-        for case, expected in self.expected.items():
-            if fault := self._fault(self._reference_outcomes[case], expected, case):
-                raise RuntimeError(f"the reference fails on {self._describe(case)}: {fault}")
+        for case, result in self._reference_results.items():
+            if isinstance(result, Raised):
+                raise RuntimeError(f"the reference fails on {self.describe(case)}: {result}")
+            self.require_comparable(result.value)
+            if fault := self.fault(result, case):
+                raise RuntimeError(f"the reference fails on {self.describe(case)}: {fault}")
+            if not (case.use or self.use):
+                parcels.pack([case.arguments, case.probe], lambda _: None)
 
     @cached_property
-    def _reference_outcomes(self) -> dict[Case, Called]:
-        return {case: self._try_ours(self.reference, case) for case in self.cases}
+    def _reference_results(self) -> dict[Case, Called]:
+        return {case: self.right_result(case) for case in self.cases}
+
+    def right_result(self, case: Case) -> Called:
+        return self.try_ours(self.reference, replace(case, probe=case.probe.for_reference()))
+
+    def require_comparable(self, result: Any) -> None:
+        if not self.verify and (thing := uncomparable(result)):
+            raise TypeError(CANNOT_COMPARE.format(self.label, thing))
 
     @cached_property
     def expected(self) -> dict[Case, Any]:
-        results = {}
-        for case, outcome in self._reference_outcomes.items():
-            if isinstance(outcome, Raised):
-                raise RuntimeError(f"the reference fails on {self._describe(case)}: {outcome}")
-            results[case] = outcome.value
-        return results
+        return {c: r.value for c, r in self._reference_results.items() if isinstance(r, Returned)}
 
     def judge(self, workspace: Workspace) -> Verdict:
-        function = workspace.get(self.label)
-        if function is ...:
+        answer = workspace.get(self.label)
+        if answer is ...:
             return self.unanswered()
-        if not callable(function):
-            problem = f"`{self.label}` should be a function, but it is {kind_of(function)}."
+        if not callable(answer):
+            wanted = "a class" if isinstance(self.reference, type) else "a function"
+            problem = f"`{self.label}` should be {wanted}, but it is {kind_of(answer)}."
             return Verdict(Outcome.WRONG, problem)
-        if self.use is None:
-            results = workspace.call_each(self.label, self._calls)
-        else:
-            results = [self._use(self.use, function, case) for case in self.cases]
-        outcomes = dict(zip(self.cases, results, strict=True))
-        for case, expected in self.expected.items():
-            if fault := self._fault(outcomes[case], expected, case):
-                verdict = self._explain(case, fault, outcomes)
-                return replace(verdict, behaviour=behaviour(outcomes.values()))
-        return RIGHT
+        results = self._results(workspace)
+        faults = {c: fault for c in self.cases if (fault := self.fault(results[c], c))}
+        shown = next(iter(faults), None)
+        verdict = self._explain(faults, results, workspace) if shown else RIGHT
+        if verdict.outcome == Outcome.UNANSWERED:
+            return verdict
+        return replace(verdict, figure=self._picture(workspace, shown or self.cases[-1]))
 
     def accepts(self, function: Callable[..., Any]) -> bool:
         """Quicker than `judge`, since it stops at the first fault and explains nothing."""
-        return not any(
-            self._fault(self._try_ours(function, case), expected, case)
-            for case, expected in self.expected.items()
-        )
+        return not any(self.fault(self.try_ours(function, case), case) for case in self.cases)
 
-    def _use(self, use: Callable[..., Any], function: Callable[..., Any], case: Case) -> Called:
+    def stand_in(self) -> Callable[..., Any]:
+        if has_table([case.arguments for case in self.cases]) or isinstance(self.reference, type):
+            return self.reference
+
+        @functools.wraps(self.reference)
+        def on_arrays(*arguments: Any, **keywords: Any) -> Any:
+            # It was only ever tried on arrays, so a student's Series counts by its values.
+            named = {name: without_tables(value) for name, value in keywords.items()}
+            return self.reference(*without_tables(arguments), **named)
+
+        return on_arrays
+
+    def with_help(self) -> Part | None:
+        return self._helped
+
+    @cached_property
+    def _helped(self) -> Part | None:
+        probes = [case.probe.with_help(self.reference, case.arguments) for case in self.cases]
+        if not any(probes):
+            return None
+        helped = copy.copy(self)
+        pairs = zip(self.cases, probes, strict=True)
+        helped.cases = [replace(case, probe=probe) if probe else case for case, probe in pairs]
+        helped.expected = dict(zip(helped.cases, self.expected.values(), strict=True))
+        helped.diagnosis = Diagnosis(helped)
+        return helped
+
+    def try_answer(self, workspace: Workspace, cases: Sequence[Case]) -> list[Called]:
+        direct = [case for case in cases if not (case.use or self.use)]
+        calls = [(case.arguments, case.probe) for case in direct]
+        found = iter(workspace.call_each(self.label, calls, self.keeps_arguments) if calls else [])
+        return [
+            next(found) if c in direct else self._used(workspace.get(self.label), c) for c in cases
+        ]
+
+    def try_ours(self, function: Callable[..., Any], case: Case) -> Called:
+        tried = partial(use, function) if (use := case.use or self.use) else function
+        return try_here(tried, case.arguments, case.probe, self.keeps_arguments)
+
+    def fault(self, result: Called | Stopped, case: Case, expected: Any = ...) -> Fault | None:
+        if not isinstance(result, Returned):
+            if isinstance(result, Raised) and result.kind == "Wrong":
+                return Wrong(result.message)
+            return result
+        expected = self.expected[case] if expected is ... else expected
         try:
-            return Returned(use(function, *copy.deepcopy(case.arguments)))
+            if self.verify:
+                got = result.value if has_table(expected) else without_tables(result.value)
+                self.verify(got, expected, *case.arguments)
+            else:
+                case.probe.compare(result.value, expected, self.rules)
+        except Wrong as wrong:
+            return wrong
+        return Wrong(CHANGED) if self.keeps_arguments and result.changed_arguments else None
+
+    def describe(self, case: Case) -> str:
+        if case.label:
+            return f"`{self.label}` on {case.label}"
+        if case.use or self.use:
+            return describe_use(self.label, case.arguments)
+        return case.probe.describe(self.label, case.arguments)
+
+    def _results(self, workspace: Workspace) -> Results:
+        if len(self.groups) == 1 and not self.cases[0].probe.is_slow:
+            return dict(zip(self.cases, self.try_answer(workspace, self.cases), strict=True))
+        # In steps of their own, so that a loop that never ends costs only its own group.
+        results: Results = {}
+        for group in self.groups:
+            cases = [case for case in self.cases if case.group == group]
+            try:
+                for batch in [[case] for case in cases] if cases[0].probe.is_slow else [cases]:
+                    found = workspace.step(partial(self.try_answer, workspace, batch))
+                    results.update(zip(batch, found, strict=True))
+            except Stopped as stopped:
+                results = dict.fromkeys(cases, stopped) | results
+        return results
+
+    def _used(self, function: Callable[..., Any], case: Case) -> Called:
+        use: Any = case.use or self.use
+        try:
+            return Returned(case.probe.run(partial(use, function), *copy.deepcopy(case.arguments)))
         except Raised as raised:
             return raised
         except Wrong as wrong:
@@ -102,77 +196,58 @@ class Function(Part):
             # `use` works with the reference, so what came back is the wrong kind of thing.
             return Raised(type(error).__name__, str(error))
 
-    def _try_ours(self, function: Callable[..., Any], case: Case) -> Called:
-        if use := self.use:
-            return try_here(lambda *arguments: use(function, *arguments), case.arguments)
-        return try_here(function, case.arguments)
-
-    def _fault(self, outcome: Called, expected: Any, case: Case) -> Raised | Wrong | None:
-        if isinstance(outcome, Raised):
-            return Wrong(outcome.message) if outcome.kind == "Wrong" else outcome
-        try:
-            if self.verify:
-                self.verify(outcome.value, expected, *case.arguments)
+    def _explain(
+        self, faults: dict[Case, Fault], results: Results, workspace: Workspace
+    ) -> Verdict:
+        unwritten = [
+            c for c, f in faults.items() if getattr(f, "kind", "") == "NotImplementedError"
+        ]
+        case = next((case for case in faults if case not in unwritten), next(iter(faults)))
+        fault, result, tried = faults[case], results[case], f"Tried {self.describe(case)}."
+        if case in unwritten:
+            verdict = self.unanswered()
+        elif isinstance(fault, Stopped):
+            verdict = replace(stopped_verdict(fault), message=f"{tried}\n{fault}")
+        else:
+            called = {c: r for c, r in results.items() if not isinstance(r, Stopped)}
+            named = self.named(fault) if isinstance(fault, Wrong) else None
+            mistake = named or self.diagnosis.of(case, called, set(faults), workspace)
+            if isinstance(fault, Raised):
+                problem = f"It stopped with {fault}{tip_for(str(fault))}"
+            elif case.private and isinstance(result, Returned) and str(fault) != CHANGED:
+                seen = f" is {show(result.value)}, which" if case.probe.gives_values else ""
+                problem = f"The result{seen} is not right."
             else:
-                expect(outcome.value, expected, tolerance=self.tolerance)
-        except Wrong as wrong:
-            return wrong
-        return Wrong(CHANGED) if self.keeps_arguments and outcome.changed_arguments else None
+                problem = str(fault)
+            outcome = Outcome.ERROR if isinstance(fault, Raised) else Outcome.WRONG
+            verdict = self.diagnosed(mistake, f"{tried}\n{problem}", outcome)
+            verdict = replace(verdict, behaviour=behaviour(called.values()))
+        return self._with_part_marks(verdict, {case.group for case in faults})
 
-    def _explain(self, case: Case, fault: Raised | Wrong, outcomes: dict[Case, Called]) -> Verdict:
-        tried = f"Tried {self._describe(case)}."
-        if isinstance(fault, Raised):
-            if fault.kind == "NotImplementedError":
-                return self.unanswered()
-            mistake = self._match(case, outcomes)
-            return self.diagnosed(
-                mistake, f"{tried}\nIt stopped with {fault}{tip_for(str(fault))}", Outcome.ERROR
-            )
-        mistake = self.named(fault) or self._match(case, outcomes)
-        outcome = outcomes[case]
-        problem = str(fault)
-        if case.private and isinstance(outcome, Returned):
-            problem = f"The result is {show(outcome.value)}, which is not right."
-        if mistake is None and self._constant(outcomes):
-            problem += "\nIt gives the same result for every input. Does it use its arguments?"
-        return self.diagnosed(mistake, f"{tried}\n{problem}")
+    def _with_part_marks(self, verdict: Verdict, failed: set[str]) -> Verdict:
+        if not (passed := [group for group in self.groups if group not in failed]):
+            return verdict
+        share = sum(self.groups[group] for group in passed) / sum(self.groups.values())
+        left = [group for group in self.groups if group in failed]
+        tally = f"Right so far: {', '.join(passed)}. Not yet: {', '.join(left)}."
+        message = tally if verdict.outcome == Outcome.UNANSWERED else f"{verdict.message}\n{tally}"
+        return replace(verdict, outcome=Outcome.PARTIAL, share=share, message=message)
 
-    def _match(self, failed: Case, outcomes: dict[Case, Called]) -> Mistake | None:
-        """The known mistake that behaves as this answer does on every case."""
-        # The failed case goes first: most mistakes part ways there, and need run no further.
-        cases = [failed, *(case for case in self.cases if case is not failed)]
-        for exactly in (True, False):
-            for mistake in self.known.mistakes:
-                if all(self._alike(outcomes[c], mistake, c, exactly, c is failed) for c in cases):
-                    return mistake
-        return None
+    def _picture(self, workspace: Workspace, case: Case) -> str:
+        if probe := case.probe.for_picture():
+            with suppress(Stopped, Raised):
+                calls = [(case.arguments, probe)]
+                (result,) = workspace.step(partial(workspace.call_each, self.label, calls))
+                png = result.value if isinstance(result, Returned) else None
+                if isinstance(png, str) and PICTURE.fullmatch(png):
+                    return f'<img alt="The figure that you drew" src="data:image/png;base64,{png}">'
+        return ""
 
-    def _alike(
-        self, outcome: Called, mistake: Mistake, case: Case, exactly: bool, failed: bool
-    ) -> bool:
-        if (mistake, case) not in self._mistaken:
-            self._mistaken[mistake, case] = self._try_ours(mistake.answer, case)
-        theirs = self._mistaken[mistake, case]
-        if isinstance(theirs, Raised):
-            if isinstance(outcome, Raised) and outcome.kind == theirs.kind:
-                return True
-            # Two spellings of one mistake seldom break alike on an input that neither foresaw.
-            return not exactly and not failed
-        if isinstance(outcome, Raised):
-            return False
-        if self.keeps_arguments and outcome.changed_arguments != theirs.changed_arguments:
-            return False
-        return same_result(outcome.value, theirs.value, None if exactly else self.tolerance)
 
-    def _constant(self, outcomes: dict[Case, Called]) -> bool:
-        values = [o.value for o in outcomes.values() if isinstance(o, Returned)]
-        if len(values) < max(2, len(outcomes)) or values[0] is None:
-            return False
-        return all(same_result(value, values[0]) for value in values[1:])
-
-    def _describe(self, case: Case) -> str:
-        if case.label:
-            return f"`{self.label}` on {case.label}"
-        # With `use`, a case may hold more than the function's own arguments.
-        count = len(inspect.signature(self.reference).parameters)
-        return f"`{show_call(self.label, case.arguments[:count])}`"
+def _weights(name: str, named: Sequence[str], given: Mapping[str, float]) -> dict[str, float]:
+    if any(named) and not all(named):
+        raise ValueError(f"some cases of {name} are in a group, so each of them needs one")
+    for group, weight in given.items():
+        if group not in named or not weight > 0:
+            raise ValueError(f"the group {group!r} of {name} needs a case, and a weight above zero")
+    return {group: given.get(group, 1) for group in named}

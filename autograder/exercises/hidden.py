@@ -1,17 +1,26 @@
 """`grade`, the last line of a hidden cell, in the judge and in an ordinary kernel."""
 
 from contextvars import ContextVar
+from typing import Any
 
 from IPython.core.getipython import get_ipython
 
+from .declaring import declared_in
 from .parts import Part
 from .workspace import Namespace
 
 _declared: ContextVar[list[Part] | None] = ContextVar("declared", default=None)
 
 
-def grade(*parts: Part) -> None:
-    """Declare an exercise's parts. In an ordinary kernel, also judge them there and then."""
+def grade(*parts: Any, exercise: str = "") -> None:
+    """Name an exercise's parts. In an ordinary kernel, also judge them there and then.
+
+    With `exercise`, the one argument is the module in which that exercise is declared.
+    """
+    if exercise:
+        if exercise not in (declarations := declared_in(*parts)):
+            raise ValueError(f"`{exercise}` is no longer declared. Run `autograder sync`")
+        parts = tuple(declarations[exercise].parts)
     if (declared := _declared.get()) is not None:
         declared.extend(parts)
         return

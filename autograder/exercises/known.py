@@ -1,10 +1,10 @@
 """What an author declares beside a reference: hidden cases, and answers known right or wrong."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-import numpy as np
+from autograder.student.probes import Probe
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -12,21 +12,25 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 @dataclass(frozen=True, eq=False)
 class Case:
     arguments: tuple[Any, ...]
-    label: str | None
-    private: bool
+    label: str | None = None
+    private: bool = False
+    group: str = ""
+    use: Callable[..., Any] | None = None
+    probe: Probe = field(default_factory=Probe)
 
     @property
     def size(self) -> int:
         return sum(_size(argument) for argument in self.arguments)
 
 
-def case(*arguments: Any, label: str | None = None, private: bool = False) -> Case:
+def case(*arguments: Any, label: str | None = None, private: bool = False, group: str = "") -> Case:
     """One call's arguments.
 
     Feedback shows `label` in place of arguments too large to read. It never shows the expected
-    result of a `private` case: use that where the result is also a typed answer.
+    result of a `private` case: use that where the result is also a typed answer. Each `group` of
+    cases earns its share of the marks by itself.
     """
-    return Case(arguments, label, private)
+    return Case(arguments, label, private, group)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +76,8 @@ class KnownAnswers:
 
 
 def _size(value: Any) -> int:
-    if isinstance(value, np.ndarray):
-        return value.size
-    if isinstance(value, list | tuple | range):
+    if isinstance(size := getattr(value, "size", None), int):
+        return size
+    if isinstance(value, list | tuple | range | set | dict):
         return sum(_size(item) for item in value)
     return 1

@@ -7,10 +7,9 @@ from typing import Any
 
 from autograder.result import Outcome
 from autograder.sandbox.outcomes import Raised, Stopped
-from autograder.student.values import Wrong
+from autograder.student.values import Wrong, is_same
 from autograder.student.words import tip_for
 
-from .behaviour import same_result
 from .known import KnownAnswers, Mistake
 from .workspace import Namespace, Workspace
 
@@ -74,8 +73,21 @@ class Part(ABC):
         """Whether an answer of our own, which may run in this process, is right."""
         return self.judge(Namespace(self.bindings(answer))).is_right
 
+    def stand_in(self) -> Callable[..., Any] | None:
+        """What later exercises call in place of a wrong answer to this part."""
+        return self.reference
+
+    def with_help(self) -> "Part | None":
+        """A version of this part that shows the answer some right results, so that one mistake
+        inside it costs once. It is judged last, in a child of its own."""
+        return None
+
+    def form_check(self, write: Callable[[Any], str]) -> str:
+        """A line for the self-check of a typed answer. `write` turns a value into code."""
+        return ""
+
     def is_another_guess(self, value: Any, earlier: Sequence[Any]) -> bool:
-        return not any(same_result(value, other) for other in earlier)
+        return not any(is_same(value, other) for other in earlier)
 
     def unanswered(self) -> Verdict:
         listed = " and ".join(f"`{name}`" for name in self.names)

@@ -1,9 +1,11 @@
 """A part whose answer is a proof. Only its text leaves the student's process."""
 
+from collections.abc import Callable
+from typing import Any
+
 from autograder.result import Outcome
 from autograder.student.proofs import Theorem
-from autograder.student.values import Wrong
-from autograder.student.words import kind_of
+from autograder.student.values import Wrong, kind_of
 
 from .known import KnownAnswers
 from .parts import Part, Verdict
@@ -18,6 +20,9 @@ class Proof(Part):
     ) -> None:
         super().__init__([name], known, weight)
         self.theorem = theorem
+
+    def form_check(self, write: Callable[[Any], str]) -> str:
+        return f"return {write(self.theorem)}.check({self.label})"
 
     def judge(self, workspace: Workspace) -> Verdict:
         proof = workspace.get(self.label)

@@ -1,15 +1,25 @@
-"""The parts whose answers are typed in: a number, or a choice."""
+"""The parts whose answers are typed in: a number, a choice, or any other value."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from autograder.result import Outcome
-from autograder.student.values import Wrong, as_choice, as_number, expect
-from autograder.student.words import show
+from autograder.student.values import (
+    Rules,
+    Wrong,
+    as_choice,
+    as_choices,
+    as_number,
+    compare,
+    is_same,
+    show,
+    uncomparable,
+)
 
-from .known import KnownAnswers
+from .known import KnownAnswers, Mistake
 from .parts import RIGHT, Part, Verdict
+from .patterns import Trial, pattern_in
 from .workspace import Workspace
 
 FOUR_DECIMALS = 0.5e-4
@@ -28,12 +38,12 @@ class Typed(Part):
     def read(self, value: Any) -> Any:
         """The value in its standard form. It raises Wrong when the value has none."""
 
+    def same(self, got: Any, other: Any) -> bool:
+        return bool(got == self.read(other))
+
     def is_another_guess(self, value: Any, earlier: Sequence[Any]) -> bool:
         got = self.read(value)
         return not any(self.same(got, other) for other in earlier)
-
-    def same(self, got: Any, other: Any) -> bool:
-        return bool(got == self.read(other))
 
     def judge(self, workspace: Workspace) -> Verdict:
         value = workspace.get(self.label)
@@ -43,52 +53,128 @@ class Typed(Part):
             got = self.read(value)
         except Wrong as wrong:
             return Verdict(Outcome.WRONG, str(wrong))
-        if self.same(got, self.expected):
+        if any(self.same(got, right) for right in [self.expected, *self.known.alternatives]):
             return RIGHT
-        mistake = next((m for m in self.known.mistakes if self.same(got, m.answer)), None)
-        problem = f"`{self.label}` is {show(value)}, which is not right."
-        return self.diagnosed(mistake, problem if mistake else problem + self.remark(got))
+        return self.diagnosed(self.mistake_in(got), self.problem(value))
 
-    def remark(self, got: Any) -> str:
-        """What can be said of a wrong answer that is no known mistake."""
-        return ""
+    def mistake_in(self, got: Any) -> Mistake | None:
+        return next((m for m in self.known.mistakes if self.same(got, m.answer)), None)
+
+    def problem(self, value: Any) -> str:
+        return f"`{self.label}` is {show(value)}, which is not right."
 
 
 class Number(Typed):
     def __init__(
-        self, name: str, expected: Any, known: KnownAnswers | None = None, *, weight: float = 1
+        self,
+        name: str,
+        expected: Any,
+        known: KnownAnswers | None = None,
+        *,
+        weight: float = 1,
+        tolerance: float | None = None,
+        between: tuple[float, float] | None = None,
     ) -> None:
         super().__init__(name, expected, known, weight)
+        self.tolerance, self.between = tolerance, between
 
     def read(self, value: Any) -> float:
         return as_number(value, self.label)
 
-    def remark(self, got: float) -> str:
-        is_percentage = abs(got) > 1 and self.same(got / 100, self.expected)
-        return " It looks like a percentage, which is not what is asked for." * is_percentage
-
     def same(self, got: Any, other: Any) -> bool:
-        try:
-            expect(got, float(other), tolerance=FOUR_DECIMALS)
-        except Wrong:
-            return False
-        return True
+        other, tolerance = float(other), self.tolerance
+        if tolerance is None:
+            # To four decimals a tiny number is 0, so there two figures have to be right instead.
+            tolerance = abs(other) / 20 if 1e-12 < abs(other) <= FOUR_DECIMALS else FOUR_DECIMALS
+        return is_same(got, other, Rules(tolerance))
+
+    def mistake_in(self, got: float) -> Mistake | None:
+        if not (known := super().mistake_in(got)) and abs(got) > 1:
+            teaching = "That looks like a percentage, which is not what is asked for."
+            return (
+                Mistake("percentage", teaching, got)
+                if self.same(got / 100, self.expected)
+                else None
+            )
+        return known
+
+    def form_check(self, write: Callable[[Any], str]) -> str:
+        between = f", between={self.between}" if self.between else ""
+        return f"{write(as_number)}({self.label}, {self.label!r}{between})"
 
 
 class Choice(Typed):
+    """If `expected` is a list, then all of its options have to be picked, and no other."""
+
     def __init__(
         self,
         name: str,
-        expected: str,
+        expected: str | Collection[str],
         options: Sequence[str],
         known: KnownAnswers | None = None,
         *,
         weight: float = 1,
     ) -> None:
-        if expected not in options:
+        self.is_several = not isinstance(expected, str)
+        if not set(expected if self.is_several else [expected]) <= set(options):
             raise ValueError(f"the right answer to {name} is not one of its options")
         super().__init__(name, expected, known, weight)
-        self.options = options
+        self.options = list(options)
 
-    def read(self, value: Any) -> str:
-        return as_choice(value, self.label, self.options)
+    def prepare(self) -> None:
+        for answer in [*self.known.alternatives, *(m.answer for m in self.known.mistakes)]:
+            self.read(answer)
+
+    def read(self, value: Any) -> Any:
+        return (as_choices if self.is_several else as_choice)(value, self.label, self.options)
+
+    def bindings(self, answer: Any) -> dict[str, Any]:
+        return {self.label: sorted(self._picks(answer)) if self.is_several else answer}
+
+    def mistake_in(self, got: Any) -> Mistake | None:
+        if not self.is_several:
+            return super().mistake_in(got)
+        right = self.read(self.expected)
+        slips = {m: self._picks(m.answer) ^ right for m in self.known.mistakes}
+        found = [mistake for mistake, slip in slips.items() if slip <= got ^ right]
+        return max(found, key=lambda mistake: len(slips[mistake]), default=None)
+
+    def _picks(self, answer: Any) -> frozenset[str]:
+        """A single option stands for being wrong about just that one."""
+        is_one = isinstance(answer, str)
+        return self.read(answer) ^ self.read(self.expected) if is_one else self.read(answer)
+
+    def form_check(self, write: Callable[[Any], str]) -> str:
+        reader = write(as_choices if self.is_several else as_choice)
+        return f"{reader}({self.label}, {self.label!r}, {self.options})"
+
+
+class Value(Typed):
+    """A variable that holds any kind of data, such as a table that the student has computed."""
+
+    can_be_guessed = False
+
+    def __init__(
+        self, name: str, expected: Any, known: KnownAnswers, weight: float, rules: Rules
+    ) -> None:
+        if thing := uncomparable(expected):
+            raise TypeError(f"`{name}` holds {thing}, which cannot be compared")
+        super().__init__(name, expected, known, weight)
+        self.rules = rules
+
+    def read(self, value: Any) -> Any:
+        return value
+
+    def same(self, got: Any, other: Any) -> bool:
+        return is_same(got, other, self.rules)
+
+    def mistake_in(self, got: Any) -> Mistake | None:
+        trials = [Trial((), got, self.expected, failed=True)]
+        return super().mistake_in(got) or (None if got is None else pattern_in(trials, self.rules))
+
+    def problem(self, value: Any) -> str:
+        try:
+            compare(value, self.expected, self.label, self.rules)
+        except Wrong as wrong:
+            return str(wrong)
+        return super().problem(value)

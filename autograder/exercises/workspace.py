@@ -2,17 +2,23 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
-from autograder.sandbox.outcomes import Called, Raised, call_on_copy
+from autograder.sandbox.outcomes import Call, Called, Raised, call_on_copy
+from autograder.student.probes import Probe
+
+T = TypeVar("T")
 
 
 class Workspace(Protocol):
     def get(self, name: str) -> Any:
         """The name's value, or `...` when it has none."""
 
-    def call_each(self, name: str, calls: Sequence[Sequence[Any]]) -> list[Called]:
-        """Call the named function once per argument list."""
+    def call_each(self, name: str, calls: Sequence[Call], watch: bool = False) -> list[Called]:
+        """With `watch`, each result also says whether the call changed its arguments."""
+
+    def step(self, action: Callable[[], T]) -> T:
+        """Do the action with a fresh allowance of time. If it raises Stopped, others may follow."""
 
 
 class Namespace:
@@ -24,14 +30,22 @@ class Namespace:
     def get(self, name: str) -> Any:
         return self._names.get(name, ...)
 
-    def call_each(self, name: str, calls: Sequence[Sequence[Any]]) -> list[Called]:
-        return [try_here(self._names[name], arguments) for arguments in calls]
+    def call_each(self, name: str, calls: Sequence[Call], watch: bool = False) -> list[Called]:
+        return [try_here(self._names[name], *call, watch) for call in calls]
+
+    def step(self, action: Callable[[], T]) -> T:
+        return action()
 
 
-def try_here(function: Callable[..., Any], arguments: Sequence[Any]) -> Called:
+def try_here(
+    function: Callable[..., Any],
+    arguments: Sequence[Any],
+    probe: Probe = Probe(),  # noqa: B008
+    watch: bool = False,
+) -> Called:
     try:
         # Known mistakes divide by zero and the like on purpose.
         with warnings.catch_warnings(action="ignore"):
-            return call_on_copy(function, arguments)
+            return call_on_copy(function, arguments, probe, watch)
     except Exception as error:
         return Raised(type(error).__name__, str(error))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from autograder.course.settings import Course
 from autograder.errors import NEEDS_WSL, CourseError
+from autograder.loading.problems import Problems
 from autograder.notebook.handout import Role, role_of
 from autograder.notebook.statements import parse
 from autograder.result import Outcome
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def open_grader(course: Course, name: str) -> Iterator["Grader"]:
+def open_grader(course: Course, name: str, noted: Problems | None = None) -> Iterator["Grader"]:
+    """An author's slips raise CourseError, unless they can be `noted`."""
     if sys.platform == "win32":
         raise CourseError(NEEDS_WSL)
     files = course.handout_files(name)
@@ -31,30 +33,30 @@ def open_grader(course: Course, name: str) -> Iterator["Grader"]:
         from autograder.judge.grader import Grader
         from autograder.loading.source import load_assignment
 
-        grader = Grader(load_assignment(course, name), sandbox)
+        grader = Grader(load_assignment(course, name, noted), sandbox)
         with threadpool_limits(1):  # the other cores belong to the other jobs
-            _rehearse(grader)
+            _rehearse(grader, noted)
             yield grader
 
 
-def _rehearse(grader: "Grader") -> None:
+def _rehearse(grader: "Grader", noted: Problems | None) -> None:
     """If right answers fail here, then the fault is ours, and no student may pay for it."""
     from autograder.loading.synthetic import notebook_files
 
+    problems = Problems() if noted is None else noted
     result = grader.grade("the source", notebook_files(grader.assignment)).result
     if result.held:
-        raise CourseError(f"The source of {result.assignment} cannot be graded: {result.reason}")
+        problems.append(f"The source of {result.assignment} cannot be graded: {result.reason}")
     for marks in result.exercises:
         # An existing nbgrader course may leave out its model answers, or give them part marks.
-        excused = grader.assignment.is_plain and marks.outcome not in (
-            Outcome.ERROR,
-            Outcome.TIMEOUT,
-        )
-        if marks.outcome != Outcome.RIGHT and not excused:
-            raise CourseError(
+        broke = marks.outcome in (Outcome.ERROR, Outcome.TIMEOUT)
+        if marks.outcome != Outcome.RIGHT and (broke or not grader.assignment.is_plain):
+            problems.append(
                 f"{result.assignment}/{marks.notebook}.ipynb, cell `{marks.cell}`: the source's "
-                f"own answer fails this check, so no one was graded.\n{marks.message}"
+                f"own answer fails this check, so no one can be graded.\n{marks.message}"
             )
+    if noted is None:
+        problems.refuse()
 
 
 def _imports(cells: list[dict[str, Any]], files: dict[str, Path]) -> list[str]:

@@ -26,13 +26,18 @@ def verdicts_with_corrections(
     at_fault: set[str] = set()
     for part in parts:
         was_right = verdicts[part].is_right
-        if not was_right and (needed := sorted(_needs(run, part) & unreliable.keys())):
+        if not was_right and (
+            needed := sorted(_needs(run, part) & unreliable.keys() - {part.label})
+        ):
             references = {name: unreliable[name] for name in needed}
             blamed = [name for name in needed if name in at_fault]
             verdicts[part] = corrected_verdict(run, part, judged[part], references, blamed)
+        if not verdicts[part].is_right and (helped := part.with_help()):
+            verdicts[part] = _with_help(run, helped, verdicts[part], judged[part].best_at)
         # A function that is right only once corrected would still give wrong results by itself.
-        if part.reference and (not was_right or _was_not_always_right(run, part, judged[part])):
-            unreliable[part.label] = part.reference
+        stand_in = part.stand_in()
+        if stand_in and (not was_right or _was_not_always_right(run, part, judged[part])):
+            unreliable[part.label] = stand_in
             if not verdicts[part].is_right:
                 at_fault.add(part.label)
     return verdicts
@@ -62,6 +67,23 @@ def corrected_verdict(
         if best.is_right:
             break
     return best
+
+
+def _with_help(run: NotebookRun, helped: Part, verdict: Verdict, end: int) -> Verdict:
+    """In a child of its own, which cannot keep what it is shown for a later try."""
+    if verdict.outcome == Outcome.UNANSWERED:
+        return verdict
+    with run.session.another(_history(run, helped, {}, end), None) as session:
+        better = judge_in(session, helped)
+    if better.share <= verdict.share:
+        return verdict
+    note = (
+        "Its other methods were judged after a corrected `fit`, so that this costs you only once."
+    )
+    lines = [*verdict.message.split("\n"), note]
+    tally = better.message.rpartition("\n")[2]
+    lines = [line for line in lines if not line.startswith("Right so far:")]
+    return replace(better, mistake=verdict.mistake, message="\n".join([*lines, tally]))
 
 
 def _try(

@@ -23,8 +23,10 @@ class Server(Owner):
 
     def on_corrected(self, name: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         reference = self._references[name]
-        # The student's own version may take more, such as a `verbose` switch.
-        return reference(*arguments[: len(inspect.signature(reference).parameters)], **keywords)
+        takes = inspect.signature(reference).parameters.values()
+        if all(parameter.kind != parameter.VAR_POSITIONAL for parameter in takes):
+            arguments = arguments[: len(takes)]  # the student's own version may take a `verbose`
+        return reference(*arguments, **keywords)
 
     def on_attribute(self, number: int, name: str) -> Any:
         """Only an object of the author's own class has any: a generator's would lead to code."""

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 
 from traitlets.config import Config
 
+WRITTEN_BY_SYNC = "# `autograder sync` writes this cell and the answer cell from"
 # The preprocessor, the stem of its two settings, and its default words.
 KINDS = {
     "solution": ("ClearSolutions", "solution", "SOLUTION"),

@@ -5,9 +5,8 @@ import json
 import re
 import sys
 import textwrap
-import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -25,7 +24,8 @@ from autograder.intake.submission import Texts
 from autograder.notebook.handout import Handout, Role, Slot, role_of
 from autograder.notebook.statements import bound_by
 
-from .markers import marker_slips, regions
+from .markers import WRITTEN_BY_SYNC, Region, marker_slips, regions
+from .problems import Problems
 from .stubs import instructors_version, students_version
 
 JUDGED = re.compile(r"^\s*(from|import) autograder(\.| import )checks\b", re.MULTILINE)
@@ -34,67 +34,79 @@ STRAY = re.compile(r".*-Copy\d+|Untitled\d*")  # as Jupyter names them
 HEADING = re.compile(r"^#{1,2} +(.+)$", re.MULTILINE)
 
 
-def load_assignment(course: Course, name: str) -> Assignment:
-    handouts, exercises = [], []
-    with _importing_from(course, name):
+def load_assignment(course: Course, name: str, noted: Problems | None = None) -> Assignment:
+    """Slips raise CourseError. If they can be `noted` instead, what is sound is still returned."""
+    handouts, exercises, problems = [], [], Problems() if noted is None else noted
+    with importing_from(course, name):
         for path in course.notebooks(name):
-            if STRAY.fullmatch(path.stem):
-                raise CourseError(
-                    f"{name}/{path.name} would count as part of the assignment. "
-                    "Move it out of the source folder, or give it a name of its own."
-                )
-            handout, found = _load_notebook(course, path)
-            handouts.append(handout)
-            exercises += found
+            with problems.blaming(f"{name}/{path.name}"):
+                handout, found = _load_notebook(course, path, problems)
+                handouts.append(handout)
+                exercises += found
     files = course.handout_files(name)
     for file, path in files.items():
         if path.suffix == ".py" and SECRET_IMPORT.search(path.read_text(errors="replace")):
-            raise CourseError(f"{name}/{file} is handed to students, but it imports the answers.")
+            problems.append(f"{name}/{file} is handed to students, but it imports the answers.")
+    if noted is None or not handouts:
+        problems.refuse()
     editable = course.config.Autograde.get("exclude_overwriting", {}).get(name, [])
     others = {other: _prose(course, other) for other in course.assignments if other != name}
     return Assignment(name, handouts, exercises, files, frozenset(editable), others)
 
 
-def _load_notebook(course: Course, path: Path) -> tuple[Handout, list[Exercise]]:
+def _load_notebook(
+    course: Course, path: Path, problems: Problems
+) -> tuple[Handout, list[Exercise]]:
+    if STRAY.fullmatch(path.stem):
+        raise CourseError(
+            "it would count as part of the assignment. "
+            "Move it out of the source folder, or give it a name of its own"
+        )
     where = f"{path.parent.name}/{path.name}"
-    with _blaming(where):
-        notebook = instructors_version(_read(path), course, path.parent.name)
+    notebook = instructors_version(_read(path), course, path.parent.name)
     language = notebook.metadata.get("kernelspec", {}).get("language", "python")
     if language.lower() != "python":
-        raise CourseError(f"{where} is in {language}; only Python notebooks can be graded.")
-    markers = regions(course.config)
-    seen: set[str] = set()
+        raise CourseError(f"it is in {language}; only Python notebooks can be graded")
+    markers, seen = regions(course.config), set[str]()
     parts: dict[int, list[Part]] = {}
+    has_answer = True
     for place, cell in enumerate(notebook.cells):
-        with _blaming(f"{where}, {_name_of(cell, place)}"):
+        is_sound = False
+        with problems.blaming(f"{where}, {_name_of(cell, place)}"):
             _check_labels(cell, seen)
-            for slip in marker_slips(cell.source, markers):
-                raise CourseError(slip)
-            hidden = textwrap.dedent(markers["hidden"].inside(cell.source))
-            if (
-                hidden
-                and role_of(cell) != Role.CHECK
-                and not cell.metadata.get("nbgrader", {}).get("grade")
-            ):
-                raise CourseError("it has hidden tests, but is not a test cell")
-            if markers["solution"].begin in cell.source and role_of(cell) not in (
-                Role.ANSWER,
-                Role.WRITTEN,
-            ):
-                raise CourseError("it has a solution, but is not an answer cell")
-            if JUDGED.search(hidden):
+            if JUDGED.search(hidden := _hidden_code(cell, markers)):
                 parts[place] = _declare(cell, hidden, course)
-    with _blaming(where):
-        released = students_version(notebook, course, calm=bool(parts))
+            is_sound = True
+        has_answer = is_sound if role_of(cell) == Role.ANSWER else has_answer
+        if not is_sound or (role_of(cell) == Role.CHECK and not has_answer):
+            notebook.cells[place] = nbformat.v4.new_raw_cell()  # so that the rest can be tried
+            parts.pop(place, None)
+    judged = _judged_names(notebook, parts)
+    synced = [p for p in parts if WRITTEN_BY_SYNC in notebook.cells[p].source]
+    declared = _judged_names(notebook, {place: parts[place] for place in synced})
+    released = students_version(notebook, course, bool(parts), declared)
     for place, cell in enumerate(released.cells):
         if SECRET_IMPORT.search(cell.source):
-            raise CourseError(
+            problems.append(
                 f"{where}, {_name_of(cell, place)}: the answers are imported outside "
                 f"`{markers['hidden'].begin}`, where students would see it."
             )
-    slots = _slots(notebook, released, parts)
-    exercises = list(_exercises(path.stem, slots, parts))
-    return Handout(path.stem, slots, released.metadata), exercises
+    slots = _slots(notebook, released, judged)
+    return Handout(path.stem, slots, released.metadata), list(_exercises(path.stem, slots, parts))
+
+
+def _hidden_code(cell: NotebookNode, markers: dict[str, Region]) -> str:
+    for slip in marker_slips(cell.source, markers):
+        raise CourseError(slip)
+    hidden = textwrap.dedent(markers["hidden"].inside(cell.source))
+    if hidden and not cell.metadata.get("nbgrader", {}).get("grade"):
+        raise CourseError("it has hidden tests, but is not a test cell")
+    if markers["solution"].begin in cell.source and role_of(cell) not in (
+        Role.ANSWER,
+        Role.WRITTEN,
+    ):
+        raise CourseError("it has a solution, but is not an answer cell")
+    return hidden
 
 
 def _read(path: Path) -> NotebookNode:
@@ -137,15 +149,20 @@ def _declare(cell: NotebookNode, hidden: str, course: Course) -> list[Part]:
     return parts
 
 
-def _slots(
-    source: NotebookNode, released: NotebookNode, parts: dict[int, list[Part]]
-) -> list[Slot]:
-    judged_names: dict[int, set[str]] = {}
+def _judged_names(source: NotebookNode, parts: dict[int, list[Part]]) -> dict[int, set[str]]:
+    """By the place of each answer cell, the names that the checks below it judge."""
+    names: dict[int, set[str]] = {}
     answer = -1
     for place, cell in enumerate(source.cells):
         answer = place if role_of(cell) == Role.ANSWER else answer
         for part in parts.get(place, []):
-            judged_names.setdefault(answer, set()).update(part.names)
+            names.setdefault(answer, set()).update(part.names)
+    return names
+
+
+def _slots(
+    source: NotebookNode, released: NotebookNode, judged_names: dict[int, set[str]]
+) -> list[Slot]:
     slots, section = [], ""
     for place, (model, cell) in enumerate(zip(source.cells, released.cells, strict=True)):
         role = role_of(cell)
@@ -171,12 +188,8 @@ def _exercises(
 
 
 def _prose(course: Course, assignment: str) -> Texts:
-    texts = set()
-    for path in course.notebooks(assignment):
-        with suppress(Exception):  # a half-written assignment must not stop this one
-            cells = _read(path).cells
-            texts |= {lines_of(cell.source) for cell in cells if role_of(cell) == Role.PROSE}
-    return frozenset(texts)
+    prose = (cell for cell in course.cells(assignment) if role_of(cell) == Role.PROSE)
+    return frozenset(lines_of(cell["source"]) for cell in prose)
 
 
 def _name_of(cell: NotebookNode, place: int) -> str:
@@ -185,22 +198,8 @@ def _name_of(cell: NotebookNode, place: int) -> str:
 
 
 @contextmanager
-def _blaming(where: str) -> Iterator[None]:
-    try:
-        yield
-    except CourseError as error:
-        raise CourseError(f"{where}: {error}.") from None
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        ours = [f for f in frames if "solutions" in Path(f.filename).parts]
-        at = f" ({ours[-1].filename}, line {ours[-1].lineno})" if ours else ""
-        message = getattr(error, "message", None) or error
-        raise CourseError(f"{where}: {type(error).__name__}: {message}{at}") from None
-
-
-@contextmanager
-def _importing_from(course: Course, assignment: str) -> Iterator[None]:
-    """Afresh, and from this course: formgrader's process lives on while its author edits."""
+def importing_from(course: Course, assignment: str) -> Iterator[None]:
+    """`solutions` is imported afresh, since formgrader lives on while the author edits."""
     lesson = course.folder("source") / assignment
     ours = {"solutions", *(path.stem for path in lesson.glob(f"{assignment}_*.py"))}
     for module in [name for name in sys.modules if name.partition(".")[0] in ours]:

@@ -3,6 +3,7 @@
 import ast
 import copy
 import re
+from collections.abc import Mapping, Set
 from contextlib import chdir
 from typing import Any
 
@@ -28,14 +29,16 @@ def instructors_version(notebook: NotebookNode, course: Course, assignment: str)
     return notebook
 
 
-def students_version(notebook: NotebookNode, course: Course, calm: bool) -> NotebookNode:
+def students_version(
+    notebook: NotebookNode, course: Course, calm: bool, declared: Mapping[int, Set[str]]
+) -> NotebookNode:
     """With `calm`, typed answers become `name = ...`, so that Run All reaches the end."""
     notebook, config = copy.deepcopy(notebook), course.config
     solution = regions(config)["solution"]
     typed = {}
     for place, cell in enumerate(notebook.cells):
         if calm and cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("solution"):
-            blanked = _blank_typed_answers(cell.source, solution)
+            blanked = _blank_typed_answers(cell.source, solution, declared.get(place, set()))
             if blanked != cell.source and solution.begin not in blanked:
                 typed[place] = blanked  # with no region left, nbgrader would stub the whole cell
             cell.source = blanked
@@ -53,7 +56,9 @@ def students_version(notebook: NotebookNode, course: Course, calm: bool) -> Note
     return stock.ComputeChecksums(config=config).preprocess(notebook, {})[0]
 
 
-def _blank_typed_answers(source: str, region: Region) -> str:
+def _blank_typed_answers(source: str, region: Region, answers: Set[str]) -> str:
+    """`answers` are the names that are judged, if `sync` wrote this cell."""
+
     def blanks(match: re.Match[str]) -> str:
         module = parse(match[1])
         lines = []
@@ -62,9 +67,13 @@ def _blank_typed_answers(source: str, region: Region) -> str:
                 case ast.Assign(targets=[ast.Name(id=name)], value=value):
                     is_long_text = isinstance(value, ast.Constant) and "\n" in str(value.value)
                     lines.append(f'{name} = """\n\n"""' if is_long_text else f"{name} = ...")
-                case _:
+                case ast.Assign(targets=[ast.Tuple(elts=targets)]) if answers:
+                    lines += [f"{ast.unparse(target)} = ..." for target in targets]
+                case _ if not answers:
                     return match[0]
-        return "\n".join(lines) or match[0]
+        # An answer's working may take several steps, whose names the student does not need.
+        lines = [line for line in lines if not answers or line.partition(" ")[0] in answers]
+        return "\n".join(dict.fromkeys(lines)) or match[0]
 
     begin, end = re.escape(region.begin), re.escape(region.end)
     unindented = rf"^#[^\n]*{begin}[^\n]*\n(.*?)\n[^\n]*{end}[^\n]*"

@@ -10,7 +10,7 @@ from autograder.exercises.parts import Part
 from autograder.notebook.handout import Role, Slot
 from autograder.notebook.statements import bound_by, parse
 
-from .standalone import function_source, literal
+from .standalone import Writer
 
 
 def notebook_files(
@@ -42,7 +42,7 @@ def answer_texts(assignment: Assignment, answers: Mapping[Part, Any]) -> dict[Sl
     for exercise in assignment.exercises:
         for part in exercise.parts:
             if part in answers and (slot := exercise.answer):
-                code = _code_for(part, answers[part], notebook_names)
+                code = _code_for(part, answers[part], notebook_names - set(part.names))
                 texts[slot] = _replace(texts.get(slot, _model(slot)), part.names, code)
             notebook_names |= set(part.names)
     return texts
@@ -80,12 +80,12 @@ def _model(slot: Slot) -> str:
 
 
 def _code_for(part: Part, answer: Any, notebook_names: set[str]) -> str:
-    return "\n".join(
-        function_source(value, name, notebook_names)
-        if callable(value)
-        else f"{name} = {literal(value)}"
+    writer = Writer(notebook_names, f"{part.names[0]}_")
+    lines = [
+        writer.definition(value, name) if callable(value) else f"{name} = {writer.value(value)}"
         for name, value in part.bindings(answer).items()
-    )
+    ]
+    return "\n\n".join([*writer.preamble, "\n".join(lines)])
 
 
 def _replace(text: str, names: tuple[str, ...], code: str) -> str:

@@ -11,7 +11,7 @@ from functools import lru_cache
 ANYTHING = "*"  # bound by `import *`, `%run` and the like
 MOST_REPARSED = 2_000_000  # characters, since a cell is parsed again after each of its magics
 BINDS_ANYTHING = re.compile(r"%run\b|\bexec\(|\bglobals\(\)|\bimport\s+\*")
-LOOKS_BOUND = re.compile(r"^(?:def +(\w+)|(\w+) *=)", re.MULTILINE)
+LOOKS_BOUND = re.compile(r"^(?:(?:def|class) +(\w+)|(\w+) *=)", re.MULTILINE)
 MOST_REMEMBERED = 8192  # above the limit on cells, or each pass would parse them all again
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -138,6 +138,9 @@ def _is_blank(statement: ast.stmt) -> bool:
             return value is ... or (isinstance(value, str) and value.isspace())
         case ast.FunctionDef(body=[last] | [ast.Expr(ast.Constant()), last]):
             return isinstance(last, ast.Raise)
+        case ast.ClassDef(body=body):
+            methods = [m for m in body if isinstance(m, ast.FunctionDef) and m.name != "__init__"]
+            return bool(methods) and all(map(_is_blank, methods))
     return False
 
 

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from .outcomes import OUT_OF_MEMORY, call_on_copy
+from .outcomes import OUT_OF_MEMORY, Call, call_on_copy
 from .own_form import in_own_form
 from .remote import Asker, ChildsChannel, Owner
 from .shell import Outputs, Shell, Stream
@@ -57,12 +57,12 @@ class Child(Owner):
     def on_get(self, name: str) -> Any:
         return self.shell.user_ns.get(name, ...)
 
-    def on_call_each(self, name: str, calls: list[tuple[Any, ...]]) -> list[Any]:
+    def on_call_each(self, name: str, calls: list[Call], watch: bool) -> list[Any]:
         function = self.shell.user_ns[name]
         outcomes = []
-        for arguments in calls:
+        for arguments, probe in calls:
             try:
-                returned = call_on_copy(function, arguments)
+                returned = call_on_copy(function, arguments, probe, watch)
                 outcomes.append(["returned", _snapshot(returned.value), returned.changed_arguments])
             except BaseException as error:
                 outcomes.append(["raised", self.describe(error)])
@@ -140,7 +140,8 @@ class Child(Owner):
 
 def _snapshot(value: Any) -> Any:
     """A function may hand back one buffer each time, and overwrite it on its next call."""
-    return value.copy() if type(value) in (np.ndarray, list) else value
+    is_table = type(value).__module__.startswith("pandas") and hasattr(value, "axes")
+    return value.copy() if is_table or type(value) in (np.ndarray, list, dict, set) else value
 
 
 def _refuse(name: str) -> Callable[..., NoReturn]:

@@ -1,11 +1,10 @@
 """What can come of running a student's code."""
 
-import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
+from autograder.student.probes import Probe, changed, run_on_copies
 
 OUT_OF_MEMORY = 86  # the child's exit status after a MemoryError
 
@@ -19,6 +18,10 @@ class Raised(Exception):
 
     def __str__(self) -> str:
         return "\n".join([f"{self.kind}: {self.message}".removesuffix(": "), *self.lines])
+
+
+class Lacking(Raised, AttributeError):
+    """An AttributeError, so that `hasattr` works on a handle."""
 
 
 class Stopped(Exception):
@@ -37,14 +40,12 @@ class Returned:
 
 
 Called = Returned | Raised
+Call = tuple[Sequence[Any], Probe]  # the arguments, and how to try the function on them
 
 
-def call_on_copy(function: Callable[..., Any], arguments: Sequence[Any]) -> Returned:
-    """Call with fresh copies, so that no case can spoil the next, and notice any change to them."""
-    copies = [copy.deepcopy(argument) for argument in arguments]
-    value = function(*copies)
-    changed = any(
-        isinstance(before, np.ndarray) and not np.array_equal(before, after)
-        for before, after in zip(arguments, copies, strict=True)
-    )
-    return Returned(value, changed)
+def call_on_copy(
+    function: Callable[..., Any], arguments: Sequence[Any], probe: Probe, watch: bool
+) -> Returned:
+    """With `watch`, it also notices whether the call changed its arguments."""
+    value, copies = run_on_copies(probe, function, arguments)
+    return Returned(value, watch and changed(arguments, copies))

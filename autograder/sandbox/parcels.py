@@ -6,9 +6,12 @@ Replies travel by `wire` instead, since the judge must never unpickle what a chi
 import io
 import pickle
 import struct
+import sys
 from collections.abc import Callable
 from types import FunctionType, GeneratorType, MethodType
 from typing import Any
+
+import cloudpickle
 
 from autograder.student.words import Foreign
 
@@ -21,12 +24,16 @@ def is_authors(code: Any) -> bool:
 
 
 def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
-    """`refer` turns an object that has to stay in its process into the details of a handle."""
+    """`refer` is offered each object that might have to stay in its process. It returns the details
+    of a handle, or None to have the object copied, code and all."""
 
-    class Packer(pickle.Pickler):
+    class Packer(cloudpickle.Pickler):
         def reducer_override(self, value: Any) -> Any:
-            return (_handle, (refer(value),)) if _stays(value) else NotImplemented
+            details = refer(value) if _may_stay(value) else None
+            return super().reducer_override(value) if details is None else (_handle, (details,))
 
+    if solutions := sys.modules.get("solutions"):
+        cloudpickle.register_pickle_by_value(solutions)  # which a child cannot import
     parcel = io.BytesIO()
     Packer(parcel, protocol=4).dump(message)  # under protocol 5, an array could arrive read-only
     return HEADER.pack(parcel.tell()) + parcel.getbuffer()
@@ -42,11 +49,14 @@ def receive(read: Callable[[int], bytes | bytearray], resolve: Callable[[Any], A
     return Unpacker(io.BytesIO(read(size))).load()
 
 
-def _stays(value: Any) -> bool:
+def _may_stay(value: Any) -> bool:
+    if isinstance(value, Foreign):
+        return True
     if isinstance(value, MethodType):
-        return _stays(value.__self__)
+        return _may_stay(value.__self__)
     code = value if isinstance(value, type | FunctionType) else type(value)
-    return isinstance(value, Foreign | GeneratorType) or is_authors(code)
+    is_local = "<" in code.__qualname__  # a lambda or a closure, which would travel as its code
+    return isinstance(value, GeneratorType) or is_local or is_authors(code)
 
 
 def _handle(details: Any) -> Any:

@@ -2,31 +2,13 @@
 
 import socket
 from collections.abc import Callable
+from itertools import islice
 from types import ModuleType
 from typing import Any
 
-from autograder.student.words import Foreign
-
 from . import parcels, wire
-from .outcomes import Raised
-
-
-class Handle(Foreign):
-    """An object in the other process, such as a fitted model."""
-
-    def __init__(self, asker: "Asker", number: int, type_name: str) -> None:
-        super().__init__(type_name)
-        self._asker, self._number = asker, number
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self._asker.ask("attribute", self._number, name)
-
-
-class CallableHandle(Handle):
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        return self._asker.ask("call", self._number, arguments, keywords)
+from .handles import MOST_ITEMS, Handle, details_of, make_handle
+from .outcomes import Lacking, Raised
 
 
 class Channel:
@@ -63,35 +45,48 @@ class Asker:
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
         self._asked = 0
+        self._is_reading = False
 
     def ask(self, request: str, *arguments: Any) -> Any:
+        if self._is_reading:
+            raise wire.Garbled  # the reply is made so that reading it would use one of its handles
         self._asked += 1
         self._channel.write(
             self._channel.outgoing.pack([self._asked, request, arguments], self._refer)
         )
-        match self._channel.incoming.receive(self._channel.read, self._resolve):
+        self._is_reading = True
+        try:
+            reply = self._channel.incoming.receive(self._channel.read, self._resolve)
+        finally:
+            self._is_reading = False
+        match reply:
             case [int(number), str("returned"), value] if number == self._asked:
                 return value
             case [int(number), str("raised"), details] if number == self._asked:
                 raise read_raised(details)
         raise wire.Garbled
 
-    def _refer(self, value: Any) -> int:
-        if isinstance(value, Handle) and value._asker is self:
+    def _refer(self, value: Any) -> int | None:
+        if isinstance(value, Handle) and value._ask == self.ask:
             return value._number
-        raise TypeError(f"an object of type {type(value).__name__} cannot be passed as an argument")
+        if self._channel.outgoing is wire or isinstance(value, Handle):
+            raise TypeError(
+                f"an object of type {type(value).__name__} cannot be passed as an argument"
+            )
+        return None  # the judge sends a copy
 
     def _resolve(self, details: Any) -> Handle:
         match details:
-            case [int(number), str(type_name), bool(is_callable)]:
-                return (CallableHandle if is_callable else Handle)(self, number, type_name)
+            case [int(number), list(classes), bool(can_call)] if set(map(type, classes)) == {str}:
+                return make_handle(self.ask, number, classes, can_call)
         raise wire.Garbled
 
 
 def read_raised(details: Any) -> Raised:
     match details:
         case [str(kind), str(message), list(lines)] if all(isinstance(x, str) for x in lines):
-            return Raised(kind[:100], message[:1000], [line[:300] for line in lines[:8]])
+            made = Lacking if kind == "AttributeError" else Raised
+            return made(kind[:100], message[:1000], [line[:300] for line in lines[:8]])
     raise wire.Garbled
 
 
@@ -128,10 +123,21 @@ class Owner:
     def on_attribute(self, number: int, name: str) -> Any:
         return getattr(self._objects[number], name)
 
+    def on_item(self, number: int, key: Any) -> Any:
+        return self._objects[number][key]
+
+    def on_items(self, number: int) -> list[Any]:
+        if len(items := list(islice(self._objects[number], MOST_ITEMS + 1))) > MOST_ITEMS:
+            raise ValueError(f"it gives more than {MOST_ITEMS:,} items")
+        return items
+
+    def on_length(self, number: int) -> int:
+        return len(self._objects[number])
+
     def on_call(self, number: int, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         function: Callable[..., Any] = self._objects[number]
         return function(*arguments, **keywords)
 
     def _refer(self, value: Any) -> list[Any]:
         self._objects.append(value)
-        return [len(self._objects) - 1, type(value).__name__, callable(value)]
+        return [len(self._objects) - 1, *details_of(value)]

@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from .launcher import ChildProcess, Sandbox
-from .outcomes import OUT_OF_MEMORY, Called, Raised, Returned, Stopped
+from .outcomes import OUT_OF_MEMORY, Call, Called, Raised, Returned, Stopped
 from .remote import Asker, read_raised
 from .watchdog import MOST_FILES, Clock, WatchedChannel, out_of_memory
 from .wire import Garbled
@@ -87,7 +87,7 @@ class Session:
         finally:
             self._end()
 
-    def another(self, history: Sequence[Code], corrections: Corrections) -> "Session":
+    def another(self, history: Sequence[Code], corrections: Corrections | None) -> "Session":
         """A fresh session with the same files, whose time counts towards the same submission."""
         return Session(self._sandbox, self._files, self._clock, history, corrections)
 
@@ -116,8 +116,8 @@ class Session:
     def get(self, name: str) -> Any:
         return self._asker.ask("get", name)
 
-    def call_each(self, name: str, calls: Sequence[Sequence[Any]]) -> list[Called]:
-        replies = self._asker.ask("call_each", name, list(calls))
+    def call_each(self, name: str, calls: Sequence[Call], watch: bool = False) -> list[Called]:
+        replies = self._asker.ask("call_each", name, list(calls), watch)
         if not isinstance(replies, list) or len(replies) != len(calls):
             raise Garbled
         return [_read_outcome(reply) for reply in replies]

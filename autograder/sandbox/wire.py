@@ -1,4 +1,4 @@
-"""Messages between processes: JSON plus raw array bytes. Nothing received is ever unpickled."""
+"""Messages from a child to the judge: JSON and raw array bytes, all of it capped in size."""
 
 import json
 import math
@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from autograder.limits import MEGABYTE
-from autograder.student.values import plain
+from autograder.student.values import kind_for, plain
+from autograder.student.values.table import KINDS
 
 HEADER = struct.Struct("!II")
 LARGEST_TEXT = 8 * MEGABYTE
@@ -21,7 +22,9 @@ LONGEST_RANGE = 100_000
 DEEPEST = 20
 MOST_AXES = 8
 LONGEST_INTEGER = 1000  # bits: any longer would overflow a float
-ARRAY_TYPES = {np.dtype(code).str for code in "?bBhHiIlLefd"}
+TIMES = [f"{kind}8[{unit}]" for kind in "Mm" for unit in ("D", "h", "m", "s", "ms", "us", "ns")]
+ARRAY_TYPES = {np.dtype(code).str for code in [*"?bBhHiIlLefdFD", *TIMES]}
+MOST_REBUILT = 300_000  # parts of sets, dates and tables in one message, which take time to build
 MOST_NUMBERS = 2_000_000  # in lists, where each takes far more room than in an array
 NUMBER_TYPES = {float: "f8", np.float64: "f8", int: "i8", np.int64: "i8"}
 
@@ -63,7 +66,8 @@ def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
             if value.dtype.str in ARRAY_TYPES:
                 buffers.append(value.tobytes())
                 return {"array": [value.dtype.str, value.shape]}
-            return {"items": [encode(value.ravel().tolist(), depth + 1), value.shape]}
+            items = list(value.flat) if value.dtype.kind in "Mm" else value.ravel().tolist()
+            return {"items": [encode(items, depth + 1), value.shape]}
         if isinstance(value, list):
             if (numbers := _as_numbers(value)) is not None:
                 if (listed := listed + numbers.size) > MOST_NUMBERS:
@@ -75,6 +79,8 @@ def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
             return {"tuple": [encode(item, depth + 1) for item in value]}
         if isinstance(value, dict):
             return {"dict": [[encode(x, depth + 1) for x in pair] for pair in value.items()]}
+        if (parts := (kind := kind_for(value)).parts(value)) is not None:
+            return {"kind": [kind.classes[0], *(encode(part, depth + 1) for part in parts)]}
         return {"...": None} if value is ... else {"handle": refer(value)}
 
     text = json.dumps(encode(message, 0)).encode()
@@ -111,7 +117,7 @@ class _Decoder:
     def __init__(self, arrays: bytes | bytearray, resolve: Callable[[Any], Any]) -> None:
         self.arrays, self.resolve = arrays, resolve
         self.offset = 0
-        self.range_items = self.label_bytes = self.numbers = 0
+        self.range_items = self.label_bytes = self.numbers = self.rebuilt = 0
 
     def decode(self, value: Any, depth: int) -> Any:
         if depth > 3 * (DEEPEST + 2):  # each dictionary is three levels of JSON
@@ -142,11 +148,24 @@ class _Decoder:
                 return self._numbers(self._array(*content))
             case "items":
                 return self._items(*content)
+            case "kind":
+                return self._rebuilt(*content)
             case "handle":
                 return self.resolve(content)
             case "...":
                 return ...
         raise Garbled
+
+    def _rebuilt(self, name: str, *parts: Any) -> Any:
+        self.rebuilt += len(parts) * KINDS[name].cost
+        if self.rebuilt > MOST_REBUILT:
+            raise Garbled
+        try:
+            return KINDS[name].rebuild(*parts)
+        except (MemoryError, ImportError):
+            raise  # our trouble, and not the sender's
+        except Exception as error:
+            raise Garbled from error
 
     def _range(self, numbers: range) -> range:
         self.range_items += len(numbers)

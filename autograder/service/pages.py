@@ -29,7 +29,8 @@ from .store import HELD_FOR_NOW, Refused, Row
 
 pages = Blueprint("classroom", __name__, url_prefix="/links/<int(max=1000000000):link>")
 FEEDBACK_POLICY = (
-    "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'"
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; "
+    "form-action 'none'"
 )
 UPLOAD = "/uploads/<int(max=1000000000):id>"
 IN_THIS_CLASS = "student IN (SELECT student FROM seat WHERE link = ?) AND assignment = ?"

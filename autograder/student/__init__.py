@@ -2,7 +2,7 @@
 
 from .notes import Note
 from .selfchecks import SelfChecks, expect_call
-from .values import Wrong, as_array, as_choice, as_number, as_sequence, expect
+from .values import Wrong, as_array, as_choice, as_choices, as_number, as_sequence, expect
 
 __all__ = [
     "Note",
@@ -10,6 +10,7 @@ __all__ = [
     "Wrong",
     "as_array",
     "as_choice",
+    "as_choices",
     "as_number",
     "as_sequence",
     "expect",

@@ -1,22 +1,23 @@
 """Instant checks that a student runs in the notebook, on public examples only."""
 
-import copy
 import inspect
 import os
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import takewhile
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any, TypeVar
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from .notes import LOOKS, Note
-from .values import Wrong, expect
-from .words import kind_of, show_call, tip_for
+from .probes import CHANGED, Probe, changed, describe_use, run_on_copies
+from .values import Rules, Wrong, kind_of
+from .words import tip_for
 
 Test = TypeVar("Test", bound=Callable[..., Note | None])
 STATE_WORDS = {
@@ -33,18 +34,29 @@ def expect_call(
     expected: Any,
     advice: str = "",
     tolerance: float | None = None,
+    *,
+    ordered: bool = False,
+    keeps_arguments: bool = False,
+    use: Callable[..., Any] | None = None,
+    verify: Callable[..., None] | None = None,
+    probe: Probe = Probe(),  # noqa: B008
 ) -> None:
     """Raise Wrong unless the function gives `expected` on a copy of the arguments."""
     if not callable(function):
         raise Wrong(f"This answer should be a function, but it is {kind_of(function)}.")
-    got = function(*copy.deepcopy(arguments))
     try:
-        expect(got, expected, tolerance=tolerance)
+        got, copies = run_on_copies(probe, partial(use, function) if use else function, arguments)
+        if verify:
+            verify(got, expected, *arguments)
+        else:
+            probe.compare(got, expected, Rules(tolerance, ordered))
+        if keeps_arguments and changed(arguments, copies):
+            raise Wrong(CHANGED)
     except Wrong as wrong:
-        call = show_call(getattr(function, "__name__", "your function"), arguments)
-        raise Wrong(
-            f"Tried `{call}`.\n{wrong}" + f"\nWorth checking: {advice}" * bool(advice)
-        ) from None
+        name = getattr(function, "__name__", "your function")
+        call = describe_use(name, arguments) if use else probe.describe(name, arguments)
+        advice = f"\nWorth checking: {advice}" * bool(advice and str(wrong) != CHANGED)
+        raise Wrong(f"Tried {call}.\n{wrong}{advice}") from None
 
 
 @dataclass
@@ -181,6 +193,10 @@ def _called_by(names: Sequence[str], namespace: dict[str, Any]) -> set[str]:
     waiting: list[Any] = [namespace.get(name) for name in names]
     while waiting:
         code = getattr(item := waiting.pop(), "__code__", item)
+        if isinstance(item, type):
+            waiting += [
+                method for method in vars(item).values() if isinstance(method, FunctionType)
+            ]
         if isinstance(code, CodeType):
             new = set(code.co_names) - found
             found |= new

@@ -47,30 +47,26 @@ def test_a_slip_stops_the_release(course, autograder, replaced, slip, cause):
     assert not (course / "release").exists()
 
 
-def test_the_authoring_pages_own_example_passes_its_audit(tmp_path, monkeypatch, autograder):
-    page = (ROOT / "docs/authoring.md").read_text()
-    key, answer, check, known, checks, theorem = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    proof = 'at_most = """\nS = sum(w_i) / n by share\n<= 1 by at_most_one\n"""'
-    hidden = "from autograder.checks import grade, proof\nfrom rain_proofs import AT_MOST\n"
-    hidden += 'grade(proof("at_most", AT_MOST))'
+def test_the_example_of_checks_written_by_hand_passes_its_audit(tmp_path, monkeypatch, autograder):
+    page = (ROOT / "docs/hand-written-checks.md").read_text()
+    key, known, answer, check, checks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     cells = [
         cell("setup", "import numpy as np\nfrom rain_checks import check"),
         cell("wet", answer, solution=True),
         cell("wet_check", check, points=2),
-        cell("at_most", f"### BEGIN SOLUTION\n{proof}\n### END SOLUTION", solution=True),
-        cell("at_most_check", f"### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS", points=2),
     ]
     write_notebook(tmp_path / "source/rain/rain.ipynb", cells)
     (tmp_path / "solutions/rain").mkdir(parents=True)
     files = {"nbgrader_config.py": CONFIG, "solutions/__init__.py": ""}
-    files |= {"solutions/rain/wet.py": key + known, "source/rain/rain_proofs.py": theorem}
+    files |= {"solutions/rain/wet.py": key + known}
     for name, text in (files | {"source/rain/rain_checks.py": checks}).items():
         (tmp_path / name).write_text(text)
     monkeypatch.chdir(tmp_path)
     assert "rain: passed" in autograder("audit").out
 
     (tmp_path / "source/rain/rain_checks.py").write_text(checks.replace("0.5)", "0.6)"))
-    assert "A model answer fails its self-check: wet" in autograder("audit", expect=1).out
+    assert "the model answer fails its self-check: wet" in autograder("audit", expect=1).out
+    assert "`wet_check`: the model answer fails its self" in autograder("release", expect=2).err
 
 
 def with_a_distribution(heads):

@@ -31,7 +31,7 @@ def test_a_corrected_model_of_the_authors_own_can_be_used_but_not_looked_into(gu
     with corrected(guarded) as session:
         assert value(session, "fit().predict(1), fit().mean_") == (2, 2)
         for made, name in [("fit()", "_recipe"), ("fit()", "__class__"), ("count()", "gi_frame")]:
-            ran = session.run(Code(f"m = {made}; m._asker.ask('attribute', m._number, '{name}')"))
+            ran = session.run(Code(f"m = {made}; m._ask('attribute', m._number, '{name}')"))
             assert "does not offer" in str(ran.errors[0])
 
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 
 from autograder.student.notes import Note, inline_html
-from autograder.student.values import Wrong
-from autograder.student.words import kind_of
+from autograder.student.values import Wrong, kind_of
 
 from .chains import Chain, Link, read_chains
 from .notation import Language, Symbol

@@ -1,0 +1,184 @@
+"""The code that `sync` writes from a declaration: its answer cell, check cell and self-check."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Iterator, Set
+from itertools import groupby
+from typing import Any
+
+from autograder.errors import CourseError
+from autograder.exercises.code import definition_of
+from autograder.exercises.declared_code import DeclaredCode
+from autograder.exercises.declaring import Declaration, DeclaredValue
+from autograder.loading.markers import WRITTEN_BY_SYNC, Region
+from autograder.loading.standalone import Writer, global_names
+from autograder.sandbox.outcomes import Raised
+from autograder.student import expect_call
+from autograder.student.probes import Probe
+
+LONGEST_EXAMPLE = 20_000  # characters
+MANY_DIGITS = re.compile(r"(?<![\w.\"'])\d+\.\d{11,}(?:e[-+]\d+)?")
+
+
+def check_cell(exercise: Declaration, hidden: Region) -> str:
+    package, _, module = exercise.module.rpartition(".")
+    lines = [
+        f"{WRITTEN_BY_SYNC} {module}.py.",
+        "from autograder.checks import grade",
+        f"from {package} import {module} as key",
+        "",
+        f'grade(key, exercise="{exercise.id}")',
+    ]
+    return "\n".join([f'check("{exercise.id}")', *_marked(lines, hidden, "")])
+
+
+def answer_cell(exercise: Declaration, notebook_names: Set[str], solution: Region) -> str:
+    """`notebook_names` are those that the cells above it define."""
+    names = {*notebook_names, *(name for part in exercise.parts for name in part.names)}
+    pieces = []
+    for is_code, entries in groupby(exercise.entries, lambda e: isinstance(e, DeclaredCode)):
+        if is_code:
+            pieces += [_model_code(entry, names, solution) for entry in entries]
+        else:
+            pieces.append("\n\n".join(_model_values(list(entries), names, solution)))
+    return "\n\n\n".join(pieces)
+
+
+def _marked(lines: list[str], region: Region, indent: str) -> list[str]:
+    begin, end = (m if m.startswith("#") else f"### {m}" for m in (region.begin, region.end))
+    return [indent + begin, *lines, indent + end]
+
+
+def _model_values(entries: list[Any], names: Set[str], solution: Region) -> Iterator[str]:
+    """A comment starts a new solution region, since one inside it would not be released."""
+    runs: list[list[DeclaredValue]] = []
+    for entry in entries:
+        runs += [[]] * bool(entry.about or not runs)
+        runs[-1].append(entry)
+    for run in runs:
+        writer, lines = Writer(names), []
+        for entry in run:
+            if entry.working:
+                is_whole = re.search(rf"(?m)^{entry.part.names[-1]} *=[^=]", entry.working)
+                lines.append(f"{entry.part.label} = " * (not is_whole) + entry.working.strip())
+            else:
+                bindings = entry.part.bindings(entry.model).items()
+                lines += [_steady(f"{name} = {writer.value(value)}") for name, value in bindings]
+        comments = [f"# {line}" for line in run[0].about.splitlines()]
+        yield "\n".join([*writer.imports, *comments, *_marked(lines, solution, "")])
+
+
+def _model_code(entry: Any, names: Set[str], solution: Region) -> str:
+    definition = definition_of(entry)
+    tree, lines = definition.tree, definition.text.split("\n")
+    above = Writer(names)  # for what the student's stub needs too, such as a base class
+    methods = [m for m in tree.body if isinstance(m, ast.FunctionDef)]
+    functions = methods if isinstance(tree, ast.ClassDef) else [tree]
+    shown = list(getattr(tree, "bases", []))
+    for function in reversed(functions):
+        indent = " " * function.body[0].col_offset
+        if function.body[0].lineno == function.lineno:
+            raise CourseError(f"write the body of `{function.name}` on a line of its own")
+        doc = function.body[0] if ast.get_docstring(function) else None
+        first = function.body[bool(doc)].lineno - 1
+        while lines[first - 1].lstrip().startswith("#"):
+            first -= 1
+        body = lines[first : function.end_lineno]
+        shown += [*function.args.defaults, *filter(None, function.args.kw_defaults)]
+        if not _only_stores(function):
+            # What the body needs goes inside the solution region, where no student sees it.
+            inside = Writer(names)
+            _bring_all(inside, _without_signature(function), definition.names)
+            needs = [textwrap.indent(block, indent) for block in inside.preamble]
+            body = _marked([*needs, *body], solution, indent)
+        docstring = lines[doc.lineno - 1 : doc.end_lineno] if doc else []
+        header = " " * function.col_offset + _signature(function)
+        lines[function.lineno - 1 : function.end_lineno] = [header, *docstring, *body]
+    for node in shown:
+        _bring_all(above, node, definition.names)
+    return "\n\n\n".join([*above.preamble, "\n".join(lines)])
+
+
+def _bring_all(writer: Writer, tree: ast.AST, module: dict[str, Any]) -> None:
+    for node in global_names(tree):
+        if node.id in module and (name := writer.bring(node.id, module[node.id])) != node.id:
+            writer.blocks.append(f"{node.id} = {name}")
+
+
+def _signature(function: ast.FunctionDef) -> str:
+    """Without annotations, whose names the notebook may lack."""
+    for node in ast.walk(function.args):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+    return f"def {function.name}({ast.unparse(function.args)}):"
+
+
+def _without_signature(function: ast.FunctionDef) -> ast.AST:
+    parameters = [ast.arg(n.arg) for n in ast.walk(function.args) if isinstance(n, ast.arg)]
+    arguments = ast.arguments([], parameters, None, [], [], None, [])
+    return ast.FunctionDef(function.name, arguments, function.body, [])
+
+
+def _only_stores(function: ast.FunctionDef) -> bool:
+    """An `__init__` that only keeps its arguments is given to the student."""
+    given = {node.arg for node in function.args.args + function.args.kwonlyargs}
+    body = function.body[bool(ast.get_docstring(function)) :]
+    return function.name == "__init__" and all(
+        isinstance(line, ast.Assign) and getattr(line.value, "id", None) in given for line in body
+    )
+
+
+def self_check(exercise: Declaration, writer: Writer) -> str:
+    names = [name for part in exercise.parts for name in part.names]
+    lines: list[str] = []
+    form_only: list[str] = []
+    for entry in exercise.entries:
+        if isinstance(entry, DeclaredCode):
+            if not entry.examples and not exercise.self_checks:
+                name = entry.__name__
+                raise CourseError(f"`{name}` needs a self-check: add `{name}.example(...)`")
+            lines += _example_calls(entry, writer)
+        else:
+            lines += filter(None, [line := entry.part.form_check(writer.value)])
+            form_only += () if line.startswith("return") else entry.part.names
+    for check in exercise.self_checks:
+        wanted = check.__code__.co_varnames[: check.__code__.co_argcount]
+        for name in set(wanted) - set(names):
+            raise CourseError(f"its self-check takes `{name}`, which is none of its answers")
+        lines.append(f"{writer.value(check)}({', '.join(wanted)})")
+    lines.sort(key=lambda line: line.startswith("return"))  # a proof's verdict ends the check
+    options = f", hints={list(exercise.hints)}" * bool(exercise.hints)
+    options += f", form_only={form_only}" * bool(form_only)
+    body = textwrap.indent("\n".join(lines or ["pass"]), "    ")
+    header = f"@check.exercise({exercise.id!r}, {exercise.title!r}{options})"
+    return f"{header}\ndef _({', '.join(names)}):\n{body}"
+
+
+def _example_calls(entry: DeclaredCode, writer: Writer) -> Iterator[str]:
+    part = entry.part
+    for case, advice in entry.examples:
+        result = part.right_result(case)
+        if isinstance(result, Raised):
+            raise CourseError(f"the reference fails on {part.describe(case)}: {result}")
+        part.require_comparable(result.value)
+        options: dict[str, Any] = {
+            "advice": advice,
+            "tolerance": part.rules.tolerance,
+            "ordered": part.rules.ordered,
+            "keeps_arguments": part.keeps_arguments,
+            "use": case.use or part.use,
+            "verify": part.verify,
+            "probe": case.probe if case.probe != Probe() else None,
+        }
+        expected = _steady(writer.value(case.probe.for_self_check(result.value)))
+        given = [part.label, writer.value(list(case.arguments)), expected]
+        given += [f"{name}={writer.value(value)}" for name, value in options.items() if value]
+        if len(line := f"{writer.value(expect_call)}({', '.join(given)})") > LONGEST_EXAMPLE:
+            raise CourseError(f"an example of `{part.label}` is too large. Make it a `case`")
+        yield line
+
+
+def _steady(code: str) -> str:
+    """Computed numbers to ten figures, since their last ones differ from machine to machine."""
+    return MANY_DIGITS.sub(lambda number: repr(float(f"{float(number[0]):.10g}")), code)

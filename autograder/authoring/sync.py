@@ -1,0 +1,205 @@
+"""`autograder sync`: writes the cells and self-checks of declared exercises, and no other cell."""
+
+import importlib
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from autograder.course.files import write_whole
+from autograder.course.settings import Course
+from autograder.exercises.declared_code import DeclaredCode
+from autograder.exercises.declaring import Declaration, declared_in
+from autograder.loading.markers import WRITTEN_BY_SYNC, regions
+from autograder.loading.problems import Problems
+from autograder.loading.source import importing_from
+from autograder.loading.standalone import Writer
+from autograder.notebook.handout import Role, role_of
+from autograder.notebook.statements import bound_by
+
+from .cells import answer_cell, check_cell, self_check
+
+Cell = dict[str, Any]
+GENERATED = "# `autograder sync` writes everything below this line."
+NEW_FILE = '''"""Self-checks and hints. They use small public examples only."""
+
+from autograder.student import SelfChecks
+
+check = SelfChecks()
+'''
+
+
+@dataclass
+class Synced:
+    files: dict[Path, str] = field(default_factory=dict)  # those that are out of date
+    notes: list[str] = field(default_factory=list)
+    problems: Problems = field(default_factory=Problems)
+
+    def write(self) -> None:
+        for path, text in self.files.items():
+            write_whole(path, text)
+
+
+def plan_sync(course: Course, assignment: str) -> Synced:
+    synced, paths = Synced(), course.notebooks(assignment)
+    with importing_from(course, assignment):
+        declared = _declarations(course, assignment, synced.problems)
+        was_synced = any(WRITTEN_BY_SYNC in cell["source"] for cell in course.cells(assignment))
+        if not declared and not was_synced:
+            return synced
+        notebooks = {}
+        for path in paths:
+            with synced.problems.blaming(f"{assignment}/{path.name}"):
+                notebooks[path] = json.loads(path.read_bytes())
+        if len(notebooks) < len(paths):
+            return synced
+        before = json.dumps(list(notebooks.values()))
+        if not synced.problems:  # or an exercise whose file has a slip would seem to be gone
+            for notebook in notebooks.values():
+                notebook["cells"] = list(_without_removed(notebook["cells"], declared, synced))
+        for exercise in declared.values():
+            _make_room(list(notebooks.values()), exercise)
+        in_order = [
+            e for n in notebooks.values() for e in _fill(course, n["cells"], declared, synced)
+        ]
+        for (path, notebook), old in zip(notebooks.items(), json.loads(before), strict=True):
+            if notebook != old:
+                synced.files[path] = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+        _plan_self_checks(paths[0].with_name(f"{assignment}_checks.py"), in_order, synced)
+    return synced
+
+
+def new_cell(id: str, source: str, kind: str = "code", **settings: Any) -> Cell:
+    """Read-only, unless the settings say otherwise."""
+    plain = {"grade": False, "grade_id": id, "locked": True, "schema_version": 3}
+    metadata = {
+        "nbgrader": dict(sorted((plain | {"solution": False, "task": False} | settings).items()))
+    }
+    cell = {"cell_type": kind, "id": id, "metadata": metadata, "source": source.splitlines(True)}
+    outputs: Cell = {"execution_count": None, "outputs": []} if kind == "code" else {}
+    return dict(sorted((cell | outputs).items()))
+
+
+def _declarations(course: Course, assignment: str, problems: Problems) -> dict[str, Declaration]:
+    """In the order of their import, so that an exercise comes after those that it uses."""
+    package = f"solutions.{assignment}"
+    for path in sorted((course.root / "solutions" / assignment).glob("*.py")):
+        if b"exercise(" in path.read_bytes() and path.stem != "__init__":
+            with problems.blaming(f"solutions/{assignment}/{path.name}"):
+                importlib.import_module(f"{package}.{path.stem}")
+    declared: dict[str, Declaration] = {}
+    for module in [m for name, m in sys.modules.items() if name.startswith(f"{package}.")]:
+        for id, exercise in declared_in(module).items():
+            if id in declared or not exercise.entries:
+                slip = (
+                    "is declared twice" if id in declared else "has no function and no other part"
+                )
+                problems.append(f"{_where(exercise)}: it {slip}.")
+            else:
+                declared[id] = exercise
+    return declared
+
+
+def _where(exercise: Declaration) -> str:
+    return f"{exercise.module.replace('.', '/')}.py, cell `{exercise.id}`"
+
+
+def _id(cell: Cell) -> str:
+    return cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", "")
+
+
+def _prompt(id: str, title: str) -> Cell:
+    return new_cell(f"about_{id}", f"## {title}\n\nComplete the cell below.", "markdown")
+
+
+def _without_removed(cells: list[Cell], declared: dict[str, Any], synced: Synced) -> Iterator[Cell]:
+    ours = [_id(c).removesuffix("_check") for c in cells if WRITTEN_BY_SYNC in "".join(c["source"])]
+    gone = [id for id in ours if id not in declared]
+    synced.notes += [f"`{id}` is no longer declared, so its cells are removed." for id in gone]
+    for cell in cells:
+        is_unwritten = "".join(cell["source"]).endswith(_prompt("", "")["source"][-1])
+        id = _id(cell).removeprefix("about_") if is_unwritten else _id(cell).removesuffix("_check")
+        if id not in gone:
+            yield cell
+
+
+def _make_room(notebooks: list[Any], exercise: Declaration) -> None:
+    """A missing cell goes below the exercise's other cells, or else before the closing one."""
+    id = exercise.id
+    wanted = [
+        _prompt(id, exercise.title),
+        new_cell(id, "", locked=False, solution=True),
+        new_cell(f"{id}_check", "", grade=True),
+    ]
+    notebook = next(
+        (n for n in notebooks if {*map(_id, n["cells"])} & {*map(_id, wanted)}), notebooks[-1]
+    )
+    cells, ids = notebook["cells"], [_id(cell) for cell in notebook["cells"]]
+    closing = [n for n, cell in enumerate(cells) if "check.progress()" in "".join(cell["source"])]
+    place = closing[-1] if closing else len(cells)
+    if (
+        closing
+        and cells[place - 1]["cell_type"] == "markdown"
+        and _id(cells[place - 1]) == "closing"
+    ):
+        place -= 1
+    if f"{id}_check" in ids:
+        place = ids.index(f"{id}_check")
+    for cell in wanted[id in ids :]:
+        if _id(cell) in (ids := [_id(each) for each in cells]):
+            place = ids.index(_id(cell)) + 1
+        else:
+            if notebook.get("nbformat_minor", 5) < 5:
+                del cell["id"]
+            cells.insert(place, cell)
+            place += 1
+
+
+def _fill(
+    course: Course, cells: list[Cell], declared: dict[str, Declaration], synced: Synced
+) -> Iterator[Declaration]:
+    markers, names = regions(course.config), set[str]()
+    by_id = {_id(cell): cell for cell in cells}
+    for cell in cells:
+        if exercise := declared.get(_id(cell)):
+            with synced.problems.blaming(_where(exercise)):
+                if role_of(cell) != Role.ANSWER:
+                    raise ValueError("another cell of the notebook already has this id")
+                if "check" not in names:
+                    module = f"{exercise.module.split('.')[1]}_checks"
+                    raise ValueError(
+                        f"a read-only cell above it needs `from {module} import check`"
+                    )
+                _set(cell, answer_cell(exercise, names, markers["solution"]))
+                check = by_id[f"{exercise.id}_check"]
+                _set(check, check_cell(exercise, markers["hidden"]))
+                check["metadata"]["nbgrader"]["points"] = exercise.points
+                code = [entry for entry in exercise.entries if isinstance(entry, DeclaredCode)]
+                synced.notes += [note for entry in code for note in entry.notes]
+                yield exercise
+        shows = "show" in cell["metadata"].get("tags", [])
+        if role_of(cell) in (Role.PROVIDED, Role.FREE, Role.ANSWER) and not shows:
+            names |= bound_by("".join(cell["source"]))
+
+
+def _set(cell: Cell, source: str) -> None:
+    if "".join(cell["source"]) != source:
+        cell["source"] = source.splitlines(keepends=True)
+
+
+def _plan_self_checks(path: Path, exercises: list[Declaration], synced: Synced) -> None:
+    """Whatever stands above the marker was written by hand, and stays."""
+    old = path.read_text(encoding="utf-8") if path.exists() else ""
+    helpers = [p.stem for p in path.parent.glob(f"{path.parent.name}_*.py") if p != path]
+    public = [sys.modules[name] for name in sorted(helpers) if name in sys.modules]
+    secret = [part.reference for exercise in exercises for part in exercise.parts if part.reference]
+    writer, checks = Writer({"check"}, "_", public, secret), []
+    for exercise in exercises:
+        with synced.problems.blaming(_where(exercise)):
+            checks.append(self_check(exercise, writer))
+    by_hand = (old.partition(GENERATED)[0] or NEW_FILE).rstrip()
+    text = "\n\n".join([by_hand, GENERATED, *writer.preamble, *checks]) + "\n"
+    if text != old:
+        synced.files[path] = text

@@ -1,0 +1,177 @@
+"""A declared function or class: the reference, which also collects its cases and mistakes."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from autograder.sandbox.outcomes import Returned
+from autograder.student.values import Rules, Wrong, as_array, uncomparable
+
+from .code import edited
+from .functions import Function
+from .known import Case, KnownAnswers
+from .ways import Results
+
+if TYPE_CHECKING:
+    from .declaring import Declaration
+
+OF_A_CASE = ("label", "private", "group", "use")
+OF_A_FUNCTION = ("weight", "tolerance", "use", "verify", "keeps_arguments", "ordered", "groups")
+
+
+class DeclaredCode:
+    def __init__(
+        self, exercise: "Declaration", reference: Any, way: type[Results], options: dict[str, Any]
+    ) -> None:
+        if not callable(reference):
+            raise TypeError("this is a decorator: write it on the line above a `def` or a `class`")
+        self.exercise, self.__wrapped__, self.__name__ = exercise, reference, reference.__name__
+        for name in options.keys() - {*OF_A_FUNCTION, *way.options}:
+            known = ", ".join([*OF_A_FUNCTION, *way.options])
+            raise TypeError(f"`{self.__name__}` has no option `{name}`. Choose from: {known}")
+        self._way = way(reference, options)
+        self._options = {name: options[name] for name in OF_A_FUNCTION if name in options}
+        self._written: list[tuple[Case, dict[str, Any], str | None]] = []
+        self.known = KnownAnswers()
+        self.notes: list[str] = []  # what `sync` tells the author
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self.__wrapped__(*arguments, **keywords)
+
+    def __mro_entries__(self, _: Any) -> tuple[type]:
+        return (self.__wrapped__,)  # so that a mistake can be a subclass
+
+    def __deepcopy__(self, _: Any) -> "DeclaredCode":
+        return self
+
+    def __reduce__(self) -> Any:
+        raise TypeError(f"the reference `{self.__name__}` is secret, so it cannot be an argument")
+
+    def case(self, *arguments: Any, **named: Any) -> None:
+        """A hidden case. A keyword that is no option of a case is passed to the function."""
+        self._add(arguments, named, None)
+
+    def example(self, *arguments: Any, advice: str = "", **named: Any) -> None:
+        """A public case, which the self-check tries. `advice` is shown when it fails there."""
+        self._add(arguments, named, advice)
+
+    def self_check(self, check: Callable[..., Any]) -> Callable[..., Any]:
+        return self.exercise.self_check(check)
+
+    def mistake(self, id: Any, teaching: str = "", change: Mapping[str, str] | None = None) -> Any:
+        """Wrong code: the function below, or the reference with a `change` to its text.
+
+        Used bare, it takes the id from the function's name and the teaching from its docstring.
+        """
+        if callable(id):
+            if not id.__doc__:
+                raise ValueError(f"the mistake `{id.__name__}` needs a docstring, for the student")
+            return self.mistake(id.__name__.replace("_", "-"), " ".join(id.__doc__.split()))(id)
+        declare = self.known.mistake(id, teaching)
+        return declare(edited(self.__wrapped__, change)) if change else declare
+
+    def right(self, answer: Any) -> Any:
+        """Another right answer, written differently, which the audit tries."""
+        return self.known.right(answer)
+
+    def equivalent(self, label: str, reason: str) -> None:
+        self.known.equivalent(label, reason)
+
+    @cached_property
+    def part(self) -> Function:
+        hidden = [case for case, advice in self._cases if advice is None]
+        if not hidden:
+            raise ValueError(f"`{self.__name__}` needs a hidden `.case(...)`")
+        # An example is graded too, unless it would make a group of its own.
+        groups = {case.group for case in hidden}
+        cases = [case for case, _ in self._cases if case.group in groups]
+        self._way.check(cases)
+        return Function(self.__name__, self.__wrapped__, cases, self.known, **self._options)
+
+    @property
+    def examples(self) -> list[tuple[Case, str]]:
+        return [(case, advice) for case, advice in self._cases if advice is not None]
+
+    def _add(self, arguments: Sequence[Any], named: dict[str, Any], advice: str | None) -> None:
+        ours = (*OF_A_CASE, *self._way.of_a_case)
+        for name in named.keys() & ours & set(self._way.parameters):
+            raise TypeError(
+                f"`{name}=` is an option of a case, and a parameter of `{self.__name__}` too. "
+                "Pass the argument by position"
+            )
+        keywords = {name: value for name, value in named.items() if name not in ours}
+        options = {name: named[name] for name in OF_A_CASE if name in named}
+        case = Case((*arguments, *keywords.values()), **options)
+        extras = {name: named[name] for name in self._way.of_a_case if name in named}
+        self._written.append((case, extras | {"keywords": tuple(keywords)}, advice))
+
+    @cached_property
+    def _cases(self) -> list[tuple[Case, str | None]]:
+        as_written = self._built(unannotated_as_arrays=False)
+        if self._uses_numpy and self._needs_arrays(as_written, as_arrays := self._built(True)):
+            self.notes.append(
+                f"`{self.__name__}` gets its lists as NumPy arrays, since the reference needs "
+                "them. Say so in the prompt, or annotate a parameter as `list` to prevent it."
+            )
+            return as_arrays
+        return as_written
+
+    def _built(self, unannotated_as_arrays: bool) -> list[tuple[Case, str | None]]:
+        built = []
+        for case, extras, advice in self._written:
+            count = len(case.arguments) - len(extras["keywords"])
+            names = [*(self._way.parameters + [""] * count)[:count], *extras["keywords"]]
+            arguments = tuple(
+                _as_array(value) if self._is_array(name, unannotated_as_arrays) else value
+                for name, value in zip(names, case.arguments, strict=True)
+            )
+            cases = self._way.cases(replace(case, arguments=arguments), **extras)
+            built += [(each, advice) for each in cases]
+        return built
+
+    def _is_array(self, name: str, by_default: bool) -> bool:
+        annotation = self._way.annotations.get(name)
+        return by_default if annotation is None else "ndarray" in repr(annotation).lower()
+
+    @property
+    def _uses_numpy(self) -> bool:
+        code = getattr(inspect.unwrap(self.__wrapped__), "__code__", None)
+        return code is not None and bool({"np", "numpy"} & set(code.co_names))
+
+    def _needs_arrays(self, as_written: list[Any], as_arrays: list[Any]) -> bool:
+        """Whether the reference works on arrays, and fails or gives something else on lists."""
+        pairs = [
+            (old, new)
+            for (old, _), (new, _) in zip(as_written, as_arrays, strict=True)
+            if list(map(type, old.arguments)) != list(map(type, new.arguments))
+        ]
+        trial = Function("", self.__wrapped__, [Case(())], use=self._options.get("use"))
+        differs = False
+        for old, new in pairs:
+            on_lists, on_arrays = (trial.try_ours(self.__wrapped__, case) for case in (old, new))
+            if not isinstance(on_arrays, Returned):
+                return False
+            if not isinstance(on_lists, Returned):
+                differs = True
+            elif not uncomparable(on_arrays.value):
+                differs |= not new.probe.alike(on_lists.value, on_arrays.value, Rules())
+        return differs
+
+
+def _as_array(value: Any) -> Any:
+    """Only a block of numbers, or of words. NumPy would turn a mixture into text."""
+    if not isinstance(value, list):
+        return value
+    try:
+        array = as_array(value, "it", numeric=False)
+    except Wrong:
+        return value
+    return (
+        array
+        if array.dtype.kind != "U" or np.array(value, object).tolist() == array.tolist()
+        else value
+    )

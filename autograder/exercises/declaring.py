@@ -1,0 +1,163 @@
+"""`exercise`: an exercise declared once, from which `autograder sync` writes its cells."""
+
+import sys
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any
+
+from autograder.student.proofs import Theorem
+from autograder.student.values import Rules
+
+from . import ways
+from .declared_code import DeclaredCode
+from .examples import Example
+from .known import KnownAnswers
+from .parts import Part
+from .proofs import Proof
+from .typed import Choice, Number, Value
+
+Decorator = Callable[[Any], DeclaredCode]
+DECLARED = "__exercises__"  # the name under which a module keeps its exercises, by id
+
+
+@dataclass(eq=False)
+class DeclaredValue:
+    """A part whose answer is typed in, with what its answer cell should say."""
+
+    part: Part
+    model: Any
+    about: str = ""  # a comment above it
+    working: str = ""  # the model answer as code, where the bare value would teach less
+
+    def mistake(self, value: Any, id: str, teaching: str) -> None:
+        self.part.known.typed_mistake(value, id, teaching)
+
+    def right(self, value: Any) -> None:
+        self.part.known.typed_right(value)
+
+
+@dataclass(eq=False)
+class Declaration:
+    """As a decorator, it declares the exercise's one function. Its methods declare any part."""
+
+    id: str
+    title: str
+    points: float
+    hints: Sequence[str]
+    module: str
+    options: dict[str, Any]
+    entries: list[DeclaredCode | DeclaredValue] = field(default_factory=list)
+    self_checks: list[Callable[..., Any]] = field(default_factory=list)
+
+    def __call__(self, reference: Any) -> DeclaredCode:
+        return self.function(reference)
+
+    @property
+    def parts(self) -> list[Part]:
+        return [entry.part for entry in self.entries]
+
+    def function(self, reference: Any = None, **options: Any) -> Any:
+        """A function or a class, judged by its results."""
+        way = ways.Methods if isinstance(reference, type) else ways.Results
+        if reference is None:
+            return lambda reference: self.function(reference, **options)
+        return self._code(way, reference, options)
+
+    def model(self, reference: Any = None, **options: Any) -> Any:
+        """A function that returns a model, judged by what that predicts and by its steps."""
+        return self._code(ways.Model, reference, options)
+
+    def plot(self, reference: Any = None, **options: Any) -> Any:
+        """A function that draws, judged by the data and the labels of its figure."""
+        return self._code(ways.Plot, reference, options)
+
+    def random(self, reference: Any = None, **options: Any) -> Any:
+        """A function that draws at random, judged by the distribution of its results."""
+        return self._code(ways.Random, reference, options)
+
+    def number(
+        self, name: str, expected: Any, *, about: str = "", working: str = "", **options: Any
+    ) -> DeclaredValue:
+        return self.part(Number(name, expected, **options), expected, about, working)
+
+    def choice(
+        self,
+        name: str,
+        expected: str | Collection[str],
+        options: Sequence[str],
+        *,
+        about: str = "",
+        weight: float = 1,
+    ) -> DeclaredValue:
+        return self.part(Choice(name, expected, options, weight=weight), expected, about)
+
+    def value(
+        self,
+        name: str,
+        expected: Any,
+        *,
+        about: str = "",
+        working: str = "",
+        weight: float = 1,
+        tolerance: float | None = None,
+        ordered: bool = False,
+    ) -> DeclaredValue:
+        rules = Rules(tolerance, ordered, reveal=False)
+        return self.part(
+            Value(name, expected, KnownAnswers(), weight, rules), expected, about, working
+        )
+
+    def own_example(
+        self,
+        names: Sequence[str],
+        model: Any,
+        verify: Callable[..., None],
+        *,
+        about: str = "",
+        working: str = "",
+        weight: float = 1,
+    ) -> DeclaredValue:
+        return self.part(Example(names, verify, weight=weight), model, about, working)
+
+    def proof(
+        self, name: str, theorem: Theorem, model: str, *, about: str = "", weight: float = 1
+    ) -> DeclaredValue:
+        return self.part(Proof(name, theorem, weight=weight), model, about)
+
+    def part(self, part: Part, model: Any, about: str = "", working: str = "") -> DeclaredValue:
+        """A part of any kind, with its model answer."""
+        self.entries.append(declared := DeclaredValue(part, model, about, working))
+        return declared
+
+    def self_check(self, check: Callable[..., Any]) -> Callable[..., Any]:
+        """A public check by property. Its parameters' names select the student's answers."""
+        self.self_checks.append(check)
+        return check
+
+    def _code(self, way: type[ways.Results], reference: Any, options: dict[str, Any]) -> Any:
+        if reference is None:
+            return lambda reference: self._code(way, reference, options)
+        self.entries.append(declared := DeclaredCode(self, reference, way, self.options | options))
+        return declared
+
+
+def exercise(
+    title: str, *, points: float, hints: Sequence[str] = (), id: str = "", **options: Any
+) -> Declaration:
+    """Declare an exercise. Its id is the name of its file, unless `id` says otherwise.
+
+    `options`, such as `tolerance`, hold for each of its functions.
+    """
+    names = sys._getframe(1).f_globals
+    id = id or names["__name__"].rpartition(".")[2]
+    if id in (declared := names.setdefault(DECLARED, {})):
+        raise ValueError(f"this file declares several exercises, so give {title!r} an `id=`")
+    if isinstance(hints, str) or not points > 0:
+        raise ValueError(f"{title!r} needs `points` above zero, and its `hints` as a list")
+    declared[id] = Declaration(id, title, points, hints, names["__name__"], options)
+    return declared[id]
+
+
+def declared_in(module: ModuleType) -> dict[str, Declaration]:
+    return vars(module).get(DECLARED, {})

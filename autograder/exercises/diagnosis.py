@@ -1,0 +1,165 @@
+"""Names what is wrong with a function: a mistake that its author knows, or a general one."""
+
+import inspect
+from collections.abc import Mapping, Set
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from types import FunctionType
+from typing import TYPE_CHECKING, Any
+
+from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped
+from autograder.student.probes import UnusedParameters
+from autograder.student.values import Rules, is_same
+
+from .experiments import EXPERIMENTS, Experiment
+from .known import Case, Mistake
+from .patterns import Trial, pattern_in
+from .workspace import Workspace, try_here
+
+if TYPE_CHECKING:
+    from .functions import Function
+
+
+class Diagnosis:
+    """It keeps what the mistakes and the reference gave, which is the same for each student."""
+
+    def __init__(self, part: "Function") -> None:
+        self.part = part
+        self._mistaken: dict[tuple[Mistake, Case], Called] = {}
+        self._altered: dict[tuple[Experiment, Case], tuple[Case, Any] | None] = {}
+        self._swapped: dict[tuple[int, int, Case], Called] = {}
+
+    def of(
+        self, shown: Case, results: Mapping[Case, Called], failed: Set[Case], workspace: Workspace
+    ) -> Mistake | None:
+        if known := self._known(shown, results):
+            return known
+        if shown.private or not failed <= results.keys():
+            return None  # "twice the right result" would give a private result away
+        # Asking the student's code again can end in a limit, which must not change its mark.
+        with suppress(Stopped, Raised):
+            return workspace.step(partial(self._general, results, failed, workspace))
+        return None
+
+    def _known(self, shown: Case, results: Mapping[Case, Called]) -> Mistake | None:
+        """The known mistake that behaves as this answer does on every case."""
+        # The failed case goes first: most mistakes part ways there, and need run no further.
+        cases = [shown, *(case for case in results if case is not shown)]
+        for exactly in (True, False):
+            for mistake in self.part.known.mistakes:
+                if all(self._alike(results[c], mistake, c, exactly, c is shown) for c in cases):
+                    return mistake
+        return None
+
+    def _alike(self, got: Called, mistake: Mistake, case: Case, exactly: bool, shown: bool) -> bool:
+        if (mistake, case) not in self._mistaken:
+            self._mistaken[mistake, case] = self.part.try_ours(mistake.answer, case)
+        theirs = self._mistaken[mistake, case]
+        if isinstance(theirs, Raised):
+            if isinstance(got, Raised) and got.kind == theirs.kind:
+                return got.kind != "Wrong" or got.message == theirs.message or not exactly
+            # Two spellings of one mistake seldom break alike on an input that neither foresaw.
+            return not exactly and not shown
+        if isinstance(got, Raised) or got.changed_arguments != theirs.changed_arguments:
+            return False
+        rules = Rules(ordered=self.part.rules.ordered) if exactly else self.part.rules
+        return case.probe.alike(got.value, theirs.value, rules)
+
+    def _general(
+        self, results: Mapping[Case, Called], failed: Set[Case], workspace: Workspace
+    ) -> Mistake | None:
+        """Each of these is offered only if it holds on every case that failed."""
+        failing = [case for case in results if case in failed]
+        trials = [
+            Trial(case.arguments, result.value, self.part.expected[case], case in failed)
+            for case, result in results.items()
+            if isinstance(result, Returned)
+        ]
+        has_values = all(isinstance(results[c], Returned) and c.probe.gives_values for c in failing)
+        # With `verify`, the reference's result is only one of the right ones.
+        pattern = (
+            pattern_in(trials, self.part.rules) if has_values and not self.part.verify else None
+        )
+        if pattern and pattern.id in ("no-return", "same-for-every-input"):
+            return pattern
+        return (
+            self._unused_argument(workspace)
+            or pattern
+            or (self._swapped_arguments(results) if has_values else None)
+            or next(
+                filter(None, (self._confirms(e, failing, workspace) for e in EXPERIMENTS)), None
+            )
+        )
+
+    def _unused_argument(self, workspace: Workspace) -> Mistake | None:
+        reference = self.part.reference
+        if not isinstance(reference, FunctionType):
+            return None
+        (found,) = workspace.call_each(self.part.label, [((), UnusedParameters())])
+        spare = {place for place, _ in UnusedParameters().run(reference)}
+        needed = set(range(reference.__code__.co_argcount)) - spare
+        for entry in (
+            found.value if isinstance(found, Returned) and type(found.value) is list else []
+        ):
+            match entry:
+                case (int(place), str(name)) if place in needed and name.isidentifier():
+                    teaching = (
+                        f"Your function never uses its argument `{name[:60]}`, though the right "
+                        "result depends on it. Is a fixed value, or a name from the notebook, "
+                        "standing in its place?"
+                    )
+                    return Mistake("argument-ignored", teaching, None)
+        return None
+
+    def _swapped_arguments(self, results: Mapping[Case, Called]) -> Mistake | None:
+        part, cases = self.part, list(results)
+        count = min(len(case.arguments) for case in cases)
+        if len(cases) < 2 or part.use or not isinstance(part.reference, FunctionType):
+            return None
+        names = list(inspect.signature(part.reference).parameters)[: min(count, 4)]
+        for first, second in ((a, b) for b in range(len(names)) for a in range(b)):
+            if all(self._is_swap(first, second, case, results[case]) for case in cases):
+                teaching = (
+                    f"Your results are the right ones for `{names[first]}` and `{names[second]}` "
+                    "the other way round. Check which of the two plays which role."
+                )
+                return Mistake("arguments-swapped", teaching, None)
+        return None
+
+    def _is_swap(self, first: int, second: int, case: Case, got: Called) -> bool:
+        if (first, second, case) not in self._swapped:
+            given = list(case.arguments)
+            given[first], given[second] = given[second], given[first]
+            self._swapped[first, second, case] = try_here(self.part.reference, given, case.probe)
+        ours = self._swapped[first, second, case]
+        if isinstance(ours, Raised) or isinstance(got, Raised):
+            return False
+        return is_same(got.value, ours.value, self.part.rules)
+
+    def _confirms(
+        self, experiment: Experiment, failing: list[Case], workspace: Workspace
+    ) -> Mistake | None:
+        """Whether the answer is right on every failed case once that is altered in one way."""
+        if any(case.probe.is_slow or case.use or self.part.use for case in failing):
+            return None
+        altered = []
+        for case in failing:
+            if (experiment, case) not in self._altered:
+                self._altered[experiment, case] = self._alter(experiment, case)
+            if (pair := self._altered[experiment, case]) is None:
+                return None
+            altered.append(pair)
+        for case, expected in altered:
+            if self.part.fault(self.part.try_answer(workspace, [case])[0], case, expected):
+                return None
+        return Mistake(experiment.id, experiment.teaching, None)
+
+    def _alter(self, experiment: Experiment, case: Case) -> tuple[Case, Any] | None:
+        with suppress(Exception):  # an alteration need not suit every kind of argument
+            for arguments, keeps in experiment.alter(case.arguments, self.part.expected[case]):
+                altered = replace(case, arguments=tuple(arguments))
+                ours = self.part.try_ours(self.part.reference, altered)
+                if isinstance(ours, Returned) and keeps(ours.value):
+                    return altered, ours.value
+        return None

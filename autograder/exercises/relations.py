@@ -1,0 +1,146 @@
+"""Finds a formula that turns the right numbers into a student's, such as "times 100"."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from autograder.student.values.scalars import close
+
+Formula = Callable[[np.ndarray, Any], np.ndarray]  # of the right numbers, and the input's length
+
+
+class Numbers(NamedTuple):
+    """Of one case."""
+
+    got: np.ndarray
+    expected: np.ndarray
+    length: int  # of its first argument that has one
+
+
+FIXED: list[tuple[str, Formula, str]] = [
+    ("percentage", lambda x, n: 100 * x, "is 100 times the right one. Is it a percentage?"),
+    (
+        "hundredth",
+        lambda x, n: x / 100,
+        "is a hundredth of the right one. Is a percentage asked for?",
+    ),
+    ("sign", lambda x, n: -x, "has the wrong sign. Is a subtraction the wrong way round?"),
+    ("sign-dropped", lambda x, n: abs(x), "is right except for its sign, which can be negative."),
+    ("complement", lambda x, n: 1 - x, "is 1 minus the right one. Does it count the opposite?"),
+    ("upside-down", lambda x, n: 1 / x, "is 1 over the right one. Is a fraction upside down?"),
+    ("squared", lambda x, n: x**2, "is the square of the right one. Is a square root missing?"),
+    ("root", lambda x, n: x**0.5, "is the square root of the right one."),
+    (
+        "missing-as-zero",
+        lambda x, n: np.nan_to_num(x),
+        "has 0 where it should have a missing value.",
+    ),
+    (
+        "cut-to-whole",
+        lambda x, n: np.trunc(x),
+        "has lost its decimals. Is there a `//` or an `int`?",
+    ),
+    ("rounded-up", lambda x, n: np.ceil(x), "is the right one rounded up to a whole number."),
+]
+OF_THE_LENGTH: list[tuple[str, Formula, str]] = [
+    (
+        "sum-for-mean",
+        lambda x, n: x * n,
+        "is n times the right one, for an input of length n. "
+        "Is it a count or a sum, where a share or a mean is asked for?",
+    ),
+    (
+        "mean-for-sum",
+        lambda x, n: x / n,
+        "is the right one divided by the length of the input. "
+        "Is it a share or a mean, where a count or a sum is asked for?",
+    ),
+    (
+        "divides-by-n-1",
+        lambda x, n: x * n / (n - 1),
+        "is what dividing by n - 1 gives, where it should be n.",
+    ),
+    (
+        "divides-by-n-1",
+        lambda x, n: x * (n / (n - 1)) ** 0.5,
+        "is what dividing by n - 1 gives, where it should be n. See `ddof`.",
+    ),
+    (
+        "divides-by-n",
+        lambda x, n: x * (n - 1) / n,
+        "is what dividing by n gives, where it should be n - 1.",
+    ),
+    (
+        "divides-by-n",
+        lambda x, n: x * ((n - 1) / n) ** 0.5,
+        "is what dividing by n gives, where it should be n - 1. See `ddof`.",
+    ),
+]
+
+
+def relation_in(cases: Sequence[Numbers], tolerance: float | None) -> tuple[str, str] | None:
+    """An id, and the rest of a sentence that starts "Your result"."""
+    got = np.concatenate([case.got for case in cases])
+    expected = np.concatenate([case.expected for case in cases])
+    wrong = ~close(got, expected, tolerance)
+    # One number fits many formulas by chance, so a second one has to agree.
+    has_evidence = len(np.unique(expected[wrong].round(9))) > 1
+    for id, formula, sentence in _formulas(cases, got[wrong], expected[wrong]):
+        if (has_evidence or id in ("percentage", "missing-as-zero")) and all(
+            close(case.got, formula(case.expected, np.float64(case.length)), None).all()
+            for case in cases
+        ):
+            return id, sentence
+    if np.isnan(got[wrong]).all() and wrong.any():
+        return (
+            "missing-result",
+            "is missing (NaN) in each place where it is wrong. "
+            "Does a missing value, or an empty group, go into a calculation?",
+        )
+    return _by_position(cases) if has_evidence else None
+
+
+def _formulas(
+    cases: Sequence[Numbers], got: np.ndarray, expected: np.ndarray
+) -> Iterator[tuple[str, Formula, str]]:
+    yield from FIXED
+    for decimals in range(6):
+        places = f"{decimals} decimal{'s' * (decimals > 1)}" if decimals else "a whole number"
+        sentence = f"is the right one rounded to {places}. Return it in full."
+        yield "rounded", partial(_rounded, decimals), sentence
+    if len({case.length for case in cases}) > 1:
+        yield from OF_THE_LENGTH
+    if np.isfinite(factor := np.median(got / expected)) and factor:
+        sentence = f"is always {_spelled(factor)} times the right one."
+        yield "constant-factor", lambda x, n: x * factor, sentence
+    if np.isfinite(offset := np.median(got - expected)):
+        way = "more" if offset > 0 else "less"
+        sentence = f"is always {_spelled(abs(offset))} {way} than the right one."
+        yield "constant-offset", lambda x, n: x + offset, sentence
+
+
+def _rounded(decimals: int, numbers: np.ndarray, _: Any) -> np.ndarray:
+    return np.round(numbers, decimals)
+
+
+def _by_position(cases: Sequence[Numbers]) -> tuple[str, str] | None:
+    """Patterns that need several numbers in each result."""
+    wrong = [(a, b) for a, b, _ in cases if not close(a, b, None).all()]
+    if all(len(a) > 1 and close(a / a.sum(), b, None).all() for a, b in wrong):
+        return "not-normalised", "is in the right proportions, but should add up to 1."
+    if all(len(a) > 1 and close(a, b / b.sum(), None).all() for a, b in wrong):
+        return "normalised", "is in the right proportions, but has been divided by its total."
+    for step in (1, -1, 2, -2) if sum(len(a) for a, _ in wrong) > 5 else ():
+        moved = [(a[step:], b[:-step]) if step > 0 else (a[:step], b[-step:]) for a, b in wrong]
+        if all(np.isfinite(b).sum() > 1 and close(a, b, None).all() for a, b in moved):
+            way = f"{abs(step)} place{'s' * (abs(step) > 1)} too {'late' if step > 0 else 'early'}"
+            return "shifted", f"has the right values, but each stands {way}."
+    return None
+
+
+def _spelled(number: float) -> str:
+    fraction = Fraction(number).limit_denominator(12)
+    return str(fraction) if abs(fraction - number) < 1e-6 * abs(number) else f"{number:.4g}"

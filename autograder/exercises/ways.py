@@ -1,0 +1,158 @@
+"""The ways in which declared code is judged. Each gives a case the probe that suits it."""
+
+import copy
+import inspect
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from types import FunctionType
+from typing import Any
+
+from autograder.student.chance import MOST_CASES, Draws, allowed_gap
+from autograder.student.models import Method, Predictions, steps_of
+from autograder.student.plots import Drawing
+from autograder.student.probes import Probe
+
+from .known import Case
+
+
+class Results:
+    """By what a plain call returns."""
+
+    options: tuple[str, ...] = ()  # that its decorator takes, beyond those of any function
+    of_a_case: tuple[str, ...] = ()  # that `case` and `example` take, beyond the usual ones
+    supplied: tuple[str, ...] = ()  # parameters that its probe fills in, if the reference has one
+
+    def __init__(self, reference: Any, options: dict[str, Any]) -> None:
+        self.reference, self.given = reference, options
+
+    @cached_property
+    def signature(self) -> inspect.Signature:
+        return inspect.signature(self.reference)
+
+    @property
+    def parameters(self) -> list[str]:
+        """Those that a case gives."""
+        return [name for name in self.signature.parameters if name != self.own_parameter]
+
+    @property
+    def annotations(self) -> dict[str, Any]:
+        found = self.signature.parameters.values()
+        return {p.name: p.annotation for p in found if p.annotation is not p.empty}
+
+    @property
+    def own_parameter(self) -> str:
+        return next((name for name in self.signature.parameters if name in self.supplied), "")
+
+    def own_place(self, case: Case, keywords: Sequence[str]) -> int | None:
+        """Where the supplied parameter stands, or None if it has to be passed by name."""
+        place = list(self.signature.parameters).index(self.own_parameter)
+        is_named = (
+            self.signature.parameters[self.own_parameter].kind is inspect.Parameter.KEYWORD_ONLY
+        )
+        return None if is_named or place > len(case.arguments) - len(keywords) else place
+
+    def cases(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> list[Case]:
+        return [replace(case, probe=self.probe(case, keywords, **extras))]
+
+    def probe(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> Probe:
+        return Probe(keywords=keywords)
+
+    def check(self, cases: Sequence[Case]) -> None:
+        """Raise if these cases could not judge an answer fairly."""
+
+
+class Model(Results):
+    options, of_a_case = ("steps", "method"), ("new", "fit")
+
+    def probe(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> Probe:
+        model = Probe(keywords=keywords).run(self.reference, *copy.deepcopy(case.arguments))
+        steps = self.given.get("steps", hasattr(model, "steps"))
+        steps = [type(step) for step in steps_of(model)] if steps is True else steps or []
+        fit = extras.get("fit", ())
+        return Predictions(
+            keywords=keywords,
+            new=extras.get("new"),
+            fit=fit if isinstance(fit, tuple) else (fit,),
+            method=self.given.get(
+                "method", "predict" if hasattr(model, "predict") else "transform"
+            ),
+            steps=tuple(dict.fromkeys(step.__name__ for step in steps)),
+        )
+
+
+class Plot(Results):
+    options, supplied = ("exact_labels",), ("ax",)
+
+    def probe(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> Probe:
+        own = self.signature.parameters.get("ax")
+        is_needed = own is not None and own.default is own.empty
+        return Drawing(
+            keywords=keywords,
+            axes=is_needed,
+            axes_at=self.own_place(case, keywords) if is_needed else None,
+            exact_labels=self.given.get("exact_labels", False),
+        )
+
+
+class Random(Results):
+    options, supplied = ("draws", "measure"), ("rng", "seed", "random_state")
+
+    def probe(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> Probe:
+        chance, count = self.own_parameter, self.given.get("draws", Draws.count)
+        allowed_gap(count)
+        return Draws(
+            keywords=keywords,
+            count=count,
+            chance=chance,
+            chance_at=self.own_place(case, keywords) if chance else None,
+            measure=self.given.get("measure"),
+            ordered=self.given.get("ordered", True),
+        )
+
+    def check(self, cases: Sequence[Case]) -> None:
+        if len(cases) > MOST_CASES:
+            raise ValueError(f"a random function may have at most {MOST_CASES} cases and examples")
+
+
+class Methods(Results):
+    """A class. Each of its methods is a group of cases, and so earns its own share of the marks."""
+
+    of_a_case = ("new", "settings")
+
+    @cached_property
+    def signature(self) -> inspect.Signature:
+        if not hasattr(self.reference, "fit"):
+            return inspect.Signature()
+        _, *parameters = inspect.signature(self.reference.fit).parameters.values()
+        return inspect.Signature(parameters)
+
+    def cases(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> list[Case]:
+        if case.use or self.given.get("use"):
+            return [replace(case, probe=Probe(keywords=keywords))]
+        name = self.reference.__name__
+        if not hasattr(self.reference, "fit") or case.group:
+            raise ValueError(
+                f"a case of `{name}` needs `use=`, unless it tries `fit` and has no group"
+            )
+        settings = extras.get("settings", {})
+        model = self.reference(**settings)
+        returned = Probe(keywords=keywords).run(model.fit, *copy.deepcopy(case.arguments))
+        # Only what the student is told of can be asked for.
+        told = re.findall(r"\w+", f"{self.reference.__doc__} {self.reference.fit.__doc__}")
+        learned = tuple(n for n in vars(model) if n in told and n.endswith("_") and n[0] != "_")
+        new = extras.get("new", case.arguments)
+        new = new if isinstance(new, tuple) else (new,)
+        probes = [Method(name="fit", returns_self=returned is model)] if learned else []
+        for method, code in vars(self.reference).items():
+            if isinstance(code, FunctionType) and method != "fit" and not method.startswith("_"):
+                given = new[: code.__code__.co_argcount - 1]
+                checks_fit = returned is model and not learned
+                probes.append(Method(name=method, new=given, returns_self=checks_fit))
+        if not probes:
+            raise ValueError(
+                f"`{name}` has no method but `fit`, and its docstring names no attribute"
+            )
+        shared = {"keywords": keywords, "settings": settings, "learned": learned}
+        return [replace(case, group=p.name, probe=replace(p, **shared)) for p in probes]

@@ -1,0 +1,114 @@
+"""A probe is a way to try an answer: how it is called, and how its result is compared.
+
+`run` happens beside the student's code, and returns plain data. `compare` happens in the judge, or
+in a self-check. Plots, models, classes and random functions each have a probe of their own.
+"""
+
+import copy
+import dis
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .values import Rules, compare, is_same, show, show_call, uncomparable
+
+CHANGED = "It changed an argument that it was given. Build a new value, and leave that one alone."
+
+
+@dataclass(kw_only=True)
+class Probe:
+    """The plain one: call the function once, and compare what it returns."""
+
+    keywords: tuple[str, ...] = ()  # the names under which the last arguments are passed
+
+    is_slow = False  # if so, each case gets the whole time limit to itself
+    gives_values = True  # and not a summary, of which nothing general could be said
+
+    def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        return self.call(function, arguments)
+
+    def call(
+        self,
+        function: Callable[..., Any],
+        arguments: Sequence[Any],
+        supplied: tuple[str, int | None, Any] | None = None,
+    ) -> Any:
+        """`supplied` is one more argument: its name, its position if it has one, and its value."""
+        count = len(arguments) - len(self.keywords)
+        given, named = (
+            list(arguments[:count]),
+            dict(zip(self.keywords, arguments[count:], strict=True)),
+        )
+        if supplied:
+            name, place, value = supplied
+            if place is None:
+                named[name] = value
+            else:
+                given.insert(place, value)
+        return function(*given, **named)
+
+    def compare(self, got: Any, expected: Any, rules: Rules) -> None:
+        """`got` comes from the student's process, and may be anything."""
+        compare(got, expected, "the result", rules)
+
+    def alike(self, first: Any, second: Any, rules: Rules) -> bool:
+        """Whether two wrong answers went wrong in the same way."""
+        return is_same(first, second, rules)
+
+    def describe(self, name: str, arguments: Sequence[Any]) -> str:
+        return f"`{show_call(name, arguments, self.keywords)}`"
+
+    def for_reference(self) -> "Probe":
+        return self
+
+    def for_self_check(self, expected: Any) -> Any:
+        """What a self-check keeps of the reference's result."""
+        return expected
+
+    def for_picture(self) -> "Probe | None":
+        """A probe whose result is a PNG picture of the student's work, in base64."""
+        return None
+
+    def with_help(self, reference: Any, arguments: Sequence[Any]) -> "Probe | None":
+        """A probe that lends part of the reference's work, so that one mistake costs once."""
+        return None
+
+
+class UnusedParameters(Probe):
+    """Gives the position and name of each parameter that the function's code never reads."""
+
+    def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        code = function.__code__
+        if {"locals", "vars", "eval", "exec"} & set(code.co_names):
+            return []
+        read = set(code.co_cellvars)
+        for step in dis.get_instructions(code):
+            if "LOAD_FAST" in step.opname:
+                read.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
+        names = code.co_varnames[: code.co_argcount]
+        return [(place, name) for place, name in enumerate(names) if name not in read]
+
+
+def describe_use(name: str, arguments: Sequence[Any]) -> str:
+    """With `use`, a case may hold more than the function's own arguments."""
+    return f"`{name}` with {', '.join(f'`{show(value)}`' for value in arguments) or 'no input'}"
+
+
+def changed(before: Sequence[Any], after: Sequence[Any]) -> bool:
+    """Whether a call changed its arguments. A model or a random generator is meant to change."""
+    return any(
+        not (type(old) is np.ndarray and old.dtype != object and np.array_equal(old, new))
+        and not uncomparable(old)
+        and not is_same(new, old, Rules(tolerance=0, ordered=True))
+        for old, new in zip(before, after, strict=True)
+    )
+
+
+def run_on_copies(
+    probe: Probe, function: Callable[..., Any], arguments: Sequence[Any]
+) -> tuple[Any, list[Any]]:
+    """The result, and the copies as the call left them. No case can then spoil the next."""
+    copies = [copy.deepcopy(argument) for argument in arguments]
+    return copy.deepcopy(probe).run(function, *copies), copies

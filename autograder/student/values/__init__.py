@@ -1,0 +1,39 @@
+"""One model of values, for the self-checks and the judge alike, so that they cannot disagree.
+
+Each kind of value is one class, which says how it is compared, shown, written as code and sent.
+"""
+
+from . import containers, frames, scalars  # noqa: F401  (importing a kind enters it in the table)
+from .readers import as_array, as_choice, as_choices, as_number, as_sequence
+from .table import (
+    Rules,
+    Wrong,
+    compare,
+    expect,
+    is_same,
+    kind_for,
+    kind_of,
+    plain,
+    show,
+    show_call,
+    uncomparable,
+)
+
+__all__ = [
+    "Rules",
+    "Wrong",
+    "as_array",
+    "as_choice",
+    "as_choices",
+    "as_number",
+    "as_sequence",
+    "compare",
+    "expect",
+    "is_same",
+    "kind_for",
+    "kind_of",
+    "plain",
+    "show",
+    "show_call",
+    "uncomparable",
+]

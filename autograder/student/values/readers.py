@@ -1,0 +1,98 @@
+"""Reads a student's value as the kind that is wanted, or says why it is not one."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .table import Wrong, kind_for, kind_of, plain, show, start, to_float
+
+NUMBERS = {int, float}
+LONGEST_LABEL = 100
+
+
+def unlabelled(value: Any) -> Any:
+    """Where a list or an array is wanted, a Series or a DataFrame counts by its values."""
+    kind = kind_for(value := plain(value))
+    return kind.values(value) if hasattr(kind, "values") else value
+
+
+def as_number(value: Any, what: str, between: tuple[float, float] | None = None) -> float:
+    value = plain(value)
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise Wrong(f"{start(what)} should be a single number, but it is {kind_of(value)}.")
+    number = to_float(value)
+    if not math.isfinite(number):
+        raise Wrong(f"{start(what)} is {number}. Was something divided by zero, or left empty?")
+    if between and not between[0] <= number <= between[1]:
+        low, high = between
+        raise Wrong(f"{start(what)} should lie from {low:g} to {high:g}, but it is {show(value)}.")
+    return number
+
+
+def as_sequence(value: Any, what: str, length: int) -> list[Any]:
+    items = unlabelled(value)
+    if not isinstance(items, list | tuple | np.ndarray) or len(items) != length:
+        raise Wrong(f"{start(what)} should hold {length} things, but it is {kind_of(value)}.")
+    return list(items)
+
+
+def as_array(value: Any, what: str, ndim: int | None = None, numeric: bool = True) -> np.ndarray:
+    value = unlabelled(value)
+    if not isinstance(value, list | tuple | np.ndarray):
+        raise Wrong(f"{start(what)} should be a list or an array, but it is {kind_of(value)}.")
+    unfit = f"{start(what)} should hold {'numbers' if numeric else 'labels'}, but it is"
+    # NumPy would widen every entry to the longest text, which can take gigabytes.
+    if _longest_text(value) > (0 if numeric else LONGEST_LABEL):
+        raise Wrong(f"{unfit} {show(value)}.")
+    try:
+        array = np.asarray(value)
+        if array.dtype == object:
+            array = np.array([plain(item) for item in array.flat]).reshape(array.shape)
+    except (ValueError, TypeError, OverflowError):
+        raise Wrong(f"The entries of {what} should all have the same length.") from None
+    if array.dtype.kind not in ("biuf" if numeric else "biufU"):
+        raise Wrong(f"{unfit} {show(value)}.")
+    if ndim is not None and array.ndim != ndim:
+        wanted = "a flat list" if ndim == 1 else f"an array with {ndim} dimensions"
+        raise Wrong(f"{start(what)} should be {wanted}, but it has shape {array.shape}.")
+    return array
+
+
+def as_choice(value: Any, what: str, options: Sequence[str]) -> str:
+    """The option that the student picked, whatever its case and surrounding spaces."""
+    value = plain(value)
+    for option in options:
+        if isinstance(value, str) and value.strip().casefold() == option.casefold():
+            return option
+    listed = ", ".join(f'"{option}"' for option in options)
+    raise Wrong(f"{start(what)} should be one of {listed}, but it is {kind_of(value)}.")
+
+
+def as_choices(value: Any, what: str, options: Sequence[str]) -> frozenset[str]:
+    """All the options that the student picked: `["A", "C"]`, `"A, C"` and `"AC"` are alike."""
+    value = unlabelled(value)
+    if isinstance(value, str):
+        is_one = value.strip().casefold() in map(str.casefold, options)
+        value = [value] if is_one else re.split(r"\s*(?:[,;&]|\band\b)+\s*", value.strip())
+        if all(len(option) == 1 for option in options):
+            value = [letter for piece in value for letter in piece if letter.isalnum()]
+    if not isinstance(value, list | tuple | set | frozenset | np.ndarray):
+        raise Wrong(f"{start(what)} should be a list of options, but it is {kind_of(value)}.")
+    return frozenset(as_choice(item, f"each entry of `{what}`", options) for item in value)
+
+
+def _longest_text(value: Any) -> float:
+    """Anything that no array of labels could hold counts as endless."""
+    value = unlabelled(value)
+    if isinstance(value, np.ndarray):
+        if value.dtype != object:
+            return value.itemsize // 4 if value.dtype.kind == "U" else 0
+        value = value.ravel().tolist()
+    if isinstance(value, list | tuple):
+        return 0 if set(map(type, value)) <= NUMBERS else max(map(_longest_text, value))
+    return (
+        len(value) if isinstance(value, str) else 0 if isinstance(value, int | float) else math.inf
+    )

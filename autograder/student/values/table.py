@@ -1,0 +1,226 @@
+"""The table of kinds of value, and the functions that look a value up in it."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set, ValuesView
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from ..words import Foreign, shorten
+
+Write = Callable[[Any], str]  # writes one of the values that a container holds
+Pair = tuple[str, Any, Any]  # a place, the answer's value there, and the expected one
+DEEPEST_SHOWN = 3
+ALREADY_PLAIN = {int, float, str, bool, type(None), list, tuple, dict}
+
+
+class Wrong(Exception):
+    """An answer is wrong. The message is for the student; `mistake` names a known mistake."""
+
+    def __init__(self, message: str, mistake: str | None = None) -> None:
+        super().__init__(message)
+        self.mistake = mistake
+
+
+@dataclass(frozen=True)
+class Rules:
+    tolerance: float | None = None  # an absolute one, in place of the relative default
+    ordered: bool = False  # whether the order of a table's rows and columns counts
+    reveal: bool = True  # whether a message may show the expected value
+
+
+class Kind:
+    """The defaults suit any object that is not data, such as a fitted model."""
+
+    # The classes of this kind, by package and name, so that no library is imported to find them.
+    classes: tuple[str, ...] = ()
+    noun = "an object"
+    cost = 1  # of rebuilding one of its parts, against that of a date
+
+    def __init_subclass__(cls) -> None:
+        KINDS.update(dict.fromkeys(cls.classes, cls()))
+
+    def words(self, value: Any) -> str:
+        """What the value is, as in "a list of length 3"."""
+        name = value._type_name if isinstance(value, Foreign) else type(value).__name__
+        return f"an object of type {shorten(name)}"
+
+    def spell(self, value: Any, write: Write) -> str:
+        """A short form, for a message."""
+        if self is not OTHER:
+            return self.code(value, write)
+        if not isinstance(value, Foreign | type) and hasattr(value, "get_params"):
+            return " ".join(repr(value).split())
+        is_named = not isinstance(value, Foreign) and hasattr(value, "__name__")
+        return str(value.__name__) if is_named else f"<{self.words(value)}>"
+
+    def code(self, value: Any, write: Write) -> str:
+        """Python that makes the whole value again. It may use `np`, `pd` and `datetime`."""
+        return repr(value)
+
+    def compare(self, got: Any, expected: Any, what: str, rules: Rules) -> None:
+        """Raise Wrong unless they are equal: type first, then shape, then value."""
+        if self is OTHER:
+            raise TypeError(f"{self.words(expected)} cannot be compared")
+        self.require(got, what)
+        if self.key(got) != self.key(expected):
+            raise differs(got, expected, what, rules)
+
+    def require(self, got: Any, what: str) -> None:
+        if kind_for(got) is not self:
+            raise Wrong(f"{start(what)} should be {self.noun}, but it is {kind_of(got)}.")
+
+    def key(self, value: Any) -> Hashable:
+        """The value as a label or a key: equal for values that mean the same."""
+        return id(value) if self is OTHER else value
+
+    def inside(self, value: Any) -> Iterable[Any]:
+        """The values that a container holds, unless they are sure to be plain numbers or text."""
+        return ()
+
+    def pairs(self, got: Any, expected: Any, what: str, rules: Rules) -> list[Pair] | None:
+        """A container's items, matched up. It raises Wrong if they cannot be."""
+        return None
+
+    def numbers(self, got: Any, expected: Any) -> tuple[np.ndarray, np.ndarray] | None:
+        """The numbers of both, matched up, if the expected value holds nothing else."""
+        return None
+
+    def parts(self, value: Any) -> list[Any] | None:
+        """Simpler values from which `rebuild` makes this one, for the trip to the judge.
+
+        None means that the wire format knows the value itself, or that it stays in the child.
+        """
+        return None
+
+    def rebuild(self, *parts: Any) -> Any:
+        """The parts come from a student's process, and may be anything."""
+        raise ValueError("this kind is not sent in parts")
+
+
+OTHER = Kind()
+KINDS: dict[str, Kind] = {}
+
+
+def kind_for(value: Any) -> Kind:
+    return _kind_of_class(type(value))  # type: ignore[arg-type]
+
+
+@lru_cache(1000)
+def _kind_of_class(made_by: type) -> Kind:
+    names = (f"{str(c.__module__).partition('.')[0]}.{c.__name__}" for c in made_by.__mro__)
+    return next((KINDS[name] for name in names if name in KINDS), OTHER)
+
+
+def plain(value: Any) -> Any:
+    """The value without its wrapping: a Fraction as a float, a range as a list, and so on."""
+    if type(value) in ALREADY_PLAIN or isinstance(value, Foreign | type):
+        return value
+    if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
+        value = np.ma.filled(value.astype(float), np.nan)
+    if isinstance(value, np.ndarray | np.generic) and value.ndim == 0:
+        if value.dtype.kind in "mM":
+            return np.asarray(value)[()]
+        value = value.item()
+    if isinstance(value, Real | Decimal) and not isinstance(value, int):
+        return to_float(value)
+    if isinstance(value, range | ValuesView):
+        return list(value)
+    if isinstance(value, np.ndarray) or kind_for(value) is OTHER:
+        if hasattr(type(value), "__array__"):
+            return np.asarray(value)
+        if isinstance(value, Mapping | Set):
+            return dict(value) if isinstance(value, Mapping) else set(value)
+    return value
+
+
+def expect(
+    got: Any,
+    expected: Any,
+    what: str = "the result",
+    tolerance: float | None = None,
+    ordered: bool = False,
+) -> None:
+    """Raise Wrong unless `got` is `expected`. A tuple is expected where several things return."""
+    compare(got, expected, what, Rules(tolerance, ordered))
+
+
+def compare(got: Any, expected: Any, what: str, rules: Rules) -> None:
+    expected = plain(expected)
+    kind_for(expected).compare(plain(got), expected, what, rules)
+
+
+def is_same(first: Any, second: Any, rules: Rules = Rules()) -> bool:  # noqa: B008
+    """Either of the two may be wrong in any way, or be something that cannot be compared."""
+    try:
+        compare(first, second, "it", rules)
+    except (Wrong, TypeError, ValueError, OverflowError, RecursionError):
+        return False
+    return True
+
+
+def uncomparable(value: Any) -> str | None:
+    """Words for the first thing in the value that is not data."""
+    kind = kind_for(value := plain(value))
+    if kind is OTHER:
+        return kind.words(value)
+    return next(filter(None, map(uncomparable, kind.inside(value))), None)
+
+
+def key_of(value: Any) -> Hashable:
+    return kind_for(value := plain(value)).key(value)
+
+
+def kind_of(value: Any) -> str:
+    return kind_for(value := plain(value)).words(value)
+
+
+def show(value: Any) -> str:
+    """A short form of the value, written as a student would type it."""
+
+    def spell(value: Any, depth: int) -> str:
+        if isinstance(value, range):
+            return repr(value)
+        kind = kind_for(value := plain(value))
+        is_deep = depth > DEEPEST_SHOWN and isinstance(value, list | tuple | dict)
+        return "..." if is_deep else kind.spell(value, lambda item: spell(item, depth + 1))
+
+    return shorten(spell(value, 0))
+
+
+def show_call(name: str, arguments: Sequence[Any], keywords: Sequence[str] = ()) -> str:
+    """`keywords` names the last of the arguments."""
+    names = [""] * (len(arguments) - len(keywords)) + [f"{keyword}=" for keyword in keywords]
+    return f"{name}({', '.join(n + show(a) for n, a in zip(names, arguments, strict=True))})"
+
+
+def differs(got: Any, expected: Any, what: str, rules: Rules) -> Wrong:
+    if not rules.reveal:
+        return Wrong(f"{start(what)} is {show(got)}, which is not right.")
+    problem = f"{start(what)} is {show(got)}, but it should be {show(expected)}."
+    numbers = all(isinstance(plain(value), int | float) for value in (got, expected))
+    is_percentage = numbers and expected and math.isclose(got, 100 * expected, rel_tol=1e-5)
+    return Wrong(
+        problem + " That is 100 times too large. Is it a percentage?" * bool(is_percentage)
+    )
+
+
+def to_float(number: Any) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf
+
+
+def start(what: str) -> str:
+    """`what` at the start of a sentence, where a variable's name must keep its spelling."""
+    return f"`{what}`" if what.isidentifier() else what[:1].upper() + what[1:]
+
+
+def within(what: str) -> str:
+    """`what` inside a sentence."""
+    return f"`{what}`" if what.isidentifier() else what
