@@ -195,7 +195,7 @@ def _plan_self_checks(path: Path, exercises: list[Declaration], synced: Synced) 
     helpers = [p.stem for p in path.parent.glob(f"{path.parent.name}_*.py") if p != path]
     public = [sys.modules[name] for name in sorted(helpers) if name in sys.modules]
     secret = [part.reference for exercise in exercises for part in exercise.parts if part.reference]
-    writer, checks = Writer({"check"}, "_", public, secret), []
+    writer, checks = Writer((), "_", public, secret), []
     for exercise in exercises:
         with synced.problems.blaming(_where(exercise)):
             checks.append(self_check(exercise, writer))

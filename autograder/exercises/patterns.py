@@ -4,6 +4,7 @@ A pattern is reported only if it holds on every case that failed. Its sentence s
 seen, and only asks about the cause.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -69,13 +70,16 @@ def _views(trials: Sequence[Trial], rules: Rules) -> Iterator[tuple[str, Sequenc
                 got, expected = zip(*(each[place] for place in wrong), strict=True)
                 got, expected = (got[0], expected[0]) if len(wrong) == 1 else (got, expected)
                 views.append(replace(trial, got=got, expected=expected))
-            names = [place.removeprefix("in it, ").removesuffix(" of it") for place in wrong]
-            subject = " and ".join(name.removesuffix(" in it") for name in names[:4])
+            names = [re.sub(r"^in the result, | (of|in) the result$", "", place) for place in wrong]
+            subject = " and ".join(names[:4]) + " and so on" * (len(names) > 4)
             yield f"The rest is right, but {'each of ' * (len(names) > 1)}{subject}", views
 
 
 def _pairs(got: Any, expected: Any) -> list[Any]:
-    return kind_for(expected := plain(expected)).pairs(plain(got), expected, "it", Rules()) or []
+    return (
+        kind_for(expected := plain(expected)).pairs(plain(got), expected, "the result", Rules())
+        or []
+    )
 
 
 def _numbers(trial: Trial) -> Numbers:

@@ -1,0 +1,116 @@
+"""Plots and random functions: any right way passes, and a wrong one is told what differs."""
+
+import math
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import ks_2samp
+
+from autograder.student import Wrong
+from autograder.student.chance import MOST_CASES, MOST_MEASURES, RISK_EACH, Draws, allowed_gap
+from autograder.student.plots import Drawing
+from autograder.student.values import Rules
+
+DAYS = pd.Series([3.0, 1.0, 4.0, 2.0], pd.date_range("2015-01-01", periods=4))
+MONTHS = DAYS.set_axis(pd.date_range("2015-01-01", periods=4, freq="MS"))
+CITIES, BY_NUMBER = pd.Series({"b": 2.0, "a": 5.0}), pd.Series({4: 2.0, 7: 5.0})
+X, Y = [1.0, 2.0, 4.0], [5.0, 3.0, 9.0]
+
+
+def complaint(probe, answer, reference):
+    try:
+        probe.compare(probe.run(answer), probe.for_reference().run(reference), Rules())
+    except Wrong as wrong:
+        return str(wrong)
+    return ""
+
+
+def labelled(x="day", y="mm", names=("one", "two")):
+    plt.plot(X, Y, X, X)
+    plt.gca().set(xlabel=x, ylabel=y)
+    return names and plt.legend(names)
+
+
+@pytest.mark.parametrize(
+    ("answer", "reference", "words"),
+    [
+        (DAYS.plot, lambda: plt.plot(DAYS.index, DAYS.to_numpy()), ""),
+        (MONTHS.plot, lambda: plt.plot(MONTHS.index, MONTHS.to_numpy()), ""),
+        (lambda: DAYS.shift(freq="D").plot(), DAYS.plot, "The x data of the line in the plot"),
+        (lambda: CITIES.sort_index().plot.bar(), lambda: plt.bar(CITIES.index, CITIES), ""),
+        (BY_NUMBER.plot.bar, lambda: plt.bar(BY_NUMBER.index, BY_NUMBER), ""),
+        (lambda: plt.bar(["a", "b"], CITIES), CITIES.plot.bar, "The length of the bar at 'a'"),
+        (lambda: DAYS.plot.hist(bins=2), lambda: plt.hist(DAYS, bins=2), ""),
+        (lambda: plt.hist(DAYS, bins=3), lambda: plt.hist(DAYS, bins=2), "should have 2 bars"),
+        (lambda: plt.plot(X[::-1], Y[::-1], "ro"), lambda: plt.scatter(X, Y), ""),
+        (lambda: plt.scatter(Y, X), lambda: plt.scatter(X, Y), "of a point of the plot"),
+        (lambda: plt.plot(X, Y), lambda: plt.scatter(X, Y), "should have 0 lines"),
+        (lambda: plt.hlines(2, 0, 9), lambda: plt.axhline(2), ""),
+        (
+            lambda: (plt.figure(), plt.plot(X, Y), plt.show(), plt.close()),
+            lambda: plt.plot(X, Y),
+            "",
+        ),
+        (lambda: plt.plot(X, Y), lambda: plt.semilogy(X, Y), "The y scale"),
+        (lambda: plt.imshow([Y, X]), lambda: plt.imshow([X, Y]), "The image in the plot"),
+        (lambda: None, lambda: plt.plot(X, Y), "Nothing was drawn"),
+        (lambda: labelled("Date", "Rain (mm)", ("1st", "2nd")), labelled, ""),
+        (lambda: labelled(y=""), labelled, "needs a label on its y axis"),
+        (lambda: labelled("mm", "day"), labelled, "where it should have 'day'"),
+        (lambda: labelled(names=()), labelled, "needs a legend"),
+        (lambda: labelled(names=("two", "one")), labelled, "a name in its legend"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_plot_is_judged_by_its_data_and_labels(answer, reference, words):
+    before = plt.get_fignums()
+    found = complaint(Drawing(), answer, reference)
+    assert words in found and bool(found) == bool(words)
+    assert plt.get_fignums() == before
+
+
+def test_exact_labels_ignore_only_case_and_punctuation():
+    probe = Drawing(exact_labels=True)
+    assert not complaint(probe, lambda: labelled("Day:", "MM"), labelled)
+    assert "should have 'day'" in complaint(probe, lambda: labelled("date"), labelled)
+
+
+def test_a_plot_that_cannot_be_read_is_not_half_compared():
+    with pytest.raises(TypeError, match="filled area"):
+        complaint(Drawing(), *[lambda: plt.fill_between(X, Y)] * 2)
+
+
+def tenths(rng):
+    return rng.integers(10) / 10
+
+
+@pytest.mark.parametrize(
+    ("answer", "reference", "words"),
+    [
+        (lambda rng: int(rng.random() * 10) * 0.1, tenths, ""),
+        (lambda rng: rng.integers(8) / 10, tenths, "the result was at most 0.7 in 100% of them"),
+        (lambda rng: 0.5, tenths, "always 0.5. It should vary"),
+        (lambda rng: [0.5], tenths, "another form"),
+        (lambda rng: np.random.randint(10) / 10, tenths, "the same `rng` gave different results"),
+        (lambda rng: "ht"[rng.integers(2)], lambda rng: rng.choice(["t", "h"]), ""),
+        (lambda rng: "hht"[rng.integers(3)], lambda rng: rng.choice(["t", "h"]), "in about"),
+        (lambda rng: list(np.argsort(rng.random(4))), lambda rng: rng.permutation(4), ""),
+        (lambda rng: rng.integers(4, size=4), lambda rng: rng.permutation(4), "different entries"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_random_function_is_judged_by_its_distribution(answer, reference, words):
+    found = complaint(Draws(chance="rng", chance_at=0), answer, reference)
+    assert words in found and bool(found) == bool(words)
+
+
+def test_a_right_answer_fails_less_than_once_in_a_million():
+    count = Draws.count
+    steps = math.ceil(allowed_gap(count) * count)
+    # SciPy's exact chance of a gap that we would refuse, for two samples of one distribution.
+    exact = ks_2samp(np.arange(count), np.arange(count) + steps - 0.5, method="exact")
+    assert exact.statistic == pytest.approx(steps / count) and round(allowed_gap(count), 3) == 0.103
+    assert RISK_EACH / 2 < exact.pvalue < RISK_EACH
+    assert exact.pvalue * MOST_CASES * MOST_MEASURES < 1e-6
