@@ -2,37 +2,54 @@
 
 import numpy as np
 
-from autograder.checks import KnownAnswers, case
+from autograder.checks import exercise
 from solutions.verdict.data import VALIDATION, Labels, made_up_answers
 
+HINTS = [
+    "`pred_a == y_true` is a mask that is True wherever model A is right.",
+    "For masks, `&` means *and* and `~` means *not*. Put brackets round each comparison.",
+    "Sum the mask for *A right and B not right*. Then swap the roles.",
+]
 
+
+@exercise("Count the disagreements", points=5, hints=HINTS)
 def disagreements(y_true: Labels, pred_a: Labels, pred_b: Labels) -> tuple[int, int]:
-    a, b = np.asarray(pred_a) == y_true, np.asarray(pred_b) == y_true
-    return int(np.sum(a & ~b)), int(np.sum(b & ~a))
+    """How many images only A gets right, and how many only B gets right."""
+    a_right, b_right = np.asarray(pred_a) == y_true, np.asarray(pred_b) == y_true
+    return int(np.sum(a_right & ~b_right)), int(np.sum(b_right & ~a_right))
 
 
+RULE = "An image that both models get wrong counts for neither."
+disagreements.example([3, 5, 8, 8, 1, 7], [3, 5, 8, 2, 4, 7], [3, 6, 9, 8, 7, 7], advice=RULE)
+disagreements.example(["fig", "pear"], ["pear", "pear"], ["fig", "pear"])
 # `final` has these cases too, so that a `disagreements` which passes here cannot fail there.
 CASES = [
-    case(np.array([1, 0, 1]), np.array([1, 0, 1]), np.array([0, 1, 1])),
-    # Both are wrong on the last image, in different ways.
-    case(np.array([4, 9, 7]), np.array([4, 4, 9]), np.array([4, 9, 4])),
-    case(np.array([2, 5, 5]), np.array([2, 5, 2]), np.array([2, 5, 2])),
-    case(*np.array([["cat", "owl", "dog"], ["cat", "dog", "owl"], ["owl", "owl", "dog"]])),
-    # Both models are always right, both are always wrong, and one is each.
-    case(np.array([3, 8, 8]), np.array([3, 8, 8]), np.array([3, 8, 8])),
-    case(np.array([3, 8, 8]), np.array([8, 3, 5]), np.array([8, 5, 3])),
-    case(np.array([0, 0, 0]), np.array([1, 2, 1]), np.array([0, 0, 0])),
-    case(np.array([-1, 0, 1, -2]), np.array([-1, 0, -1, -2]), np.array([1, -1, 1, 2])),
-    case(np.array(["cat", "ox", "cat"]), np.array(["cattle", "ox", "cat"]), np.array(["cat"] * 3)),
-    case(*made_up_answers(70, 9, 14, 7), label="100 made-up images"),
-    case(*made_up_answers(1, 0, 22, 7), label="30 made-up images with a sweep of 22"),
-    case(*made_up_answers(5, 35, 25, 2), label="67 made-up images with 60 disagreements"),
-    case(*VALIDATION, label="the network and the baseline on validation"),
+    ([1, 0, 1], [1, 0, 1], [0, 1, 1]),
+    ([4, 9, 7], [4, 4, 9], [4, 9, 4]),  # both are wrong on the last image, in different ways
+    ([2, 5, 5], [2, 5, 2], [2, 5, 2]),
+    (["cat", "owl", "dog"], ["cat", "dog", "owl"], ["owl", "owl", "dog"]),
+    ([3, 8, 8], [3, 8, 8], [3, 8, 8]),  # both are always right
+    ([3, 8, 8], [8, 3, 5], [8, 5, 3]),  # both are always wrong
+    ([0, 0, 0], [1, 2, 1], [0, 0, 0]),  # one is always wrong, the other always right
+    ([-1, 0, 1, -2], [-1, 0, -1, -2], [1, -1, 1, 2]),
+    (["cat", "ox", "cat"], ["cattle", "ox", "cat"], ["cat", "cat", "cat"]),
 ]
-KNOWN = KnownAnswers()
+LARGE_CASES = {
+    "100 made-up images": made_up_answers(70, 9, 14, 7),
+    "30 made-up images with a sweep of 22": made_up_answers(1, 0, 22, 7),
+    "67 made-up images with 60 disagreements": made_up_answers(5, 35, 25, 2),
+    "the network and the baseline on validation": VALIDATION,
+}
+# The examples of `final`, which are graded there too.
+MODEL_WINS = [1, 2, 3, 4, 5], [1, 2, 3, 4, 0], [1, 0, 0, 0, 9]
+MODEL_LOSES = [1, 2, 3, 4, 5], [1, 0, 0, 0, 0], [0, 2, 3, 4, 5]
+for answers in [*CASES, MODEL_WINS, MODEL_LOSES]:
+    disagreements.case(*answers)
+for label, arrays in LARGE_CASES.items():
+    disagreements.case(*arrays, label=label)
 
 
-@KNOWN.right
+@disagreements.right
 def with_a_loop(y_true: Labels, pred_a: Labels, pred_b: Labels) -> tuple[int, int]:
     only_a = only_b = 0
     for label, a, b in zip(y_true, pred_a, pred_b, strict=True):
@@ -43,57 +60,42 @@ def with_a_loop(y_true: Labels, pred_a: Labels, pred_b: Labels) -> tuple[int, in
     return only_a, only_b
 
 
-@KNOWN.right
+@disagreements.right
 def with_sets(y_true: Labels, pred_a: Labels, pred_b: Labels) -> tuple[int, int]:
     a, b = set(np.flatnonzero(pred_a == y_true)), set(np.flatnonzero(pred_b == y_true))
     return len(a - b), len(b - a)
 
 
-@KNOWN.mistake(
+disagreements.mistake(
     "all-right-answers",
     "These are all of each model's right answers. Leave out the images that both get right.",
+    change={" & ~b_right": "", " & ~a_right": ""},
 )
-def all_right_answers(y_true: Labels, pred_a: Labels, pred_b: Labels) -> tuple[int, int]:
-    return np.sum(pred_a == y_true), np.sum(pred_b == y_true)
-
-
-@KNOWN.mistake(
-    "counts-swapped", "The counts are swapped. The first is where A is right and B is wrong."
+disagreements.mistake(
+    "counts-swapped",
+    "The counts are swapped. The first is where A is right and B is wrong.",
+    change={"a_right, b_right =": "b_right, a_right ="},
 )
-def counts_swapped(y_true: Labels, pred_a: Labels, pred_b: Labels) -> tuple[int, int]:
-    a, b = pred_a == y_true, pred_b == y_true
-    return np.sum(b & ~a), np.sum(a & ~b)
-
-
-@KNOWN.mistake(
+disagreements.mistake(
     "both-wrong-counted",
     "Where the answers differ and one is wrong, the other may be wrong too. Such an image "
     "counts for neither model.",
+    change={"a_right &": "(pred_a != pred_b) &", "b_right &": "(pred_a != pred_b) &"},
 )
-def both_wrong_counted(y_true: Labels, pred_a: Labels, pred_b: Labels) -> tuple[int, int]:
-    differ = pred_a != pred_b
-    return np.sum(differ & (pred_b != y_true)), np.sum(differ & (pred_a != y_true))
-
-
-@KNOWN.mistake(
+disagreements.mistake(
     "rest-given-to-b",
     "B does not win every dispute that A loses: both may be wrong. Compare B with the labels too.",
+    change={"b_right &": "(pred_a != pred_b) &"},
 )
-def rest_given_to_b(y_true: Labels, pred_a: Labels, pred_b: Labels) -> tuple[int, int]:
-    differ = pred_a != pred_b
-    return np.sum(differ & (pred_a == y_true)), np.sum(differ & (pred_a != y_true))
-
-
-@KNOWN.mistake("shares-for-counts", "These are shares. The test needs the numbers of images.")
-def shares_for_counts(y_true: Labels, pred_a: Labels, pred_b: Labels) -> tuple[int, int]:
-    a, b = pred_a == y_true, pred_b == y_true
-    return np.mean(a & ~b), np.mean(b & ~a)
-
-
-@KNOWN.mistake(
-    "net-lead-only",
-    "That is only the net lead. Each model can win some images, so compare them image by image.",
+disagreements.mistake(
+    "shares-for-counts",
+    "These are shares. The test needs the numbers of images.",
+    change={"int(np.sum(a": "float(np.mean(a", "int(np.sum(b": "float(np.mean(b"},
 )
+
+
+@disagreements.mistake
 def net_lead_only(y_true: Labels, pred_a: Labels, pred_b: Labels) -> tuple[int, int]:
+    """That is only the net lead. Each model can win some images, so compare them image by image."""
     lead = int(np.sum(pred_a == y_true) - np.sum(pred_b == y_true))
     return max(lead, 0), max(-lead, 0)

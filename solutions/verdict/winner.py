@@ -2,40 +2,43 @@
 
 import numpy as np
 
-from autograder.checks import KnownAnswers, case
+from autograder.checks import exercise
 from solutions.verdict.data import Floats, Pair
 
+HINTS = [
+    "Start with one row. `np.argmax` gives the position of its first highest score.",
+    "Find that position in the validation row, and read both rows at that same position.",
+    "Loop over `zip(val_scores, fresh_scores)`, collect two lists, and take the mean of each.",
+]
 
+
+@exercise("Follow the winner", points=6, hints=HINTS)
 def winner_scores(val_scores: Floats, fresh_scores: Floats) -> Pair:
+    """The validation winners' mean score on validation, and on fresh images."""
     val_scores, fresh_scores = np.asarray(val_scores), np.asarray(fresh_scores)
-    rows = np.arange(len(val_scores))
-    best = val_scores.argmax(axis=1)
+    rows, best = np.arange(len(val_scores)), val_scores.argmax(axis=1)
     return val_scores[rows, best].mean(), fresh_scores[rows, best].mean()
 
 
-CASES = [
-    case(np.array([[0.5, 0.8]]), np.array([[0.7, 0.6]])),
-    case(np.array([[0.2, 0.9, 0.9]]), np.array([[0.8, 0.4, 0.7]])),
-    case(np.array([[0.9], [0.5], [0.4]]), np.array([[0.3], [0.4], [0.8]])),
-    case(np.array([[0.9, 0.1], [0.5, 0.6]]), np.array([[0.7, 0.8], [0.4, 0.2]])),
-    # Every model scores 0 in the second contest, so the first of them wins it.
-    case(np.array([[0.3, 0.6], [0.0, 0.0]]), np.array([[0.1, 0.0], [0.5, 0.2]])),
-    # Two contests that are alike on validation, with a three-way tie at a perfect score.
-    case(
-        np.array([[0.5, 1.0, 1.0, 1.0], [0.5, 1.0, 1.0, 1.0]]),
-        np.array([[0.9, 0.6, 0.2, 0.8], [0.1, 0.3, 0.7, 0.2]]),
-    ),
-    # A narrow lead is not a tie.
-    case(np.array([[0.9, 0.90001, 0.1]]), np.array([[0.8, 0.3, 0.5]])),
-    case(
-        *np.random.default_rng(0).binomial(360, 348 / 360, (2, 60, 8)) / 360,
-        label="60 contests of eight equally good models",
-    ),
-]
-KNOWN = KnownAnswers()
+winner_scores.example(
+    [[0.6, 0.9, 0.7], [0.8, 0.5, 0.8]],
+    [[0.8, 0.7, 0.6], [0.6, 0.7, 0.9]],
+    advice="Validation alone picks each row's winner, and a tie goes to the first column.",
+)
+winner_scores.case([[0.5, 0.8]], [[0.7, 0.6]])
+winner_scores.case([[0.2, 0.9, 0.9]], [[0.8, 0.4, 0.7]])
+winner_scores.case([[0.9], [0.5], [0.4]], [[0.3], [0.4], [0.8]])
+winner_scores.case([[0.9, 0.1], [0.5, 0.6]], [[0.7, 0.8], [0.4, 0.2]])
+# Every model scores 0 in the second contest, so the first of them wins it.
+winner_scores.case([[0.3, 0.6], [0.0, 0.0]], [[0.1, 0.0], [0.5, 0.2]])
+# Two contests that are alike on validation, with a three-way tie at a perfect score.
+winner_scores.case([[0.5, 1.0, 1.0, 1.0]] * 2, [[0.9, 0.6, 0.2, 0.8], [0.1, 0.3, 0.7, 0.2]])
+winner_scores.case([[0.9, 0.90001, 0.1]], [[0.8, 0.3, 0.5]])  # a narrow lead is not a tie
+CONTESTS = np.random.default_rng(0).binomial(360, 348 / 360, (2, 60, 8)) / 360
+winner_scores.case(*CONTESTS, label="60 contests of eight equally good models")
 
 
-@KNOWN.right
+@winner_scores.right
 def with_a_loop(val_scores: Floats, fresh_scores: Floats) -> Pair:
     seen, fresh = [], []
     for val_row, fresh_row in zip(val_scores, fresh_scores, strict=True):
@@ -44,68 +47,49 @@ def with_a_loop(val_scores: Floats, fresh_scores: Floats) -> Pair:
     return sum(seen) / len(seen), sum(fresh) / len(fresh)
 
 
-@KNOWN.right
+@winner_scores.right
 def along_an_axis(val_scores: Floats, fresh_scores: Floats) -> Pair:
     best = np.argmax(val_scores, axis=1, keepdims=True)
     return val_scores.max(axis=1).mean(), np.take_along_axis(fresh_scores, best, 1).mean()
 
 
-@KNOWN.mistake(
+winner_scores.mistake(
     "picked-again-on-fresh",
     "You picked a new winner on the fresh images, which flatters that score too. Follow the "
     "model that won on validation.",
+    change={"fresh_scores[rows, best]": "fresh_scores.max(axis=1)"},
 )
-def picked_again_on_fresh(val_scores: Floats, fresh_scores: Floats) -> Pair:
-    return val_scores.max(axis=1).mean(), fresh_scores.max(axis=1).mean()
-
-
-@KNOWN.mistake(
+winner_scores.mistake(
     "whole-columns-taken",
     "`fresh_scores[:, best]` takes whole columns. Each row needs the score of its own winner only.",
+    change={"fresh_scores[rows, best]": "fresh_scores[:, best]"},
 )
-def whole_columns_taken(val_scores: Floats, fresh_scores: Floats) -> Pair:
-    best = val_scores.argmax(axis=1)
-    return val_scores.max(axis=1).mean(), fresh_scores[:, best].mean()
-
-
-@KNOWN.mistake("tie-to-last-model", "When models tie on validation, the first of them wins.")
-def tie_to_last_model(val_scores: Floats, fresh_scores: Floats) -> Pair:
-    rows = np.arange(len(val_scores))
-    best = val_scores.shape[1] - 1 - val_scores[:, ::-1].argmax(axis=1)
-    return val_scores[rows, best].mean(), fresh_scores[rows, best].mean()
-
-
-@KNOWN.mistake(
+winner_scores.mistake(
+    "tie-to-last-model",
+    "When models tie on validation, the first of them wins.",
+    change={"val_scores.argmax": "-1 - val_scores[:, ::-1].argmax"},
+)
+winner_scores.mistake(
     "tie-broken-on-fresh",
     "The fresh scores must not break a tie: they would be helping to choose. The first of the "
     "tied models wins.",
+    change={"val_scores.argmax(axis=1)": "np.lexsort([fresh_scores, val_scores])[:, -1]"},
 )
-def tie_broken_on_fresh(val_scores: Floats, fresh_scores: Floats) -> Pair:
-    rows = zip(val_scores, fresh_scores, strict=True)
-    seen, fresh = np.mean([max(zip(*row, strict=True)) for row in rows], axis=0)
-    return seen, fresh
-
-
-@KNOWN.mistake("contests-as-columns", "A contest is a row, so look for the winner along `axis=1`.")
-def contests_as_columns(val_scores: Floats, fresh_scores: Floats) -> Pair:
-    best, columns = val_scores.argmax(axis=0), np.arange(val_scores.shape[1])
-    return val_scores[best, columns].mean(), fresh_scores[best, columns].mean()
-
-
-@KNOWN.mistake("one-winner-overall", "Each row is a separate contest, with a winner of its own.")
-def one_winner_overall(val_scores: Floats, fresh_scores: Floats) -> Pair:
-    rows = np.arange(len(val_scores))
-    best = val_scores.mean(axis=0).argmax()
-    return val_scores[rows, best].mean(), fresh_scores[rows, best].mean()
-
-
-@KNOWN.mistake(
-    "fresh-mean-of-everyone", "The second result averages every model. Keep only each row's winner."
+winner_scores.mistake(
+    "contests-as-columns",
+    "A contest is a row, so look for the winner along `axis=1`.",
+    change={"(val_scores), np.asarray(fresh_scores)": "(val_scores).T, np.asarray(fresh_scores).T"},
 )
-def fresh_mean_of_everyone(val_scores: Floats, fresh_scores: Floats) -> Pair:
-    return val_scores.max(axis=1).mean(), fresh_scores.mean()
-
-
-KNOWN.equivalent(
+winner_scores.mistake(
+    "one-winner-overall",
+    "Each row is a separate contest, with a winner of its own.",
+    change={"argmax(axis=1)": "mean(axis=0).argmax()"},
+)
+winner_scores.mistake(
+    "fresh-mean-of-everyone",
+    "The second result averages every model. Keep only each row's winner.",
+    change={"fresh_scores[rows, best]": "fresh_scores"},
+)
+winner_scores.equivalent(
     "winner_scores: len(val_scores) -> len(fresh_scores)", "The two arrays have the same shape."
 )
