@@ -1,1 +1,1 @@
-"""References, hidden cases and known answers for `digits`, one module per exercise."""
+"""The exercises of `digits`, one to a module."""

@@ -4,16 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks import KnownAnswers, Wrong, as_array
+from autograder.checks import Wrong, as_array, exercise
 from solutions.digits.data import Labels
 from solutions.digits.majority import majority_class
 
-NAMES = ["losing_train", "losing_val"]
+HINTS = [
+    "Two classes and three labels in each list are enough.",
+    "Which list decides what the rule answers? Which list decides what would have been best?",
+]
+can_lose = exercise("Make the majority rule lose", points=2, hints=HINTS)
 
 
 def verify(losing_train: Any, losing_val: Any) -> None:
     train, val = _labels(losing_train, "losing_train"), _labels(losing_val, "losing_val")
-    fitted = majority_class(train)
+    fitted = majority_class(train).item()
     hits = val.tolist().count(fitted)
     best = int(np.unique(val, return_counts=True)[1].max())
     if best > hits:
@@ -39,17 +43,28 @@ def _labels(value: Any, name: str) -> Labels:
     return labels
 
 
-KNOWN = KnownAnswers()
-KNOWN.typed_right((["cat", "cat", "owl"], ["owl", "owl", "cat"]))
-KNOWN.typed_right(([7, 3], [7]))
-KNOWN.typed_right(([5], [1, 2, 3]))
-KNOWN.typed_mistake(
+@can_lose.self_check
+def are_lists_of_labels(losing_train: Any, losing_val: Any) -> None:
+    _labels(losing_train, "losing_train")
+    _labels(losing_val, "losing_val")
+
+
+lists = can_lose.own_example(
+    ["losing_train", "losing_val"],
+    ([0, 0, 1], [0, 1, 1]),
+    verify,
+    about="Two short lists of labels.",
+)
+lists.right((["cat", "cat", "owl"], ["owl", "owl", "cat"]))
+lists.right(([7, 3], [7]))
+lists.right(([5], [1, 2, 3]))
+lists.mistake(
     ([0, 0, 1], [0, 0, 0, 1]),
     "majority-still-wins",
     "The label fitted on your training list is also the commonest in your validation list. "
     "Remember that a tie in training goes to the smallest label.",
 )
-KNOWN.typed_mistake(
+lists.mistake(
     ([0, 0, 1], [0, 1]),
     "only-a-draw",
     "Another constant rule draws level with the majority rule, but it has to do strictly better.",

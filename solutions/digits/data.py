@@ -11,6 +11,8 @@ Labels = NDArray[Any]
 Counts = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
+ANY_LABELS = "Labels can skip numbers or be words, and results go in sorted label order."
+
 X, y = load_digits(return_X_y=True)
 X_rest, _, y_rest, _ = train_test_split(X, y, test_size=360, stratify=y, random_state=0)
 X_train, X_val, y_train, y_val = train_test_split(

@@ -8,7 +8,7 @@ from sklearn.metrics import precision_score, recall_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from autograder.checks import KnownAnswers, Wrong, as_array, as_number, as_sequence, case
+from autograder.checks import Wrong, as_array, as_number, as_sequence, exercise, expect
 from solutions.digits import data
 from solutions.digits.accuracy import accuracy
 from solutions.digits.data import Floats, Labels
@@ -16,17 +16,16 @@ from solutions.digits.data import X_val as notebook_images
 from solutions.digits.data import y_val as notebook_labels
 from solutions.digits.recalls import class_recalls
 
+HINTS = [
+    "There are three steps: fit, predict, score. Which images belong to each step?",
+    "Call `fit` with the training images and labels, and `predict` with the validation images.",
+    "Pass `y_val` and the predictions to your `accuracy` and `class_recalls`, and return both "
+    "results. Do not name a variable `accuracy`: it would hide your function.",
+]
 DRIFT = 3  # images either way, since solvers and versions stop at slightly different weights
 # How far a share may lie from a whole number of images. This is twice what `accuracy` and
 # `class_recalls` are allowed, so one that passed its own exercise passes here.
 UNROUNDED = 2e-5
-
-
-def logistic_baseline(
-    X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels
-) -> tuple[float, Floats]:
-    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
-    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
 
 
 def verify(
@@ -58,6 +57,32 @@ def _whole_images(share: float, images: int, what: str) -> None:
             f"{what} is {share:.6g}, which is not a whole number of images out of {images}. "
             "Is it rounded?"
         )
+
+
+@exercise("The logistic baseline", points=6, hints=HINTS, verify=verify)
+def logistic_baseline(
+    X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels
+) -> tuple[float, Floats]:
+    """Logistic regression's validation accuracy, and its validation recall for each class."""
+    model = LogisticRegression(max_iter=1000)
+    model.fit(X_train, y_train)
+    y_pred = model.predict(X_val)
+    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
+
+
+@logistic_baseline.self_check
+def scores_five_images(logistic_baseline: Any) -> None:
+    first, second = np.eye(64)[:2]
+    X_train, y_train = np.repeat([first, second], [30, 15], axis=0), np.repeat([3, 8], [30, 15])
+    X_val, y_val = np.array([first, first, second, first, second]), np.array([3, 3, 8, 8, 8])
+    result = logistic_baseline(X_train, y_train, X_val, y_val)
+    try:
+        expect(result, (0.8, [1.0, 2 / 3]))
+    except Wrong as wrong:
+        raise Wrong(
+            "Tried five made-up validation images: two 3s, two 8s, and an 8 that looks like a 3.\n"
+            f"{wrong} Fit on training, score on validation, and use the pixels as they arrive."
+        ) from None
 
 
 def drawn(*groups: tuple[int, int, dict[int, float]]) -> tuple[Floats, Labels]:
@@ -105,168 +130,137 @@ PALE_VAL = drawn(
     (5, -1, {1: 0.105}),  # just dark enough
 )
 
-CASES = [
-    case(*TRAP_TRAIN, *TRAP_VAL, label="made-up images of the classes 2, 5 and 7"),
-    case(*PALE_TRAIN, *PALE_VAL, label="pale made-up images, in classes of very different sizes"),
-    case(data.X_train / 16, data.y_train, data.X_val / 16, data.y_val, label="the scaled digits"),
-]
-KNOWN = KnownAnswers()
+logistic_baseline.case(*TRAP_TRAIN, *TRAP_VAL, label="made-up images of the classes 2, 5 and 7")
+logistic_baseline.case(
+    *PALE_TRAIN, *PALE_VAL, label="pale made-up images, in classes of very different sizes"
+)
+logistic_baseline.case(
+    data.X_train / 16, data.y_train, data.X_val / 16, data.y_val, label="the scaled digits"
+)
 
-
-@KNOWN.right
-def with_another_solver(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
-    model = LogisticRegression(solver="newton-cg", max_iter=1000).fit(X_train, y_train)
-    return model.score(X_val, y_val), recall_score(y_val, model.predict(X_val), average=None)
-
-
-@KNOWN.right
-def from_probabilities(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
-    model = LogisticRegression(max_iter=1000).fit(X_train[::-1], y_train[::-1])
-    right = model.classes_[model.predict_proba(X_val).argmax(axis=1)] == y_val
-    return [right.mean(), [right[y_val == label].mean() for label in sorted(set(y_val))]]
-
-
-@KNOWN.mistake(
+logistic_baseline.mistake(
     "scored-on-training",
     "You score the model on the images that it learned from, which flatters it. Score it on "
     "the validation images.",
+    {"y_pred = model.predict(X_val)": "y_val, y_pred = y_train, model.predict(X_train)"},
 )
-def scored_on_training(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
-    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_train)
-    return accuracy(y_train, y_pred), class_recalls(y_train, y_pred)
-
-
-@KNOWN.mistake(
+logistic_baseline.mistake(
     "fitted-on-validation-too",
     "The validation images take part in the fit, so the model has seen its exam. Fit on the "
     "training images alone.",
+    {"(X_train, y_train)": "(np.vstack([X_train, X_val]), np.concatenate([y_train, y_val]))"},
 )
-def fitted_on_both(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
-    images, labels = np.vstack([X_train, X_val]), np.concatenate([y_train, y_val])
-    y_pred = LogisticRegression(max_iter=1000).fit(images, labels).predict(X_val)
-    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
-
-
-@KNOWN.mistake(
+logistic_baseline.mistake(
     "fitted-on-validation",
     "You fit and score on the same validation images. Fit on the training images.",
+    {"fit(X_train, y_train)": "fit(X_val, y_val)"},
 )
-def fitted_on_validation(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
-    y_pred = LogisticRegression(max_iter=1000).fit(X_val, y_val).predict(X_val)
-    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
-
-
-@KNOWN.mistake(
+logistic_baseline.mistake(
     "scaled-twice",
     "The images arrive scaled. Dividing them again leaves values so small that the model can "
     "hardly use them.",
+    {"fit(X_train": "fit(X_train / 16", "predict(X_val": "predict(X_val / 16"},
 )
-def scaled_twice(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
-    y_pred = LogisticRegression(max_iter=1000).fit(X_train / 16, y_train).predict(X_val / 16)
-    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
 
 
-@KNOWN.mistake(
-    "standardised-before-fitting",
-    "You rescale the pixels, which magnifies faint marks and gives a different model. Use the "
-    "images as they arrive.",
-)
-def standardised(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+@logistic_baseline.mistake
+def standardised_before_fitting(
+    X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels
+) -> Any:
+    """You rescale the pixels, which magnifies faint marks and gives a different model. Use the
+    images as they arrive."""
     model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
     y_pred = model.fit(X_train, y_train).predict(X_val)
     return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
 
 
-@KNOWN.mistake(
+logistic_baseline.mistake(
     "classes-reweighted",
     "Giving the classes equal weight makes a different model. Keep the default settings.",
+    {"max_iter=1000": "max_iter=1000, class_weight='balanced'"},
 )
-def reweighted(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
-    model = LogisticRegression(max_iter=1000, class_weight="balanced")
-    y_pred = model.fit(X_train, y_train).predict(X_val)
-    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
 
 
-@KNOWN.mistake(
-    "precisions-for-recalls",
-    "These are precisions, which is what you get when truth and prediction swap places. The "
-    "true labels come first.",
-)
-def with_precisions(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+@logistic_baseline.mistake
+def precisions_for_recalls(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    """These are precisions, which is what you get when truth and prediction swap places. The true
+    labels come first."""
     y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
     return accuracy(y_val, y_pred), precision_score(y_val, y_pred, average=None)
 
 
-@KNOWN.mistake("recalls-before-accuracy", "Return the accuracy first and the recalls second.")
-def swapped(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
-    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
-    return class_recalls(y_val, y_pred), accuracy(y_val, y_pred)
-
-
-@KNOWN.mistake(
-    "scored-on-notebook-images",
-    "You score on the notebook's validation set whatever you are given. Use the four arguments.",
+logistic_baseline.mistake(
+    "recalls-before-accuracy",
+    "Return the accuracy first and the recalls second.",
+    {"return accuracy": "return class_recalls", ", class_recalls": ", accuracy"},
 )
-def on_the_notebook(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+
+
+@logistic_baseline.mistake
+def scored_on_notebook_images(
+    X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels
+) -> Any:
+    """You score on the notebook's validation set whatever you are given. Use the four arguments."""
     y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(notebook_images / 16)
     return accuracy(notebook_labels, y_pred), class_recalls(notebook_labels, y_pred)
 
 
-@KNOWN.mistake(
-    "scores-of-the-digits",
-    "You return the digits' scores whatever the images are. Fit a model to the arguments.",
-)
-def typed_in(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+@logistic_baseline.mistake
+def scores_of_the_digits(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    """You return the digits' scores whatever the images are. Fit a model to the arguments."""
     right = np.array([33, 37, 35, 35, 35, 34, 36, 35, 33, 35])
     return 348 / 360, right / np.array([35, 37, 36, 37, 36, 36, 36, 36, 35, 36])
 
 
-@KNOWN.mistake(
+logistic_baseline.mistake(
     "balanced-for-plain",
     "Your first result is the plain mean of the recalls, the balanced accuracy. It is close on "
     "the digits only because their classes are equally large. Return the share of right answers.",
+    {"accuracy(y_val, y_pred)": "np.mean(class_recalls(y_val, y_pred))"},
 )
-def mean_of_the_recalls(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
-    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
-    return np.mean(class_recalls(y_val, y_pred)), class_recalls(y_val, y_pred)
-
-
-@KNOWN.mistake(
+logistic_baseline.mistake(
     "divided-by-observed-maximum",
     "The images arrive scaled. Dividing them by their largest value darkens pale images and "
     "gives a different model.",
+    {"fit(X_train": "fit(X_train / X_train.max()", "(X_val)": "(X_val / X_val.max())"},
 )
-def by_the_maximum(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
-    model = LogisticRegression(max_iter=1000).fit(X_train / X_train.max(), y_train)
-    y_pred = model.predict(X_val / X_val.max())
-    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
-
-
-@KNOWN.mistake(
+logistic_baseline.mistake(
     "rounded-early",
     "You round the scores, which can hide the gap between two models. Return them in full, and "
     "round only when you print.",
+    {
+        "accuracy(y_val, y_pred)": "round(accuracy(y_val, y_pred), 2)",
+        "class_recalls(y_val, y_pred)": "np.round(class_recalls(y_val, y_pred), 2)",
+    },
 )
-def rounded(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
-    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
-    return round(accuracy(y_val, y_pred), 2), np.round(class_recalls(y_val, y_pred), 2)
-
-
-@KNOWN.mistake(
+logistic_baseline.mistake(
     "recall-arguments-swapped",
     "You hand `class_recalls` the predictions first, which gives precisions. The true labels "
     "come first.",
+    {"class_recalls(y_val, y_pred)": "class_recalls(y_pred, y_val)"},
 )
-def predictions_first(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
-    y_pred = LogisticRegression(max_iter=1000).fit(X_train, y_train).predict(X_val)
-    return accuracy(y_val, y_pred), class_recalls(y_pred, y_val)
-
 
 FINISHES_EARLY = "On scaled images the search settles on the same model without the extra steps."
-KNOWN.equivalent("logistic_baseline: LogisticRegression without max_iter=1000", FINISHES_EARLY)
-KNOWN.equivalent("logistic_baseline: max_iter=1000 -> max_iter=1001", FINISHES_EARLY)
-KNOWN.equivalent("logistic_baseline: max_iter=1000 -> max_iter=999", FINISHES_EARLY)
-KNOWN.equivalent(
+for slip in (
+    "LogisticRegression without max_iter=1000",
+    "max_iter=1000 -> max_iter=1001",
+    "max_iter=1000 -> max_iter=999",
+):
+    logistic_baseline.equivalent(f"logistic_baseline: {slip}", FINISHES_EARLY)
+logistic_baseline.equivalent(
     "logistic_baseline: accuracy(y_val, y_pred) -> accuracy(y_pred, y_val)",
     "Two labels are equal in either order.",
 )
+
+
+@logistic_baseline.right
+def with_another_solver(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    model = LogisticRegression(solver="newton-cg", max_iter=1000).fit(X_train, y_train)
+    return model.score(X_val, y_val), recall_score(y_val, model.predict(X_val), average=None)
+
+
+@logistic_baseline.right
+def from_probabilities(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    model = LogisticRegression(max_iter=1000).fit(X_train[::-1], y_train[::-1])
+    right = model.classes_[model.predict_proba(X_val).argmax(axis=1)] == y_val
+    return [right.mean(), [right[y_val == label].mean() for label in sorted(set(y_val))]]

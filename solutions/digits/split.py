@@ -5,21 +5,73 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import StratifiedKFold, train_test_split
 
-from autograder.checks import KnownAnswers, case
+from autograder.checks import Wrong, as_array, as_sequence, exercise
 from solutions.digits.data import Floats, Labels
 from solutions.digits.data import X as all_images
 from solutions.digits.data import y as all_labels
+from solutions.digits.split_rules import use, verify
+
+HINTS = [
+    "`train_test_split` makes one cut, and three parts take two cuts.",
+    "Take the test set off first, then cut what is left. What share of the remaining 80% "
+    "is 20% of the whole?",
+    "Give both calls `random_state=seed`, and let each `stratify` by the labels that it is "
+    "cutting. Each call returns both parts of X, then both parts of y.",
+]
 
 
+@exercise("Split three ways", points=6, hints=HINTS, use=use, verify=verify)
 def split_digits(X: Floats, y: Labels, seed: int) -> tuple[Any, ...]:
+    """A stratified 60/20/20 split: X_train, X_val, X_test, y_train, y_val, y_test."""
     X, y = np.asarray(X), np.asarray(y)
     X_rest, X_test, y_rest, y_test = train_test_split(
         X, y, test_size=0.2, stratify=y, random_state=seed
     )
+    # A quarter of the remaining 80% is 20% of the whole.
     X_train, X_val, y_train, y_val = train_test_split(
         X_rest, y_rest, test_size=0.25, stratify=y_rest, random_state=seed
     )
     return X_train, X_val, X_test, y_train, y_val, y_test
+
+
+@split_digits.self_check
+def splits_made_up_images(split_digits: Any) -> None:
+    y = np.repeat([3, 1, 8, 6], [900, 500, 300, 97])
+    first, other, again = (_rows_of_split(split_digits, y, seed) for seed in (0, 5, 0))
+    if sorted(sum(first, [])) != list(range(len(y))):
+        raise Wrong("Every image should be in exactly one of the three parts.")
+    for rows, share, part in zip(first, (0.6, 0.2, 0.2), ("train", "val", "test"), strict=True):
+        if abs(len(rows) / len(y) - share) > 0.01:
+            raise Wrong(f"`X_{part}` has {len(rows) / len(y):.0%} of the images, not {share:.0%}.")
+        for label in set(y):
+            held, due = np.sum(y[rows] == label), share * np.sum(y == label)
+            if abs(held - due) > 3:
+                raise Wrong(
+                    f"On made-up data, `y_{part}` has {held} images of class {label} where about "
+                    f"{due:.0f} are due. Is every cut stratified?"
+                )
+    if first != again:
+        raise Wrong("The same seed gave two different splits. Is every shuffle seeded?")
+    if first == other:
+        raise Wrong("Two different seeds gave the same split. Do you use the argument `seed`?")
+    if any(set(one) == set(two) for one, two in zip(first, other, strict=True)):
+        raise Wrong("One part is the same under two seeds. Does every cut use `seed`?")
+
+
+def _rows_of_split(split_digits: Any, y: np.ndarray, seed: int) -> list[list[int]]:
+    """Split made-up images whose pixels hold their row number, and read the numbers back."""
+    X = np.repeat(np.arange(len(y), dtype=float)[:, None], 64, axis=1)
+    result = as_sequence(split_digits(X.copy(), y.copy(), seed), "the result", 6)
+    parts = []
+    for name, images, labels in zip(("train", "val", "test"), result[:3], result[3:], strict=True):
+        images = as_array(images, f"X_{name}", ndim=2)
+        if images.shape[1] != 64 or not np.isin(images, X[:, 0]).all():
+            raise Wrong(f"`X_{name}` should hold rows of the argument `X`, unchanged.")
+        rows = images[:, 0].astype(int)
+        if not np.array_equal(as_array(labels, f"y_{name}", ndim=1), y[rows]):
+            raise Wrong(f"`y_{name}` should hold the labels of `X_{name}`, in the same order.")
+        parts.append(sorted(rows.tolist()))
+    return parts
 
 
 # No two rows are alike, so a row shows where it came from. Both cases have the digits' shape,
@@ -28,11 +80,69 @@ UNEVEN_LABELS = np.repeat(
     [7, 2, 11, -5, 30, 4, 0, -1, 9, 300, 12], [603, 351, 252, 149, 61, 31, 88, 57, 74, 66, 65]
 )
 UNEVEN_IMAGES = np.random.default_rng(0).integers(17, size=all_images.shape, dtype=np.uint8)
-CASES = [
-    case(all_images.astype(np.uint8), all_labels, 0, label="the digits"),
-    case(UNEVEN_IMAGES, UNEVEN_LABELS, 41, label="made-up images in 11 classes of unequal size"),
-]
-KNOWN = KnownAnswers()
+split_digits.case(all_images.astype(np.uint8), all_labels, 0, label="the digits")
+split_digits.case(
+    UNEVEN_IMAGES, UNEVEN_LABELS, 41, label="made-up images in 11 classes of unequal size"
+)
+
+split_digits.mistake(
+    "unstratified",
+    "Chance decides how much of each class a part gets. Stratify every cut, so that each class "
+    "is itself divided 60/20/20.",
+    {"stratify=y, ": "", "stratify=y_rest, ": ""},
+)
+split_digits.mistake(
+    "overlapping-parts",
+    "Some images are used twice, so a model could be examined on what it has studied. Make the "
+    "second cut in what the first one left.",
+    {"X_rest, y_rest, test_size": "X, y, test_size", "stratify=y_rest": "stratify=y"},
+)
+split_digits.mistake(
+    "images-left-out",
+    "Some images end up in no part. If you round the sizes, let one part take all that remains.",
+    {"X_train, X_val, X_test, y_train": "X_train[:-1], X_val, X_test, y_train[:-1]"},
+)
+split_digits.mistake(
+    "wrong-part-sizes",
+    "The parts should hold 60%, 20% and 20% of all the images. Remember that a second cut takes "
+    "its share of what the first one left.",
+    {"0.25": "0.2"},
+)
+split_digits.mistake(
+    "seed-ignored",
+    "The seed has no effect on your split. Let the argument drive every shuffle.",
+    {"y, random_state=seed": "y, random_state=0", "random_state=seed": "random_state=0"},
+)
+split_digits.mistake(
+    "split-not-repeatable",
+    "One of your shuffles has no seed, so nobody could repeat your experiment. Seed them all.",
+    {"y_rest, random_state=seed": "y_rest"},
+)
+split_digits.mistake(
+    "labels-come-loose",
+    "Images and labels no longer line up. Pick both with the same rows, and return them in the "
+    "same order: training, validation, test.",
+    {"y_val, y_test": "y_test, y_val"},
+)
+split_digits.mistake(
+    "parts-out-of-order",
+    "Return X_train, X_val, X_test, then y_train, y_val, y_test.",
+    {"X_val, X_test, y_train, y_val": "y_train, X_val, y_val, X_test"},
+)
+split_digits.mistake(
+    "splits-notebook-images",
+    "You split the notebook's digits whatever you are given. Use the arguments X and y.",
+    {"np.asarray(X), np.asarray(y)": "all_images, all_labels"},
+)
+split_digits.mistake(
+    "one-cut-ignores-seed",
+    "One part holds the same images whatever the seed is, so one of your cuts has a fixed seed "
+    "of its own. Hand `seed` to both.",
+    {"y, random_state=seed": "y, random_state=0"},
+)
+split_digits.equivalent(
+    "split_digits: train_test_split without test_size=0.25", "A quarter is scikit-learn's default."
+)
 
 
 def cut(X: Floats, y: Labels, train: Any, val: Any, test: Any) -> tuple[Any, ...]:
@@ -43,21 +153,21 @@ def take_off(rows: Any, y: Labels, size: float, seed: int | None) -> Any:
     return train_test_split(rows, test_size=size, stratify=y[rows], random_state=seed)
 
 
-@KNOWN.right
+@split_digits.right
 def by_360_images(X: Floats, y: Labels, seed: int) -> Any:
     rest, test = take_off(np.arange(len(y)), y, 360, seed)
     train, val = take_off(rest, y, 360, seed)
     return cut(X, y, train, val, test)
 
 
-@KNOWN.right
+@split_digits.right
 def training_set_first(X: Floats, y: Labels, seed: int) -> Any:
     train, held_out = take_off(np.arange(len(y)), y, 0.4, seed)
     val, test = take_off(held_out, y, 0.5, seed)
     return cut(X, y, train, val, test)
 
 
-@KNOWN.right
+@split_digits.right
 def by_hand_rounding_down(X: Floats, y: Labels, seed: int) -> Any:
     rng = np.random.default_rng(seed)
     train, val, test = [], [], []
@@ -70,7 +180,7 @@ def by_hand_rounding_down(X: Floats, y: Labels, seed: int) -> Any:
     return [part.tolist() for part in cut(X, y, train, val, test)]
 
 
-@KNOWN.right
+@split_digits.right
 def by_hand_rounding_up(X: Floats, y: Labels, seed: int) -> Any:
     rng = np.random.RandomState(seed)
     part = np.zeros(len(y))
@@ -81,113 +191,7 @@ def by_hand_rounding_up(X: Floats, y: Labels, seed: int) -> Any:
     return cut(X, y, part == 0, part == 1, part == 2)
 
 
-@KNOWN.right
+@split_digits.right
 def from_five_folds(X: Floats, y: Labels, seed: int) -> Any:
     folds = [rows for _, rows in StratifiedKFold(5, shuffle=True, random_state=seed).split(X, y)]
     return cut(X, y, np.concatenate(folds[:3]), folds[3], folds[4])
-
-
-@KNOWN.mistake(
-    "unstratified",
-    "Chance decides how much of each class a part gets. Stratify every cut, so that each class "
-    "is itself divided 60/20/20.",
-)
-def plain_shuffle(X: Floats, y: Labels, seed: int) -> Any:
-    rest, test = train_test_split(np.arange(len(y)), test_size=0.2, random_state=seed)
-    train, val = train_test_split(rest, test_size=0.25, random_state=seed)
-    return cut(X, y, train, val, test)
-
-
-@KNOWN.mistake(
-    "overlapping-parts",
-    "Some images are used twice, so a model could be examined on what it has studied. Make the "
-    "second cut in what the first one left.",
-)
-def cuts_the_whole_twice(X: Floats, y: Labels, seed: int) -> Any:
-    _, test = take_off(np.arange(len(y)), y, 0.2, seed)
-    train, val = take_off(np.arange(len(y)), y, 0.25, seed)
-    return cut(X, y, train, val, test)
-
-
-@KNOWN.mistake(
-    "images-left-out",
-    "Some images end up in no part. If you round the sizes, let one part take all that remains.",
-)
-def drops_the_remainder(X: Floats, y: Labels, seed: int) -> Any:
-    rest, test = take_off(np.arange(len(y)), y, 0.2, seed)
-    train, val = take_off(rest, y, 0.25, seed)
-    return cut(X, y, train[: 3 * (len(y) // 5) - 1], val, test)
-
-
-@KNOWN.mistake(
-    "wrong-part-sizes",
-    "The parts should hold 60%, 20% and 20% of all the images. Remember that a second cut takes "
-    "its share of what the first one left.",
-)
-def a_fifth_of_the_rest(X: Floats, y: Labels, seed: int) -> Any:
-    rest, test = take_off(np.arange(len(y)), y, 0.2, seed)
-    train, val = take_off(rest, y, 0.2, seed)
-    return cut(X, y, train, val, test)
-
-
-@KNOWN.mistake(
-    "seed-ignored", "The seed has no effect on your split. Let the argument drive every shuffle."
-)
-def always_seed_zero(X: Floats, y: Labels, seed: int) -> Any:
-    rest, test = take_off(np.arange(len(y)), y, 0.2, 0)
-    train, val = take_off(rest, y, 0.25, 0)
-    return cut(X, y, train, val, test)
-
-
-@KNOWN.mistake(
-    "split-not-repeatable",
-    "One of your shuffles has no seed, so nobody could repeat your experiment. Seed them all.",
-)
-def second_cut_unseeded(X: Floats, y: Labels, seed: int) -> Any:
-    rest, test = take_off(np.arange(len(y)), y, 0.2, seed)
-    train, val = take_off(rest, y, 0.25, None)
-    return cut(X, y, train, val, test)
-
-
-@KNOWN.mistake(
-    "labels-come-loose",
-    "Images and labels no longer line up. Pick both with the same rows, and return them in the "
-    "same order: training, validation, test.",
-)
-def labels_swapped(X: Floats, y: Labels, seed: int) -> Any:
-    rest, test = take_off(np.arange(len(y)), y, 0.2, seed)
-    train, val = take_off(rest, y, 0.25, seed)
-    return X[train], X[val], X[test], y[train], y[test], y[val]
-
-
-@KNOWN.mistake("parts-out-of-order", "Return X_train, X_val, X_test, then y_train, y_val, y_test.")
-def in_pairs(X: Floats, y: Labels, seed: int) -> Any:
-    rest, test = take_off(np.arange(len(y)), y, 0.2, seed)
-    train, val = take_off(rest, y, 0.25, seed)
-    return X[train], y[train], X[val], y[val], X[test], y[test]
-
-
-@KNOWN.mistake(
-    "splits-notebook-images",
-    "You split the notebook's digits whatever you are given. Use the arguments X and y.",
-)
-def of_the_notebook(X: Floats, y: Labels, seed: int) -> Any:
-    rest, test = take_off(np.arange(len(all_labels)), all_labels, 0.2, seed)
-    train, val = take_off(rest, all_labels, 0.25, seed)
-    return cut(all_images, all_labels, train, val, test)
-
-
-@KNOWN.mistake(
-    "one-cut-ignores-seed",
-    "One part holds the same images whatever the seed is, so one of your cuts has a fixed seed "
-    "of its own. Hand `seed` to both.",
-)
-def first_cut_fixed(X: Floats, y: Labels, seed: int) -> Any:
-    rest, test = take_off(np.arange(len(y)), y, 0.2, 0)
-    train, val = take_off(rest, y, 0.25, seed)
-    return cut(X, y, train, val, test)
-
-
-KNOWN.equivalent(
-    "split_digits: train_test_split without test_size=0.25", "A quarter is scikit-learn's default."
-)

@@ -4,94 +4,87 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks import KnownAnswers, case
+from autograder.checks import exercise
 from solutions.digits.data import Counts, Floats, y_val
 
-
-def weighted_accuracy(counts: Counts, recalls: Floats) -> float:
-    return float(np.sum(np.asarray(counts) * np.asarray(recalls)) / np.sum(counts))
-
-
-# Mostly unbalanced, or the plain mean would pass.
-CASES = [
-    case(np.array([4, 1]), np.array([0.75, 0.0])),
-    case(np.array([8, 80, 2]), np.array([0.125, 0.875, 0.5])),
-    case(np.array([300, 40, 16, 4]), np.array([1.0, 0.25, 0.5, 0.0])),
-    case(np.array([12]), np.array([0.25])),
-    # Two classes are alike in size, two in recall, and two in both.
-    case(np.array([4, 4, 8, 8, 2]), np.array([0.25, 1.0, 0.5, 0.5, 1.0])),
-    # Not whole numbers of images, as with the model Q that `ranking` may pass to this function.
-    case(np.array([90, 10, 3]), np.array([0.75, 0.33, 0.9])),
-    # A small share shows rounding.
-    case(np.array([1, 300, 59]), np.array([1.0, 0.0, 0.0])),
+HINTS = [
+    "The formula needs n, the number of all images. You can get it from `counts`.",
+    "Turn the counts into shares, multiply each by its recall, and add up.",
 ]
-KNOWN = KnownAnswers()
 
 
-@KNOWN.right
+@exercise("Accuracy from recalls", points=4, hints=HINTS)
+def weighted_accuracy(counts: Counts, recalls: Floats) -> np.floating:
+    """The accuracy of a model with these recalls, on classes of these sizes."""
+    right = np.asarray(counts) * np.asarray(recalls)
+    return np.sum(right) / np.sum(counts)
+
+
+UNROUNDED = "A count times a recall need not be a whole number, so do not round it."
+weighted_accuracy.example([3, 2], [1.0, 0.5], advice="A larger class should weigh more.")
+weighted_accuracy.example([2, 2, 4], [0.0, 0.5, 1.0], advice="A larger class should weigh more.")
+weighted_accuracy.example([3, 1], [0.5, 1.0], advice=UNROUNDED)
+# Mostly unbalanced, or the plain mean would pass.
+weighted_accuracy.case([4, 1], [0.75, 0.0])
+weighted_accuracy.case([8, 80, 2], [0.125, 0.875, 0.5])
+weighted_accuracy.case([300, 40, 16, 4], [1.0, 0.25, 0.5, 0.0])
+weighted_accuracy.case([12], [0.25])
+# Two classes are alike in size, two in recall, and two in both.
+weighted_accuracy.case([4, 4, 8, 8, 2], [0.25, 1.0, 0.5, 0.5, 1.0])
+# Not whole numbers of images, as with the model Q that `ranking` may pass to this function.
+weighted_accuracy.case([90, 10, 3], [0.75, 0.33, 0.9])
+# A small share shows rounding.
+weighted_accuracy.case([1, 300, 59], [1.0, 0.0, 0.0])
+
+weighted_accuracy.mistake(
+    "plain-mean-of-recalls",
+    "You give every class the same weight, which only works when the classes are equally "
+    "large. Weight each recall by its class's share of the images.",
+    {"np.sum(right) / np.sum(counts)": "np.mean(recalls)"},
+)
+weighted_accuracy.mistake(
+    "counts-not-normalised",
+    "This is the number of right images. The weights must be shares that add up to 1.",
+    {" / np.sum(counts)": ""},
+)
+weighted_accuracy.mistake(
+    "n-fixed-at-360",
+    "You take n to be 360, the size of our validation set. Work n out from the counts given.",
+    {"np.sum(counts)": "360"},
+)
+weighted_accuracy.mistake(
+    "divided-by-classes",
+    "You divide by the number of classes, but n is the number of images.",
+    {"np.sum(counts)": "len(counts)"},
+)
+
+
+@weighted_accuracy.mistake
+def weights_of_notebook_labels(counts: Counts, recalls: Floats) -> Any:
+    """Your weights come from the notebook's y_val. Use the argument counts."""
+    return sum(np.mean(y_val == label) * recall for label, recall in enumerate(recalls))
+
+
+weighted_accuracy.mistake(
+    "right-images-cut-to-whole-numbers",
+    "`int` drops the decimals of each count times its recall. That can lose a whole image, since "
+    "a computer makes 49 * (1 / 49) slightly less than 1. Keep the products as they are.",
+    {"np.sum(right)": "np.sum(right.astype(int))"},
+)
+weighted_accuracy.mistake(
+    "right-images-rounded",
+    "You round each count times its recall to whole images. A recall can be any share, so keep "
+    "the products as they are.",
+    {"np.sum(right)": "np.sum(np.round(right))"},
+)
+
+
+@weighted_accuracy.right
 def with_average(counts: Counts, recalls: Floats) -> Any:
     return np.average(recalls, weights=counts)
 
 
-@KNOWN.right
+@weighted_accuracy.right
 def by_counting_images(counts: Counts, recalls: Floats) -> Any:
     right = [count * recall for count, recall in zip(counts, recalls, strict=True)]
     return sum(right) / sum(counts)
-
-
-@KNOWN.mistake(
-    "plain-mean-of-recalls",
-    "You give every class the same weight, which only works when the classes are equally "
-    "large. Weight each recall by its class's share of the images.",
-)
-def plain_mean(counts: Counts, recalls: Floats) -> Any:
-    return np.mean(recalls)
-
-
-@KNOWN.mistake(
-    "counts-not-normalised",
-    "This is the number of right images. The weights must be shares that add up to 1.",
-)
-def never_divided(counts: Counts, recalls: Floats) -> Any:
-    return np.sum(counts * recalls)
-
-
-@KNOWN.mistake(
-    "n-fixed-at-360",
-    "You take n to be 360, the size of our validation set. Work n out from the counts given.",
-)
-def out_of_360(counts: Counts, recalls: Floats) -> Any:
-    return np.sum(counts * recalls) / 360
-
-
-@KNOWN.mistake(
-    "divided-by-classes", "You divide by the number of classes, but n is the number of images."
-)
-def divided_by_classes(counts: Counts, recalls: Floats) -> Any:
-    return np.mean(counts * recalls)
-
-
-@KNOWN.mistake(
-    "weights-of-notebook-labels",
-    "Your weights come from the notebook's y_val. Use the argument counts.",
-)
-def of_the_notebook(counts: Counts, recalls: Floats) -> Any:
-    return sum(np.mean(y_val == label) * recall for label, recall in enumerate(recalls))
-
-
-@KNOWN.mistake(
-    "right-images-cut-to-whole-numbers",
-    "`int` drops the decimals of each count times its recall. That can lose a whole image, since "
-    "a computer makes 49 * (1 / 49) slightly less than 1. Keep the products as they are.",
-)
-def cuts_each_product(counts: Counts, recalls: Floats) -> Any:
-    return np.sum((counts * recalls).astype(int)) / np.sum(counts)
-
-
-@KNOWN.mistake(
-    "right-images-rounded",
-    "You round each count times its recall to whole images. A recall can be any share, so keep "
-    "the products as they are.",
-)
-def rounds_each_product(counts: Counts, recalls: Floats) -> Any:
-    return np.sum(np.round(counts * recalls)) / np.sum(counts)

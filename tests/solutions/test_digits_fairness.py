@@ -10,6 +10,8 @@ from autograder.checks import Wrong
 from solutions.digits import can_lose, logistic, split, split_rules
 from solutions.digits.majority import majority_accuracy
 
+SPLIT_CASES = split.split_digits.part.cases
+LOGISTIC_CASES = logistic.logistic_baseline.part.cases
 JUNK = [None, "text", [], [[1], [1, 2]], float("nan"), (0.5, [np.nan] * 3), [[]] * 6]
 
 
@@ -21,14 +23,14 @@ def passes(verify, *arguments):
     return True
 
 
-@pytest.mark.parametrize("case", split.CASES, ids=lambda case: case.label)
+@pytest.mark.parametrize("case", SPLIT_CASES, ids=lambda case: case.label)
 def test_split_cases_have_identifiable_rows_and_the_promised_shape(case):
     assert np.unique(case.arguments[0], axis=0).shape == (1797, 64)
 
 
-@pytest.mark.parametrize("method", [split.split_digits, *split.KNOWN.alternatives])
+@pytest.mark.parametrize("method", [split.split_digits, *split.split_digits.known.alternatives])
 def test_right_splits_pass_whatever_the_seed(method):
-    for case, seed in itertools.product(split.CASES, (3, 1234)):
+    for case, seed in itertools.product(SPLIT_CASES, (3, 1234)):
         X, y, _ = case.arguments
         assert passes(split_rules.verify, split_rules.use(method, X, y, seed), None, X, y, seed)
 
@@ -38,7 +40,7 @@ def test_stratifying_only_the_first_cut_is_caught():
         rest, test = split.take_off(np.arange(len(y)), y, 0.2, seed)
         return split.cut(X, y, rest[360:], rest[:360], test)
 
-    for case in split.CASES:
+    for case in SPLIT_CASES:
         with pytest.raises(Wrong) as caught:
             got = split_rules.use(half_stratified, *case.arguments)
             split_rules.verify(got, None, *case.arguments)
@@ -60,7 +62,7 @@ def test_every_solver_agrees_on_the_pale_images(solver):
     np.testing.assert_array_equal(predictions, np.repeat([3, 0, 3, 0, -1], [90, 5, 40, 14, 5]))
 
 
-@pytest.mark.parametrize("case", logistic.CASES, ids=lambda case: case.label)
+@pytest.mark.parametrize("case", LOGISTIC_CASES, ids=lambda case: case.label)
 def test_every_class_occurs_in_both_sets_as_the_notebook_promises(case):
     _, y_train, _, y_val = case.arguments
     assert set(y_train) == set(y_val)
@@ -87,7 +89,7 @@ def test_can_lose_refuses_a_win_that_comes_from_mixing_numbers_and_words():
 
 @pytest.mark.parametrize("junk", JUNK, ids=repr)
 def test_junk_is_a_wrong_answer_and_not_our_error(junk):
-    trap = logistic.CASES[0].arguments
+    trap = *logistic.TRAP_TRAIN, *logistic.TRAP_VAL
     assert not passes(logistic.verify, junk, logistic.logistic_baseline(*trap), *trap)
-    assert not passes(split_rules.verify, (junk,) * 3, None, *split.CASES[0].arguments)
+    assert not passes(split_rules.verify, (junk,) * 3, None, *SPLIT_CASES[0].arguments)
     assert not passes(can_lose.verify, junk, junk)
