@@ -1,17 +1,36 @@
 """Proofs that no constant has a lower training error than the mean. Any valid chain is right."""
 
-from autograder.checks import KnownAnswers
+from patients_proofs import BEST_CONSTANT
 
+from autograder.checks import exercise
+
+MODEL = """
+MSE_c  = sum((y_i - c)^2) / n                                by error_of_c
+       = sum((y_i - ybar)^2 + 2 * (y_i - ybar) * (ybar - c) + (ybar - c)^2) / n    by algebra
+       = sum((y_i - ybar)^2) / n + (ybar - c)^2              by mean
+       = MSE_mean + (ybar - c)^2                             by error_of_mean
+      >= MSE_mean                                            by algebra
+"""
 START = "MSE_c = sum((y_i - c)^2) / n   by error_of_c\n"
 SPLIT = START + "  = sum((y_i - ybar)^2) / n + (ybar - c)^2   by mean\n"
 
-KNOWN = KnownAnswers()
-KNOWN.typed_right("""
+proof = exercise(
+    "Prove that the mean is the best constant",
+    points=5,
+    hints=[
+        "Start with `MSE_c =`, and write out what it is.",
+        "Split each squared miss into the three terms shown above the worked proof. The fact "
+        "`mean` makes the middle ones add up to 0.",
+        "One of the two terms that are left has a name. The other is a square.",
+    ],
+).proof("best_constant", BEST_CONSTANT, MODEL)
+
+proof.right("""
 MSE_mean = sum((y_i - ybar)**2) / n   by error_of_mean
         <= sum((c - y_i)**2) / n      by mean
          = MSE_c                      by error_of_c
 """)
-KNOWN.typed_right("""
+proof.right("""
 lemma cancel:
   sum(y_i - ybar) = 0   by mean
 
@@ -21,26 +40,26 @@ MSE_c - MSE_mean = sum((y_i - c)^2) / n - MSE_mean                  by error_of_
                  = (ybar - c)^2                                     by cancel
                  >= 0
 """)
-KNOWN.typed_mistake(
+proof.mistake(
     START + "  = sum((y_i - ybar)^2) / n + (ybar - c)^2   by algebra\n",
     "wrong-reason",
     "Squaring a sum gives a middle term too. Algebra alone does not remove it: which fact does?",
 )
-KNOWN.typed_mistake(
+proof.mistake(
     SPLIT + "  = MSE_mean + (ybar - c)^2   by error_of_mean\n  > MSE_mean\n",
     "strict-inequality",
     "A square can be zero: the constant might be the mean itself.",
 )
-KNOWN.typed_mistake(
+proof.mistake(
     "MSE_c >= MSE_mean   by mean\n",
     "leap",
     "That is the whole claim in one jump. Begin by writing out what one of the errors is.",
 )
-KNOWN.typed_mistake(
+proof.mistake(
     START + "  = sum(y_i^2 - c^2) / n\n",
     "false-step",
     "Check your algebra on the numbers below. Remember that (a - b)^2 is a^2 - 2*a*b + b^2.",
 )
-KNOWN.typed_mistake(
+proof.mistake(
     SPLIT, "unfinished", "What you have is sound. Keep going until both errors are named."
 )

@@ -7,163 +7,140 @@ from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
-from autograder.checks import KnownAnswers, case
-from solutions.patients.data import (
-    BENIGN,
-    MALIGNANT,
-    Floats,
-    Labels,
-    Rows,
-    X_biopsy,
-    X_screening,
-    X_wide,
-    split_rows,
-    y_biopsy,
-    y_clinic,
-    y_screening,
-)
+from autograder.checks import exercise
+from autograder.student import expect_call
+from solutions.patients import data
+from solutions.patients.data import BENIGN, MALIGNANT, Floats, Labels, X_biopsy, y_biopsy
 from solutions.patients.found import cases_found
 from solutions.patients.rule import fit_rule
 from solutions.patients.thin import keep_rare
 
-Scores = tuple[float, int, float, int]
 
-
-def score_both(X: Floats, y: Labels, train: Rows, test: Rows, m: int) -> Scores:
+@exercise(
+    "Baseline and rule, side by side",
+    points=7,
+    hints=[
+        "Start from the cell in section 2 that splits the row numbers. Inside your function, use "
+        "`X`, `y` and `seed` in place of the notebook's data and the 1.",
+        "`keep_rare` gives positions within the test set, not within the whole file. Use them to "
+        "index the sorted test rows, or `X` and `y` after those are cut down to the test rows.",
+        "The baseline's predictions are an array of ones as long as the thinned labels. Score it "
+        "and the rule's predictions alike: the share that equal the labels, then `cases_found`.",
+    ],
+)
+def compare_rule(X: Floats, y: Labels, seed: int, m: int) -> tuple[float, int, float, int]:
+    """Return baseline_accuracy, baseline_found, rule_accuracy, rule_found for one split."""
+    X, y = np.asarray(X), np.asarray(y)
+    train, test = train_test_split(np.arange(len(y)), test_size=0.3, stratify=y, random_state=seed)
+    test = np.sort(test)
     kept = test[keep_rare(y[test], MALIGNANT, m)]
     answers = fit_rule(X[train], y[train]).predict(X[kept])
     found = cases_found(y[kept], answers, MALIGNANT)
-    return float(np.mean(y[kept] == BENIGN)), 0, float(np.mean(y[kept] == answers)), found
+    # The baseline always says benign, so it finds no case.
+    return np.mean(y[kept] == BENIGN), 0, np.mean(y[kept] == answers), found
 
 
-def compare_rule(X: Floats, y: Labels, seed: int, m: int) -> Scores:
-    train, test = split_rows(y, seed)
-    return score_both(np.asarray(X), np.asarray(y), train, test, m)
+def small_clinic() -> tuple[Floats, Labels]:
+    """52 made-up lumps. A split tests 16, so equal accuracies are equal floats in any spelling."""
+    labels = np.ones(52, dtype=int)
+    labels[[0, 2, 4, 6, 8, 10, 11, 12, 20, 25, 30, 35, 45]] = 0
+    return np.arange(52.0).reshape(-1, 1), labels
 
 
-CASES = [
-    case(X_biopsy, y_biopsy, 1, 5, label="the biopsies with seed 1 and m = 5"),
-    # The test set has only 64 malignant rows.
-    case(X_biopsy, y_biopsy, 1, 100, label="the biopsies with seed 1 and m = 100"),
-    # With seed 1, the first five malignant rows are all found in either order. Not so here.
-    case(X_biopsy, y_biopsy, 14, 5, label="the biopsies with seed 14 and m = 5"),
-    case(X_biopsy, y_biopsy, 8, 30, label="the biopsies with seed 8 and m = 30"),
-    case(X_wide, y_clinic, 3, 4, label="133 synthetic biopsies in 12 columns, seed 3 and m = 4"),
-    case(X_screening, y_screening, 0, 1, label="4,000 synthetic biopsies with seed 0 and m = 1"),
-]
-KNOWN = KnownAnswers()
+# The biopsies are too large to be written out as an `example`, so the self-check loads them.
+@compare_rule.self_check
+def scores_as_in_the_lab(compare_rule: Any) -> None:
+    from patients_lesson import biopsies, lab_results
+
+    scores = lab_results()["scores"]
+    for m, advice in [
+        (64, "These are the lab's numbers, unrounded. Is your split the one in the prompt?"),
+        (5, "Are both answers scored on the thinned rows?"),
+        (40, "Are the test rows in file order before you thin them?"),
+    ]:
+        expect_call(compare_rule, [*biopsies(), 1, m], tuple(scores[str(m)]), advice)
+    other_split = (107 / 112, 0, 105 / 112, 5)
+    expect_call(compare_rule, [*biopsies(), 2, 5], other_split, "Does `seed` reach the split?")
+    other_data = (12 / 16, 0, 14 / 16, 3)
+    expect_call(compare_rule, [*small_clinic(), 5, 4], other_data, "Do you use `X` and `y`?")
 
 
-@KNOWN.mistake(
-    "test-rows-not-in-file-order",
-    "The split hands back the test rows shuffled, so your first m malignant rows are not the "
-    "first m in the file. Put the test rows in file order before thinning.",
+# The test set has only 64 malignant rows, fewer than 100. With seed 1, the first five malignant
+# rows are all found in either order. Not so with seed 14.
+for seed, m in (1, 5), (1, 100), (14, 5), (8, 30):
+    compare_rule.case(
+        X_biopsy, y_biopsy, seed, m, label=f"the biopsies with seed {seed} and m = {m}"
+    )
+compare_rule.case(
+    data.X_wide, data.y_clinic, 3, 4, label="133 synthetic biopsies in 12 columns, seed 3 and m = 4"
 )
-def leaves_them_shuffled(X: Floats, y: Labels, seed: int, m: int) -> Any:
-    train, test = train_test_split(np.arange(len(y)), test_size=0.3, stratify=y, random_state=seed)
-    return score_both(X, y, train, test, m)
+compare_rule.case(*data.SCREENING, 0, 1, label="4,000 synthetic biopsies with seed 0 and m = 1")
 
-
-@KNOWN.mistake(
+in_shuffled_order = compare_rule.mistake(
+    "test-rows-not-in-file-order",
+    "The split hands back the test rows shuffled, so your first m malignant rows are not the first "
+    "m in the file. Put the test rows in file order before thinning.",
+    {"np.sort(test)": "test"},
+)
+compare_rule.mistake(
     "unstratified",
     "Your split is not stratified, so the number of benign test rows drifts from seed to seed. "
     "Compare your call with the one in the exercise.",
+    {"stratify=y, ": ""},
 )
-def does_not_stratify(X: Floats, y: Labels, seed: int, m: int) -> Any:
-    train, test = train_test_split(np.arange(len(y)), test_size=0.3, random_state=seed)
-    return score_both(X, y, train, np.sort(test), m)
-
-
-@KNOWN.mistake(
+compare_rule.mistake(
     "default-test-size",
-    "Your test set holds a quarter of the rows, which is scikit-learn's default. "
-    "This lesson tests on 30%.",
+    "Your test set holds a quarter of the rows, which is scikit-learn's default. This lesson tests "
+    "on 30%.",
+    {"test_size=0.3, ": ""},
 )
-def tests_on_a_quarter(X: Floats, y: Labels, seed: int, m: int) -> Any:
-    train, test = train_test_split(np.arange(len(y)), stratify=y, random_state=seed)
-    return score_both(X, y, train, np.sort(test), m)
-
-
-@KNOWN.mistake(
+compare_rule.mistake(
     "seed-ignored",
     "You make the split of seed 1 whichever seed is asked for. Hand `seed` on to the split.",
+    {"random_state=seed": "random_state=1"},
 )
-def always_seed_one(X: Floats, y: Labels, seed: int, m: int) -> Any:
-    train, test = split_rows(y, 1)
-    return score_both(X, y, train, test, m)
-
-
-@KNOWN.mistake(
+compare_rule.mistake(
     "fitted-on-test-rows-too",
-    "Your rule learns from all the rows, so it has seen its own exam. Fit it on the training "
-    "rows alone.",
+    "Your rule learns from all the rows, so it has seen its own exam. Fit it on the training rows "
+    "alone.",
+    {"X[train], y[train]": "X, y"},
 )
-def fits_on_everything(X: Floats, y: Labels, seed: int, m: int) -> Any:
-    return score_both(X, y, np.arange(len(y)), split_rows(y, seed)[1], m)
-
-
-@KNOWN.mistake(
+compare_rule.mistake(
     "not-thinned",
     "Your scores do not change with m. Score both answers on the rows that `keep_rare` keeps.",
+    {"test[keep_rare(y[test], MALIGNANT, m)]": "test"},
 )
-def keeps_every_test_row(X: Floats, y: Labels, seed: int, m: int) -> Any:
-    train, test = split_rows(y, seed)
-    return score_both(X, y, train, test, len(y))
-
-
-@KNOWN.mistake(
+compare_rule.mistake(
     "label-1-as-malignant",
     "You have the labels the wrong way round. In these data 0 is malignant and 1 is benign.",
+    {"test = np.sort(test)": "test, y = np.sort(test), 1 - y"},
 )
-def swaps_the_labels(X: Floats, y: Labels, seed: int, m: int) -> Any:
-    train, test = split_rows(y, seed)
-    return score_both(X, 1 - y, train, test, m)
-
-
-@KNOWN.mistake(
+compare_rule.mistake(
     "results-out-of-order",
     "The four numbers are right, but their order is not. The baseline's accuracy and count come "
     "first, then the rule's.",
+    {"0, np.mean(y[kept] == answers)": "np.mean(y[kept] == answers), 0"},
 )
-def accuracies_first(X: Floats, y: Labels, seed: int, m: int) -> Any:
-    train, test = split_rows(y, seed)
-    baseline_accuracy, baseline_found, rule_accuracy, rule_found = score_both(X, y, train, test, m)
-    return baseline_accuracy, rule_accuracy, baseline_found, rule_found
-
-
-@KNOWN.mistake(
+compare_rule.mistake(
     "global-for-argument",
     "You score the notebook's biopsies whatever data are passed in. Use `X` and `y`.",
+    {"np.asarray(X), np.asarray(y)": "X_biopsy, y_biopsy"},
 )
-def uses_the_notebooks_data(X: Floats, y: Labels, seed: int, m: int) -> Any:
-    train, test = split_rows(y_biopsy, seed)
-    return score_both(X_biopsy, y_biopsy, train, test, m)
-
-
-@KNOWN.mistake(
+compare_rule.mistake(
     "m-taken-for-rows-kept",
     "Your baseline's accuracy assumes that m malignant rows were kept, but the test set may have "
     "fewer. Count the rows that are there.",
+    {"np.mean(y[kept] == BENIGN)": "1 - m / (np.sum(y[test] == BENIGN) + m)"},
 )
-def trusts_m(X: Floats, y: Labels, seed: int, m: int) -> Any:
-    train, test = split_rows(y, seed)
-    benign = np.sum(y[test] == BENIGN)
-    return benign / (benign + m), *score_both(X, y, train, test, m)[1:]
-
-
-@KNOWN.mistake(
+compare_rule.mistake(
     "found-worked-out-from-m",
-    "Your count of cases found assumes that there were m to find, but the test set may have "
-    "fewer. Count them among the kept rows.",
+    "Your count of cases found assumes that there were m to find, but the test set may have fewer. "
+    "Count them among the kept rows.",
+    {"found = ": "found = m - np.sum(y[kept] == MALIGNANT) + "},
 )
-def m_less_the_misses(X: Floats, y: Labels, seed: int, m: int) -> Any:
-    train, test = split_rows(y, seed)
-    *scores, found = score_both(X, y, train, test, m)
-    missed = np.sum(y[test][keep_rare(y[test], MALIGNANT, m)] == MALIGNANT) - found
-    return *scores, m - missed
 
 
-@KNOWN.right
+@compare_rule.right
 def with_a_dummy_and_argsort(X: Floats, y: Labels, seed: int, m: int) -> Any:
     X_fit, X_held, y_fit, y_held, _, rows = train_test_split(
         X, y, np.arange(len(y)), test_size=0.3, stratify=y, random_state=seed
@@ -177,7 +154,7 @@ def with_a_dummy_and_argsort(X: Floats, y: Labels, seed: int, m: int) -> Any:
     return scores
 
 
-@KNOWN.right
+@compare_rule.right
 def by_counting_errors(X: Floats, y: Labels, seed: int, m: int) -> Any:
     train, test = train_test_split(range(len(y)), test_size=0.3, stratify=y, random_state=seed)
     train = sorted(train)
@@ -190,21 +167,13 @@ def by_counting_errors(X: Floats, y: Labels, seed: int, m: int) -> Any:
     return np.array([1 - len(malignant) / n, 0, 1 - (missed + alarms) / n, len(malignant) - missed])
 
 
-EITHER_ORDER = "The function only asks where its arguments are all equal, which ignores order."
-KNOWN.equivalent(
-    "score_both: keep_rare(y[test], MALIGNANT, m) -> keep_rare(MALIGNANT, y[test], m)", EITHER_ORDER
+for slip in [
+    "keep_rare(y[test], MALIGNANT, m) -> keep_rare(MALIGNANT, y[test], m)",
+    "cases_found(y[kept], answers, MALIGNANT) -> cases_found(answers, y[kept], MALIGNANT)",
+    "cases_found(y[kept], answers, MALIGNANT) -> cases_found(y[kept], MALIGNANT, answers)",
+]:
+    compare_rule.equivalent(f"compare_rule: {slip}", "It only asks where its arguments are equal.")
+compare_rule.equivalent(
+    "compare_rule: y[kept] == BENIGN -> y[kept] >= BENIGN", "Every label is promised to be 0 or 1."
 )
-KNOWN.equivalent(
-    "score_both: cases_found(y[kept], answers, MALIGNANT)"
-    " -> cases_found(answers, y[kept], MALIGNANT)",
-    EITHER_ORDER,
-)
-KNOWN.equivalent(
-    "score_both: cases_found(y[kept], answers, MALIGNANT)"
-    " -> cases_found(y[kept], MALIGNANT, answers)",
-    EITHER_ORDER,
-)
-KNOWN.equivalent(
-    "score_both: y[kept] == BENIGN -> y[kept] >= BENIGN",
-    "The prompt promises that every label is 0 or 1.",
-)
+compare_rule.equivalent("compare_rule: len(y) -> len(X)", "There is one label for each row.")

@@ -62,4 +62,5 @@ X_wide = np.hstack([np.delete(X_clinic, [3, 6], axis=1), X_clinic[:, [0, 1, 6, 3
 # every malignant row, and a few benign ones.
 y_screening = np.where(np.arange(4000) % 40 == 0, MALIGNANT, BENIGN)
 X_screening = np.c_[(y_screening == MALIGNANT) | (np.arange(4000) % 300 == 1)].astype(float)
+SCREENING = X_screening, y_screening
 X_faint, y_faint = synthetic_diabetes(seed=0, slope=10)

@@ -4,133 +4,95 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks import KnownAnswers, case
-from solutions.patients.data import (
-    Floats,
-    Rows,
-    X_diabetes,
-    X_faint,
-    synthetic_diabetes,
-    y_diabetes,
-    y_faint,
-)
+from autograder.checks import exercise
+from autograder.student import expect_call
+from solutions.patients import data
+from solutions.patients.data import Floats, Rows, X_diabetes, X_faint, y_diabetes, y_faint
 from solutions.patients.diabetes import regression_errors
 from solutions.patients.mse import error_reduction
 
-Summary = tuple[int, int, float, float]
+
+@exercise(
+    "Beat it on every split?",
+    points=6,
+    hints=[
+        "Collect the three errors of every seed first, and summarise afterwards.",
+        "As an array, the results have a row for each seed and a column for each predictor. Wins "
+        "compare two columns, row by row.",
+        "Each reduction is one call to `error_reduction`, on the averages of two columns.",
+    ],
+)
+def over_splits(X: Floats, y: Floats, seeds: Rows) -> tuple[int, int, float, float]:
+    """Return bmi_wins, full_wins, bmi_reduction, full_reduction over the given seeds."""
+    mean, bmi, full = np.transpose([regression_errors(X, y, seed) for seed in seeds])
+    bmi_reduction = error_reduction(mean.mean(), bmi.mean())
+    full_reduction = error_reduction(mean.mean(), full.mean())
+    return np.sum(bmi < mean), np.sum(full < mean), bmi_reduction, full_reduction
 
 
-def summarise(errors: list[Any]) -> Summary:
-    mean, bmi, full = np.transpose(errors)
-    return (
-        int(np.sum(bmi < mean)),
-        int(np.sum(full < mean)),
-        float(error_reduction(mean.mean(), bmi.mean())),
-        float(error_reduction(mean.mean(), full.mean())),
-    )
+@over_splits.self_check
+def summaries_of_a_few_splits(over_splits: Any) -> None:
+    from patients_lesson import diabetes
+
+    one, two = [*diabetes(), np.array([1])], [*diabetes(), np.array([1, 2])]
+    expect_call(over_splits, one, (1, 1, 0.193028, 0.443012), "This is the lab's split.", 1e-5)
+    expect_call(over_splits, two, (2, 2, 0.297202, 0.474779), "Average the errors first.", 1e-5)
 
 
-def over_splits(X: Floats, y: Floats, seeds: Rows) -> Summary:
-    return summarise([regression_errors(X, y, seed) for seed in seeds])
-
-
+over_splits.case(
+    X_diabetes, y_diabetes.astype(int), [1, 4], label="the diabetes scores as integers, seeds 1, 4"
+)
+# Only BMI wins on seeds 21 and 0, only the full model on 68, and both on 18 and 20.
+over_splits.case(
+    X_faint, y_faint, [21, 68, 0, 18, 20], label="60 synthetic patients, seeds 21, 68, 0, 18, 20"
+)
+# Neither wins, so both reductions are negative.
+over_splits.case(X_faint, y_faint, [14], label="60 synthetic patients, seed 14")
 # Seed 2 tests 64 of these patients, among them the only one whose score is not 0. Every solver
 # then predicts exactly 0 and every spelling of the error gives exactly 64, so a tie is a tie.
-X_TIED, _ = synthetic_diabetes(seed=1, slope=0, patients=213)
+X_TIED, _ = data.synthetic_diabetes(seed=1, slope=0, patients=213)
 Y_TIED = np.where(np.arange(213) == 2, 64.0, 0.0)
+over_splits.case(X_TIED, Y_TIED, [2], label="synthetic patients on whom all three errors tie")
 
-CASES = [
-    case(
-        X_diabetes,
-        y_diabetes.astype(int),
-        np.array([1, 4]),
-        label="the diabetes scores as integers, seeds 1, 4",
-    ),
-    # Only BMI wins on seeds 21 and 0, only the full model on 68, and both on 18 and 20.
-    case(
-        X_faint,
-        y_faint,
-        np.array([21, 68, 0, 18, 20]),
-        label="60 synthetic patients, seeds 21, 68, 0, 18, 20",
-    ),
-    # Neither wins, so both reductions are negative.
-    case(X_faint, y_faint, np.array([14]), label="60 synthetic patients, seed 14"),
-    case(X_TIED, Y_TIED, np.array([2]), label="synthetic patients on whom all three errors tie"),
-]
-KNOWN = KnownAnswers()
-
-
-@KNOWN.mistake(
+over_splits.mistake(
     "mean-of-ratios",
     "You work out a reduction for each split and average those. Average each predictor's errors "
     "first, and then take one reduction: the two orders give different numbers.",
+    {", bmi_reduction, full_reduction": ", np.mean(1 - bmi / mean), np.mean(1 - full / mean)"},
 )
-def averages_the_reductions(X: Floats, y: Floats, seeds: Rows) -> Any:
-    mean, bmi, full = np.transpose([regression_errors(X, y, seed) for seed in seeds])
-    return (
-        np.sum(bmi < mean),
-        np.sum(full < mean),
-        np.mean(1 - bmi / mean),
-        np.mean(1 - full / mean),
-    )
-
-
-@KNOWN.mistake(
+over_splits.mistake(
     "higher-error-wins",
     "You count the splits on which a model's error is above the mean's. With errors, lower wins.",
+    {"bmi < mean": "bmi > mean", "full < mean": "full > mean"},
 )
-def counts_losses(X: Floats, y: Floats, seeds: Rows) -> Any:
-    errors = [regression_errors(X, y, seed) for seed in seeds]
-    mean, bmi, full = np.transpose(errors)
-    return np.sum(bmi > mean), np.sum(full > mean), *summarise(errors)[2:]
-
-
-@KNOWN.mistake(
+over_splits.mistake(
     "ties-counted-as-wins",
     "You count a split on which a model's error equals the mean's. A win has to be strictly lower.",
+    {"bmi < mean": "bmi <= mean", "full < mean": "full <= mean"},
 )
-def counts_ties(X: Floats, y: Floats, seeds: Rows) -> Any:
-    errors = [regression_errors(X, y, seed) for seed in seeds]
-    mean, bmi, full = np.transpose(errors)
-    return np.sum(bmi <= mean), np.sum(full <= mean), *summarise(errors)[2:]
-
-
-@KNOWN.mistake(
+over_splits.mistake(
     "share-for-count",
     "You return the share of the splits that each model wins. Return the number of splits.",
+    {"np.sum(bmi": "np.mean(bmi", "np.sum(full": "np.mean(full"},
 )
-def wins_as_shares(X: Floats, y: Floats, seeds: Rows) -> Any:
-    bmi_wins, full_wins, *reductions = summarise([regression_errors(X, y, seed) for seed in seeds])
-    return bmi_wins / len(seeds), full_wins / len(seeds), *reductions
-
-
-@KNOWN.mistake(
+over_splits.mistake(
     "full-compared-with-bmi",
     "You count how often the full model beats the BMI line. Both are compared with the mean.",
+    {"full < mean": "full < bmi"},
 )
-def races_the_models(X: Floats, y: Floats, seeds: Rows) -> Any:
-    errors = [regression_errors(X, y, seed) for seed in seeds]
-    bmi_wins, _, *reductions = summarise(errors)
-    return bmi_wins, sum(full < bmi for _, bmi, full in errors), *reductions
-
-
-@KNOWN.mistake(
+over_splits.mistake(
     "one-seed-for-every-split",
     "You score the split of seed 1 again and again. Each round needs its own seed from `seeds`.",
+    {"y, seed)": "y, 1)"},
 )
-def repeats_seed_one(X: Floats, y: Floats, seeds: Rows) -> Any:
-    return summarise([regression_errors(X, y, 1) for _ in seeds])
-
-
-@KNOWN.mistake(
+over_splits.mistake(
     "position-for-seed",
     "You use seeds 0, 1, 2 and so on whatever `seeds` holds. Loop over its values.",
+    {"in seeds": "in range(len(seeds))"},
 )
-def counts_from_zero(X: Floats, y: Floats, seeds: Rows) -> Any:
-    return summarise([regression_errors(X, y, seed) for seed in range(len(seeds))])
 
 
-@KNOWN.right
+@over_splits.right
 def with_running_totals(X: Floats, y: Floats, seeds: Rows) -> Any:
     wins, totals = np.zeros(2), np.zeros(3)
     for seed in seeds:
@@ -140,9 +102,12 @@ def with_running_totals(X: Floats, y: Floats, seeds: Rows) -> Any:
     return np.concatenate([wins, 1 - totals[1:] / totals[0]])
 
 
-@KNOWN.right
-def from_the_gains(X: Floats, y: Floats, seeds: Rows) -> Any:
-    errors = [regression_errors(X, y, seed) for seed in seeds]
+def summarise(errors: list[Any]) -> list[Any]:
     gains = [[row[0] - row[model] for row in errors] for model in (1, 2)]
     wins = [len([gain for gain in model if gain > 0]) for model in gains]
     return wins + [sum(model) / sum(row[0] for row in errors) for model in gains]
+
+
+@over_splits.right
+def from_the_gains(X: Floats, y: Floats, seeds: Rows) -> Any:
+    return summarise([regression_errors(X, y, seed) for seed in seeds])

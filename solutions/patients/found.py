@@ -5,122 +5,113 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import confusion_matrix
 
-from autograder.checks import KnownAnswers, case
+from autograder.checks import exercise
 from solutions.patients.data import MALIGNANT, Labels, X_test, X_train, y_test, y_train
 from solutions.patients.rule import fit_rule
 
 
+@exercise(
+    "Count the cases found",
+    points=4,
+    hints=[
+        "Two things must be true of a patient who counts. One is about `y_true`, one about "
+        "`y_pred`.",
+        "`y_true == rare_label` is an array of True and False. `&` joins two such arrays (put each "
+        "in brackets), and a sum counts the Trues.",
+    ],
+)
 def cases_found(y_true: Labels, y_pred: Labels, rare_label: Any) -> int:
-    return int(np.sum((np.asarray(y_true) == rare_label) & (np.asarray(y_pred) == rare_label)))
+    """Return how many of the patients with `rare_label` were predicted to have it."""
+    has_it = np.asarray(y_true) == rare_label
+    flagged = np.asarray(y_pred) == rare_label
+    return np.sum(has_it & flagged)
 
 
-CASES = [
-    case(np.array([0, 0, 0, 1, 1, 1, 1, 1]), np.array([0, 0, 1, 0, 0, 1, 1, 1]), 0),
-    case(np.array([1, 0, 1, 1, 0, 1, 1, 1, 1]), np.array([1, 1, 1, 1, 1, 1, 1, 1, 1]), 0),
-    case(np.array([0, 1, 0, 0, 1, 0, 0, 0, 0]), np.array([0, 1, 1, 1, 0, 0, 0, 0, 0]), 1),
-    case(np.array([7, 2, 2, 7, 5, 5, 7, 2, 2, 2]), np.array([7, 7, 2, 5, 5, 2, 7, 2, 2, 5]), 7),
-    case(
-        np.array(["well", "ill", "well", "ill", "well", "well", "ill", "well"]),
-        np.array(["ill", "ill", "well", "well", "well", "well", "well", "well"]),
-        "ill",
-    ),
-    # Label 0 is only predicted, and sorts before the rare label.
-    case(np.array([1, 2, 2, 1, 1, 1, 1, 1]), np.array([0, 2, 2, 1, 1, 1, 2, 1]), 2),
-    # The rare label is in neither array, is only predicted, and is all that there is.
-    case(np.repeat(1, 8), np.repeat(1, 8), 0),
-    case(np.repeat(1, 8), np.array([0, 1, 1, 0, 1, 1, 1, 1]), 0),
-    case(np.repeat(3, 8), np.repeat(3, 8), 3),
-    case(np.array([-1, 1, 1, -1, 0, 1, 1, 1]), np.array([-1, 1, 1, 1, 0, 1, -1, 1]), -1),
-    # One label is a part of another.
-    case(np.array(["ill", "chill"] * 4), np.array(["ill"] * 3 + ["chill"] * 5), "ill"),
-    # 49 * (1 / 49) is slightly less than 1.
-    case(np.repeat([0, 1], 49), np.repeat([0, 1], [1, 97]), 0, label="49 cases with one found"),
-    case(
-        y_test,
-        fit_rule(X_train, y_train).predict(X_test),
-        MALIGNANT,
-        label="the rule's answers for the test biopsies",
-    ),
-]
-KNOWN = KnownAnswers()
+cases_found.example(
+    [0, 0, 0, 1, 1, 1, 1, 1],
+    [0, 1, 0, 0, 1, 1, 0, 1],
+    0,
+    advice="A false alarm is not a case found.",
+)
+cases_found.example(
+    ["ok", "flu"] * 2, ["ok", "flu", "ok", "ok"], "flu", advice="The rare label can be anything."
+)
+cases_found.case([0, 0, 0, 1, 1, 1, 1, 1], [0, 0, 1, 0, 0, 1, 1, 1], 0)
+cases_found.case([1, 0, 1, 1, 0, 1, 1, 1, 1], [1] * 9, 0)
+cases_found.case([0, 1, 0, 0, 1, 0, 0, 0, 0], [0, 1, 1, 1, 0, 0, 0, 0, 0], 1)
+cases_found.case([7, 2, 2, 7, 5, 5, 7, 2, 2, 2], [7, 7, 2, 5, 5, 2, 7, 2, 2, 5], 7)
+cases_found.case(
+    ["well", "ill", "well", "ill", "well", "well", "ill", "well"], ["ill"] * 2 + ["well"] * 6, "ill"
+)
+# Label 0 is only predicted, and sorts before the rare label.
+cases_found.case([1, 2, 2, 1, 1, 1, 1, 1], [0, 2, 2, 1, 1, 1, 2, 1], 2)
+# The rare label is in neither array, is only predicted, and is all that there is.
+cases_found.case([1] * 8, [1] * 8, 0)
+cases_found.case([1] * 8, [0, 1, 1, 0, 1, 1, 1, 1], 0)
+cases_found.case([3] * 8, [3] * 8, 3)
+cases_found.case([-1, 1, 1, -1, 0, 1, 1, 1], [-1, 1, 1, 1, 0, 1, -1, 1], -1)
+# One label is a part of another.
+cases_found.case(["ill", "chill"] * 4, ["ill"] * 3 + ["chill"] * 5, "ill")
+# 49 * (1 / 49) is slightly less than 1.
+cases_found.case([0] * 49 + [1] * 49, [0] + [1] * 97, 0, label="49 cases with one found")
+ANSWERS = fit_rule(X_train, y_train).predict(X_test)
+cases_found.case(y_test, ANSWERS, MALIGNANT, label="the rule's answers for the test biopsies")
 
-
-@KNOWN.mistake(
+cases_found.mistake(
     "every-alarm-counted",
-    "You count every alarm, the false ones too. A case is found only if the patient really has "
-    "the rare label.",
+    "You count every alarm, the false ones too. A case is found only if the patient really has the "
+    "rare label.",
+    {"has_it & flagged": "flagged"},
 )
-def counts_alarms(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
-    return np.sum(y_pred == rare_label)
-
-
-@KNOWN.mistake(
+cases_found.mistake(
     "every-case-counted",
-    "You count all the rare cases, the missed ones too. The prediction has to name the rare "
-    "label as well.",
+    "You count all the rare cases, the missed ones too. The prediction has to name the rare label "
+    "as well.",
+    {"has_it & flagged": "has_it"},
 )
-def counts_cases(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
-    return np.sum(y_true == rare_label)
-
-
-@KNOWN.mistake(
+cases_found.mistake(
     "every-right-answer-counted",
-    "You count right answers of every class. Clearing a healthy patient is right, but it finds "
-    "no case.",
+    "You count right answers of every class. Clearing a healthy patient is right, but it finds no "
+    "case.",
+    {"has_it & flagged": "y_true == y_pred"},
 )
-def counts_right_answers(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
-    return np.sum(y_true == y_pred)
-
-
-@KNOWN.mistake(
+cases_found.mistake(
     "label-1-as-malignant",
-    "You always look for label 1, which in the biopsies means benign. Let `rare_label` say "
-    "which label to look for.",
+    "You always look for label 1, which in the biopsies means benign. Let `rare_label` say which "
+    "label to look for.",
+    {"has_it & flagged": "(y_true == 1) & (y_pred == 1)"},
 )
-def looks_for_one(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
-    return np.sum((y_true == 1) & (y_pred == 1))
-
-
-@KNOWN.mistake(
+cases_found.mistake(
     "rare-label-fixed-at-0",
     "You always look for label 0. That suits the biopsies, but other data name their rare class "
     "differently: use `rare_label`.",
+    {"has_it & flagged": "(y_true == 0) & (y_pred == 0)"},
 )
-def looks_for_zero(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
-    return np.sum((y_true == 0) & (y_pred == 0))
-
-
-@KNOWN.mistake(
+cases_found.mistake(
     "share-for-count",
     "That is the share of the rare cases found, their recall. Here we want the number of people.",
+    {"np.sum(has_it & flagged)": "np.mean(flagged[has_it])"},
 )
-def returns_recall(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
-    return np.mean(y_pred[y_true == rare_label] == rare_label)
-
-
-@KNOWN.mistake(
+cases_found.mistake(
     "lesson-number-as-constant",
     "You return the lab's count whatever the arguments are. Work it out from them.",
+    {"np.sum(has_it & flagged)": "59"},
 )
-def copies_the_lab(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
-    return 59
 
 
-@KNOWN.mistake(
-    "count-rebuilt-from-recall",
-    "You multiply the recall by the number of cases, and `int` drops the decimals. A computer "
-    "makes 49 * (1 / 49) slightly less than 1, so a case can get lost. Count them directly.",
-)
-def cuts_recall_times_cases(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
+@cases_found.mistake
+def count_rebuilt_from_recall(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
+    """You multiply the recall by the number of cases, and `int` drops the decimals. A computer
+    makes 49 * (1 / 49) slightly less than 1, so a case can get lost. Count them directly."""
     found = y_pred[y_true == rare_label] == rare_label
     return int(found.mean() * len(found)) if len(found) else 0
 
 
-@KNOWN.right
+@cases_found.right
 def with_a_loop(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
     return sum(1 for i in range(len(y_true)) if y_true[i] == y_pred[i] == rare_label)
 
 
-@KNOWN.right
+@cases_found.right
 def with_a_confusion_matrix(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
     return confusion_matrix(y_true == rare_label, y_pred == rare_label, labels=[False, True])[1, 1]

@@ -7,207 +7,186 @@ import numpy as np
 from sklearn.dummy import DummyRegressor
 from sklearn.metrics import mean_squared_error
 
-from autograder.checks import KnownAnswers, case
+from autograder.checks import exercise
 from solutions.patients.data import Floats, progression_test, progression_train
 
-
-def mse(y_true: Floats, y_pred: Floats | float) -> float:
-    # This may stand in for a student's version, which may have accepted a column or one number.
-    return float(np.mean((np.ravel(y_true) - np.ravel(y_pred)) ** 2))
-
-
-def mean_baseline_error(y_train: Floats, y_test: Floats) -> float:
-    return mse(y_test, float(np.mean(y_train)))
-
-
-def error_reduction(baseline_error: float, model_error: float) -> float:
-    return 1 - model_error / baseline_error
-
-
-MSE_CASES = [
-    case(np.array([1.0, 4.0, 7.0]), np.array([2.0, 4.0, 3.0])),
-    case(np.array([10, 20, 30, 40]), np.array([13, 18, 30, 47])),
-    case(np.array([-0.5, 0.25, 0.0, 1.5]), np.array([0.5, 0.5, -0.125, 1.0])),
-    # Integers on one side only, as when `mean_baseline_error` calls this function.
-    case(np.array([2, 5, 12, 7]), np.array([4.5, 4.5, 4.5, 4.5])),
-    case(np.array([2.5, 5.25, 12.0, 7.75]), np.array([4, 4, 9, 8])),
-    case(np.array([3.0, 8.0, 8.0, 1.0]), np.array([3.0, 8.0, 8.0, 1.0])),
-    # A small error shows rounding.
-    case(np.array([0.01, 0.04, 0.07]), np.array([0.02, 0.04, 0.03])),
-    case(progression_test, progression_train[:133], label="133 diabetes scores and poor guesses"),
-]
-MSE_KNOWN = KnownAnswers()
+errors = exercise(
+    "Errors and their baseline",
+    points=6,
+    hints=[
+        "Read “mean squared error” backwards: take the errors, square them, take the mean.",
+        "The baseline learns one number from `y_train` and predicts it for all of `y_test`. NumPy "
+        "can subtract one number from a whole array.",
+        "For the reduction, ask how much error is gone, and what share of the baseline's error "
+        "that is.",
+    ],
+)
 
 
-@MSE_KNOWN.mistake(
+# This may stand in for a student's version, which may have accepted a column or one number.
+@errors.function
+def mse(y_true: Floats, y_pred: Floats) -> np.floating:
+    """Return the mean squared error of the predictions."""
+    misses = np.ravel(y_true) - np.ravel(y_pred)
+    return np.mean(misses**2)
+
+
+mse.example([100.0, 150.0, 200.0], [110.0, 150.0, 180.0])
+mse.case([1.0, 4.0, 7.0], [2.0, 4.0, 3.0])
+mse.case([10, 20, 30, 40], [13, 18, 30, 47])
+mse.case([-0.5, 0.25, 0.0, 1.5], [0.5, 0.5, -0.125, 1.0])
+# Integers on one side only, as when `mean_baseline_error` calls this function.
+mse.case([2, 5, 12, 7], [4.5, 4.5, 4.5, 4.5])
+mse.case([2.5, 5.25, 12.0, 7.75], [4, 4, 9, 8])
+mse.case([3.0, 8.0, 8.0, 1.0], [3.0, 8.0, 8.0, 1.0])
+mse.case([0.01, 0.04, 0.07], [0.02, 0.04, 0.03])  # A small error shows rounding.
+mse.case(progression_test, progression_train[:133], label="133 diabetes scores and poor guesses")
+
+mse.mistake(
     "summed-error",
     "You add up the squares, so the error grows with the number of patients. Average them.",
+    {"np.mean": "np.sum"},
 )
-def summed(y_true: Floats, y_pred: Floats) -> Any:
-    return np.sum((y_true - y_pred) ** 2)
-
-
-@MSE_KNOWN.mistake(
+mse.mistake(
     "absolute-error",
     "You average the sizes of the misses. Square each miss first, so that big ones count for more.",
+    {"misses**2": "np.abs(misses)"},
 )
-def absolute(y_true: Floats, y_pred: Floats) -> Any:
-    return np.mean(np.abs(y_true - y_pred))
-
-
-@MSE_KNOWN.mistake(
-    "root-error", "That is the root of the mean squared error. Stop before the square root."
+mse.mistake(
+    "root-error",
+    "That is the root of the mean squared error. Stop before the square root.",
+    {"np.mean(misses**2)": "np.sqrt(np.mean(misses**2))"},
 )
-def root(y_true: Floats, y_pred: Floats) -> Any:
-    return np.sqrt(np.mean((y_true - y_pred) ** 2))
-
-
-@MSE_KNOWN.mistake(
+mse.mistake(
     "squared-after-averaging",
     "You average the misses and then square, so too high and too low cancel. Square first.",
+    {"np.mean(misses**2)": "np.mean(misses) ** 2"},
 )
-def squares_the_mean(y_true: Floats, y_pred: Floats) -> Any:
-    return np.mean(y_true - y_pred) ** 2
 
 
-@MSE_KNOWN.right
+@mse.right
 def with_scikit_learn(y_true: Floats, y_pred: Floats) -> Any:
     return mean_squared_error(y_true, y_pred)
 
 
-@MSE_KNOWN.right
+@mse.right
 def with_a_dot_product(y_true: Floats, y_pred: Floats) -> Any:
     misses = y_pred - y_true
     return misses @ misses / len(misses)
 
 
-BASELINE_CASES = [
-    case(np.array([1.0, 2.0, 9.0]), np.array([3.0, 8.0])),
-    # Whole numbers with a fractional mean: an integer array of predictions would cut it short.
-    case(np.array([1, 2, 4, 11]), np.array([2, 5, 12])),
-    case(np.array([-1.0, -2.0, -9.0, 1.5, 1.5]), np.array([3.0])),
-    case(np.array([5.0]), np.array([5.0, 5.0, 5.0, 5.0, 5.0])),
-    case(np.array([0.01, 0.02, 0.08, 0.02]), np.array([0.03, 0.06, 0.01])),
-    case(progression_train, progression_test, label="the lesson's diabetes scores"),
-]
-BASELINE_KNOWN = KnownAnswers()
+@errors.function
+def mean_baseline_error(y_train: Floats, y_test: Floats) -> float:
+    """Return the test MSE of always predicting the training mean."""
+    guesses = np.full(len(y_test), np.mean(y_train))
+    return mse(y_test, guesses)
 
 
-@BASELINE_KNOWN.mistake(
-    "mean-of-test-targets",
-    "Your baseline predicts the mean of the test targets, which no one knows in advance. Like "
-    "any model, it may learn from the training targets only.",
+mean_baseline_error.example(
+    [0, 1, 1, 8], [2, 6], advice="The prediction is the training mean, 2.5, decimals included."
 )
-def peeks_at_the_test_mean(y_train: Floats, y_test: Floats) -> Any:
-    return np.mean((y_test - y_test.mean()) ** 2)
+mean_baseline_error.case([1.0, 2.0, 9.0], [3.0, 8.0])
+# Whole numbers with a fractional mean: an integer array of predictions would cut it short.
+mean_baseline_error.case([1, 2, 4, 11], [2, 5, 12])
+mean_baseline_error.case([-1.0, -2.0, -9.0, 1.5, 1.5], [3.0])
+mean_baseline_error.case([5.0], [5.0, 5.0, 5.0, 5.0, 5.0])
+mean_baseline_error.case([0.01, 0.02, 0.08, 0.02], [0.03, 0.06, 0.01])
+mean_baseline_error.case(progression_train, progression_test, label="the lesson's diabetes scores")
 
-
-@BASELINE_KNOWN.mistake(
+mean_baseline_error.mistake(
+    "mean-of-test-targets",
+    "Your baseline predicts the mean of the test targets, which no one knows in advance. Like any "
+    "model, it may learn from the training targets only.",
+    {"np.mean(y_train)": "np.mean(y_test)"},
+)
+mean_baseline_error.mistake(
     "median-for-mean",
     "You predict the training median. Under squared error the best constant is the mean.",
+    {"np.mean": "np.median"},
 )
-def predicts_the_median(y_train: Floats, y_test: Floats) -> Any:
-    return np.mean((y_test - np.median(y_train)) ** 2)
-
-
-@BASELINE_KNOWN.mistake(
+mean_baseline_error.mistake(
     "scored-on-training-data",
     "You score the training mean on the training targets. Score it on the test targets.",
+    {"mse(y_test, guesses)": "np.var(y_train)"},
 )
-def scores_on_training(y_train: Floats, y_test: Floats) -> Any:
-    return np.var(y_train)
-
-
-@BASELINE_KNOWN.mistake(
+mean_baseline_error.mistake(
     "mean-cut-to-whole-number",
-    "When the targets are integers, your predictions are stored as integers too and the mean "
-    "loses its decimals. `np.full_like` does this, because it copies the array's type.",
+    "When the targets are integers, your predictions are stored as integers too and the mean loses "
+    "its decimals. `np.full_like` does this, because it copies the array's type.",
+    {"np.full(len(y_test)": "np.full_like(y_test"},
 )
-def fills_an_integer_array(y_train: Floats, y_test: Floats) -> Any:
-    return np.mean((y_test - np.full_like(y_test, y_train.mean())) ** 2)
-
-
-@BASELINE_KNOWN.mistake(
+mean_baseline_error.mistake(
     "global-for-argument",
     "You use the notebook's diabetes scores whatever is passed in. Use the arguments.",
+    {"mse(y_test, guesses)": "np.mean((progression_test - progression_train.mean()) ** 2)"},
 )
-def uses_the_notebooks_scores(y_train: Floats, y_test: Floats) -> Any:
-    return np.mean((progression_test - progression_train.mean()) ** 2)
 
 
-@BASELINE_KNOWN.right
+@mean_baseline_error.right
 def with_a_dummy(y_train: Floats, y_test: Floats) -> Any:
     dummy = DummyRegressor().fit(np.zeros((len(y_train), 1)), y_train)
     return mean_squared_error(y_test, dummy.predict(np.zeros((len(y_test), 1))))
 
 
-@BASELINE_KNOWN.right
+@mean_baseline_error.right
 def as_variance_plus_offset(y_train: Floats, y_test: Floats) -> Any:
     return y_test.var() + (y_test.mean() - y_train.mean()) ** 2
 
 
-REDUCTION_CASES = [
-    case(200.0, 150.0),
-    case(8.0, 10.0),
-    case(0.3, 0.1),
-    case(5076.0, 2827.0),
-    case(64.0, 64.0),
-    case(40.0, 0.0),
-    case(10.0, 45.0),
-    # A small reduction shows rounding.
-    case(360.0, 359.0),
-    case(0.0006, 0.0002),
-]
-REDUCTION_KNOWN = KnownAnswers()
+@errors.function
+def error_reduction(baseline_error: float, model_error: float) -> float:
+    """Return the share of the baseline's error that the model removes."""
+    return 1 - model_error / baseline_error
 
 
-@REDUCTION_KNOWN.mistake(
+error_reduction.example(50.0, 40.0, advice="The result is a share of the first error.")
+error_reduction.example(50.0, 75.0, advice="A worse model has a negative reduction.")
+error_reduction.case(200.0, 150.0)
+error_reduction.case(8.0, 10.0)
+error_reduction.case(0.3, 0.1)
+error_reduction.case(5076.0, 2827.0)
+error_reduction.case(64.0, 64.0)
+error_reduction.case(40.0, 0.0)
+error_reduction.case(10.0, 45.0)
+error_reduction.case(360.0, 359.0)  # A small reduction shows rounding.
+error_reduction.case(0.0006, 0.0002)
+
+error_reduction.mistake(
     "divided-by-model-error",
     "You measure the gain against the model's error. The baseline's error is the yardstick.",
+    {"1 - model_error / baseline_error": "(baseline_error - model_error) / model_error"},
 )
-def divides_by_the_model(baseline_error: float, model_error: float) -> Any:
-    return (baseline_error - model_error) / model_error
-
-
-@REDUCTION_KNOWN.mistake(
-    "percentage-for-share", "That is a percentage. Return a share, such as 0.25 for a quarter."
+error_reduction.mistake(
+    "percentage-for-share",
+    "That is a percentage. Return a share, such as 0.25 for a quarter.",
+    {"1 - ": "100 - 100 * "},
 )
-def in_percent(baseline_error: float, model_error: float) -> Any:
-    return 100 * (1 - model_error / baseline_error)
-
-
-@REDUCTION_KNOWN.mistake(
+error_reduction.mistake(
     "share-that-remains",
     "That is the share of the baseline's error that remains. We want the share that is gone.",
+    {"1 - ": ""},
 )
-def what_remains(baseline_error: float, model_error: float) -> Any:
-    return model_error / baseline_error
-
-
-@REDUCTION_KNOWN.mistake(
+error_reduction.mistake(
     "sign-dropped",
     "You report a model that is worse than the baseline as an improvement. Keep the sign.",
+    {"1 - model_error": "abs(baseline_error - model_error)"},
 )
-def always_positive(baseline_error: float, model_error: float) -> Any:
-    return abs(baseline_error - model_error) / baseline_error
 
 
-@REDUCTION_KNOWN.right
+@error_reduction.right
 def difference_first(baseline_error: float, model_error: float) -> Any:
     return (baseline_error - model_error) / baseline_error
 
 
-@REDUCTION_KNOWN.right
+@error_reduction.right
 def as_a_fraction(baseline_error: float, model_error: float) -> Any:
     return 1 - Fraction(model_error) / Fraction(baseline_error)
 
 
 SQUARED = "A miss has the same square in either direction."
 MISSES_REVERSED = "mse: np.ravel(y_true) - np.ravel(y_pred) -> np.ravel(y_pred) - np.ravel(y_true)"
-MSE_KNOWN.equivalent(MISSES_REVERSED, SQUARED)
-BASELINE_KNOWN.equivalent(MISSES_REVERSED, SQUARED)
-BASELINE_KNOWN.equivalent(
-    "mean_baseline_error: mse(y_test, float(np.mean(y_train)))"
-    " -> mse(float(np.mean(y_train)), y_test)",
-    SQUARED,
+mse.equivalent(MISSES_REVERSED, SQUARED)
+mean_baseline_error.equivalent(MISSES_REVERSED, SQUARED)
+mean_baseline_error.equivalent(
+    "mean_baseline_error: mse(y_test, guesses) -> mse(guesses, y_test)", SQUARED
 )

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks import KnownAnswers, Wrong, as_array
+from autograder.checks import Wrong, as_array, exercise
 from solutions.patients.data import Labels
 
 
@@ -37,42 +37,71 @@ def first(count: int, people: int = 100) -> list[int]:
     return [1] * count + [0] * (people - count)
 
 
-KNOWN = KnownAnswers()
-KNOWN.typed_mistake(
+ninety = exercise(
+    "Ninety percent accurate",
+    points=4,
+    hints=[
+        "How many errors does your test make? If it misses no one, what kind must they all be?",
+        "Flagging no one makes one error for each sick person. It has to make fewer errors than "
+        "your test does.",
+        "Put the sick people first in both lists. Then `flagged` goes on with its errors, and "
+        "zeros fill both lists up to 100.",
+    ],
+)
+town = ninety.own_example(
+    ["sick", "flagged"],
+    (first(4), first(14)),
+    verify,
+    about="One entry per person: 1 is yes and 0 is no.",
+    working="sick = [1] * 4 + [0] * 96\nflagged = [1] * 14 + [0] * 86",
+)
+
+
+@ninety.self_check
+def has_the_right_form(sick: Any, flagged: Any) -> None:
+    for name, value in ("sick", sick), ("flagged", flagged):
+        people = as_array(value, name, ndim=1)
+        if len(people) != 100:
+            raise Wrong(f"`{name}` should have 100 entries, but it has {len(people)}.")
+        if not np.isin(people, [0, 1]).all():
+            raise Wrong(f"Every entry of `{name}` should be 0 or 1.")
+
+
+town.mistake(
     (first(3), first(10)),
     "not-90-percent",
     "The two lists must agree on exactly 90 people. A flag on a sick person is not an error.",
 )
-KNOWN.typed_mistake(
+town.mistake(
     (first(1, people=20), first(3, people=20)),
     "not-100-people",
     "Each list needs one entry for each of the 100 people, in the same order.",
 )
-KNOWN.typed_mistake(
+town.mistake(
     (first(3), [0.9] * 100),
     "not-0-or-1",
     "Each entry is a yes or a no about one person: write 1 or 0.",
 )
-KNOWN.typed_mistake(
+town.mistake(
     (first(0), first(10)),
     "no-one-sick",
     "With no one to find, finding everyone is no achievement. Make at least one person sick.",
 )
-KNOWN.typed_mistake(
+town.mistake(
     (first(4), first(6)[::-1]),
     "sick-person-missed",
     "Wherever `sick` has a 1, `flagged` needs one too. The test's errors must be of another kind.",
 )
-KNOWN.typed_mistake(
+town.mistake(
     (first(10), first(20)),
     "baseline-ties",
     "That is a draw, and your test has to lose. Whom does flagging no one get wrong?",
 )
-KNOWN.typed_mistake(
+town.mistake(
     (first(30), first(40)),
     "baseline-loses",
     "Your test wins, because the illness is too common for doing nothing to look good.",
 )
-KNOWN.typed_right((first(1), first(11)))
-KNOWN.typed_right((first(9)[::-1], first(19)[::-1]))
-KNOWN.typed_right((np.arange(100) < 5, np.arange(100) < 15))
+town.right((first(1), first(11)))
+town.right((first(9)[::-1], first(19)[::-1]))
+town.right((np.arange(100) < 5, np.arange(100) < 15))

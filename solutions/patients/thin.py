@@ -4,109 +4,104 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks import KnownAnswers, case
+from autograder.checks import exercise
 from solutions.patients import data
 from solutions.patients.data import MALIGNANT, Labels, Rows
 
 
-def keep_rare(y_test: Labels, rare_label: Any, m: int) -> Rows:
-    rare = np.asarray(y_test) == rare_label
-    return np.flatnonzero(~rare | (np.cumsum(rare) <= m))
-
-
-CASES = [
-    case(np.array([0, 1, 0, 1, 1, 0]), 0, 2),
-    case(np.array([1, 0, 1, 1, 0, 1, 1]), 0, 0),
-    case(np.array([1, 1, 0, 1, 0, 1, 1]), 0, 5),
-    case(np.array([0, 1, 0, 0, 1, 1, 0, 0]), 1, 1),
-    case(np.array([4, 7, 2, 7, 4, 2, 7, 4, 2, 4]), 7, 2),
-    case(np.array(["ill", "well", "well", "ill", "well", "ill", "well"]), "ill", 1),
-    # No rare row, exactly one, exactly m, and no other row.
-    case(np.array([1, 1, 1, 1, 1, 1]), 0, 2),
-    case(np.array([1, 1, 0, 1, 1, 1]), 0, 1),
-    case(np.array([1, 0, 1, 0, 1, 0]), 0, 3),
-    case(np.array([3, 3, 3, 3, 3, 3]), 3, 2),
-    case(np.array([1, -1, 0, -1, 1, -1, 1]), -1, 1),
-    case(np.array(["chill", "ill", "chill", "ill", "ok", "chill", "ok"]), "ill", 1),
-    # A Python set does not keep a few large positions in order.
-    case(
-        np.repeat([0, 1, 0, 1, 0], [15, 1, 280, 1, 3]),
-        0,
-        2,
-        label="300 zeros and ones with m = 2, where the ones are at positions 15 and 296",
-    ),
-    case(data.y_test, MALIGNANT, 5, label="the test biopsies with m = 5"),
-]
-KNOWN = KnownAnswers()
-
-
-@KNOWN.mistake(
-    "positions-not-ascending",
-    "You keep the right rows, but the rare ones come after all the others. Return the positions "
-    "in ascending order.",
+@exercise(
+    "Make the disease rare",
+    points=5,
+    hints=[
+        "Walk down the rows with a tally of the rare ones met so far. When is a row dropped?",
+        "In a loop, `enumerate` gives each position with its label. Without one, "
+        "`np.flatnonzero(condition)` gives the positions where a condition holds.",
+        "Take the positions of the other rows and the first m positions of the rare rows, join "
+        "them, and sort.",
+    ],
 )
-def appends_the_rare(y_test: Labels, rare_label: Any, m: int) -> Any:
-    rare = np.flatnonzero(y_test == rare_label)
-    return np.concatenate([np.flatnonzero(y_test != rare_label), rare[:m]])
+def keep_rare(y_test: Labels, rare_label: Any, m: int) -> Rows:
+    """Return the ascending positions of the first m rare rows and of all the other rows."""
+    is_rare = np.asarray(y_test) == rare_label
+    kept = ~is_rare | (np.cumsum(is_rare) <= m)
+    return np.flatnonzero(kept)
 
 
-@KNOWN.mistake("last-m-rows", "You keep the last m rare rows. Keep the first m that you meet.")
-def keeps_the_last(y_test: Labels, rare_label: Any, m: int) -> Any:
+keep_rare.example([1, 0, 0, 1, 0, 1], 0, 2, advice="This is the worked example above.")
+keep_rare.example([1, 0, 0, 1, 0, 1], 0, 0, advice="With m = 0 no rare row stays.")
+keep_rare.example([1, 0, 0, 1, 0, 1], 0, 9, advice="With a large m every row stays.")
+keep_rare.example(["x", "y", "x", "z"], "x", 1)
+keep_rare.case([0, 1, 0, 1, 1, 0], 0, 2)
+keep_rare.case([1, 0, 1, 1, 0, 1, 1], 0, 0)
+keep_rare.case([1, 1, 0, 1, 0, 1, 1], 0, 5)
+keep_rare.case([0, 1, 0, 0, 1, 1, 0, 0], 1, 1)
+keep_rare.case([4, 7, 2, 7, 4, 2, 7, 4, 2, 4], 7, 2)
+keep_rare.case(["ill", "well", "well", "ill", "well", "ill", "well"], "ill", 1)
+# No rare row, exactly one, exactly m, and no other row.
+keep_rare.case([1, 1, 1, 1, 1, 1], 0, 2)
+keep_rare.case([1, 1, 0, 1, 1, 1], 0, 1)
+keep_rare.case([1, 0, 1, 0, 1, 0], 0, 3)
+keep_rare.case([3, 3, 3, 3, 3, 3], 3, 2)
+keep_rare.case([1, -1, 0, -1, 1, -1, 1], -1, 1)
+keep_rare.case(["chill", "ill", "chill", "ill", "ok", "chill", "ok"], "ill", 1)
+# A Python set does not keep a few large positions in order.
+SPARSE = np.repeat([0, 1, 0, 1, 0], [15, 1, 280, 1, 3])
+keep_rare.case(
+    SPARSE, 0, 2, label="300 zeros and ones with m = 2, where the ones are at positions 15 and 296"
+)
+keep_rare.case(data.y_test, MALIGNANT, 5, label="the test biopsies with m = 5")
+
+keep_rare.mistake(
+    "positions-not-ascending",
+    "You keep the right rows, but the rare ones come after all the others. Return the positions in "
+    "ascending order.",
+    {"np.flatnonzero(kept)": "np.r_[np.flatnonzero(~is_rare), np.flatnonzero(is_rare)[:m]]"},
+)
+
+
+@keep_rare.mistake
+def last_m_rows(y_test: Labels, rare_label: Any, m: int) -> Any:
+    """You keep the last m rare rows. Keep the first m that you meet."""
     rare = np.flatnonzero(y_test == rare_label)
     return np.sort(np.concatenate([np.flatnonzero(y_test != rare_label), rare[-m:]]))
 
 
-@KNOWN.mistake(
+keep_rare.mistake(
     "only-rare-rows",
     "You return the rare rows alone. All the rows of the other classes stay in the test set too.",
+    {"~is_rare |": "is_rare &"},
 )
-def drops_the_others(y_test: Labels, rare_label: Any, m: int) -> Any:
-    return np.flatnonzero(y_test == rare_label)[:m]
-
-
-@KNOWN.mistake(
+keep_rare.mistake(
     "mask-for-positions",
     "You return True or False for each row. Return the positions of the rows that are kept.",
+    {"np.flatnonzero(kept)": "kept"},
 )
-def returns_a_mask(y_test: Labels, rare_label: Any, m: int) -> Any:
-    return (y_test != rare_label) | (np.cumsum(y_test == rare_label) <= m)
-
-
-@KNOWN.mistake(
+keep_rare.mistake(
     "labels-for-positions",
-    "You return the labels of the kept rows. Return their positions, which can pick the same "
-    "rows out of X as well.",
+    "You return the labels of the kept rows. Return their positions, which can pick the same rows "
+    "out of X as well.",
+    {"np.flatnonzero(kept)": "y_test[kept]"},
 )
-def returns_labels(y_test: Labels, rare_label: Any, m: int) -> Any:
-    return y_test[(y_test != rare_label) | (np.cumsum(y_test == rare_label) <= m)]
-
-
-@KNOWN.mistake(
+keep_rare.mistake(
     "one-rare-row-short",
     "You stop one rare row too soon. The m-th rare row is the last to be kept.",
+    {"<= m": "< m"},
 )
-def stops_early(y_test: Labels, rare_label: Any, m: int) -> Any:
-    return np.flatnonzero((y_test != rare_label) | (np.cumsum(y_test == rare_label) < m))
-
-
-@KNOWN.mistake(
+keep_rare.mistake(
     "rare-label-fixed-at-0",
     "You always thin out label 0. Let `rare_label` say which class to thin.",
+    {"== rare_label": "== 0"},
 )
-def thins_zero(y_test: Labels, rare_label: Any, m: int) -> Any:
-    return np.flatnonzero((y_test != 0) | (np.cumsum(y_test == 0) <= m))
 
 
-@KNOWN.mistake(
-    "positions-in-set-order",
-    "You keep the right rows, but a set has no order, though small ones often look sorted. Sort "
-    "the positions before you return them.",
-)
-def lists_a_set(y_test: Labels, rare_label: Any, m: int) -> Any:
+@keep_rare.mistake
+def positions_in_set_order(y_test: Labels, rare_label: Any, m: int) -> Any:
+    """You keep the right rows, but a set has no order, though small ones often look sorted. Sort
+    the positions before you return them."""
     return list(set(range(len(y_test))) - set(np.flatnonzero(y_test == rare_label)[m:]))
 
 
-@KNOWN.right
+@keep_rare.right
 def with_a_loop(y_test: Labels, rare_label: Any, m: int) -> Any:
     kept = []
     for position, label in enumerate(y_test):
@@ -117,6 +112,6 @@ def with_a_loop(y_test: Labels, rare_label: Any, m: int) -> Any:
     return kept
 
 
-@KNOWN.right
+@keep_rare.right
 def by_deleting_the_surplus(y_test: Labels, rare_label: Any, m: int) -> Any:
     return np.delete(np.arange(len(y_test)), np.where(y_test == rare_label)[0][m:])

@@ -28,6 +28,10 @@ def blank(y):
     return np.zeros((len(y), 1))
 
 
+def mistake(reference, id):
+    return next(known.answer for known in reference.known.mistakes if known.id == id)
+
+
 def test_the_data_and_their_splits_have_the_lessons_sizes():
     assert data.X_biopsy.shape == (569, 10)
     assert np.bincount(data.y_biopsy).tolist() == [212, 357]
@@ -47,7 +51,8 @@ def test_the_table_of_baseline_and_rule(m, row):
 
 def test_the_baseline_wins_82_of_100_splits_and_ties_14():
     assert many_splits.baseline_wins(*BIOPSIES, 5, range(100)) == 82
-    assert many_splits.counts_ties(*BIOPSIES, 5, range(100)) == 96
+    counts_ties = mistake(many_splits.baseline_wins, "ties-counted-as-wins")
+    assert counts_ties(*BIOPSIES, 5, range(100)) == 96
 
 
 def test_guessing_on_the_biopsies():
@@ -59,13 +64,14 @@ def test_the_diabetes_errors_of_seed_1():
     assert (mean, bmi, full) == pytest.approx((5076, 4096, 2827), abs=0.5)
     assert mse.error_reduction(mean, bmi) == pytest.approx(0.193, abs=5e-4)
     assert mse.error_reduction(mean, full) == pytest.approx(0.443, abs=5e-4)
-    assert round(mse.peeks_at_the_test_mean(data.progression_train, data.progression_test)) == 5034
+    peeks = mistake(mse.mean_baseline_error, "mean-of-test-targets")
+    assert round(peeks(data.progression_train, data.progression_test)) == 5034
 
 
 def test_the_diabetes_errors_over_100_splits():
     summary = diabetes_splits.over_splits(*DIABETES, range(100))
     assert summary == pytest.approx((100, 100, 0.337, 0.485), abs=5e-4)
-    by_ratios = diabetes_splits.averages_the_reductions(*DIABETES, range(100))
+    by_ratios = mistake(diabetes_splits.over_splits, "mean-of-ratios")(*DIABETES, range(100))
     assert by_ratios[3] == pytest.approx(0.483, abs=5e-4)
 
 
@@ -123,15 +129,15 @@ def test_a_town_is_accepted_only_with_one_to_nine_sick_and_ten_false_alarms():
 
 
 def hidden_splits():
-    for case in compare.CASES:
+    for case in compare.compare_rule.part.cases:
         yield case.arguments
-    for case in many_splits.CASES:
+    for case in many_splits.baseline_wins.part.cases:
         X, y, m, seeds = case.arguments
         yield from ((X, y, seed, m) for seed in seeds)
 
 
 def test_no_hidden_case_depends_on_how_the_tree_breaks_a_tie():
-    fits = [case.arguments for case in rule.CASES]
+    fits = [(*case.arguments, case.probe.new) for case in rule.fit_rule.part.cases]
     for X, y, seed, _ in hidden_splits():
         train, test = data.split_rows(y, seed)
         fits.append((X[train], y[train], X[test]))
@@ -157,7 +163,7 @@ def spellings(right):
 
 def test_every_hidden_tie_is_a_tie_in_any_spelling():
     ties = 0
-    for case in many_splits.CASES:
+    for case in many_splits.baseline_wins.part.cases:
         X, y, m, seeds = case.arguments
         for seed in seeds:
             train, test = data.split_rows(y, seed)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import mean_squared_error
 
+from autograder.student import Wrong
 from solutions.patients import (
     compare,
     data,
@@ -99,30 +100,31 @@ def test_without_ipywidgets_the_lab_shows_still_pictures(released, shown, monkey
 
 
 @pytest.mark.parametrize(
-    ("self_check", "key", "reference"),
+    "reference",
     [
-        ("rule", rule, rule.fit_rule),
-        ("found", found, found.cases_found),
-        ("guessing", guessing, guessing.guessing_accuracy),
-        ("thin", thin, thin.keep_rare),
-        ("compare", compare, compare.compare_rule),
-        ("many_splits", many_splits, many_splits.baseline_wins),
-        ("three_errors", diabetes, diabetes.regression_errors),
-        ("diabetes_splits", diabetes_splits, diabetes_splits.over_splits),
+        rule.fit_rule,
+        found.cases_found,
+        guessing.guessing_accuracy,
+        thin.keep_rare,
+        compare.compare_rule,
+        many_splits.baseline_wins,
+        diabetes.regression_errors,
+        diabetes_splits.over_splits,
     ],
 )
-def test_a_self_check_passes_right_answers_and_no_constant(released, self_check, key, reference):
-    checks = released("checks")
-    for answer in reference, *key.KNOWN.alternatives:
-        getattr(checks, self_check)(answer)
-    with pytest.raises(checks.Wrong):
-        getattr(checks, self_check)(lambda *arguments: 2)
+def test_a_self_check_passes_right_answers_and_no_constant(released, reference):
+    self_check = released("checks").check._find(reference.exercise.id).test
+    for answer in reference, *reference.known.alternatives:
+        self_check(answer)
+    with pytest.raises(Wrong):
+        self_check(lambda *arguments: 2)
 
 
 def test_the_self_check_of_errors_passes_right_answers_and_not_the_test_mean(released):
-    checks = released("checks")
-    known = mse.MSE_KNOWN, mse.BASELINE_KNOWN, mse.REDUCTION_KNOWN
-    for answers in zip(*(part.alternatives for part in known), strict=True):
-        checks.squared_errors(*answers)
-    with pytest.raises(checks.Wrong):
-        checks.squared_errors(mse.mse, mse.peeks_at_the_test_mean, mse.error_reduction)
+    self_check = released("checks").check._find("mse").test
+    references = mse.mse, mse.mean_baseline_error, mse.error_reduction
+    for answers in zip(*(each.known.alternatives for each in references), strict=True):
+        self_check(*answers)
+    mistakes = {known.id: known.answer for known in mse.mean_baseline_error.known.mistakes}
+    with pytest.raises(Wrong):
+        self_check(mse.mse, mistakes["mean-of-test-targets"], mse.error_reduction)
