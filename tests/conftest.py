@@ -38,6 +38,12 @@ def verdict():
 
 
 @pytest.fixture(scope="session")
+def forecast():
+    with open_grader(Course.at(ROOT), "forecast") as grader:
+        yield grader
+
+
+@pytest.fixture(scope="session")
 def tiny(tmp_path_factory):
     """A ready Grader of the tiny course, with short limits."""
     limits = "c.Limits.exercise_seconds = 1\nc.Limits.memory_mb = 128\n"

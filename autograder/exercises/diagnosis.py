@@ -1,10 +1,12 @@
 """Names what is wrong with a function: a mistake that its author knows, or a general one."""
 
 import inspect
+import re
+import zlib
 from collections.abc import Mapping, Set
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
@@ -15,10 +17,44 @@ from autograder.student.values import Rules, is_same
 from .experiments import EXPERIMENTS, Experiment
 from .known import Case, Mistake
 from .patterns import Trial, pattern_in
+from .slips import Slip, slips_of
 from .workspace import Workspace, try_here
 
 if TYPE_CHECKING:
     from .functions import Function
+
+MOST_READINGS = 2  # if more slips than this fit an answer, then none of them says much
+# An error's id, a pattern in its text, and what it means.
+COMMON_ERRORS = [
+    (
+        "divides-by-zero",
+        "^ZeroDivisionError",
+        "Wherever it fails, it divides by zero. "
+        "Reread what should happen when there is nothing to divide by.",
+    ),
+    (
+        "undefined-name",
+        "^(Name|UnboundLocal)Error",
+        "It uses a name that has no value yet. Check the spelling, and the imports.",
+    ),
+    (
+        "array-in-an-if",
+        "truth value of .* is ambiguous",
+        "A whole array stands where one True or False is needed. "
+        "Use `&` and `|` in place of `and` and `or`, or else `.any()` or `.all()`.",
+    ),
+    (
+        "uses-none",
+        "'NoneType' object",
+        "It goes on to use the result of a call that returns nothing, "
+        "such as `.sort()` or one with `inplace=True`.",
+    ),
+    (
+        "shapes-differ",
+        "could not be broadcast|mismatch in its core",
+        "It combines two arrays whose shapes do not fit. Print both shapes.",
+    ),
+]
 
 
 class Diagnosis:
@@ -28,6 +64,7 @@ class Diagnosis:
         self.part = part
         self._mistaken: dict[tuple[Mistake, Case], Called] = {}
         self._altered: dict[tuple[Experiment, Case], tuple[Case, Any] | None] = {}
+        self._slipped: dict[tuple[Slip, Case, bool], Called | None] = {}
         self._swapped: dict[tuple[int, int, Case], Called] = {}
 
     def of(
@@ -58,7 +95,9 @@ class Diagnosis:
         theirs = self._mistaken[mistake, case]
         if isinstance(theirs, Raised):
             if isinstance(got, Raised) and got.kind == theirs.kind:
-                return got.kind != "Wrong" or got.message == theirs.message or not exactly
+                return (
+                    not got.kind.startswith("Wrong") or got.message == theirs.message or not exactly
+                )
             # Two spellings of one mistake seldom break alike on an input that neither foresaw.
             return not exactly and not shown
         if isinstance(got, Raised) or got.changed_arguments != theirs.changed_arguments:
@@ -71,26 +110,71 @@ class Diagnosis:
     ) -> Mistake | None:
         """Each of these is offered only if it holds on every case that failed."""
         failing = [case for case in results if case in failed]
-        trials = [
-            Trial(case.arguments, result.value, self.part.expected[case], case in failed)
-            for case, result in results.items()
-            if isinstance(result, Returned)
-        ]
+        faults = [self.part.fault(results[case], case) for case in failing]
+        ids = {getattr(fault, "mistake", None) for fault in faults}
+        if len(ids) == 1 and (id := ids.pop()) and not self.part.verify:
+            return Mistake(id, str(faults[0]), None)  # the message names the cause by itself
         has_values = all(isinstance(results[c], Returned) and c.probe.gives_values for c in failing)
         # With `verify`, the reference's result is only one of the right ones.
-        pattern = (
-            pattern_in(trials, self.part.rules) if has_values and not self.part.verify else None
-        )
+        pattern = self._pattern(results, failed) if has_values and not self.part.verify else None
         if pattern and pattern.id in ("no-return", "same-for-every-input"):
             return pattern
+        experiments = (self._confirms(each, failing, workspace) for each in EXPERIMENTS)
         return (
             self._unused_argument(workspace)
             or pattern
             or (self._swapped_arguments(results) if has_values else None)
-            or next(
-                filter(None, (self._confirms(e, failing, workspace) for e in EXPERIMENTS)), None
-            )
+            or self._slip(failing, results)
+            or next(filter(None, experiments), None)
+            or _common_error(faults)
         )
+
+    def _pattern(self, results: Mapping[Case, Called], failed: Set[Case]) -> Mistake | None:
+        trials = []
+        for case, result in results.items():
+            if isinstance(result, Returned):
+                got, expected = map(case.probe.values_in, (result.value, self.part.expected[case]))
+                trials.append(Trial(case.arguments, got, expected, case in failed))
+        return pattern_in(trials, self.part.rules)
+
+    @cached_property
+    def _slips(self) -> list[Slip]:
+        return slips_of(self.part.reference)
+
+    def _slip(self, failing: list[Case], results: Mapping[Case, Called]) -> Mistake | None:
+        """The one slip in the reference, or the first of a few, that gives just these results."""
+        # One group is enough: after a slip in `fit`, no two spellings of `predict` break alike.
+        ordered = [*failing, *(case for case in results if case not in failing)]
+        cases = [case for case in ordered if case.group == failing[0].group]
+        cases = cases if cases[1:] else ordered
+        alike = (s for s in self._slips if all(self._acts_as(s, c, results[c]) for c in cases))
+        words = list(dict.fromkeys(slip.words for slip in alike))
+        if len(cases) < 2 or not 0 < len(words) <= MOST_READINGS:
+            return None
+        either = ", or when ".join(words)
+        teaching = f"On every input tried, your code does what a right answer does when {either}."
+        return Mistake(f"slip-{zlib.crc32(either.encode()) % 10_000:04}", teaching, None)
+
+    def _acts_as(self, slip: Slip, case: Case, got: Called) -> bool:
+        for probe in case.probe.quick_then_full():
+            if (key := (slip, case, probe is case.probe)) not in self._slipped:
+                self._slipped[key] = self._try_slip(slip, replace(case, probe=probe))
+            if (theirs := self._slipped[key]) is None:
+                return False
+            if isinstance(theirs, Raised) or isinstance(got, Raised):
+                # Code can break in many ways, so only the very same error says anything.
+                errors = [(e.kind, e.message) for e in (theirs, got) if isinstance(e, Raised)]
+                if errors[1:] != errors[:1] or errors[0][0] in ("NameError", "TypeError"):
+                    return False
+            elif not case.probe.alike(got.value, theirs.value, self.part.rules):
+                return False
+        return True
+
+    def _try_slip(self, slip: Slip, case: Case) -> Called | None:
+        try:
+            return self.part.try_ours(slip.build(), case)
+        except Exception:  # it does not even compile
+            return None
 
     def _unused_argument(self, workspace: Workspace) -> Mistake | None:
         reference = self.part.reference
@@ -163,3 +247,10 @@ class Diagnosis:
                 if isinstance(ours, Returned) and keeps(ours.value):
                     return altered, ours.value
         return None
+
+
+def _common_error(faults: list[Any]) -> Mistake | None:
+    for id, pattern, teaching in COMMON_ERRORS:
+        if all(isinstance(fault, Raised) and re.search(pattern, str(fault)) for fault in faults):
+            return Mistake(id, teaching, None)
+    return None

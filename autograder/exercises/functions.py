@@ -11,7 +11,7 @@ from typing import Any
 
 from autograder.result import Outcome
 from autograder.sandbox import parcels
-from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped
+from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped, name_of_error
 from autograder.student.probes import CHANGED, describe_use
 from autograder.student.values import Rules, Wrong, kind_of, show, uncomparable
 from autograder.student.values.frames import has_table, without_tables
@@ -148,8 +148,8 @@ class Function(Part):
 
     def fault(self, result: Called | Stopped, case: Case, expected: Any = ...) -> Fault | None:
         if not isinstance(result, Returned):
-            if isinstance(result, Raised) and result.kind == "Wrong":
-                return Wrong(result.message)
+            if isinstance(result, Raised) and result.kind.partition(":")[0] == "Wrong":
+                return Wrong(result.message, result.kind.partition(":")[2] or None)
             return result
         expected = self.expected[case] if expected is ... else expected
         try:
@@ -160,7 +160,11 @@ class Function(Part):
                 case.probe.compare(result.value, expected, self.rules)
         except Wrong as wrong:
             return wrong
-        return Wrong(CHANGED) if self.keeps_arguments and result.changed_arguments else None
+        return (
+            Wrong(CHANGED, "changes-its-argument")
+            if self.keeps_arguments and result.changed_arguments
+            else None
+        )
 
     def describe(self, case: Case) -> str:
         if case.label:
@@ -191,7 +195,7 @@ class Function(Part):
         except Raised as raised:
             return raised
         except Wrong as wrong:
-            return Raised("Wrong", str(wrong))
+            return Raised(name_of_error(wrong), str(wrong))
         except (AttributeError, TypeError, ValueError, LookupError) as error:
             # `use` works with the reference, so what came back is the wrong kind of thing.
             return Raised(type(error).__name__, str(error))

@@ -102,6 +102,6 @@ class Part(ABC):
     ) -> Verdict:
         if mistake is None:
             return Verdict(outcome, evidence)
-        repeats = evidence.strip() == mistake.teaching
-        message = mistake.teaching if repeats else f"{mistake.teaching}\n{evidence}"
+        rest = evidence.strip().removesuffix(mistake.teaching).strip()  # it may say the same
+        message = f"{mistake.teaching}\n{rest}".strip()
         return Verdict(outcome, message, mistake.id)

@@ -149,6 +149,11 @@ def _has_other_labels(trial: Trial, same: Same) -> bool:
 
 
 def _is_another_type(trial: Trial, same: Same) -> bool:
+    with suppress(Wrong):  # it may be what a container holds that has the wrong type
+        pairs = [pair for _, *pair in _pairs(trial.got, trial.expected) if not same(*pair)]
+        if pairs and not has_table(trial.expected):
+            return all(_is_another_type(Trial((), a, b, True), same) for a, b in pairs)
+
     def bare(value: Any) -> Any:
         if isinstance(value, str):
             return float(value)
@@ -213,7 +218,7 @@ SHAPES: list[tuple[str, Callable[[Trial, Same], bool], str]] = [
     (
         "another-type",
         _is_another_type,
-        "has the right values, but is not the type that is asked for.",
+        "has the right values, but not in the type that is asked for.",
     ),
     ("entries-missing", _is_short, "is right as far as it goes, but something has been left out."),
     (

@@ -1,5 +1,6 @@
 """The parts whose answers are typed in: a number, a choice, or any other value."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
@@ -23,6 +24,18 @@ from .patterns import Trial, pattern_in
 from .workspace import Workspace
 
 FOUR_DECIMALS = 0.5e-4
+CLOSE_ENOUGH = 6e-4  # to a slip's result, for a number that was typed to three decimals
+SLIPS_IN_A_NUMBER: list[tuple[str, Callable[[float], float], str]] = [
+    ("rounded", lambda x: x, "That is close. Keep more decimals, all the way through."),
+    ("rounded", lambda x: round(x, 2), "That is close. Keep more decimals, all the way through."),
+    ("sign", lambda x: -x, "Check the sign."),
+    ("complement", lambda x: 1 - x, "That is the share of the opposite case."),
+    ("upside-down", lambda x: 1 / x, "Is a fraction upside down?"),
+    ("squared", lambda x: x * x, "Is a square root missing?"),
+    ("root", math.sqrt, "Is there a square root too many?"),
+    ("log-base", lambda x: x * math.log(2), "Check the base of a logarithm."),
+    ("log-base", lambda x: x / math.log(2), "Check the base of a logarithm."),
+]
 
 
 class Typed(Part):
@@ -89,14 +102,19 @@ class Number(Typed):
         return is_same(got, other, Rules(tolerance))
 
     def mistake_in(self, got: float) -> Mistake | None:
-        if not (known := super().mistake_in(got)) and abs(got) > 1:
-            teaching = "That looks like a percentage, which is not what is asked for."
-            return (
-                Mistake("percentage", teaching, got)
-                if self.same(got / 100, self.expected)
-                else None
+        if known := super().mistake_in(got):
+            return known
+        right, room = float(self.expected), Rules(max(CLOSE_ENOUGH, self.tolerance or 0))
+        # A simple number, or one that is allowed to be rough, is too easily hit by chance.
+        is_telling = round(right, 2) != right and abs(right) > 30 * (room.tolerance or 0)
+        if abs(got) > 1 and self.same(got / 100, right):
+            return Mistake(
+                "percentage", "That looks like a percentage, which is not asked for.", got
             )
-        return known
+        for id, formula, teaching in SLIPS_IN_A_NUMBER if is_telling else []:
+            if (id != "root" or right > 0) and is_same(got, formula(right), room):
+                return Mistake(id, teaching, got)
+        return None
 
     def form_check(self, write: Callable[[Any], str]) -> str:
         between = f", between={self.between}" if self.between else ""
@@ -137,7 +155,11 @@ class Choice(Typed):
         right = self.read(self.expected)
         slips = {m: self._picks(m.answer) ^ right for m in self.known.mistakes}
         found = [mistake for mistake, slip in slips.items() if slip <= got ^ right]
-        return max(found, key=lambda mistake: len(slips[mistake]), default=None)
+        if found:
+            return max(found, key=lambda mistake: len(slips[mistake]))
+        if got < right:
+            return Mistake("too-few", "What you picked is right, but it is not all.", got)
+        return Mistake("too-many", "You picked an option that does not belong.", got)
 
     def _picks(self, answer: Any) -> frozenset[str]:
         """A single option stands for being wrong about just that one."""

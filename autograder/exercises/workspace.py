@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
-from autograder.sandbox.outcomes import Call, Called, Raised, call_on_copy
+from autograder.sandbox.outcomes import Call, Called, Raised, call_on_copy, name_of_error
 from autograder.student.probes import Probe
 
 T = TypeVar("T")
@@ -48,4 +48,4 @@ def try_here(
         with warnings.catch_warnings(action="ignore"):
             return call_on_copy(function, arguments, probe, watch)
     except Exception as error:
-        return Raised(type(error).__name__, str(error))
+        return Raised(name_of_error(error), str(error))

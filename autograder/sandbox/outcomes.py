@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.student.probes import Probe, changed, run_on_copies
+from autograder.student.values import Wrong
 
 OUT_OF_MEMORY = 86  # the child's exit status after a MemoryError
 
@@ -41,6 +42,12 @@ class Returned:
 
 Called = Returned | Raised
 Call = tuple[Sequence[Any], Probe]  # the arguments, and how to try the function on them
+
+
+def name_of_error(error: BaseException) -> str:
+    """A probe's complaint keeps its mistake's id on the way to the judge, as `Wrong:<id>`."""
+    id = error.mistake if type(error) is Wrong else None
+    return type(error).__name__ + f":{id}" * bool(id)
 
 
 def call_on_copy(

@@ -16,7 +16,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from .outcomes import Raised
+from .outcomes import Raised, name_of_error
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b.*\b(install|update|upgrade)\b")
 SKIPPED_INSTALL = "Skipped: nothing is installed during grading."
@@ -184,7 +184,7 @@ class Shell(InteractiveShell):
         places = [
             (f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)
         ]
-        kind = type(error).__name__
+        kind = name_of_error(error)
         if isinstance(error, SyntaxError):
             places.append((error.filename or self.compile.current, error.lineno or 1))
             message = error.msg

@@ -24,6 +24,7 @@ from .values.scalars import ABSOLUTE, RELATIVE
 MOST_CASES, MOST_MEASURES, RISK_EACH = 25, 40, 1e-9
 FIRST_ENTRIES = 4
 QUANTILES = 20  # of each measure, kept for a self-check
+QUICK_COUNT, ROUGH_GAP = 60, 0.3  # for sifting mistakes, where no mark is at stake
 ABSENT = -1e300  # a measure that some of the results do not have
 UNREPEATABLE = "Two calls with the same `{}` gave different results. Draw all chance from it."
 
@@ -50,7 +51,7 @@ class Draws(Probe):
                 not is_same(self._draw(function, arguments, seed), row)
                 for seed, row in zip(seeds[:20], rows, strict=False)
             ):
-                raise Wrong(UNREPEATABLE.format(self.chance))
+                raise Wrong(UNREPEATABLE.format(self.chance), "not-repeatable")
         finally:
             random.setstate(states[0])
             np.random.set_state(states[1])
@@ -73,9 +74,10 @@ class Draws(Probe):
             sample = as_array(got[name], name, ndim=1, numeric=wanted.dtype.kind != "U")
             if len(sample) != self.count or sample.dtype.kind != wanted.dtype.kind:
                 raise Wrong(f"{name.capitalize()} is not the kind of value that is asked for.")
-            thinned = 1 / len(wanted) if len(wanted) < self.count else 0
+            thinned = 1 / QUANTILES if len(wanted) == QUANTILES else 0
             gap, level = _largest_gap(np.sort(sample), wanted)
-            if gap >= allowed_gap(self.count) + thinned:
+            is_rough = len(wanted) == QUICK_COUNT < self.count
+            if gap >= (ROUGH_GAP if is_rough else allowed_gap(self.count) + thinned):
                 raise Wrong(self._evidence(name, sample, wanted, level, rules))
 
     def _evidence(self, name: str, got: Any, wanted: Any, level: Any, rules: Rules) -> str:
@@ -102,6 +104,9 @@ class Draws(Probe):
         except Wrong:
             return False
         return True
+
+    def quick_then_full(self) -> list[Probe]:
+        return [replace(self, count=QUICK_COUNT), self]
 
     def for_reference(self) -> Probe:
         return replace(self, first_seed=self.count)  # the bound needs independent samples
@@ -179,7 +184,9 @@ def _of_entries(entries: np.ndarray, what: str, ordered: bool) -> dict[str, Any]
     entries = entries.astype(float if is_numeric else str)
     ranked = np.sort(entries)
     steps = np.diff(ranked) > 1e-9 if is_numeric else ranked[1:] != ranked[:-1]
-    found: dict[str, Any] = {f"the number of different entries of {what}": 1 + int(steps.sum())}
+    # The first measure that differs is the one reported, so the plainest come first.
+    found: dict[str, Any] = {f"entry [0] of {what}": entries[0].item()} if ordered else {}
+    found[f"the number of different entries of {what}"] = 1 + int(steps.sum())
     for place, words in ((0, "smallest"), (len(entries) // 2, "middle"), (-1, "largest")):
         found[f"the {words} entry of {what}"] = ranked[place].item()
     if is_numeric:

@@ -33,7 +33,7 @@ class Predictions(Probe):
         except Exception as error:
             if type(error).__name__ == "NotFittedError":
                 raise Wrong(
-                    "The model has not been fitted. Call `fit` before you return it."
+                    "The model has not been fitted. Call `fit` before you return it.", "not-fitted"
                 ) from None
             raise
         # Any subclass of a step will do, and so will any way of naming the output's columns.
@@ -45,7 +45,10 @@ class Predictions(Probe):
         for name in self.steps:
             if not any(name in lineage for lineage in lineages):
                 has = ", ".join(f"`{str(each[0])[:60]}`" for each in lineages[:12] if each)
-                raise Wrong(f"The model should have a `{name}` step, but it is made of {has}.")
+                raise Wrong(
+                    f"The model should have a `{name}` step, but it is made of {has}.",
+                    "step-missing",
+                )
         compare(answers, expected[0], f"what the model's `{self.method}` gives", rules)
 
     def alike(self, first: Any, second: Any, rules: Rules) -> bool:
@@ -60,16 +63,24 @@ class Predictions(Probe):
         new = "<the same rows>" if self.new is None else show(self.new)
         return f"`{show_call(name, arguments, self.keywords)}{fitted}.{self.method}({new})`"
 
+    def values_in(self, result: Any) -> Any:
+        return result[0] if type(result) is tuple and result else result
+
     def for_self_check(self, expected: Any) -> Any:
         return expected[0], []
 
 
 def steps_of(model: Any) -> Iterator[Any]:
     """The estimators inside a Pipeline, a ColumnTransformer or a FeatureUnion, at any depth."""
+    if (chosen := getattr(model, "best_estimator_", None)) is not None:  # after a search
+        yield model
+        yield from steps_of(chosen)
+        return
     for holder in ("steps", "transformers", "transformer_list"):
         if isinstance(inner := getattr(model, holder, None), list):
             for entry in inner:
                 yield from steps_of(entry[1])
+            yield from steps_of(getattr(model, "remainder", None))
             return
     if model is not None and not isinstance(model, str):  # such as "passthrough"
         yield model
@@ -94,12 +105,18 @@ class Method(Probe):
             for name, value in self.lent.items():
                 setattr(model, name, value)
         elif self.call(model.fit, arguments) is not model and self.returns_self:
-            raise Wrong("`fit` should end with `return self`, so that calls can be chained.")
+            raise Wrong(
+                "`fit` should end with `return self`, so that calls can be chained.",
+                "fit-without-return",
+            )
         if self.name != "fit":
             return getattr(model, self.name)(*self.new)
         for name in self.learned:
             if not hasattr(model, name):
-                raise Wrong(f"After `fit`, the model should have the attribute `{name}`.")
+                raise Wrong(
+                    f"After `fit`, the model should have the attribute `{name}`.",
+                    "attribute-missing",
+                )
         return {name: getattr(model, name) for name in self.learned}
 
     def compare(self, got: Any, expected: Any, rules: Rules) -> None:

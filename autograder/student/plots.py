@@ -20,7 +20,7 @@ from .values import Rules, Wrong, compare, is_same, show
 PICTURE_PIXELS = 640  # along its longer side
 LABELS = {"xlabel": "label on its x axis", "ylabel": "label on its y axis", "title": "title"}
 MARKS = {
-    "lines": "line",
+    "lines": "data line",
     "levels": "horizontal line",
     "uprights": "vertical line",
     "images": "image",
@@ -45,7 +45,7 @@ class Drawing(Probe):
             figures = [getattr(first, "figure", None), *reversed(made())]
             figure = next((f for f in figures if isinstance(f, plt.Figure) and _is_used(f)), None)
             if figure is None:
-                raise Wrong("Nothing was drawn.")
+                raise Wrong("Nothing was drawn.", "nothing-drawn")
             return _picture(figure) if self.as_picture else read_figure(figure)
 
     def for_picture(self) -> Probe:
@@ -77,17 +77,24 @@ class Drawing(Probe):
     def _compare_panel(self, got: Any, wanted: Any, what: str, rules: Rules) -> None:
         start = what.capitalize()
         names = []
+        if wanted["points"] and got["lines"] and not (got["points"] or wanted["lines"]):
+            problem = f"{start} joins its points with a line. Draw them as separate points."
+            raise Wrong(problem, "points-joined")
         for kind, noun in MARKS.items():
             if len(got[kind]) != len(wanted[kind]):
                 count = _some(len(wanted[kind]), noun)
-                raise Wrong(f"{start} should have {count}, but it has {len(got[kind])}.")
+                raise Wrong(
+                    f"{start} should have {count}, but it has {len(got[kind])}.", f"count-of-{kind}"
+                )
             names += _match(got[kind], wanted[kind], f"{noun} in {what}", rules)
         for kind in ("points", "bars"):
             if len(got[kind]) != len(wanted[kind]):
                 count = _some(len(wanted[kind]), kind[:-1])
                 raise Wrong(f"{start} should have {count}, but it has {len(got[kind])}.")
         for point, right in zip(got["points"], wanted["points"], strict=True):
-            compare(point, right, f"a point of {what}", rules)
+            if not is_same(point, right, rules):
+                should = f"It should be at {show(right)}." if rules.reveal else ""
+                raise Wrong(f"Going from the left, {what} has a point at {show(point)}. {should}")
         _compare_bars(got["bars"], wanted["bars"], what, rules)
         for axis in "xy":
             compare(
@@ -95,12 +102,12 @@ class Drawing(Probe):
             )
         for key, words in LABELS.items():
             if wanted[key] and not got[key]:
-                raise Wrong(f"{start} needs a {words}.")
+                raise Wrong(f"{start} needs a {words}.", "label-missing")
         self._compare_words([(got[k], wanted[k], f"the {LABELS[k]}") for k in LABELS], start)
         if wanted["legend"]:
             if len(got["legend"]) < len(wanted["legend"]):
                 entries = _some(len(wanted["legend"]), "name")
-                raise Wrong(f"{start} needs a legend with {entries} in it.")
+                raise Wrong(f"{start} needs a legend with {entries} in it.", "legend-missing")
             self._compare_words([(*pair, "a name in its legend") for pair in names], start)
             have = {_plain(name) for name in got["legend"]}
             for name in wanted["legend"] if self.exact_labels else []:
@@ -113,7 +120,10 @@ class Drawing(Probe):
         for got, wanted, where in labels:
             is_anothers = _plain(got) in ours and "title" not in where
             if wanted and _plain(got) != _plain(wanted) and (self.exact_labels or is_anothers):
-                raise Wrong(f"{start} has {show(got)} as {where}, where it should have {wanted!r}.")
+                raise Wrong(
+                    f"{start} has {show(got)} as {where}, where it should have {wanted!r}.",
+                    "wrong-label",
+                )
 
 
 def _match(got: list[Any], wanted: list[Any], noun: str, rules: Rules) -> list[tuple[str, str]]:

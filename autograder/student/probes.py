@@ -57,6 +57,14 @@ class Probe:
         """Whether two wrong answers went wrong in the same way."""
         return is_same(first, second, rules)
 
+    def values_in(self, result: Any) -> Any:
+        """The part of a result in which to look for a pattern."""
+        return result
+
+    def quick_then_full(self) -> list["Probe"]:
+        """A slow probe may put a rougher one first, to sift many wrong answers quickly."""
+        return [self]
+
     def describe(self, name: str, arguments: Sequence[Any]) -> str:
         return f"`{show_call(name, arguments, self.keywords)}`"
 

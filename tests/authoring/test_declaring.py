@@ -44,9 +44,11 @@ USUAL = """class UsualRain:
     def __init__(self, factor=1.0): self.factor = factor
     def fit(self, X, y): {}; return self
     def predict(self, X): return [self.mean_ * {}] * len(X)"""
-NEIGHBOURS = """from sklearn import neighbors, pipeline, preprocessing
+NEIGHBOURS = """from sklearn import compose, neighbors, pipeline, preprocessing
 def fit_neighbours(X, y):
-    return pipeline.Pipeline([("s", preprocessing.{}()), ("k", neighbors.KNeighborsClassifier(3))])"""
+    ask = neighbors.KNeighborsClassifier(3)
+    return pipeline.Pipeline([("s", {}), ("k", ask)])"""
+REST = "compose.ColumnTransformer([], remainder=preprocessing.StandardScaler())"
 TYPED = """share, yearly, the_bar, leaks = {}
 week = pd.Series({{"dry": 4, "wet": 3}})
 def dry_share(wet): return 1 - wet"""
@@ -64,12 +66,18 @@ def dry_share(wet): return 1 - wet"""
             0,
             "The result of `predict` is",
         ),
-        ("model", NEIGHBOURS.format("StandardScaler") + ".fit(X, y)", 4, ""),
-        ("model", NEIGHBOURS.format("StandardScaler"), 0, "has not been fitted"),
-        ("model", NEIGHBOURS.format("RobustScaler") + ".fit(X, y)", 0, "a `StandardScaler` step"),
+        ("model", NEIGHBOURS.format("preprocessing.StandardScaler()") + ".fit(X, y)", 4, ""),
+        ("model", NEIGHBOURS.format(REST) + ".fit(X, y)", 4, ""),
+        ("model", NEIGHBOURS.format("preprocessing.StandardScaler()"), 0, "has not been fitted"),
+        (
+            "model",
+            NEIGHBOURS.format("preprocessing.RobustScaler()") + ".fit(X, y)",
+            0,
+            "a `StandardScaler` step",
+        ),
         (
             "spells",
-            "def longest_dry(mm):\n    return max(len(r) for r in ''.join('x '[d > 0] for d in mm).split())",
+            "def longest_dry(mm): return max(map(len, ''.join('x '[d > 0] for d in mm).split()))",
             2,
             "Not yet: no dry day",
         ),

@@ -1,5 +1,7 @@
 """Mistakes that are named though no author listed them, and some that must not be."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -31,6 +33,13 @@ def ends(x):
 
 def scaled(x, by):
     return x / by
+
+
+def nearest(x):
+    gaps = abs(x - x.mean())
+    while gaps.max() > 20:
+        gaps = gaps / 2
+    return x[gaps.argmin()] / 7
 
 
 def diagnosed(reference, cases, answer):
@@ -72,13 +81,20 @@ def diagnosed(reference, cases, answer):
             "relies-on-order",
             "",
         ),
+        (
+            nearest,
+            [*NUMBERS, case(np.array([-9, 1, 2, 4]))],
+            lambda x: max(x, key=lambda value: abs(value - np.mean(x))) / 7,
+            "slip",
+            "when `argmax` is used in place of `argmin`",
+        ),
         (lambda x: x.iloc[0], TABLES, lambda x: x[0], "label-for-position", ""),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_general_mistake_is_named(reference, cases, answer, mistake, words):
     verdict = diagnosed(reference, cases, answer)
-    assert verdict.mistake == mistake and words in verdict.message
+    assert re.sub(r"-\d{4}$", "", verdict.mistake) == mistake and words in verdict.message
 
 
 @pytest.mark.parametrize(

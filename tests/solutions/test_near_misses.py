@@ -316,6 +316,9 @@ def test_imprecision_that_passes_its_own_exercise_costs_nothing_later(
 
 
 def test_the_final_report_passes_on_only_what_the_earlier_exercises_tried(parts):
-    assert parts["final_report"].cases == parts["disagreements"].cases
+    def given(name):
+        return [[a.tolist() for a in case.arguments] for case in parts[name].cases]
+
+    assert all(case in given("disagreements") for case in given("final_report"))
     tried = {case.arguments for case in parts["mcnemar_p"].cases}
     assert set(parts["disagreements"].expected.values()) <= tried

@@ -38,15 +38,15 @@ def labelled(x="day", y="mm", names=("one", "two")):
     [
         (DAYS.plot, lambda: plt.plot(DAYS.index, DAYS.to_numpy()), ""),
         (MONTHS.plot, lambda: plt.plot(MONTHS.index, MONTHS.to_numpy()), ""),
-        (lambda: DAYS.shift(freq="D").plot(), DAYS.plot, "The x data of the line in the plot"),
+        (lambda: DAYS.shift(freq="D").plot(), DAYS.plot, "The x data of the data line in the plot"),
         (lambda: CITIES.sort_index().plot.bar(), lambda: plt.bar(CITIES.index, CITIES), ""),
         (BY_NUMBER.plot.bar, lambda: plt.bar(BY_NUMBER.index, BY_NUMBER), ""),
         (lambda: plt.bar(["a", "b"], CITIES), CITIES.plot.bar, "The length of the bar at 'a'"),
         (lambda: DAYS.plot.hist(bins=2), lambda: plt.hist(DAYS, bins=2), ""),
         (lambda: plt.hist(DAYS, bins=3), lambda: plt.hist(DAYS, bins=2), "should have 2 bars"),
         (lambda: plt.plot(X[::-1], Y[::-1], "ro"), lambda: plt.scatter(X, Y), ""),
-        (lambda: plt.scatter(Y, X), lambda: plt.scatter(X, Y), "of a point of the plot"),
-        (lambda: plt.plot(X, Y), lambda: plt.scatter(X, Y), "should have 0 lines"),
+        (lambda: plt.scatter(Y, X), lambda: plt.scatter(X, Y), "has a point at (3.0, 2.0)"),
+        (lambda: plt.plot(X, Y), lambda: plt.scatter(X, Y), "joins its points"),
         (lambda: plt.hlines(2, 0, 9), lambda: plt.axhline(2), ""),
         (
             lambda: (plt.figure(), plt.plot(X, Y), plt.show(), plt.close()),

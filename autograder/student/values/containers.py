@@ -254,6 +254,13 @@ class Members(Container):
         if extra:
             raise Wrong(f"{start(what)} holds {show(extra[0])}, which should not be there.")
 
+    def numbers(self, got: Any, expected: Any) -> tuple[np.ndarray, np.ndarray] | None:
+        self.require(got, "it")
+        wanted = _numeric(list(expected))
+        if wanted is None or wanted.ndim != 1:
+            return None
+        return np.sort(_shaped(list(got), wanted.shape, "it")), np.sort(wanted)
+
     def parts(self, value: Any) -> list[Any]:
         return [isinstance(value, frozenset), list(value)]
 

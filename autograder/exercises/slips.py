@@ -1,0 +1,223 @@
+"""The slips that students make, put into the reference one at a time, and each said in words.
+
+A wrong answer that behaves as one of these on every case has very likely made that slip.
+"""
+
+import ast
+import copy
+import itertools
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any
+
+from .mutants import ROUNDS, Original, changed, kin_of, places, read_original, replaced, slips
+
+MOST_SLIPS = 400
+MOST_ROUNDS = 300_000  # of all its loops together, after which a slip is taken to be endless
+LONGEST_QUOTE = 24  # characters of the reference: enough to point at, too few to copy from
+CONFUSED = [
+    ("log", "log2", "log10"),
+    ("mean", "nanmean", "median", "sum", "max", "first"),
+    ("count", "size", "nunique", "sum"),
+    ("nansum", "sum"),
+    ("nanmedian", "median"),
+    ("idxmax", "idxmin", "max", "argmax"),
+    ("argmin", "min"),
+    ("nlargest", "nsmallest", "head", "tail"),
+    ("loc", "iloc"),
+    ("ffill", "bfill"),
+    ("plot", "scatter", "bar"),
+    ("predict", "predict_proba"),
+    ("transform", "fit_transform"),
+    ("normal", "uniform"),
+    ("round", "int"),
+    ("set", "list"),
+    ("mean", "median", "most_frequent"),
+    ("left", "inner", "outer", "right"),
+    ("first", "last"),
+    ("min", "max"),
+]
+ADDED_KEYWORDS: dict[str, list[tuple[str, Any]]] = {
+    "enumerate": [("start", 1)],
+    "choice": [("replace", False)],
+    "sort_values": [("ascending", False)],
+    "sorted": [("reverse", True)],
+    **{name: [("ddof", 0), ("ddof", 1)] for name in ("std", "var")},
+    **{name: [("axis", 0), ("axis", 1)] for name in ("mean", "sum", "min", "max")},
+}
+SIGNS = {ast.Add: "an addition", ast.Sub: "a subtraction", ast.Mult: "a multiplication"}
+SIGNS |= {ast.Div: "a division", ast.Pow: "a power"}
+Found = Iterator[tuple[ast.AST, str]]
+
+
+class Slip:
+    def __init__(self, original: Original, tree: Any, node: ast.AST, slip: ast.AST, words: str):
+        self._original, self._change, self.words = original, (tree, node, slip), words
+
+    @cached_property
+    def _trees(self) -> list[Any]:
+        tree, node, slip = self._change
+        # Copied once more, since the slip shares nodes with the reference's own tree.
+        trees = [replaced(t, node, slip) if t is tree else t for t in self._original.trees]
+        return [_Bounded().visit(copy.deepcopy(each)) for each in trees]
+
+    def build(self) -> Callable[..., Any]:
+        """Afresh for each case, so that its loops are counted from zero."""
+        return self._original.rebuild(*self._trees)
+
+
+def slips_of(reference: Any) -> list[Slip]:
+    if (original := read_original(reference)) is None:
+        return []
+    found = []
+    for tree in original.trees:
+        kin = kin_of(tree)
+        names = [node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)]
+        texts = [
+            n.value for n, _ in places(tree) if isinstance(n, ast.Constant) and _is_word(n.value)
+        ]
+        for node, context in places(tree):
+            usual = ((s, _words(node, s, context)) for s in slips(node, kin, original.module))
+            for slip, words in itertools.chain(usual, _more_slips(node, names, texts)):
+                found += [Slip(original, tree, node, slip, words)] * bool(words)
+    return found[:MOST_SLIPS]
+
+
+def _more_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Found:
+    """Beyond those of the audit, where most of these would only be noise."""
+    match node:
+        case ast.Call(func=called, args=arguments, keywords=keywords):
+            name = _name(called)
+            if isinstance(called, ast.Attribute):
+                yield called.value, f"the `{name}` step is left out"
+            if arguments:
+                yield arguments[0], f"the `{name}` step is left out"
+                yield from _moved_outside(node)
+            for argument in arguments if arguments[1:] else []:
+                rest = [other for other in arguments if other is not argument]
+                yield changed(node, args=rest), _left_out(argument, f"an argument of `{name}`")
+            for keyword, value in ADDED_KEYWORDS.get(name, []):
+                if keyword not in [given.arg for given in keywords]:
+                    added = [*keywords, ast.keyword(keyword, ast.Constant(value))]
+                    yield changed(node, keywords=added), f"`{name}` is given `{keyword}={value}`"
+        case ast.BinOp(left=left, op=operator, right=right):
+            step = SIGNS.get(type(operator), "a step")
+            for kept in (left, right):
+                yield kept, _instead(kept, node) or f"{step} is left out"
+            if isinstance(operator, ast.Sub):
+                yield _call("abs", node), "a difference loses its sign, as with `abs`"
+            if isinstance(operator, ast.Pow):
+                yield _call("abs", left), "an absolute value is taken in place of a power"
+        case ast.BoolOp(values=values):
+            for kept in values:
+                yield kept, "a condition is left out"
+        case ast.IfExp(body=body, orelse=otherwise):
+            for kept in (body, otherwise):
+                yield kept, "a special case is not handled"
+        case ast.If(orelse=otherwise):
+            yield changed(node, test=ast.Constant(False)), "a special case is not handled"
+            yield changed(node, test=ast.Constant(True)), "a condition is left out"
+        case ast.comprehension(ifs=[_, *_]):
+            yield changed(node, ifs=[]), "a condition is left out"
+        case ast.Assign() | ast.AugAssign() | ast.Expr(value=ast.Call()):
+            name = next((_name(n.func) for n in ast.walk(node) if isinstance(n, ast.Call)), "")
+            yield ast.Pass(), f"the `{name}` step is left out" if name else "a step is left out"
+        case ast.List(elts=items, ctx=ast.Load()) if items[1:]:
+            for item in items:
+                rest = [other for other in items if other is not item]
+                yield changed(node, elts=rest), _left_out(item, "an entry of a list")
+        case ast.Subscript(value=whole, ctx=ast.Load()):
+            yield whole, _instead(whole, node) or "all is used, where only a part should be"
+        case ast.Attribute(attr=name):
+            for other in _confused(name):
+                yield changed(node, attr=other), f"`{other}` is used in place of `{name}`"
+        case ast.Name(id=name, ctx=ast.Load()):
+            for other in [*_confused(name), *(p for p in parameters if p not in (name, "self"))]:
+                yield changed(node, id=other), f"`{other}` is used in place of `{name}`"
+        case ast.Constant(value=text) if _is_word(text):
+            for other in dict.fromkeys([*_confused(str(text)), *texts[:6]]):
+                if other != text:
+                    yield ast.Constant(other), f"`{other!r}` is used in place of `{text!r}`"
+
+
+def _moved_outside(call: ast.Call) -> Found:
+    """As in `sum(x) ** 2` for `sum(x ** 2)`."""
+    inner = call.args[0]
+    if isinstance(inner, ast.BinOp) and isinstance(inner.op, ast.Pow):
+        first = changed(call, args=[inner.left, *call.args[1:]])
+        yield (
+            changed(inner, left=first),
+            f"the power is taken after `{_name(call.func)}`, not before",
+        )
+
+
+def _words(node: ast.AST, slip: ast.AST, context: ast.AST) -> str:
+    """For one of the audit's slips."""
+    if isinstance(node, ast.Call) and isinstance(slip, ast.Call) and slip.func is node.func:
+        dropped = [keyword for keyword in node.keywords if keyword not in slip.keywords]
+        if dropped:
+            return _left_out(dropped[0], f"`{dropped[0].arg}`")
+        return f"two arguments of `{_name(node.func)}` are swapped"
+    if isinstance(node, ast.Attribute) and isinstance(slip, ast.Attribute):
+        return f"`{slip.attr}` is used in place of `{node.attr}`"
+    if words := _instead(replaced(context, node, slip), context) or _instead(slip, node):
+        return words
+    if isinstance(node, ast.BinOp) and isinstance(slip, ast.BinOp) and slip.left is node.right:
+        return f"the two sides of {SIGNS.get(type(node.op), 'an operation')} are swapped"
+    if isinstance(node, ast.Call):
+        return f"the `{_name(node.func)}` step is left out"
+    signs = [_sign(each) for each in (slip, node)]
+    return "`{}` is used in place of `{}`".format(*signs) if all(signs) else ""
+
+
+def _sign(node: ast.AST) -> str:
+    blank = ast.Name("_")
+    if isinstance(node, ast.Compare):
+        return ast.unparse(ast.Compare(blank, node.ops, [blank] * len(node.ops))).strip("_ ")
+    if isinstance(node, ast.BinOp | ast.AugAssign):
+        return ast.unparse(ast.BinOp(blank, node.op, blank)).strip("_ ")
+    return (
+        ast.unparse(changed(node, values=[blank] * 2)).strip("_ ")
+        if type(node) is ast.BoolOp
+        else ""
+    )
+
+
+def _instead(slip: ast.AST, node: ast.AST) -> str:
+    wrong, right = ast.unparse(slip), ast.unparse(node)
+    is_short = max(len(wrong), len(right)) <= LONGEST_QUOTE and "\n" not in right
+    return f"`{wrong}` is used in place of `{right}`" if is_short else ""
+
+
+def _left_out(node: ast.AST, otherwise: str) -> str:
+    text = ast.unparse(node)
+    return f"{f'`{text}`' if len(text) <= LONGEST_QUOTE else otherwise} is left out"
+
+
+def _name(called: ast.AST) -> str:
+    return str(getattr(called, "attr", None) or getattr(called, "id", "a call"))
+
+
+def _call(name: str, argument: Any) -> ast.Call:
+    return ast.Call(ast.Name(name), [argument], [])
+
+
+def _confused(name: str) -> list[str]:
+    return list(
+        {other: None for group in CONFUSED if name in group for other in group if other != name}
+    )
+
+
+def _is_word(value: Any) -> bool:
+    return isinstance(value, str) and 0 < len(value) <= LONGEST_QUOTE and " " not in value
+
+
+class _Bounded(ast.NodeTransformer):
+    """Makes each loop count its rounds. A signal could not stop one in the service's threads."""
+
+    def visit_While(self, node: Any) -> ast.AST:
+        count = f"{ROUNDS}[0] += 1\nif {ROUNDS}[0] > {MOST_ROUNDS}: raise TimeoutError"
+        node.body = [*ast.parse(count).body, *node.body]
+        return self.generic_visit(node)
+
+    visit_For = visit_While
