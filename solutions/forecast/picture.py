@@ -1,0 +1,52 @@
+import pandas as pd
+from matplotlib.axes import Axes
+
+from autograder.checks import exercise
+from solutions.forecast.samples import dates
+
+HINTS = [
+    "`ax.plot(series, label=...)` draws a Series against its dates, in the order of its rows.",
+    "Call `sort_index()` on each Series first.",
+    "Finish with `ax.set_xlabel(...)`, `ax.set_ylabel(...)` and `ax.legend()`.",
+]
+picture = exercise("Draw the forecast", points=4, hints=HINTS, keeps_arguments=True)
+
+
+@picture.plot
+def plot_forecast(actual: pd.Series, forecast: pd.Series, ax: Axes) -> None:
+    """Draws both Series on `ax` as lines in date order, with axis labels and a legend."""
+    ax.plot(actual.sort_index(), label="what happened")
+    ax.plot(forecast.sort_index(), label="forecast")
+    ax.set_xlabel("day of the forecast")
+    ax.set_ylabel("tomorrow's high (°C)")
+    ax.legend()
+
+
+MARCH, GAPPED = dates("03-01", "03-02", "03-03"), dates("06-01", "06-02", "06-05")
+UNSORTED = dates("09-03", "09-01", "09-04", "09-02")
+
+plot_forecast.example(pd.Series([12.0, 9.0, 10.0], MARCH), pd.Series([10.0, 12.0, 9.0], MARCH))
+plot_forecast.case(pd.Series([21.0, 25.0, 18.0], GAPPED), pd.Series([19.5, 21.0, 22.0], GAPPED))
+plot_forecast.case(
+    pd.Series([17.0, 22.0, 15.0, 20.0], UNSORTED), pd.Series([19.0, 21.0, 18.0, 23.0], UNSORTED)
+)
+
+plot_forecast.mistake(
+    "unsorted",
+    "A line joins the rows in the order given, so it doubles back in time. Sort by date first.",
+    {"actual.sort_index()": "actual", "forecast.sort_index()": "forecast"},
+)
+plot_forecast.mistake(
+    "no-dates",
+    "The x axis counts rows. Put the dates on it, so that a missing day takes up room.",
+    {
+        "actual.sort_index()": "actual.sort_index().to_numpy()",
+        "forecast.sort_index()": "forecast.sort_index().to_numpy()",
+    },
+)
+
+
+@plot_forecast.right
+def with_pandas(actual: pd.Series, forecast: pd.Series, ax: Axes) -> Axes:
+    both = pd.DataFrame({"model": forecast, "truth": actual}).sort_index()
+    return both.plot(ax=ax, xlabel="date", ylabel="degrees", marker="o")

@@ -1,0 +1,87 @@
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from autograder.checks import exercise
+from solutions.forecast.samples import dates
+from solutions.forecast.tomorrow import next_day
+
+HINTS = [
+    "Start from `days.copy()`. The months are in `days.index.month`.",
+    "Call `next_day` before you drop any row: an incomplete day can still be someone's tomorrow.",
+    "`NaN > 0` is False. Keep tomorrow's rain as a number until after `dropna()`.",
+]
+
+
+@exercise("Build the table", points=6, hints=HINTS, keeps_arguments=True)
+def make_table(days: pd.DataFrame) -> pd.DataFrame:
+    """The complete rows, with new columns `wet`, `month`, `max_tomorrow` and `wet_tomorrow`."""
+    table = days.copy()
+    table["wet"] = days["precipitation"] > 0
+    table["month"] = days.index.month
+    table["max_tomorrow"] = next_day(days["temp_max"])
+    table["rain_tomorrow"] = next_day(days["precipitation"])
+    table = table.dropna().copy()
+    table["wet_tomorrow"] = table["rain_tomorrow"] > 0
+    return table.drop(columns="rain_tomorrow")
+
+
+def weather(rows: dict[str, Sequence[float]]) -> pd.DataFrame:
+    columns = ["precipitation", "temp_max", "temp_min", "wind"]
+    return pd.DataFrame(list(rows.values()), dates(*rows), columns, dtype=float)
+
+
+DRY, DAMP, STORMY = [0, 12, 5, 2], [0.3, 10, 6, 3], [18, 7, 4, 8]
+NO_RAIN_GAUGE, NO_HIGH, NO_WIND = [np.nan, 9, 3, 1], [2, np.nan, 1, 4], [0, 14, 8, np.nan]
+
+make_table.example(weather({"03-30": DRY, "03-31": STORMY, "04-01": DRY}))
+make_table.example(
+    weather({"03-01": DRY, "03-02": DAMP, "03-03": NO_RAIN_GAUGE}),
+    advice="Nobody knows whether 3 March was wet, so 2 March has to go too.",
+)
+make_table.case(weather({"2019-12-31": DAMP, "01-01": DRY}))
+make_table.case(weather({"05-01": DRY, "05-02": DAMP, "05-04": STORMY, "05-05": DRY}))
+make_table.case(weather({"07-03": DAMP, "07-01": STORMY, "07-02": DRY}))
+make_table.case(weather({"09-01": STORMY, "09-02": DRY, "09-03": NO_RAIN_GAUGE, "09-04": DAMP}))
+make_table.case(weather({"10-01": DAMP, "10-02": NO_WIND, "10-03": STORMY, "10-04": NO_HIGH}))
+
+make_table.mistake(
+    "unknown-taken-as-dry",
+    "`NaN > 0` is False, so unknown rain became a dry day. Drop those rows before you compare.",
+    {'next_day(days["precipitation"])': 'next_day(days["precipitation"]) > 0'},
+)
+make_table.mistake(
+    "next-row",
+    "The next row is not always the next day. Use `next_day` for both targets.",
+    {
+        'next_day(days["temp_max"])': 'days["temp_max"].shift(-1)',
+        'next_day(days["precipitation"])': 'days["precipitation"].shift(-1)',
+    },
+)
+make_table.mistake(
+    "dropped-too-early",
+    "A day with no wind reading can still be a tomorrow. Look tomorrow up before you drop rows.",
+    {"table = days.copy()": "days = days.dropna(); table = days.copy()"},
+)
+make_table.mistake(
+    "incomplete-rows-kept",
+    "Drop each row in which a measurement or a target is unknown.",
+    {".dropna()": ""},
+)
+
+
+@make_table.right
+def row_by_row(days: pd.DataFrame) -> pd.DataFrame:
+    rows = {}
+    for date, today in days.dropna().sort_index().iterrows():
+        after = days.reindex([date + pd.Timedelta(days=1)]).iloc[0]
+        if after[["precipitation", "temp_max"]].notna().all():
+            rows[date] = {
+                "month": date.month,
+                "wet": int(today["precipitation"] > 0),
+                "wet_tomorrow": int(after["precipitation"] > 0),
+                "max_tomorrow": after["temp_max"],
+                **today,
+            }
+    return pd.DataFrame.from_dict(rows, orient="index")

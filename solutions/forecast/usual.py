@@ -1,0 +1,96 @@
+# mypy does not see the methods that a decorator adds to a class, such as `GroupMean.case`.
+# mypy: disable-error-code="attr-defined"
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from autograder.checks import exercise
+from solutions.forecast.samples import dates
+
+HINTS = [
+    "`y.groupby(X[self.column])` sorts the targets into groups. Their `mean()` skips NaN.",
+    "`X[self.column].map(self.means_)` looks up each row's group, and gives NaN for a new one.",
+    "`fillna` replaces NaN with a value of your choice.",
+]
+
+
+@exercise("A baseline of your own", points=6, hints=HINTS, keeps_arguments=True)
+class GroupMean:
+    """Predicts the mean training target of the rows that have the same value in `column`.
+
+    `fit` sets `means_`, a Series with each group's mean target, labelled by group,
+    and `overall_`, a number: the mean of all the targets.
+    """
+
+    def __init__(self, column: str = "month") -> None:
+        self.column = column
+
+    def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
+        self.means_ = y.groupby(X[self.column]).mean()
+        self.overall_ = y.mean()
+        return self
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        return X[self.column].map(self.means_).fillna(self.overall_).to_numpy()
+
+
+def rows(*days: str) -> pd.DataFrame:
+    return pd.DataFrame({"month": dates(*days).month}, dates(*days))
+
+
+WINTER = rows("01-10", "01-11", "02-10")
+UNSORTED = rows("07-04", "03-01", "07-01", "03-09", "07-02", "07-20")
+SKIES = pd.DataFrame({"month": [1, 1, 2, 2], "sky": ["grey", "blue", "grey", "grey"]})
+
+GroupMean.example(
+    WINTER, pd.Series([6.0, 8.0, 13.0], WINTER.index), new=rows("02-20", "01-20", "03-20")
+)
+GroupMean.case(WINTER, pd.Series([-2.0, 5.0, 9.0], WINTER.index), new=rows("01-30", "12-01"))
+GroupMean.case(
+    UNSORTED,
+    pd.Series([20.0, 9.0, 21.0, 12.0, np.nan, 31.0], UNSORTED.index),
+    new=rows("07-30", "03-30", "05-01", "07-29"),
+)
+GroupMean.case(
+    SKIES,
+    pd.Series([False, False, True, True]),
+    new=pd.DataFrame({"month": [2, 1, 1], "sky": ["blue", "grey", "pink"]}),
+    settings={"column": "sky"},
+)
+
+GroupMean.mistake(
+    "no-forecast-for-a-new-group",
+    "A group that `fit` never saw gets NaN. Answer `overall_` for it.",
+    {".fillna(self.overall_)": ""},
+)
+GroupMean.mistake(
+    "mean-of-the-means",
+    "`overall_` is the mean of all the targets. A mean of the groups' means favours small groups.",
+    {"y.mean()": "self.means_.mean()"},
+)
+GroupMean.mistake(
+    "always-by-month",
+    "Group by `self.column`, which is not always the month.",
+    {"(X[self.column])": '(X["month"])', "X[self.column].map": 'X["month"].map'},
+)
+GroupMean.mistake(
+    "missing-taken-as-zero",
+    "Skip a missing target. Counting it as 0 drags the means down.",
+    {"y.groupby": "y.fillna(0).groupby", "y.mean()": "y.fillna(0).mean()"},
+)
+
+
+@GroupMean.right
+class WithLoops:
+    def __init__(self, column: str = "month") -> None:
+        self.column = column
+
+    def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
+        groups = X[self.column]
+        self.means_ = pd.Series({group: y[groups == group].mean() for group in groups.unique()})
+        self.overall_ = float(np.nanmean(y))
+        return self
+
+    def predict(self, X: pd.DataFrame) -> list[float]:
+        return [self.means_.get(group, self.overall_) for group in X[self.column]]
