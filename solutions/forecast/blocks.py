@@ -37,7 +37,7 @@ resampled_gap.mistake(
 resampled_gap.mistake(
     "last-block-never-drawn",
     "The last day is never drawn. `rng.integers(k)` stops short of k, so add 1.",
-    {"n - block + 1": "max(n - block, 1)"},
+    {"n - block + 1": "n - block"},
 )
 resampled_gap.mistake(
     "not-cut-to-length",

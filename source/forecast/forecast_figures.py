@@ -79,7 +79,7 @@ def gaps(draws: Mapping[str, Mapping[int, Sequence[float]]]) -> None:
             label = f"blocks of {block}: 95% in {low:.2f} to {high:.2f}"
             axes.hist(leads, bins, linewidth=2, label=label, **look)
         axes.axvline(0, ymax=0.72, color="black", linestyle="--")
-        axes.set(title=f"over {baseline}", xlabel="gap (°C); the dashed line is no lead", yticks=[])
+        axes.set(title=f"against “{baseline}”", xlabel="mean gap (°C)", yticks=[])
         axes.spines["left"].set_visible(False)
         axes.margins(y=0.4)
         axes.legend(frameon=False, loc="upper left")
