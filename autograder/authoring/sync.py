@@ -114,12 +114,17 @@ def _prompt(id: str, title: str) -> Cell:
     return new_cell(f"about_{id}", f"## {title}\n\nComplete the cell below.", "markdown")
 
 
+def _is_unwritten(cell: Cell) -> bool:
+    placeholder = _prompt("", "")["source"][-1]
+    return _id(cell).startswith("about_") and "".join(cell["source"]).endswith(placeholder)
+
+
 def _without_removed(cells: list[Cell], declared: dict[str, Any], synced: Synced) -> Iterator[Cell]:
     ours = [_id(c).removesuffix("_check") for c in cells if WRITTEN_BY_SYNC in "".join(c["source"])]
     gone = [id for id in ours if id not in declared]
     synced.notes += [f"`{id}` is no longer declared, so its cells are removed." for id in gone]
     for cell in cells:
-        is_unwritten = "".join(cell["source"]).endswith(_prompt("", "")["source"][-1])
+        is_unwritten = _is_unwritten(cell)
         id = _id(cell).removeprefix("about_") if is_unwritten else _id(cell).removesuffix("_check")
         if id not in gone:
             yield cell
@@ -163,6 +168,8 @@ def _fill(
     markers, names = regions(course.config), set[str]()
     by_id = {_id(cell): cell for cell in cells}
     for cell in cells:
+        if _is_unwritten(cell):
+            synced.notes.append(f"The prompt in cell `{_id(cell)}` has not been written yet.")
         if exercise := declared.get(_id(cell)):
             with synced.problems.blaming(_where(exercise)):
                 if role_of(cell) != Role.ANSWER:

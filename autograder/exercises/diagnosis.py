@@ -23,7 +23,7 @@ from .workspace import Workspace, try_here
 if TYPE_CHECKING:
     from .functions import Function
 
-MOST_READINGS = 2  # if more slips than this fit an answer, then none of them says much
+MOST_READINGS = 3  # if more slips than this fit an answer, then none of them says much
 # An error's id, a pattern in its text, and what it means.
 COMMON_ERRORS = [
     (
@@ -123,7 +123,7 @@ class Diagnosis:
         return (
             self._unused_argument(workspace)
             or pattern
-            or (self._swapped_arguments(results) if has_values else None)
+            or (self._swapped_arguments(results) if has_values and failing[1:] else None)
             or self._slip(failing, results)
             or next(filter(None, experiments), None)
             or _common_error(faults)

@@ -129,9 +129,10 @@ def _rounded(decimals: int, numbers: np.ndarray, _: Any) -> np.ndarray:
 def _by_position(cases: Sequence[Numbers]) -> tuple[str, str] | None:
     """Patterns that need several numbers in each result."""
     wrong = [(a, b) for a, b, _ in cases if not close(a, b, None).all()]
-    if all(len(a) > 1 and close(a / a.sum(), b, None).all() for a, b in wrong):
+    is_repeated = len(wrong) > 1  # in one case, the total may equal some other number by chance
+    if is_repeated and all(len(a) > 1 and close(a / a.sum(), b, None).all() for a, b in wrong):
         return "not-normalised", "is in the right proportions, but should add up to 1."
-    if all(len(a) > 1 and close(a, b / b.sum(), None).all() for a, b in wrong):
+    if is_repeated and all(len(a) > 1 and close(a, b / b.sum(), None).all() for a, b in wrong):
         return "normalised", "is in the right proportions, but has been divided by its total."
     for step in (1, -1, 2, -2) if sum(len(a) for a, _ in wrong) > 5 else ():
         moved = [(a[step:], b[:-step]) if step > 0 else (a[:step], b[-step:]) for a, b in wrong]

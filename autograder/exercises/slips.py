@@ -6,6 +6,7 @@ A wrong answer that behaves as one of these on every case has very likely made t
 import ast
 import copy
 import itertools
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
@@ -25,7 +26,7 @@ CONFUSED = [
     ("argmin", "min"),
     ("nlargest", "nsmallest", "head", "tail"),
     ("loc", "iloc"),
-    ("ffill", "bfill"),
+    ("ffill", "bfill", "interpolate"),
     ("plot", "scatter", "bar"),
     ("predict", "predict_proba"),
     ("transform", "fit_transform"),
@@ -67,8 +68,9 @@ class Slip:
 
 
 def slips_of(reference: Any) -> list[Slip]:
-    if (original := read_original(reference)) is None:
-        return []
+    original = read_original(reference)
+    if original is None or "site-packages" in original.module.get("__file__", ""):
+        return []  # a student would learn nothing from a slip in a library's own code
     found = []
     for tree in original.trees:
         kin = kin_of(tree)
@@ -76,6 +78,8 @@ def slips_of(reference: Any) -> list[Slip]:
         texts = [
             n.value for n, _ in places(tree) if isinstance(n, ast.Constant) and _is_word(n.value)
         ]
+        for words, everywhere in _without_a_keyword(tree):
+            found.append(Slip(original, tree, tree, everywhere, words))
         for node, context in places(tree):
             usual = ((s, _words(node, s, context)) for s in slips(node, kin, original.module))
             for slip, words in itertools.chain(usual, _more_slips(node, names, texts)):
@@ -104,6 +108,12 @@ def _more_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Found
             step = SIGNS.get(type(operator), "a step")
             for kept in (left, right):
                 yield kept, _instead(kept, node) or f"{step} is left out"
+            if isinstance(left, ast.BinOp) and isinstance(operator, ast.Div | ast.Mult | ast.Pow):
+                loose = changed(left, right=changed(node, left=left.right))
+                yield loose, "a pair of brackets is left out"
+            if isinstance(right, ast.BinOp):
+                loose = changed(right, left=changed(node, right=right.left))
+                yield loose, "a pair of brackets is left out"
             if isinstance(operator, ast.Sub):
                 yield _call("abs", node), "a difference loses its sign, as with `abs`"
             if isinstance(operator, ast.Pow):
@@ -140,6 +150,16 @@ def _more_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Found
                     yield ast.Constant(other), f"`{other!r}` is used in place of `{text!r}`"
 
 
+def _without_a_keyword(tree: ast.AST) -> Iterator[tuple[str, ast.AST]]:
+    """Someone who leaves out `axis=0` tends to leave it out each time."""
+    keywords = Counter(ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.keyword))
+    for keyword in (k for k, count in keywords.items() if count > 1 and len(k) <= LONGEST_QUOTE):
+        for node in ast.walk(slip := copy.deepcopy(tree)):
+            if isinstance(node, ast.Call):
+                node.keywords = [kept for kept in node.keywords if ast.unparse(kept) != keyword]
+        yield f"`{keyword}` is left out", slip
+
+
 def _moved_outside(call: ast.Call) -> Found:
     """As in `sum(x) ** 2` for `sum(x ** 2)`."""
     inner = call.args[0]
@@ -153,6 +173,10 @@ def _moved_outside(call: ast.Call) -> Found:
 
 def _words(node: ast.AST, slip: ast.AST, context: ast.AST) -> str:
     """For one of the audit's slips."""
+    if isinstance(context, ast.Compare) and isinstance(context.ops[0], ast.Eq | ast.NotEq):
+        sides = [context.left, *context.comparators]
+        if any(isinstance(side, ast.Constant) and side.value == 0 for side in sides):
+            return "a special case is not handled"  # however the test for zero is spoiled
     if isinstance(node, ast.Call) and isinstance(slip, ast.Call) and slip.func is node.func:
         dropped = [keyword for keyword in node.keywords if keyword not in slip.keywords]
         if dropped:

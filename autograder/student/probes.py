@@ -105,13 +105,16 @@ def describe_use(name: str, arguments: Sequence[Any]) -> str:
 
 
 def changed(before: Sequence[Any], after: Sequence[Any]) -> bool:
-    """Whether a call changed its arguments. A model or a random generator is meant to change."""
-    return any(
-        not (type(old) is np.ndarray and old.dtype != object and np.array_equal(old, new))
-        and not uncomparable(old)
-        and not is_same(new, old, Rules(tolerance=0, ordered=True))
-        for old, new in zip(before, after, strict=True)
-    )
+    """Whether a call changed its arguments. A random generator is meant to change."""
+    return any(map(_has_changed, before, after))
+
+
+def _has_changed(old: Any, new: Any) -> bool:
+    if type(old) is np.ndarray and old.dtype != object and np.array_equal(old, new):
+        return False
+    if uncomparable(old):
+        return hasattr(old, "get_params") and vars(old).keys() != vars(new).keys()  # it was fitted
+    return not is_same(new, old, Rules(tolerance=0, ordered=True))
 
 
 def run_on_copies(

@@ -169,7 +169,7 @@ class SelfChecks:
             unsolved = [c for c in checks if c.run(_notebook()).state in ("waiting", "failed")]
             if not unsolved:
                 raise
-            titles = " and ".join(f"“{check.title}”" for check in unsolved)
+            titles = _listed([check.title for check in unsolved], "“{}”")
             advice = "Come back and run it again after that."
             display(Note("waiting", f"This cell needs your answer to {titles}", [advice]))
 
@@ -209,8 +209,8 @@ def _notebook() -> dict[str, Any]:
     return shell.user_ns if shell else vars(__import__("__main__"))
 
 
-def _listed(names: Sequence[str]) -> str:
-    *others, last = (f"`{name}`" for name in names)
+def _listed(names: Sequence[str], form: str = "`{}`") -> str:
+    *others, last = map(form.format, names)
     return f"{', '.join(others)} and {last}" if others else last
 
 

@@ -9,7 +9,7 @@ from autograder.course.settings import Course
 from autograder.exercises.functions import Function
 from autograder.exercises.typed import Number
 from autograder.loading.source import load_assignment
-from tests.support import ROOT
+from tests.support import ROOT, slow
 
 COURSE = Course.at(ROOT)
 PASS_MARK = 40
@@ -125,6 +125,7 @@ def parts(request):
     return [part for exercise in exercises for part in exercise.parts]
 
 
+@slow
 def test_the_real_cases_catch_every_wrong_mutant(parts):
     reports = [try_mutants(part) for part in parts if isinstance(part, Function)]
     assert reports and all(report.tried > report.equivalent for report in reports)

@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
+from sklearn.linear_model import LinearRegression
 
 from autograder.checks import case, function
 from autograder.exercises.workspace import Namespace
@@ -109,3 +111,20 @@ def test_a_general_mistake_is_named(reference, cases, answer, mistake, words):
 )
 def test_nothing_is_named_unless_it_holds_on_every_case(reference, cases, answer):
     assert diagnosed(reference, cases, answer).mistake is None
+
+
+def test_one_failed_case_does_not_make_a_boundary_into_swapped_arguments():
+    cases = [case(np.array([1, 2, 2, 3, 3]), 2), case(np.array([1, 3]), 2)]
+    verdict = diagnosed(
+        lambda x, t: abs(np.mean(x <= t) - 0.5), cases, lambda x, t: abs(np.mean(x < t) - 0.5)
+    )
+    assert verdict.mistake != "arguments-swapped"
+
+
+def test_fitting_an_estimator_that_was_given_changes_it():
+    def fitted(model):
+        return clone(model).fit([[0], [1]], [0, 2]).coef_
+
+    part = function("f", fitted, [case(LinearRegression())], keeps_arguments=True)
+    assert part.accepts(fitted)
+    assert not part.accepts(lambda model: model.fit([[0], [1]], [0, 2]).coef_)

@@ -185,7 +185,7 @@ def test_manual_marks_follow_a_renamed_notebook(course, tiny, autograder):
 def test_a_stray_notebook_in_the_source_stops_the_run(course, tiny, autograder, name):
     Work(tiny.assignment).submit(course, "ann")
     write_notebook(course / "source/sums" / name, tiny_cells())
-    assert f"{name} would count as part" in autograder("grade", "sums", expect=2).err
+    assert f"{name}: it would count as part" in autograder("grade", "sums", expect=2).err
 
 
 def test_a_folder_of_downloads_is_read_zip_by_zip(course, warm, autograder, right, wrong):
