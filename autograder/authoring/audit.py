@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from autograder.course.settings import Course
 from autograder.exercises.assignment import Assignment, Exercise
 from autograder.exercises.known import Mistake
 from autograder.exercises.parts import Part
-from autograder.grading.local import all_cores, run_jobs
+from autograder.grading.local import most_jobs, run_jobs
 from autograder.judge.grader import Grader
 from autograder.loading.synthetic import answer_texts, notebook_files
 from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
 from autograder.result import Outcome
 
+from .chains import chained_answers
 from .leaks import leaks, secret_lines
 from .mutants import try_mutants
 from .release import released_files
@@ -25,6 +27,7 @@ from .soundness import failed_self_checks, self_check_of, unsound_checks, worthl
 class Audit:
     mistakes: int = 0
     alternatives: int = 0
+    chains: int = 0
     mutants: int = 0
     equivalent_mutants: int = 0
     problems: list[str] = field(default_factory=list)
@@ -62,8 +65,12 @@ def audit(course: Course, grader: Grader) -> Audit:
         found.problems += leaks(secrets, {"feedback.html": page})
     found.problems += [f"{where}: {slip}" for where, slip in unsound_checks(grader)]
     # By number: a trial holds functions, which cannot be sent to a job.
-    for problems in run_jobs(grader, _run_trial, range(len(trials)), all_cores()):
+    for problems in run_jobs(grader, _run_trial, range(len(trials)), most_jobs(course.limits)):
         found.problems += problems
+    chains = range(len(list(chained_answers(assignment))))
+    for problems in run_jobs(grader, _run_chain, chains, most_jobs(course.limits)):
+        found.problems += problems
+    found.chains = len(chains)
     for part in (part for exercise in assignment.exercises for part in exercise.parts):
         report = try_mutants(part, _siblings(assignment, part))
         found.mutants += report.tried
@@ -83,6 +90,14 @@ def _trials(assignment: Assignment) -> Iterator[Trial]:
         for part in exercise.parts:
             yield from (Trial(exercise, part, m.answer, m) for m in part.known.mistakes)
             yield from (Trial(exercise, part, answer, None) for answer in part.known.alternatives)
+
+
+def _run_chain(grader: Grader, number: int) -> list[str]:
+    chain = next(islice(chained_answers(grader.assignment), number, None))
+    result = grader.grade("chain", notebook_files(grader.assignment, chain.texts())).result
+    lost = [part for e in result.exercises for part in e.parts if part.outcome != Outcome.RIGHT]
+    problems = [f"{chain.name} loses the marks of `{part.name}`: {part.message}" for part in lost]
+    return [f"{chain.name} is held: {result.reason}"] if result.held else problems
 
 
 def _run_trial(grader: Grader, number: int) -> list[str]:

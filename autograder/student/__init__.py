@@ -2,7 +2,16 @@
 
 from .notes import Note
 from .selfchecks import SelfChecks, expect_call
-from .values import Wrong, as_array, as_choice, as_choices, as_number, as_sequence, expect
+from .values import (
+    Wrong,
+    as_array,
+    as_choice,
+    as_choices,
+    as_number,
+    as_sequence,
+    as_typed_number,
+    expect,
+)
 
 __all__ = [
     "Note",
@@ -13,6 +22,7 @@ __all__ = [
     "as_choices",
     "as_number",
     "as_sequence",
+    "as_typed_number",
     "expect",
     "expect_call",
 ]

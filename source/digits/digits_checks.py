@@ -11,6 +11,7 @@ from autograder.student import as_array
 from autograder.student import as_choice
 from autograder.student import as_number
 from autograder.student import as_sequence
+from autograder.student import as_typed_number
 from autograder.student import expect
 from autograder.student import expect_call
 import digits_proofs
@@ -121,9 +122,9 @@ def _(derivation):
 
 @check.exercise('twice', 'One accuracy, two ways', hints=['Start from the number of validation images of class 2. How many of them are missed?', 'Every other image is right. In the formula, the nine perfect classes together contribute their combined share of the images.'], form_only=['right_images', 'by_counting', 'by_formula'])
 def _(right_images, by_counting, by_formula):
-    as_number(right_images, 'right_images')
-    as_number(by_counting, 'by_counting', between=(0, 1))
-    as_number(by_formula, 'by_formula', between=(0, 1))
+    as_typed_number(right_images, 'right_images')
+    as_typed_number(by_counting, 'by_counting', between=(0, 1))
+    as_typed_number(by_formula, 'by_formula', between=(0, 1))
     _is_a_count(right_images)
 
 @check.exercise('majority', 'The majority rule', hints=['`np.unique(y_train, return_counts=True)` gives the sorted labels and their counts.', '`np.argmax` gives the position of the first largest count. You want the label there.', 'For the score, get the label from `y_train`, then find the share of `y_val` equal to it.'])
@@ -146,13 +147,13 @@ def _(losing_train, losing_val):
 def _(balanced_accuracy, accuracy_p, accuracy_q, balanced_p, balanced_q, accuracy_prefers, balanced_prefers, break_even_share):
     expect_call(balanced_accuracy, [np.array([1.0, 0.5])], 0.75)
     expect_call(balanced_accuracy, [np.array([0.1, 0.2, 0.9])], 0.4, advice="There can be any number of classes.")
-    as_number(accuracy_p, 'accuracy_p', between=(0, 1))
-    as_number(accuracy_q, 'accuracy_q', between=(0, 1))
-    as_number(balanced_p, 'balanced_p', between=(0, 1))
-    as_number(balanced_q, 'balanced_q', between=(0, 1))
+    as_typed_number(accuracy_p, 'accuracy_p', between=(0, 1))
+    as_typed_number(accuracy_q, 'accuracy_q', between=(0, 1))
+    as_typed_number(balanced_p, 'balanced_p', between=(0, 1))
+    as_typed_number(balanced_q, 'balanced_q', between=(0, 1))
     as_choice(accuracy_prefers, 'accuracy_prefers', ['P', 'Q'])
     as_choice(balanced_prefers, 'balanced_prefers', ['P', 'Q'])
-    as_number(break_even_share, 'break_even_share', between=(0, 1))
+    as_typed_number(break_even_share, 'break_even_share', between=(0, 1))
 
 @check.exercise('logistic', 'The logistic baseline', hints=['There are three steps: fit, predict, score. Which images belong to each step?', 'Call `fit` with the training images and labels, and `predict` with the validation images.', 'Pass `y_val` and the predictions to your `accuracy` and `class_recalls`, and return both results. Do not name a variable `accuracy`: it would hide your function.'])
 def _(logistic_baseline):

@@ -4,7 +4,7 @@ Each kind of value is one class, which says how it is compared, shown, written a
 """
 
 from . import containers, frames, scalars  # noqa: F401  (importing a kind enters it in the table)
-from .readers import as_array, as_choice, as_choices, as_number, as_sequence
+from .readers import as_array, as_choice, as_choices, as_number, as_sequence, as_typed_number
 from .table import (
     Rules,
     Wrong,
@@ -27,6 +27,7 @@ __all__ = [
     "as_choices",
     "as_number",
     "as_sequence",
+    "as_typed_number",
     "compare",
     "expect",
     "is_same",

@@ -11,6 +11,12 @@ from .table import Wrong, kind_for, kind_of, plain, show, start, to_float
 
 NUMBERS = {int, float}
 LONGEST_LABEL = 100
+# A comma counts as a decimal mark unless it could be grouping thousands.
+NUMBER = r"(?:0,\d+|\d+,(?:\d\d?|\d{4,})|\d*\.?\d+(?:[eE][-+]?\d+)?)"
+WRITTEN_NUMBER = re.compile(rf"(?=.{{1,60}}$)([-+−]?{NUMBER})(?: */ *({NUMBER}))? *(%)?")
+AROUND_A_CHOICE = re.compile(
+    r"^(?:(?:the )?(?:answer|option|choice|model)\b[ :]*)?[(\[ ]*|[.:)\] ]*$", re.I
+)
 
 
 def unlabelled(value: Any) -> Any:
@@ -30,6 +36,16 @@ def as_number(value: Any, what: str, between: tuple[float, float] | None = None)
         low, high = between
         raise Wrong(f"{start(what)} should lie from {low:g} to {high:g}, but it is {show(value)}.")
     return number
+
+
+def as_typed_number(value: Any, what: str, between: tuple[float, float] | None = None) -> float:
+    """Worked out by hand, a number may also be written as `"95%"` or `"342 / 360"`."""
+    if isinstance(text := plain(value), str) and (match := WRITTEN_NUMBER.fullmatch(text.strip())):
+        number, below = (
+            float(piece.replace(",", ".").replace("−", "-")) for piece in match.groups("1")[:2]
+        )
+        value = number / below / (100 if match[3] else 1) if below else math.nan
+    return as_number(value, what, between)
 
 
 def as_sequence(value: Any, what: str, length: int) -> list[Any]:
@@ -62,11 +78,16 @@ def as_array(value: Any, what: str, ndim: int | None = None, numeric: bool = Tru
 
 
 def as_choice(value: Any, what: str, options: Sequence[str]) -> str:
-    """The option that the student picked, whatever its case and surrounding spaces."""
+    """The option that the student picked. `"b"`, `"B."`, `"(B)"` and `"Option B"` are alike."""
     value = plain(value)
-    for option in options:
-        if isinstance(value, str) and value.strip().casefold() == option.casefold():
-            return option
+    text = value[0] if isinstance(value, list) and len(value) == 1 else value
+    text = str(text) if type(text) in (int, bool) and abs(text) < 1e9 else text
+    for written in (
+        [text.strip(), AROUND_A_CHOICE.sub("", text.strip()[:200])] if isinstance(text, str) else []
+    ):
+        for option in options:
+            if written.casefold() == option.casefold():
+                return option
     listed = ", ".join(f'"{option}"' for option in options)
     raise Wrong(f"{start(what)} should be one of {listed}, but it is {kind_of(value)}.")
 
@@ -78,7 +99,8 @@ def as_choices(value: Any, what: str, options: Sequence[str]) -> frozenset[str]:
         is_one = value.strip().casefold() in map(str.casefold, options)
         value = [value] if is_one else re.split(r"\s*(?:[,;&]|\band\b)+\s*", value.strip())
         if all(len(option) == 1 for option in options):
-            value = [letter for piece in value for letter in piece if letter.isalnum()]
+            pieces = (AROUND_A_CHOICE.sub("", piece[:200]) for piece in value)
+            value = [letter for piece in pieces for letter in piece if letter.isalnum()]
     if not isinstance(value, list | tuple | set | frozenset | np.ndarray):
         raise Wrong(f"{start(what)} should be a list of options, but it is {kind_of(value)}.")
     return frozenset(as_choice(item, f"each entry of `{what}`", options) for item in value)
