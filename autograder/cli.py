@@ -7,7 +7,6 @@ import json
 import logging
 import os
 import sys
-import tempfile
 from collections.abc import Iterable
 from enum import StrEnum
 from importlib.util import find_spec
@@ -229,7 +228,7 @@ def export(
         say(f"Left out {who}: {why}", "yellow", terminal.err)
     if str(output) == "-":
         sys.stdout.buffer.write(exported.file.content)
-        return
+        raise typer.Exit(int(exported.is_early))
     output = output or course.folder("exports") / f"{assignment}-{to}{exported.file.suffix}"
     if template and output.resolve() == template.resolve():
         raise CourseError("That would overwrite the template. Choose another --output.")
@@ -239,6 +238,7 @@ def export(
         say(f"The feedback is in {os.path.relpath(output.parent / place)}")
     if exported.file.advice:
         say(exported.file.advice)
+    raise typer.Exit(int(exported.is_early))
 
 
 @app.command()
@@ -290,11 +290,12 @@ def _course() -> "Course":
 
 
 def _grade(run: "Run", paths: list[Path], as_json: bool, force: bool = False, **how: Any) -> int:
-    """Returns how many were held."""
+    """Returns how many have no score."""
     from autograder.grading.collect import collect
+    from autograder.sandbox.cleanup import scratch_folder
 
-    with tempfile.TemporaryDirectory(prefix="unpacked-") as scratch:
-        entrants = run.submit(collect(run.course, run.assignment, paths, Path(scratch)), force)
+    with scratch_folder() as scratch:
+        entrants = run.submit(collect(run.course, run.assignment, paths, scratch), force)
         entrants = entrants if paths else run.with_earlier(entrants)
         return _show(run.regrade(entrants, force, **how), len(entrants), as_json)
 
@@ -307,7 +308,7 @@ def _show(results: Iterable[Result], count: int, as_json: bool) -> int:
             print(json.dumps(result.to_json()), flush=True)
     if not as_json:
         summary.show()
-    return summary.held
+    return summary.held + summary.waiting
 
 
 def main() -> None:

@@ -162,7 +162,7 @@ def _scores(
 ) -> tuple[float | None, ...]:
     grades = [grade for notebook in entry.notebooks for grade in notebook.grades] if entry else []
     marked = any(g.auto_score is not None or g.manual_score is not None for g in grades)
-    if (standing and standing.result.held) or (handed_in and not marked):
+    if (standing and standing.total is None) or (handed_in and not marked):
         return None, None, None
     # A penalty from the course's own plugin stands. nbgrader's knows nothing of c.Policy.
     if standing and not (own_penalties and entry and entry.late_submission_penalty):

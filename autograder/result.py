@@ -17,6 +17,7 @@ class Outcome(StrEnum):
     UNANSWERED = "unanswered"
     ERROR = "error"
     TIMEOUT = "timeout"
+    WAITING = "waiting"  # its test is broken, so it has no mark yet
 
 
 class Status(StrEnum):
@@ -111,6 +112,15 @@ class Result:
     @property
     def held(self) -> bool:
         return self.status == Status.HELD
+
+    @property
+    def earned(self) -> float:
+        """The same as `score`, except that it has a value while an exercise is waiting."""
+        return round(sum(exercise.score for exercise in self.exercises), 4)
+
+    @property
+    def has_scores(self) -> bool:
+        return any(exercise.outcome != Outcome.WAITING for exercise in self.exercises)
 
     def to_json(self) -> dict[str, Any]:
         # Programs that read `grade --json` get the basis as one text too.

@@ -56,7 +56,8 @@ def show_audit(assignment: str, found: "Audit") -> None:
     say(f"{assignment}: {verdict}", "bold")
     say(
         f"  Tried the source, a blank, junk answers, {found.mistakes} known mistakes, "
-        f"{found.alternatives} other right answers and {found.mutants} mutants "
+        f"{found.alternatives} other right answers, {found.chains} chains of them and "
+        f"{found.mutants} mutants "
         f"({found.equivalent_mutants} declared equivalent), and searched for leaks."
     )
 
@@ -68,12 +69,13 @@ class Summary:
         self.everyone = class_size <= MOST_ROWS
         self.rows: list[tuple[str, str, str]] = []
         self.scores: list[float] = []
-        self.held = 0
+        self.held = self.waiting = 0
         self.maximum = 0.0
 
     def add(self, result: Result) -> None:
         self.maximum = result.max_score
         self.held += result.held
+        self.waiting += result.score is None and not result.held
         if result.score is not None:
             self.scores.append(result.score)
         if self.everyone or result.held or result.flags:
@@ -83,7 +85,8 @@ class Summary:
                 ", ".join(lost[:4]) + f" and {len(lost) - 4} more" * (len(lost) > 4)
             ] * bool(lost)
             remarks += [f"Flag: {flag}" for flag in result.flags]
-            score = "held" if result.score is None else f"{round(result.score, 2):g}"
+            score = f"{round(result.score, 2):g}" if result.score is not None else "waits"
+            score = "held" if result.held else score
             self.rows.append((result.student, score, "\n".join(remarks)))
 
     def show(self) -> None:
@@ -100,4 +103,5 @@ class Summary:
         if self.rows:
             out.print(table)
         mean = f" (mean {sum(self.scores) / len(self.scores):.1f})" if self.scores else ""
-        say(f"{len(self.scores)} graded{mean}, {self.held} held.", "bold")
+        waiting = f", {self.waiting} waiting for a broken test" * bool(self.waiting)
+        say(f"{len(self.scores)} graded{mean}, {self.held} held{waiting}.", "bold")

@@ -41,6 +41,7 @@ class InProcess(Namespace):
     ) -> None:
         self.notes: dict[str, list[str]] = {"warnings": [], "reached": [], "corrected": []}
         shell.user_ns.clear()
+        shell.forget_history()
         shell.init_user_ns()
         super().__init__(shell.user_ns)
         references = corrections.connect.args[0] if corrections else {}  # type: ignore[attr-defined]
@@ -59,7 +60,7 @@ class InProcess(Namespace):
 
     def run(self, code: Code, share_of_time: float = 1) -> Ran:
         with redirect_stdout(Stream(shell, "stdout")), redirect_stderr(Stream(shell, "stderr")):
-            shell.run(code.source, code.label, code.keep_going, room=100_000)
+            shell.run(code, room=100_000)
         outputs = [(kind, text) for kind, text in shell.outputs.collected()]
         return Ran(outputs, [read_raised(shell.describe(error)) for error in shell.errors])
 

@@ -1,9 +1,10 @@
 """Writing a course's files safely, whatever other threads and processes do meanwhile."""
 
 import logging
+import re
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 log = logging.getLogger("autograder")
@@ -14,8 +15,20 @@ def write_whole(path: Path, content: bytes | str) -> None:
     """A run that is killed leaves the old file or the new one, and never half of either."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = draft_of(path)
-    draft.write_bytes(content.encode() if isinstance(content, str) else content)
-    draft.replace(path)
+    try:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        draft.replace(path)
+    except OSError:
+        draft.unlink(missing_ok=True)
+        raise
+
+
+def ends_with(path: Path, pattern: bytes) -> bool:
+    """A quick way to notice a file of ours that is missing or has been cut short."""
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        file.seek(max(path.stat().st_size - 100, 0))
+        return bool(re.search(pattern + rb"\s*\Z", file.read()))
+    return False
 
 
 def draft_of(path: Path) -> Path:

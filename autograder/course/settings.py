@@ -2,7 +2,9 @@
 
 import difflib
 import json
-from contextlib import suppress
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
@@ -34,7 +36,8 @@ class Course:
         config = Config()
         if (folder / CONFIG).is_file():
             try:
-                config = PyFileConfigLoader(CONFIG, str(folder)).load_config()
+                with _beside(folder):
+                    config = PyFileConfigLoader(CONFIG, str(folder)).load_config()
             except Exception as error:
                 raise CourseError(f"{CONFIG} fails with {type(error).__name__}: {error}") from None
         course = cls((folder / config.CourseDirectory.get("root", ".")).resolve(), config)
@@ -137,6 +140,17 @@ class Course:
     def _setting(self, name: str, default: Any) -> Any:
         value = self.config.CourseDirectory.get(name, default)
         return value.get_value(default) if hasattr(value, "get_value") else value
+
+
+@contextmanager
+def _beside(folder: Path) -> Iterator[None]:
+    """A config may import a module that lies beside it, as it may under nbgrader."""
+    sys.path.append(str(folder))
+    try:
+        yield
+    finally:
+        with suppress(ValueError):
+            del sys.path[len(sys.path) - 1 - sys.path[::-1].index(str(folder))]
 
 
 def did_you_mean(word: str, known: list[str]) -> str:

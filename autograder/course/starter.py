@@ -15,6 +15,7 @@ __pycache__/
 # Students' work and marks
 /attempts/
 /autograded/
+/backups/
 /exports/
 /feedback/
 /gradebook.db*

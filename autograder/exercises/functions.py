@@ -101,7 +101,11 @@ class Function(Part):
         verdict = self._explain(faults, results, workspace) if shown else RIGHT
         if verdict.outcome == Outcome.UNANSWERED:
             return verdict
-        return replace(verdict, figure=self._picture(workspace, shown or self.cases[-1]))
+        ours = (getattr(result, "form", "") for result in self._reference_results.values())
+        pairs = zip((getattr(results[case], "form", "") for case in self.cases), ours, strict=True)
+        other_form = any(form not in ("", usual) for form, usual in pairs)
+        picture = self._picture(workspace, shown or self.cases[-1])
+        return replace(verdict, figure=picture, other_form=other_form)
 
     def accepts(self, function: Callable[..., Any]) -> bool:
         """Quicker than `judge`, since it stops at the first fault and explains nothing."""

@@ -22,6 +22,7 @@ class Verdict:
     share: float = 0.0
     figure: str = ""  # HTML of our own making, such as a typeset proof
     behaviour: str = ""
+    other_form: bool = False  # right, but with results of other types than the reference's
 
     @property
     def is_right(self) -> bool:

@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
 from autograder.result import Outcome
@@ -11,7 +12,7 @@ from autograder.student.values import (
     Wrong,
     as_choice,
     as_choices,
-    as_number,
+    as_typed_number,
     compare,
     is_same,
     show,
@@ -67,7 +68,8 @@ class Typed(Part):
         except Wrong as wrong:
             return Verdict(Outcome.WRONG, str(wrong))
         if any(self.same(got, right) for right in [self.expected, *self.known.alternatives]):
-            return RIGHT
+            is_converted = isinstance(value, str) and isinstance(got, float)
+            return replace(RIGHT, message=f"{show(value)} was read as {show(got)}." * is_converted)
         return self.diagnosed(self.mistake_in(got), self.problem(value))
 
     def mistake_in(self, got: Any) -> Mistake | None:
@@ -92,10 +94,16 @@ class Number(Typed):
         self.tolerance, self.between = tolerance, between
 
     def read(self, value: Any) -> float:
-        return as_number(value, self.label)
+        number = as_typed_number(value, self.label)
+        # Where a percentage is what is asked for, "95%" means 95.
+        is_percentage = isinstance(value, str) and "%" in value and abs(float(self.expected)) > 1
+        return 100 * number if is_percentage and not self.same(number, self.expected) else number
 
     def same(self, got: Any, other: Any) -> bool:
-        other, tolerance = float(other), self.tolerance
+        other, tolerance = (
+            self.read(other) if isinstance(other, str) else float(other),
+            self.tolerance,
+        )
         if tolerance is None:
             # To four decimals a tiny number is 0, so there two figures have to be right instead.
             tolerance = abs(other) / 20 if 1e-12 < abs(other) <= FOUR_DECIMALS else FOUR_DECIMALS
@@ -118,7 +126,7 @@ class Number(Typed):
 
     def form_check(self, write: Callable[[Any], str]) -> str:
         between = f", between={self.between}" if self.between else ""
-        return f"{write(as_number)}({self.label}, {self.label!r}{between})"
+        return f"{write(as_typed_number)}({self.label}, {self.label!r}{between})"
 
 
 class Choice(Typed):

@@ -8,12 +8,15 @@ from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.grading.plan import stale_results
+from autograder.records.attempts import Attempts
 from autograder.records.marks import MarkStore
 from autograder.records.roster import roster
+from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
+from autograder.result import Result, Status
 
 from . import blackboard, brightspace, canvas, moodle
-from .gradefile import Export, GradeFile
+from .gradefile import NOT_GRADED, Export, GradeFile
 from .plain_csv import plain_csv
 
 log = logging.getLogger("autograder")
@@ -29,6 +32,7 @@ WRITERS = {
 class Exported:
     file: GradeFile
     students: int
+    is_early: bool  # some work has been handed in, but not graded yet
     left_out: list[tuple[str, str]] = field(default_factory=list)
     feedback: dict[str, bytes] = field(default_factory=dict)  # by path, beside the grade file
 
@@ -42,7 +46,9 @@ def export_marks(
     course: Course, assignment: str, to: str, template: Path | None, column: str | None
 ) -> Exported:
     course.notebooks(assignment)
-    found = list(MarkStore(course, assignment).standings())
+    store = MarkStore(course, assignment)
+    found = list(store.standings())
+    store.back_up()
     if not found:
         raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
     stale = stale_results(course, assignment, (s.result for s in found if not s.result.held))
@@ -52,17 +58,38 @@ def export_marks(
             "Run `autograder grade %s` to bring them up to date.",
             *(count, assignment),
         )
+    graded, found = found, found + (early := _not_graded(course, assignment, found))
+    if early:
+        who = ", ".join(standing.result.student for standing in early[:10]) + ", ..." * (
+            len(early) > 10
+        )
+        log.warning(
+            "%d not graded yet: %s. Run `autograder grade %s`.", len(early), who, assignment
+        )
     if to == "csv":
         if template:
             raise CourseError("A template is an LMS's own export. Name that LMS with --to.")
-        return Exported(GradeFile(plain_csv(course, assignment, found).encode()), len(found))
+        file = GradeFile(plain_csv(course, assignment, found).encode())
+        return Exported(file, len(graded), bool(early))
     export = Export(
         to, assignment, found, roster(course), template, column, course.assignments, stale.by_choice
     )
     file = WRITERS[to](export)
-    pages = {standing.result.student: feedback_page(standing) for standing in found}
+    pages = {standing.result.student: feedback_page(standing) for standing in graded}
     if to == "moodle":
         feedback = {f"{assignment}-moodle-feedback.zip": moodle.feedback_zip(export, pages)}
     else:
         feedback = {f"{assignment}-feedback/{id}.html": page.encode() for id, page in pages.items()}
-    return Exported(file, export.written, export.left_out, feedback)
+    return Exported(file, export.written, bool(early), export.left_out, feedback)
+
+
+def _not_graded(course: Course, assignment: str, found: list[Standing]) -> list[Standing]:
+    """Those with an attempt but no result, as after a run that was killed."""
+    attempts, standings = Attempts(course, assignment), []
+    for student in sorted(set(attempts.students()) - {each.result.student for each in found}):
+        result = Result(
+            student, assignment, Status.HELD, NOT_GRADED, None, found[0].result.max_score
+        )
+        result.identity = next((a.identity for a in attempts.of(student)[::-1] if a.identity), {})
+        standings.append(Standing(result))
+    return standings

@@ -13,6 +13,7 @@ from autograder.records.roster import Student, plain_id
 from autograder.records.totals import Standing
 
 log = logging.getLogger("autograder")
+NOT_GRADED = "not graded yet"
 
 
 @dataclass(eq=False)
@@ -137,6 +138,10 @@ class Export:
         self.left_out += [(row.label, "not submitted") for row in rows if row not in claims]
 
     def _not_ready(self, standing: Standing) -> str | None:
+        if standing.result.reason == NOT_GRADED:
+            return NOT_GRADED
+        if standing.waiting:
+            return f"waiting for the broken test `{standing.waiting[0]}`"
         if standing.result.held:
             return f"held: {standing.result.reason}"
         if standing.result.student in self.stale:

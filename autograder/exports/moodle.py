@@ -46,7 +46,7 @@ def grade_file(export: Export) -> GradeFile:
 def feedback_zip(export: Export, pages: Mapping[str, str]) -> bytes:
     files = {}
     for student, row in export.rows.items():
-        if row.closed != SOMEONE_ELSE:
+        if row.closed != SOMEONE_ELSE and student in pages:
             name = re.sub(r"[\W_]+", " ", row.name).strip() or "Participant"
             files[f"{name}_{row.lms_id}_assignsubmission_file/feedback.html"] = pages[
                 student

@@ -6,6 +6,7 @@ from autograder.course.settings import Course
 from autograder.records.roster import Student, roster
 from autograder.records.totals import Standing
 
+from .gradefile import NOT_GRADED
 from .sheets import csv_text
 
 COLUMNS = ["student", "last_name", "first_name", "email", "status", "score", "max_score"]
@@ -28,7 +29,7 @@ def plain_csv(course: Course, assignment: str, standings: list[Standing]) -> str
     for standing in standings:
         result = standing.result
         row = rows[result.student] = {
-            "status": result.status,
+            "status": "not graded" if result.reason == NOT_GRADED else result.status,
             "score": result.score,
             "max_score": result.max_score,
             "submitted_at": result.submitted_at,
@@ -41,13 +42,14 @@ def plain_csv(course: Course, assignment: str, standings: list[Standing]) -> str
                 "score": round(sum(standing.exercises), 4),
                 "written_unmarked": standing.unmarked,
             }
+            row |= {"score": None} if standing.waiting else {}
             row |= {"days_late": standing.days_late, "late_penalty": standing.penalty}
             row |= {"total": standing.total, "max_total": standing.maximum}
         entries: list[Any] = [*result.exercises, *standing.written_answers]
         for entry, score in zip(entries, [*standing.exercises, *standing.written], strict=True):
             taken = several or entry.id in COLUMNS + REMARKS
             column = f"{entry.notebook}/{entry.id}" if taken else entry.id
-            marks[column], row[column] = None, score
+            marks[column], row[column] = None, None if entry.id in standing.waiting else score
     columns = [*COLUMNS, *marks, *REMARKS]
     table: list[list[Any]] = [columns]
     for id in sorted(students.keys() | rows.keys()):

@@ -7,6 +7,7 @@ from collections.abc import Generator, Iterable
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ from .local import AHEAD, in_order
 from .plan import Marked, Task, grade_task
 from .startup import open_grader
 
-PATIENCE = 30  # seconds, for the scheduler and for the first worker
+PATIENCE = 30  # seconds, for the scheduler, and for a worker while there is none
 LEAST_AHEAD = 64  # leaves work for workers that join later
 
 
@@ -85,12 +86,26 @@ def run_on_cluster(
                 packed = replace(task, entrant=replace(task.entrant, attempts=attempts))
                 return client.submit(_grade, station.name, _Parcel(packed), pure=False)
 
-            yield from in_order(submit, tasks, ahead)
+            yield from in_order(submit, tasks, ahead, partial(_result, client))
         except (KilledWorker, CancelledError, OSError) as error:
             raise CourseError(f"The cluster failed: {error}. Grade again to carry on.") from None
         finally:
             with suppress(Exception):
                 client.unregister_worker_plugin(station.name)
+
+
+def _result(client: Client, future: Any) -> Marked:
+    while True:
+        with suppress(TimeoutError):
+            return future.result(timeout=1)
+        if not client.nthreads():
+            try:
+                client.wait_for_workers(1, timeout=PATIENCE)
+            except TimeoutError:
+                raise CourseError(
+                    f"All the Dask workers have left, and none came in {PATIENCE} seconds. Start "
+                    "one, and grade again to carry on."
+                ) from None
 
 
 class _Parcel:

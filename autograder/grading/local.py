@@ -1,26 +1,44 @@
 """Spreads submissions over this machine's cores, and yields their results in order."""
 
 import gc
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
+
+import psutil
 
 from autograder.errors import CourseError
 from autograder.judge.grader import Grader
+from autograder.limits import MEGABYTE, Limits
 from autograder.sandbox.forks import forked_pool
 from autograder.sandbox.launcher import can_fork
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
+JOB_MB = 300  # before a student's code takes any
+MEMORY_QUOTAS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 AHEAD = 16  # tasks per job that may finish while a slow one keeps its place in the order
 _grader: Grader  # in a worker, inherited by fork with every reference result already computed
 
 
 def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Those that this process may use, by its affinity and its container's quota."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
+
+
+def most_jobs(limits: Limits) -> int:
+    """So that the machine never has to kill a child that keeps within its own limit."""
+    memory = [psutil.virtual_memory().total]
+    for quota in MEMORY_QUOTAS:
+        with suppress(OSError, ValueError):  # "max" where there is none
+            memory.append(int(Path(quota).read_text()))
+    return max(min(all_cores(), int(min(memory) / MEGABYTE // (JOB_MB + limits.memory_mb))), 1)
 
 
 def run_jobs(
@@ -45,15 +63,20 @@ def run_jobs(
         pool.shutdown(cancel_futures=True)
 
 
-def in_order(submit: Callable[[Task], Any], tasks: Iterable[Task], ahead: int) -> Iterator[Any]:
+def in_order(
+    submit: Callable[[Task], Any],
+    tasks: Iterable[Task],
+    ahead: int,
+    wait: Callable[[Any], Any] = Future.result,
+) -> Iterator[Any]:
     """Submits only so many tasks at a time, so that memory does not grow with the class."""
     waiting: deque[Future[Any]] = deque()
     for task in tasks:
         waiting.append(submit(task))
         if len(waiting) >= ahead:
-            yield waiting.popleft().result()
+            yield wait(waiting.popleft())
     while waiting:
-        yield waiting.popleft().result()
+        yield wait(waiting.popleft())
 
 
 def _start_worker(grader: Grader) -> None:

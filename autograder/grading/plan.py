@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import Course
 from autograder.errors import Held
-from autograder.records.attempts import Attempt, Attempts
+from autograder.records.attempts import Attempt, Attempts, Damaged
 from autograder.records.policy import Pick, Policy
 from autograder.result import Fingerprint, Result
 
@@ -52,6 +52,8 @@ class Task:
 
 def task_for(entrant: Entrant, policy: Policy, fingerprint: Fingerprint) -> Task:
     student, attempts = entrant.student, entrant.attempts
+    if lost_record := next((attempt.refused for attempt in attempts if not attempt.digest), None):
+        entrant = replace(entrant, conflict=lost_record)  # it may be the attempt that counts
     candidates, pick = policy.candidates(student, attempts)
     lost = [policy.share_lost(policy.days_late(student, a.time, a.late)) for a in candidates]
     rule = "best" if pick == "best" else policy.attempt
@@ -79,8 +81,10 @@ def grade_task(grader: "Grader", task: Task) -> Marked:
     def worth(place: int) -> tuple[bool, float, int]:
         result = tried[place].result
         # An attempt that we failed to grade might be the best, so it must not be passed over.
-        kept = -1 if result.score is None else result.score * (1 - task.shares_lost[place])
-        return not result.settled, kept, place
+        kept = -1 if result.held else result.earned * (1 - task.shares_lost[place])
+        # Nor may one whose total is waiting, for the same reason.
+        is_open = not result.settled or (not result.held and result.score is None)
+        return is_open, kept, place
 
     best = tried[max(range(len(tried)), key=worth)]
     if task.remark:
@@ -98,7 +102,7 @@ def _grade(grader: "Grader", task: Task, attempt: Attempt) -> Marked:
             raise Held(task.entrant.conflict)
         graded = grader.grade(task.entrant.student, attempt.read())
     except Held as held:
-        graded = grader.hold(task.entrant.student, str(held), settled=True)
+        graded = grader.hold(task.entrant.student, str(held), settled=not isinstance(held, Damaged))
     result = graded.result
     result.repairs[:0] = attempt.repairs
     result.digest, result.submitted_at = attempt.digest, attempt.time

@@ -1,6 +1,8 @@
 """Grading one assignment. The command line, nbgrader and the service all go through a Run."""
 
+import glob
 import logging
+import shutil
 import time
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, nullcontext
@@ -9,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from autograder.course.files import write_whole
+from autograder.course.files import ends_with, write_whole
 from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import Course
 from autograder.errors import CourseError
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from autograder.judge.grader import Grader
 
 log = logging.getLogger("autograder")
+NOTEBOOK_END = rb'"nbformat_minor": ?\d+\s*}'
 BATCH_SECONDS = 2  # the most work that a killed run has to do again
 
 
@@ -47,6 +50,10 @@ class Run:
         """Keep every other writer waiting until the end, and not only while a batch is stored."""
         if self.store:
             self._resources.enter_context(self.marks.locked())
+            if (running := self.marks.folder / ".running").exists():
+                self._remove_drafts()
+            running.touch()
+            self._resources.callback(running.unlink, missing_ok=True)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -109,6 +116,8 @@ class Run:
         scheduler: str | None = None,
     ) -> Iterator[Result]:
         """Each entrant's result, in order, once it is stored. One that is up to date is reused."""
+        if self.store:
+            self.marks.back_up()
         policy = Policy.of(self.course, self.assignment)
         tasks = {e.student: task_for(e, policy, self.fingerprint) for e in entrants}
         current = set() if force or not self.store else self._up_to_date(tasks)
@@ -120,6 +129,20 @@ class Run:
 
     def autograded(self, student: str, notebook: str) -> Path:
         return self.course.folder("autograded") / student / self.assignment / f"{notebook}.ipynb"
+
+    def _remove_drafts(self) -> None:
+        """The last run was killed, perhaps in the middle of writing a file."""
+        folder, name = self.course.folder, glob.escape(self.assignment)
+        for draft in [
+            *self.marks.folder.glob(".draft-*"),
+            *folder("attempts").glob(f"{name}/*/.draft-*"),
+            *(
+                p
+                for step in ("feedback", "autograded")
+                for p in folder(step).glob(f"*/{name}/.draft-*")
+            ),
+        ]:
+            shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
 
     def _grade_alone(self, student: str, attempt: Attempt) -> Marked:
         task = task_for(Entrant(student, [attempt]), Policy(), self.fingerprint)
@@ -133,12 +156,16 @@ class Run:
             for standing in self.marks.standings(tasks):
                 result, student = standing.result, standing.result.student
                 is_whole = result.held or (
-                    (student in recorded or not result.exercises)
-                    and all(self.autograded(student, name).exists() for name in self.notebooks)
+                    (student in recorded or not result.has_scores)
+                    and all(
+                        ends_with(self.autograded(student, name), NOTEBOOK_END)
+                        for name in self.notebooks
+                    )
                 )
                 if is_whole and result.settled and result.basis == tasks[student].basis:
                     current.add(student)
                     self._write_feedback(standing, only_if_stale=True)
+                    self._copy_receipts(result)
         return current
 
     def _marked(
@@ -146,9 +173,14 @@ class Run:
     ) -> Generator[Marked, None, None]:
         grader = self.grader  # on a cluster too: a broken course should stop here, and at once
         if scheduler is None:
-            from .local import all_cores, run_jobs
+            from .local import most_jobs, run_jobs
 
-            yield from run_jobs(grader, grade_task, tasks, min(jobs or all_cores(), len(tasks)))
+            yield from run_jobs(
+                grader,
+                grade_task,
+                tasks,
+                1 if len(tasks) == 1 else min(jobs or most_jobs(self.course.limits), len(tasks)),
+            )
             return
         if find_spec("distributed") is None:
             raise CourseError("--scheduler needs Dask. Install this package as '.[cluster]'.")
@@ -174,6 +206,7 @@ class Run:
         from autograder.records.cells import record_cells
 
         with self.marks.locked():
+            self.marks.refuse_if_lost()
             if not self._has_cells:
                 record_cells(self.course, self.grader.assignment)
                 self._has_cells = True
@@ -184,6 +217,7 @@ class Run:
             self.marks.record([result for result, _ in batch])
             for standing in self.marks.standings([result.student for result, _ in batch]):
                 self._write_feedback(standing)
+            self.marks.back_up()
 
     def _write_feedback(self, standing: Standing, only_if_stale: bool = False) -> None:
         student = standing.result.student
@@ -197,4 +231,6 @@ class Run:
             receipt = self.course.folder("submitted") / folder / name
             if receipt.is_file() and not receipt.is_symlink():
                 for step in ("feedback",) if result.held else ("feedback", "autograded"):
-                    write_whole(self.course.folder(step) / folder / name, receipt.read_bytes())
+                    copy, content = self.course.folder(step) / folder / name, receipt.read_bytes()
+                    if not copy.exists() or copy.read_bytes() != content:
+                        write_whole(copy, content)

@@ -1,6 +1,7 @@
 """Gets a Grader ready for one assignment, and proves it on the instructor's own answers."""
 
 import ast
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,8 @@ from autograder.sandbox.launcher import Sandbox
 
 if TYPE_CHECKING:
     from autograder.judge.grader import Grader
+
+log = logging.getLogger("autograder")
 
 
 @contextmanager
@@ -41,20 +44,24 @@ def open_grader(course: Course, name: str, noted: Problems | None = None) -> Ite
 
 def _rehearse(grader: "Grader", noted: Problems | None) -> None:
     """If right answers fail here, then the fault is ours, and no student may pay for it."""
+    from autograder.judge.plain_tests import ModelRuns
     from autograder.loading.synthetic import notebook_files
 
     problems = Problems() if noted is None else noted
-    result = grader.grade("the source", notebook_files(grader.assignment)).result
+    graded = grader.grade("the source", notebook_files(grader.assignment))
+    result, grader.model = graded.result, ModelRuns(graded.tests)
     if result.held:
         problems.append(f"The source of {result.assignment} cannot be graded: {result.reason}")
-    for marks in result.exercises:
+    for exercise, marks in zip(grader.assignment.exercises, result.exercises, strict=False):
+        where = f"{result.assignment}/{marks.notebook}.ipynb, cell `{marks.cell}`"
+        failure = f"{where}: the source's own answer fails this check"
         # An existing nbgrader course may leave out its model answers, or give them part marks.
-        broke = marks.outcome in (Outcome.ERROR, Outcome.TIMEOUT)
-        if marks.outcome != Outcome.RIGHT and (broke or not grader.assignment.is_plain):
-            problems.append(
-                f"{result.assignment}/{marks.notebook}.ipynb, cell `{marks.cell}`: the source's "
-                f"own answer fails this check, so no one can be graded.\n{marks.message}"
-            )
+        broke = marks.outcome in (Outcome.ERROR, Outcome.TIMEOUT) or not grader.assignment.is_plain
+        if marks.outcome != Outcome.RIGHT and (exercise.parts or (noted is not None and broke)):
+            problems.append(f"{failure}, so no one can be graded.\n{marks.message}")
+        elif exercise in grader.model.stale:
+            advice = "Until it is mended, the total of everyone who fails it waits."
+            log.warning("%s. %s\n%s", failure, advice, marks.message)
     if noted is None:
         problems.refuse()
 

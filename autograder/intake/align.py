@@ -1,5 +1,6 @@
 """Puts a student's cells back in the handout's order, whatever was copied, split, moved or lost."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
@@ -12,6 +13,7 @@ from .additions import added_code
 from .notebooks import Cell, Notebook
 
 MOST_PIECES = 6
+HIDDEN = re.compile(r"^[ \t#]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS", re.MULTILINE | re.DOTALL)
 MOST_REPARSED = 500_000  # characters, since each try at a join parses the pieces again
 
 
@@ -23,6 +25,7 @@ class Step:
     kind: str
     text: str
     own: bool  # written by the student
+    pictures: tuple[str, ...] = ()  # that the student pasted into it, as data URLs
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,11 @@ class _Aligner:
                 # What the student wrote into or just under a question is an answer to it.
                 self.added[following][:0] = self._additions(slot) + self.added.pop(slot, [])
                 self.pieces.pop(slot, None)
-            steps += self._steps(slot, steps)
+            found = self._steps(slot, steps)
+            steps += [
+                replace(s, kind="skipped") if s.slot and slot.is_skipped and s.kind == "code" else s
+                for s in found
+            ]
             steps += [_added(cell) for cell in self.added[slot]]
         return Aligned(self.handout, steps, list(dict.fromkeys(self.repairs)))
 
@@ -188,7 +195,7 @@ class _Aligner:
         if slot.role == Role.WRITTEN:
             return self._written(original)
         if slot.role == Role.FREE:
-            return [Step(slot, "code", c.text, not _untouched(c, slot)) for c in pieces]
+            return [Step(slot, _kind(c, "code"), c.text, not _untouched(c, slot)) for c in pieces]
         edits = [_added(cell) for cell in self._additions(slot)]
         as_given = [(cell.kind, lines_of(cell.text)) for cell in pieces]
         if slot.role != Role.PROSE and as_given != [("code", lines_of(slot.text))]:
@@ -197,10 +204,12 @@ class _Aligner:
 
     def _additions(self, slot: Slot) -> list[Cell]:
         """What is the student's own in each copy of a locked cell."""
-        given = set(lines_of(slot.text))
+        # Someone may hand in the source itself, whose hidden tests are not their own code either.
+        whole = slot.model if slot.role == Role.CHECK else slot.text
+        given = {*lines_of(slot.text), *lines_of(whole)}
         edited = [cell for cell in self.pieces[slot] if not given.issuperset(lines_of(cell.text))]
         own = [
-            added_code(cell.text, slot.text, self.answer_names)
+            added_code(HIDDEN.sub("", cell.text), whole, self.answer_names)
             if cell.kind == "code"
             else _without(given, cell.text)
             for cell in edited
@@ -241,11 +250,19 @@ class _Aligner:
         given = set(lines_of(slot.text))
         cells = [c for c in self.pieces[slot] + added if not given.issuperset(lines_of(c.text))]
         text = "\n\n".join(dict.fromkeys(cell.text for cell in cells))
-        return [Step(slot, "markdown", text, own=True) if text else stub]
+        return [Step(slot, "markdown", text, True, _pictures(*cells)) if text else stub]
 
 
 def _added(cell: Cell) -> Step:
-    return Step(None, cell.kind, cell.text, own=True)
+    return Step(None, _kind(cell, cell.kind), cell.text, True, _pictures(cell))
+
+
+def _kind(cell: Cell, kind: str) -> str:
+    return "skipped" if kind == "code" and cell.is_skipped else kind
+
+
+def _pictures(*cells: Cell) -> tuple[str, ...]:
+    return tuple({url: None for cell in cells for sign, url in cell.pictures if sign in cell.text})
 
 
 def _untouched(cell: Cell, slot: Slot | None) -> bool:

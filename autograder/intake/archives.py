@@ -1,11 +1,12 @@
 """Reads zip archives, refusing any that point outside themselves or pass the limits."""
 
+import math
 import re
 import stat
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -13,7 +14,8 @@ from autograder.errors import Held
 from autograder.limits import MEGABYTE
 
 UTF8_FLAG, ENCRYPTED_FLAG = 0x800, 0x1
-CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "venv", "node_modules"}
+CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "node_modules"}
+CLUTTER |= {"venv", "site-packages"}
 
 
 def is_clutter(path: str) -> bool:
@@ -26,25 +28,42 @@ def is_zip(name: str, start: bytes) -> bool:
     return suffix == ".zip" or (start.startswith(b"PK\x03\x04") and suffix in ("", ".ipynb"))
 
 
-def zip_members(
-    name: str, file: Path | IO[bytes], most_members: float, most_mb: float
-) -> Iterator[tuple[str, bytes]]:
-    """Each file's path and content. The whole listing is checked before the first is read."""
+@contextmanager
+def opened_zip(
+    name: str,
+    file: Path | IO[bytes],
+    most_members: float,
+    most_mb: float,
+    largest_mb: float = math.inf,
+) -> Iterator[tuple[zipfile.ZipFile, dict[zipfile.ZipInfo, str]]]:
+    """The archive, and each member's path. The whole listing is checked before anything is read.
+
+    Clutter is left out and not counted. Nor is a member above `largest_mb`, which must stay unread.
+    """
     try:
         with zipfile.ZipFile(file) as archive:
-            members = [m for m in archive.infolist() if not m.filename.endswith(("/", "\\"))]
+            files = [m for m in archive.infolist() if not m.filename.endswith(("/", "\\"))]
+            members = [m for m in files if not _is_only_clutter(m.filename.replace("\\", "/"))]
             if len(members) > most_members:
                 raise Held(f"{name} holds {len(members):,} files; the limit is {most_members:,}.")
             # zipfile stops at a member's declared size, so the sum cannot be understated.
-            if sum(member.file_size for member in members) > most_mb * MEGABYTE:
+            sizes = (m.file_size for m in members if m.file_size <= largest_mb * MEGABYTE)
+            if sum(sizes) > most_mb * MEGABYTE:
                 raise Held(f"{name} unpacks to more than the limit of {most_mb:g} MB.")
-            paths = [_safe_path(name, member) for member in members]
-            for path, member in zip(paths, members, strict=True):
-                if not is_clutter(path):
-                    with archive.open(member) as content:
-                        yield path, content.read(member.file_size + 1)
+            yield archive, {member: _safe_path(name, member) for member in members}
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError):
         raise Held(f"{name} is cut off or damaged. Make or download the zip again.") from None
+
+
+def zip_members(
+    name: str, file: IO[bytes], most_members: float, most_mb: float
+) -> dict[str, bytes]:
+    with opened_zip(name, file, most_members, most_mb) as (archive, paths):
+        return {path: archive.open(m).read(m.file_size + 1) for m, path in paths.items()}
+
+
+def _is_only_clutter(path: str) -> bool:
+    return is_clutter(path) and ".." not in path.split("/")  # which is refused, not passed over
 
 
 def _safe_path(name: str, member: zipfile.ZipInfo) -> str:
@@ -56,7 +75,7 @@ def _safe_path(name: str, member: zipfile.ZipInfo) -> str:
     path = path.replace("\\", "/")
     if re.match(r"/|[A-Za-z]:/", path) or ".." in path.split("/"):
         raise Held(f"{name} was refused: its member {path} points outside the archive.")
-    if stat.S_ISLNK(member.external_attr >> 16) and not is_clutter(path):
+    if stat.S_ISLNK(member.external_attr >> 16):
         raise Held(f"{name} was refused: its member {path} is a link, not a file.")
     if member.flag_bits & ENCRYPTED_FLAG:
         raise Held(f"{name} is protected by a password. Zip it again without one.")

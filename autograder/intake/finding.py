@@ -1,7 +1,9 @@
 """Works out who handed in which files, from notebooks, folders and archives."""
 
+import errno
 import os
 import re
+import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,9 +12,9 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.errors import CourseError, Held
-from autograder.limits import Limits
+from autograder.limits import MEGABYTE, Limits
 
-from .archives import is_clutter, is_zip, member_names, zip_members
+from .archives import is_clutter, is_zip, member_names, opened_zip
 from .downloads import names_a_sender, read_download
 from .text import decode
 
@@ -63,15 +65,23 @@ def files_in(folder: Path) -> dict[str, Path]:
 
 
 def unpack(archive: Path, into: Path, limits: Limits) -> Path:
-    folder = Path(tempfile.mkdtemp(dir=into))
-    for name, content in zip_members(
-        archive.name, archive, limits.archive_members, limits.archive_mb
-    ):
-        try:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
-        except OSError as error:
-            raise Held(f"{archive.name} could not be unpacked: {name}: {error.strerror}.") from None
+    folder, largest = Path(tempfile.mkdtemp(dir=into)), limits.submission_mb
+    listing = opened_zip(archive.name, archive, limits.archive_members, limits.archive_mb, largest)
+    with listing as (opened, paths):
+        for member, name in paths.items():
+            try:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                with (folder / name).open("wb") as file:
+                    if member.file_size > largest * MEGABYTE:
+                        # An empty file that is too long takes no room, and holds just its student.
+                        file.truncate(int(largest * MEGABYTE) + 1)
+                    else:
+                        shutil.copyfileobj(opened.open(member), file)
+            except OSError as error:
+                problem = CourseError if error.errno in (errno.ENOSPC, errno.EDQUOT) else Held
+                raise problem(
+                    f"{archive.name} could not be unpacked: {name}: {error.strerror}."
+                ) from None
     return folder
 
 

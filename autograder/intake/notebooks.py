@@ -8,9 +8,11 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
+from urllib.parse import quote
 
 from autograder.errors import Held
 from autograder.limits import MEGABYTE, Limits
+from autograder.notebook.handout import SKIP_TAG
 
 from .text import decode, printable
 
@@ -24,6 +26,7 @@ SUFFIXES = {
     **dict.fromkeys((".rar", ".7z", ".gz", ".tgz", ".tar"), "an archive that is not a zip"),
 }
 PASTED_PICTURE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{200,}")
+PICTURE_URL = re.compile(r"data:image/(?:png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=]+")
 
 
 class NotANotebook(Held):
@@ -37,6 +40,8 @@ class Cell:
     id: str | None = None
     grade_id: str | None = None
     was_given: bool = False  # a check or provided code, by its own label
+    is_skipped: bool = False  # by its tag
+    pictures: tuple[tuple[str, str], ...] = ()  # what stands for each in the text, and its data URL
 
 
 @dataclass(frozen=True)
@@ -122,6 +127,7 @@ def _read_cell(path: str, number: int, cell: Any, limits: Limits) -> Cell:
     if not isinstance(source, str):
         raise Held(f"Cell {number} of {path} is damaged. Open the notebook, and save it again.")
     kind = "code" if cell.get("cell_type", "code") == "code" else "markdown"
+    pictures = _pictures(source, _field(cell, "attachments", dict) or {}) if kind != "code" else ()
     if kind != "code":
         source = PASTED_PICTURE.sub("...", source)
     if len(source) > limits.cell_characters:
@@ -137,7 +143,23 @@ def _read_cell(path: str, number: int, cell: Any, limits: Limits) -> Cell:
         _field(cell, "id", str) or _field(metadata, "id", str),
         printable(_field(settings, "grade_id", str) or "") or None,
         bool(settings.get("grade") or settings.get("locked")) and not settings.get("solution"),
+        SKIP_TAG in (_field(metadata, "tags", list) or []),
+        pictures,
     )
+
+
+def _pictures(source: str, attachments: dict[str, Any]) -> tuple[tuple[str, str], ...]:
+    found = [(";base64,", match[0]) for match in PICTURE_URL.finditer(source)]
+    for name, bundle in attachments.items():
+        for kind, data in bundle.items() if isinstance(bundle, dict) else ():
+            url = f"data:{kind};base64," + "".join(
+                map(str, data if isinstance(data, list) else [data])
+            )
+            if PICTURE_URL.fullmatch(url := "".join(url.split())):
+                found += [
+                    (f"attachment:{spelled}", url) for spelled in (name, quote(printable(name)))
+                ]
+    return tuple(found)
 
 
 def _field(record: dict[str, Any], name: str, kind: type) -> Any:

@@ -88,7 +88,7 @@ def _unzip(
         try:
             if depth > ZIPS_WITHIN_ZIPS:
                 raise Held(f"{path} is inside too many other zips.")
-            members = dict(zip_members(path, io.BytesIO(files[path]), most_files, most_mb))
+            members = zip_members(path, io.BytesIO(files[path]), most_files, most_mb)
         except Held as problem:
             damaged.append(str(problem))
             del files[path]
@@ -167,5 +167,5 @@ def _choose(
     folder = PurePosixPath(notebook.path).parent
     for name, content in files.items():
         path = PurePosixPath(name)
-        if path.is_relative_to(folder) and path.suffix.lower() != ".ipynb":
+        if path.is_relative_to(folder) and name not in (other.path for other, _ in candidates):
             submission.files[str(path.relative_to(folder))] = content

@@ -1,7 +1,6 @@
 """Writes the notebook that formgrader shows the marker, and from which nbgrader reads marks."""
 
 import copy
-import html
 import re
 from itertools import groupby
 from typing import Any
@@ -11,10 +10,10 @@ from autograder.notebook.handout import Role, Slot
 from autograder.result import ExerciseResult, WrittenAnswer
 from autograder.sandbox.session import Ran
 
+from . import inert
 from .notebook_run import NotebookRun
 
 LOOK_ELSEWHERE = "Nothing here, but the student added cells elsewhere that may hold the answer."
-MARKUP = {ord(character): f"&#{ord(character)};" for character in "\n$\\`"}
 MARK_SCHEME = re.compile(
     r"^[^\n]*BEGIN MARK SCHEME[^\n]*\n(.*?)^[^\n]*END MARK SCHEME[^\n]*", re.M | re.S
 )
@@ -50,7 +49,8 @@ def _cell(slot: Slot | None, steps: list[Step]) -> dict[str, Any]:
     if steps[0].kind in ("code", "skipped"):
         return cell | {"cell_type": "code", "source": text, "execution_count": None, "outputs": []}
     if steps[0].own:
-        text = _inert(text)
+        pictures = (inert.as_picture(url) for step in steps for url in step.pictures)
+        text = "\n\n".join([inert.as_text(text), *pictures])
     elif slot and slot.role == Role.PROSE:
         text = MARK_SCHEME.sub(_set_apart, slot.model)
         if "attachments" in slot.cell:
@@ -62,12 +62,6 @@ def _set_apart(scheme: re.Match[str]) -> str:
     """Left as it is, Markdown would run the question and its mark scheme into one paragraph."""
     lines = ["**Mark scheme**", "", *scheme[1].splitlines()]
     return "\n" + "".join(f"> {line}\n" for line in lines)
-
-
-def _inert(text: str) -> str:
-    """formgrader renders Markdown, scripts and all, inside the instructor's session."""
-    escaped = html.escape(text).translate(MARKUP)
-    return f'<pre style="white-space:pre-wrap;word-break:normal;font:inherit">{escaped}</pre>'
 
 
 def _mark(result: ExerciseResult) -> list[dict[str, Any]]:
@@ -85,9 +79,23 @@ def _outputs(ran: Ran) -> list[dict[str, Any]]:
         if kind in ("stdout", "stderr"):
             outputs.append(_stream(kind, text))
         else:
-            data = {"image/png" if kind == "png" else "text/plain": text}
-            outputs.append({"output_type": "display_data", "data": data, "metadata": {}})
+            outputs.append(
+                {"output_type": "display_data", "data": _data(kind, text), "metadata": {}}
+            )
     return outputs + [_stream("stderr", f"{error}\n") for error in ran.errors]
+
+
+def _data(kind: str, text: str) -> dict[str, str]:
+    match kind:
+        case "png" | "jpeg":
+            return {f"image/{kind}": text}
+        case "svg":
+            return {"text/html": inert.as_picture(f"data:image/svg+xml;base64,{text}")}
+        case "html":
+            return {"text/html": inert.as_html(text)}
+        case "markdown":
+            return {"text/html": inert.as_markdown(text)}
+    return {"text/plain": text}
 
 
 def _stream(name: str, text: str) -> dict[str, Any]:

@@ -23,7 +23,7 @@ def verdicts_with_corrections(
 ) -> dict[Markable, Verdict]:
     verdicts = {key: each.verdict for key, each in judged.items()}
     unreliable: dict[str, Callable[..., Any]] = {}  # by name, the reference to use instead
-    at_fault: set[str] = set()
+    at_fault, unusual = set[str](), set[str]()
     for part in parts:
         was_right = verdicts[part].is_right
         if not was_right and (
@@ -31,20 +31,29 @@ def verdicts_with_corrections(
         ):
             references = {name: unreliable[name] for name in needed}
             blamed = [name for name in needed if name in at_fault]
-            verdicts[part] = corrected_verdict(run, part, judged[part], references, blamed)
+            verdicts[part] = corrected_verdict(run, part, judged[part], references, blamed, unusual)
         if not verdicts[part].is_right and (helped := part.with_help()):
             verdicts[part] = _with_help(run, helped, verdicts[part], judged[part].best_at)
         # A function that is right only once corrected would still give wrong results by itself.
         stand_in = part.stand_in()
-        if stand_in and (not was_right or _was_not_always_right(run, part, judged[part])):
+        is_unusual = judged[part].verdict.other_form  # which the prompt allows, so it costs nothing
+        if stand_in and (
+            not was_right or is_unusual or _was_not_always_right(run, part, judged[part])
+        ):
             unreliable[part.label] = stand_in
+            unusual |= {part.label} if is_unusual and was_right else set()
             if not verdicts[part].is_right:
                 at_fault.add(part.label)
     return verdicts
 
 
 def corrected_verdict(
-    run: NotebookRun, part: Part, judged: Judged, references: References, at_fault: list[str]
+    run: NotebookRun,
+    part: Part,
+    judged: Judged,
+    references: References,
+    at_fault: list[str],
+    unusual: set[str],
 ) -> Verdict:
     """The better of the part's own verdict, and its verdict beside the references."""
     best = judged.verdict
@@ -63,6 +72,11 @@ def corrected_verdict(
                 f"This was judged with a corrected {blamed}, "
                 "so that the earlier mistake costs you only once."
             )
+            if not at_fault and all(name in unusual for name in used):
+                note = (
+                    f"Your {blamed} is right, but this code cannot use the type that it returns. "
+                    "It was judged with ours, so that this costs you nothing."
+                )
             best = replace(verdict, message=f"{verdict.message}\n{note}".strip())
         if best.is_right:
             break

@@ -1,18 +1,20 @@
 """From a student's files to a Result. Every way of grading comes through `Grader.grade`."""
 
+import json
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from autograder.errors import CourseError, Held
-from autograder.exercises.assignment import Assignment
+from autograder.exercises.assignment import Assignment, Exercise
+from autograder.intake.align import Aligned
 from autograder.intake.submission import Submission, read_submission
 from autograder.intake.text import printable
-from autograder.result import Result, Status
+from autograder.result import Outcome, Result, Status
 from autograder.sandbox.isolation import isolation_of
 from autograder.sandbox.launcher import Sandbox
-from autograder.sandbox.session import Session
+from autograder.sandbox.session import Ran, Session
 from autograder.sandbox.watchdog import Clock
 
 from . import scoring
@@ -21,9 +23,10 @@ from .carried_errors import verdicts_with_corrections
 from .judging import judge_notebook
 from .notebook_run import NotebookRun, as_in_a_kernel, forgivingly
 from .part_checks import PartChecks
-from .plain_tests import PlainTest
+from .plain_tests import ModelRuns, PlainTest
 
 log = logging.getLogger("autograder")
+NOT_RUN: dict[str, Any] = {"outputs": [], "execution_count": None}
 OUR_FAULT = (
     "The grader failed on this submission. That is not your fault and costs you nothing: "
     "your instructor needs to grade it again."
@@ -34,12 +37,14 @@ OUR_FAULT = (
 class Graded:
     result: Result
     notebooks: dict[str, dict[str, Any]] = field(default_factory=dict)
+    tests: dict[Exercise, Ran] = field(default_factory=dict)  # what came of each plain one
 
 
 class Grader:
     def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
         self.assignment, self.sandbox = assignment, sandbox
         self.guards: list[str] = []
+        self.model = ModelRuns({})  # until the source has been graded
 
     def grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
         assignment = self.assignment
@@ -80,20 +85,26 @@ class Grader:
             if name in assignment.editable_files
             or not (name in assignment.files or name.startswith("autograder/"))
         }
+        # A notebook may read or run itself and its neighbours. These copies hold no hidden test.
+        files |= {f"{n.handout.name}.ipynb": _as_handed_in(n) for n in submission.notebooks}
         result, notebooks = self._result(student, Status.GRADED, None), {}
         result.repairs, result.flags = submission.repairs, submission.flags
-        clock = Clock(self.sandbox.limits)
+        clock, tests = Clock(self.sandbox.limits), dict[Exercise, Ran]()
         for notebook in submission.notebooks:
             name = notebook.handout.name
             exercises = [e for e in assignment.exercises if e.notebook == name]
             parts = [part for exercise in exercises for part in exercise.parts]
             with Session(self.sandbox, files, clock) as session:
                 run = NotebookRun(notebook, session, forgivingly if parts else as_in_a_kernel)
-                judgings = [(PartChecks if e.parts else PlainTest)(e, run) for e in exercises]
+                judgings = [
+                    PartChecks(e, run) if e.parts else PlainTest(e, run, self.model)
+                    for e in exercises
+                ]
                 judged = judge_notebook(run, judgings)
                 # Under nbgrader, a notebook may read what an earlier one wrote.
                 if assignment.is_plain and notebook is not submission.notebooks[-1]:
                     files = files | session.files_left()
+            tests |= {each.exercise: each.ran for each in judgings if isinstance(each, PlainTest)}
             verdicts = verdicts_with_corrections(run, parts, judged)
             marks = [scoring.exercise_result(exercise, run, verdicts) for exercise in exercises]
             written = scoring.written_answers(notebook)
@@ -104,10 +115,22 @@ class Grader:
             result.flags += [flag for judging in judgings for flag in judging.flags()]
             result.flags += scoring.flags(run)
             self.guards = session.guards or self.guards
-        result.score = round(sum(exercise.score for exercise in result.exercises), 4)
+        if all(exercise.outcome != Outcome.WAITING for exercise in result.exercises):
+            result.score = result.earned
         result.isolation = isolation_of(self.guards)
         result = Result.from_json(_printable(result.to_json()) | {"student": student})
-        return Graded(result, _printable(notebooks))
+        return Graded(result, _printable(notebooks), tests)
+
+
+def _as_handed_in(notebook: Aligned) -> bytes:
+    cells = []
+    for step in notebook.steps:
+        is_code = step.kind in ("code", "skipped")
+        metadata = step.slot.cell["metadata"] if step.slot else {}
+        cell = {"cell_type": "code" if is_code else "markdown", "source": step.text}
+        cells.append(cell | {"metadata": metadata} | (NOT_RUN if is_code else {}))
+    document = {"cells": cells, "metadata": notebook.handout.metadata}
+    return json.dumps(document | {"nbformat": 4, "nbformat_minor": 4}).encode()
 
 
 def _printable(record: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autograder.errors import Held
 from autograder.intake.align import Aligned, Step
@@ -75,13 +75,14 @@ def as_in_a_kernel(step: Step) -> Code:
     """Plain nbgrader tests are written for a kernel, which stops a cell at its first error."""
     is_answer = step.slot and step.slot.role == Role.ANSWER
     label = f"your `{step.slot.grade_id}` cell" if step.slot and is_answer else "your cell"
-    return Code(step.text, label if step.own else None)
+    is_marked = step.slot is not None and step.slot.marked_by_hand
+    return Code(step.text, label if step.own else None, is_students=step.own, is_marked=is_marked)
 
 
 def forgivingly(step: Step) -> Code:
     """A statement that fails costs only itself, and a stub left above an answer costs nothing."""
     source = STUB_ABOVE_ANSWER.sub(r"\1pass", step.text) if step.own else step.text
-    return Code(source, as_in_a_kernel(step).label, keep_going=True)
+    return replace(as_in_a_kernel(step), source=source, keep_going=True)
 
 
 def _is_check(step: Step) -> bool:

@@ -15,6 +15,7 @@ from autograder.student.words import shorten
 from .judging import Markable
 from .notebook_run import NotebookRun
 
+PRINTED = ("stdout", "stderr", "text", "result")
 MOST_NOTES = 10
 LONGEST_QUOTE = 6000
 NAMES_THE_ANSWERS = re.compile(
@@ -44,7 +45,7 @@ def exercise_result(
         )
     section = (exercise.answer or exercise.check).section
     messages = list(dict.fromkeys(part.message for part in parts if part.message))
-    if lost and section:
+    if lost and section and outcome != Outcome.WAITING:
         messages.append(f"Reread “{section}”.")
     names = {name for part in exercise.parts for name in part.names}
     own = {
@@ -57,7 +58,7 @@ def exercise_result(
             else answered_by(done.step.text) & names
         )
     }.values()
-    printed = "".join(text for d in own for kind, text in d.ran.outputs if kind != "png")
+    printed = "".join(text for d in own for kind, text in d.ran.outputs if kind in PRINTED)
     return ExerciseResult(
         id=exercise.id,
         score=score,
@@ -99,6 +100,8 @@ def written_answers(notebook: Aligned) -> list[WrittenAnswer]:
             answered = bool(text or added) or not has_cell
             others = added if has_cell else [step for step in notebook.steps if step.own]
             elsewhere = [step.text for step in others if step.kind != "code" or not text]
+            shown = [*others, *(step for step in notebook.steps if step.slot is slot)]
+            elsewhere += [url for step in shown for url in step.pictures]
             answers.append(
                 WrittenAnswer(
                     slot.grade_id,

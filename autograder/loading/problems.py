@@ -15,7 +15,9 @@ class Problems(list[str]):
         try:
             yield
         except CourseError as error:
-            self.append(f"{where}: {str(error).removesuffix('.')}.")
+            message = f"{str(error).removesuffix('.')}."
+            if "nbgrader update" not in message or message not in "".join(self):
+                self.append(f"{where}: {message}")
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
             ours = [f for f in frames if "solutions" in Path(f.filename).parts]

@@ -119,6 +119,10 @@ def _read(path: Path) -> NotebookNode:
 
 def _check_labels(cell: NotebookNode, seen: set[str]) -> None:
     settings = cell.metadata.get("nbgrader", {})
+    if settings and settings.get("schema_version", 0) < MetadataValidator.schema_version:
+        raise CourseError(
+            "it is from an older nbgrader. Run `nbgrader update .` in the course folder"
+        )
     if (settings.get("grade") or settings.get("task")) and "points" not in settings:
         raise CourseError("it has no points")
     _validator().validate_cell(cell)

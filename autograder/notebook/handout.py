@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+SKIP_TAG = "skip-execution"  # Jupyter's own, which nbgrader honours
+
 
 class Role(StrEnum):
     PROSE = "prose"
@@ -45,6 +47,11 @@ class Slot:
     def marked_by_hand(self) -> bool:
         graded = self.settings.get("grade") or self.settings.get("task")
         return bool(graded) and self.role != Role.CHECK
+
+    @property
+    def is_skipped(self) -> bool:
+        """Never a test, since one that has not run is no evidence."""
+        return self.role != Role.CHECK and SKIP_TAG in self.cell["metadata"].get("tags", [])
 
     @property
     def only_shows(self) -> bool:

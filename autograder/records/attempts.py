@@ -3,7 +3,8 @@
 import hashlib
 import json
 import logging
-from collections.abc import Mapping
+import shutil
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +12,8 @@ from pathlib import Path
 from autograder.course.files import draft_of, write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError, Held
-from autograder.intake.finding import HandIn, files_in
+from autograder.intake.archives import is_clutter
+from autograder.intake.finding import HandIn
 from autograder.intake.times import parse_zone
 from autograder.limits import MEGABYTE, Limits
 from autograder.validation import checker_of
@@ -19,6 +21,10 @@ from autograder.validation import checker_of
 log = logging.getLogger("autograder")
 FORMAT = 1
 RECORD, CONFLICT = "attempt.json", "conflict.txt"
+
+
+class Damaged(Held):
+    """Our copy of an attempt is not what was handed in."""
 
 
 @dataclass
@@ -45,38 +51,53 @@ class Attempt:
     def read(self) -> dict[str, bytes]:
         if self.refused:
             raise Held(self.refused)
-        return {n: f.read_bytes() if isinstance(f, Path) else f for n, f in self.files.items()}
+        files = {n: f.read_bytes() if isinstance(f, Path) else f for n, f in self.files.items()}
+        # A file manager may have left a file of its own in our folder.
+        for found in (files, {name: files[name] for name in files if not is_clutter(name)}):
+            if (
+                _digest({name: len(c) for name, c in found.items()}, found.__getitem__)
+                == self.digest
+            ):
+                return found
+        raise Damaged(
+            f"Our copy of attempt {self.number} is damaged. That is not your fault and costs you "
+            "nothing: your instructor needs to grade the original again."
+        )
+
+    @property
+    def is_whole(self) -> bool:
+        try:
+            return bool(self.refused or self.read() is not None)
+        except Damaged:
+            return False
 
     def packed(self) -> "Attempt":
         """A copy that holds its files' contents, for a machine that does not share our disk."""
-        return self if self.refused else replace(self, files=self.read())
+        return replace(self, files={n: Path(str(f)).read_bytes() for n, f in self.files.items()})
+
+
+def _digest(
+    sizes: Mapping[str, int], read: Callable[[str], bytes], refused: str | None = None
+) -> str:
+    digest = hashlib.sha256()
+    for name, size in sorted(sizes.items()):
+        digest.update(f"{name}\0{size}\0".encode())
+        digest.update(b"" if refused else read(name))
+    digest.update(str(refused).encode())
+    return digest.hexdigest()
 
 
 def attempt_from(hand_in: HandIn, limits: Limits) -> Attempt:
-    digest = hashlib.sha256()
-    refused = hand_in.refused
     try:
-        refused = refused or _too_large(hand_in, limits)
-        for name, path in sorted(hand_in.files.items()):
-            size = path.stat().st_size
-            digest.update(f"{name}\0{size}\0".encode())
-            digest.update(b"" if refused else path.read_bytes())
+        refused = hand_in.refused or _too_large(hand_in, limits)
+        sizes = {name: path.stat().st_size for name, path in hand_in.files.items()}
+        digest = _digest(sizes, lambda name: hand_in.files[name].read_bytes(), refused)
     except OSError as error:
         refused = f"{Path(error.filename).name} could not be opened: {error.strerror}."
-    digest.update(str(refused).encode())
+        digest = _digest({}, str.encode, refused)
     time = hand_in.time.isoformat() if hand_in.time else None
-    files = {} if refused else hand_in.files
-    return Attempt(
-        0,
-        digest.hexdigest(),
-        hand_in.origin,
-        time,
-        hand_in.late,
-        hand_in.identity,
-        hand_in.repairs,
-        refused,
-        files,
-    )
+    details = (hand_in.origin, time, hand_in.late, hand_in.identity, hand_in.repairs)
+    return Attempt(0, digest, *details, refused, {} if refused else hand_in.files)
 
 
 def _too_large(hand_in: HandIn, limits: Limits) -> str | None:
@@ -113,11 +134,13 @@ class Attempts:
         self._zone = course.config.get("Policy", {}).get("timezone", "UTC")
 
     def students(self) -> list[str]:
-        return sorted({record.parents[1].name for record in self.folder.glob(f"*/[0-9]*/{RECORD}")})
+        return sorted(
+            {folder.parent.name for folder in self.folder.glob("*/*/") if _is_attempt(folder)}
+        )
 
     def of(self, student: str) -> list[Attempt]:
-        records = (self.folder / student).glob(f"[0-9]*/{RECORD}")
-        return sorted(map(self._read, records), key=lambda attempt: attempt.number)
+        folders = filter(_is_attempt, (self.folder / student).glob("*"))
+        return sorted(map(self._read, folders), key=lambda attempt: attempt.number)
 
     def conflict(self, student: str) -> str | None:
         path = self.folder / student / CONFLICT
@@ -139,6 +162,9 @@ class Attempts:
     ) -> int:
         """Add the attempt to `kept`, unless it is one of them. Returns its number either way."""
         self._set_zone(attempt)
+        for earlier in kept:
+            if earlier.digest == attempt.digest and not earlier.is_whole:
+                earlier.files = self._mended(student, earlier, attempt) if store else attempt.files
         last = next((a for a in reversed(kept) if a.origin == attempt.origin), None)
         if last and _corrects_time(attempt, last):
             last.time = attempt.time
@@ -175,14 +201,34 @@ class Attempts:
             (draft / "files" / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / "files" / name).write_bytes(content)
         (draft / RECORD).write_text(_record(attempt))
-        return self._read(draft.rename(draft.with_name(str(attempt.number))) / RECORD)
+        return self._read(draft.rename(draft.with_name(str(attempt.number))))
 
-    def _read(self, path: Path) -> Attempt:
+    def _mended(self, student: str, ours: Attempt, original: Attempt) -> Mapping[str, Path | bytes]:
+        log.warning("%s: our copy of attempt %d was damaged, and is mended.", student, ours.number)
+        folder = self.folder / student / str(ours.number)
+        shutil.rmtree(folder / "files", ignore_errors=True)
+        for name, content in original.read().items():
+            write_whole(folder / "files" / name, content)
+        return self._read(folder).files
+
+    def _read(self, folder: Path) -> Attempt:
+        """An attempt whose record cannot be read has no digest, and holds its student."""
         try:
-            record = json.loads(path.read_bytes())
+            record = json.loads((folder / RECORD).read_bytes())
             if record.pop("format") > FORMAT:
-                raise CourseError(f"{path} was written by a newer autograder. Upgrade it.")
+                raise CourseError(f"{folder} was written by a newer autograder. Upgrade it.")
             attempt = checker_of(Attempt).validate_python(record)
-            return self._set_zone(replace(attempt, files=files_in(path.with_name("files"))))
-        except (ValueError, LookupError, TypeError):
-            raise CourseError(f"{path} is damaged. Restore it from a backup.") from None
+        except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
+            where = folder.relative_to(self.folder.parents[1]).as_posix()
+            problem = (
+                f"Our record of an attempt, {where}/{RECORD}, is damaged. That is not your fault. "
+                "Your instructor needs to restore it, or delete its folder and grade the original."
+            )
+            return Attempt(int(folder.name), "", "", None, False, {}, [], problem)
+        paths = (path for path in (folder / "files").rglob("*") if path.is_file())
+        attempt.files = {path.relative_to(folder / "files").as_posix(): path for path in paths}
+        return self._set_zone(attempt)
+
+
+def _is_attempt(folder: Path) -> bool:
+    return folder.name.isdecimal() and folder.is_dir()

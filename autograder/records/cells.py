@@ -15,6 +15,7 @@ from autograder.exercises.assignment import Assignment
 from autograder.notebook.handout import Handout, Slot
 
 from .gradebook import COMMENTS, GRADES, transaction
+from .marks import MarkStore
 
 KINDS = {
     "grade": api.GradeCell,
@@ -26,6 +27,7 @@ KINDS = {
 
 def record_cells(course: Course, assignment: Assignment) -> None:
     """Makes the gradebook too if there is none, without needing `alembic` on the PATH."""
+    MarkStore(course, assignment.name).refuse_if_lost()
     with transaction(course, write=True) as book, Session(book) as session:
         if not inspect(book).get_table_names():
             api.Base.metadata.create_all(book)

@@ -4,9 +4,11 @@ The tables are named here again because importing nbgrader takes longer than an 
 """
 
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sql
@@ -49,7 +51,24 @@ def transaction(course: Course, write: bool = False) -> Iterator[sql.Connection]
                 _wait_for_lock(book, "BEGIN EXCLUSIVE" if write else "PRAGMA schema_version")
             yield book
     except sql.exc.DBAPIError as error:
-        raise CourseError(f"The gradebook cannot be used: {error.orig}.") from None
+        is_damaged = course.db_file and re.search("malformed|not a database", str(error.orig))
+        advice = f" {way_back(course)}" * bool(is_damaged)
+        raise CourseError(f"The gradebook cannot be used: {error.orig}.{advice}") from None
+
+
+def backups_of(course: Course) -> list[Path]:
+    """The oldest comes first."""
+    return sorted(course.folder("backups").glob("gradebook-*.db"))
+
+
+def way_back(course: Course) -> str:
+    backups = backups_of(course)
+    name = course.db_file.name if course.db_file else "the gradebook"
+    source = f"backups/{backups[-1].name}" if backups else "a backup of your own"
+    return (
+        f"Copy {source} over {name}, and run the command again. To start without the manual "
+        f"marks instead, delete both {name} and the folder results/, and grade again."
+    )
 
 
 def rows(course: Course, query: sql.Select) -> list[Any]:

@@ -9,7 +9,7 @@ import logging
 import uuid
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -18,9 +18,10 @@ from sqlalchemy import Connection, Select, TableClause, bindparam, insert, selec
 from autograder.course.files import one_writer_at_a_time, write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.result import Result
+from autograder.result import Outcome, OutdatedMark, Result
 
 from . import gradebook
+from .backups import back_up, unsaved_changes, with_gradebook
 from .gradebook import (
     ASSIGNMENTS,
     CELLS,
@@ -48,19 +49,71 @@ class MarkStore:
         return one_writer_at_a_time(self.folder)
 
     def result(self, student: str) -> Result | None:
+        """A damaged one counts as none, and is made again from the student's attempts."""
         path = self.folder / f"{student}.json"
         try:
             return Result.from_json(json.loads(path.read_bytes())) if path.exists() else None
         except (ValueError, LookupError, TypeError):
-            raise CourseError(f"{path} is damaged. Delete it, and grade again.") from None
+            log.warning("%s is damaged, and counts as not graded yet.", path)
+            return None
+
+    def results(self, students: Collection[str] | None = None) -> Iterator[Result]:
+        """Of those among the students who have one. By default, of the whole class."""
+        everyone = (path.stem for path in self.folder.glob("*.json"))
+        return filter(None, map(self.result, sorted(everyone if students is None else students)))
 
     def standings(self, students: Collection[str] | None = None) -> Iterator[Standing]:
-        """Of those among the students who have a result. By default, of the whole class."""
         manual, policy = self.manual_marks(students), Policy.of(self.course, self.assignment)
-        everyone = (path.stem for path in self.folder.glob("*.json"))
-        for student in sorted(everyone if students is None else students):
-            if result := self.result(student):
-                yield Standing(result, manual[student], policy)
+        recorded = self.in_gradebook(students)
+        for result in self.results(students):
+            if result.has_scores and result.student not in recorded:
+                self.refuse_if_lost(thoroughly=True)
+                recorded.update(each.student for each in self.results(students))  # once is enough
+            yield Standing(result, manual[result.student], policy)
+
+    def refuse_if_lost(self, thoroughly: bool = False) -> None:
+        """Without its manual marks, every total would be lower, and no one would notice."""
+        if self._has_lost_all() or (thoroughly and self._has_lost_someone()):
+            raise CourseError(
+                "The gradebook has lost marks that were stored in it, and any manual marks and "
+                "comments with them. Nothing was changed or sent. "
+                + gradebook.way_back(self.course)
+            )
+
+    def _has_lost_all(self) -> bool:
+        scored = GRADES.c.auto_score.is_not(None)
+        here = self._entries(GRADES, None).where(scored).order_by(None)
+        if gradebook.rows(self.course, here.limit(1)):
+            return False
+        has_others = gradebook.rows(self.course, select(GRADES.c.id).where(scored).limit(1))
+        stores = [self] if has_others else self._of_each_assignment()
+        return any(result.has_scores for store in stores for result in store.results())
+
+    def _has_lost_someone(self) -> bool:
+        """A backup that was put back lacks those who were graded after it, which is no loss."""
+        for newest in gradebook.backups_of(self.course)[-1:]:
+            with suppress(CourseError):  # a damaged backup is no witness
+                marked = MarkStore(
+                    with_gradebook(self.course, newest), self.assignment
+                ).manual_marks()
+                return any(
+                    self.results(
+                        marked.keys() - self.in_gradebook(None) - self.manual_marks().keys()
+                    )
+                )
+        return False
+
+    def _of_each_assignment(self) -> list["MarkStore"]:
+        return [MarkStore(self.course, p.name) for p in self.folder.parent.glob("*") if p.is_dir()]
+
+    def back_up(self) -> None:
+        """Unless marks have been lost: the newest backup is then the way back."""
+        self.refuse_if_lost()
+        if digest := unsaved_changes(self.course):
+            for store in self._of_each_assignment():
+                if store.assignment in self.course.assignments:
+                    store.refuse_if_lost(thoroughly=True)
+            back_up(self.course, digest)
 
     def standing(self, student: str) -> Standing | None:
         return next(self.standings([student]), None)
@@ -85,7 +138,7 @@ class MarkStore:
             marks[row.student_id].comments[row.notebook, row.cell] = row.manual_comment
         return marks
 
-    def in_gradebook(self, students: Collection[str]) -> set[str]:
+    def in_gradebook(self, students: Collection[str] | None) -> set[str]:
         query = self._entries(GRADES, students).where(GRADES.c.auto_score.is_not(None))
         query = query.with_only_columns(SUBMISSIONS.c.student_id).order_by(None).distinct()
         return {student for (student,) in gradebook.rows(self.course, query)}
@@ -132,7 +185,11 @@ class MarkStore:
         last_good = last.last_good if last and last.held else last
         if result.held:
             result.last_good = last_good
-        elif last_good:
+        elif last_good is None:
+            # The last result is lost, and with it the answers that these marks were given for.
+            marks = manual.unresolved.items()
+            result.outdated_marks = [OutdatedMark(*cell, score, "") for cell, score in marks]
+        else:
             result.outdated_marks = outdated_marks(result, last_good, manual)
             if result.outdated_marks:
                 log.warning("%s has changed an answer that was marked by hand.", result.student)
@@ -171,7 +228,9 @@ def _put_scores(book: Connection, result: Result, cells: Sequence[Any]) -> None:
         {"timestamp": when.astimezone(UTC).replace(tzinfo=None) if when else None},
     )
     blank = {(w.notebook, w.id): 0.0 for w in result.written if not w.answered}
-    scores = {(e.notebook, e.cell): e.score for e in result.exercises} | blank
+    scores = {
+        (e.notebook, e.cell): e.score for e in result.exercises if e.outcome != Outcome.WAITING
+    } | blank
     outdated = {(mark.notebook, mark.cell) for mark in result.outdated_marks}
     for notebook in {cell.notebook_id for cell in cells}:
         key = {"assignment_id": submission, "notebook_id": notebook}

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass, field
 
-from autograder.result import OutdatedMark, Result, WrittenAnswer
+from autograder.result import Outcome, OutdatedMark, Result, WrittenAnswer
 
 from .policy import Policy
 
@@ -68,6 +68,12 @@ class Standing:
         return self.written.count(None)
 
     @property
+    def waiting(self) -> list[str]:
+        """The exercises whose tests are broken, and that no marker has marked instead."""
+        waits = (e for e in self.result.exercises if e.outcome == Outcome.WAITING)
+        return [e.id for e in waits if self.score_of((e.notebook, e.cell), None) is None]
+
+    @property
     def before_penalty(self) -> float:
         return round(sum(self.exercises) + sum(score or 0 for score in self.written), 4)
 
@@ -82,9 +88,13 @@ class Standing:
         return round(self.before_penalty * self.policy.share_lost(self.days_late), 4)
 
     @property
+    def so_far(self) -> float:
+        return round(self.before_penalty - self.penalty, 4)
+
+    @property
     def total(self) -> float | None:
-        """The marks given so far. A held submission has no total, which is not the same as zero."""
-        return None if self.result.held else round(self.before_penalty - self.penalty, 4)
+        """There is none while it is held or a test is broken, which is not the same as zero."""
+        return None if self.result.held or self.waiting else self.so_far
 
     @property
     def maximum(self) -> float:

@@ -95,7 +95,7 @@ class Report:
             question.others.append(round(total - score, 4))
             question.unanswered += exercise.outcome == Outcome.UNANSWERED
             for part in exercise.parts:
-                if part.outcome not in (Outcome.RIGHT, Outcome.UNANSWERED):
+                if part.outcome not in (Outcome.RIGHT, Outcome.UNANSWERED, Outcome.WAITING):
                     groups = self.known if part.mistake else self.unknown
                     way = (*key, part.name, part.mistake or part.behaviour or part.message)
                     groups.setdefault(way, Group(exercise, part)).students.append(person())
@@ -128,6 +128,7 @@ def class_report(course: Course, assignment: str) -> Report:
 
 def write_report(course: Course, assignment: str) -> Path:
     report = class_report(course, assignment)
+    MarkStore(course, assignment).back_up()
     known, unknown = (
         sorted(groups.values(), key=lambda group: -len(group.students))
         for groups in (report.known, report.unknown)

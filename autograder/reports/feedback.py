@@ -4,7 +4,7 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
-from autograder.course.files import write_whole
+from autograder.course.files import ends_with, write_whole
 from autograder.course.fingerprint import digest_of
 from autograder.course.settings import Course
 from autograder.records.totals import Standing
@@ -47,7 +47,7 @@ def _design() -> str:
 
 
 def _is_current(path: Path, standing: Standing) -> bool:
-    if not path.exists():
+    if not ends_with(path, b"</html>"):
         return False
     with path.open("rb") as page:
         return _edition(standing).encode() in page.read(200)

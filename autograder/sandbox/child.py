@@ -1,6 +1,7 @@
 """The process that holds a student's code. The judge trusts nothing that it says."""
 
 import builtins
+import errno
 import getpass
 import os
 import random
@@ -15,10 +16,12 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from .outcomes import OUT_OF_MEMORY, Call, call_on_copy
+from .authors import Authors
+from .outcomes import DISK_FULL, OUT_OF_MEMORY, Call, Code, call_on_copy
+from .outputs import DESCRIPTORS, Descriptors, Outputs
 from .own_form import in_own_form
 from .remote import Asker, ChildsChannel, Owner
-from .shell import Outputs, Shell, Stream
+from .shell import Shell, Stream
 
 ANSWER_PATHS = re.compile(r"(^|/)(solutions(/|$)|source/.*\.ipynb$|gradebook\.db)")
 MOST_NOTES = 5
@@ -35,7 +38,9 @@ class Child(Owner):
         self.homes = sorted([*sys.path, str(Path(__file__).parents[2])], key=len, reverse=True)
         self.notes: dict[str, list[str]] = {"warnings": [], "reached": [], "corrected": []}
 
-    def on_start(self, secrets: list[str]) -> list[str]:
+    def on_start(self, secrets: list[str], students_files: list[str]) -> list[str]:
+        self.shell.authors, self.descriptors = Authors(self.scratch, students_files), Descriptors()
+        self.instructor_started_a_program = False
         sys.stdout, sys.stderr = Stream(self.shell, "stdout"), Stream(self.shell, "stderr")
         builtins.input = _refuse("input()")
         getpass.getpass = _refuse("getpass()")
@@ -46,13 +51,21 @@ class Child(Owner):
         np.random.seed(0)
         # A folder that cannot be listed, but can be entered, hides nothing.
         hidden = not any(os.access(s, mode) for s in secrets for mode in (os.R_OK, os.X_OK))
-        sys.addaudithook(self._watch_for_answers)
+        sys.addaudithook(self._watch)
         return self.guards + ["file modes"] * (hidden and "user" in self.guards)
 
-    def on_run(self, source: str, label: str | None, keep_going: bool, room: int) -> list[Any]:
-        self.shell.run(source, label, keep_going, room)
+    def on_run(self, code: Code, room: int) -> list[Any]:
+        for kind in DESCRIPTORS:
+            self.descriptors.take(kind, 1)
+        self.instructor_started_a_program = False
+        self.shell.run(code, room)
         outputs, self.shell.outputs = self.shell.outputs, Outputs()
-        return [outputs.collected(), [self.describe(e) for e in self.shell.errors[:MOST_NOTES]]]
+        for kind in DESCRIPTORS:
+            outputs.add(kind, text := self.descriptors.take(kind, room + 1))
+            if kind == "stderr" and text.strip() and self.instructor_started_a_program:
+                outputs.complained = True
+        errors = [self.describe(error) for error in self.shell.errors[:MOST_NOTES]]
+        return [outputs.collected(), errors, outputs.value, outputs.complained]
 
     def on_get(self, name: str) -> Any:
         return self.shell.user_ns.get(name, ...)
@@ -63,7 +76,14 @@ class Child(Owner):
         for arguments, probe in calls:
             try:
                 returned = call_on_copy(function, arguments, probe, watch)
-                outcomes.append(["returned", _snapshot(returned.value), returned.changed_arguments])
+                outcomes.append(
+                    [
+                        "returned",
+                        _snapshot(returned.value),
+                        returned.changed_arguments,
+                        returned.form,
+                    ]
+                )
             except BaseException as error:
                 outcomes.append(["raised", self.describe(error)])
         return outcomes
@@ -88,6 +108,8 @@ class Child(Owner):
     def describe(self, error: BaseException) -> list[Any]:
         if isinstance(error, MemoryError):
             os._exit(OUT_OF_MEMORY)  # what it hoarded would starve every later cell
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            os._exit(DISK_FULL)  # the limit on a student's own files gives another error
         try:
             return self.shell.describe(error)
         except Exception:
@@ -112,10 +134,18 @@ class Child(Owner):
         text = f"{category.__name__}: {str(message)[:300]}"
         self._note("warnings", text)
         self.shell.outputs.add("stderr", text + "\n")
+        # A test may fail by calling `warnings.warn` itself. A library's warning fails nothing.
+        caller = sys._getframe(1)
+        while caller.f_back and caller.f_globals.get("__name__") in ("warnings", "_py_warnings"):
+            caller = caller.f_back
+        if category is UserWarning and self.shell.authors.is_instructors(caller, directly=True):
+            self.shell.outputs.complained = True
 
-    def _watch_for_answers(self, event: str, arguments: tuple[Any, ...]) -> None:
-        """Notices, for the instructor's sake. It guards nothing: confinement does that."""
-        if event == "import":
+    def _watch(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """It only takes notes for the instructor. It guards nothing: confinement does that."""
+        if event in ("subprocess.Popen", "os.system"):
+            self.instructor_started_a_program |= self.shell.authors.is_instructors(sys._getframe(1))
+        elif event == "import":
             if str(arguments[0]).partition(".")[0] == "solutions":
                 self._note("reached", str(arguments[0])[:200])
         elif event in ("open", "os.listdir", "os.scandir", "sqlite3.connect"):

@@ -4,8 +4,13 @@ import os
 import shutil
 import signal
 import subprocess
-from contextlib import suppress
-from itertools import pairwise
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+PREFIX = "autograder-scratch-"
 
 
 def kill_group(pid: int) -> None:
@@ -27,5 +32,38 @@ def remove_folder(folder: str) -> None:
 
 def close_all_but(descriptors: list[int]) -> None:
     """After a fork: an inherited socket would keep another child's lifeline open."""
-    for low, high in pairwise([2, *sorted(descriptors), os.sysconf("SC_OPEN_MAX")]):
-        os.closerange(low + 1, high)
+    # Only those that are open: the limit on their number can be in the millions.
+    folder = "/proc/self/fd" if sys.platform == "linux" else "/dev/fd"
+    for descriptor in map(int, os.listdir(folder)):  # noqa: PTH208
+        if descriptor > 2 and descriptor not in descriptors:
+            with suppress(OSError):  # the listing's own
+                os.close(descriptor)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder. If its run is killed, then the next run removes it."""
+    for left in Path(tempfile.gettempdir()).glob(f"{PREFIX}*"):
+        with suppress(OSError), _locked(left):
+            if left.lstat().st_uid == os.getuid() and not left.is_symlink():
+                remove_folder(str(left))
+    # It gets its name only once it is locked, or another run could take it for a leftover.
+    new = Path(tempfile.mkdtemp()).resolve()
+    with _locked(new):
+        folder = new.rename(new.with_name(PREFIX + new.name))
+        try:
+            yield folder
+        finally:
+            remove_folder(str(folder))
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    import fcntl  # only now, since Windows lacks it and `sync` imports this package
+
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield
+    finally:
+        os.close(descriptor)

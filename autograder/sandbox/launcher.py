@@ -1,21 +1,23 @@
 """Starts the template, and through it one child at a time."""
 
+import errno
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
-from autograder.errors import CourseError
+from autograder.errors import CourseError, Held
 from autograder.limits import MEGABYTE, Limits
 
-from .cleanup import kill_group, remove_folder
+from .cleanup import kill_group, remove_folder, scratch_folder
 from .linux.readable import PACKAGE, library_path, readable_paths, secret_paths
 from .linux.users import SpareUser, can_change_user
 
@@ -36,6 +38,12 @@ KEEPER = 'read -r line; kill -s KILL -- "-$1"; rm -rf -- "$2"'
 # These decide whether the libraries load and compute as they do in the judge.
 PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+NO_ROOM = (
+    "The grading machine's disk was full. That is not your fault and costs you nothing: "
+    "it needs to be graded again."
+)
+LEAST_ROOM = MEGABYTE // 4
 
 
 def guards_off() -> list[str]:
@@ -111,14 +119,15 @@ class Sandbox:
         limits: Limits,
     ) -> None:
         self.limits = limits
-        self._root = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
+        self._folder = ExitStack()
+        self._root = self._folder.enter_context(scratch_folder())
         self._root.chmod(0o711)
         self._handout = self._root / "handout"
         self._handout.mkdir()
         _write_files(self._handout, {name: path.read_bytes() for name, path in handout.items()})
         for path in (self._handout, *self._handout.rglob("*")):
             path.chmod(0o755)
-        self._handout_names = list(handout)
+        self.handout_names = list(handout)
         libraries = library_path(secrets)
         hidden = secret_paths(libraries, secrets)
         self.secrets = sorted(map(str, hidden))
@@ -150,7 +159,7 @@ class Sandbox:
                 self._control.shutdown(socket.SHUT_RDWR)
             self._control.close()
             self._template.wait()
-        remove_folder(str(self._root))
+        self._folder.close()
 
     def spawn(
         self, files: Mapping[str, bytes], corrections: socket.socket | None = None
@@ -176,13 +185,18 @@ class Sandbox:
                 lifeline.close()
                 raise self.failure() from None
 
+    def require_room(self) -> None:
+        """A student's code may have swallowed the error that a full disk gave it."""
+        if shutil.disk_usage(self._root).free < LEAST_ROOM:
+            raise Held(NO_ROOM)
+
     def failure(self) -> CourseError:
         log = self._root / "log"
         said = log.read_text(errors="replace")[-2000:] if log.exists() else ""
         return CourseError(f"The sandbox that runs students' code has failed.\n{said}".strip())
 
     def _fill(self, scratch: Path, files: Mapping[str, bytes]) -> None:
-        for name in self._handout_names:
+        for name in self.handout_names:
             if name not in files:
                 original, copy = self._handout / name, scratch / name
                 copy.parent.mkdir(parents=True, exist_ok=True)
@@ -192,8 +206,11 @@ class Sandbox:
                     copy.write_bytes(original.read_bytes())
         for name, content in files.items():
             # A stray file whose name clashes with a folder, or is too long, is no reason to stop.
-            with suppress(OSError):
+            try:
                 _write_files(scratch, {name: content})
+            except OSError as error:
+                if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                    raise Held(NO_ROOM) from None
 
     def _start(self, settings: dict[str, Any], keep: list[int]) -> subprocess.Popen[bytes]:
         with tempfile.NamedTemporaryFile("w", dir=self._root, delete=False) as file:

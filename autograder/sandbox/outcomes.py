@@ -4,10 +4,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from autograder.student.probes import Probe, changed, run_on_copies
 from autograder.student.values import Wrong
 
-OUT_OF_MEMORY = 86  # the child's exit status after a MemoryError
+OUT_OF_MEMORY, DISK_FULL, BROKEN = 86, 87, 88  # the child's exit status, when it gives up
+
+
+@dataclass(frozen=True)
+class Code:
+    source: str
+    label: str | None = None  # names the cell in tracebacks; without one it is never quoted
+    keep_going: bool = False  # past a statement that fails, on to the next
+    is_students: bool = False
+    is_marked: bool = False  # by a person, so that its output is kept whatever came before it
 
 
 class Raised(Exception):
@@ -38,6 +49,7 @@ class Stopped(Exception):
 class Returned:
     value: Any
     changed_arguments: bool = False
+    form: str = ""  # its types, which the trip to the judge does not keep
 
 
 Called = Returned | Raised
@@ -50,9 +62,19 @@ def name_of_error(error: BaseException) -> str:
     return type(error).__name__ + f":{id}" * bool(id)
 
 
+def form_of(value: Any, depth: int = 0) -> str:
+    """A tuple and an array may be equal, and yet code that uses one can fail on the other."""
+    if isinstance(value, np.ndarray):
+        return f"array of {value.dtype.kind}"
+    if isinstance(value, tuple | list) and value and depth < 2:
+        items = value[:8] if isinstance(value, tuple) else value[:1]
+        return f"{type(value).__name__}({', '.join(form_of(item, depth + 1) for item in items)})"
+    return type(value.item() if isinstance(value, np.generic) else value).__name__
+
+
 def call_on_copy(
     function: Callable[..., Any], arguments: Sequence[Any], probe: Probe, watch: bool
 ) -> Returned:
     """With `watch`, it also notices whether the call changed its arguments."""
     value, copies = run_on_copies(probe, function, arguments)
-    return Returned(value, watch and changed(arguments, copies))
+    return Returned(value, watch and changed(arguments, copies), form_of(value))

@@ -11,29 +11,36 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from .launcher import ChildProcess, Sandbox
-from .outcomes import OUT_OF_MEMORY, Call, Called, Raised, Returned, Stopped
+from autograder.errors import Held
+
+from .launcher import NO_ROOM, ChildProcess, Sandbox
+from .outcomes import (
+    BROKEN,
+    DISK_FULL,
+    OUT_OF_MEMORY,
+    Call,
+    Called,
+    Code,
+    Raised,
+    Returned,
+    Stopped,
+)
+from .outputs import KINDS, PICTURE_ROOM, PICTURES
 from .remote import Asker, read_raised
 from .watchdog import MOST_FILES, Clock, WatchedChannel, out_of_memory
 from .wire import Garbled
 
 T = TypeVar("T")
-OUTPUT_KINDS = ("stdout", "stderr", "text", "result", "png")
 BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 CELLS_OF_OUTPUT = 8  # a notebook keeps as much output as this many full cells
-
-
-@dataclass(frozen=True)
-class Code:
-    source: str
-    label: str | None = None  # names the cell in tracebacks; without one it is never quoted
-    keep_going: bool = False  # past a statement that fails, on to the next
 
 
 @dataclass
 class Ran:
     outputs: list[tuple[str, str]] = field(default_factory=list)
     errors: list[Raised | Stopped] = field(default_factory=list)
+    value: str | None = None  # of the cell's last line, as it is shown
+    complained: bool = False  # whether the instructor's code wrote to stderr
 
     @property
     def stopped(self) -> bool:
@@ -103,14 +110,15 @@ class Session:
     def run(self, code: Code, share_of_time: float = 1) -> Ran:
         def timed() -> Ran:
             self._clock.restart(share_of_time)
-            return self._run(code, min(self._cell_room, self._room))
+            room = self._cell_room if code.is_marked else min(self._cell_room, self._room)
+            return self._run(code, room)
 
         try:
             ran = self.step(timed)
         except Stopped as stopped:
             return Ran(errors=[stopped])
         self.history.append(code)
-        self._room = max(self._room - sum(len(text) for _, text in ran.outputs), 64)
+        self._room = max(self._room - sum(_size(*output) for output in ran.outputs), 64)
         return ran
 
     def get(self, name: str) -> Any:
@@ -142,7 +150,9 @@ class Session:
     def _timed(self, action: Callable[[], T]) -> T:
         self._clock.restart()
         try:
-            return action()
+            done = action()
+            self._sandbox.require_room()
+            return done
         except Garbled:
             self._end()
             raise Stopped("It sent the grader something that could not be read.") from None
@@ -160,8 +170,9 @@ class Session:
         child = self._child = self._sandbox.spawn(self._files, connection)
         channel = WatchedChannel(child.channel, child.pid, child.scratch, self._clock)
         self._asker = Asker(channel)
+        own = [name for name in self._files if name not in self._sandbox.handout_names]
         try:
-            self.guards = self._timed(lambda: self._asker.ask("start", self._sandbox.secrets))
+            self.guards = self._timed(partial(self._asker.ask, "start", self._sandbox.secrets, own))
             if self._corrections:
                 pins = list(self._corrections.names), self._corrections.own_form
                 self._timed(partial(self._asker.ask, "pin", *pins))
@@ -170,7 +181,7 @@ class Session:
         channel.start_watching(served.pid if served else None)
         for place, code in enumerate(self.history):
             try:
-                self._timed(partial(self._run, code, 0))
+                self._timed(partial(self._replay, code))
             except Stopped as stopped:
                 if stopped.killed and code not in self._killed_in_replay:
                     self._killed_in_replay.add(code)  # it finished before, so it gets another go
@@ -178,14 +189,21 @@ class Session:
                     del self.history[place]
                 return
 
+    def _replay(self, code: Code) -> None:
+        """This is our doing, so it is not the student's time unless it fails to finish."""
+        # A cell that only just finished the first time must not be lost now.
+        with self._clock.uncharged(share=1 if self._corrections else 2):
+            self._run(code, 0)
+
     def _run(self, code: Code, room: int) -> Ran:
         try:
-            reply = self._asker.ask("run", code.source, code.label, code.keep_going, room)
+            reply = self._asker.ask("run", code, room)
         except Raised as raised:
             return Ran(errors=[raised])
         match reply:
-            case [list(outputs), list(errors)] if len(errors) < 10:
-                return Ran(_read_outputs(outputs, room), [read_raised(e) for e in errors])
+            case [list(outputs), list(errors), str() | None as value, bool(complained)]:
+                found: list[Raised | Stopped] = [read_raised(error) for error in errors[:10]]
+                return Ran(_read_outputs(outputs, room), found, value, complained)
         raise Garbled
 
     def _collect_notes(self) -> None:
@@ -200,6 +218,10 @@ class Session:
             raise self._sandbox.failure()  # the template died, and took the child with it
         if status == OUT_OF_MEMORY:
             return out_of_memory(self._sandbox.limits)
+        if status == DISK_FULL:
+            raise Held(NO_ROOM)
+        if status == BROKEN:
+            return Stopped("It replaced or removed something that Python or a library needs.")
         if status >= 0:
             return Stopped("It ended Python itself, as `exit()` or `os._exit()` does.")
         return Stopped("It made Python crash.", killed=status == -signal.SIGKILL)
@@ -222,20 +244,24 @@ def _stays_inside(name: object) -> bool:
 
 def _read_outcome(reply: Any) -> Called:
     match reply:
-        case [str("returned"), value, bool(changed)]:
-            return Returned(value, changed)
+        case [str("returned"), value, bool(changed), str(form)]:
+            return Returned(value, changed, form)
         case [str("raised"), details]:
             return read_raised(details)
     raise Garbled
 
 
+def _size(kind: str, text: str) -> int:
+    return len(text) // (PICTURE_ROOM if kind in PICTURES.values() else 1)
+
+
 def _read_outputs(outputs: list[Any], room: int) -> list[tuple[str, str]]:
-    kept = []
+    kept, left = [], 2 * room  # once for text, and once for pictures
     for output in outputs:
         match output:
-            case [str(kind), str(text)] if kind in OUTPUT_KINDS and text:
-                room -= len(text)
-                if room < -100 or (kind == "png" and not BASE64.fullmatch(text)):
+            case [str(kind), str(text)] if kind in KINDS and text:
+                left -= _size(kind, text)
+                if left < -100 or (kind in PICTURES.values() and not BASE64.fullmatch(text)):
                     break
                 kept.append((kind, text))
             case _:

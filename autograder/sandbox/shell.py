@@ -1,13 +1,14 @@
-"""The IPython shell that runs a student's cells, and keeps a bounded copy of their output."""
+"""The IPython shell that runs a student's cells, as a Jupyter kernel would."""
 
-import base64
 import io
+import itertools
 import re
 import subprocess
 import sys
 import traceback
+import warnings
 from contextlib import nullcontext
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any
 
 from IPython.core.compilerop import CachingCompiler
@@ -16,40 +17,13 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from .outcomes import Raised, name_of_error
+from .authors import Authors
+from .outcomes import Code, Raised, name_of_error
+from .outputs import DESCRIPTORS, SHOWN_TYPES, Outputs, png_of
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b.*\b(install|update|upgrade)\b")
+LIBRARIES = ("numpy", "pandas", "matplotlib")
 SKIPPED_INSTALL = "Skipped: nothing is installed during grading."
-
-
-class Outputs:
-    """One cell's outputs, as pairs of a kind and text. Whatever passes the limit is dropped."""
-
-    def __init__(self, room: int = 0) -> None:
-        self.room = room
-        self.items: list[list[str]] = []
-
-    def add(self, kind: str, text: str) -> None:
-        if self.room <= 0 or not text:
-            return
-        if kind == "png" and len(text) > self.room:
-            kind, text = "text", "[a figure too large to keep]"
-        kept = text[: self.room].encode(errors="replace")[: self.room]
-        self.room -= len(kept)
-        text = kept.decode(errors="ignore") + ("" if self.room else "\n[output cut short]")
-        if kind in ("stdout", "stderr") and self.items and self.items[-1][0] == kind:
-            self.items[-1].append(text)
-        else:
-            self.items.append([kind, text])
-
-    def add_data(self, kind: str, data: dict[str, Any]) -> None:
-        if image := data.get("image/png"):
-            self.add("png", image if isinstance(image, str) else base64.b64encode(image).decode())
-        else:
-            self.add(kind, str(data.get("text/plain", "")))
-
-    def collected(self) -> list[list[str]]:
-        return [[kind, "".join(pieces)] for kind, *pieces in self.items]
 
 
 class Stream(io.TextIOBase):
@@ -59,8 +33,16 @@ class Stream(io.TextIOBase):
         self._shell, self._kind = shell, kind
 
     def write(self, text: str) -> int:
+        if self._kind == "stderr" and text.strip() and not self._shell.outputs.complained:
+            self._shell.outputs.complained = self._shell.authors.is_instructors(sys._getframe(1))
         self._shell.outputs.add(self._kind, text)
         return len(text)
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return DESCRIPTORS[self._kind]
 
 
 class Publisher(DisplayPublisher):
@@ -78,6 +60,9 @@ class LastValue(DisplayHook):
     def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
         Shell.instance().outputs.add_data("result", format_dict)
 
+    def log_output(self, format_dict: dict[str, Any]) -> None:
+        pass
+
     def finish_displayhook(self) -> None:
         self._is_active = False
 
@@ -90,7 +75,7 @@ class CellNames(CachingCompiler):
 
 
 class Shell(InteractiveShell):
-    outputs = Outputs()
+    outputs, authors, numbers = Outputs(), Authors(), itertools.count(1)
     errors: list[BaseException] = []
     keep_going = ends_quietly = False
     pinned: dict[str, Any] = {}
@@ -101,7 +86,7 @@ class Shell(InteractiveShell):
     def start(cls) -> "Shell":
         config = Config()
         config.HistoryManager.enabled = False
-        config.DisplayFormatter.active_types = ["text/plain", "image/png"]
+        config.DisplayFormatter.active_types = SHOWN_TYPES
         shell = cls.instance(
             config=config,
             displayhook_class=LastValue,
@@ -110,7 +95,17 @@ class Shell(InteractiveShell):
         )
         for installer in ("pip", "conda", "mamba", "micromamba", "uv"):
             shell.register_magic_function(lambda _: print(SKIPPED_INSTALL), "line", installer)
+        # Whichever format a notebook asks for, since a PNG picture can be scaled down to fit.
+        assert shell.display_formatter
+        shell.display_formatter.ipython_display_formatter.for_type_by_name(
+            "matplotlib.figure", "Figure", lambda figure: shell.outputs.add_data("", png_of(figure))
+        )
         return shell
+
+    def forget_history(self) -> None:
+        assert self.history_manager
+        self.history_manager.reset()
+        self.execution_count = 1
 
     def init_virtualenv(self) -> None:
         pass
@@ -139,19 +134,21 @@ class Shell(InteractiveShell):
                 self.outputs.add("stdout", chunk.decode(errors="replace"))
         self.user_ns["_exit_code"] = process.returncode
 
-    def run(self, source: str, label: str | None, keep_going: bool, room: int) -> None:
-        """Run one cell. `label` names it in tracebacks; a cell without one is never quoted."""
-        self.outputs, self.errors, self.keep_going = Outputs(room), [], keep_going
-        name = self.compile.current = f"<cell {self.execution_count}>"
-        self.execution_count += 1
-        self.ends_quietly = source.rstrip().endswith(";")
-        if label:
-            lines = source.splitlines()
+    def _format_exception_for_storage(self, *_: Any) -> dict[str, Any]:
+        return {}
+
+    def run(self, code: Code, room: int) -> None:
+        self.outputs, self.errors, self.keep_going = Outputs(room), [], code.keep_going
+        name = self.compile.current = f"<cell {next(self.numbers)}>"
+        self.ends_quietly = code.source.rstrip().endswith(";")
+        self.authors.add_cell(name, code.is_students)
+        if code.label:
+            lines = code.source.splitlines()
             # IPython drops leading blank lines before it numbers the rest.
             blank = next((number for number, line in enumerate(lines) if line.strip()), 0)
-            self.own_cells[name] = label, lines, blank
+            self.own_cells[name] = code.label, lines, blank
         self.user_ns.update(self.pinned)
-        result = self.run_cell(source, store_history=False)
+        result = self.run_cell(code.source, store_history=True)  # which fills `In` and `Out`
         if result.error_before_exec and not self.errors:
             self.errors.append(result.error_before_exec)
 
@@ -159,19 +156,46 @@ class Shell(InteractiveShell):
         self, code_obj: CodeType, result: Any = None, *, async_: bool = False
     ) -> bool:
         """Run one top-level statement; True stops the cell."""
+        functions = self._library_functions(code_obj)
         try:
             value = eval(code_obj, self.user_global_ns, self.user_ns)
             if async_:
                 await value
         except BaseException as error:
             self.errors.append(error)
+            if result is not None and not self.keep_going:
+                result.error_in_exec = error  # by which `%run` knows to stop
             return not self.keep_going or isinstance(error, MemoryError)
         finally:
+            self._put_back(functions)
             for name, pinned in self.pinned.items():
                 if callable(own := self.user_ns.get(name)) and own is not pinned:
                     self.displaced[name] = own
             self.user_ns.update(self.pinned)
         return False
+
+    def _library_functions(self, code: CodeType) -> list[tuple[str, ModuleType, str, Any]]:
+        modules = {n: m for n in code.co_names if type(m := self.user_ns.get(n)) is ModuleType}
+        return [
+            (alias, module, name, function)
+            for alias, module in modules.items()
+            if module.__name__.partition(".")[0] in LIBRARIES
+            for name in code.co_names
+            if callable(function := vars(module).get(name))
+        ]
+
+    def _put_back(self, functions: list[tuple[str, ModuleType, str, Any]]) -> None:
+        """After a slip such as `np.array = [1, 2]`, neither later cells nor our own code work."""
+        for alias, module, name, function in functions:
+            if name in vars(module) and not callable(vars(module)[name]):
+                setattr(module, name, function)
+                warnings.warn(
+                    f"`{alias}.{name} = ...` replaces that function, for every cell until the "
+                    f"kernel is restarted. Did you mean `{alias}.{name}(...)`? "
+                    "It was put back here.",
+                    RuntimeWarning,
+                    stacklevel=1,
+                )
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
         """Magics such as %%time report their cell's error here, instead of raising it."""

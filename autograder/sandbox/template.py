@@ -22,6 +22,7 @@ from .child import Child
 from .cleanup import close_all_but, kill_group, remove_folder
 from .linux.confine import PR_SET_CHILD_SUBREAPER, Guards, prctl
 from .linux.users import SpareUser
+from .outcomes import BROKEN, Code
 from .shell import Shell
 
 ALWAYS_IMPORTED = ["numpy", "matplotlib.pyplot", "matplotlib_inline.backend_inline"]
@@ -45,12 +46,17 @@ def main(settings: dict[str, Any]) -> None:
     _warm_up(shell, settings["imports"])
     gc.enable()
     guards = Guards(settings["readable"], Limits(**settings["limits"]), settings["without"])
+    if sys.platform == "linux":
+        from .linux.semaphores import allow_multiprocessing
+
+        allow_multiprocessing()
     if "scratch" in settings:
         become_child(shell, guards, settings["scratch"], settings["user"], settings["channels"])
     # Frozen objects are never visited by a child's collector, so their pages stay shared.
     gc.collect()
     gc.freeze()
-    prctl(PR_SET_CHILD_SUBREAPER, 1)
+    with suppress(OSError):  # older gVisor refuses, and then init collects the orphans instead
+        prctl(PR_SET_CHILD_SUBREAPER, 1)
     try:
         serve(socket.socket(fileno=settings["control"]), shell, guards)
     finally:
@@ -60,7 +66,8 @@ def main(settings: dict[str, Any]) -> None:
 
 def _warm_up(shell: Shell, imports: list[str]) -> None:
     """Pay first-use costs here once, rather than in every child. A course may add its own."""
-    shell.run("pass", label=None, keep_going=False, room=0)
+    shell.run(Code("pass"), room=0)
+    shell.forget_history()
     for module in imports:
         if warm_up := getattr(sys.modules.get(module), "warm_up_for_grading", None):
             warm_up()
@@ -124,8 +131,9 @@ def become_child(
         os.dup2(1, 2)  # from here on, nothing that the child writes reaches our log
         Child(shell, [socket.socket(fileno=channel) for channel in channels], in_force).serve()
     except BaseException:
-        traceback.print_exc()
-    os._exit(1)
+        with suppress(BaseException):
+            traceback.print_exc()
+    os._exit(BROKEN)
 
 
 def _tell(lifeline: socket.socket, number: int) -> None:

@@ -11,7 +11,7 @@ import socket
 import stat
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -26,7 +26,6 @@ TICK = 0.05
 WALL_CLOCK_FACTOR = 30
 MOST_FILES = 10_000
 THREADS_PER_PROCESS = 16
-BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
 class Clock:
@@ -41,6 +40,19 @@ class Clock:
     def restart(self, share: float = 1) -> None:
         self.spent = (1 - share) * self.limits.exercise_seconds
         self.started = time.monotonic()
+
+    @contextmanager
+    def uncharged(self, share: float) -> Iterator[None]:
+        """A step whose time is added to the total only if it is stopped."""
+        self.restart(share)
+        total, self.total = self.total, -math.inf
+        try:
+            yield
+        except Stopped:
+            total += self.limits.exercise_seconds
+            raise
+        finally:
+            self.total = total
 
     def charge(self, seconds: float) -> None:
         self.spent += seconds
@@ -160,9 +172,10 @@ def _threads(process: psutil.Process) -> int:
 
 
 def _is_busy(process: psutil.Process) -> bool:
-    """Every thread counts: the first may be asleep only because it waits for the others."""
-    if _state(process) in BUSY:
-        return True
+    """Every thread counts: the first may be asleep only because it waits for the others.
+
+    Only Linux can tell. On macOS, psutil calls every process running, so all waiting is charged.
+    """
     for thread in _listed(f"/proc/{process.pid}/task"):
         with suppress(OSError):
             if (thread / "stat").read_bytes().rpartition(b") ")[2][:1] in (b"R", b"D"):

@@ -29,6 +29,8 @@ from .store import HELD_FOR_NOW, Row, State
 
 log = logging.getLogger("autograder")
 RETRY_SECONDS = 30
+UPLOADS = """SELECT upload.*, content.bytes, student.name AS student_name FROM upload
+    JOIN content ON content.upload = upload.id JOIN student ON student.id = upload.student"""
 
 
 class UploadQueue:
@@ -44,6 +46,8 @@ class UploadQueue:
         self._users: dict[Run, int] = defaultdict(int)
         self._opening = threading.Lock()
         self._turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        for old in folder.glob("queue.db*"):  # `resume` fills it again, so it cannot be damaged
+            old.unlink()
         self.tasks = SqliteHuey("uploads", filename=str(folder / "queue.db"), results=False)
         self.enqueue = self.tasks.task(name="grade")(self._work)
         # After any upload, since a student is waiting for that.
@@ -52,7 +56,6 @@ class UploadQueue:
 
     def resume(self) -> None:
         """Queue the waiting uploads again: huey forgets a task that a kill has interrupted."""
-        self.tasks.flush()
         for upload in self._state.rows(
             "SELECT id FROM upload WHERE status = 'waiting' ORDER BY id"
         ):
@@ -67,14 +70,18 @@ class UploadQueue:
             now = fingerprint_of(course, name), Policy.of(course, name)
             if self._caught_up.get(name) == now:
                 continue
-            again = f"UPDATE upload SET status = 'waiting' WHERE assignment = ? AND {HELD_FOR_NOW}"
-            for upload in self._state.rows(f"{again} RETURNING id", name):
-                self.enqueue(upload["id"])
+            held = f"SELECT id FROM upload WHERE assignment = ? AND {HELD_FOR_NOW}"
+            for (id,) in self._state.rows(held, name):
+                self._state.rows("UPDATE upload SET status = 'waiting' WHERE id = ?", id)
+                self.enqueue(id)
             ours = {student for (student,) in self._state.rows("SELECT id FROM student")}
-            results = filter(None, map(MarkStore(course, name).result, ours))
+            results = list(MarkStore(course, name).results(ours))
             stale = stale_results(course, name, results)
             self._caught_up[name] = now
-            if students := sorted(stale.by_choice | stale.by_course):
+            lost = ours.intersection(Attempts(course, name).students()) - {
+                r.student for r in results
+            }
+            if students := sorted(stale.by_choice | stale.by_course | lost):
                 with self.run(name):  # a broken course stops here, until its next change
                     for student in students:
                         self._enqueue_regrade(name, student, now[0])
@@ -124,6 +131,7 @@ class UploadQueue:
             return  # the course has changed again, and that has queued its own regrades
         try:
             with self._turns[student], self.run(assignment) as run:
+                self._mend_attempts(run, student)
                 list(run.regrade([stored_entrant(Attempts(run.course, assignment), student)]))
             self._graded(assignment, student)
         except Exception as error:
@@ -133,16 +141,11 @@ class UploadQueue:
     def grade(self, id: int) -> None:
         (whose,) = self._state.rows("SELECT student FROM upload WHERE id = ?", id)
         with self._turns[whose["student"]]:
-            upload = self._state.row(
-                """SELECT upload.*, content.bytes, student.name AS student_name FROM upload
-                JOIN content ON content.upload = upload.id
-                JOIN student ON student.id = upload.student
-                WHERE upload.id = ? AND status = 'waiting'""",
-                id,
-            )
+            upload = self._state.row(f"{UPLOADS} WHERE upload.id = ? AND status = 'waiting'", id)
             if upload is None:
                 return
             with self.run(upload["assignment"]) as run:
+                self._mend_attempts(run, upload["student"])
                 result = _grade(run, upload)
             self._state.rows(
                 "UPDATE upload SET status = ?, score = ?, reason = ?, result = ? WHERE id = ?",
@@ -150,14 +153,30 @@ class UploadQueue:
             )
         self._graded(upload["assignment"], upload["student"])
 
+    def _mend_attempts(self, run: Run, student: str) -> None:
+        """The service still has the original of each upload, should our copy of one be damaged."""
+        damaged = [
+            a.when for a in Attempts(run.course, run.assignment).of(student) if not a.is_whole
+        ]
+        whose = f"{UPLOADS} WHERE upload.student = ? AND assignment = ?"
+        for upload in self._state.rows(whose, student, run.assignment) if damaged else []:
+            with _handed_in(upload) as hand_in:
+                if hand_in.time in damaged:
+                    run.submit([hand_in])
 
-def _grade(run: Run, upload: Row) -> Result:
-    """Returns this upload's own result, though another of the student's attempts may count."""
+
+@contextmanager
+def _handed_in(upload: Row) -> Iterator[HandIn]:
     student, time = upload["student"], datetime.fromtimestamp(upload["time"], UTC)
     identity = {"lms": "lti", "id": student, "name": upload["student_name"]}
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "upload")).write_bytes(upload["bytes"])
-        hand_in = HandIn(student, {upload["name"]: file}, time, identity=identity)
+        yield HandIn(student, {upload["name"]: file}, time, identity=identity)
+
+
+def _grade(run: Run, upload: Row) -> Result:
+    """Returns this upload's own result, though another of the student's attempts may count."""
+    with _handed_in(upload) as hand_in:
         (entrant,) = run.submit([hand_in], screen=True)
         list(run.regrade([entrant]))
     (screened,) = entrant.screened.values()

@@ -14,6 +14,7 @@ from pylti1p3.grade import Grade
 from pylti1p3.lineitem import LineItem
 
 from autograder.course.settings import CONFIG, Course
+from autograder.errors import CourseError
 from autograder.records.marks import MarkStore
 from autograder.records.totals import Standing
 
@@ -48,6 +49,9 @@ class Courier:
                     looked = time.monotonic()
                     self.note_changes()
                 self.send_due()
+            except CourseError as error:
+                log.error("No score is sent for now. %s", error)
+                stop.wait(LOOK_EVERY)
             except Exception:
                 log.exception("Scores could not be sent. They will be tried again.")
                 stop.wait(LOOK_EVERY)
@@ -73,6 +77,7 @@ class Courier:
         if seen != self._seen or book is None:
             for assignment in course.assignments:
                 self.note(assignment)
+                MarkStore(course, assignment).back_up()
             self._seen = seen
 
     def retry(self, link: int) -> None:

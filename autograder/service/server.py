@@ -13,7 +13,7 @@ from waitress.server import create_server
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.grading.local import all_cores
+from autograder.grading.local import most_jobs
 from autograder.limits import MEGABYTE
 from autograder.records.policy import Policy, check_policy
 
@@ -78,7 +78,7 @@ class Service:
         self._resources.callback(watcher.join)
         self._resources.callback(stop.set)
         workers = self.queue.tasks.create_consumer(
-            workers=self.settings.jobs or all_cores(),
+            workers=self.settings.jobs or most_jobs(self._last_course.limits),
             periodic=False,
             initial_delay=0.05,
             max_delay=0.05,

@@ -1,4 +1,7 @@
-"""service/state.db: links, seats, uploads and the scores owed to the LMS."""
+"""service/state.db: links, seats, uploads and the scores owed to the LMS.
+
+Its SQL keeps to what SQLite 3.24 knows, since some servers have nothing newer.
+"""
 
 import hashlib
 import re
@@ -13,6 +16,10 @@ from autograder.errors import CourseError
 
 FORMAT = 1
 LOGIN_SECONDS = 600
+WITHOUT_STATE = (
+    "Marks and graded attempts are kept without it, but uploads that were waiting are lost, and a "
+    "score reaches the LMS only after its student's next launch."
+)
 SCHEMA = f"""
 BEGIN;
 CREATE TABLE nonce (value TEXT PRIMARY KEY, made REAL NOT NULL);
@@ -57,6 +64,15 @@ class Refused(Exception):
 class State:
     def __init__(self, folder: Path) -> None:
         self._path = folder / "state.db"
+        advice = f"Restore it from a backup, or delete it. {WITHOUT_STATE}"
+        if self._path.exists() and not self._path.stat().st_size:
+            raise CourseError(f"{self._path} is empty. {advice}")
+        try:
+            self._open()
+        except sqlite3.DatabaseError as error:
+            raise CourseError(f"{self._path} cannot be used: {error}. {advice}") from None
+
+    def _open(self) -> None:
         with closing(sqlite3.connect(self._path)) as database:
             database.execute("PRAGMA journal_mode = WAL")
             (version,) = database.execute("PRAGMA user_version").fetchone()
@@ -85,28 +101,31 @@ class State:
 
     def use_nonce(self, nonce: str) -> bool:
         """True once only."""
-        sql = "DELETE FROM nonce WHERE value = ? AND made >= ? RETURNING value"
-        return bool(self.rows(sql, nonce, time.time() - LOGIN_SECONDS))
+        sql = "DELETE FROM nonce WHERE value = ? AND made >= ?"
+        with self._connect() as database:
+            return bool(database.execute(sql, (nonce, time.time() - LOGIN_SECONDS)).rowcount)
 
     def enter_link(self, place: tuple[str, ...], title: str, endpoint: str | None) -> Row:
-        (link,) = self.rows(
-            """INSERT INTO link VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, ?) ON CONFLICT DO UPDATE
-            SET title = excluded.title, endpoint = coalesce(excluded.endpoint, endpoint)
-            RETURNING *""",
+        key = "issuer, client_id, deployment, context, resource"
+        self.rows(
+            f"""INSERT INTO link VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, ?) ON CONFLICT ({key})
+            DO UPDATE SET title = excluded.title,
+            endpoint = coalesce(excluded.endpoint, endpoint)""",
             *(*place, title, endpoint),
         )
-        return link
+        return self.rows(f"SELECT * FROM link WHERE ({key}) = (?, ?, ?, ?, ?)", *place)[0]
 
     def take_seat(self, link: Row, sub: str, name: str) -> str:
         """The student's id in the gradebook. A person in two LMS courses is two students."""
         whose = [link[column] for column in ("issuer", "client_id", "deployment", "context")]
         key = hashlib.sha256(repr([*whose, sub]).encode()).hexdigest()
         readable = "-".join(re.findall(r"[^\W_]+", name.lower()))[:30] or "student"
-        (student,) = self.rows(
+        self.rows(
             """INSERT INTO student VALUES (?, ?, ?, ?)
-            ON CONFLICT (key) DO UPDATE SET name = excluded.name RETURNING id""",
+            ON CONFLICT (key) DO UPDATE SET name = excluded.name""",
             *(f"{readable}-{key[:10]}", key, sub, name),
         )
+        (student,) = self.rows("SELECT id FROM student WHERE key = ?", key)
         self.rows(
             "INSERT OR IGNORE INTO seat (link, student) VALUES (?, ?)", link["id"], student[0]
         )
@@ -133,11 +152,8 @@ class State:
                 raise Refused(f"You have used all {most} of your attempts.")
             if recent >= rate:
                 raise Refused("That is too many uploads in a minute. Wait, and send it again.", 429)
-            (id,) = database.execute(
-                """INSERT INTO upload (student, assignment, time, name) VALUES (?, ?, ?, ?)
-                RETURNING id""",
-                (student, assignment, now, name),
-            ).fetchall()[0]
+            sql = "INSERT INTO upload (student, assignment, time, name) VALUES (?, ?, ?, ?)"
+            id = database.execute(sql, (student, assignment, now, name)).lastrowid or 0
             database.execute("INSERT INTO content VALUES (?, ?)", (id, content))
             database.execute("COMMIT")
         return id

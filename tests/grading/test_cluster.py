@@ -10,6 +10,7 @@ from contextlib import ExitStack
 import pytest
 
 from autograder.course.settings import Course
+from autograder.errors import CourseError
 from autograder.grading.collect import collect
 from autograder.grading.run import Run
 from tests.support import KEY, ROOT, WRONG_TOTAL, Work, make_tiny_course, slow
@@ -75,3 +76,18 @@ def test_a_worker_with_another_version_is_refused(course, tiny, cluster, autogra
     printed = autograder("grade", "sums", "--scheduler", address, expect=2)
     assert "was refused" in printed.err and differs in printed.err
     assert not list(course.glob("results/*/*.json"))
+
+
+@slow
+def test_when_every_worker_has_left_the_run_says_so(course, tiny, cluster, monkeypatch):
+    address, start_worker = cluster
+    worker = start_worker(course.with_name("one"))
+    monkeypatch.setattr("autograder.grading.cluster.PATIENCE", 2)
+    monkeypatch.setattr("autograder.grading.run.BATCH_SECONDS", 0)
+    for number in range(8):
+        Work(tiny.assignment).add("import time; time.sleep(1)").submit(course, f"s{number}")
+    with Run(Course.at(course), "sums") as run, pytest.raises(CourseError, match="have left"):
+        for _ in run.regrade(
+            run.submit(collect(run.course, "sums", [], course)), scheduler=address
+        ):
+            worker.kill()

@@ -19,9 +19,6 @@ def test_an_unchanged_class_loads_no_heavy_library(course, tiny, autograder):
         assert done.stdout.endswith(b"set()\n"), done
     Work(tiny.assignment, total=WRONG_TOTAL).submit(course, "ann")
     assert autograder("grade", "sums", "--json").results["ann"]["score"] == 5
-    (course / "gradebook.db").unlink()
-    autograder("grade", "sums")
-    assert (course / "gradebook.db").exists()
 
 
 def test_each_kind_of_change_changes_the_fingerprint(course):

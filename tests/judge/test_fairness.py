@@ -173,3 +173,10 @@ def test_reusing_a_right_functions_name_does_not_cost_its_callers(tiny):
 def test_a_stopped_cell_keeps_only_the_values_that_it_finished(tiny, typed, score):
     work = Work(tiny.assignment, typed=typed).add("from os import abort as exit_now", "setup")
     assert scores(graded(tiny, work.files))["typed"] == score
+
+
+def test_a_right_result_in_another_form_costs_nothing_later(patients):
+    as_tuple = "def keep_rare(y, rare, m):\n    rows = np.flatnonzero(y == rare)[m:]\n"
+    as_tuple += "    return tuple(row for row in range(len(y)) if row not in rows)"
+    result = patients.grade("s", Work(patients.assignment, thin=as_tuple).files).result
+    assert result.score == result.max_score

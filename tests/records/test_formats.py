@@ -41,7 +41,9 @@ def test_format_1_opens_whole(course):
     assert (result.basis.course, result.settled) == ("cd", True)
     assert result.outdated_marks[0].score == 1
     assert (attempt.identity["id"], attempt.when.day) == ("4021", 15)
-    assert attempt.read() == {"sums.ipynb": b"{}"}
+    assert {name: path.read_bytes() for name, path in attempt.files.items()} == {
+        "sums.ipynb": b"{}"
+    }
 
 
 def test_a_newer_format_is_refused_not_misread(course):

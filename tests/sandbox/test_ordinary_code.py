@@ -31,6 +31,13 @@ assert subprocess.check_output([sys.executable, '-c', 'import psutil; print(1)']
 !echo hello > said
 assert open('said').read() == 'hello\\n'
 !pip install anything""",
+    "multiprocessing": """
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+def double(n): return 2 * n
+with multiprocessing.Pool() as pool, ProcessPoolExecutor(2) as executor, multiprocessing.Lock():
+    assert pool.map(double, range(5)) == list(executor.map(double, range(5))) == [0, 2, 4, 6, 8]""",
+    "history": "x = 1\nassert 'x = 1' in In[-1] and 'import os' in _i and Out == {}",
     "asyncio": "import asyncio; asyncio.run(asyncio.sleep(0))",
     "a folder of one's own called solutions": """
 os.mkdir('solutions'); open('solutions/mine.txt', 'w').close(); os.listdir('solutions')""",
@@ -50,10 +57,25 @@ def test_a_figure_is_kept(guarded):
     assert ([kind for kind, _ in ran.outputs], ran.errors) == (["png"], [])
 
 
-def test_multiprocessing_has_no_semaphores(guarded, unguarded):
-    source = "import multiprocessing; multiprocessing.Lock()"
-    assert problem(guarded, source).startswith("PermissionError")
-    assert not problem(unguarded, source)
+def test_shared_memory_that_outlives_the_child_stays_closed(guarded):
+    assert problem(guarded, "open('/dev/shm/left', 'w')").startswith("PermissionError")
+
+
+def test_output_by_way_of_real_descriptors_is_kept(guarded):
+    source = "subprocess.run(['echo', 'out'], stdout=sys.stdout); os.system('echo err >&2');"
+    with session_in(guarded) as session:
+        assert session.run(Code(source)).outputs == [("stdout", "out\n"), ("stderr", "err\n")]
+
+
+def test_a_library_function_that_is_assigned_to_is_put_back_and_explained(guarded):
+    with session_in(guarded) as session:
+        assert not session.run(Code("import numpy as np\nnp.array = [1, 2, 3]")).errors
+        assert value(session, "np.array([1]).tolist()") == [1]
+    assert "Did you mean `np.array(...)`?" in session.notes["warnings"][0]
+
+
+def test_code_that_breaks_the_child_is_not_said_to_have_ended_python(guarded):
+    assert "replaced or removed something" in problem(guarded, "import json; json.dumps = None")
 
 
 def test_unseeded_code_is_repeatable(guarded):

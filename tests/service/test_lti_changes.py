@@ -12,7 +12,16 @@ from autograder.service import server as service
 from autograder.service.settings import Settings
 from bench.visitor import wait_until
 from tests.service.support import arrives
-from tests.support import KEY, WRONG_TOTAL, Work, check_cell, configure, tiny_cells, write_notebook
+from tests.support import (
+    KEY,
+    WRONG_TOTAL,
+    Work,
+    check_cell,
+    configure,
+    mark_by_hand,
+    tiny_cells,
+    write_notebook,
+)
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -106,3 +115,25 @@ def test_a_slip_in_the_settings_is_named(course, line):
 def test_none_means_the_default(course):
     configure(course, "c.Service.jobs = None", "c.Service.platforms = None")
     assert Settings.of(Course.at(course)) == Settings("http://127.0.0.1:8400")
+
+
+def test_a_lost_gradebook_sends_no_lower_mark_and_a_damaged_attempt_is_mended(school, root, tiny):
+    configure(root, "c.Policy.attempt = 'best'")
+    eve = school.visit("eve", link := school.new_link())
+    eve.feedback(eve.upload(Work(tiny.assignment).content))
+    (folder,) = root.glob("attempts/sums/eve-*")
+    mark_by_hand(root, folder.name, 3)
+    school.service.courier.note_changes()
+    arrives(school.moodle, link, "eve", 10)
+
+    (root / "gradebook.db").unlink()
+    with pytest.raises(CourseError, match="has lost marks"):
+        school.service.courier.note_changes()
+    assert eve.get(eve.page.url).status_code == 503
+    shutil.copy(max(root.glob("backups/*.db")), root / "gradebook.db")
+    (folder / "1/files/work.ipynb").write_text("{")
+    eve.feedback(eve.upload(Work(tiny.assignment, blank=True).content))
+
+    assert "10 <small>of 10" in eve.get(eve.page.url).text
+    sent = [post["scoreGiven"] for post in school.moodle.posts if post["userId"] == "eve"]
+    assert sent == sorted(sent) and sent[-1] == 10

@@ -1,13 +1,17 @@
 """The service's stored state must open in every later version."""
 
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.service.scores import SEATS
+from autograder.service.server import Service
+from autograder.service.settings import Settings
 from autograder.service.store import State
 
 
@@ -36,3 +40,31 @@ def test_a_newer_format_is_refused_not_misread(tmp_path):
     store(tmp_path, then="PRAGMA user_version = 99;")
     with pytest.raises(CourseError, match="newer autograder"):
         State(tmp_path)
+
+
+def test_its_sql_needs_nothing_from_sqlite_3_35(tmp_path, monkeypatch):
+    statements, connect = [], sqlite3.connect
+
+    def traced(*arguments, **options):
+        (database := connect(*arguments, **options)).set_trace_callback(statements.append)
+        return database
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    state = State(tmp_path)
+    state.add_nonce("once")
+    assert [state.use_nonce("once") for _ in range(2)] == [True, False]
+    links = [state.enter_link(tuple("abcde"), title, None) for title in ("Old", "New")]
+    assert [(link["id"], link["title"]) for link in links] == [(1, "Old"), (1, "New")]
+    assert state.add_upload(state.take_seat(links[0], "u", "Ann"), "sums", "a", b"", 1, 1) == 1
+    assert not re.search(r"RETURNING|ON CONFLICT\s+DO", "".join(statements))
+
+
+@pytest.mark.parametrize("name", ["state.db", "private.pem"])
+@pytest.mark.parametrize("kept", [0, 500])
+def test_a_damaged_file_of_the_service_stops_it_with_advice(course, name, kept):
+    with Service(Course.at(course), Settings()):
+        pass
+    path = course / "service" / name
+    path.write_bytes(path.read_bytes()[:kept])
+    with pytest.raises(CourseError, match=f"{name}.*Restore it from a backup"):
+        Service(Course.at(course), Settings())

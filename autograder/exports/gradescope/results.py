@@ -20,6 +20,8 @@ def held_results(reason: str) -> dict[str, Any]:
 def gradescope_results(result: Result) -> dict[str, Any]:
     if result.held:
         return held_results(result.reason or "")
+    if result.score is None:
+        return held_results("One of the tests is broken. Please tell your instructor.")
     tests = [
         {
             "name": exercise.id,

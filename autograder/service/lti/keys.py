@@ -8,6 +8,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from autograder.course.files import write_whole
+from autograder.errors import CourseError
 
 PEM = serialization.Encoding.PEM
 
@@ -23,7 +24,13 @@ class Keys:
             path.chmod(0o600)
         self.private = path.read_text()
         self.public_path = folder / "public.pem"
-        write_whole(self.public_path, self.public)
+        try:
+            write_whole(self.public_path, self.public)
+        except ValueError:
+            raise CourseError(
+                f"{path} is damaged. Restore it from a backup, or delete it to get a new key. An "
+                "LMS that was given the public key itself then needs the new one."
+            ) from None
 
     @cached_property
     def public(self) -> str:

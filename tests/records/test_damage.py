@@ -1,0 +1,150 @@
+"""Anything of ours that is lost or cut short is mended, or stops us. It never lowers a mark."""
+
+import random
+import shutil
+import sys
+
+import pytest
+from nbgrader.api import Gradebook
+
+from autograder import cli
+from autograder.records import backups
+from tests.support import WRONG_TOTAL, Work, configure, exported, mark_by_hand
+
+STORED = ("attempts", "results", "autograded", "feedback", "backups")
+TOTALS = {"ann": "9.5", "bo": "6.4", "cy": "7.0"}
+
+
+@pytest.fixture
+def term(course, tiny, warm, autograder):
+    """Ann's first attempt is her best. Bo is late, and Cy has changed an answer that was marked."""
+    deadline = 'c.Policy.deadlines = {"sums": "2026-01-15 23:59 UTC"}'
+    configure(course, deadline, "c.Policy.late_penalty_per_day = 0.1", "c.Policy.attempt = 'best'")
+
+    def hand_in(student, day, **answers):
+        path = Work(tiny.assignment, **answers).submit(course, student)
+        path.with_name("timestamp.txt").write_text(f"2026-01-{day} 10:00:00 UTC")
+
+    for student, day, answers in [
+        ("ann", 14, {}),
+        ("bo", 17, {"total": WRONG_TOTAL}),
+        ("cy", 14, {}),
+    ]:
+        hand_in(student, day, **answers)
+    autograder("grade", "sums", "--jobs", 1)
+    for student, score in [("ann", 2.5), ("bo", 3), ("cy", 1)]:
+        mark_by_hand(course, student, score, "Seen.")
+    hand_in("ann", 15, total=WRONG_TOTAL)
+    hand_in("cy", 15, why="Something else.")
+    autograder("grade", "sums", "--jobs", 1)
+    assert totals(autograder) == TOTALS
+    return course
+
+
+def totals(autograder):
+    return {student: row["total"] for student, row in exported(autograder).items()}
+
+
+def status_of(monkeypatch, capsys, *arguments):
+    monkeypatch.setattr(sys, "argv", ["autograder", *arguments])
+    with pytest.raises(SystemExit) as ended:
+        cli.main()
+    return ended.value.code or 0, capsys.readouterr()
+
+
+@pytest.mark.parametrize("harm", ["delete", "empty", "cut short"])
+def test_harm_to_any_stored_file_gives_the_same_totals_or_a_message(
+    term, monkeypatch, capsys, harm
+):
+    chance = random.Random(harm)
+    files = [p for name in STORED for p in sorted((term / name).rglob("[!.]*")) if p.is_file()]
+    assert len(files) > 25
+    for number, file in enumerate([*files, term / "gradebook.db"]):
+        copy = shutil.copytree(term, term.with_name(f"harmed-{number}"))
+        path, size = copy / file.relative_to(term), file.stat().st_size
+        path.write_bytes(path.read_bytes()[: chance.randrange(1, size - 1) * (harm != "empty")])
+        if harm == "delete":
+            path.unlink()
+        monkeypatch.chdir(copy)
+        for command in ["export sums --output -", "grade sums --jobs 1", "export sums --output -"]:
+            status, printed = status_of(monkeypatch, capsys, *command.split())
+            said = " ".join((printed.out + printed.err).split())
+            assert "Traceback" not in said, (path, said)
+            if status:
+                assert any(w in said for w in ("damaged", "not graded yet", "Copy backups/")), (
+                    path,
+                    said,
+                )
+            rows = [line.split(",") for line in printed.out.splitlines()[1:]] * (
+                "export" in command
+            )
+            for row in rows:
+                is_explained = row[4] in ("held", "not graded") and not row[10]
+                assert row[10] == TOTALS[row[0]] or is_explained, (path, row)
+        if file.parts[len(term.parts)] in ("results", "autograded", "feedback"):
+            assert path.read_bytes() == file.read_bytes() or "cy" in str(file.relative_to(term)), (
+                path
+            )
+
+
+@pytest.mark.parametrize(
+    "command", ["grade sums", "grade sums --force", "export sums", "report sums"]
+)
+def test_a_lost_gradebook_stops_everything_until_its_backup_is_put_back(term, autograder, command):
+    (term / "gradebook.db").unlink()
+    said = " ".join(autograder(*command.split(), expect=2).err.split())
+    backup = said.partition("Copy ")[2].split()[0]
+    shutil.copy(term / backup, term / "gradebook.db")
+    autograder("grade", "sums")
+    assert totals(autograder) == TOTALS
+
+
+def test_the_way_to_start_without_the_manual_marks_works_too(term, autograder):
+    (term / "gradebook.db").unlink()
+    shutil.rmtree(term / "results")
+    autograder("grade", "sums", "--jobs", 1)
+    assert totals(autograder) == {"ann": "7.0", "bo": "4.0", "cy": "7.0"}
+
+
+def test_a_gradebook_that_lacks_one_marked_student_is_noticed(term, autograder):
+    with Gradebook(f"sqlite:///{term}/gradebook.db") as book:
+        book.remove_student("bo")
+    assert "has lost marks" in autograder("export", "sums", expect=2).err
+    assert "has lost marks" in autograder("grade", "sums", expect=2).err
+
+
+def test_backups_follow_changes_by_a_person_and_roll(term, autograder, monkeypatch):
+    before = set(term.glob("backups/*"))
+    autograder("grade", "sums", "--force", "--jobs", 1)
+    assert set(term.glob("backups/*")) == before
+    (old := term / "backups/gradebook-20200101-000000-0-a.db").touch()
+    for score in range(backups.NEWEST + 2):
+        mark_by_hand(term, "ann", score / 4)
+        autograder("export", "sums")
+    assert len(set(term.glob("backups/*")) - {old}) in (backups.NEWEST, backups.NEWEST + 1)
+    assert old.exists()
+
+
+def test_our_damaged_copy_is_mended_from_the_original_or_else_is_not_the_students_fault(
+    term, autograder
+):
+    for student, number in [("bo", 1), ("ann", 1)]:
+        (term / f"attempts/sums/{student}/{number}/files/sums.ipynb").write_text('{"cells": [')
+    results = autograder("grade", "sums", "--json", "--force", "--jobs", 1, expect=1).results
+    assert results["bo"]["score"] == 5
+    assert results["ann"]["score"] is None and "not your fault" in results["ann"]["reason"]
+
+
+def test_a_damaged_record_holds_only_its_student(term, autograder):
+    (term / "attempts/sums/ann/1/attempt.json").write_text('{"num')
+    results = autograder("grade", "sums", "--json", expect=1).results
+    assert [result["status"] for result in results.values()] == ["held", "graded", "graded"]
+    assert "attempts/sums/ann/1/attempt.json" in results["ann"]["reason"]
+
+
+def test_work_without_a_result_is_not_graded_yet_rather_than_not_submitted(term, autograder):
+    shutil.rmtree(term / "submitted")
+    (term / "results/sums/bo.json").unlink()
+    assert "bo,,,,not graded," in autograder("export", "sums", "--output", "-", expect=1).out
+    printed = autograder("export", "sums", "--to", "brightspace", expect=1)
+    assert "Left out bo: not graded yet" in printed.err
