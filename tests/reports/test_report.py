@@ -15,9 +15,9 @@ CLASS = {
     "right": {},
     "skips #1": {"total": WRONG_TOTAL},
     "skips-too": {"total": WRONG_TOTAL, "mean": "", "typed": ""},
-    "squares": {"total": "def total(x): return sum(x) + 2 * max(x) ** 2  # <b>", "typed": ""},
-    "squares-otherwise": {"total": "def total(x): return float(np.sum(x) + 2 * x.max() ** 2)"},
-    "squares-at-first": {"total": "def total(x): return 11 + 99 * (len(x) > 2)"},
+    "adds-squares": {"total": "def total(x): return sum(x) + 2 * max(x) ** 2  # <b>", "typed": ""},
+    "adds-squares-otherwise": {"total": "def total(x): return float(np.sum(x) + 2 * x.max() ** 2)"},
+    "adds-squares-at-first": {"total": "def total(x): return 11 + 99 * (len(x) > 2)"},
     "peeks": {"mean": "from solutions.sums import mean"},
 }
 
@@ -36,7 +36,11 @@ def test_the_report_counts_groups_and_links(graded, course, autograder):
     named = [[person.id for person in group.students] for group in report.known.values()]
     assert named == [["skips #1", "skips-too"]]
     unnamed = [[person.id for person in group.students] for group in report.unknown.values()]
-    assert unnamed == [["squares", "squares-otherwise"], ["squares-at-first"], ["peeks"]]
+    assert unnamed == [
+        ["adds-squares", "adds-squares-otherwise"],
+        ["adds-squares-at-first"],
+        ["peeks"],
+    ]
     assert ([p.id for p in report.held], [p.id for p in report.flagged]) == (["cut-off"], ["peeks"])
     assert report.bands == [1, 0, 0, 0, 1, 1, 0, 3, 0, 1]
     mean = report.questions["sums", "mean"]
