@@ -42,7 +42,7 @@ def test_a_dead_template_stops_the_run_even_on_a_second_try():
         sleepers = []
 
         def kill_the_child_and_then_the_template():
-            session._asker.ask("run", f"pids = os.getpid(), os.getppid(), {SLEEPER}", None, 0, 0)
+            session._asker.ask("run", Code(f"pids = os.getpid(), os.getppid(), {SLEEPER}"), 0)
             child, template, sleeper = session.get("pids")
             os.kill(template if sleepers else child, signal.SIGKILL)
             sleepers.append(sleeper)

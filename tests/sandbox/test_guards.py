@@ -163,8 +163,8 @@ def test_nothing_outlives_the_run(guarded):
 
 
 def test_the_next_student_starts_afresh(guarded):
-    meddle = "import builtins, numpy; numpy.sum = builtins.oct = None; open('note', 'w').close()"
-    look = "import numpy; numpy.sum is None, oct is None, os.path.exists('note')"
+    meddle = "import builtins, numpy; numpy.sum = builtins.oct = len; open('note', 'w').close()"
+    look = "import numpy; numpy.sum is len, oct is len, os.path.exists('note')"
     with session_in(guarded) as first, session_in(guarded) as second:
         first.run(Code(meddle))
         assert value(first, look) == (True, True, True)

@@ -77,6 +77,7 @@ def test_an_upload_that_a_faulty_check_held_is_graded_once_it_is_mended(school, 
     arrives(school.moodle, link, "bo", 5)
 
 
+@pytest.mark.slow
 def test_a_regrade_that_fails_is_tried_again(school, root, tiny, monkeypatch):
     di = school.visit("di", link := school.new_link())
     for blank in (False, True):

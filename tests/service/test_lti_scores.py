@@ -119,6 +119,7 @@ def test_an_upload_waits_while_the_course_is_broken(school, right, monkeypatch):
     arrives(school.moodle, link, "ann", 7)
 
 
+@pytest.mark.slow
 def test_after_a_kill_every_accepted_upload_is_graded_and_delivered(course, tiny, autograder):
     port, own = free_port(), free_port()
     lms = StandIn(f"http://127.0.0.1:{own}", f"http://127.0.0.1:{port}")
