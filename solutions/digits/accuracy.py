@@ -15,7 +15,7 @@ HINTS = [
 ]
 
 
-@exercise("Accuracy", points=3, hints=HINTS)
+@exercise("Accuracy", points=3, hints=HINTS, keeps_arguments=True)
 def accuracy(y_true: Labels, y_pred: Labels) -> np.floating:
     """The share of predictions that equal their label."""
     return np.mean(np.asarray(y_true) == np.asarray(y_pred))

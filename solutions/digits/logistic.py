@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from autograder.checks import Wrong, as_array, as_number, as_sequence, exercise, expect
+from autograder.student import expect_call
 from solutions.digits import data
 from solutions.digits.accuracy import accuracy
 from solutions.digits.data import Floats, Labels
@@ -59,7 +60,7 @@ def _whole_images(share: float, images: int, what: str) -> None:
         )
 
 
-@exercise("The logistic baseline", points=6, hints=HINTS, verify=verify)
+@exercise("The logistic baseline", points=6, hints=HINTS, keeps_arguments=True, verify=verify)
 def logistic_baseline(
     X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels
 ) -> tuple[float, Floats]:
@@ -83,6 +84,18 @@ def scores_five_images(logistic_baseline: Any) -> None:
             "Tried five made-up validation images: two 3s, two 8s, and an 8 that looks like a 3.\n"
             f"{wrong} Fit on training, score on validation, and use the pixels as they arrive."
         ) from None
+
+
+@logistic_baseline.self_check
+def keeps_the_pixels_and_the_settings(logistic_baseline: Any) -> None:
+    three, eight, smudge, mark = np.eye(64)[:4] / 2
+    kinds = np.array([eight, three + mark / 50, smudge, three, smudge])
+    sizes = [30, 10, 12, 90, 18]
+    training = np.repeat(kinds, sizes, axis=0), np.repeat([8, 8, 8, 3, 3], sizes)
+    validation = np.vstack([kinds, eight / 16]), np.array([8, 8, 8, 3, 3, 8])
+    advice = "Use the pixels as they arrive, keep the default settings, and sort the labels."
+    arguments = [*training, *validation]
+    expect_call(logistic_baseline, arguments, (0.5, [1.0, 0.25]), advice, keeps_arguments=True)
 
 
 def drawn(*groups: tuple[int, int, dict[int, float]]) -> tuple[Floats, Labels]:

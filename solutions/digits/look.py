@@ -16,7 +16,7 @@ HINTS = [
     "Build a list with one entry per class. For a mean image, `.mean(axis=0)` averages down "
     "the rows and keeps one number per pixel.",
 ]
-look = exercise("Count and average", points=5, hints=HINTS)
+look = exercise("Count and average", points=5, hints=HINTS, keeps_arguments=True)
 
 
 @look.function
@@ -28,6 +28,8 @@ def class_counts(y: Labels) -> Counts:
 class_counts.example([1, 0, 1, 1])
 class_counts.example([7, 2, 7], advice=ANY_LABELS)
 class_counts.example(["pear", "fig", "pear"], advice=ANY_LABELS)
+class_counts.example([5, 5, 5], advice="There may be only one class.")
+class_counts.example([3, -2, -11, -2], advice="Labels can be negative.")
 class_counts.case([0, 1, 1])
 class_counts.case([2, 0, 2, 1, 2, 0])
 class_counts.case([8, 3, 8, 8, 10, 3])
@@ -88,6 +90,15 @@ def mean_images(X: Floats, y: Labels) -> Floats:
 
 for labels in ([1, 0, 1], [7, 2, 7], ["pear", "fig", "pear"]):
     mean_images.example([[2.0, 0.0], [5.0, 5.0], [4.0, 16.0]], labels, advice=ANY_LABELS)
+mean_images.example(
+    [[1, 0, 9], [5, 5, 5], [2, 7, 4]], [1, 0, 1], advice="The mean of integers can have decimals."
+)
+mean_images.example(
+    [[2.0, 1.0], [6.0, 0.0], [1.0, 8.0]], [5, 5, 5], advice="There may be only one class."
+)
+mean_images.example(
+    [[2.0], [6.0], [1.0], [9.0]], [3, -2, -11, -2], advice="Labels can be negative."
+)
 PIXELS = np.array([[0.0, 16.0], [1.0, 8.0], [4.0, 2.0], [3.0, 5.0], [14.0, 0.0]])
 mean_images.case(PIXELS, [0, 1, 0, 1, 0])
 mean_images.case(PIXELS, [8, 3, 8, 10, 8])

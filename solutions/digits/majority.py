@@ -15,7 +15,7 @@ HINTS = [
     "`np.argmax` gives the position of the first largest count. You want the label there.",
     "For the score, get the label from `y_train`, then find the share of `y_val` equal to it.",
 ]
-majority = exercise("The majority rule", points=6, hints=HINTS)
+majority = exercise("The majority rule", points=6, hints=HINTS, keeps_arguments=True)
 
 # The smallest tied label is neither first nor last here, nor first in a Python set.
 THREE_WAY_TIE = [5, 5, 3, 3, 8, 8, 1]
@@ -37,6 +37,10 @@ def majority_class(y_train: Labels) -> Any:
 majority_class.example([6, 4, 6, 6], advice="Return the label itself.")
 majority_class.example([9, 9, 2, 2, 16, 16], advice="A tie goes to the smallest label.")
 majority_class.example(["pear", "fig", "pear"])
+majority_class.example([7, 6, 2, 7, 6, 2], advice="More than two labels can tie.")
+majority_class.example(["plum", "fig", "pear"], advice="A tie goes to the first in sorted order.")
+majority_class.example([3, -2, -11, -2, 0], advice="Labels can be negative.")
+majority_class.example([5, 5, 5, 5, 5], advice="There may be only one class.")
 majority_class.case([0, 1, 1, 1, 2])
 majority_class.case([4, 9, 9, 7, 9])
 majority_class.case(THREE_WAY_TIE)
@@ -79,6 +83,13 @@ majority_class.mistake(
 
 
 @majority_class.mistake
+def changes_its_argument(y_train: Labels) -> Any:
+    """Sorting the labels in place parts them from their images. `np.sort` gives a sorted copy."""
+    y_train.sort()
+    return max(y_train, key=list(y_train).count)
+
+
+@majority_class.mistake
 def tie_between_two_only(y_train: Labels) -> Any:
     """You settle a tie between the first two labels, but more than two can tie. Take the smallest
     of all the labels that have the top count."""
@@ -107,6 +118,12 @@ def majority_accuracy(y_train: Labels, y_val: Labels) -> np.floating:
 ADVICE = "Choose the label on `y_train`, and score it on `y_val`."
 majority_accuracy.example([6, 4, 6], [6, 6, 6, 4], advice=ADVICE)
 majority_accuracy.example(["pear", "fig"], ["pear", "fig", "pear", "pear", "pear"], advice=ADVICE)
+majority_accuracy.example(
+    [6, 4, 6, 6], [4, 5, 4, 9], advice="The fitted label may be missing from `y_val`."
+)
+majority_accuracy.example([8, 2, 8, 2], [2, 2, 8, 3], advice="A tie goes to the smallest label.")
+majority_accuracy.example([3, -2, -11, -2], [-2, 3, 0, 3], advice="Labels can be negative.")
+majority_accuracy.example([5, 5, 5, 5], [5, 5, 5, 5], advice="There may be only one class.")
 # Validation has another majority, which the digits cannot show.
 majority_accuracy.case([0, 1, 1], [0, 0, 0, 1])
 majority_accuracy.case([4, 4, 4, 9], [9, 9, 4])

@@ -18,7 +18,7 @@ HINTS = [
 ranking = exercise("Two scores, two models", points=5, hints=HINTS)
 
 
-@ranking.function(weight=8)
+@ranking.function(weight=8, keeps_arguments=True)
 def balanced_accuracy(recalls: Floats) -> np.floating:
     """The score that gives every class an equal say."""
     return np.mean(recalls)
@@ -27,6 +27,7 @@ def balanced_accuracy(recalls: Floats) -> np.floating:
 # Feedback shows a case's result, so none may equal a score of P or Q below.
 balanced_accuracy.example([1.0, 0.5])
 balanced_accuracy.example([0.1, 0.2, 0.9], advice="There can be any number of classes.")
+balanced_accuracy.example([0.7], advice="There can be any number of classes.")
 balanced_accuracy.case([0.5, 0.75])
 balanced_accuracy.case([1.0, 0.75, 0.0])
 balanced_accuracy.case([0.5, 0.5, 0.125, 1.0, 0.9])

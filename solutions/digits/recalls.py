@@ -17,7 +17,7 @@ HINTS = [
 ]
 
 
-@exercise("Recall, class by class", points=5, hints=HINTS)
+@exercise("Recall, class by class", points=5, hints=HINTS, keeps_arguments=True)
 def class_recalls(y_true: Labels, y_pred: Labels) -> Floats:
     """The recall of each class in y_true, in sorted label order."""
     y_true, y_pred = np.asarray(y_true), np.asarray(y_pred)
@@ -28,6 +28,11 @@ class_recalls.example([0, 0, 1], [0, 1, 1], advice="Divide by the true size of e
 class_recalls.example([8, 3, 3, 3, 8], [3, 3, 3, 3, 8], advice=ANY_LABELS)
 class_recalls.example(["pear", "fig"], ["fig", "fig"], advice=ANY_LABELS)
 class_recalls.example([0, 0, 1], [0, 4, 1], advice="Only the classes in `y_true` have a recall.")
+class_recalls.example(
+    [5, 5, 9, 9], [3, 5, 9, 9], advice="Only the classes in `y_true` have a recall."
+)
+class_recalls.example([5, 5, 5, 5], [5, 5, 5, 5], advice="There may be only one class.")
+class_recalls.example([3, -2, -11, -2], [3, -2, 3, 3], advice="Labels can be negative.")
 class_recalls.case([0, 0, 0, 1], [0, 1, 0, 1])
 # Class 1 is never predicted.
 class_recalls.case([0, 1, 2, 2, 2], [0, 0, 2, 2, 0])

@@ -24,6 +24,7 @@ def scale_pixels(X: Floats) -> Floats:
 scale_pixels.example([[0.0, 8.0, 16.0]])
 scale_pixels.example([[2.0, 4.0]], advice="A faint image should stay faint.")
 scale_pixels.example([[4.0, 16.0]])
+scale_pixels.example([[0.0, 1.0], [1.0, 0.5]], advice="Treat every image alike, however faint.")
 # Floats only, as in the lesson: dividing a copy in place is right, and fails on integers.
 scale_pixels.case([[0.0, 4.0], [16.0, 8.0]])
 # A faint image: its own darkest pixel is not the darkest possible one.

@@ -20,7 +20,7 @@ HINTS = [
 ]
 
 
-@exercise("Split three ways", points=6, hints=HINTS, use=use, verify=verify)
+@exercise("Split three ways", points=6, hints=HINTS, keeps_arguments=True, verify=verify)
 def split_digits(X: Floats, y: Labels, seed: int) -> tuple[Any, ...]:
     """A stratified 60/20/20 split: X_train, X_val, X_test, y_train, y_val, y_test."""
     X, y = np.asarray(X), np.asarray(y)
@@ -36,7 +36,7 @@ def split_digits(X: Floats, y: Labels, seed: int) -> tuple[Any, ...]:
 
 @split_digits.self_check
 def splits_made_up_images(split_digits: Any) -> None:
-    y = np.repeat([3, 1, 8, 6], [900, 500, 300, 97])
+    y = np.repeat([3, -1, 8, 6], [900, 500, 300, 97])
     first, other, again = (_rows_of_split(split_digits, y, seed) for seed in (0, 5, 0))
     if sorted(sum(first, [])) != list(range(len(y))):
         raise Wrong("Every image should be in exactly one of the three parts.")
@@ -61,7 +61,12 @@ def splits_made_up_images(split_digits: Any) -> None:
 def _rows_of_split(split_digits: Any, y: np.ndarray, seed: int) -> list[list[int]]:
     """Split made-up images whose pixels hold their row number, and read the numbers back."""
     X = np.repeat(np.arange(len(y), dtype=float)[:, None], 64, axis=1)
-    result = as_sequence(split_digits(X.copy(), y.copy(), seed), "the result", 6)
+    given = X.copy(), y.copy()
+    result = as_sequence(split_digits(*given, seed), "the result", 6)
+    if not (np.array_equal(given[0], X) and np.array_equal(given[1], y)):
+        raise Wrong(
+            "It changed `X` or `y`. Shuffle the row numbers, and leave the arguments alone."
+        )
     parts = []
     for name, images, labels in zip(("train", "val", "test"), result[:3], result[3:], strict=True):
         images = as_array(images, f"X_{name}", ndim=2)
@@ -80,10 +85,12 @@ UNEVEN_LABELS = np.repeat(
     [7, 2, 11, -5, 30, 4, 0, -1, 9, 300, 12], [603, 351, 252, 149, 61, 31, 88, 57, 74, 66, 65]
 )
 UNEVEN_IMAGES = np.random.default_rng(0).integers(17, size=all_images.shape, dtype=np.uint8)
-split_digits.case(all_images.astype(np.uint8), all_labels, 0, label="the digits")
+split_digits.case(all_images.astype(np.uint8), all_labels, 0, label="the digits", use=use)
 split_digits.case(
-    UNEVEN_IMAGES, UNEVEN_LABELS, 41, label="made-up images in 11 classes of unequal size"
+    UNEVEN_IMAGES, UNEVEN_LABELS, 41, label="made-up images in 11 classes of unequal size", use=use
 )
+# `use` works on copies, so only a plain call can show that an argument was changed.
+split_digits.case(UNEVEN_IMAGES, UNEVEN_LABELS, 1041, label="made-up images with seed 1041")
 
 split_digits.mistake(
     "unstratified",
@@ -139,6 +146,12 @@ split_digits.mistake(
     "One part holds the same images whatever the seed is, so one of your cuts has a fixed seed "
     "of its own. Hand `seed` to both.",
     {"y, random_state=seed": "y, random_state=0"},
+)
+split_digits.mistake(
+    "changes-its-argument",
+    "You shuffle the caller's arrays, so running the cell twice would give two different splits. "
+    "Shuffle the row numbers, and use them to pick from X and y.",
+    {"X, y = np.asarray(X), np.asarray(y)": "X[:], y[:] = X[::-1].copy(), y[::-1].copy()"},
 )
 split_digits.equivalent(
     "split_digits: train_test_split without test_size=0.25", "A quarter is scikit-learn's default."

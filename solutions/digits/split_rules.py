@@ -24,6 +24,9 @@ def use(split_digits: Callable[..., Any], X: Floats, y: Labels, seed: int) -> tu
 
 def verify(got: Any, expected: Any, X: Floats, y: Labels, seed: int) -> None:
     places = _places(X)
+    if len(expected) == 6:  # the six parts of one plain call, without `use`
+        _read(got, places, y)
+        return
     first, other, again = (_read(result, places, y) for result in got)
     for rows in (first, other):
         _each_row_once(rows, len(y))

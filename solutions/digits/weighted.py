@@ -13,7 +13,7 @@ HINTS = [
 ]
 
 
-@exercise("Accuracy from recalls", points=4, hints=HINTS)
+@exercise("Accuracy from recalls", points=4, hints=HINTS, keeps_arguments=True)
 def weighted_accuracy(counts: Counts, recalls: Floats) -> np.floating:
     """The accuracy of a model with these recalls, on classes of these sizes."""
     right = np.asarray(counts) * np.asarray(recalls)
@@ -24,6 +24,7 @@ UNROUNDED = "A count times a recall need not be a whole number, so do not round 
 weighted_accuracy.example([3, 2], [1.0, 0.5], advice="A larger class should weigh more.")
 weighted_accuracy.example([2, 2, 4], [0.0, 0.5, 1.0], advice="A larger class should weigh more.")
 weighted_accuracy.example([3, 1], [0.5, 1.0], advice=UNROUNDED)
+weighted_accuracy.example([7], [0.6], advice="There can be any number of classes.")
 # Mostly unbalanced, or the plain mean would pass.
 weighted_accuracy.case([4, 1], [0.75, 0.0])
 weighted_accuracy.case([8, 80, 2], [0.125, 0.875, 0.5])

@@ -25,6 +25,9 @@ def resampled_gap(
 
 
 resampled_gap.example([3.0, 4.0, 1.0, 2.0], [1.0, 1.0, 2.0, 2.0], 2)
+resampled_gap.example([6.0, 1.0, 3.0], [1.0, 2.0, 2.0], 2, advice="Keep only the first n days.")
+resampled_gap.example([4.0, 1.0], [1.0, 2.0], 1, advice="A block may be one day long.")
+resampled_gap.example([4.0, 1.0], [1.0, 2.0], 2, advice="A block may hold all the days.")
 resampled_gap.case([0.3, 2.9], [1.1, 0.7], 1)
 resampled_gap.case([5.2, 0.1, 1.3], [0.4, 1.9, 0.6], 2)
 resampled_gap.case([4.0, 0.5, 2.5], [1.0, 2.0, 0.0], 3)
@@ -62,3 +65,14 @@ def all_starts_at_once(
     starts = rng.integers(0, n - block, size=-(-n // block), endpoint=True)
     rows = (starts[:, None] + np.arange(block)).ravel()[:n]
     return baseline_misses[rows].mean() - model_misses[rows].mean()
+
+
+@resampled_gap.right
+def day_by_day(
+    baseline_misses: np.ndarray, model_misses: np.ndarray, block: int, rng: np.random.Generator
+) -> float:
+    n, total, day = len(model_misses), 0.0, 0
+    for taken in range(n):
+        day = day + 1 if taken % block else int(rng.random() * (n - block + 1))
+        total += baseline_misses[day] - model_misses[day]
+    return total / n

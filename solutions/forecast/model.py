@@ -42,6 +42,15 @@ fit_forecaster.example(
     new=SMALL.tail(3),
     label="10 made-up days, with April unseen in training",
 )
+fit_forecaster.example(
+    SMALL.iloc[::-1],
+    "2020-03-15",
+    "wet_tomorrow",
+    Ridge(alpha=3),
+    new=SMALL.tail(3),
+    label="10 made-up days in reverse order, with `wet_tomorrow` as the target",
+    advice="Use the `target` and the `learner` that you are given.",
+)
 fit_forecaster.case(
     LARGER,
     "2020-03-20",
@@ -108,3 +117,16 @@ def with_named_steps(
     prepare = ColumnTransformer([("a", months, ["month"]), ("b", StandardScaler(), numbers)])
     pipeline = Pipeline([("prepare", prepare), ("learn", clone(learner))])
     return pipeline.fit(train[["month", *numbers]], train[target].to_numpy())
+
+
+@fit_forecaster.right
+def one_scaler_for_each_column(
+    table: pd.DataFrame, first_test_day: str, target: str, learner: BaseEstimator
+) -> Pipeline:
+    train = split_by_time(table, first_test_day)[0]
+    numbers = ["temp_max", "temp_min", "precipitation", "wet", "wind"]
+    steps = [(name, StandardScaler(), [name]) for name in numbers]
+    steps.append(("month", OneHotEncoder(handle_unknown="ignore"), ["month"]))
+    pipeline = clone(make_pipeline(ColumnTransformer(steps, sparse_threshold=0), learner))
+    pipeline.fit(train.drop(columns=["max_tomorrow", "wet_tomorrow"]), train[target])
+    return pipeline

@@ -26,6 +26,12 @@ MARCH, GAPPED = dates("03-01", "03-02", "03-03"), dates("06-01", "06-02", "06-05
 UNSORTED = dates("09-03", "09-01", "09-04", "09-02")
 
 plot_forecast.example(pd.Series([12.0, 9.0, 10.0], MARCH), pd.Series([10.0, 12.0, 9.0], MARCH))
+APRIL = dates("04-05", "04-01", "04-02")
+plot_forecast.example(
+    pd.Series([14.0, 11.0, 16.0], APRIL),
+    pd.Series([13.0, 15.0, 12.0], APRIL),
+    advice="Join the points in date order, straight across a missing day.",
+)
 plot_forecast.case(pd.Series([21.0, 25.0, 18.0], GAPPED), pd.Series([19.5, 21.0, 22.0], GAPPED))
 plot_forecast.case(
     pd.Series([17.0, 22.0, 15.0, 20.0], UNSORTED), pd.Series([19.0, 21.0, 18.0, 23.0], UNSORTED)
@@ -50,3 +56,12 @@ plot_forecast.mistake(
 def with_pandas(actual: pd.Series, forecast: pd.Series, ax: Axes) -> Axes:
     both = pd.DataFrame({"model": forecast, "truth": actual}).sort_index()
     return both.plot(ax=ax, xlabel="date", ylabel="degrees", marker="o")
+
+
+@plot_forecast.right
+def from_lists(actual: pd.Series, forecast: pd.Series, ax: Axes) -> None:
+    days = sorted(actual.index)
+    for series, style in (forecast, "--"), (actual, "-"):
+        ax.plot(days, [series[day] for day in days], style)
+    ax.set(xlabel="date", ylabel="high")
+    ax.legend(["predicted", "measured"])

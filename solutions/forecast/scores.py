@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+from sklearn.metrics import mean_absolute_error
 
 from autograder.checks import exercise
 from solutions.forecast.samples import dates, made_up_table
@@ -35,6 +36,13 @@ baseline_errors.example(
         {"01-30": (5, 6), "01-31": (6, 8), "02-01": (8, 13), "02-02": (13, 12), "02-03": (12, 15)}
     ),
     "2020-02-02",
+)
+baseline_errors.example(
+    highs(
+        {"03-02": (9, 14), "01-05": (4, 2), "02-20": (8, 11), "02-03": (6, 9), "01-09": (3, 5)}
+    ).assign(wind=2.0),
+    "2020-02-10",
+    advice="These rows are unsorted, have one more column, and no training row is in March.",
 )
 baseline_errors.case(
     highs({"2019-06-01": (20, 24), "2019-12-01": (7, 4), "06-01": (25, 19), "06-09": (18, 27)}),
@@ -88,4 +96,15 @@ def with_masks(table: pd.DataFrame, first_test_day: str) -> dict[str, float]:
         "today": np.mean(np.abs(actual - future["temp_max"].to_numpy())),
         "month": np.mean(np.abs(actual - [by_month.get(month, mean) for month in future["month"]])),
         "mean": np.mean(np.abs(actual - mean)),
+    }
+
+
+@baseline_errors.right
+def with_scikit_learn(table: pd.DataFrame, first_test_day: str) -> dict[str, float]:
+    train, test = split_by_time(table, first_test_day)
+    usual, actual = GroupMean().fit(train[["month"]], train["max_tomorrow"]), test["max_tomorrow"]
+    return {
+        "mean": mean_absolute_error(actual, [usual.overall_] * len(test)),
+        "month": mean_absolute_error(actual, usual.predict(test[["month"]])),
+        "today": mean_absolute_error(actual, test["temp_max"]),
     }

@@ -25,6 +25,11 @@ split_by_time.example(highs("03-01", "03-02", "03-03"), "2020-03-03")
 split_by_time.example(
     highs("03-05", "03-01", "03-02"), "2020-03-04", advice="Go by the dates, not by the positions."
 )
+split_by_time.example(
+    highs("04-02", "04-03", "04-01").assign(wind=[3.0, np.nan, 1.0]),
+    "2020-04-02",
+    advice="Keep every row and every column.",
+)
 split_by_time.case(highs("2019-12-31", "01-01"), "2020-01-01")
 split_by_time.case(highs("06-01", "06-02", "06-04", "06-05"), "2020-06-03")
 split_by_time.case(highs("08-09", "08-01", "08-07", "08-02"), "2020-08-07")
@@ -47,3 +52,9 @@ def sorted_and_cut(table: pd.DataFrame, first_test_day: str) -> list[pd.DataFram
     table = table.sort_index()
     cut = table.index.searchsorted(pd.Timestamp(first_test_day))
     return [table.iloc[:cut], table.iloc[cut:]]
+
+
+@split_by_time.right
+def by_dropping(table: pd.DataFrame, first_test_day: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    test = table.sort_index().loc[first_test_day:]
+    return table.drop(test.index), test

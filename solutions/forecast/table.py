@@ -40,6 +40,25 @@ make_table.example(
     weather({"03-01": DRY, "03-02": DAMP, "03-03": NO_RAIN_GAUGE}),
     advice="Nobody knows whether 3 March was wet, so 2 March has to go too.",
 )
+make_table.example(
+    weather({"04-06": DRY, "04-02": STORMY, "04-05": DAMP, "04-01": DRY}),
+    advice="Days may be missing, and rows may be in any order.",
+)
+make_table.example(
+    weather(
+        {
+            "04-01": DRY,
+            "04-02": NO_WIND,
+            "04-03": DAMP,
+            "04-04": [1, 11, np.nan, 2],
+            "04-05": STORMY,
+            "04-06": NO_HIGH,
+            "04-07": DRY,
+            "04-08": NO_RAIN_GAUGE,
+        }
+    ),
+    advice="All of today's measurements must be known, but tomorrow's wind and low need not be.",
+)
 make_table.case(weather({"2019-12-31": DAMP, "01-01": DRY}))
 make_table.case(weather({"05-01": DRY, "05-02": DAMP, "05-04": STORMY, "05-05": DRY}))
 make_table.case(weather({"07-03": DAMP, "07-01": STORMY, "07-02": DRY}))
@@ -85,3 +104,14 @@ def row_by_row(days: pd.DataFrame) -> pd.DataFrame:
                 **today,
             }
     return pd.DataFrame.from_dict(rows, orient="index")
+
+
+@make_table.right
+def with_a_join(days: pd.DataFrame) -> pd.DataFrame:
+    after = days[["temp_max", "precipitation"]].dropna()
+    targets = pd.DataFrame(
+        {"max_tomorrow": after["temp_max"], "wet_tomorrow": after["precipitation"].gt(0)}
+    )
+    targets.index = targets.index - pd.Timedelta(days=1)
+    table = days.dropna().join(targets, how="inner")
+    return table.assign(month=table.index.month, wet=table["precipitation"].gt(0))

@@ -46,6 +46,20 @@ SKIES = pd.DataFrame({"month": [1, 1, 2, 2], "sky": ["grey", "blue", "grey", "gr
 GroupMean.example(
     WINTER, pd.Series([6.0, 8.0, 13.0], WINTER.index), new=rows("02-20", "01-20", "03-20")
 )
+APRIL = rows("04-09", "05-02", "04-01", "04-05", "05-01")
+GroupMean.example(
+    APRIL,
+    pd.Series([11.0, 16.0, np.nan, 14.0, 20.0], APRIL.index),
+    new=rows("05-20", "04-20", "06-20"),
+    advice="Skip a target that is NaN, and keep the order of the rows.",
+)
+GroupMean.example(
+    pd.DataFrame({"wind": ["west", "east", "west", "west"]}),
+    pd.Series([True, False, False, True]),
+    new=pd.DataFrame({"wind": ["west", "north", "east"]}),
+    settings={"column": "wind"},
+    advice="The column may hold text, and the targets may be True and False.",
+)
 GroupMean.case(WINTER, pd.Series([-2.0, 5.0, 9.0], WINTER.index), new=rows("01-30", "12-01"))
 GroupMean.case(
     UNSORTED,
@@ -94,3 +108,20 @@ class WithLoops:
 
     def predict(self, X: pd.DataFrame) -> list[float]:
         return [self.means_.get(group, self.overall_) for group in X[self.column]]
+
+
+@GroupMean.right
+class WithTotals:
+    def __init__(self, column: str = "month") -> None:
+        self.column = column
+
+    def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
+        both = pd.DataFrame({"group": X[self.column], "target": y.astype(float)}).dropna()
+        totals = both.groupby("group")["target"].agg(["sum", "count"])
+        self.means_ = totals["sum"] / totals["count"]
+        self.overall_ = totals["sum"].sum() / totals["count"].sum()
+        return self
+
+    def predict(self, X: pd.DataFrame) -> pd.Series:
+        found = self.means_.reindex(X[self.column], fill_value=self.overall_)
+        return found.set_axis(X.index)

@@ -19,6 +19,7 @@ from solutions.patients.thin import keep_rare
 @exercise(
     "Baseline and rule, side by side",
     points=7,
+    keeps_arguments=True,
     hints=[
         "Start from the cell in section 2 that splits the row numbers. Inside your function, use "
         "`X`, `y` and `seed` in place of the notebook's data and the 1.",
@@ -59,10 +60,15 @@ def scores_as_in_the_lab(compare_rule: Any) -> None:
         (40, "Are the test rows in file order before you thin them?"),
     ]:
         expect_call(compare_rule, [*biopsies(), 1, m], tuple(scores[str(m)]), advice)
+    too_few = "The test set has only 64 malignant rows, so all of them are kept."
+    expect_call(compare_rule, [*biopsies(), 1, 70], tuple(scores["64"]), too_few)
     other_split = (107 / 112, 0, 105 / 112, 5)
     expect_call(compare_rule, [*biopsies(), 2, 5], other_split, "Does `seed` reach the split?")
     other_data = (12 / 16, 0, 14 / 16, 3)
     expect_call(compare_rule, [*small_clinic(), 5, 4], other_data, "Do you use `X` and `y`?")
+    sizes, labels = small_clinic()
+    wide = [np.hstack([np.zeros((len(sizes), 11)), sizes]), labels, 5, 4]
+    expect_call(compare_rule, wide, other_data, "Do you use every column?", keeps_arguments=True)
 
 
 # The test set has only 64 malignant rows, fewer than 100. With seed 1, the first five malignant

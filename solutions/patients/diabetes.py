@@ -16,6 +16,7 @@ from solutions.patients.mse import SQUARED, mean_baseline_error, mse
 @exercise(
     "Beat the mean",
     points=5,
+    keeps_arguments=True,
     hints=[
         "Split once, and use those same parts for all three errors.",
         "`LinearRegression()` has `fit` and `predict`, like the rule. The BMI model needs the same "
@@ -42,6 +43,10 @@ def errors_as_in_the_lab(regression_errors: Any) -> None:
     expect_call(regression_errors, [X, y, 1], errors, "These are the lab's errors, unrounded.")
     doubled = tuple(4 * error for error in errors)
     expect_call(regression_errors, [X, 2 * y, 1], doubled, "Here every target was doubled.")
+    whole = [X, y.astype(int), 1]
+    expect_call(regression_errors, whole, errors, "Targets may be integers.", keeps_arguments=True)
+    small = tuple(error / 1000**2 for error in errors)
+    expect_call(regression_errors, [X, y / 1000, 1], small, "Targets may be very small.")
     if np.allclose(as_array(regression_errors(X, y, 2), "the result"), errors):
         raise Wrong("Seeds 1 and 2 give the same errors. Does `seed` reach the split?")
 

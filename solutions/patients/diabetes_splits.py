@@ -15,6 +15,7 @@ from solutions.patients.mse import error_reduction
 @exercise(
     "Beat it on every split?",
     points=6,
+    keeps_arguments=True,
     hints=[
         "Collect the three errors of every seed first, and summarise afterwards.",
         "As an array, the results have a row for each seed and a column for each predictor. Wins "
@@ -37,6 +38,21 @@ def summaries_of_a_few_splits(over_splits: Any) -> None:
     one, two = [*diabetes(), np.array([1])], [*diabetes(), np.array([1, 2])]
     expect_call(over_splits, one, (1, 1, 0.193028, 0.443012), "This is the lab's split.", 1e-5)
     expect_call(over_splits, two, (2, 2, 0.297202, 0.474779), "Average the errors first.", 1e-5)
+    X, y = diabetes()
+    tiny, advice = (
+        [X, y / 1e7, np.array([2, 1])],
+        "These errors are tiny. Compare without a margin.",
+    )
+    expect_call(over_splits, tiny, (2, 2, 0.297202, 0.474779), advice, 1e-5, keeps_arguments=True)
+
+
+X_FEW = np.random.RandomState(3).randint(10, size=(25, 10)).astype(float)
+over_splits.example(
+    X_FEW, np.arange(25) % 7, [9, 3], advice="A model that loses has a negative reduction."
+)
+# Seed 3 tests eight patients, among them the only one whose score is not 0, so the tie is exact.
+Y_FEW = np.where(np.arange(25) == np.random.RandomState(3).permutation(25)[0], 8.0, 0.0)
+over_splits.example(X_FEW, Y_FEW, [3], advice="All three errors are equal, and a tie is no win.")
 
 
 over_splits.case(
@@ -45,6 +61,13 @@ over_splits.case(
 # Only BMI wins on seeds 21 and 0, only the full model on 68, and both on 18 and 20.
 over_splits.case(
     X_faint, y_faint, [21, 68, 0, 18, 20], label="60 synthetic patients, seeds 21, 68, 0, 18, 20"
+)
+# Every win is by less than 1e-9.
+over_splits.case(
+    X_faint,
+    y_faint / 1e7,
+    [21, 68, 18],
+    label="60 synthetic patients with tiny targets, seeds 21, 68, 18",
 )
 # Neither wins, so both reductions are negative.
 over_splits.case(X_faint, y_faint, [14], label="60 synthetic patients, seed 14")
@@ -69,6 +92,12 @@ over_splits.mistake(
     "ties-counted-as-wins",
     "You count a split on which a model's error equals the mean's. A win has to be strictly lower.",
     {"bmi < mean": "bmi <= mean", "full < mean": "full <= mean"},
+)
+over_splits.mistake(
+    "margin-hides-small-wins",
+    "You ask for a win by some margin. That suits accuracies, but errors shrink with the targets, "
+    "and a real win can be smaller than any fixed margin. Compare the errors with a plain `<`.",
+    {"bmi < mean": "bmi < mean - 1e-9", "full < mean": "full < mean - 1e-9"},
 )
 over_splits.mistake(
     "share-for-count",

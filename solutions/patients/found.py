@@ -13,6 +13,7 @@ from solutions.patients.rule import fit_rule
 @exercise(
     "Count the cases found",
     points=4,
+    keeps_arguments=True,
     hints=[
         "Two things must be true of a patient who counts. One is about `y_true`, one about "
         "`y_pred`.",
@@ -35,6 +36,30 @@ cases_found.example(
 )
 cases_found.example(
     ["ok", "flu"] * 2, ["ok", "flu", "ok", "ok"], "flu", advice="The rare label can be anything."
+)
+cases_found.example(
+    [5, -2, 9, -2, 5, 9, -2, 5],
+    [5, -2, -2, 9, 9, 9, -2, 5],
+    -2,
+    advice="There can be any number of classes.",
+)
+cases_found.example(
+    [6] * 8, [6, 4] * 4, 4, advice="Either array may lack the rare label, or hold nothing else."
+)
+cases_found.example(
+    [6, 4] * 4, [6] * 8, 4, advice="Either array may lack the rare label, or hold nothing else."
+)
+cases_found.example(
+    [6] * 8, [6] * 8, 4, advice="Either array may lack the rare label, or hold nothing else."
+)
+cases_found.example(
+    [4] * 8, [6, 4] * 4, 4, advice="Either array may lack the rare label, or hold nothing else."
+)
+cases_found.example(
+    [6, 4] * 4, [4] * 8, 4, advice="Either array may lack the rare label, or hold nothing else."
+)
+cases_found.example(
+    [4] * 8, [4] * 8, 4, advice="Either array may lack the rare label, or hold nothing else."
 )
 cases_found.case([0, 0, 0, 1, 1, 1, 1, 1], [0, 0, 1, 0, 0, 1, 1, 1], 0)
 cases_found.case([1, 0, 1, 1, 0, 1, 1, 1, 1], [1] * 9, 0)

@@ -15,6 +15,7 @@ from solutions.patients.data import Labels
 @exercise(
     "The accuracy of guessing",
     points=5,
+    keeps_arguments=True,
     hints=[
         "No random numbers are needed. Each class adds one term to a sum.",
         "`np.unique` lists the labels. The mean of an array of True and False is the share of "
@@ -32,6 +33,10 @@ def guessing_accuracy(y_train: Labels, y_test: Labels) -> float:
 
 guessing_accuracy.example([1, 1, 1, 0], [1, 1, 1, 0, 0], advice="This is the worked example above.")
 guessing_accuracy.example(list("abbc"), list("bccc"), advice="Pair the shares by label.")
+guessing_accuracy.example(
+    [5, -2, 5, 5, -2], [9, 5, -2, 5, 5], advice="A class that training lacks is never guessed."
+)
+guessing_accuracy.example([6] * 5, [6] * 5, advice="There may be only one class.")
 guessing_accuracy.case([0, 1, 1, 1], [0, 1, 1, 1, 1])
 guessing_accuracy.case([1, 1, 1, 0, 1], [0, 0, 0, 1, 0, 1, 0])
 guessing_accuracy.case([9, 2, 5, 9, 9, 5, 9], [5, 2, 2, 9, 2, 2])

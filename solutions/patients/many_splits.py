@@ -16,6 +16,7 @@ from solutions.patients.rule import fit_rule
 @exercise(
     "Count the baseline's wins",
     points=5,
+    keeps_arguments=True,
     hints=[
         "`compare_rule` already does the work for one seed. Mind the order of its arguments.",
         "Start a tally at 0. For each seed, unpack the four results and add 1 when the first "
@@ -33,7 +34,13 @@ def baseline_wins(X: Floats, y: Labels, m: int, seeds: Rows) -> int:
 def wins_on_a_few_splits(baseline_wins: Any) -> None:
     from patients_lesson import biopsies
 
-    expect_call(baseline_wins, [*biopsies(), 5, np.array([1, 2, 8])], 2, "Seed 8 is the rule's.")
+    expect_call(
+        baseline_wins,
+        [*biopsies(), 5, np.array([8, 1, 2])],
+        2,
+        "Seed 8 is the rule's.",
+        keeps_arguments=True,
+    )
     expect_call(baseline_wins, [*biopsies(), 64, np.array([1])], 0, "Does `m` reach each split?")
     tied = [*small_clinic(), 4, np.array([4])]
     expect_call(baseline_wins, tied, 0, "This split is a tie, and a tie is not a win.")

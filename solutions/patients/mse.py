@@ -24,7 +24,7 @@ errors = exercise(
 
 
 # This may stand in for a student's version, which may have accepted a column or one number.
-@errors.function
+@errors.function(keeps_arguments=True)
 def mse(y_true: Floats, y_pred: Floats) -> np.floating:
     """Return the mean squared error of the predictions."""
     misses = np.ravel(y_true) - np.ravel(y_pred)
@@ -32,6 +32,10 @@ def mse(y_true: Floats, y_pred: Floats) -> np.floating:
 
 
 mse.example([100.0, 150.0, 200.0], [110.0, 150.0, 180.0])
+EITHER = "Either array may hold integers or floats."
+mse.example([3, 9, 4, 1], [2.5, 7.25, 4.0, 3.5], advice=EITHER)
+mse.example([2.5, 7.25, 4.0, 3.5], [3, 9, 4, 2], advice=EITHER)
+mse.example([6, 2, 9, 4], [5, 4, 9, 8], advice=EITHER)
 mse.case([1.0, 4.0, 7.0], [2.0, 4.0, 3.0])
 mse.case([10, 20, 30, 40], [13, 18, 30, 47])
 mse.case([-0.5, 0.25, 0.0, 1.5], [0.5, 0.5, -0.125, 1.0])
@@ -75,7 +79,7 @@ def with_a_dot_product(y_true: Floats, y_pred: Floats) -> Any:
     return misses @ misses / len(misses)
 
 
-@errors.function
+@errors.function(keeps_arguments=True)
 def mean_baseline_error(y_train: Floats, y_test: Floats) -> float:
     """Return the test MSE of always predicting the training mean."""
     guesses = np.full(len(y_test), np.mean(y_train))

@@ -13,6 +13,7 @@ from solutions.patients.data import Floats, Labels, X_biopsy, X_wide, y_biopsy, 
 rule = exercise(
     "A rule with one question",
     points=3,
+    keeps_arguments=True,
     hints=[
         "A scikit-learn model is used in two steps: build it with its settings, then fit it.",
         "The prompt gives the call that builds it. Its `fit` method takes the measurements and "
@@ -37,6 +38,12 @@ fit_rule.example(
     [0, 1, 1, 1, 0, 0, 0, 0],
     new=column(1, 3, 9),
     advice="One question cannot single out size 1 as well.",
+)
+fit_rule.example(
+    np.c_[np.zeros((4, 11)), [8, 1, 9, 2]],
+    [0, 1, 0, 1],
+    new=np.c_[np.zeros((2, 11)), [1, 9]],
+    advice="Fit on all the columns. Here only the twelfth is useful.",
 )
 # The lone 0 at the far end is beyond the reach of a single question.
 fit_rule.case(column(1, 2, 3, 6, 7, 8, 9), [0, 0, 0, 1, 1, 1, 0], new=column(2, 7, 9))

@@ -4,14 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from autograder.checks import exercise
+from autograder.checks import Wrong, as_array, exercise, expect
 from solutions.patients import data
 from solutions.patients.data import MALIGNANT, Labels, Rows
+
+
+def are_the_positions(got: Any, expected: Any, *arguments: Any) -> None:
+    expect(got, expected)
+    if len(expected) and as_array(got, "the result", numeric=False).dtype.kind == "f":
+        raise Wrong("The positions are floats, but they should be integers.", "float-positions")
 
 
 @exercise(
     "Make the disease rare",
     points=5,
+    verify=are_the_positions,
+    keeps_arguments=True,
     hints=[
         "Walk down the rows with a tally of the rare ones met so far. When is a row dropped?",
         "In a loop, `enumerate` gives each position with its label. Without one, "
@@ -31,6 +39,9 @@ keep_rare.example([1, 0, 0, 1, 0, 1], 0, 2, advice="This is the worked example a
 keep_rare.example([1, 0, 0, 1, 0, 1], 0, 0, advice="With m = 0 no rare row stays.")
 keep_rare.example([1, 0, 0, 1, 0, 1], 0, 9, advice="With a large m every row stays.")
 keep_rare.example(["x", "y", "x", "z"], "x", 1)
+keep_rare.example([6, 8, 6, 6, 8, 6], 4, 1, advice="There may be no rare row.")
+keep_rare.example([4, 4, 4, 4, 4, 4], 4, 3, advice="There may be no other row.")
+keep_rare.example([5, -2, 9, -2, 5, -2], -2, 2, advice="Labels can be any integers.")
 keep_rare.case([0, 1, 0, 1, 1, 0], 0, 2)
 keep_rare.case([1, 0, 1, 1, 0, 1, 1], 0, 0)
 keep_rare.case([1, 1, 0, 1, 0, 1, 1], 0, 5)
@@ -92,6 +103,12 @@ keep_rare.mistake(
     "You always thin out label 0. Let `rare_label` say which class to thin.",
     {"== rare_label": "== 0"},
 )
+keep_rare.mistake(
+    "float-positions",
+    "You keep the right rows, but NumPy cannot pick rows with floats. Joining an empty list to "
+    "integers is one way to get them. Convert the positions with `.astype(int)`.",
+    {"np.flatnonzero(kept)": "np.flatnonzero(kept).astype(float)"},
+)
 
 
 @keep_rare.mistake
@@ -115,3 +132,9 @@ def with_a_loop(y_test: Labels, rare_label: Any, m: int) -> Any:
 @keep_rare.right
 def by_deleting_the_surplus(y_test: Labels, rare_label: Any, m: int) -> Any:
     return np.delete(np.arange(len(y_test)), np.where(y_test == rare_label)[0][m:])
+
+
+@keep_rare.right
+def as_a_tuple(y_test: Labels, rare_label: Any, m: int) -> Any:
+    surplus = [row for row, label in enumerate(y_test) if label == rare_label][m:]
+    return tuple(row for row in range(len(y_test)) if row not in surplus)

@@ -27,6 +27,7 @@ mcnemar_p.example(3, 0, advice="A lopsided result in either direction counts.")
 mcnemar_p.example(1, 4, advice="Either model may be the one that leads.")
 mcnemar_p.example(2, 2, advice="A p-value is never more than 1.")
 mcnemar_p.example(0, 0, advice="With no disagreements, the p-value is 1.")
+mcnemar_p.example(34, 26, advice="The counts may add up to 60.")
 # Under 63 tosses, so that a power of two fits in a NumPy integer.
 for counts in (2, 0), (0, 4), (5, 2), (1, 1), (0, 0), (3, 4), (2, 11), (31, 17), (4, 2), (30, 30):
     mcnemar_p.case(*counts)

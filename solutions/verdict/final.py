@@ -7,7 +7,16 @@ from sklearn.metrics import accuracy_score
 from autograder.checks import exercise
 from solutions.verdict.data import Labels, y_val
 from solutions.verdict.exact import mcnemar_p
-from solutions.verdict.pairs import CASES, LARGE_CASES, MODEL_LOSES, MODEL_WINS, disagreements
+from solutions.verdict.pairs import (
+    ALL_OR_NONE,
+    CASES,
+    EXTREMES,
+    LARGE_CASES,
+    MODEL_LOSES,
+    MODEL_WINS,
+    SIXTY_DISPUTES,
+    disagreements,
+)
 
 Report = tuple[float, float, float]
 HINTS = [
@@ -16,7 +25,7 @@ HINTS = [
 ]
 
 
-@exercise("The final report", points=7, hints=HINTS)
+@exercise("The final report", points=7, hints=HINTS, keeps_arguments=True)
 def final_report(y_true: Labels, model_pred: Labels, baseline_pred: Labels) -> Report:
     """The model's accuracy, the baseline's accuracy, and the p-value."""
     model, baseline = np.asarray(model_pred) == y_true, np.asarray(baseline_pred) == y_true
@@ -26,6 +35,9 @@ def final_report(y_true: Labels, model_pred: Labels, baseline_pred: Labels) -> R
 
 final_report.example(*MODEL_WINS)
 final_report.example(*MODEL_LOSES, advice="Report the model first, even when it loses.")
+final_report.example(*SIXTY_DISPUTES, advice="There may be as many as 60 disagreements.")
+for labels_and_answers in ALL_OR_NONE:
+    final_report.example(*labels_and_answers, advice=EXTREMES)
 # Feedback quotes a failing case, so the sealed test set is not among them.
 for answers in CASES:
     final_report.case(*answers)

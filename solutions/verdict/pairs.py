@@ -12,7 +12,7 @@ HINTS = [
 ]
 
 
-@exercise("Count the disagreements", points=5, hints=HINTS)
+@exercise("Count the disagreements", points=5, hints=HINTS, keeps_arguments=True)
 def disagreements(y_true: Labels, pred_a: Labels, pred_b: Labels) -> tuple[int, int]:
     """How many images only A gets right, and how many only B gets right."""
     a_right, b_right = np.asarray(pred_a) == y_true, np.asarray(pred_b) == y_true
@@ -22,6 +22,16 @@ def disagreements(y_true: Labels, pred_a: Labels, pred_b: Labels) -> tuple[int, 
 RULE = "An image that both models get wrong counts for neither."
 disagreements.example([3, 5, 8, 8, 1, 7], [3, 5, 8, 2, 4, 7], [3, 6, 9, 8, 7, 7], advice=RULE)
 disagreements.example(["fig", "pear"], ["pear", "pear"], ["fig", "pear"])
+# Examples of `final` too: each model gets all or none right.
+ALL_OR_NONE = [
+    ([6, -4, 6], [6, -4, 6], [-4, 6, 0]),
+    (["fig", "pear", "fig"], ["pear", "fig", "pear"], ["fig", "pear", "fig"]),
+    ([6, 6, 6], [6, 6, 6], [6, 6, 6]),
+    ([6, -4, 0], [0, 6, 6], [-4, 6, -4]),
+]
+EXTREMES = "Either model, or both, may get every image right, or none."
+for labels_and_answers in ALL_OR_NONE:
+    disagreements.example(*labels_and_answers, advice=EXTREMES)
 # `final` has these cases too, so that a `disagreements` which passes here cannot fail there.
 CASES = [
     ([1, 0, 1], [1, 0, 1], [0, 1, 1]),
@@ -43,7 +53,8 @@ LARGE_CASES = {
 # The examples of `final`, which are graded there too.
 MODEL_WINS = [1, 2, 3, 4, 5], [1, 2, 3, 4, 0], [1, 0, 0, 0, 9]
 MODEL_LOSES = [1, 2, 3, 4, 5], [1, 0, 0, 0, 0], [0, 2, 3, 4, 5]
-for answers in [*CASES, MODEL_WINS, MODEL_LOSES]:
+SIXTY_DISPUTES = [1] * 60, [1] * 34 + [0] * 26, [0] * 34 + [1] * 26
+for answers in [*CASES, MODEL_WINS, MODEL_LOSES, SIXTY_DISPUTES]:
     disagreements.case(*answers)
 for label, arrays in LARGE_CASES.items():
     disagreements.case(*arrays, label=label)

@@ -14,7 +14,7 @@ HINTS = [
 
 
 # The tolerance is absolute, because a deviation of 0 may come out as a rounding error.
-@exercise("Measure the wobble", points=5, hints=HINTS, tolerance=1e-6)
+@exercise("Measure the wobble", points=5, hints=HINTS, keeps_arguments=True, tolerance=1e-6)
 def score_spread(right_counts: Counts, n: int) -> Pair:
     """The mean and the standard deviation (ddof=1) of the accuracies."""
     scores = np.asarray(right_counts) / n
@@ -23,6 +23,7 @@ def score_spread(right_counts: Counts, n: int) -> Pair:
 
 score_spread.example([7, 9, 8], 10)
 score_spread.example([2, 2, 10, 2], 20)
+score_spread.example([5, 2], 8, advice="Two splits are enough.")
 score_spread.case([1, 3], 4)
 score_spread.case([9, 2, 4], 12)
 score_spread.case([7, 7, 7], 10)

@@ -28,7 +28,9 @@ def wilson_interval(right: int, n: int) -> Pair:
 
 wilson_interval.example(8, 10)
 wilson_interval.example(4, 4)
-for pair in (1, 2), (3, 3), (0, 1), (1, 1), (0, 5), (17, 20), (348, 360), (350, 360), (1200, 5000):
+wilson_interval.example(0, 6, advice="There may be no right answer.")
+wilson_interval.example(1, 1, advice="There may be only one image.")
+for pair in (1, 2), (3, 3), (0, 1), (0, 5), (17, 20), (348, 360), (350, 360), (1200, 5000):
     wilson_interval.case(*pair)
 
 

@@ -12,7 +12,7 @@ HINTS = [
 ]
 
 
-@exercise("Follow the winner", points=6, hints=HINTS)
+@exercise("Follow the winner", points=6, hints=HINTS, keeps_arguments=True)
 def winner_scores(val_scores: Floats, fresh_scores: Floats) -> Pair:
     """The validation winners' mean score on validation, and on fresh images."""
     val_scores, fresh_scores = np.asarray(val_scores), np.asarray(fresh_scores)
@@ -24,6 +24,10 @@ winner_scores.example(
     [[0.6, 0.9, 0.7], [0.8, 0.5, 0.8]],
     [[0.8, 0.7, 0.6], [0.6, 0.7, 0.9]],
     advice="Validation alone picks each row's winner, and a tie goes to the first column.",
+)
+winner_scores.example([[0.4, 1.0, 0.0]], [[1.0, 0.0, 0.5]], advice="There may be only one contest.")
+winner_scores.example(
+    [[0.0], [0.7]], [[0.6], [0.1]], advice="There may be only one model, and it may score 0."
 )
 winner_scores.case([[0.5, 0.8]], [[0.7, 0.6]])
 winner_scores.case([[0.2, 0.9, 0.9]], [[0.8, 0.4, 0.7]])

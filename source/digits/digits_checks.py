@@ -19,7 +19,10 @@ import numpy as np
 
 def _rows_of_split(split_digits, y, seed):
     X = np.repeat(np.arange(len(y), dtype=float)[:, None], 64, axis=1)
-    result = as_sequence(split_digits(X.copy(), y.copy(), seed), 'the result', 6)
+    given = (X.copy(), y.copy())
+    result = as_sequence(split_digits(*given, seed), 'the result', 6)
+    if not (np.array_equal(given[0], X) and np.array_equal(given[1], y)):
+        raise Wrong('It changed `X` or `y`. Shuffle the row numbers, and leave the arguments alone.')
     parts = []
     for name, images, labels in zip(('train', 'val', 'test'), result[:3], result[3:], strict=True):
         images = as_array(images, f'X_{name}', ndim=2)
@@ -32,7 +35,7 @@ def _rows_of_split(split_digits, y, seed):
     return parts
 
 def _splits_made_up_images(split_digits):
-    y = np.repeat([3, 1, 8, 6], [900, 500, 300, 97])
+    y = np.repeat([3, -1, 8, 6], [900, 500, 300, 97])
     first, other, again = (_rows_of_split(split_digits, y, seed) for seed in (0, 5, 0))
     if sorted(sum(first, [])) != list(range(len(y))):
         raise Wrong('Every image should be in exactly one of the three parts.')
@@ -79,14 +82,29 @@ def _scores_five_images(logistic_baseline):
     except Wrong as wrong:
         raise Wrong(f'Tried five made-up validation images: two 3s, two 8s, and an 8 that looks like a 3.\n{wrong} Fit on training, score on validation, and use the pixels as they arrive.') from None
 
+def _keeps_the_pixels_and_the_settings(logistic_baseline):
+    three, eight, smudge, mark = np.eye(64)[:4] / 2
+    kinds = np.array([eight, three + mark / 50, smudge, three, smudge])
+    sizes = [30, 10, 12, 90, 18]
+    training = (np.repeat(kinds, sizes, axis=0), np.repeat([8, 8, 8, 3, 3], sizes))
+    validation = (np.vstack([kinds, eight / 16]), np.array([8, 8, 8, 3, 3, 8]))
+    advice = 'Use the pixels as they arrive, keep the default settings, and sort the labels.'
+    arguments = [*training, *validation]
+    expect_call(logistic_baseline, arguments, (0.5, [1.0, 0.25]), advice, keeps_arguments=True)
+
 @check.exercise('look', 'Count and average', hints=['`np.unique(y)` gives the classes that occur, already sorted.', '`y == label` is True at the rows of one class. Its sum is a count, and `X[y == label]` keeps just those rows.', 'Build a list with one entry per class. For a mean image, `.mean(axis=0)` averages down the rows and keeps one number per pixel.'])
 def _(class_counts, mean_images):
-    expect_call(class_counts, [np.array([1, 0, 1, 1])], np.array([1, 3]))
-    expect_call(class_counts, [np.array([7, 2, 7])], np.array([1, 2]), advice="Labels can skip numbers or be words, and results go in sorted label order.")
-    expect_call(class_counts, [np.array(["pear", "fig", "pear"])], np.array([1, 2]), advice="Labels can skip numbers or be words, and results go in sorted label order.")
-    expect_call(mean_images, [np.array([[2.0, 0.0], [5.0, 5.0], [4.0, 16.0]]), np.array([1, 0, 1])], np.array([[5.0, 5.0], [3.0, 8.0]]), advice="Labels can skip numbers or be words, and results go in sorted label order.")
-    expect_call(mean_images, [np.array([[2.0, 0.0], [5.0, 5.0], [4.0, 16.0]]), np.array([7, 2, 7])], np.array([[5.0, 5.0], [3.0, 8.0]]), advice="Labels can skip numbers or be words, and results go in sorted label order.")
-    expect_call(mean_images, [np.array([[2.0, 0.0], [5.0, 5.0], [4.0, 16.0]]), np.array(["pear", "fig", "pear"])], np.array([[5.0, 5.0], [3.0, 8.0]]), advice="Labels can skip numbers or be words, and results go in sorted label order.")
+    expect_call(class_counts, [np.array([1, 0, 1, 1])], np.array([1, 3]), keeps_arguments=True)
+    expect_call(class_counts, [np.array([7, 2, 7])], np.array([1, 2]), advice="Labels can skip numbers or be words, and results go in sorted label order.", keeps_arguments=True)
+    expect_call(class_counts, [np.array(["pear", "fig", "pear"])], np.array([1, 2]), advice="Labels can skip numbers or be words, and results go in sorted label order.", keeps_arguments=True)
+    expect_call(class_counts, [np.array([5, 5, 5])], np.array([3]), advice="There may be only one class.", keeps_arguments=True)
+    expect_call(class_counts, [np.array([3, -2, -11, -2])], np.array([1, 2, 1]), advice="Labels can be negative.", keeps_arguments=True)
+    expect_call(mean_images, [np.array([[2.0, 0.0], [5.0, 5.0], [4.0, 16.0]]), np.array([1, 0, 1])], np.array([[5.0, 5.0], [3.0, 8.0]]), advice="Labels can skip numbers or be words, and results go in sorted label order.", keeps_arguments=True)
+    expect_call(mean_images, [np.array([[2.0, 0.0], [5.0, 5.0], [4.0, 16.0]]), np.array([7, 2, 7])], np.array([[5.0, 5.0], [3.0, 8.0]]), advice="Labels can skip numbers or be words, and results go in sorted label order.", keeps_arguments=True)
+    expect_call(mean_images, [np.array([[2.0, 0.0], [5.0, 5.0], [4.0, 16.0]]), np.array(["pear", "fig", "pear"])], np.array([[5.0, 5.0], [3.0, 8.0]]), advice="Labels can skip numbers or be words, and results go in sorted label order.", keeps_arguments=True)
+    expect_call(mean_images, [np.array([[1, 0, 9], [5, 5, 5], [2, 7, 4]]), np.array([1, 0, 1])], np.array([[5.0, 5.0, 5.0], [1.5, 3.5, 6.5]]), advice="The mean of integers can have decimals.", keeps_arguments=True)
+    expect_call(mean_images, [np.array([[2.0, 1.0], [6.0, 0.0], [1.0, 8.0]]), np.array([5, 5, 5])], np.array([[3.0, 3.0]]), advice="There may be only one class.", keeps_arguments=True)
+    expect_call(mean_images, [np.array([[2.0], [6.0], [1.0], [9.0]]), np.array([3, -2, -11, -2])], np.array([[1.0], [7.5], [2.0]]), advice="Labels can be negative.", keeps_arguments=True)
 
 @check.exercise('split', 'Split three ways', hints=['`train_test_split` makes one cut, and three parts take two cuts.', 'Take the test set off first, then cut what is left. What share of the remaining 80% is 20% of the whole?', 'Give both calls `random_state=seed`, and let each `stratify` by the labels that it is cutting. Each call returns both parts of X, then both parts of y.'])
 def _(split_digits):
@@ -97,24 +115,29 @@ def _(scale_pixels):
     expect_call(scale_pixels, [np.array([[0.0, 8.0, 16.0]])], np.array([[0.0, 0.5, 1.0]]), keeps_arguments=True)
     expect_call(scale_pixels, [np.array([[2.0, 4.0]])], np.array([[0.125, 0.25]]), advice="A faint image should stay faint.", keeps_arguments=True)
     expect_call(scale_pixels, [np.array([[4.0, 16.0]])], np.array([[0.25, 1.0]]), keeps_arguments=True)
+    expect_call(scale_pixels, [np.array([[0.0, 1.0], [1.0, 0.5]])], np.array([[0.0, 0.0625], [0.0625, 0.03125]]), advice="Treat every image alike, however faint.", keeps_arguments=True)
 
 @check.exercise('accuracy', 'Accuracy', hints=['`y_true == y_pred` compares the two arrays position by position.', 'True counts as 1 and False as 0, so the mean of such an array is the share of True.'])
 def _(accuracy):
-    expect_call(accuracy, [np.array([3, 3, 3, 8, 8]), np.array([3, 3, 3, 3, 8])], 0.8)
-    expect_call(accuracy, [np.array(["fig", "fig", "pear"]), np.array(["fig", "pear", "fig"])], 0.3333333333, advice="Return the share without rounding it.")
+    expect_call(accuracy, [np.array([3, 3, 3, 8, 8]), np.array([3, 3, 3, 3, 8])], 0.8, keeps_arguments=True)
+    expect_call(accuracy, [np.array(["fig", "fig", "pear"]), np.array(["fig", "pear", "fig"])], 0.3333333333, advice="Return the share without rounding it.", keeps_arguments=True)
 
 @check.exercise('recalls', 'Recall, class by class', hints=['Take one class at a time, and look only at the images that truly belong to it.', '`y_pred[y_true == label]` is what the model answered for those images.', 'For each label in `np.unique(y_true)`, find the share of those answers that equal it.'])
 def _(class_recalls):
-    expect_call(class_recalls, [np.array([0, 0, 1]), np.array([0, 1, 1])], np.array([0.5, 1.0]), advice="Divide by the true size of each class.")
-    expect_call(class_recalls, [np.array([8, 3, 3, 3, 8]), np.array([3, 3, 3, 3, 8])], np.array([1.0, 0.5]), advice="Labels can skip numbers or be words, and results go in sorted label order.")
-    expect_call(class_recalls, [np.array(["pear", "fig"]), np.array(["fig", "fig"])], np.array([1.0, 0.0]), advice="Labels can skip numbers or be words, and results go in sorted label order.")
-    expect_call(class_recalls, [np.array([0, 0, 1]), np.array([0, 4, 1])], np.array([0.5, 1.0]), advice="Only the classes in `y_true` have a recall.")
+    expect_call(class_recalls, [np.array([0, 0, 1]), np.array([0, 1, 1])], np.array([0.5, 1.0]), advice="Divide by the true size of each class.", keeps_arguments=True)
+    expect_call(class_recalls, [np.array([8, 3, 3, 3, 8]), np.array([3, 3, 3, 3, 8])], np.array([1.0, 0.5]), advice="Labels can skip numbers or be words, and results go in sorted label order.", keeps_arguments=True)
+    expect_call(class_recalls, [np.array(["pear", "fig"]), np.array(["fig", "fig"])], np.array([1.0, 0.0]), advice="Labels can skip numbers or be words, and results go in sorted label order.", keeps_arguments=True)
+    expect_call(class_recalls, [np.array([0, 0, 1]), np.array([0, 4, 1])], np.array([0.5, 1.0]), advice="Only the classes in `y_true` have a recall.", keeps_arguments=True)
+    expect_call(class_recalls, [np.array([5, 5, 9, 9]), np.array([3, 5, 9, 9])], np.array([0.5, 1.0]), advice="Only the classes in `y_true` have a recall.", keeps_arguments=True)
+    expect_call(class_recalls, [np.array([5, 5, 5, 5]), np.array([5, 5, 5, 5])], np.array([1.0]), advice="There may be only one class.", keeps_arguments=True)
+    expect_call(class_recalls, [np.array([3, -2, -11, -2]), np.array([3, -2, 3, 3])], np.array([0.0, 0.5, 1.0]), advice="Labels can be negative.", keeps_arguments=True)
 
 @check.exercise('weighted', 'Accuracy from recalls', hints=['The formula needs n, the number of all images. You can get it from `counts`.', 'Turn the counts into shares, multiply each by its recall, and add up.'])
 def _(weighted_accuracy):
-    expect_call(weighted_accuracy, [np.array([3, 2]), np.array([1.0, 0.5])], 0.8, advice="A larger class should weigh more.")
-    expect_call(weighted_accuracy, [np.array([2, 2, 4]), np.array([0.0, 0.5, 1.0])], 0.625, advice="A larger class should weigh more.")
-    expect_call(weighted_accuracy, [np.array([3, 1]), np.array([0.5, 1.0])], 0.625, advice="A count times a recall need not be a whole number, so do not round it.")
+    expect_call(weighted_accuracy, [np.array([3, 2]), np.array([1.0, 0.5])], 0.8, advice="A larger class should weigh more.", keeps_arguments=True)
+    expect_call(weighted_accuracy, [np.array([2, 2, 4]), np.array([0.0, 0.5, 1.0])], 0.625, advice="A larger class should weigh more.", keeps_arguments=True)
+    expect_call(weighted_accuracy, [np.array([3, 1]), np.array([0.5, 1.0])], 0.625, advice="A count times a recall need not be a whole number, so do not round it.", keeps_arguments=True)
+    expect_call(weighted_accuracy, [np.array([7]), np.array([0.6])], 0.6, advice="There can be any number of classes.", keeps_arguments=True)
 
 @check.exercise('derivation', 'Prove the formula', hints=['Start with `A =`. Only one fact says what `A` is.', 'The goal has no `r_k` in it. Solve the fact `recall` for `r_k` on paper.', 'Put that in place of `r_k`, citing `recall`. What is left is algebra.'])
 def _(derivation):
@@ -129,11 +152,19 @@ def _(right_images, by_counting, by_formula):
 
 @check.exercise('majority', 'The majority rule', hints=['`np.unique(y_train, return_counts=True)` gives the sorted labels and their counts.', '`np.argmax` gives the position of the first largest count. You want the label there.', 'For the score, get the label from `y_train`, then find the share of `y_val` equal to it.'])
 def _(majority_class, majority_accuracy):
-    expect_call(majority_class, [np.array([6, 4, 6, 6])], 6, advice="Return the label itself.")
-    expect_call(majority_class, [np.array([9, 9, 2, 2, 16, 16])], 2, advice="A tie goes to the smallest label.")
-    expect_call(majority_class, [np.array(["pear", "fig", "pear"])], "pear")
-    expect_call(majority_accuracy, [np.array([6, 4, 6]), np.array([6, 6, 6, 4])], 0.75, advice="Choose the label on `y_train`, and score it on `y_val`.")
-    expect_call(majority_accuracy, [np.array(["pear", "fig"]), np.array(["pear", "fig", "pear", "pear", "pear"])], 0.2, advice="Choose the label on `y_train`, and score it on `y_val`.")
+    expect_call(majority_class, [np.array([6, 4, 6, 6])], 6, advice="Return the label itself.", keeps_arguments=True)
+    expect_call(majority_class, [np.array([9, 9, 2, 2, 16, 16])], 2, advice="A tie goes to the smallest label.", keeps_arguments=True)
+    expect_call(majority_class, [np.array(["pear", "fig", "pear"])], "pear", keeps_arguments=True)
+    expect_call(majority_class, [np.array([7, 6, 2, 7, 6, 2])], 2, advice="More than two labels can tie.", keeps_arguments=True)
+    expect_call(majority_class, [np.array(["plum", "fig", "pear"])], "fig", advice="A tie goes to the first in sorted order.", keeps_arguments=True)
+    expect_call(majority_class, [np.array([3, -2, -11, -2, 0])], -2, advice="Labels can be negative.", keeps_arguments=True)
+    expect_call(majority_class, [np.array([5, 5, 5, 5, 5])], 5, advice="There may be only one class.", keeps_arguments=True)
+    expect_call(majority_accuracy, [np.array([6, 4, 6]), np.array([6, 6, 6, 4])], 0.75, advice="Choose the label on `y_train`, and score it on `y_val`.", keeps_arguments=True)
+    expect_call(majority_accuracy, [np.array(["pear", "fig"]), np.array(["pear", "fig", "pear", "pear", "pear"])], 0.2, advice="Choose the label on `y_train`, and score it on `y_val`.", keeps_arguments=True)
+    expect_call(majority_accuracy, [np.array([6, 4, 6, 6]), np.array([4, 5, 4, 9])], 0.0, advice="The fitted label may be missing from `y_val`.", keeps_arguments=True)
+    expect_call(majority_accuracy, [np.array([8, 2, 8, 2]), np.array([2, 2, 8, 3])], 0.5, advice="A tie goes to the smallest label.", keeps_arguments=True)
+    expect_call(majority_accuracy, [np.array([3, -2, -11, -2]), np.array([-2, 3, 0, 3])], 0.25, advice="Labels can be negative.", keeps_arguments=True)
+    expect_call(majority_accuracy, [np.array([5, 5, 5, 5]), np.array([5, 5, 5, 5])], 1.0, advice="There may be only one class.", keeps_arguments=True)
 
 @check.exercise('constant_rule', 'Prove that no constant does better', hints=['Start with `A =`, and the formula that you proved in section 6.', 'Every recall but one is 0. Which term of the sum is left?', 'That reaches the first goal. One more step compares two counts; can they be equal?'])
 def _(constant_rule):
@@ -145,8 +176,9 @@ def _(losing_train, losing_val):
 
 @check.exercise('ranking', 'Two scores, two models', hints=["Accuracy weights each recall by its class's share. Balanced accuracy weights them alike.", "For the break-even point, call A's share s. Then B's share is 1 - s.", "Each model's accuracy is s times its recall on A plus (1 - s) times its recall on B. Set P's equal to Q's, and solve for s."], form_only=['accuracy_p', 'accuracy_q', 'balanced_p', 'balanced_q', 'accuracy_prefers', 'balanced_prefers', 'break_even_share'])
 def _(balanced_accuracy, accuracy_p, accuracy_q, balanced_p, balanced_q, accuracy_prefers, balanced_prefers, break_even_share):
-    expect_call(balanced_accuracy, [np.array([1.0, 0.5])], 0.75)
-    expect_call(balanced_accuracy, [np.array([0.1, 0.2, 0.9])], 0.4, advice="There can be any number of classes.")
+    expect_call(balanced_accuracy, [np.array([1.0, 0.5])], 0.75, keeps_arguments=True)
+    expect_call(balanced_accuracy, [np.array([0.1, 0.2, 0.9])], 0.4, advice="There can be any number of classes.", keeps_arguments=True)
+    expect_call(balanced_accuracy, [np.array([0.7])], 0.7, advice="There can be any number of classes.", keeps_arguments=True)
     as_typed_number(accuracy_p, 'accuracy_p', between=(0, 1))
     as_typed_number(accuracy_q, 'accuracy_q', between=(0, 1))
     as_typed_number(balanced_p, 'balanced_p', between=(0, 1))
@@ -158,6 +190,7 @@ def _(balanced_accuracy, accuracy_p, accuracy_q, balanced_p, balanced_q, accurac
 @check.exercise('logistic', 'The logistic baseline', hints=['There are three steps: fit, predict, score. Which images belong to each step?', 'Call `fit` with the training images and labels, and `predict` with the validation images.', 'Pass `y_val` and the predictions to your `accuracy` and `class_recalls`, and return both results. Do not name a variable `accuracy`: it would hide your function.'])
 def _(logistic_baseline):
     _scores_five_images(logistic_baseline)
+    _keeps_the_pixels_and_the_settings(logistic_baseline)
 
 @check.exercise('pitfalls', 'Five judgement calls', hints=['For questions 1, 4 and 5, ask which images had an influence on the model or the number.', 'For question 2, reread section 8. For question 3, look at both of your baselines.'], form_only=['the_bar', 'accuracy_unfair', 'stuck_network', 'open_test_set', 'leaky_scaling'])
 def _(the_bar, accuracy_unfair, stuck_network, open_test_set, leaky_scaling):
