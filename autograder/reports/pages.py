@@ -9,6 +9,7 @@ from markupsafe import Markup, escape
 LOADER = PackageLoader("autograder.reports")
 FILTERS = {
     "points": lambda value: f"{round(value, 2):g}",
+    "in_points": lambda value: "1 point" if value == 1 else f"{round(value, 2):g} points",
     "with_code": lambda text: Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text)))),
 }
 
