@@ -51,9 +51,6 @@ class Publisher(DisplayPublisher):
 
 
 class LastValue(DisplayHook):
-    def quiet(self) -> bool:
-        return Shell.instance().ends_quietly
-
     def write_output_prompt(self) -> None:
         pass
 
@@ -77,7 +74,7 @@ class CellNames(CachingCompiler):
 class Shell(InteractiveShell):
     outputs, authors, numbers = Outputs(), Authors(), itertools.count(1)
     errors: list[BaseException] = []
-    keep_going = ends_quietly = False
+    keep_going = False
     pinned: dict[str, Any] = {}
     displaced: dict[str, Any] = {}  # the student's own function of each pinned name
     own_cells: dict[str, tuple[str, list[str], int]] = {}
@@ -140,7 +137,6 @@ class Shell(InteractiveShell):
     def run(self, code: Code, room: int) -> None:
         self.outputs, self.errors, self.keep_going = Outputs(room), [], code.keep_going
         name = self.compile.current = f"<cell {next(self.numbers)}>"
-        self.ends_quietly = code.source.rstrip().endswith(";")
         self.authors.add_cell(name, code.is_students)
         if code.label:
             lines = code.source.splitlines()
