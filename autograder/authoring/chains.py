@@ -24,6 +24,8 @@ def in_form(function: Callable[..., Any], form: str) -> Callable[..., Any]:
 
     def changed(value: Any) -> Any:
         if isinstance(value, tuple):
+            if form == "array" and all(map(np.isscalar, value)):
+                return np.array(value)
             return (list if form == "list" else tuple)(map(changed, value))
         if form == "Fraction":
             return Fraction(value) if isinstance(value, float) and np.isfinite(value) else value
@@ -46,7 +48,8 @@ class Chain:
 
     @property
     def name(self) -> str:
-        first = f"`{self.answer.__name__}`" + f" giving a {self.form}" * bool(self.form)
+        article = "an" if self.form == "array" else "a"
+        first = f"`{self.answer.__name__}`" + f" giving {article} {self.form}" * bool(self.form)
         later = ", ".join(f"`{answer.__name__}`" for answer in self.callers.values())
         return f"{self.exercise.id}: the right answer {first}, called by {later},"
 
@@ -64,10 +67,11 @@ def chained_answers(assignment: Assignment) -> Iterator[Chain]:
     parts = [(e, part) for e in assignment.exercises for part in e.parts if part.reference]
     for place, (exercise, part) in enumerate(parts):
         later = {other: _callers_of(part, other) for _, other in parts[place + 1 :]}
-        if not any(later.values()) or isinstance(part.reference, type):
+        if not any(later.values()):
             continue
         answers: list[tuple[Any, str | None]] = [(each, None) for each in part.known.alternatives]
-        answers += [(part.reference, form) for form in FORMS if _is_new_and_right(part, form)]
+        if not isinstance(part.reference, type):
+            answers += [(part.reference, form) for form in FORMS if _is_new_and_right(part, form)]
         for turn in range(max(map(len, later.values()))):
             callers = {other: found[turn] for other, found in later.items() if found[turn:]}
             for answer, form in answers:

@@ -28,6 +28,7 @@ def _read_panel(axes: Any) -> dict[str, Any]:
         "bars": sorted(_bars(axes), key=lambda bar: bar[1]),
     }
     panel |= {kind: [] for kind in ("lines", "levels", "uprights", "points", "unread")}
+    panel["breaks"] = 0
     for line in axes.lines:
         points = np.array(line.get_xydata(), float)
         if line.get_transform() == axes.transData:
@@ -57,8 +58,10 @@ def _read_panel(axes: Any) -> dict[str, Any]:
 
 def _add_line(panel: dict[str, Any], points: np.ndarray, name: str) -> None:
     """A flat line is known by its height alone, whether `axhline`, `hlines` or `plot` drew it."""
-    if not len(points := points[np.isfinite(points).all(axis=1)]):
+    is_drawn = np.isfinite(points).all(axis=1)
+    if not len(points := points[is_drawn]):
         return
+    panel["breaks"] += int(np.sum(np.diff(np.flatnonzero(is_drawn)) > 1))
     x, y = points.T if tuple(points[0]) <= tuple(points[-1]) else points[::-1].T
     if len(x) > 1 and np.ptp(y) == 0:
         panel["levels"].append((float(y[0]), name))

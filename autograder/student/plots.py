@@ -87,6 +87,8 @@ class Drawing(Probe):
                     f"{start} should have {count}, but it has {len(got[kind])}.", f"count-of-{kind}"
                 )
             names += _match(got[kind], wanted[kind], f"{noun} in {what}", rules)
+        if got["breaks"] and not wanted["breaks"]:
+            raise Wrong(f"{start} has a line that breaks at a missing value.", "line-broken")
         for kind in ("points", "bars"):
             if len(got[kind]) != len(wanted[kind]):
                 count = _some(len(wanted[kind]), kind[:-1])

@@ -50,6 +50,11 @@ plot_forecast.mistake(
         "forecast.sort_index()": "forecast.sort_index().to_numpy()",
     },
 )
+plot_forecast.mistake(
+    "broken-at-a-gap",
+    "A missing value breaks the line. Join the days that you have, straight across the gap.",
+    {"actual.sort_index()": "actual.sort_index().asfreq('D')"},
+)
 
 
 @plot_forecast.right

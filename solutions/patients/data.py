@@ -3,12 +3,15 @@
 The lesson's arrays carry the notebook's names, so that a known mistake can lean on a global.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.datasets import load_breast_cancer, load_diabetes
 from sklearn.model_selection import train_test_split
+
+from autograder.checks import as_array
 
 Labels = NDArray[Any]
 Floats = NDArray[np.float64]
@@ -64,3 +67,12 @@ y_screening = np.where(np.arange(4000) % 40 == 0, MALIGNANT, BENIGN)
 X_screening = np.c_[(y_screening == MALIGNANT) | (np.arange(4000) % 300 == 1)].astype(float)
 SCREENING = X_screening, y_screening
 X_faint, y_faint = synthetic_diabetes(seed=0, slope=10)
+
+TINY = "targets so tiny that any rounding shows (the errors below are multiplied by 1e14)"
+
+
+def on_tiny_targets(error: Callable[..., Any], *arguments: Any) -> Any:
+    """The errors where targets are as tiny as `over_splits` meets, scaled up to show rounding."""
+    is_target = [np.ndim(argument) == 1 for argument in arguments]
+    tiny = (a / 1e7 if shrink else a for a, shrink in zip(arguments, is_target, strict=True))
+    return 1e14 * as_array([error(*tiny)], "the result")[0]

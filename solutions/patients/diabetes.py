@@ -9,7 +9,16 @@ from sklearn.model_selection import cross_val_score, train_test_split
 
 from autograder.checks import Wrong, as_array, exercise
 from autograder.student import expect_call
-from solutions.patients.data import BMI, Floats, X_diabetes, X_faint, y_diabetes, y_faint
+from solutions.patients.data import (
+    BMI,
+    TINY,
+    Floats,
+    X_diabetes,
+    X_faint,
+    on_tiny_targets,
+    y_diabetes,
+    y_faint,
+)
 from solutions.patients.mse import SQUARED, mean_baseline_error, mse
 
 
@@ -59,6 +68,7 @@ regression_errors.case(
 regression_errors.case(
     X_faint, y_faint / 1000, 0, label="60 synthetic patients with small targets and seed 0"
 )
+regression_errors.case(X_faint, y_faint, 3, use=on_tiny_targets, label=TINY)
 
 regression_errors.mistake(
     "mean-of-test-targets",

@@ -8,7 +8,13 @@ from sklearn.dummy import DummyRegressor
 from sklearn.metrics import mean_squared_error
 
 from autograder.checks import exercise
-from solutions.patients.data import Floats, progression_test, progression_train
+from solutions.patients.data import (
+    TINY,
+    Floats,
+    on_tiny_targets,
+    progression_test,
+    progression_train,
+)
 
 errors = exercise(
     "Errors and their baseline",
@@ -44,6 +50,7 @@ mse.case([2, 5, 12, 7], [4.5, 4.5, 4.5, 4.5])
 mse.case([2.5, 5.25, 12.0, 7.75], [4, 4, 9, 8])
 mse.case([3.0, 8.0, 8.0, 1.0], [3.0, 8.0, 8.0, 1.0])
 mse.case([0.01, 0.04, 0.07], [0.02, 0.04, 0.03])  # A small error shows rounding.
+mse.case([1.0, 4.0, 7.0], [2.0, 4.0, 2.0], use=on_tiny_targets, label=TINY)
 mse.case(progression_test, progression_train[:133], label="133 diabetes scores and poor guesses")
 
 mse.mistake(
@@ -95,6 +102,7 @@ mean_baseline_error.case([1, 2, 4, 11], [2, 5, 12])
 mean_baseline_error.case([-1.0, -2.0, -9.0, 1.5, 1.5], [3.0])
 mean_baseline_error.case([5.0], [5.0, 5.0, 5.0, 5.0, 5.0])
 mean_baseline_error.case([0.01, 0.02, 0.08, 0.02], [0.03, 0.06, 0.01])
+mean_baseline_error.case([1.0, 2.0, 8.0], [3.0, 8.0], use=on_tiny_targets, label=TINY)
 mean_baseline_error.case(progression_train, progression_test, label="the lesson's diabetes scores")
 
 mean_baseline_error.mistake(
