@@ -7,7 +7,7 @@ import json
 import logging
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
@@ -302,13 +302,24 @@ def _grade(run: "Run", paths: list[Path], as_json: bool, force: bool = False, **
 
 def _show(results: Iterable[Result], count: int, as_json: bool) -> int:
     summary = terminal.Summary(count)
-    for result in terminal.with_progress(results, count, "Submissions"):
+    for result in _with_all_flags(terminal.with_progress(results, count, "Submissions")):
         summary.add(result)
         if as_json:
             print(json.dumps(result.to_json()), flush=True)
     if not as_json:
         summary.show()
     return summary.held + summary.waiting
+
+
+def _with_all_flags(results: Iterable[Result]) -> Iterator[Result]:
+    """Whether a key is shared is known only once the whole class has been graded."""
+    waiting: list[Result] = []
+    for result in results:
+        if waiting or result.keys:
+            waiting.append(result)
+        else:
+            yield result
+    yield from waiting
 
 
 def main() -> None:

@@ -97,6 +97,7 @@ class Result:
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)  # for the instructor alone
     notes: list[str] = field(default_factory=list)  # warnings, and errors outside the answers
+    keys: list[str] = field(default_factory=list)  # to the own numbers that it was marked on
     isolation: str = "none"
     attempt: int | None = None
     digest: str | None = None  # of the attempt's files

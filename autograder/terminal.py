@@ -60,6 +60,8 @@ def show_audit(assignment: str, found: "Audit") -> None:
         f"{found.mutants} mutants "
         f"({found.equivalent_mutants} declared equivalent), and searched for leaks."
     )
+    if found.keys:
+        say(f"  Tried the own numbers of {found.keys} keys.")
 
 
 class Summary:

@@ -12,11 +12,14 @@ from autograder.exercises.parts import Part
 from autograder.grading.local import most_jobs, run_jobs
 from autograder.judge.grader import Grader
 from autograder.loading.synthetic import answer_texts, notebook_files
+from autograder.notebook.keys import MODEL_KEY
 from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
 from autograder.result import Outcome
+from autograder.student.draws import Key
 
 from .chains import chained_answers
+from .keys import audit_keys
 from .leaks import leaks, secret_lines
 from .mutants import try_mutants
 from .release import released_files
@@ -28,6 +31,7 @@ class Audit:
     mistakes: int = 0
     alternatives: int = 0
     chains: int = 0
+    keys: int = 0
     mutants: int = 0
     equivalent_mutants: int = 0
     problems: list[str] = field(default_factory=list)
@@ -71,6 +75,8 @@ def audit(course: Course, grader: Grader) -> Audit:
     for problems in run_jobs(grader, _run_chain, chains, most_jobs(course.limits)):
         found.problems += problems
     found.chains = len(chains)
+    found.keys, problems = audit_keys(grader)
+    found.problems += problems
     for part in (part for exercise in assignment.exercises for part in exercise.parts):
         report = try_mutants(part, _siblings(assignment, part))
         found.mutants += report.tried
@@ -88,8 +94,9 @@ def _siblings(assignment: Assignment, part: Part) -> list[Part]:
 def _trials(assignment: Assignment) -> Iterator[Trial]:
     for exercise in assignment.exercises:
         for part in exercise.parts:
-            yield from (Trial(exercise, part, m.answer, m) for m in part.known.mistakes)
-            yield from (Trial(exercise, part, answer, None) for answer in part.known.alternatives)
+            known = part.for_key(Key(MODEL_KEY, assignment.term)).known
+            yield from (Trial(exercise, part, m.answer, m) for m in known.mistakes)
+            yield from (Trial(exercise, part, answer, None) for answer in known.alternatives)
 
 
 def _run_chain(grader: Grader, number: int) -> list[str]:

@@ -56,9 +56,12 @@ def _model_values(entries: list[Any], names: Set[str], solution: Region) -> Iter
     for entry in entries:
         runs += [[]] * bool(entry.about or not runs)
         runs[-1].append(entry)
+    ready: tuple[str, ...] = ()
     for run in runs:
-        writer, lines = Writer(names), []
+        writer, lines = Writer(names), list[str]()
         for entry in run:
+            if entry.needs not in ((), ready):
+                lines += (ready := entry.needs)
             if entry.working:
                 is_whole = re.search(rf"(?m)^{entry.part.names[-1]} *=[^=]", entry.working)
                 lines.append(f"{entry.part.label} = " * (not is_whole) + entry.working.strip())

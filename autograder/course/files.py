@@ -49,3 +49,9 @@ def one_writer_at_a_time(folder: Path) -> Iterator[None]:
         held = lock.acquire()
     with held:
         yield
+
+
+def signature(path: Path) -> tuple[int, ...]:
+    """It changes when the file does, so what was read from the file can be remembered by it."""
+    status = path.stat()
+    return status.st_ino, status.st_mtime_ns, status.st_size

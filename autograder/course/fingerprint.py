@@ -11,6 +11,7 @@ from pathlib import Path
 from autograder.result import Fingerprint
 
 from .contents import assignment_files, engine_files
+from .release_settings import Release
 from .settings import Course
 
 LIBRARIES = (
@@ -32,6 +33,7 @@ def fingerprint_of(course: Course, assignment: str) -> Fingerprint:
     settings = [dict(course.config.get(name, {})) for name in SECTIONS]
     editable = course.config.get("Autograde", {}).get("exclude_overwriting", {}).get(assignment)
     basis = [course.limits, editable, settings, os.environ.get("AUTOGRADER_WITHOUT") or None]
+    basis.append(Release.of(course, assignment))
     return Fingerprint(engine_fingerprint(), digest_of(assignment_files(course, assignment), basis))
 
 

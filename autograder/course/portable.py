@@ -5,6 +5,7 @@ from dataclasses import asdict
 from autograder.limits import Limits
 
 from .contents import assignment_files
+from .release_settings import Release
 from .settings import CONFIG, Course
 
 # Settings that shape the handout or the marks. The course's own config may not run elsewhere.
@@ -17,6 +18,9 @@ def portable_course(
     sections = {name: dict(course.config.get(name, {})) for name in CARRIED}
     sections["Limits"] = asdict(limits or course.limits)
     sections["CourseDirectory"] = {"ignore": course.ignored}
+    release = Release.of(course, assignment)
+    sections["Release"] = {"own_numbers": release.term is not None, "term": release.term}
+    sections["Release"]["omit"] = {assignment: list(release.omitted)}
     if editable := course.config.get("Autograde", {}).get("exclude_overwriting"):
         sections["Autograde"] = {"exclude_overwriting": editable}
     lines = [

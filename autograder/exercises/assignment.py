@@ -34,5 +34,10 @@ class Assignment:
         return not any(exercise.parts for exercise in self.exercises)
 
     @property
+    def term(self) -> str | None:
+        """That of its own numbers, or None if everyone has the same."""
+        return next((handout.term for handout in self.handouts if handout.term is not None), None)
+
+    @property
     def max_score(self) -> float:
         return sum(exercise.check.points for exercise in self.exercises)

@@ -1,11 +1,14 @@
 """`exercise`: an exercise declared once, from which `autograder sync` writes its cells."""
 
+import json
 import sys
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from types import ModuleType
 from typing import Any
 
+from autograder.student.draws import Key, Numbers
 from autograder.student.proofs import Theorem
 from autograder.student.values import Rules
 
@@ -13,6 +16,7 @@ from . import ways
 from .declared_code import DeclaredCode
 from .examples import Example
 from .known import KnownAnswers
+from .own_numbers import Drawn, OwnNumbers, know_published, shuffled
 from .parts import Part
 from .proofs import Proof
 from .typed import Choice, Number, Value
@@ -29,6 +33,7 @@ class DeclaredValue:
     model: Any
     about: str = ""  # a comment above it
     working: str = ""  # the model answer as code, where the bare value would teach less
+    needs: tuple[str, ...] = ()  # lines of code that must run before the working
 
     def mistake(self, value: Any, id: str, teaching: str) -> None:
         self.part.known.typed_mistake(value, id, teaching)
@@ -49,6 +54,7 @@ class Declaration:
     options: dict[str, Any]
     entries: list[DeclaredCode | DeclaredValue] = field(default_factory=list)
     self_checks: list[Callable[..., Any]] = field(default_factory=list)
+    unmet: list[str] = field(default_factory=list)  # what was insisted on in vain
 
     def __call__(self, reference: Any) -> DeclaredCode:
         return self.function(reference)
@@ -88,9 +94,21 @@ class Declaration:
         options: Sequence[str],
         *,
         about: str = "",
+        working: str = "",
         weight: float = 1,
+        shuffle: bool = False,
     ) -> DeclaredValue:
-        return self.part(Choice(name, expected, options, weight=weight), expected, about)
+        choice = Choice(name, expected, options, weight=weight)
+        if not shuffle:
+            return self.part(choice, expected, about, working)
+        letters = f"my_letters({json.dumps(name)}, {json.dumps(choice.options)})"
+        if isinstance(expected, str):
+            working = f"{letters}[{json.dumps(expected)}]"
+        else:
+            working = f"[{letters}[letter] for letter in {json.dumps(sorted(expected))}]"
+        declared = self.part(shuffled(choice), expected, about, working)
+        declared.needs = ("from autograder.student import my_letters",)
+        return declared
 
     def value(
         self,
@@ -129,6 +147,45 @@ class Declaration:
         """A part of any kind, with its model answer."""
         self.entries.append(declared := DeclaredValue(part, model, about, working))
         return declared
+
+    def own_numbers(self, numbers: Numbers) -> Callable[[Callable[..., None]], None]:
+        """Decorates `questions(ask, numbers)`, which declares typed answers on `ask`.
+
+        It is called again for each student's key, with their numbers.
+        """
+        module, name = numbers.draw.__module__, numbers.draw.__name__
+        needs = f"import {module}", f"numbers = {module}.{name}.mine()"
+
+        def declare(questions: Callable[..., None]) -> None:
+            @lru_cache(maxsize=16)
+            def asked(key: Key) -> Declaration:
+                ask = replace(self, entries=[], self_checks=[], unmet=[])
+                questions(ask, numbers.of(key))
+                for label, entry in ask._typed().items() if key.term is not None else []:
+                    know_published(entry.part, published[label].model)
+                return ask
+
+            def draw(label: str, key: Key) -> Drawn:
+                return asked(key)._typed()[label].part, asked(key).unmet
+
+            published = asked(Key())._typed()
+            for label, entry in published.items():
+                if not entry.working:
+                    raise ValueError(f"`{label}` needs a `working=` that uses `numbers`")
+                part = OwnNumbers(entry.part, partial(draw, label))
+                self.entries.append(replace(entry, part=part, needs=needs))
+
+        return declare
+
+    def insist(self, holds: Any, what: str) -> None:
+        """Inside `own_numbers`: something that the lesson needs. The audit tries it on each key."""
+        self.unmet += [] if holds else [what]
+
+    def _typed(self) -> dict[str, DeclaredValue]:
+        typed = {e.part.label: e for e in self.entries if isinstance(e, DeclaredValue)}
+        if len(typed) < len(self.entries) or any(part.shuffled for part in self.parts):
+            raise ValueError("declare functions and shuffled choices outside `own_numbers`")
+        return typed
 
     def self_check(self, check: Callable[..., Any]) -> Callable[..., Any]:
         """A public check by property. Its parameters' names select the student's answers."""

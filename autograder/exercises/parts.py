@@ -7,6 +7,7 @@ from typing import Any
 
 from autograder.result import Outcome
 from autograder.sandbox.outcomes import Raised, Stopped
+from autograder.student.draws import Key
 from autograder.student.values import Wrong, is_same
 from autograder.student.words import tip_for
 
@@ -23,6 +24,7 @@ class Verdict:
     figure: str = ""  # HTML of our own making, such as a typeset proof
     behaviour: str = ""
     other_form: bool = False  # right, but with results of other types than the reference's
+    key: Key | None = None  # whose numbers it was judged on, if they differ between students
 
     @property
     def is_right(self) -> bool:
@@ -48,6 +50,8 @@ class Part(ABC):
     # what students get, and lent to later exercises in place of a wrong answer.
     reference: Callable[..., Any] | None = None
     can_be_guessed = False  # if so, giving several different answers is flagged
+    also_reads: tuple[str, ...] = ()  # names on which the verdict depends, besides the answer
+    shuffled: Sequence[str] = ()  # the options, if each student sees them in an order of their own
 
     def __init__(self, names: Sequence[str], known: KnownAnswers | None, weight: float) -> None:
         if not weight > 0:
@@ -66,13 +70,24 @@ class Part(ABC):
     def prepare(self) -> None:  # noqa: B027
         """Work to do once, before any student is judged. An exception here stops the run."""
 
+    def for_key(self, key: Key) -> "Part":
+        """The part as it is for the student with this key."""
+        return self
+
+    def lesson_lost(self, key: Key) -> list[str]:
+        """The ways in which this key's numbers spoil the exercise, by its author's own test."""
+        return []
+
     def bindings(self, answer: Any) -> dict[str, Any]:
         """The names that a notebook would define to give this known answer."""
         return {self.label: answer}
 
     def accepts(self, answer: Any) -> bool:
-        """Whether an answer of our own, which may run in this process, is right."""
-        return self.judge(Namespace(self.bindings(answer))).is_right
+        return self.judge_ours(answer).is_right
+
+    def judge_ours(self, answer: Any) -> Verdict:
+        """The verdict on an answer of our own, which may run in this process."""
+        return self.judge(Namespace(self.bindings(answer)))
 
     def stand_in(self) -> Callable[..., Any] | None:
         """What later exercises call in place of a wrong answer to this part."""

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Self
 
 from autograder.course.files import ends_with, write_whole
 from autograder.course.fingerprint import fingerprint_of
+from autograder.course.release_settings import Release
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.intake.finding import HandIn
@@ -115,17 +116,25 @@ class Run:
         jobs: int | None = None,
         scheduler: str | None = None,
     ) -> Iterator[Result]:
-        """Each entrant's result, in order, once it is stored. One that is up to date is reused."""
+        """Each entrant's result, in order, once it is stored. One that is up to date is reused.
+
+        The flags of a result with `keys` are complete only after the last result.
+        """
         if self.store:
             self.marks.back_up()
         policy = Policy.of(self.course, self.assignment)
         tasks = {e.student: task_for(e, policy, self.fingerprint) for e in entrants}
         current = set() if force or not self.store else self._up_to_date(tasks)
         due = [task for student, task in tasks.items() if student not in current]
+        keyed: list[Result] = []
         with closing(self._stored(self._marked(due, jobs, scheduler), len(due))) as fresh:
             for student in tasks:
                 result = self.marks.result(student) if student in current else None
-                yield result or next(fresh)
+                result = result or next(fresh)
+                keyed += [result] * bool(result.keys)
+                yield result
+        if keyed or Release.of(self.course, self.assignment).term is not None:
+            self.marks.flag_keys(keyed, self.store)
 
     def autograded(self, student: str, notebook: str) -> Path:
         return self.course.folder("autograded") / student / self.assignment / f"{notebook}.ipynb"

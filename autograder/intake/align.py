@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise, takewhile
 
 from autograder.notebook.handout import Handout, Role, Slot
+from autograder.notebook.keys import term_seen
 from autograder.notebook.statements import answered_by, bound_by, statements
 
 from .additions import added_code
@@ -33,6 +34,7 @@ class Aligned:
     handout: Handout
     steps: list[Step]
     repairs: list[str]
+    term: str | None = None  # of the own numbers that the student saw
 
     def own_text(self, slot: Slot) -> str:
         return "\n\n".join(step.text for step in self.steps if step.slot is slot and step.own)
@@ -51,7 +53,7 @@ class Aligned:
 
     @property
     def is_blank(self) -> bool:
-        return not any(step.own for step in self.steps)
+        return not any(step.own and not (step.slot and step.slot.is_key) for step in self.steps)
 
 
 def lines_of(text: str) -> tuple[str, ...]:
@@ -59,7 +61,8 @@ def lines_of(text: str) -> tuple[str, ...]:
 
 
 def align(notebook: Notebook, handout: Handout) -> Aligned:
-    return _Aligner(notebook, handout).aligned()
+    term = term_seen([cell.text for cell in notebook.cells], handout)
+    return replace(_Aligner(notebook, handout).aligned(), term=term)
 
 
 class _Aligner:

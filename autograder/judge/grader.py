@@ -21,6 +21,7 @@ from . import scoring
 from .autograded import autograded_notebook
 from .carried_errors import verdicts_with_corrections
 from .judging import judge_notebook
+from .keys import note_keys
 from .notebook_run import NotebookRun, as_in_a_kernel, forgivingly
 from .part_checks import PartChecks
 from .plain_tests import ModelRuns, PlainTest
@@ -114,6 +115,7 @@ class Grader:
             result.notes += scoring.notes(run, marks)
             result.flags += [flag for judging in judgings for flag in judging.flags()]
             result.flags += scoring.flags(run)
+            note_keys(result, verdicts.values(), notebook.handout.term)
             self.guards = session.guards or self.guards
         if all(exercise.outcome != Outcome.WAITING for exercise in result.exercises):
             result.score = result.earned

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from autograder.errors import Held
 from autograder.intake.align import Aligned, Step
 from autograder.notebook.handout import Role
+from autograder.notebook.keys import term_line
 from autograder.notebook.statements import bound_by, read_by
 from autograder.sandbox.session import Code, Ran, Session
 
@@ -41,6 +42,8 @@ class NotebookRun:
     def steps(self) -> Iterator[Step]:
         """Runs each cell in turn and then yields it. A check cell is left to the caller to run."""
         skipped = _figures_to_skip(self.notebook.steps)
+        if self.notebook.term is not None:
+            self.run(Step(None, "code", term_line(self.notebook.term), own=False))
         for step in self.notebook.steps:
             if step.kind == "code" and step not in skipped and not _is_check(step):
                 self.run(step)

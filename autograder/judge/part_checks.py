@@ -45,7 +45,9 @@ class PartChecks(Judging):
             judged = self.judged.get(part)
             if judged is None or (
                 not judged.verdict.is_right
-                and dependencies.touched(dependencies.of(part.names), judged.last_at)
+                and dependencies.touched(
+                    dependencies.of(part.names + part.also_reads), judged.last_at
+                )
             ):
                 self._judge(part)
             if part.can_be_guessed and dependencies.touched(part.names, self._read_at[part]):

@@ -14,7 +14,8 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.nbgraderformat import MetadataValidator
 
-from autograder.course.settings import Course
+from autograder.course.release_settings import Release
+from autograder.course.settings import Course, did_you_mean
 from autograder.errors import CourseError
 from autograder.exercises.assignment import Assignment, Exercise
 from autograder.exercises.hidden import declared_parts
@@ -25,7 +26,9 @@ from autograder.notebook.handout import Handout, Role, Slot, role_of
 from autograder.notebook.statements import bound_by
 
 from .markers import WRITTEN_BY_SYNC, Region, marker_slips, regions
+from .omit import exercises_in, leave_out
 from .problems import Problems
+from .questions import Questions
 from .stubs import instructors_version, students_version
 
 JUDGED = re.compile(r"^\s*(from|import) autograder(\.| import )checks\b", re.MULTILINE)
@@ -37,10 +40,15 @@ HEADING = re.compile(r"^#{1,2} +(.+)$", re.MULTILINE)
 def load_assignment(course: Course, name: str, noted: Problems | None = None) -> Assignment:
     """Slips raise CourseError. If they can be `noted` instead, what is sound is still returned."""
     handouts, exercises, problems = [], [], Problems() if noted is None else noted
+    release = Release.of(course, name)
+    known = exercises_in([nbformat.from_dict(cell) for cell in course.cells(name)])
+    for id in sorted(set(release.omitted) - set(known)):
+        hint = did_you_mean(id, known)
+        problems.append(f"c.Release.omit names `{id}`, which is no exercise of {name}.{hint}")
     with importing_from(course, name):
         for path in course.notebooks(name):
             with problems.blaming(f"{name}/{path.name}"):
-                handout, found = _load_notebook(course, path, problems)
+                handout, found = _load_notebook(course, path, release, problems)
                 handouts.append(handout)
                 exercises += found
     files = course.handout_files(name)
@@ -55,7 +63,7 @@ def load_assignment(course: Course, name: str, noted: Problems | None = None) ->
 
 
 def _load_notebook(
-    course: Course, path: Path, problems: Problems
+    course: Course, path: Path, release: Release, problems: Problems
 ) -> tuple[Handout, list[Exercise]]:
     if STRAY.fullmatch(path.stem):
         raise CourseError(
@@ -68,7 +76,10 @@ def _load_notebook(
     if language.lower() != "python":
         raise CourseError(f"it is in {language}; only Python notebooks can be graded")
     markers, seen = regions(course.config), set[str]()
+    leave_out(notebook, release.omitted, markers["solution"])
+    questions = Questions(notebook, path.parent.name, release.term, markers["scheme"])
     parts: dict[int, list[Part]] = {}
+    slips_before = len(problems)
     has_answer = True
     for place, cell in enumerate(notebook.cells):
         is_sound = False
@@ -81,6 +92,9 @@ def _load_notebook(
         if not is_sound or (role_of(cell) == Role.CHECK and not has_answer):
             notebook.cells[place] = nbformat.v4.new_raw_cell()  # so that the rest can be tried
             parts.pop(place, None)
+    if len(problems) == slips_before:  # or a part may be missing for another reason
+        found = questions.slips([part for each in parts.values() for part in each])
+        problems += [f"{where}: {slip}." for slip in found]
     judged = _judged_names(notebook, parts)
     synced = [p for p in parts if WRITTEN_BY_SYNC in notebook.cells[p].source]
     declared = _judged_names(notebook, {place: parts[place] for place in synced})
@@ -92,7 +106,8 @@ def _load_notebook(
                 f"`{markers['hidden'].begin}`, where students would see it."
             )
     slots = _slots(notebook, released, judged)
-    return Handout(path.stem, slots, released.metadata), list(_exercises(path.stem, slots, parts))
+    handout = Handout(path.stem, slots, released.metadata, questions.term, questions.published)
+    return handout, list(_exercises(path.stem, slots, parts))
 
 
 def _hidden_code(cell: NotebookNode, markers: dict[str, Region]) -> str:

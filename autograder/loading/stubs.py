@@ -11,8 +11,11 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors as stock
 
 from autograder.course.settings import Course
+from autograder.notebook.handout import KEY_CELL
+from autograder.notebook.keys import MODEL_KEY, key_line
 from autograder.notebook.statements import parse
 
+from .given import id_of
 from .markers import Region, regions
 
 
@@ -37,7 +40,11 @@ def students_version(
     solution = regions(config)["solution"]
     typed = {}
     for place, cell in enumerate(notebook.cells):
-        if calm and cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("solution"):
+        if id_of(cell) == KEY_CELL and cell.source == key_line(MODEL_KEY):
+            typed[place] = key_line("...")
+        elif (
+            calm and cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("solution")
+        ):
             blanked = _blank_typed_answers(cell.source, solution, declared.get(place, set()))
             if blanked != cell.source and solution.begin not in blanked:
                 typed[place] = blanked  # with no region left, nbgrader would stub the whole cell

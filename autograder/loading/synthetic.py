@@ -8,7 +8,9 @@ from typing import Any
 from autograder.exercises.assignment import Assignment
 from autograder.exercises.parts import Part
 from autograder.notebook.handout import Role, Slot
+from autograder.notebook.keys import with_key
 from autograder.notebook.statements import bound_by, parse
+from autograder.student.draws import Key
 
 from .standalone import Writer
 
@@ -19,7 +21,7 @@ def notebook_files(
     """The released notebooks filled in with the model answers, or with `texts` where given."""
     files = {}
     for handout in assignment.handouts:
-        models = {s: _model(s) for s in handout.slots if s.role in (Role.ANSWER, Role.WRITTEN)}
+        models = {s: model_of(s) for s in handout.slots if s.role in (Role.ANSWER, Role.WRITTEN)}
         notebook = handout.notebook({**models, **(texts or {})})
         files[f"{handout.name}.ipynb"] = json.dumps(notebook, indent=1).encode()
     return files
@@ -43,7 +45,7 @@ def answer_texts(assignment: Assignment, answers: Mapping[Part, Any]) -> dict[Sl
         for part in exercise.parts:
             if part in answers and (slot := exercise.answer):
                 code = _code_for(part, answers[part], notebook_names - set(part.names))
-                texts[slot] = _replace(texts.get(slot, _model(slot)), part.names, code)
+                texts[slot] = _replace(texts.get(slot, model_of(slot)), part.names, code)
             notebook_names |= set(part.names)
     return texts
 
@@ -53,17 +55,19 @@ def synthetic_student(assignment: Assignment, seed: int) -> dict[str, bytes]:
     chance = random.Random(seed)
     ability = chance.betavariate(9, 1.2)
     answers: dict[Part, Any] = {}
+    key = Key(f"synthetic-{seed:02}", assignment.term)
     for part in (part for exercise in assignment.exercises for part in exercise.parts):
-        if part.known.mistakes and chance.random() > ability:
+        known = part.for_key(key).known
+        if known.mistakes and chance.random() > ability:
             # A class shares a few misunderstandings, rather than having each once.
-            weights = [1 / rank**2 for rank in range(1, len(part.known.mistakes) + 1)]
-            answers[part] = chance.choices(part.known.mistakes, weights)[0].answer
-        elif part.known.alternatives and chance.random() < 0.7:
-            answers[part] = chance.choice(part.known.alternatives)
-    texts = answer_texts(assignment, answers)
+            weights = [1 / rank**2 for rank in range(1, len(known.mistakes) + 1)]
+            answers[part] = chance.choices(known.mistakes, weights)[0].answer
+        elif known.alternatives and chance.random() < 0.7:
+            answers[part] = chance.choice(known.alternatives)
+    texts = answer_texts(assignment, answers) | with_key(assignment.handouts, key.student)
     slots = [e.answer for e in assignment.exercises if e.answer]
     if slots:
-        texts[slots[0]] = f"# Synthetic student {seed}\n" + texts.get(slots[0], _model(slots[0]))
+        texts[slots[0]] = f"# Synthetic student {seed}\n" + texts.get(slots[0], model_of(slots[0]))
     if chance.random() > 0.25 + 0.7 * ability:
         texts |= {slot: slot.text for slot in slots[-chance.randint(1, 3) :]}
     for slot in (slot for handout in assignment.handouts for slot in handout.slots):
@@ -74,7 +78,7 @@ def synthetic_student(assignment: Assignment, seed: int) -> dict[str, bytes]:
     return notebook_files(assignment, texts)
 
 
-def _model(slot: Slot) -> str:
+def model_of(slot: Slot) -> str:
     lines = slot.model.split("\n")
     return "\n".join(x for x in lines if "BEGIN SOLUTION" not in x and "END SOLUTION" not in x)
 

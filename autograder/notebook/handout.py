@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 SKIP_TAG = "skip-execution"  # Jupyter's own, which nbgrader honours
+KEY_CELL = "student_key"  # where a student types the key to their own numbers
 
 
 class Role(StrEnum):
@@ -44,6 +45,10 @@ class Slot:
         return float(self.settings.get("points", 0))
 
     @property
+    def is_key(self) -> bool:
+        return self.grade_id == KEY_CELL
+
+    @property
     def marked_by_hand(self) -> bool:
         graded = self.settings.get("grade") or self.settings.get("task")
         return bool(graded) and self.role != Role.CHECK
@@ -65,6 +70,8 @@ class Handout:
     name: str
     slots: list[Slot]
     metadata: dict[str, Any]
+    term: str | None = None  # of its own numbers, if it has any
+    published: frozenset[str] = frozenset()  # lines that it has only when own numbers are off
 
     def notebook(self, texts: Mapping[Slot, str]) -> dict[str, Any]:
         """The released notebook, with `texts` typed into it."""

@@ -1,5 +1,6 @@
 """What ships to students: self-checks, hints and the rules for comparing values."""
 
+from .draws import my_letters, own_numbers
 from .notes import Note
 from .selfchecks import SelfChecks, expect_call
 from .values import (
@@ -25,4 +26,6 @@ __all__ = [
     "as_typed_number",
     "expect",
     "expect_call",
+    "my_letters",
+    "own_numbers",
 ]

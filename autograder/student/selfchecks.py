@@ -117,6 +117,7 @@ class SelfChecks:
 
     def __init__(self) -> None:
         self._checks: dict[str, SelfCheck] = {}
+        self._left_out: set[str] = set()
 
     def exercise(
         self, id: str, title: str, *, hints: Sequence[str] = (), form_only: Sequence[str] = ()
@@ -129,8 +130,13 @@ class SelfChecks:
 
         return declare
 
+    def leave_out(self, *ids: str) -> None:
+        """`release` adds this call to a notebook from which the instructor has omitted some."""
+        self._checks = {id: check for id, check in self._checks.items() if id not in ids}
+        self._left_out.update(ids)
+
     def __call__(self, id: str) -> None:
-        note = self._find(id).run(_notebook())
+        note = self._find(id).run(notebook_names())
         if note.state == "failed" and (earlier := self._failing_below(id)):
             cause = f"This uses your answer to “{earlier.title}”, which fails too. Mend that first."
             note = replace(note, lines=[cause, *note.lines])
@@ -150,7 +156,9 @@ class SelfChecks:
 
     def progress(self) -> None:
         """Check every exercise, and list where each stands."""
-        states = [(check.title, check.run(_notebook()).state) for check in self._checks.values()]
+        states = [
+            (check.title, check.run(notebook_names()).state) for check in self._checks.values()
+        ]
         done = sum(state in ("passed", "form") for _, state in states)
         lines = [
             f"{LOOKS[state][0]} {_titled(title, STATE_WORDS[state])}" for title, state in states
@@ -165,8 +173,8 @@ class SelfChecks:
         try:
             yield
         except Exception:
-            checks = [self._find(id) for id in ids]
-            unsolved = [c for c in checks if c.run(_notebook()).state in ("waiting", "failed")]
+            checks = [self._find(id) for id in ids if id not in self._left_out]
+            unsolved = [c for c in checks if c.run(notebook_names()).state in ("waiting", "failed")]
             if not unsolved:
                 raise
             titles = _listed([check.title for check in unsolved], "“{}”")
@@ -175,7 +183,7 @@ class SelfChecks:
 
     def _failing_below(self, id: str) -> SelfCheck | None:
         """The first earlier exercise that this answer calls, and that does not pass."""
-        namespace = _notebook()
+        namespace = notebook_names()
         called = _called_by(self._checks[id].names, namespace)
         for earlier in takewhile(lambda check: check.id != id, self._checks.values()):
             if called.intersection(earlier.names) and earlier.run(namespace).state == "failed":
@@ -204,7 +212,7 @@ def _called_by(names: Sequence[str], namespace: dict[str, Any]) -> set[str]:
     return found
 
 
-def _notebook() -> dict[str, Any]:
+def notebook_names() -> dict[str, Any]:
     shell = get_ipython()
     return shell.user_ns if shell else vars(__import__("__main__"))
 
@@ -222,7 +230,7 @@ def _explain(error: Exception) -> str:
     """The error, and the last line of the student's own that led to it."""
     message = f"{type(error).__name__}: {error}{tip_for(str(error))}"
     frames = list(traceback.walk_tb(error.__traceback__))
-    own = [place for place in frames if place[0].f_globals is _notebook()]
+    own = [place for place in frames if place[0].f_globals is notebook_names()]
     if not own:
         return message
     last = traceback.StackSummary.extract(iter(own[-1:]))[0]

@@ -23,7 +23,7 @@ def shown(monkeypatch):
 @pytest.fixture
 def run_cell(monkeypatch):
     namespace = {}
-    monkeypatch.setattr(selfchecks, "_notebook", lambda: namespace)
+    monkeypatch.setattr(selfchecks, "notebook_names", lambda: namespace)
 
     def run(source):
         # As IPython does, so that a traceback can quote the cell.

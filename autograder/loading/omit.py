@@ -1,0 +1,84 @@
+"""Leaves exercises out of a notebook, with their prompts, their checks and their points."""
+
+import json
+import re
+from collections.abc import Collection, Sequence
+
+from nbformat import NotebookNode
+
+from autograder.notebook.handout import Role, role_of
+from autograder.notebook.statements import bound_by, read_by
+
+from .given import given_cell, id_of, tags_of
+from .markers import Region
+
+FOR = "for:"  # a cell that is tagged `for:a` and `for:b` goes when both are left out
+ANSWERS = (Role.ANSWER, Role.WRITTEN)
+PROVIDED = "This code is provided, because later cells use it. Read it, and run it."
+
+
+def exercises_in(cells: Sequence[NotebookNode]) -> list[str]:
+    """An exercise goes by the id of its answer cell, or of its task."""
+    return [id_of(cell) for cell in cells if _is_exercise(cell)]
+
+
+def leave_out(notebook: NotebookNode, omitted: Collection[str], solution: Region) -> None:
+    cells = notebook.cells
+    places = [n for n, cell in enumerate(cells) if _is_exercise(cell) and id_of(cell) in omitted]
+    gone = {n for place in places for n in _cells_of(cells, place)}
+    for place, cell in enumerate(cells):
+        wanted_by = {tag.removeprefix(FOR) for tag in tags_of(cell) if tag.startswith(FOR)}
+        gone |= {place} if wanted_by and wanted_by <= set(omitted) else set()
+    kept: list[NotebookNode] = []
+    needed: set[str] = set()  # the names that the cells below use, or that their prompts mention
+    for place, cell in reversed(list(enumerate(cells))):
+        if place not in gone:
+            kept.append(cell)
+        elif place in places and cell.cell_type == "code" and _defined(cell) & needed:
+            lines = [x for x in cell.source.split("\n") if not _is_marker(x, solution)]
+            kept.append(cell := given_cell(f"{id_of(cell)}_provided", "\n".join(lines)))
+            kept.append(given_cell(f"about_{id_of(cell)}", PROVIDED, "markdown"))
+        else:
+            continue
+        is_code = cell.cell_type == "code"
+        needed |= read_by(cell.source) if is_code else set(re.findall(r"`(\w+)", cell.source))
+    notebook.cells = kept[::-1]
+    ids = ", ".join(json.dumps(id_of(cells[place])) for place in places)
+    for cell in notebook.cells if places else []:
+        if cell.cell_type == "code" and re.search(
+            r"(?m)^from \w+_checks import check$", cell.source
+        ):
+            cell.source += f"\ncheck.leave_out({ids})"
+            break
+
+
+def _is_exercise(cell: NotebookNode) -> bool:
+    return role_of(cell) in ANSWERS or bool(cell.metadata.get("nbgrader", {}).get("task"))
+
+
+def _defined(answer: NotebookNode) -> set[str]:
+    """Less what the answer only imports or uses on its way, which a later answer may do too."""
+    imported = re.findall(r"(?m)^(?:from \S+ )?import .*|^numbers = .*", answer.source)
+    return set(bound_by(answer.source)) - set(bound_by("\n".join(imported)))
+
+
+def _is_marker(line: str, solution: Region) -> bool:
+    return solution.begin in line or solution.end in line
+
+
+def _cells_of(cells: Sequence[NotebookNode], answer: int) -> list[int]:
+    """The answer, its checks, and the nearest prose above it, unless the next answer shares it."""
+    below = next((n for n in range(answer + 1, len(cells)) if _is_exercise(cells[n])), len(cells))
+    between = range(answer + 1, below)
+    found = [answer, *(n for n in between if role_of(cells[n]) == Role.CHECK)]
+    is_shared = below < len(cells) and all(role_of(cells[n]) != Role.PROSE for n in between)
+    if is_shared or role_of(cells[answer]) not in ANSWERS:
+        return found
+    start = answer
+    while start and (
+        role_of(cells[start - 1]) == Role.PROSE or "show" in tags_of(cells[start - 1])
+    ):
+        start -= 1
+        if role_of(cells[start]) == Role.PROSE:
+            return [*range(start, answer), *found]
+    return found

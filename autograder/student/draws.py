@@ -1,0 +1,126 @@
+"""A student's own numbers. Their key seeds each draw, in the notebook and in the grader alike."""
+
+import random
+import re
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+from IPython.display import Markdown, display
+
+from .notes import Note
+from .selfchecks import notebook_names
+
+STUDENT, TERM = "STUDENT", "NUMBERS_TERM"  # the two names in a notebook that make up its key
+LONGEST_KEY = 200
+FIELD = re.compile(r"\{\{(\w+)\.(\w+)(?::([^{}]*))?\}\}")
+SHUFFLE = re.compile(r"^\{\{shuffle (\w+)\}\} *\n+((?:[-*] .*\n?(?: +\S.*\n?)*)*)", re.MULTILINE)
+OPTION = re.compile(r"^([-*] \W*)(\w)(\W.*(?:\n +\S.*)*)", re.MULTILINE)
+_seen: list["Key"] = []
+
+
+@dataclass(frozen=True)
+class Key:
+    student: str = ""
+    term: str | None = None  # None stands for the published numbers, which are the same for all
+
+    @classmethod
+    def read(cls, value_of: Callable[[str], Any]) -> "Key":
+        if not isinstance(term := value_of(TERM), str):
+            return cls()
+        return cls(plain_key(value_of(STUDENT)), term[:LONGEST_KEY])
+
+    def chance(self, name: str) -> random.Random:
+        # Not NumPy's generator, whose draws may change from one version to the next.
+        return random.Random(ascii([self.term, self.student, name]))
+
+    def letters(self, choice: str, options: Sequence[str]) -> dict[str, str]:
+        """The letter under which this student sees each published option."""
+        shuffled = list(options)
+        if self.term is not None:
+            self.chance(choice).shuffle(shuffled)
+        return dict(zip(options, shuffled, strict=True))
+
+
+def plain_key(typed: Any) -> str:
+    """Letter case and outer spaces do not count. The handout's `"..."` is a blank."""
+    text = str(typed) if type(typed) is int and abs(typed) < 1e60 else typed
+    text = unicodedata.normalize("NFC", text).strip().casefold() if isinstance(text, str) else ""
+    return text[:LONGEST_KEY] if text.strip(".…") else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    draw: Callable[[random.Random], Mapping[str, Any]]
+    published: Mapping[str, Any]
+
+    def of(self, key: Key) -> SimpleNamespace:
+        if key.term is None:
+            return SimpleNamespace(**self.published)
+        return SimpleNamespace(**self.draw(key.chance(self.draw.__name__)))
+
+    def mine(self) -> SimpleNamespace:
+        return self.of(_my_key())
+
+
+def own_numbers(**published: Any) -> Callable[[Callable[..., Any]], Numbers]:
+    """Decorates a function that draws an exercise's figures from a `random.Random`, as a dict.
+
+    The keywords are the figures that everyone gets while own numbers are off.
+    """
+    return lambda draw: Numbers(draw, published)
+
+
+def my_letters(choice: str, options: Sequence[str]) -> dict[str, str]:
+    return _my_key().letters(choice, options)
+
+
+def filled(question: str, key: Key, module: ModuleType | None) -> str:
+    def field(match: re.Match[str]) -> str:
+        return format(getattr(getattr(module, match[1]).of(key), match[2]), match[3] or "")
+
+    def options(match: re.Match[str]) -> str:
+        items = OPTION.findall(match[2])
+        letters = key.letters(match[1], [letter for _, letter, _ in items])
+        shown = {letters[letter]: text for _, letter, text in items}
+        return OPTION.sub(lambda item: item[1] + item[2] + shown[item[2]], match[2])
+
+    return SHUFFLE.sub(options, FIELD.sub(field, question))
+
+
+def show_question(lines: Sequence[str], module: ModuleType | None = None) -> None:
+    key = _my_key()
+    if key.term is None or not key.student:
+        advice = "Fill in `STUDENT` near the top, and run that cell and the one below it."
+        display(Note("waiting", "This question needs your key", [advice, "Then run this again."]))
+    else:
+        _warn_of_a_change(key)
+        display(Markdown(filled("\n".join(lines), key, module)))
+
+
+def confirm_key() -> None:
+    if not (key := _my_key()).student:
+        advice = "Type your student id or email between the quotes above, and run both cells again."
+        display(Note("waiting", "Your key is still blank", [advice]))
+    else:
+        _warn_of_a_change(key)
+        display(Note("passed", f"Your numbers are those of `{key.student}`"))
+
+
+def _warn_of_a_change(key: Key) -> None:
+    if _seen and _seen[-1] != key:
+        advice = "Run each question's cell again, and redo the answers that you have typed in."
+        display(
+            Note(
+                "hint",
+                f"Your key was `{_seen[-1].student}`, so your numbers have changed",
+                [advice],
+            )
+        )
+    _seen[:] = [key]
+
+
+def _my_key() -> Key:
+    return Key.read(notebook_names().get)
