@@ -75,7 +75,7 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None)
     write_report(course, name)
     say("\nWhere to look next:", "bold")
     say(f"  a student's feedback   {folder}/feedback/synthetic-02/{name}/{name}.html")
-    say(f"  what students get      {folder}/release/{name}/{name}.ipynb")
+    say(f"  what students get      {folder}/release/{name}.ipynb")
     say(f"  the marks as CSV       cd {folder} && autograder export {name} --to csv")
     say(f"  the class report       {folder}/reports/{name}.html")
 
@@ -135,14 +135,18 @@ def sync(
 
 @app.command()
 def release(assignments: Names = None) -> None:
-    """Write the students' version to release/, with a zip to hand out."""
+    """Write the students' version to release/, with a notebook and a zip to hand out."""
     from autograder.authoring.release import sound_grader, write_release
 
     course, refusals = _course(), []
     for name in assignments or course.assignments:
         try:
             with sound_grader(course, name) as grader:
-                say(f"Released {name}. Hand out {os.path.relpath(write_release(course, grader))}")
+                released = write_release(course, grader)
+            paths = " or ".join(map(os.path.relpath, released.to_hand_out))
+            say(f"Released {name}. Hand out {paths}")
+            for note in released.notes:
+                say(f"  {note}")
         except CourseError as error:
             refusals.append(str(error))
     if refusals:

@@ -1,6 +1,7 @@
 """Checks the checks, by grading notebooks whose right marks are known."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -22,7 +23,8 @@ from .chains import chained_answers
 from .keys import audit_keys
 from .leaks import leaks, secret_lines
 from .mutants import try_mutants
-from .release import released_files
+from .one_file import NeedsTheZip
+from .release import one_file, released_files
 from .soundness import failed_self_checks, self_check_of, unsound_checks, worthless_results
 
 
@@ -61,7 +63,10 @@ def audit(course: Course, grader: Grader) -> Audit:
     found = Audit(mistakes=sum(bool(trial.mistake) for trial in trials))
     found.alternatives = len(trials) - found.mistakes
     secrets = secret_lines(course, assignment)
-    found.problems += leaks(secrets, released_files(assignment))
+    leaked = list(leaks(secrets, released_files(assignment)))
+    with suppress(NeedsTheZip):
+        leaked += leaks(secrets, {f"{assignment.name}.ipynb": one_file(assignment)})
+    found.problems += dict.fromkeys(leaked)
     for name, result in worthless_results(grader):
         if result.held:
             found.problems.append(f"A check breaks on {name}: {' '.join(result.flags)}")

@@ -1,7 +1,9 @@
 """Searches what students get for anything that only the instructor should see."""
 
 import html
+import io
 import json
+import zipfile
 from collections.abc import Iterator, Mapping
 
 from autograder.course.settings import Course
@@ -10,6 +12,7 @@ from autograder.intake.align import lines_of
 from autograder.loading.markers import regions
 from autograder.loading.standalone import function_source
 from autograder.notebook.handout import Role
+from autograder.notebook.set_up_cell import packed_in
 
 # Shorter lines, such as `return total`, say nothing and turn up everywhere.
 TELLING = 30
@@ -50,9 +53,30 @@ def leaks(secrets: Mapping[str, str], files: Mapping[str, bytes]) -> Iterator[st
     for name, content in files.items():
         text = content.decode(errors="replace")
         if name.endswith(".ipynb"):
-            text = "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"]) + text
+            cells = _cells_in(text)
+            text = cells + text
+            if packed := packed_in(cells):
+                yield from leaks(secrets, _members(packed))
+        elif content.startswith(b"PK\3\4"):
+            yield from leaks(secrets, _members(content, f"{name}/"))
         elif name.endswith(".html"):
             text = html.unescape(text)
         for line, kind in secrets.items():
             if line in text:
                 yield f"{name} holds a line of a {kind}: {line}"
+
+
+def _cells_in(notebook: str) -> str:
+    try:
+        return "\n".join("".join(cell["source"]) for cell in json.loads(notebook)["cells"])
+    except (ValueError, KeyError, TypeError):
+        return ""  # it is only named like one, as are the files that macOS adds to a zip
+
+
+def _members(content: bytes, prefix: str = "") -> dict[str, bytes]:
+    """Nothing of a zip that is damaged or has a password, since students cannot read it either."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            return {prefix + name: archive.read(name) for name in archive.namelist()}
+    except (zipfile.BadZipFile, RuntimeError):
+        return {}

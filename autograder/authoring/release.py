@@ -1,22 +1,34 @@
-"""Writes release/<assignment>/ and the zip to hand out."""
+"""Writes release/<assignment>/ and the notebook and the zip to hand out."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import nbformat
 
 from autograder.course.files import write_whole
+from autograder.course.release_settings import Release
 from autograder.course.settings import KIT, Course
 from autograder.course.zips import zipped
 from autograder.exercises.assignment import Assignment
 from autograder.grading.startup import open_grader
 from autograder.judge.grader import Grader
+from autograder.notebook.handout import Slot
+from autograder.notebook.keys import with_key
 
+from .one_file import NeedsTheZip, one_file_notebook
 from .soundness import unsound_checks
 from .sync import plan_sync
 
 KIT_PACKAGE = b'"""The self-checks that this notebook uses. Keep this folder beside it."""\n'
+
+
+@dataclass(frozen=True)
+class Released:
+    to_hand_out: list[Path]  # any one of them will do
+    notes: list[str]
 
 
 @contextmanager
@@ -36,23 +48,39 @@ def sound_grader(course: Course, name: str) -> Iterator[Grader]:
         yield grader
 
 
-def write_release(course: Course, grader: Grader) -> Path:
-    """Write the folder and the zip, and return the zip's path."""
-    name = grader.assignment.name
-    files = released_files(grader.assignment)
+def write_release(course: Course, grader: Grader) -> Released:
+    assignment, name = grader.assignment, grader.assignment.name
+    files = released_files(assignment)
     folder = course.folder("release") / name
     for path, content in files.items():
         write_whole(folder / path, content)
     for stale in [p for p in folder.rglob("*") if p.relative_to(folder).as_posix() not in files]:
         if stale.is_file():
             stale.unlink()
-    archive = course.folder("release") / f"{name}.zip"
-    write_whole(archive, release_zip(grader.assignment))
-    return archive
+    archive, single = folder.with_name(f"{name}.zip"), folder.with_name(f"{name}.ipynb")
+    write_whole(archive, release_zip(assignment))
+    notes = []
+    if Release.of(course, name).term is not None and assignment.term is None:
+        notes.append(f"Own numbers are on, but {name} has none: everyone gets the same questions.")
+    try:
+        write_whole(single, one_file(assignment))
+    except NeedsTheZip as reason:
+        single.unlink(missing_ok=True)  # or an older one might be handed out
+        notes.append(f"Use the zip. There is no one-file notebook of {name}, because {reason}.")
+        return Released([archive], notes)
+    return Released([single, archive], notes)
 
 
-def release_zip(assignment: Assignment) -> bytes:
-    return zipped({f"{assignment.name}/{p}": c for p, c in released_files(assignment).items()})
+def release_zip(assignment: Assignment, student: str | None = None) -> bytes:
+    """`student` is the key to fill in, if the assignment has own numbers."""
+    files = released_files(assignment, student)
+    return zipped({f"{assignment.name}/{path}": content for path, content in files.items()})
+
+
+def one_file(assignment: Assignment, student: str | None = None) -> bytes:
+    """The same as one notebook. It raises NeedsTheZip if the assignment does not fit in one."""
+    texts = _filled_in(assignment, student)
+    return _as_file(one_file_notebook(assignment, _other_files(assignment), texts))
 
 
 def kit_files(assignment: Assignment) -> dict[str, bytes]:
@@ -62,9 +90,22 @@ def kit_files(assignment: Assignment) -> dict[str, bytes]:
     return {"autograder/__init__.py": KIT_PACKAGE} | kit
 
 
-def released_files(assignment: Assignment) -> dict[str, bytes]:
+def released_files(assignment: Assignment, student: str | None = None) -> dict[str, bytes]:
+    texts = _filled_in(assignment, student)
+    notebooks = {f"{h.name}.ipynb": _as_file(h.notebook(texts)) for h in assignment.handouts}
+    return _other_files(assignment) | notebooks
+
+
+def _other_files(assignment: Assignment) -> dict[str, bytes]:
     files = {name: path.read_bytes() for name, path in assignment.files.items()}
-    for handout in assignment.handouts:
-        text = nbformat.v4.writes_json(nbformat.from_dict(handout.notebook({})))
-        files[f"{handout.name}.ipynb"] = f"{text}\n".encode()
     return files | kit_files(assignment)
+
+
+def _filled_in(assignment: Assignment, student: str | None) -> dict[Slot, str]:
+    if not student or assignment.term is None:
+        return {}
+    return with_key(assignment.handouts, student)
+
+
+def _as_file(notebook: dict[str, Any]) -> bytes:
+    return f"{nbformat.v4.writes_json(nbformat.from_dict(notebook))}\n".encode()

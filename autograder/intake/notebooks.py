@@ -5,7 +5,7 @@ nbformat's validator is not used: Colab, Deepnote and JupyterLite all write file
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import quote
@@ -13,6 +13,7 @@ from urllib.parse import quote
 from autograder.errors import Held
 from autograder.limits import MEGABYTE, Limits
 from autograder.notebook.handout import SKIP_TAG
+from autograder.notebook.set_up_cell import added_to, folder_in, is_set_up, without_files
 
 from .text import decode, printable
 
@@ -27,6 +28,7 @@ SUFFIXES = {
 }
 PASTED_PICTURE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{200,}")
 PICTURE_URL = re.compile(r"data:image/(?:png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=]+")
+ADDED_TO_SET_UP = "What was added to the set-up cell was kept as a cell of its own."
 
 
 class NotANotebook(Held):
@@ -49,6 +51,7 @@ class Notebook:
     path: str
     cells: list[Cell]
     repairs: list[str]
+    unpacks_into: str | None = None  # the folder in which a one-file notebook works
 
 
 def read_notebook(path: str, content: bytes, limits: Limits) -> Notebook:
@@ -85,7 +88,21 @@ def read_notebook(path: str, content: bytes, limits: Limits) -> Notebook:
     if _deeper_than(document, limits.nesting):
         raise too_deep
     read = [_read_cell(path, number, cell, limits) for number, cell in enumerate(cells, start=1)]
-    return Notebook(path, read, [f"{path} was read as {encoding}."] if encoding else [])
+    return _without_set_up(path, read, [f"{path} was read as {encoding}."] if encoding else [])
+
+
+def _without_set_up(path: str, cells: list[Cell], repairs: list[str]) -> Notebook:
+    """The grader has the course's own files, so a one-file notebook's first cell is not run."""
+    kept, folder = [], None
+    for cell in cells:
+        if not is_set_up(cell.text):
+            kept.append(cell)
+            continue
+        folder = folder or folder_in(cell.text)
+        if own := added_to(cell.text):
+            kept.append(replace(cell, text=own))
+            repairs = [*repairs, ADDED_TO_SET_UP]
+    return Notebook(path, kept, list(dict.fromkeys(repairs)), folder)
 
 
 def _kind_of(path: str, content: bytes, start: str) -> str:
@@ -128,6 +145,8 @@ def _read_cell(path: str, number: int, cell: Any, limits: Limits) -> Cell:
         raise Held(f"Cell {number} of {path} is damaged. Open the notebook, and save it again.")
     kind = "code" if cell.get("cell_type", "code") == "code" else "markdown"
     pictures = _pictures(source, _field(cell, "attachments", dict) or {}) if kind != "code" else ()
+    if is_set_up(source):
+        source = without_files(source)  # they do not count toward the limit
     if kind != "code":
         source = PASTED_PICTURE.sub("...", source)
     if len(source) > limits.cell_characters:

@@ -165,7 +165,9 @@ def _choose(
     submission.notebooks.append(aligned)
     submission.repairs += notebook.repairs + aligned.repairs
     folder = PurePosixPath(notebook.path).parent
-    for name, content in files.items():
-        path = PurePosixPath(name)
-        if path.is_relative_to(folder) and name not in (other.path for other, _ in candidates):
-            submission.files[str(path.relative_to(folder))] = content
+    # A one-file notebook works in a folder of its own, so a file there is the one that it used.
+    for place in (folder, folder / (notebook.unpacks_into or "")):
+        for name, content in files.items():
+            path = PurePosixPath(name)
+            if place in path.parents and name not in (other.path for other, _ in candidates):
+                submission.files[str(path.relative_to(place))] = content
