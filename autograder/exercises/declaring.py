@@ -101,7 +101,9 @@ class Declaration:
         choice = Choice(name, expected, options, weight=weight)
         if not shuffle:
             return self.part(choice, expected, about, working)
-        letters = f"my_letters({json.dumps(name)}, {json.dumps(choice.options)})"
+        if any(len(option) != 1 for option in choice.options):
+            raise ValueError(f"to be shuffled, the options of `{name}` must be single letters")
+        letters = f"my_letters({json.dumps(name)}, {json.dumps(''.join(choice.options))})"
         if isinstance(expected, str):
             working = f"{letters}[{json.dumps(expected)}]"
         else:

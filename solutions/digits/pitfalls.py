@@ -9,7 +9,7 @@ HINTS = [
 OPTIONS = ["A", "B", "C", "D"]
 pitfalls = exercise("Five judgement calls", points=3, hints=HINTS)
 
-bar = pitfalls.choice("the_bar", "C", OPTIONS, about="One letter each, in quotes.")
+bar = pitfalls.choice("the_bar", "C", OPTIONS, shuffle=True, about="One letter each, in quotes.")
 bar.mistake(
     "B",
     "bar-from-majority",
@@ -27,7 +27,7 @@ bar.mistake(
     "An average that includes a flattering score still flatters, only by half as much.",
 )
 
-unfair = pitfalls.choice("accuracy_unfair", "B", OPTIONS)
+unfair = pitfalls.choice("accuracy_unfair", "B", OPTIONS, shuffle=True)
 unfair.mistake(
     "A",
     "unfair-with-many-classes",
@@ -44,7 +44,7 @@ unfair.mistake(
     "Poor images lower every model's accuracy, and the score then reports that honestly.",
 )
 
-stuck = pitfalls.choice("stuck_network", "D", OPTIONS)
+stuck = pitfalls.choice("stuck_network", "D", OPTIONS, shuffle=True)
 stuck.mistake(
     "C",
     "stuck-learned-a-little",
@@ -61,7 +61,7 @@ stuck.mistake(
     "A network that had memorised its training images would score well on them.",
 )
 
-test_set = pitfalls.choice("open_test_set", "A", OPTIONS)
+test_set = pitfalls.choice("open_test_set", "A", OPTIONS, shuffle=True)
 test_set.mistake(
     "C",
     "test-as-tie-break",
@@ -78,7 +78,7 @@ test_set.mistake(
     "Whatever you learn from those images can shape the model that you go on to build.",
 )
 
-leak = pitfalls.choice("leaky_scaling", "C", OPTIONS)
+leak = pitfalls.choice("leaky_scaling", "C", OPTIONS, shuffle=True)
 leak.mistake(
     "B",
     "leak-from-training-mean",

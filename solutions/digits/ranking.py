@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+import digits_numbers
 import numpy as np
 
 from autograder.checks import exercise
@@ -65,49 +66,59 @@ def with_equal_weights(recalls: Floats) -> Any:
     return recalls @ np.full(len(recalls), 1 / len(recalls))
 
 
-COUNTS, P, Q = np.array([990, 10]), np.array([1.0, 0.0]), np.array([0.95, 0.9])
-ACCURACY_P, ACCURACY_Q = weighted_accuracy(COUNTS, P), weighted_accuracy(COUNTS, Q)
-BALANCED_P, BALANCED_Q = balanced_accuracy(P), balanced_accuracy(Q)
-ACCURACY_PREFERS = "P" if ACCURACY_P > ACCURACY_Q else "Q"
-BALANCED_PREFERS = "P" if BALANCED_P > BALANCED_Q else "Q"
-# The accuracies tie when share * (P's lead on A) = (1 - share) * (Q's lead on B).
-LEAD_ON_A, LEAD_ON_B = float(P[0] - Q[0]), float(Q[1] - P[1])
-BREAK_EVEN_SHARE = LEAD_ON_B / (LEAD_ON_A + LEAD_ON_B)
-
 BY_SIZE = "Accuracy weights each recall by its class's share of the items."
 EQUALLY = "Balanced accuracy gives both classes the same weight, whatever their sizes."
-share = partial(ranking.number, between=(0, 1), weight=2)
-
-accuracy_p = share("accuracy_p", ACCURACY_P, about="The two scores of each model.")
-accuracy_p.mistake(BALANCED_P, "p-accuracy-unweighted", BY_SIZE)
-accuracy_q = share("accuracy_q", ACCURACY_Q)
-accuracy_q.mistake(BALANCED_Q, "q-accuracy-unweighted", BY_SIZE)
-accuracy_q.mistake(
-    round(ACCURACY_Q, 2), "q-accuracy-rounded", "Class B has a term too. Keep four decimals."
-)
-share("balanced_p", BALANCED_P).mistake(ACCURACY_P, "p-balanced-weighted", EQUALLY)
-share("balanced_q", BALANCED_Q).mistake(ACCURACY_Q, "q-balanced-weighted", EQUALLY)
-
 ABOUT_PREFERS = "The model that each score prefers, as a letter in quotes."
-by_accuracy = ranking.choice("accuracy_prefers", ACCURACY_PREFERS, ["P", "Q"], about=ABOUT_PREFERS)
-by_accuracy.mistake(
-    BALANCED_PREFERS,
-    "accuracy-preference",
-    "Accuracy counts right items, and does not care which class they come from.",
-)
-by_balanced = ranking.choice("balanced_prefers", BALANCED_PREFERS, ["P", "Q"])
-by_balanced.mistake(ACCURACY_PREFERS, "balanced-preference", EQUALLY)
-
 ABOUT_TIE = "The share of class A, from 0 to 1, at which the two accuracies tie."
-break_even = share("break_even_share", BREAK_EVEN_SHARE, about=ABOUT_TIE, working="18 / 19")
-break_even.mistake(
-    0.5,
-    "break-even-at-half",
-    "Equal classes do not make equal scores. Write both accuracies in terms of A's share, and "
-    "set them equal.",
-)
-break_even.mistake(
-    ACCURACY_Q,
-    "break-even-with-q-fixed",
-    "Both accuracies move when the share moves, Q's as well as P's.",
-)
+ACCURACY = "(numbers.sound * numbers.{0}_on_a + numbers.cracked * numbers.{0}_on_b) / 1000"
+BALANCED = "(numbers.{0}_on_a + numbers.{0}_on_b) / 2"
+PREFERS = """on_a, on_b = numbers.p_on_a - numbers.q_on_a, numbers.p_on_b - numbers.q_on_b
+accuracy_prefers = "P" if numbers.sound * on_a + numbers.cracked * on_b > 0 else "Q\""""
+
+
+@ranking.own_numbers(digits_numbers.ranking)
+def questions(ask: Any, numbers: Any) -> None:
+    counts = np.array([numbers.sound, numbers.cracked])
+    p, q = np.array([[numbers.p_on_a, numbers.p_on_b], [numbers.q_on_a, numbers.q_on_b]])
+    accuracy = {"p": weighted_accuracy(counts, p), "q": weighted_accuracy(counts, q)}
+    balanced = {"p": balanced_accuracy(p), "q": balanced_accuracy(q)}
+    by_accuracy, by_balanced = (max("pq", key=s.__getitem__).upper() for s in (accuracy, balanced))
+    ask.insist(by_accuracy != by_balanced, "the two scores rank the models in opposite orders")
+    ask.insist(abs(accuracy["p"] - accuracy["q"]) > 0.01, "the accuracies clearly differ")
+
+    share = partial(ask.number, between=(0, 1), weight=2)
+    for m, about in ("p", "The two scores of each model."), ("q", ""):
+        score = share(f"accuracy_{m}", accuracy[m], about=about, working=ACCURACY.format(m))
+        score.mistake(balanced[m], f"{m}-accuracy-unweighted", BY_SIZE)
+    if abs(round(accuracy["q"], 2) - accuracy["q"]) > 1e-4:
+        score.mistake(round(accuracy["q"], 2), "q-accuracy-rounded", "Keep four decimals.")
+    for m in "pq":
+        score = share(f"balanced_{m}", balanced[m], working=BALANCED.format(m))
+        score.mistake(accuracy[m], f"{m}-balanced-weighted", EQUALLY)
+
+    ask.choice(
+        "accuracy_prefers", by_accuracy, ["P", "Q"], about=ABOUT_PREFERS, working=PREFERS
+    ).mistake(
+        by_balanced,
+        "accuracy-preference",
+        "Accuracy counts right items, and does not care which class they come from.",
+    )
+    ask.choice(
+        "balanced_prefers", by_balanced, ["P", "Q"], working='"P" if on_a + on_b > 0 else "Q"'
+    ).mistake(by_accuracy, "balanced-preference", EQUALLY)
+
+    # The accuracies tie when P's leads, weighted by the shares of A and B, cancel.
+    on_a, on_b = p - q
+    tie = on_b / (on_b - on_a)
+    break_even = share("break_even_share", tie, about=ABOUT_TIE, working="on_b / (on_b - on_a)")
+    break_even.mistake(
+        0.5,
+        "break-even-at-half",
+        "Equal classes do not make equal scores. Write both accuracies in terms of A's share, and "
+        "set them equal.",
+    )
+    break_even.mistake(
+        (accuracy["q"] - p[1]) / (p[0] - p[1]),
+        "break-even-with-q-fixed",
+        "Both accuracies move when the share moves, Q's as well as P's.",
+    )

@@ -1,16 +1,13 @@
-"""One accuracy worked by hand in two ways: a model that misses half of the 2s and nothing else."""
+"""One accuracy worked by hand in two ways: a model that is weak on one class and no other."""
 
 from typing import Any
 
-import numpy as np
+import digits_numbers
 
 from autograder.checks import Wrong, as_number, exercise
-from solutions.digits.data import y_val
-from solutions.digits.look import class_counts
-from solutions.digits.weighted import weighted_accuracy
 
 HINTS = [
-    "Start from the number of validation images of class 2. How many of them are missed?",
+    "Start from the number of validation images in the weak class. How many of them are missed?",
     "Every other image is right. In the formula, the nine perfect classes together "
     "contribute their combined share of the images.",
 ]
@@ -18,53 +15,73 @@ ABOUT = """\
 right_images: how many validation images the model gets right
 by_counting:  its accuracy, from that count
 by_formula:   its accuracy, from the class shares and the recalls"""
+COUNTED = "round(numbers.total - numbers.weak_count * (1 - numbers.recall))"
+TERMS = """weak_share = numbers.weak_count / numbers.total
+by_formula = weak_share * numbers.recall + (1 - weak_share) * 1"""
 twice = exercise("One accuracy, two ways", points=2, hints=HINTS)
 
-COUNTS = class_counts(y_val)
-RECALLS = np.where(np.unique(y_val) == 2, 0.5, 1.0)
-RIGHT_IMAGES = int(COUNTS @ RECALLS)
-BY_COUNTING = RIGHT_IMAGES / len(y_val)
-BY_FORMULA = weighted_accuracy(COUNTS, RECALLS)
 
-images = twice.number("right_images", RIGHT_IMAGES, weight=2, about=ABOUT)
-images.mistake(
-    len(y_val) - RIGHT_IMAGES,
-    "only-the-twos",
-    "That accounts for the 2s alone. The images of the other nine classes count as well.",
-)
-images.mistake(
-    len(y_val) - int(COUNTS[2]),
-    "whole-class-lost",
-    "You took away every 2. A recall of 0.5 means that half of them are still right.",
-)
-images.mistake(
-    len(y_val) // 2,
-    "half-of-everything",
-    "The recall of 0.5 belongs to class 2 only, not to the whole validation set.",
-)
+@twice.own_numbers(digits_numbers.twice)
+def questions(ask: Any, numbers: Any) -> None:
+    weak, recall, total = numbers.weak, numbers.recall, numbers.total
+    found, others = round(numbers.weak_count * recall), total - numbers.weak_count
+    accuracy, plain_mean = (others + found) / total, (9 + recall) / 10
+    ask.insist(abs(found - numbers.weak_count * recall) < 1e-9, "the right images are whole")
+    ask.insist(abs(plain_mean - accuracy) > 0.01, "the plain mean of the recalls is far off")
 
-counting = twice.number("by_counting", BY_COUNTING, between=(0, 1), working="342 / 360")
-counting.mistake(
-    (len(y_val) - int(COUNTS[2])) / len(y_val),
-    "share-without-the-twos",
-    "This treats every 2 as wrong. Some of them are right.",
-)
-counting.mistake(
-    0.5, "recall-for-accuracy", "That is the recall of one class. Accuracy covers all ten."
-)
+    images = ask.number("right_images", others + found, weight=2, about=ABOUT, working=COUNTED)
+    images.mistake(
+        found,
+        "only-the-twos",
+        f"That accounts for the {weak}s alone. The images of the other nine classes count as well.",
+    )
+    images.mistake(
+        others,
+        "whole-class-lost",
+        f"You took away every {weak}. A recall of {recall} means that some are still right.",
+    )
+    images.mistake(
+        total * recall,
+        "half-of-everything",
+        f"The recall of {recall} belongs to class {weak} only, not to the whole validation set.",
+    )
 
-TERMS = "36 / 360 * 0.5 + 324 / 360 * 1"
-formula = twice.number("by_formula", BY_FORMULA, between=(0, 1), working=TERMS)
-formula.mistake(
-    float(RECALLS.sum()),
-    "recalls-unweighted",
-    "You added the recalls as they are. Each one is first weighted by its class's share.",
-)
-formula.mistake(
-    float(COUNTS[2] * RECALLS[2] / len(y_val)),
-    "one-term-only",
-    "That is the term of class 2 alone. The formula has a term for every class.",
-)
+    counting = ask.number(
+        "by_counting", accuracy, between=(0, 1), working=f"{COUNTED} / numbers.total"
+    )
+    counting.mistake(
+        others / total,
+        "share-without-the-twos",
+        f"This treats every {weak} as wrong. Some of them are right.",
+    )
+    counting.mistake(
+        recall, "recall-for-accuracy", "That is the recall of one class. Accuracy covers all ten."
+    )
+
+    formula = ask.number("by_formula", accuracy, between=(0, 1), working=TERMS)
+    formula.mistake(
+        9 + recall,
+        "recalls-unweighted",
+        "You added the recalls as they are. Each one is first weighted by its class's share.",
+    )
+    formula.mistake(
+        found / total,
+        "one-term-only",
+        f"That is the term of class {weak} alone. The formula has a term for every class.",
+    )
+    if recall != 0.5:  # with the published figures, these two slips give the right answer
+        images.mistake(
+            total - found,
+            "recall-for-misses",
+            f"A recall is the share of a class that is right. You took that share of the {weak}s "
+            "to be wrong.",
+        )
+        formula.mistake(
+            plain_mean,
+            "plain-mean-by-hand",
+            "That is the plain mean of the recalls. These classes differ in size, so weight each "
+            "recall by its class's share.",
+        )
 
 
 @twice.self_check

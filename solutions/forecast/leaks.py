@@ -7,7 +7,11 @@ HINTS = [
 leaks = exercise("Spot the leaks", points=5, hints=HINTS)
 
 leaky = leaks.choice(
-    "leaky_ideas", ["B", "C", "F"], list("ABCDEF"), about="A list of letters, each in quotes."
+    "leaky_ideas",
+    ["B", "C", "F"],
+    list("ABCDEF"),
+    shuffle=True,
+    about="A list of letters, each in quotes.",
 )
 leaky.mistake(
     "C", "month-not-over", "Early in a month, most days of that month's mean are still to come."

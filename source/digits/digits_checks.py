@@ -143,7 +143,7 @@ def _(weighted_accuracy):
 def _(derivation):
     return digits_proofs.DERIVATION.check(derivation)
 
-@check.exercise('twice', 'One accuracy, two ways', hints=['Start from the number of validation images of class 2. How many of them are missed?', 'Every other image is right. In the formula, the nine perfect classes together contribute their combined share of the images.'], form_only=['right_images', 'by_counting', 'by_formula'])
+@check.exercise('twice', 'One accuracy, two ways', hints=['Start from the number of validation images in the weak class. How many of them are missed?', 'Every other image is right. In the formula, the nine perfect classes together contribute their combined share of the images.'], form_only=['right_images', 'by_counting', 'by_formula'])
 def _(right_images, by_counting, by_formula):
     as_typed_number(right_images, 'right_images')
     as_typed_number(by_counting, 'by_counting', between=(0, 1))

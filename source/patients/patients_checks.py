@@ -12,6 +12,7 @@ from autograder.student import expect
 from autograder.student import expect_call
 from autograder.student.models import Predictions
 import numpy as np
+import patients_numbers
 import patients_proofs
 
 def _are_the_positions(got, expected, *arguments):
@@ -47,10 +48,11 @@ def _wins_on_a_few_splits(baseline_wins):
     expect_call(baseline_wins, tied, 0, 'This split is a tie, and a tie is not a win.')
 
 def _has_the_right_form(sick, flagged):
+    size = patients_numbers.ninety.mine().people
     for name, value in (('sick', sick), ('flagged', flagged)):
         people = as_array(value, name, ndim=1)
-        if len(people) != 100:
-            raise Wrong(f'`{name}` should have 100 entries, but it has {len(people)}.')
+        if len(people) != size:
+            raise Wrong(f'`{name}` should have {size} entries, but it has {len(people)}.')
         if not np.isin(people, [0, 1]).all():
             raise Wrong(f'Every entry of `{name}` should be 0 or 1.')
 
@@ -119,7 +121,7 @@ def _(compare_rule):
 def _(baseline_wins):
     _wins_on_a_few_splits(baseline_wins)
 
-@check.exercise('ninety', 'Ninety percent accurate', hints=['How many errors does your test make? If it misses no one, what kind must they all be?', 'Flagging no one makes one error for each sick person. It has to make fewer errors than your test does.', 'Put the sick people first in both lists. Then `flagged` goes on with its errors, and zeros fill both lists up to 100.'], form_only=['sick', 'flagged'])
+@check.exercise('ninety', 'Ninety percent accurate', hints=['How many errors does your test make? If it misses no one, what kind must they all be?', 'Flagging no one makes one error for each sick person. It has to make fewer errors than your test does.', 'Put the sick people first in both lists. Then `flagged` goes on with its errors, and zeros fill up both lists.'], form_only=['sick', 'flagged'])
 def _(sick, flagged):
     _has_the_right_form(sick, flagged)
 

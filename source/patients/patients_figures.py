@@ -136,11 +136,12 @@ def one_dot_a_split(scores: Sequence[Sequence[float]]) -> None:
 
 
 def screening(sick: Sequence[int], flagged: Sequence[int]) -> None:
-    """The student's hundred people."""
+    """The student's people."""
     outcomes = [OUTCOME_OF[person] for person in zip(sick, flagged, strict=True)]
     figure = new_figure(6.4, 2.3)
     axes = figure.subplots()
-    draw_people(axes, outcomes, columns=20, rows=5)
+    columns = 20 if len(outcomes) <= 100 else 30
+    draw_people(axes, outcomes, columns, rows=-(-len(outcomes) // columns))
     label(axes, "Your screening test")
     show(figure, ", ".join(f"{outcome}: {n}" for outcome, n in Counter(outcomes).items()))
 

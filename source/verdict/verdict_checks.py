@@ -32,7 +32,7 @@ def _(disagreements):
     expect_call(disagreements, [np.array([6, 6, 6]), np.array([6, 6, 6]), np.array([6, 6, 6])], (0, 0), advice="Either model, or both, may get every image right, or none.", keeps_arguments=True)
     expect_call(disagreements, [np.array([6, -4, 0]), np.array([0, 6, 6]), np.array([-4, 6, -4])], (0, 0), advice="Either model, or both, may get every image right, or none.", keeps_arguments=True)
 
-@check.exercise('coins', 'Toss the coins by hand', hints=['Each toss doubles the number of sequences. In how many does one side win every toss? In how many does it lose exactly one? Remember the other side too.', 'Only two sequences are clean sweeps, however many tosses there are. Add one toss at a time until their share drops below 0.05.'], form_only=['p_seven_one', 'shortest_sweep'])
+@check.exercise('coins', 'Toss the coins by hand', hints=['Each toss doubles the number of sequences. In how many does one side win every toss? In how many does it lose exactly one? Go on as far as the result, and remember the other side too.', 'Only two sequences are clean sweeps, however many tosses there are. Add one toss at a time until their share is small enough.'], form_only=['p_seven_one', 'shortest_sweep'])
 def _(p_seven_one, shortest_sweep):
     as_typed_number(p_seven_one, 'p_seven_one', between=(0, 1))
     as_typed_number(shortest_sweep, 'shortest_sweep')
