@@ -45,7 +45,7 @@ def one_file_notebook(
     if not files:
         return notebook
     folder = re.sub(r"[^\w.-]", "_", assignment.name) + "-files"
-    cell = {
+    cell: dict[str, Any] = {
         "cell_type": "code",
         "execution_count": None,
         "metadata": COLLAPSED | {"deletable": False, "editable": False},
@@ -59,7 +59,7 @@ def one_file_notebook(
 
 def _packed(assignment: Assignment, files: Mapping[str, bytes]) -> bytes:
     wanted = _requirements(files.get("requirements.txt", b""))
-    if not assignment.is_plain and KIT_NEEDS not in (canonicalize_name(r.name) for r in wanted):
+    if not assignment.is_plain and KIT_NEEDS not in {r.name.lower() for r in wanted}:
         wanted.append(Requirement(KIT_NEEDS))
     plan = {
         "python": () if assignment.is_plain else KIT_PYTHON,

@@ -1,4 +1,4 @@
-"""The first cell of a one-file notebook: how it is written, and how it is told from a student's code.
+"""The first cell of a one-file notebook: how to write it, and to tell it from a student's code.
 
 Students hand in notebooks of older releases. So if you reword a line of `CELL`, keep the old
 line in `OUR_LINES`.

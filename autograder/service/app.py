@@ -32,6 +32,7 @@ from autograder.records.roster import safe_name
 from autograder.reports.pages import FILTERS, LOADER
 
 from . import pages as classroom
+from .downloads import usable_email
 from .lti.protocol import AGS, CLAIM, DEEP_LINKING, role_of
 from .store import Refused
 
@@ -149,6 +150,7 @@ def launch() -> Any:
     if session.get("who") != who:
         session.clear()  # someone else may have used this browser
         session.update(who=who, probe=True)
+    session["email"] = usable_email(claims.get("email"))
     if claims[f"{CLAIM}message_type"] == "LtiDeepLinkingRequest":
         return _offer_assignments(claims, role)
     if claims[f"{CLAIM}message_type"] != "LtiResourceLinkRequest":

@@ -25,6 +25,7 @@ from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
 from autograder.result import Result
 
+from . import downloads
 from .store import HELD_FOR_NOW, Refused, Row
 
 pages = Blueprint("classroom", __name__, url_prefix="/links/<int(max=1000000000):link>")
@@ -74,8 +75,21 @@ def overview() -> str:
 
 @pages.get("/handout")
 def handout() -> Response:
-    content = io.BytesIO(g.service.queue.handout(g.assignment))
-    return send_file(content, "application/zip", True, f"{g.assignment}.zip")
+    content = downloads.as_zip(g.service.queue, g.assignment, _key())
+    return send_file(io.BytesIO(content), "application/zip", True, f"{g.assignment}.zip")
+
+
+@pages.get("/notebook")
+def notebook() -> Any:
+    content = downloads.as_notebook(g.service.queue, g.assignment, _key())
+    if content is None:
+        return redirect(url_for(".handout"), 303)
+    # With a type of text or JSON, some browsers add `.txt` or `.json` to the name.
+    return send_file(io.BytesIO(content), "application/octet-stream", True, f"{g.assignment}.ipynb")
+
+
+def _key() -> str | None:
+    return downloads.key_for(g.course, g.student, session.get("email")) if g.student else None
 
 
 @pages.post("/uploads")
@@ -171,6 +185,7 @@ def _student_page() -> str:
     most = g.policy.max_attempts
     return render_template(
         "student.html",
+        is_one_file=downloads.is_one_file(g.service.queue, g.course, g.assignment),
         uploads=uploads,
         left=None if most is None else max(most - used, 0),
         standing=standing,

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from huey import SqliteHuey
 
-from autograder.authoring.release import release_zip
 from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import Course
 from autograder.errors import CourseError
@@ -89,10 +88,6 @@ class UploadQueue:
     def close(self) -> None:
         for run in self._users:
             run.close()
-
-    def handout(self, assignment: str) -> bytes:
-        with self.run(assignment) as run:
-            return release_zip(run.grader.assignment)
 
     @contextmanager
     def run(self, assignment: str) -> Iterator[Run]:

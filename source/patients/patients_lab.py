@@ -122,4 +122,8 @@ def _connect(widgets: ModuleType, control: Any, draw: Callable[[Any], Figure]) -
     control.observe(lambda change: setattr(picture, "value", frame(change.new)), names="value")
     # Viewers that cannot run widgets fall back on the first frame.
     still = {"image/png": b64encode(first).decode("ascii")}
-    display(widgets.VBox([control, picture])._repr_mimebundle_() | still, raw=True)
+    box = widgets.VBox([control, picture])
+    if hasattr(box, "_repr_mimebundle_"):
+        display(box._repr_mimebundle_() | still, raw=True)
+    else:
+        display(box)  # Colab has ipywidgets 7, whose widgets display themselves

@@ -1,0 +1,56 @@
+"""What a student downloads: the one-file notebook or the zip, with their key filled in."""
+
+from typing import Any
+
+from autograder.authoring.one_file import NeedsTheZip
+from autograder.authoring.release import one_file, release_zip
+from autograder.course.fingerprint import fingerprint_of
+from autograder.course.settings import Course
+from autograder.errors import CourseError
+from autograder.records.keys import KeyFlags
+from autograder.records.roster import roster
+from autograder.result import Fingerprint
+from autograder.student.draws import LONGEST_KEY, plain_key
+
+from .queue import UploadQueue
+
+_fits: dict[str, tuple[Fingerprint, bool]] = {}
+
+
+def usable_email(claimed: Any) -> str | None:
+    email = claimed.strip() if isinstance(claimed, str) else ""
+    return email if "@" in email and email.isprintable() and len(email) <= LONGEST_KEY else None
+
+
+def key_for(course: Course, student: str, email: str | None) -> str:
+    """Their email, unless the roster lists it under another id: that key would be flagged."""
+    if email and not KeyFlags({student: [plain_key(email)]}, roster(course)).of(student):
+        return email
+    return student
+
+
+def as_zip(queue: UploadQueue, assignment: str, key: str | None) -> bytes:
+    with queue.run(assignment) as run:
+        return release_zip(run.grader.assignment, key)
+
+
+def as_notebook(queue: UploadQueue, assignment: str, key: str | None) -> bytes | None:
+    """None if the assignment comes only as a zip."""
+    with queue.run(assignment) as run:
+        try:
+            return one_file(run.grader.assignment, key)
+        except NeedsTheZip:
+            return None
+
+
+def is_one_file(queue: UploadQueue, course: Course, assignment: str) -> bool:
+    """Worked out once for each version of the assignment, since every student's page asks."""
+    try:
+        now = fingerprint_of(course, assignment)
+        if assignment not in _fits or _fits[assignment][0] != now:
+            # If the course is broken, the page must still open, and take uploads.
+            _fits[assignment] = now, True
+            _fits[assignment] = now, as_notebook(queue, assignment, None) is not None
+    except CourseError:
+        return True  # the download then says what is wrong
+    return _fits[assignment][1]
