@@ -1,11 +1,12 @@
 """The look that the lesson's figures and its lab share."""
 
+from base64 import b64encode
 from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
 
 import numpy as np
-from IPython.display import Image, display
+from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -41,7 +42,10 @@ def as_png(figure: Figure) -> bytes:
 
 
 def show(figure: Figure, description: str) -> None:
-    display(Image(as_png(figure), width=round(90 * figure.get_figwidth()), alt=description))
+    # Not IPython's `Image`, which takes no description in the version that Colab has.
+    picture = {"image/png": b64encode(as_png(figure)).decode("ascii"), "text/plain": description}
+    look = {"width": round(90 * figure.get_figwidth()), "alt": description}
+    display(picture, metadata={"image/png": look}, raw=True)
 
 
 def draw_bars(
