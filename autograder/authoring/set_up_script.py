@@ -31,7 +31,7 @@ def set_up(packed: ZipFile, name: str) -> None:
     # The grader runs a notebook beside its files, so the same paths have to work here.
     os.chdir(folder)
     sys.path[:] = [str(folder), *(path for path in sys.path if path != str(folder))]
-    if str(folder.parent) not in sys.path and folder.parent.parent != Path(tempfile.gettempdir()):
+    if str(folder.parent) not in sys.path:
         sys.path.append(str(folder.parent))  # a module of the student's, beside the notebook
     is_complete = install_missing(plan["requirements"])
     importlib.invalidate_caches()

@@ -34,6 +34,7 @@ OUR_IMPORT = "import base64, io, zipfile"
 PACKED = re.compile(r"""_packed_assignment *= *["']([^"'\n]*)["']?""")
 BROKEN_OFF = re.compile(r"""^[A-Za-z0-9+/=]{200,}+["']?$""", re.MULTILINE)
 CALL = re.compile(r"""_set_up_assignment\(["']([^"'\n]{1,300})["']\)""")
+INDENTED = re.compile(r"\A(?:(?:[ \t].*)?\n)+")
 TITLE = "@title Set-up: run this cell first"  # Colab may add options to this line
 
 
@@ -64,12 +65,13 @@ def added_to(text: str) -> str:
     """What a student wrote into the cell, with every line of ours taken out."""
     lines = [_own_part(line) for line in text.replace("\r\n", "\n").split("\n")]
     runs = [
-        # Lines that stood inside our function would otherwise be left indented.
-        textwrap.dedent("\n".join(line or "" for line in run)).strip("\n")
+        "".join(f"{line}\n" for line in run)
         for is_ours, run in groupby(lines, key=lambda line: line is None)
         if not is_ours
     ]
-    return "\n".join(run for run in runs if run.strip())
+    # Lines that stood inside our function would otherwise be left indented.
+    own = [INDENTED.sub(lambda found: textwrap.dedent(found[0]), run) for run in runs]
+    return "\n".join(run.strip("\n") for run in own if run.strip("# \t\n"))
 
 
 def _own_part(line: str) -> str | None:

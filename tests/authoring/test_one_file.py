@@ -16,7 +16,7 @@ from autograder.authoring.release import one_file, released_files
 from autograder.course.settings import Course
 from autograder.course.zips import zipped
 from autograder.loading.source import load_assignment
-from tests.support import cell, configure, make_tiny_course, tiny_cells, tree, write_notebook
+from tests.support import cell, configure, make_tiny_course, slow, tiny_cells, tree, write_notebook
 
 SECRET = "return sum(int(number) for number in numbers)"
 
@@ -111,6 +111,7 @@ def test_only_what_is_missing_goes_to_pip_and_its_failure_is_explained(course, h
     assert "Ready" not in said and "jupyterlab" not in said
 
 
+@slow
 def test_past_the_size_release_says_to_use_the_zip_and_removes_the_old_file(course, autograder):
     autograder("release")
     (course / "source/sums/big.bin").write_bytes(random.Random(0).randbytes(2 * 1024 * 1024))
@@ -153,6 +154,7 @@ def test_secrets_are_found_inside_the_packed_files(course):
     ]
 
 
+@slow
 def test_release_says_when_an_assignment_has_no_own_numbers(course, autograder):
     assert "Own numbers" not in autograder("release").out
     configure(course, "c.Release.own_numbers = True")

@@ -1,10 +1,10 @@
-"""A student's first minutes with the released `patients` notebook, in JupyterLab."""
+"""A student's first minutes with the one file of `patients`, in JupyterLab."""
 
 import json
 
 import pytest
 
-from autograder.authoring.release import released_files
+from autograder.authoring.release import one_file
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.loading.source import load_assignment
@@ -46,16 +46,17 @@ class Notebook:
 
 @pytest.fixture
 def notebook(page, jupyter, tmp_path):
-    files = released_files(load_assignment(Course.at(ROOT), "patients"))
-    for name, content in files.items():
-        write_whole(tmp_path / "patients" / name, content)
+    content = one_file(load_assignment(Course.at(ROOT), "patients"))
+    write_whole(tmp_path / "patients/patients.ipynb", content)
     page.goto(f"{jupyter(tmp_path / 'patients')}/lab/tree/patients.ipynb")
     kernel = f"window.{PANEL.replace('.', '?.')}?.sessionContext?.session?.kernel"
     page.wait_for_function(f"() => {kernel}?.status === 'idle'")
-    return Notebook(page, files["patients.ipynb"])
+    return Notebook(page, content)
 
 
 def test_a_student_plays_with_the_lab_then_solves_an_exercise(page, notebook, expect):
+    first = page.locator('.jp-Cell[data-windowed-list-index="0"]')
+    expect(first.locator(".jp-InputPlaceholder")).to_contain_text("Set-up: run this cell first")
     notebook.run_all()
     # An error in any cell would have stopped the run before this one.
     expect(notebook.output("progress")).to_contain_text("0 of 11 exercises")

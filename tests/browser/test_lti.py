@@ -66,10 +66,10 @@ def test_from_deep_link_to_the_gradebook_by_keyboard(demo, tiny, page, expect, t
 
     work = Work(tiny.assignment, mean="def mean(numbers):\n    return 0")
     frame = open_as(page, demo.url, "student-1")
-    tab_to(page, frame.get_by_role("link", name="Download sums.zip"))
+    tab_to(page, frame.get_by_role("link", name="Download sums.ipynb"))
     with page.expect_download() as download:
         page.keyboard.press("Enter")
-    assert download.value.suggested_filename == "sums.zip"
+    assert download.value.suggested_filename == "sums.ipynb"
     with page.expect_file_chooser() as chooser:
         tab_to(page, frame.get_by_label("Your finished notebook"))
         page.keyboard.press("Space")

@@ -86,8 +86,9 @@ def test_no_accident_makes_it_the_students(texts, kind):
         (f"{FIRST_FORM}; x = 1", "x = 1"),
         (f"{FIRST_FORM}\nimport base64, io, zipfile", "import base64, io, zipfile"),
         (FIRST_FORM.replace("zipfile\n", "zipfile\n    x = 1\n") + "\ny = 2", "x = 1\ny = 2"),
+        (FIRST_FORM.replace("folder))\n", "folder))\n    x = 1\ny = 2"), "x = 1\ny = 2"),
     ],
-    ids=["above", "below", "same line", "same import", "inside"],
+    ids=["above", "below", "same line", "same import", "inside", "inside and after"],
 )
 def test_what_a_student_adds_is_kept_and_they_are_told(text, own):
     notebook = read(text)

@@ -9,8 +9,9 @@ import pytest
 
 from autograder.authoring.release import one_file, release_zip
 from bench.visitor import Visitor
-from tests.support import cell, configure, tiny_cells, write_notebook
+from tests.support import cell, configure, slow, tiny_cells, write_notebook
 
+pytestmark = slow
 NUMBERS = """from autograder.student import own_numbers
 
 @own_numbers(count=3)
@@ -72,7 +73,7 @@ def test_without_own_numbers_everyone_gets_the_release(numbered):
 def test_the_key_is_the_email_and_is_taken_for_the_students_own(numbered):
     ann = launched(numbered, "ann", "bags", email="Ann.O'Neil@example.edu")
     assert key_of(ann) == 'STUDENT = "Ann.O\'Neil@example.edu"'
-    ann.feedback(ann.upload(download(ann, "notebook").content))
+    ann.feedback(ann.upload(download(ann, "notebook").content, "bags.ipynb"))
     (stored,) = numbered.service.state.rows("SELECT result FROM upload WHERE assignment = 'bags'")
     result = json.loads(stored["result"])
     assert (result["status"], result["flags"], result["repairs"]) == ("graded", [], [])
