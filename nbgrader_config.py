@@ -7,6 +7,11 @@ c = get_config()  # type: ignore[name-defined]  # noqa: F821
 use_engine(c)
 c.CourseDirectory.course_id = "baselines"
 
+# What is handed out, such as:
+# c.Release.own_numbers = True  # each student works from figures of their own
+# c.Release.term = "2027-spring"
+# c.Release.omit = {"digits": ["derivation", "constant_rule"]}
+
 # Deadlines and attempts, such as:
 # c.Policy.timezone = "America/Los_Angeles"
 # c.Policy.deadlines = {"digits": "2027-01-15 23:59"}

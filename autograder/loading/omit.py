@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 
 from nbformat import NotebookNode
 
@@ -25,7 +26,7 @@ def exercises_in(cells: Sequence[NotebookNode]) -> list[str]:
 def leave_out(notebook: NotebookNode, omitted: Collection[str], solution: Region) -> None:
     cells = notebook.cells
     places = [n for n, cell in enumerate(cells) if _is_exercise(cell) and id_of(cell) in omitted]
-    gone = {n for place in places for n in _cells_of(cells, place)}
+    gone = {n for place in places for n in _cells_of(cells, place, omitted)}
     for place, cell in enumerate(cells):
         wanted_by = {tag.removeprefix(FOR) for tag in tags_of(cell) if tag.startswith(FOR)}
         gone |= {place} if wanted_by and wanted_by <= set(omitted) else set()
@@ -66,19 +67,20 @@ def _is_marker(line: str, solution: Region) -> bool:
     return solution.begin in line or solution.end in line
 
 
-def _cells_of(cells: Sequence[NotebookNode], answer: int) -> list[int]:
-    """The answer, its checks, and the nearest prose above it, unless the next answer shares it."""
-    below = next((n for n in range(answer + 1, len(cells)) if _is_exercise(cells[n])), len(cells))
-    between = range(answer + 1, below)
-    found = [answer, *(n for n in between if role_of(cells[n]) == Role.CHECK)]
-    is_shared = below < len(cells) and all(role_of(cells[n]) != Role.PROSE for n in between)
-    if is_shared or role_of(cells[answer]) not in ANSWERS:
-        return found
-    start = answer
-    while start and (
-        role_of(cells[start - 1]) == Role.PROSE or "show" in tags_of(cells[start - 1])
-    ):
+def _cells_of(cells: Sequence[NotebookNode], answer: int, omitted: Collection[str]) -> list[int]:
+    """The answer, its checks, and its prompt, unless an answer that stays needs that too."""
+    below = cells[answer + 1 :]
+    own = list(takewhile(lambda cell: not _is_exercise(cell), below))
+    found = [answer, *(answer + n for n, c in enumerate(own, 1) if role_of(c) == Role.CHECK)]
+    start = answer - 1
+    while start >= 0 and role_of(cells[start]) != Role.PROSE and "show" in tags_of(cells[start]):
         start -= 1
-        if role_of(cells[start]) == Role.PROSE:
-            return [*range(start, answer), *found]
-    return found
+    if start < 0 or role_of(cells[start]) != Role.PROSE or role_of(cells[answer]) not in ANSWERS:
+        return found
+    unprompted = takewhile(lambda cell: role_of(cell) != Role.PROSE, below)
+    staying = [cell for cell in unprompted if _is_exercise(cell) and id_of(cell) not in omitted]
+    words = set(re.findall(r"\w+", cells[start].source))
+    is_its_own = _defined(cells[answer]) & words and not any(
+        cell.cell_type != "code" or _defined(cell) & words for cell in staying
+    )
+    return [*range(start, answer), *found] if is_its_own or not staying else found

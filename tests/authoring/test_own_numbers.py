@@ -1,0 +1,184 @@
+"""Own numbers, on the example of their page in the docs."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from autograder.authoring.keys import audit_keys
+from autograder.authoring.new import new_exercise
+from autograder.authoring.release import sound_grader
+from autograder.authoring.sync import plan_sync
+from autograder.course.settings import Course
+from autograder.errors import CourseError
+from autograder.grading.run import Run
+from autograder.loading.source import load_assignment
+from autograder.records.marks import MarkStore
+from autograder.student import draws
+from autograder.student.draws import Key
+from tests.support import ROOT, Work, configure, exercise, make_tiny_course, slow
+
+PAGE = (ROOT / "docs/own-numbers.md").read_text()
+ON = "c.Release.own_numbers = True", "c.Release.term = 'spring'"
+
+
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    course = Course.at(make_tiny_course(tmp_path_factory.mktemp("published")))
+    new_exercise(course, "umbrella", "never")
+    for path, code in re.findall(r"```python\n# (\S+)\n(.*?)```", PAGE, re.DOTALL):
+        (course.root / path).write_text(code)
+    notebook = json.loads((path := course.notebooks("umbrella")[0]).read_text())
+    notebook["cells"][2]["source"] = re.search(r"```markdown\n(.*?)\n```", PAGE, re.DOTALL)[1]
+    path.write_text(json.dumps(notebook))
+    plan_sync(course, "umbrella").write()
+    return course.root
+
+
+@pytest.fixture(scope="module")
+def own(published, tmp_path_factory):
+    folder = shutil.copytree(published, tmp_path_factory.mktemp("own") / "course")
+    configure(folder, *ON)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def grader(own):
+    with sound_grader(Course.at(own), "umbrella") as grader:
+        yield grader
+
+
+@pytest.fixture
+def copy(own, tmp_path, monkeypatch):
+    monkeypatch.chdir(folder := shutil.copytree(own, tmp_path / "course"))
+    return folder
+
+
+def seen_by(student, term="spring"):
+    """The days, the wet days and the right letter, read from the question as a student does."""
+    namespace = {}
+    exec(re.search(r"_numbers.py\n(.*?)```", PAGE, re.DOTALL)[1], namespace)
+    module = type("Numbers", (), {"month": namespace["month"]})
+    prompt = re.search(r"```markdown\n(.*?)```", PAGE, re.DOTALL)[1]
+    text = draws.filled(prompt, Key(student, term), module)
+    days, wet = map(int, re.findall(r"\d+", text))
+    return days, wet, re.search(r"\*\*(\w)\.\*\* Most days", text)[1]
+
+
+def work(assignment, key, answers_of, term="spring"):
+    days, wet, letter = seen_by(answers_of, term)
+    typed = f"accuracy = {1 - wet / days:.4f}\nreason = {letter!r}"
+    return Work(assignment, never=typed, student_key=f"STUDENT = {key}")
+
+
+def graded(grader, work):
+    return grader.grade("ann", work.files).result
+
+
+@pytest.mark.parametrize("key", ['"ann@x.edu"', '"  Ann@X.edu "'])
+def test_answers_to_ones_own_question_earn_full_marks(grader, key):
+    result = graded(grader, work(grader.assignment, key, "ann@x.edu"))
+    assert (result.score, result.keys, result.flags) == (3, ["ann@x.edu"], [])
+
+
+def test_a_key_may_be_typed_as_a_number(grader):
+    assert graded(grader, work(grader.assignment, "20271", "20271")).score == 3
+
+
+def test_a_classmates_answers_earn_nothing(grader):
+    classmate = next(name for name in "bcdefg" if seen_by(name)[2] != seen_by("ann")[2])
+    assert graded(grader, work(grader.assignment, '"ann"', classmate)).score == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "mistake"), [("0.8", "published-answer"), ("{wet} / {days}", "wet-share")]
+)
+def test_mistakes_are_named_on_the_students_own_numbers(grader, typed, mistake):
+    days, wet, letter = seen_by("ann")
+    answer = f"accuracy = {typed.format(wet=wet, days=days)}\nreason = {letter!r}"
+    result = graded(grader, Work(grader.assignment, never=answer, student_key='STUDENT = "ann"'))
+    assert [part.mistake for part in exercise(result, "never").parts] == [mistake, None]
+
+
+def test_a_notebook_of_another_term_is_marked_on_its_own_numbers(grader):
+    old = work(grader.assignment, '"ann"', "ann", "autumn")
+    old["student_key_term"]["source"] = 'NUMBERS_TERM = "autumn"'
+    result = graded(grader, old)
+    assert result.score == 3
+    assert "term `autumn`" in result.flags[0]
+
+
+def test_a_notebook_from_before_the_setting_is_marked_on_the_published_numbers(grader, published):
+    before = load_assignment(Course.at(published), "umbrella")
+    result = graded(grader, Work(before, never='accuracy = 0.8\nreason = "B"'))
+    assert result.score == 3
+    assert "published numbers" in result.flags[0]
+
+
+def test_a_blank_key_is_flagged(grader):
+    result = graded(grader, work(grader.assignment, '"..."', "ann"))
+    assert result.flags == ["The key `STUDENT` is blank."]
+
+
+def test_a_shared_key_is_flagged_for_both_even_in_a_later_run(
+    grader, copy, autograder, monkeypatch
+):
+    monkeypatch.setattr(Run, "grader", grader)
+    for student, key in ("ann", "ann"), ("cy", "cy"), ("bo", "ann"):
+        work(grader.assignment, repr(key), key).submit(copy, student, "umbrella")
+        autograder("grade", "umbrella")
+    marks = MarkStore(Course.at(copy), "umbrella")
+    flags = {student: " ".join(marks.result(student).flags) for student in ("ann", "bo", "cy")}
+    assert "same key, `ann`: bo" in flags["ann"]
+    assert "same key, `ann`: ann" in flags["bo"]
+    assert "not the student's key" in flags["bo"]
+    assert flags["cy"] == ""
+
+
+def test_with_the_setting_off_the_prompt_is_plain_text(published):
+    (handout,) = load_assignment(Course.at(published), "umbrella").handouts
+    text = "\n".join(slot.text for slot in handout.slots)
+    assert "Of 30 days, 6 were wet" in text
+    assert "**B.** Most days are dry" in text
+    assert not re.search(r"STUDENT|\{\{", text)
+
+
+def test_the_example_passes_the_audit_of_keys(grader):
+    assert audit_keys(grader) == (200, [])
+
+
+@slow
+@pytest.mark.parametrize(
+    ("path", "old", "new", "problem"),
+    [
+        ("source/umbrella/umbrella_numbers.py", "(5, 24)", "(5, 60)", "most days are dry"),
+        ("solutions/umbrella/never.py", "mistake(1 - dry", "mistake(max(0.79, dry)", "full marks"),
+        ("solutions/umbrella/never.py", '1 - numbers.wet / numbers.days"', '0.8"', "`working`"),
+    ],
+)
+def test_the_audit_finds_keys_that_go_wrong(published, tmp_path, path, old, new, problem):
+    course = Course.at(shutil.copytree(published, tmp_path / "course"))
+    edit(course.root / path, old, new)
+    plan_sync(course, "umbrella").write()
+    with sound_grader(course, "umbrella") as grader:
+        assert problem in " ".join(audit_keys(grader)[1])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("{{month.wet}}", "{{month.rainy}}", "no figure `month.rainy`"),
+        ("{{shuffle reason}}", "", "its prompt needs the line"),
+        ("- **C.** It was lucky.", "", "with the letters A, B, C"),
+    ],
+)
+def test_a_prompt_that_disagrees_with_its_exercise_is_refused(copy, old, new, message):
+    edit(copy / "source/umbrella/umbrella.ipynb", old, new)
+    with pytest.raises(CourseError, match=message):
+        load_assignment(Course.at(copy), "umbrella")
