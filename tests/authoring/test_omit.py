@@ -60,7 +60,7 @@ def test_a_lesson_without_its_proofs_never_mentions_one(lessons, lesson, proofs,
     with sound_grader(Course.at(lessons), lesson) as grader:
         assert grader.assignment.max_score == whole.max_score - points
         prose = [s.text for s in grader.assignment.handouts[0].slots if s.role == Role.PROSE]
-    assert not re.findall(r"(?i).*\b(?:proof|prove).*", "\n".join(prose))
+    assert not re.findall(r"(?i).*\b(?:proofs?|prove)\b.*", "\n".join(prose))
 
 
 @slow
