@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.grading.local import all_cores
 
-from .grading import Row, growth, side_by_side
+from .grading import Row, growth, own_numbers, side_by_side
 from .overhead import profile
 from .rush import rush
 
@@ -16,6 +16,7 @@ PARTS: dict[str, Callable[[Path], Iterator[Row]]] = {
     "digits": lambda scratch: side_by_side(scratch, "digits"),
     "patients": lambda scratch: side_by_side(scratch, "patients"),
     "profile": lambda scratch: profile(scratch, "digits"),
+    "own": lambda scratch: own_numbers(scratch, "digits"),
     "growth": lambda scratch: growth(scratch, "digits"),
     "rush": lambda scratch: rush(scratch, "digits"),
 }

@@ -23,9 +23,10 @@ STOCK_CONFIG = "c = get_config()\nc.ClearMarkScheme.enforce_metadata = False\n"
 Row = tuple[str, str, str]  # what was measured, the figure, and its target
 
 
-def course_with_class(folder: Path, name: str, size: int) -> Path:
+def course_with_class(folder: Path, name: str, size: int, config: str = "") -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     make_course(folder)
+    (folder / CONFIG).write_text((folder / CONFIG).read_text() + config)
     assignment = load_assignment(Course.at(folder), name)
     for number in range(size):
         for file, content in synthetic_student(assignment, seed=number).items():
@@ -52,6 +53,16 @@ def side_by_side(scratch: Path, name: str) -> Iterator[Row]:
     yield f"stock / {cores} jobs", f"{stock / many.seconds:.1f}", "at least 15"
     yield "1 job / floor", f"{one.seconds / floor.seconds:.2f}", "at most 1.3"
     yield "unchanged class / first run", f"{again.seconds / many.seconds:.1%}", "under 5%"
+
+
+def own_numbers(scratch: Path, name: str) -> Iterator[Row]:
+    """The faster of two runs each, since the difference is smaller than the machine's drift."""
+    seconds: dict[bool, list[float]] = {False: [], True: []}
+    for is_on in (False, True, True, False):
+        folder = course_with_class(scratch / "own", name, CLASS, f"c.Release.own_numbers = {is_on}")
+        seconds[is_on].append(_grade(folder, name, all_cores()).seconds)
+    ratio = min(seconds[True]) / min(seconds[False])
+    yield "own numbers / published numbers", f"{ratio:.2f}", "at most 1.1"
 
 
 def growth(scratch: Path, name: str) -> Iterator[Row]:
