@@ -3,11 +3,14 @@
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import nbformat
+import nbgrader
 import pytest
 
 from autograder.authoring.leaks import leaks
@@ -16,7 +19,16 @@ from autograder.authoring.release import one_file, released_files
 from autograder.course.settings import Course
 from autograder.course.zips import zipped
 from autograder.loading.source import load_assignment
-from tests.support import cell, configure, make_tiny_course, slow, tiny_cells, tree, write_notebook
+from tests.support import (
+    cell,
+    configure,
+    make_tiny_course,
+    run,
+    slow,
+    tiny_cells,
+    tree,
+    write_notebook,
+)
 
 SECRET = "return sum(int(number) for number in numbers)"
 
@@ -159,3 +171,32 @@ def test_release_says_when_an_assignment_has_no_own_numbers(course, autograder):
     assert "Own numbers" not in autograder("release").out
     configure(course, "c.Release.own_numbers = True")
     assert "Own numbers are on, but sums has none" in autograder("release").out
+
+
+@slow
+def test_the_audit_reports_a_packed_secret_once(course, autograder):
+    (course / "source/sums/notes.txt").write_text(SECRET + "  # the secret reference")
+    said = autograder("audit", expect=1)
+    assert (said.out + said.err).count("notes.txt holds a line of a reference") == 1
+
+
+@slow
+def test_nbgraders_sample_runs_alone_and_its_commands_pass_the_file_by(course, home, autograder):
+    sample = Path(nbgrader.__file__).parent / "docs/source/user_guide/source/ps1/problem2.ipynb"
+    (course / "source/essay").mkdir()
+    shutil.copy(sample, course / "source/essay")
+    (course / "source/essay/words.txt").write_text("given")
+    configure(course, f"c.Exchange.root = '{home}'")
+    autograder("release")
+    content = (course / "release/essay.ipynb").read_bytes()
+    nbformat.validate(notebook := json.loads(content))
+    code = "".join(notebook["cells"][0]["source"])
+    assert in_python(home, code, "print(open('words.txt').read())").endswith("given\n")
+
+    run("nbgrader", "generate_assignment", "sums", "--force", cwd=course)
+    run("nbgrader", "release_assignment", "sums", cwd=course)
+    assert {path.name for path in (home / "tiny/outbound").iterdir()} == {"sums"}
+    (course / "submitted/ann/sums").mkdir(parents=True)
+    shutil.copy(course / "release/sums.ipynb", course / "submitted/ann/sums")
+    run("nbgrader", "autograde", "sums", cwd=course)
+    assert "_assignment" not in (course / "autograded/ann/sums/sums.ipynb").read_text()
