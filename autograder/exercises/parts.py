@@ -25,6 +25,7 @@ class Verdict:
     behaviour: str = ""
     other_form: bool = False  # right, but with results of other types than the reference's
     key: Key | None = None  # whose numbers it was judged on, if they differ between students
+    flags: tuple[str, ...] = ()  # for the instructor alone
 
     @property
     def is_right(self) -> bool:

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from autograder.errors import Held
 from autograder.result import Outcome
-from autograder.student.proofs import Theorem
-from autograder.student.values import Wrong, kind_of
+from autograder.student.proofs.theorem import Review, Theorem
+from autograder.student.values import kind_of
 
 from .known import KnownAnswers
 from .parts import Part, Verdict
@@ -20,6 +21,7 @@ class Proof(Part):
     ) -> None:
         super().__init__([name], known, weight)
         self.theorem = theorem
+        self._steps: dict[str, object] = {}  # where each known mistake first goes wrong
 
     def form_check(self, write: Callable[[Any], str]) -> str:
         return f"return {write(self.theorem)}.check({self.label})"
@@ -32,10 +34,26 @@ class Proof(Part):
             return Verdict(
                 Outcome.WRONG, f"A proof is text in quotes, but this is {kind_of(proof)}."
             )
-        review = self.theorem.review(proof)
-        if review.share == 1:
-            return Verdict(Outcome.RIGHT, "\n".join(review.lines), share=1, figure=review.figure[0])
-        mistake = self.named(Wrong("", review.kind))
-        message = "\n".join([mistake.teaching, *review.lines] if mistake else review.lines)
-        outcome = Outcome.PARTIAL if review.share else Outcome.WRONG
-        return Verdict(outcome, message, review.kind, review.share, review.figure[0])
+        try:
+            review = self.theorem.review(proof)
+            teaching = [] if review.share == 1 else self._teaching(review)
+        except TimeoutError as error:
+            raise Held(f"{error} This is not your fault, and it will be tried again.") from error
+        short = Outcome.PARTIAL if review.share else Outcome.WRONG
+        return Verdict(
+            Outcome.RIGHT if review.share == 1 else short,
+            "\n".join([*teaching, *review.lines]),
+            review.kind or None,
+            review.share,
+            review.figure[0],
+            flags=tuple(f"In the proof `{self.label}`, {flag}." for flag in review.flags),
+        )
+
+    def _teaching(self, review: Review) -> list[str]:
+        """A known mistake's words are about its own wrong step, and would mislead about another."""
+        for mistake in (m for m in self.known.mistakes if m.id == review.kind):
+            if mistake.answer not in self._steps:
+                self._steps[mistake.answer] = self.theorem.review(mistake.answer).step
+            if self._steps[mistake.answer] == review.step:
+                return [mistake.teaching]
+        return []

@@ -61,7 +61,7 @@ class PartChecks(Judging):
             f"`{part.label}` is given different answers in different cells."
             for part, guesses in self._guesses.items()
             if len(guesses) > 1 and self.judged[part].verdict.is_right
-        ]
+        ] + [flag for judged in self.judged.values() for flag in judged.verdict.flags]
 
     def _is_answered_in(self, added: Step, part: Part) -> bool:
         """A cell that the student added is judged if it holds their first answer to the part, or

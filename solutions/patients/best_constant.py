@@ -26,9 +26,10 @@ proof = exercise(
 ).proof("best_constant", BEST_CONSTANT, MODEL)
 
 proof.right("""
-MSE_mean = sum((y_i - ybar)**2) / n   by error_of_mean
-        <= sum((c - y_i)**2) / n      by mean
-         = MSE_c                      by error_of_c
+MSE_mean = sum((y_i - ybar)**2) / n                   by error_of_mean
+        <= sum((y_i - ybar)**2) / n + (c - ybar)**2   by algebra
+         = sum((c - y_i)**2) / n                      by mean
+         = MSE_c                                      by error_of_c
 """)
 proof.right("""
 lemma cancel:
@@ -54,6 +55,11 @@ proof.mistake(
     "MSE_c >= MSE_mean   by mean\n",
     "leap",
     "That is the whole claim in one jump. Begin by writing out what one of the errors is.",
+)
+proof.mistake(
+    START + "  >= sum((y_i - ybar)^2) / n   by mean\n  = MSE_mean   by error_of_mean\n",
+    "leap",
+    "That step is the theorem itself, with the errors written out. By how much do they differ?",
 )
 proof.mistake(
     START + "  = sum(y_i^2 - c^2) / n\n",

@@ -6,18 +6,18 @@ from autograder.student.proofs import Milestone, Symbol, Theorem
 
 about_classes = partial(Theorem, index="k", size="K", item="class", items="classes")
 COUNTS = {
-    "n_k": Symbol("the number of images of class k", "counts", values=range(1, 5)),
-    "n": Symbol("the number of images in all"),
+    "n_k": Symbol("the number of images of class k", "counts", values=range(1, 5), whole=True),
+    "n": Symbol("the number of images in all", whole=True),
 }
-RIGHT = {"r_k": Symbol("how many of class k the model gets right", "right answers", range(5))}
+RIGHT = {"r_k": Symbol("how many of class k the model gets right", "right answers", range(5), whole=True)}
 RECALL = {"R_k": Symbol("the recall of class k", "recalls")}
 ACCURACY = {"A": Symbol("the accuracy", "accuracy")}
-COUNTING = ["n_k > 0", "n = sum(n_k)"]
+COUNTING = ["n_k >= 1", "n = sum(n_k)"]
 
 WORKED = about_classes(
     symbols=COUNTS
     | RIGHT
-    | {"w_k": Symbol("how many of class k it gets wrong", "wrong answers", range(5))}
+    | {"w_k": Symbol("how many of class k it gets wrong", "wrong answers", range(5), whole=True)}
     | {"E": Symbol("the error rate", "error rate")},
     always=COUNTING,
     facts={

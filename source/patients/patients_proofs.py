@@ -4,7 +4,7 @@ from functools import partial
 
 from autograder.student.proofs import Milestone, Symbol, Theorem
 
-about_patients = partial(Theorem, index="i", size="n", item="patient", items="patients")
+about_patients = partial(Theorem, index="i", size="n", item="patient", items="patients", small_steps=True)
 TARGETS = {
     "y_i": Symbol("the target of training patient i", "targets", values=range(1, 7)),
     "ybar": Symbol("the mean of the targets", "mean"),
@@ -17,6 +17,19 @@ WORKED = about_patients(
     goals=["ybar <= top"],
 )
 
+MISSES_CANCEL = [
+    "sum(y_i - ybar) = 0",
+    "sum(y_i - ybar) / n = 0",
+    "sum((y_i - ybar) * (ybar - c)) = 0",
+    "sum(2 * (y_i - ybar) * (ybar - c)) = 0",
+    "sum(2 * (y_i - ybar) * (ybar - c)) / n = 0",
+]
+SPLIT = [
+    "sum((y_i - c)^2) / n = sum((y_i - ybar)^2) / n + (ybar - c)^2",
+    "sum((y_i - c)^2) = sum((y_i - ybar)^2) + n * (ybar - c)^2",
+    "sum((y_i - c)^2) / n >= sum((y_i - ybar)^2) / n",
+    "MSE_c = MSE_mean + (ybar - c)^2",
+]
 BEST_CONSTANT = about_patients(
     symbols=TARGETS
     | {
@@ -30,15 +43,5 @@ BEST_CONSTANT = about_patients(
         "error_of_mean": "MSE_mean = sum((y_i - ybar)^2) / n",
     },
     goals=["MSE_c >= MSE_mean"],
-    milestones=[
-        Milestone(
-            [
-                "sum((y_i - c)^2) / n = sum((y_i - ybar)^2) / n + (ybar - c)^2",
-                "sum((y_i - c)^2) = sum((y_i - ybar)^2) + n * (ybar - c)^2",
-                "sum((y_i - c)^2) / n >= sum((y_i - ybar)^2) / n",
-                "MSE_c = MSE_mean + (ybar - c)^2",
-            ],
-            0.5,
-        )
-    ],
+    milestones=[Milestone([*MISSES_CANCEL, *SPLIT], 0.2), Milestone(SPLIT, 0.3)],
 )

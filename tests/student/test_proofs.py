@@ -7,12 +7,19 @@ from fractions import Fraction
 import pytest
 import z3
 
-from autograder.student.proofs import solver, theorem
+from autograder.student.proofs import every_size, solver, theorem
 from tests.support import ROOT
 
 DIGITS = runpy.run_path(ROOT / "source/digits/digits_proofs.py")
 DERIVATION, CONSTANT_RULE = DIGITS["DERIVATION"], DIGITS["CONSTANT_RULE"]
 BEST_CONSTANT = runpy.run_path(ROOT / "source/patients/patients_proofs.py")["BEST_CONSTANT"]
+
+
+def forget():
+    solver.solve.cache_clear()
+    every_size.proves.cache_clear()
+
+
 START = "A = sum(r_k) / n by accuracy\n"
 END = "= sum(n_k / n * R_k) by recall\n"
 SHARE = "A = sum(n_k / n * R_k) by weighted\n= n_m / n by constant\n"
@@ -109,7 +116,7 @@ def test_a_long_proof_is_refused_unread():
 
 def test_an_undecided_link_is_not_proved(monkeypatch):
     monkeypatch.setattr(solver, "EFFORT", 1)
-    solver.refute.cache_clear()
+    forget()
     review = DERIVATION.review(START + END)
     assert (review.share, review.kind) == (0, "undecided")
 
@@ -129,7 +136,7 @@ def test_nothing_of_z3s_is_freed_while_another_thread_could_be_solving(monkeypat
 
         monkeypatch.setattr(kind, "__del__", free)
     monkeypatch.setattr(solver, "EFFORT", effort)
-    solver.refute.cache_clear()
+    forget()
     DERIVATION.review(proof)
     gc.collect()
     assert set(was_locked) == {True}
@@ -143,7 +150,7 @@ def test_ctrl_c_is_left_to_python_so_that_it_cannot_become_a_verdict(monkeypatch
         really(self, *pairs)
 
     monkeypatch.setattr(z3.Solver, "set", note)
-    solver.refute.cache_clear()
+    forget()
     assert DERIVATION.review(START + END).share == 1
     assert options["ctrl_c"] is False
 

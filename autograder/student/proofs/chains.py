@@ -1,15 +1,24 @@
 """Reads a proof's text into chains of links. A slip spoils its own line and no other."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 
-from .notation import RELATIONS, Claim, Language, Parser, Slip, Term
+from .notation import RELATIONS, Claim, Language, Slip, Term
+from .parser import Parser, names_in
+from .reasons import ALGEBRA, cited, split_reason
+from .spelling import plainly, with_backslashes
 
 LONGEST, MOST_LINES = 4000, 40
-ALGEBRA = "algebra"
-LEMMA = re.compile(r"lemma\b\s*(\w*)\s*:?(.*)", re.IGNORECASE)
-REASON = re.compile(r"\b[Bb]y\b")
-CONTINUES = re.compile(r"[=<>≤≥]")
+LEMMA = re.compile(r"lemma(?:\b|(?=\d))\s*(?:([\w\s()-]*):|(\w*)\.?)(.*)", re.IGNORECASE)
+CONTINUES = re.compile(r"[=<>]")
+LEAD_IN = re.compile(
+    r"(?:(?:step\s*)?(?:\d+[.):]|\(\d+\))\s+|[A-Za-z][A-Za-z\d ]*:(?!=)\s*|=+>\s*(?=.*[=<>])|"
+    r"(?:so|then|thus|hence|therefore|now|and|also|finally|first|next|we have|we get|"
+    r"we know|note|that)\b[,\s]*)*",
+    re.IGNORECASE,
+)
+SIGN_OFF = re.compile(r"[\s.,;]*(\(?\b(q\.?e\.?d|as required)\b\.?\)?|[∎□■✓])?[\s.,;]*$", re.I)
 
 
 @dataclass(eq=False)
@@ -21,6 +30,8 @@ class Link:
     problem: str = ""
     kind: str = ""  # of problem
     facts: frozenset[str] = frozenset()  # that it rests on, through any lemma
+    in_doubt: bool = False  # a person might read the line in another way
+    checked_up_to: int = 0  # the size, if it holds but is not proved for every size
 
     @property
     def holds(self) -> bool:
@@ -35,6 +46,8 @@ class Chain:
     name: str = ""
     links: list[Link] = field(default_factory=list)
     end: Term | None = None
+    unless: str = ""  # the index for which it does not hold
+    is_sequel: bool = False  # of the chain above, in the same lemma
 
     @property
     def holds(self) -> bool:
@@ -51,54 +64,119 @@ class Chain:
         relations = {claim.relation for claim in claims} - {"="}
         if len({relation[0] for relation in relations}) > 1:
             return None
-        return Claim(claims[0].left, min(relations, key=len, default="="), claims[-1].right)
+        relation = min(relations, key=len, default="=")
+        return Claim(claims[0].left, relation, claims[-1].right, self.unless)
 
 
-def read_chains(text: str, language: Language) -> list[Chain]:
-    numbered = enumerate(text[: LONGEST + 1].strip().splitlines(), start=1)
-    lines = [
-        (number, kept) for number, line in numbered if (kept := line.partition("#")[0].strip())
-    ]
+@dataclass
+class Line:
+    number: int
+    text: str
+    remark: str
+    indent: int
+
+
+def read_chains(text: str, language: Language, facts: Collection[str]) -> list[Chain]:
+    lines = list(_lines(text[: LONGEST + 1]))
     if len(text) > LONGEST or len(lines) > MOST_LINES:
         problem = f"A proof may have {MOST_LINES} lines and {LONGEST:,} characters. Shorten it."
         return [Chain(links=[Link(1, "", problem=problem, kind="notation")])]
-    for place in reversed(range(1, len(lines))):
-        if lines[place][1][0] in "+*/" and not REASON.search(lines[place - 1][1]):
-            number, start = lines[place - 1]  # a long step, wrapped
-            lines[place - 1 : place + 1] = [(number, f"{start} {lines[place][1]}")]
-    chains = [Chain()]
-    for number, line in lines:
-        if lemma := LEMMA.fullmatch(line):
-            chains.append(Chain(lemma[1]))
-            if not lemma[1]:
-                problem = "Give the lemma a name, as in `lemma first:`."
-                chains[-1].links.append(Link(number, line, problem=problem, kind="notation"))
-            if not (line := lemma[2].strip()):
-                continue
-        if not CONTINUES.match(line) and (chains[-1].links or chains[-1].end):
-            chains.append(Chain())
-        _read_line(Link(number, line), chains[-1], language)
-    return [chain for chain in chains if chain.links]
+    citable = [*facts, *(_name(found) for line in lines if (found := LEMMA.fullmatch(line.text)))]
+    chains, heading = [Chain()], None
+    for line in _unwrapped(lines, language, citable):
+        if lemma := LEMMA.fullmatch(line.text):
+            chains.append(Chain(_name(lemma)))
+            heading, line = line, replace(line, text=lemma[3].strip())
+        elif heading and line.indent <= heading.indent:
+            heading = None
+        written = SIGN_OFF.sub("", LEAD_IN.sub("", line.text, count=1), count=1)
+        if _is_remark(written, language):
+            continue
+        if not CONTINUES.match(written) and (chains[-1].links or chains[-1].end):
+            # Chains that are indented under a lemma's name all belong to it.
+            chains.append(Chain(chains[-1].name, is_sequel=True) if heading else Chain())
+        maths, reason = split_reason(written, language, citable)
+        if reason is None and cited(line.remark, citable):
+            reason = line.remark.strip().removeprefix("by ")
+        _read_line(Link(line.number, line.text), maths, reason, chains[-1], language)
+    chains = [chain for chain in chains if chain.links]
+    if lines and not chains:
+        problem = "There is no step here yet. A step has two sides, with `=`, `<=` or `>=` between."
+        return [Chain(links=[Link(lines[0].number, lines[0].text, None, "", problem, "notation")])]
+    return chains
 
 
-def _read_line(link: Link, chain: Chain, language: Language) -> None:
-    maths, *reason = REASON.split(link.text, maxsplit=1)
+def _name(lemma: re.Match[str]) -> str:
+    name = (lemma[1] or lemma[2] or "").strip()
+    return name.partition("(")[0].strip() or name.strip("() ") or "lemma"
+
+
+def _lines(text: str) -> Iterator[Line]:
+    text = re.sub(r"\A\s*\n", "", with_backslashes(text))
+    for number, line in enumerate(text.splitlines(), start=1):
+        kept, _, remark = line.partition("#")
+        if plain := plainly(kept):
+            yield Line(number, plain, remark, len(kept) - len(kept.lstrip()))
+
+
+def _unwrapped(lines: list[Line], language: Language, citable: Collection[str]) -> list[Line]:
+    """Joins a long step that runs over several lines, and a reason on a line of its own."""
+    joined = lines[:1]
+    for line in lines[1:]:
+        above = joined[-1]
+        maths, reason = split_reason(above.text, language, citable)
+        is_open = maths.endswith(tuple("+-*/=([")) or maths.count("(") > maths.count(")")
+        own_maths, _ = split_reason(line.text, language, citable)
+        has_relation = bool(CONTINUES.search(own_maths.replace("!=", "")))
+        runs_on = not has_relation and (is_open or line.text[0] in "+-*/" or not own_maths)
+        if reason is None and runs_on and not (LEMMA.fullmatch(line.text) or maths.endswith(":")):
+            joined[-1] = replace(above, text=f"{above.text} {line.text}", remark=line.remark)
+        else:
+            joined.append(line)
+    return joined
+
+
+def _is_remark(text: str, language: Language) -> bool:
+    """A line of words, such as `Now expand the square`. It claims nothing and earns nothing."""
+    words = re.findall(r"[A-Za-z]\w*", text)
+    prose = [w for w in words if not (names_in(w, language) or w.lower().startswith("sum"))]
+    if not CONTINUES.search(text):
+        return not re.search(r"\w", text) or (bool(prose) and prose[0] == words[0])
+    return len(prose) > 2 and prose[:3] == words[:3] and text[0].isalpha()
+
+
+def _read_line(link: Link, maths: str, reason: str | None, chain: Chain, language: Language) -> None:
     left, chain.end = chain.end, None
     try:
         parser = Parser(maths, language)
         if parser.next not in (*RELATIONS, "=<", "=>"):
             left = parser.expression()
-            if not parser.next and not reason:
+            if not parser.next and reason is None:
                 chain.end = left
                 return
-        relation = parser.relation()
-        chain.end = right = parser.expression()
+        steps = [(parser.relation(), parser.expression())]
+        while parser.next in RELATIONS:
+            steps.append((parser.relation(), parser.expression()))
+        unless = parser.exception() or chain.unless
         parser.finish()
+        chain.end = steps[-1][1]
         if left is None:
             after_slip = "The line above has to be mended before this one can be checked."
-            raise Slip(after_slip if chain.links else f"Start with something before `{relation}`.")
-        link.claim = Claim(left, relation, right)
-        link.reason = reason[0].strip(" \t.`'\"()") if reason else ALGEBRA
+            raise Slip(after_slip if chain.links else f"Start with something before `{steps[0][0]}`.")
+        if chain.unless not in ("", unless):
+            raise Slip(f"This chain already leaves out `{chain.unless}`. Start another.")
     except Slip as slip:
         link.fail("notation", str(slip))
-    chain.links.append(link)
+        chain.links.append(link)
+        return
+    chain.unless = unless
+    link.in_doubt = parser.in_doubt
+    link.reason = ALGEBRA if reason is None else _tidied(reason)
+    for relation, right in steps:
+        chain.links.append(replace(link, claim=Claim(left, relation, right, unless)))
+        left = right
+
+
+def _tidied(reason: str) -> str:
+    reason = reason.strip(" \t.'\"")
+    return reason.strip("()[]") if len(re.findall(r"[][()]", reason)) % 2 else reason

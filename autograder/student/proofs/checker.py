@@ -1,222 +1,244 @@
-"""Judges each link from its one citation, then finds which milestones the valid links reach."""
+"""Judges each link from the reasons that it cites, then finds what the valid links reach."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from fractions import Fraction
-from itertools import pairwise
 
-from .chains import ALGEBRA, Chain, Link
-from .notation import Claim, Language, Term, suggest
-from .solver import Counterexample, Undecided, denominators, refute
+from .chains import Chain, Link
+from .counterexamples import Counterexample, homely, tell
+from .deciding import Decider, Given
+from .every_size import multiplied_out
+from .notation import Claim, Language, Term, denominators, suggest
+from .reasons import ALGEBRA, ALGEBRA_WORDS, GOAL_WORDS, cited
+from .solver import Undecided
 from .typeset import plain_text
 
-GOAL_WORDS = re.compile(r"\b(goal|claim|theorem|milestone)", re.IGNORECASE)
 FLIPPED = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
-MOST_UNDECIDED = 3
+ALL_AT_ONCE = (
+    "This step is true, but it does the theorem's work: it uses all the facts that a goal needs at "
+    "once. Take them one at a time."
+)
+HIDDEN_WHY = (
+    "This step is true, but it does the theorem's work: nothing in it shows why one side is larger. "
+    "Rewrite with `=` until you can drop a square, or compare two sums term by term."
+)
 Path = tuple[Claim, frozenset[str]]  # what a run of links shows, and the facts that it rests on
 
 
-class Checker:
+class Checker(Decider):
     def __init__(
-        self, language: Language, always: Sequence[Claim], facts: Mapping[str, Sequence[Claim]]
+        self,
+        language: Language,
+        always: Sequence[Claim],
+        facts: Mapping[str, Sequence[Claim]],
+        goals: Sequence[Claim],
+        small_steps: bool,
     ) -> None:
-        self.language, self.always, self.facts = language, tuple(always), facts
-        self.undecided = 0
+        super().__init__(language, always)
+        self.facts, self.goals, self.small_steps = facts, goals, small_steps
+        self.lemmas: dict[str, list[Chain]] = {}
+        self.explains = True  # only the first wrong step is explained
 
     def check_links(self, chains: Sequence[Chain]) -> None:
-        lemmas: dict[str, Chain] = {}
         names = {chain.name for chain in chains} - {""}
-        for above, chain in pairwise([Chain(), *chains]):
+        for place, chain in enumerate(chains):
             for link in chain.links:
-                if link.claim and (given := self._cited(link, lemmas, names)) is not None:
-                    carried = self._carried(above, link, given) if link is chain.links[0] else ()
-                    self._check(link, link.claim, given + carried)
-            if chain.name in (ALGEBRA, *self.facts, *lemmas):
+                if link.claim and (reasons := self._reasons(link, names)) is not None:
+                    earlier = chains[:place] if link is chain.links[0] else ()
+                    self._check(link, link.claim, reasons, earlier, chain.is_sequel)
+                self.explains &= link.holds
+            is_taken = chain.name in self.lemmas and not chain.is_sequel
+            if is_taken or chain.name in (ALGEBRA, *self.facts):
                 chain.links[0].fail("notation", f"The name `{chain.name}` is taken. Pick another.")
             elif chain.name:
-                lemmas[chain.name] = chain
+                self.lemmas.setdefault(chain.name, []).append(chain)
 
     def reaches(self, chains: Sequence[Chain], target: Claim) -> bool:
         """Whether valid links join the target's two ends, however these are spelled."""
-        gap = Term("-", (target.left, target.right))
-        for path, facts in _paths(chains):
-            # Most runs of links rest on too few facts to be the one, which is quick to see.
-            if self._follows(self._claims(facts), target):
-                for claim in (path, Claim(path.right, FLIPPED[path.relation], path.left)):
-                    same_gap = Claim(Term("-", (claim.left, claim.right)), "=", gap)
-                    if _implies(claim.relation, target.relation) and self._follows((), same_gap):
-                        return True
+        candidates = [
+            (Claim(claim.gap, "=", target.gap), facts)
+            for path, facts in self._paths(chains, target.unless)
+            for claim in (path, Claim(path.right, FLIPPED[path.relation], path.left))
+            if _implies(claim.relation, target.relation)
+        ]
+        if any(self.form(same.left) == self.form(same.right) for same, _ in candidates):
+            return True
+        # Most runs of links rest on too few facts to be the one, which is quick to see.
+        if any(self.is_likely(self._claims(f), target) and self.follows((), s) for s, f in candidates):
+            return True
         relations = {link.claim.relation for chain in chains for link in chain.links if link.claim}
         if target.relation == "=" and relations & {"<=", ">="}:
-            bounds = (Claim(target.left, relation, target.right) for relation in ("<=", ">="))
+            bounds = (Claim(target.left, r, target.right, target.unless) for r in ("<=", ">="))
             return all(self.reaches(chains, bound) for bound in bounds)
         return False
 
-    def _cited(
-        self, link: Link, lemmas: Mapping[str, Chain], names: set[str]
-    ) -> tuple[Claim, ...] | None:
-        usable = {ALGEBRA: None, **self.facts, **lemmas}
-        reason = re.sub(r"^(the )?(lemma|fact|definition of|plain) +", "", link.reason)
-        reason = next((name for name in usable if name.lower() == reason.lower()), reason)
-        if reason in lemmas:
-            lemma = lemmas[reason]
-            link.facts = lemma.facts
-            if lemma.holds and lemma.conclusion:
-                return (lemma.conclusion,)
-            why = "its inequalities point both ways" if lemma.holds else "it is not proved yet"
-            link.fail("unproved-lemma", f"The lemma `{reason}` cannot be used: {why}.")
-        elif reason in usable:
-            link.facts = frozenset([reason]) - {ALGEBRA}
-            return self._claims(link.facts)
-        elif reason in names:
-            link.fail("circular-lemma", f"`{reason}` must be proved above the line that uses it.")
-        elif sum(word in usable for word in re.findall(r"\w+", reason)) > 1:
-            link.fail("two-reasons", "Give one reason to a line. Split this into two steps.")
-        elif GOAL_WORDS.search(reason):
+    def form(self, term: Term) -> object:
+        return multiplied_out(self.language, term)
+
+    def _reasons(self, link: Link, names: Collection[str]) -> list[str] | None:
+        """The facts and lemmas that the link cites, or None if it cannot use them."""
+        usable = {ALGEBRA: None, **self.facts, **self.lemmas}
+        reasons = cited(link.reason, {*usable, *names} - {ALGEBRA})
+        for name in (name for name in reasons if name in self.lemmas):
+            holds = all(chain.holds for chain in self.lemmas[name])
+            if not (holds and all(chain.conclusion for chain in self.lemmas[name])):
+                why = "its inequalities point both ways" if holds else "it is not proved yet"
+                link.fail("unproved-lemma", f"The lemma `{name}` cannot be used: {why}.")
+                return None
+        if known := [name for name in reasons if name in usable]:
+            return known
+        if reasons and not cited(link.reason, [ALGEBRA]):
+            problem = f"`{reasons[0]}` must be proved above the line that uses it."
+            link.fail("circular-lemma", problem)
+        elif GOAL_WORDS.search(link.reason) and not cited(link.reason, [ALGEBRA]):
             link.fail("cites-the-goal", "What you are proving cannot be a reason for itself.")
+        elif ALGEBRA_WORDS.search(link.reason):
+            return []
+        elif link.reason.lower().split()[-1:] == ["lemma"] and len(self.lemmas) == 1:
+            link.reason = next(iter(self.lemmas))
+            return self._reasons(link, names)
         else:
-            problem = (
-                f"`{reason[:40]}` is not a reason here." if reason else "A reason must follow `by`."
-            )
-            link.fail("unknown-reason", f"{problem} {suggest(reason, usable)}")
+            problem = f"`{link.reason[:40]}` is not a reason here."
+            problem = problem if link.reason else "A reason must follow `by`."
+            link.fail("unknown-reason", f"{problem} {suggest(link.reason, usable)}")
         return None
 
-    def _carried(self, above: Chain, link: Link, given: tuple[Claim, ...]) -> tuple[Claim, ...]:
-        """`A = x` and then `A = y` is how many people write `A = x` and then `= y`."""
-        so_far = above.conclusion if above.holds and not above.name else None
-        if not (so_far and link.claim and so_far.left == link.claim.left):
-            return ()
-        step = Claim(so_far.right, link.claim.relation, link.claim.right)
-        if self._follows(given, link.claim) or not self._follows(given, step):
-            return ()
-        link.facts |= above.facts
-        return (so_far,)
-
-    def _check(self, link: Link, claim: Claim, given: tuple[Claim, ...]) -> None:
+    def _check(
+        self, link: Link, claim: Claim, reasons: list[str], earlier: Sequence[Chain], sequel: bool
+    ) -> None:
+        given = self._claims(reasons)
+        link.facts = frozenset().union(*map(self._rests_on, reasons))
         try:
-            for nonzero in (*denominators(claim.left), *denominators(claim.right)):
-                # Without the citation, since the next link starts from this expression too.
-                if self._refute((), nonzero):
-                    problem = f"This divides by `{plain_text(nonzero.left)}`, which can be zero."
-                    link.fail("division-by-zero", problem)
-                    return
-            found = self._refute(given, claim)
+            if not self._is_defined(link, claim):
+                return
+            if earlier and not reasons and self.reaches(earlier, claim):  # it only sums up
+                link.facts = frozenset().union(*(chain.facts for chain in earlier))
+                return
+            outcome = self.decide(given, claim)
+            carried = _carried(earlier, sequel) if isinstance(outcome, Counterexample) else ()
+            if carried:
+                outcome = self.decide(given + carried, claim)
+                link.facts |= earlier[-1].facts
         except Undecided:
             link.fail("undecided", "The checker could not decide this step. Take smaller ones.")
             return
-        if found:
-            link.fail(*self._diagnose(link, claim, given, found))
+        if isinstance(outcome, Counterexample):
+            link.fail(*self._diagnose(link, claim, given + carried, outcome))
+        elif self._is_all_at_once(claim, reasons, carried):
+            link.fail("leap", ALL_AT_ONCE)
+        elif self.small_steps and claim.relation != "=" and not self.shows_why(given + carried, claim):
+            link.fail("leap", HIDDEN_WHY)
+        else:
+            link.checked_up_to = outcome or link.checked_up_to
+
+    def _is_defined(self, link: Link, claim: Claim) -> bool:
+        for nonzero in dict.fromkeys(denominators(claim)):
+            # Without the citation, since the next link starts from this expression too.
+            outcome = self.decide((), nonzero)
+            if isinstance(outcome, Counterexample):
+                divisor = plain_text(nonzero.left, self.language.index)
+                link.fail("division-by-zero", f"This divides by `{divisor}`, which can be zero.")
+                return False
+            link.checked_up_to = outcome or link.checked_up_to
+        return True
+
+    def _is_all_at_once(self, claim: Claim, reasons: list[str], carried: Given) -> bool:
+        """Whether the step needs several facts, and these are enough for a goal."""
+        if len(reasons) < 2:
+            return False
+        needed = list(reasons)
+        for name in sorted(reasons, key=lambda name: name in self.lemmas):
+            fewer = [other for other in needed if other != name]
+            if self.follows(self._claims(fewer) + carried, claim):
+                needed = fewer
+        facts = {fact for name in needed for fact in self._restated(name)}
+        return len(facts) > 1 and any(self.follows(self._claims(facts), g) for g in self.goals)
+
+    def _restated(self, reason: str) -> list[str]:
+        """The fact itself, or the facts that a lemma merely copies."""
+        if reason in self.facts:
+            return [reason]
+        sides = [{claim.left, claim.right} for claim in self._claims([reason])]
+        return [n for n, fact in self.facts.items() if all({c.left, c.right} in sides for c in fact)]
 
     def _diagnose(
-        self, link: Link, claim: Claim, given: tuple[Claim, ...], found: Counterexample
+        self, link: Link, claim: Claim, given: Given, found: Counterexample
     ) -> tuple[str, str]:
-        everything = self._claims(frozenset(self.facts))
-        if example := self._example(everything, claim):
-            is_tie = example.left == example.right
-            return "strict-inequality" if is_tie else "false-step", self._tell(
-                example, claim
-            ) + self._likely_slip(claim)
-        alone = f"does not follow from `{link.reason}` alone"
-        told = self._tell(self._example(given, claim) or found, claim)
+        if not self.explains:
+            return "not-shown", "This step does not follow from its reason."
+        everything = self._claims(self.facts)
+        with suppress(Undecided):
+            if isinstance(example := self.decide(everything, claim), Counterexample):
+                example = homely(self.always + everything, claim, example)
+                weaker = Claim(claim.left, f"{claim.relation}=", claim.right, claim.unless)
+                is_tie = claim.relation in ("<", ">") and self.is_likely(everything, weaker)
+                kind = "strict-inequality" if is_tie else "false-step"
+                return kind, tell(example, claim) + self._likely_slip(claim)
+        alone = f"does not follow from `{link.reason[:60]}` alone"
         told = (
-            "A step forgets the other facts and the earlier lines; to reuse a result, make it a "
-            f"lemma. Your reason alone cannot rule out odd numbers such as these. {told}"
+            "A step forgets the other facts; to reuse a result, make it a lemma. Your reason alone "
+            "cannot rule out odd numbers such as these. "
+            + tell(homely(self.always + given, claim, found), claim)
         )
-        if any(self._follows(tuple(claims), claim) for claims in self.facts.values()):
-            return "wrong-reason", f"This step {alone}, but another fact would do. {told}"
+        for fact in map(tuple, self.facts.values()):
+            if self.follows(fact, claim) and (
+                not self.small_steps or claim.relation == "=" or self.shows_why(fact, claim)
+            ):
+                return "wrong-reason", f"This step {alone}, but another fact would do. {told}"
         return "leap", f"This step {alone}. Take smaller steps, with one fact each. {told}"
 
     def _likely_slip(self, claim: Claim) -> str:
         index = self.language.index
-        if _has_free(claim.right, index) and not _has_free(claim.left, index):
+        if claim.right.has_free(index) and not claim.left.has_free(index):
             return f" Is there a `{index}` outside its `sum(...)`?"
         if any(t.kind == "^" and t.parts[0].kind == "sum" for t in claim.right.walk()):
             return " Note that `sum(x)^2` squares the total, and `sum((x)^2)` each term."
         return ""
 
-    def _example(self, given: tuple[Claim, ...], claim: Claim) -> Counterexample | None:
-        for plain_values in (True, False):
-            with suppress(Undecided):
-                if found := refute(self.language, self.always + given, claim, plain_values):
-                    return found
-        return None
-
-    def _tell(self, example: Counterexample, claim: Claim) -> str:
-        language = self.language
-        terms = [*claim.left.walk(), *claim.right.walk()]
-        used = {t.name if t.kind == "name" else f"{t.name}_{language.index}" for t in terms}
-        values = [
-            f"{f'{symbol.words} ' if symbol.words else ''}`{name}` = "
-            + ", ".join(map(_number, example.values[name]))
-            for name, symbol in language.symbols.items()
-            if name in used or symbol.values and (len(example.values[name]) > 1)
-        ]
-        indices = {t.index for t in terms} & language.named.keys()
-        if _has_free(claim.left, language.index) or _has_free(claim.right, language.index):
-            indices.add(language.index)
-        places = dict(example.world.at)
-        order = ("first", "second", "third", "fourth", "fifth")
-        values += [f"`{i}` the {order[places[i]]} {language.item}" for i in sorted(indices)]
-        left, right = _number(example.left), _number(example.right)
-        sides = (
-            f"both sides are {left}"
-            if left == right
-            else f"the left side is {left} and the right is {right}"
+    def _claims(self, reasons: Collection[str]) -> Given:
+        return tuple(
+            claim
+            for name in sorted(reasons)
+            for claim in self.facts.get(name) or [chain.conclusion for chain in self.lemmas[name]]
+            if claim
         )
-        return f"With {'; '.join(values)}: {sides}, so `{claim.relation}` fails."
 
-    def _claims(self, facts: frozenset[str]) -> tuple[Claim, ...]:
-        return tuple(claim for name in sorted(facts) for claim in self.facts[name])
+    def _rests_on(self, reason: str) -> frozenset[str]:
+        if reason in self.facts:
+            return frozenset([reason])
+        return frozenset().union(*(chain.facts for chain in self.lemmas[reason]))
 
-    def _follows(self, given: tuple[Claim, ...], claim: Claim) -> bool:
-        try:
-            return self._refute(given, claim) is None
-        except Undecided:
-            return False
+    def _paths(self, chains: Sequence[Chain], unless: str) -> Iterator[Path]:
+        """Every run of valid links that rises or stays level, those with the most facts first."""
+        rises: dict[object, list[tuple[Term, str, Link]]] = {}
+        starts: dict[object, Term] = {}
+        for link in (link for chain in chains for link in chain.links if link.holds):
+            assert link.claim
+            left, relation, right = link.claim.left, link.claim.relation, link.claim.right
+            for low, rise, high in ((left, relation, right), (right, FLIPPED[relation], left)):
+                if rise[0] != ">" and link.claim.unless in ("", unless):
+                    starts.setdefault(self.form(low), low)
+                    rises.setdefault(self.form(low), []).append((high, rise, link))
+        paths = []
+        for start in starts.values():
+            seen, waiting = set(), [(Claim(start, "=", start), frozenset[str]())]
+            while waiting:
+                path, facts = waiting.pop(0)
+                for end, rise, link in rises.get(self.form(path.right), []):
+                    both = {rise, path.relation}
+                    relation = "<" if "<" in both else "<=" if "<=" in both else "="
+                    if (key := (relation, self.form(end))) not in seen:
+                        seen.add(key)
+                        waiting.append((Claim(start, relation, end), facts | link.facts))
+                        paths.append(waiting[-1])
+        yield from sorted(paths, key=lambda path: -len(path[1]))
 
-    def _refute(self, given: tuple[Claim, ...], claim: Claim) -> Counterexample | None:
-        if self.undecided >= MOST_UNDECIDED:
-            raise Undecided  # a proof's total effort is bounded too
-        try:
-            return refute(self.language, self.always + given, claim)
-        except Undecided:
-            self.undecided += 1
-            raise
 
-
-def _paths(chains: Sequence[Chain]) -> Iterator[Path]:
-    """Every run of valid links that rises or stays level, those with the most facts first."""
-    rises: dict[Term, list[tuple[Term, bool, Link]]] = {}
-    for link in (link for chain in chains for link in chain.links if link.holds):
-        assert link.claim
-        left, relation, right = link.claim.left, link.claim.relation, link.claim.right
-        if relation[0] != ">":
-            rises.setdefault(left, []).append((right, relation == "<", link))
-        if relation[0] != "<":
-            rises.setdefault(right, []).append((left, relation == ">", link))
-    found: dict[Claim, frozenset[str]] = {}
-    for start in rises:
-        waiting = [(Claim(start, "=", start), frozenset[str]())]
-        while waiting:
-            path, facts = waiting.pop(0)
-            for end, strict, link in rises.get(path.right, []):
-                level = path.relation == "=" and link.claim and link.claim.relation == "="
-                relation = "<" if strict or path.relation == "<" else "=" if level else "<="
-                if end != start and (longer := Claim(start, relation, end)) not in found:
-                    found[longer] = facts | link.facts
-                    waiting.append((longer, found[longer]))
-    yield from sorted(found.items(), key=lambda path: -len(path[1]))
+def _carried(earlier: Sequence[Chain], is_sequel: bool) -> Given:
+    """A line that starts afresh may build on the chain just above it, as `A = x`, `A = y` does."""
+    if earlier and earlier[-1].holds and (is_sequel or not earlier[-1].name):
+        return tuple(filter(None, [earlier[-1].conclusion]))
+    return ()
 
 
 def _implies(shown: str, wanted: str) -> bool:
     return shown == wanted or (len(wanted) == 2 and shown in ("=", wanted[0]))
-
-
-def _has_free(term: Term, index: str) -> bool:
-    inside = any(_has_free(part, index) for part in term.parts)
-    return term.kind != "sum" and (term.index == index or inside)
-
-
-def _number(value: Fraction) -> str:
-    return str(value) if value.denominator < 1000 and abs(value) < 1e6 else f"{float(value):.6g}"

@@ -1,24 +1,11 @@
-"""The notation's expressions. They are parsed from an allow-list, and never evaluated as code."""
+"""What a proof is made of: names, expressions and claims."""
 
 import difflib
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 RELATIONS = ("=", "<=", ">=", "<", ">")
-SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!=", "**": "^", "²": "^2", "−": "-"}
-SPELLINGS |= {"np.sum": "sum", "×": "*", "·": "*", "Σ": "sum", "∑": "sum"}
-TOKEN = re.compile(r"[0-9]*\.?[0-9]+|[A-Za-z][A-Za-z0-9_]*|<=|>=|!=|=<|=>|\S")
-MOST_TOKENS, DEEPEST, HIGHEST_POWER, HIGHEST_DEGREE, MOST_DIGITS = 100, 12, 4, 12, 8
-ADVICE = {
-    "mean": "Write a mean as `sum(...) / n`.",
-    "=<": "Write `<=`.",
-    "=>": "Write `>=`, or start a new line for the next step.",
-    "\\": "Write plain text such as `sum(a / b)`, not LaTeX.",
-    "{": "Use round brackets, and plain names such as `x_k`.",
-    "[": "Use round brackets, and plain names such as `x_k`.",
-}
 
 
 class Slip(Exception):
@@ -27,11 +14,15 @@ class Slip(Exception):
 
 @dataclass(frozen=True)
 class Symbol:
-    """`words` names it in a counterexample, which prefers to give it one of `values`."""
+    """`words` names it in a counterexample, which prefers to give it one of `values`.
+
+    A symbol that is `whole` is a count, which a counterexample may not make a fraction.
+    """
 
     meaning: str
     words: str = ""
     values: Sequence[int] = ()
+    whole: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,6 +39,23 @@ class Term:
         yield self
         for part in self.parts:
             yield from part.walk()
+
+    def with_parts(self, parts: Iterable["Term"]) -> "Term":
+        return replace(self, parts=tuple(parts))
+
+    def has_free(self, index: str) -> bool:
+        """Whether the index is used outside every sum."""
+        if self.kind == "sum":
+            return False
+        return self.index == index or any(part.has_free(index) for part in self.parts)
+
+    def at(self, index: str, named: str) -> "Term":
+        """The term with a named index wherever the running one is free."""
+        if self.kind == "sum":
+            return self
+        if self.index == index:
+            return replace(self, index=named)
+        return self.with_parts(part.at(index, named) for part in self.parts)
 
     @property
     def degree(self) -> int:
@@ -68,6 +76,17 @@ class Claim:
     right: Term
     unless: str = ""
 
+    @property
+    def gap(self) -> Term:
+        return Term("-", (self.left, self.right))
+
+    def walk(self) -> Iterator[Term]:
+        yield from self.left.walk()
+        yield from self.right.walk()
+
+    def has_free(self, index: str) -> bool:
+        return self.gap.has_free(index)
+
 
 @dataclass(frozen=True, eq=False)
 class Language:
@@ -78,6 +97,7 @@ class Language:
     size: str  # the name of how many there are
     item: str  # what the index counts, such as "class"
     named: Mapping[str, str] = field(default_factory=dict)  # particular indices, and their meanings
+    smallest: int = 1  # size
 
     def terms(self) -> dict[str, Term]:
         terms = {self.size: Term("name", name=self.size)}
@@ -90,124 +110,36 @@ class Language:
                     terms[f"{family}_{index}"] = Term("entry", name=family, index=index)
         return terms
 
-    def claim(self, text: str) -> Claim:
-        parser = Parser(text, self)
-        left, relation, right = parser.expression(), parser.relation(), parser.expression()
-        unless = parser.exception()
-        parser.finish()
-        return Claim(left, relation, right, unless)
+
+def indices_in(language: Language, given: Sequence[Claim], claim: Claim) -> list[str]:
+    """The indices that stand for one position each when the claim is judged."""
+    used = {t.index for c in (*given, claim) for t in c.walk()} | {c.unless for c in (*given, claim)}
+    is_free = bool(claim.unless) or claim.has_free(language.index)
+    return [name for name in language.named if name in used] + [language.index] * is_free
 
 
-class Parser:
-    def __init__(self, text: str, language: Language) -> None:
-        for spelling, standard in SPELLINGS.items():
-            text = text.replace(spelling, standard)
-        self.tokens = TOKEN.findall(text)
-        self.language, self.known = language, language.terms()
-        self.depth = self.sums = 0
-        if len(self.tokens) > MOST_TOKENS:
-            raise Slip(f"This line has more than {MOST_TOKENS} symbols. Take a smaller step.")
+def placings(indices: int, positions: int) -> list[tuple[int, ...]]:
+    """Nothing in the notation tells one position from another, so only coincidences matter."""
+    found: list[tuple[int, ...]] = [()]
+    for _ in range(indices):
+        found = [
+            (*placed, place)
+            for placed in found
+            for place in reversed(range(min(max(placed, default=-1) + 2, positions)))
+        ]
+    return found
 
-    @property
-    def next(self) -> str:
-        return self.tokens[0] if self.tokens else ""
 
-    def take(self, *wanted: str) -> str:
-        return self.tokens.pop(0) if self.next and self.next in wanted else ""
+def denominators(claim: Claim) -> Iterator[Claim]:
+    """That each denominator is not zero, innermost first. z3 would let x/0 mean anything."""
 
-    def relation(self) -> str:
-        if not (relation := self.take(*RELATIONS)):
-            raise self.unexpected("one of `=`, `<=`, `>=`, `<` and `>`")
-        return relation
+    def inside(term: Term, unless: str) -> Iterator[Claim]:
+        for part in term.parts:
+            yield from inside(part, term.index if term.kind == "sum" else unless)
+        if term.kind == "/":
+            yield Claim(term.parts[1], "distinct", Term("number"), unless)
 
-    def finish(self) -> None:
-        if self.next in RELATIONS:
-            raise Slip(f"Write one step to a line: start a new line at the second `{self.next}`.")
-        if self.next:
-            raise self.unexpected("`by` and a reason")
-
-    def expression(self) -> Term:
-        term = self._product()
-        while operator := self.take("+", "-"):
-            term = Term(operator, (term, self._product()))
-        if term.degree > HIGHEST_DEGREE:
-            raise Slip("This multiplies or divides too many things at once to be checked.")
-        return term
-
-    def exception(self) -> str:
-        """The `m` of `for k != m`, if that comes next."""
-        if not self.take("for", ","):
-            return ""
-        language = self.language
-        if self.take(language.index) and self.take("!=") and (name := self.take(*language.named)):
-            return name
-        advice = f"`sum(...)` already runs over every {language.item}"
-        if language.named:
-            example = f"{language.index} != {next(iter(language.named))}"
-            advice += f"; to leave one out, write `sum(... for {example})`"
-        raise Slip(f"{advice}.")
-
-    def unexpected(self, wanted: str) -> Slip:
-        token = self.next
-        if token in ADVICE:
-            return Slip(f"`{token}` is not part of the notation. {ADVICE[token]}")
-        if token in self.known or token in ("(", "sum") or token[:1].isdigit():
-            return Slip(f"An operator is missing before `{token}`. To multiply, write `*`.")
-        if token == ")":
-            return Slip("There is a `)` with no `(` to match it, or nothing in front of it.")
-        return Slip(
-            f"Expected {wanted}, but " + (f"found `{token[:30]}`." if token else "the line ends.")
-        )
-
-    def _product(self) -> Term:
-        term = self._signed()
-        while operator := self.take("*", "/"):
-            term = Term(operator, (term, self._signed()))
-        return term
-
-    def _signed(self) -> Term:
-        if self.take("-"):
-            return Term("neg", (self._signed(),))
-        term = self._atom()
-        if not self.take("^"):
-            return term
-        if not (power := self.take(*map(str, range(1, HIGHEST_POWER + 1)))):
-            raise Slip(f"A power must be a whole number from 1 to {HIGHEST_POWER}, as in `^2`.")
-        return Term("^", (term,), value=Fraction(power))
-
-    def _atom(self) -> Term:
-        token = self.next
-        if token == "(":
-            return self._bracket(is_sum=False)
-        if self.take("sum", f"sum_{self.language.index}"):
-            if self.next != "(":
-                raise Slip("Put what is added up in brackets, as in `sum(...)`.")
-            return self._bracket(is_sum=True)
-        if re.fullmatch(r"[0-9]*\.?[0-9]+", token):
-            if len(token) > MOST_DIGITS:
-                raise Slip(f"A number may have at most {MOST_DIGITS} digits.")
-            return Term("number", value=Fraction(self.tokens.pop(0)))
-        if token in self.known:
-            return self.known[self.tokens.pop(0)]
-        if token[:1].isalpha() and token not in ADVICE:
-            raise Slip(f"`{token[:30]}` is not a name in this proof. {suggest(token, self.known)}")
-        raise self.unexpected("a name, a number or `(`")
-
-    def _bracket(self, is_sum: bool) -> Term:
-        self.take("(")
-        self.depth += 1
-        self.sums += is_sum
-        if self.depth > DEEPEST or self.sums > 2:
-            raise Slip("Brackets or sums are nested too deeply here. Take a smaller step.")
-        term = self.expression()
-        if is_sum:
-            term = Term("sum", (term,), index=self.exception())
-        if not self.take(")"):
-            unclosed = not self.next or self.next in RELATIONS
-            raise Slip("A `(` is never closed. Add a `)`.") if unclosed else self.unexpected("`)`")
-        self.depth -= 1
-        self.sums -= is_sum
-        return term
+    return inside(claim.gap, claim.unless)
 
 
 def suggest(word: str, known: Mapping[str, object]) -> str:

@@ -1,15 +1,22 @@
 """What is to be proved, from which facts, and the review of a student's proof of it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from autograder.student.notes import Note, inline_html
 from autograder.student.values import Wrong, kind_of
 
 from .chains import Chain, Link, read_chains
-from .notation import Language, Symbol
-from .typeset import claim_html, proof_figure, table
+from .notation import Language, Symbol, Term, denominators
+from .parser import parse_claim
+from .typeset import claim_html, plain_text, proof_figure, table
+
+if TYPE_CHECKING:
+    from .checker import Checker  # it needs z3, which a student may lack
 
 NO_SOLVER = (
     "Checking a proof needs the z3-solver package: run `%pip install z3-solver`, then this cell. "
@@ -31,10 +38,15 @@ class Review:
     kind: str  # of the first problem, if there is one
     lines: list[str]
     figure: tuple[str, str]
+    flags: Sequence[str] = ()  # for the instructor
+    step: object = None  # equal for two proofs that first go wrong in the same step
 
 
 class Theorem:
-    """`always` may be used in any step. A fact is one claim or several, joined by `;`."""
+    """`always` may be used in any step. A fact is one claim or several, joined by `;`.
+
+    With `small_steps`, an inequality must show why it holds, and being true is not enough.
+    """
 
     def __init__(
         self,
@@ -49,7 +61,9 @@ class Theorem:
         milestones: Sequence[Milestone] = (),
         always: Sequence[str] = (),
         named: Mapping[str, str] | None = None,
+        small_steps: bool = False,
     ) -> None:
+        self.small_steps = small_steps
         self._language = Language(symbols, index, size, item, named or {})
         self._items, self._facts, self._always = items, facts, always
         self._goals, self._milestones = goals, milestones
@@ -59,7 +73,7 @@ class Theorem:
         milestone_claims = [claim for milestone in milestones for claim in milestone.claims]
         fact_claims = [claim for fact in facts.values() for claim in fact.split(";")]
         texts = (*always, *goals, *milestone_claims, *fact_claims)
-        self._claims = {text: self._language.claim(text) for text in texts}
+        self._claims = {text: parse_claim(text, self._language) for text in texts}
 
     def check(self, proof: object) -> Note:
         """The full check, as the grader makes it: a proof has no answer key to hide."""
@@ -69,50 +83,110 @@ class Theorem:
             return Note("waiting", "not answered yet", ["Write your proof between the quotes."])
         if find_spec("z3") is None:
             return Note("waiting", "not checked", [NO_SOLVER])
-        review = self.review(proof)
+        try:
+            review = self.review(proof)
+        except TimeoutError:
+            return Note("waiting", "not checked", ["The computer was too busy. Run this again."])
         state, headline = (
             ("passed", "proved") if review.share == 1 else ("failed", "not proved yet")
         )
         return Note(state, headline, review.lines, figure=review.figure)
 
     def review(self, proof: str) -> Review:
+        """Raises TimeoutError on a machine that is too busy, since that is no verdict."""
+        checker = self._checker()
+        chains = read_chains(proof, checker.language, self._facts)
+        checker.check_links(chains)
+        links = [link for chain in chains for link in chain.links]
+        failed = [link for link in links if not link.holds]
+        lines = [f"Line {link.line}: {link.problem}" for link in failed[:1]]
+        lines += [self._reading(link) for link in failed[:1] or links if link.in_doubt]
+        figure = proof_figure(chains, self._language.index)
+        unproved, flags = self._unproved(links)
+        # A false step spoils its chain as a proof, though not the milestones on either side of it.
+        whole = [chain for chain in chains if chain.holds]
+        missing = [goal for goal in self._goals if not checker.reaches(whole, self._claims[goal])]
+        if not missing:
+            lines += ["The goal is proved without the lines that failed."] * bool(failed)
+            sizes = f"any number of {self._items}" + " from 2 up" * (checker.language.smallest > 1)
+            lines += unproved or [f"Each step with a tick is proved for {sizes}."]
+            return Review(1.0, "", lines, figure, flags)
+        share, reached = self._part_marks(checker, chains)
+        lines += reached + unproved + ([] if failed else [_unfinished(chains, missing[0])])
+        kind = failed[0].kind if failed else "unfinished"
+        return Review(share, kind, lines, figure, flags, _step_at_fault(checker, links))
+
+    def _checker(self) -> "Checker":
         from .checker import Checker
 
         claims = self._claims
         facts = {name: [claims[c] for c in fact.split(";")] for name, fact in self._facts.items()}
-        checker = Checker(self._language, [claims[text] for text in self._always], facts)
-        chains = read_chains(proof, self._language)
-        checker.check_links(chains)
-        failed = [link for chain in chains for link in chain.links if not link.holds]
-        lines = [f"Line {link.line}: {link.problem}" for link in failed[:3]]
-        figure = proof_figure(chains, self._language.index)
-        # A false step spoils its chain as a proof, though not the milestones on either side of it.
-        whole = [chain for chain in chains if chain.holds]
-        missing = [goal for goal in self._goals if not checker.reaches(whole, claims[goal])]
-        if not missing:
-            unneeded = ["The goal is proved without the lines that failed."] * bool(failed)
-            return Review(1.0, "", [*lines, *unneeded, self._sizes()], figure)
-        share = 0.0
-        for milestone in self._milestones:
-            if claim := next(
-                (c for c in milestone.claims if checker.reaches(chains, claims[c])), None
-            ):
-                share += milestone.share
-                lines.append(
-                    f"Reached `{claim}`, which is worth {milestone.share:.0%} of the marks."
-                )
-        if not failed:
-            lines.append(_unfinished(chains, missing[0]))
-        return Review(share, _first_kind(failed), lines, figure)
+        always, goals = ([claims[text] for text in texts] for texts in (self._always, self._goals))
+        return Checker(self._sized_language, always, facts, goals, self.small_steps)
 
-    def _sizes(self) -> str:
-        return f"Each step was verified for all real values, with 2, 3 and 5 {self._items}."
+    @cached_property
+    def _sized_language(self) -> Language:
+        """A theorem that divides by `n - 1`, or fails for one item, is about two or more."""
+        from .counterexamples import refute
+        from .solver import Undecided
+
+        language, claims = self._language, self._claims
+        always = [claims[text] for text in self._always]
+        facts = [claims[text] for fact in self._facts.values() for text in fact.split(";")]
+        nonzeros = dict.fromkeys(each for claim in claims.values() for each in denominators(claim))
+        questions = [(always, nonzero) for nonzero in nonzeros]
+        questions += [(always + facts, claims[goal]) for goal in self._goals]
+        for given, claim in questions:
+            with suppress(Undecided):
+                if refute(language, given, claim, [1]) and not refute(language, given, claim, [2]):
+                    return replace(language, smallest=2)
+        return language
+
+    def _part_marks(self, checker: "Checker", chains: Sequence[Chain]) -> tuple[float, list[str]]:
+        def earned(milestones: Sequence[Milestone]) -> tuple[float, list[str]]:
+            shares: dict[str, float] = {}
+            for milestone in milestones:
+                reached = (c for c in milestone.claims if checker.reaches(chains, self._claims[c]))
+                if claim := next(reached, None):
+                    shares[claim] = shares.get(claim, 0) + milestone.share
+            lines = [f"Reached `{c}`, which is worth {s:.0%} of the marks." for c, s in shares.items()]
+            return sum(shares.values(), 0.0), lines
+
+        # One of several goals is real progress, even by a road that passes no milestone.
+        priced = {self._claims[c] for milestone in self._milestones for c in milestone.claims}
+        others = [goal for goal in self._goals if self._claims[goal] not in priced]
+        goals = [Milestone([goal], 1 / len(self._goals)) for goal in others]
+        by_goals = earned(goals if len(self._goals) > 1 else [])
+        if round(by_goals[0], 6) == 1:  # a false step spoils the chain that reaches them all
+            by_goals = earned(goals[:-1])
+        return max(earned(self._milestones), by_goals, key=lambda marks: marks[0])
+
+    def _reading(self, link: Link) -> str:
+        assert link.claim
+        index, claim = self._language.index, link.claim
+        left, right = plain_text(claim.left, index), plain_text(claim.right, index)
+        return f"Line {link.line} was read as `{left} {claim.relation} {right}`."
+
+    def _unproved(self, links: Sequence[Link]) -> tuple[list[str], list[str]]:
+        """What the student and the instructor are told of steps that the rules do not settle."""
+        lines, flags = [], []
+        for link in links:
+            if link.holds and link.checked_up_to:
+                checked = f"checked up to {link.checked_up_to} {self._items}"
+                lines.append(
+                    f"Line {link.line} is {checked}, but not proved for every number of them. It "
+                    "keeps its marks, and your instructor is asked to look at it."
+                )
+                flags.append(f"line {link.line} is {checked}, but not proved for every size")
+            elif link.kind == "undecided":
+                flags.append(f"line {link.line} could not be decided, and earns nothing")
+        return lines, flags
 
     def _sections(self) -> dict[str, list[tuple[str, str]]]:
         """Each row's label, and its claims."""
         steps = [(f"{m.share:.0%}", m.claims[0]) for m in self._milestones]
         return {
-            "Facts that you may cite, one to a line": list(self._facts.items()),
+            "Facts that you may cite": list(self._facts.items()),
             "True in every step, without citing": [("", text) for text in self._always],
             "To prove": [("", goal) for goal in self._goals],
             "Part marks, if you only get this far": steps,
@@ -148,8 +222,19 @@ class Theorem:
         return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'
 
 
-def _first_kind(failed: Sequence[Link]) -> str:
-    return failed[0].kind if failed else "unfinished"
+def _step_at_fault(checker: "Checker", links: Sequence[Link]) -> object:
+    """What the first wrong step claims, or how far an unfinished proof has come."""
+    link = next((link for link in links if not link.holds), None)
+    if link is None:
+        return frozenset().union(*(link.facts for link in links))
+    if link.claim is None:
+        return link.problem
+    if link.kind in ("cites-the-goal", "circular-lemma"):
+        return link.kind
+    if link.kind == "division-by-zero":
+        return link.problem
+    backwards = Term("-", (link.claim.right, link.claim.left))
+    return frozenset([checker.form(link.claim.gap), checker.form(backwards)])
 
 
 def _unfinished(chains: Sequence[Chain], goal: str) -> str:

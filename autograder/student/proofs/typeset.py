@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from autograder.student.notes import LOOKS, inline_html
+from autograder.student.words import shorten
 
 from .chains import Chain, Link
 from .notation import Claim, Term
@@ -100,7 +101,7 @@ def proof_figure(chains: Sequence[Chain], index: str) -> tuple[str, str]:
     """The proof with each link marked, as HTML and as text."""
     rows, lines = [], []
     for chain in chains:
-        if chain.name:
+        if chain.name and not chain.is_sequel:
             rows.append(["", f"<em>lemma {escape(chain.name)}</em>", "", ""])
             lines.append(f"lemma {chain.name}:")
         for link in chain.links:
@@ -116,4 +117,7 @@ def _link_cells(link: Link, first: bool, index: str) -> list[str]:
         return ["", f"<code>{escape(link.text[:200])}</code>", ""]
     left = _math(_mathml(link.claim.left, index)) if first else ""
     right = _math(f"<mo>{SIGNS[link.claim.relation]}</mo>{_mathml(link.claim.right, index)}")
-    return [left, right, inline_html(f"by {link.reason[:40]}")]
+    if link.claim.unless:
+        right += f" for {index} ≠ {link.claim.unless}"
+    checked = f" (checked up to {link.checked_up_to})" if link.holds and link.checked_up_to else ""
+    return [left, right, inline_html(f"by {shorten(link.reason, 80)}{checked}")]

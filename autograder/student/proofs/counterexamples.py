@@ -1,0 +1,200 @@
+"""Looks for numbers that break a claim, with every sum written out at some size."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from .notation import Claim, Language, Symbol, Term, denominators, indices_in, placings
+from .polynomials import numeral
+from .solver import Undecided, solve
+
+SMALL = (3, 2, 1)  # three first: it gives the most telling counterexamples
+CHECKED_UP_TO = 12
+FAR = (20, 100, 1000, 10**6, 10**12)
+
+
+@dataclass(frozen=True)
+class World:
+    """Groups of positions that hold equal values, and the group of each index."""
+
+    language: Language
+    groups: tuple[int, ...]  # how many positions each has
+    at: tuple[tuple[str, int], ...]
+
+    def all_but(self, index: str) -> list[tuple[int, "World"]]:
+        at = dict(self.at)
+        return [
+            (count, replace(self, at=tuple((at | {self.language.index: place}).items())))
+            for place, count in enumerate(self.groups)
+            if place != at.get(index)
+        ]
+
+    def variables(self, symbol: str) -> list[str]:
+        family = symbol.removesuffix(f"_{self.language.index}")
+        if family == symbol:
+            return [f"|{symbol}|"]
+        return [f"|{family} {place}|" for place in range(len(self.groups))]
+
+    def term(self, term: Term) -> str:
+        match term.kind:
+            case "number":
+                return numeral(term.value)
+            case "name":
+                is_size = term.name == self.language.size
+                return f"{sum(self.groups)}.0" if is_size else f"|{term.name}|"
+            case "entry":
+                return f"|{term.name} {dict(self.at)[term.index]}|"
+            case "sum":
+                each = (f"(* {n}.0 {w.term(term.parts[0])})" for n, w in self.all_but(term.index))
+                return f"(+ 0.0 0.0 {' '.join(each)})"
+            case "^":
+                return f"(* 1.0 {' '.join([self.term(term.parts[0])] * int(term.value))})"
+        operator = "-" if term.kind == "neg" else term.kind
+        return f"({operator} {' '.join(map(self.term, term.parts))})"
+
+    def claim(self, claim: Claim) -> str:
+        return f"({claim.relation} {self.term(claim.left)} {self.term(claim.right)})"
+
+    def assume(self, claims: Sequence[Claim]) -> list[str]:
+        # A fact that divides by something says that this is not zero.
+        claims = [each for claim in claims for each in (*denominators(claim), claim)]
+        return list(dict.fromkeys(w.claim(c) for c in claims for _, w in self.all_but(c.unless)))
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    world: World
+    values: Mapping[str, list[Fraction]]
+    left: Fraction
+    right: Fraction
+
+
+def refute(
+    language: Language,
+    given: Sequence[Claim],
+    claim: Claim,
+    sizes: Sequence[int] = SMALL,
+) -> Counterexample | None:
+    """A case of one of these sizes in which `given` holds and `claim` fails."""
+    groupings = [(1,) * size for size in sizes if size >= language.smallest]
+    return _search(language, given, claim, groupings)
+
+
+def refute_larger(
+    language: Language, given: Sequence[Claim], claim: Claim
+) -> Counterexample | None:
+    """Tries each size up to 12, and some far beyond it."""
+    near = range(max(SMALL) + 1, CHECKED_UP_TO + 1)
+    written = {int(t.value) + step for t in claim.walk() for step in (0, 1)}
+    far = sorted(size for size in {*FAR, *written} if size > CHECKED_UP_TO)
+    apart = len(indices_in(language, given, claim))
+    if found := _search(language, given, claim, _grouped(near, apart)):
+        return found
+    # Many different values at once, or a vast size, can be too much for the solver.
+    for groupings in (_grouped(far, apart), [(1,) * size for size in near]):
+        with suppress(Undecided):
+            if found := _search(language, given, claim, groupings):
+                return found
+    return None
+
+
+def homely(given: Sequence[Claim], claim: Claim, found: Counterexample) -> Counterexample:
+    """A counterexample of the same size in each symbol's preferred values, if there is one."""
+    world = found.world
+    for only_preferred in (True, False):
+        limits = [
+            _preferred(variable, symbol)
+            for name, symbol in world.language.symbols.items()
+            for variable in world.variables(name)
+            if symbol.values or only_preferred
+        ]
+        for tried in dict.fromkeys([world, *_worlds(world.language, given, claim, world.groups)]):
+            with suppress(Undecided):
+                if better := _in_world(tried, given, claim, limits):
+                    return better
+    return found
+
+
+def _preferred(variable: str, symbol: Symbol) -> str:
+    choices = " ".join(f"(= {variable} {numeral(Fraction(value))})" for value in symbol.values)
+    return f"(or {choices})" if symbol.values else f"(>= {variable} 0.0)"
+
+
+def _grouped(sizes: Iterable[int], apart: int) -> list[tuple[int, ...]]:
+    """The named positions stand alone, and the others hold two or three different values."""
+    groupings = []
+    for rest in (size - apart for size in sizes if size >= apart):
+        for parts in ((1, rest - 1), (rest // 2, rest - rest // 2), (1, 1, rest - 2)):
+            if min(parts) >= 0:
+                groupings.append((1,) * apart + tuple(part for part in parts if part))
+    return list(dict.fromkeys(groupings))
+
+
+def _search(
+    language: Language, given: Sequence[Claim], claim: Claim, groupings: Sequence[tuple[int, ...]]
+) -> Counterexample | None:
+    worlds = (w for groups in groupings for w in _worlds(language, given, claim, groups))
+    return next(filter(None, (_in_world(world, given, claim) for world in worlds)), None)
+
+
+def _worlds(
+    language: Language, given: Sequence[Claim], claim: Claim, groups: tuple[int, ...]
+) -> Iterator[World]:
+    indices = indices_in(language, given, claim)
+    for placed in placings(len(indices), len(groups)):
+        at = dict(zip(indices, placed, strict=True))
+        if not claim.unless or at[claim.unless] != at[language.index]:
+            yield World(language, groups, tuple(at.items()))
+
+
+def _in_world(
+    world: World, given: Sequence[Claim], claim: Claim, limits: Sequence[str] = ()
+) -> Counterexample | None:
+    symbols = world.language.symbols
+    variables = [v for name in symbols for v in world.variables(name)]
+    whole = tuple(v for name in symbols if symbols[name].whole for v in world.variables(name))
+    statements = (*world.assume(given), f"(not {world.claim(claim)})", *limits)
+    wanted = (*variables, world.term(claim.left), world.term(claim.right))
+    numbers = solve(statements, wanted, whole if limits else ())
+    if numbers and any(numbers[variables.index(v)].denominator > 1 for v in whole):
+        with suppress(Undecided):
+            numbers = solve(statements, wanted, whole)
+    if numbers is None:
+        return None
+    values = {name: [numbers[variables.index(v)] for v in world.variables(name)] for name in symbols}
+    return Counterexample(world, values, *numbers[-2:])
+
+
+def tell(example: Counterexample, claim: Claim) -> str:
+    world, language = example.world, example.world.language
+    terms = list(claim.walk())
+    used = {t.name if t.kind == "name" else f"{t.name}_{language.index}" for t in terms}
+    values = [
+        f"{f'{symbol.words} ' if symbol.words else ''}`{name}` = "
+        + _listed(example.values[name], world.groups if is_list else (1,))
+        for name, symbol in language.symbols.items()
+        for is_list in [name.endswith(f"_{language.index}")]
+        if name in used or (symbol.values and is_list)
+    ]
+    if (size := sum(world.groups)) not in (2, 3):
+        values.insert(0, f"`{language.size}` = {size}")
+    places, order = dict(world.at), ("first", "second", "third", "fourth", "fifth")
+    indices = indices_in(language, (), claim)
+    values += [f"`{i}` the {order[places[i]]} {language.item}" for i in sorted(indices)]
+    left, right = _number(example.left), _number(example.right)
+    sides = f"the left side is {left} and the right is {right}"
+    if example.left == example.right:
+        sides = f"both sides are {left}"
+    return f"With {'; '.join(values) or 'any numbers'}: {sides}, so `{claim.relation}` fails."
+
+
+def _listed(values: Sequence[Fraction], counts: Sequence[int]) -> str:
+    return ", ".join(
+        ", ".join([_number(value)] * count) if count < 7 else f"{_number(value)} ({count} times)"
+        for value, count in zip(values, counts, strict=True)
+    )
+
+
+def _number(value: Fraction) -> str:
+    return str(value) if value.denominator < 1000 and abs(value) < 1e6 else f"{float(value):.6g}"

@@ -1,0 +1,54 @@
+"""Tells a line's reason from its maths, and finds the names that the reason cites."""
+
+import re
+from collections.abc import Collection
+
+from .notation import Language
+from .parser import names_in
+
+ALGEBRA = "algebra"
+OPENERS = re.compile(r"by|since|because|using|use|from|as|via|defn?|definition|lemma|fact", re.I)
+# Ways to say "by algebra", or "by what is true in every step".
+ALGEBRA_WORDS = re.compile(
+    r"\b(algebra|arithmetic|rearrang|expan[ds]|simplif|factor|linear|distribut|cancel|squar|"
+    r"collect|combin|split|multipl|divid|divis|commut|associat|regroup|group|reorder|rewrit|pull|"
+    r"add|subtract|non-?negativ|positiv|binomial|substitut|transitiv|above|previous|separat|drop)"
+    r"|[<>=]",
+    re.IGNORECASE,
+)
+GOAL_WORDS = re.compile(r"\b(goal|claim|theorem|milestone)", re.IGNORECASE)
+WORD = re.compile(r"(?:^|(?<=[\s(\[,;:]))[A-Za-z]\w*(?![\w(])")
+
+
+def split_reason(line: str, language: Language, citable: Collection[str]) -> tuple[str, str | None]:
+    """The maths, and the words after it if there are any."""
+    for word in WORD.finditer(line):
+        before, rest = line[: word.start()], line[word.start() :]
+        if word[0].lower() != "by" and (names_in(word[0], language) or rest.startswith("from 1 ")):
+            continue
+        maths = re.sub(r"(\s|[,;:(\[|]|--+|//|<-|->)*$", "", before)
+        if (
+            OPENERS.fullmatch(word[0])
+            or (not maths.endswith(tuple("+-*/=<>")) and _starts_reason(rest, citable))
+            or (re.search(r"\s[(\[]$", before) and re.match(r"(?!sum|for)[A-Za-z]+ [a-z]{2}", rest))
+        ):
+            return maths, re.sub(r"^by\b[\s:]*", "", rest, flags=re.IGNORECASE)
+    return line, None
+
+
+def _starts_reason(text: str, citable: Collection[str]) -> bool:
+    return bool(ALGEBRA_WORDS.match(text)) or any(_pattern(name).match(text) for name in citable)
+
+
+def cited(reason: str, citable: Collection[str]) -> list[str]:
+    """The longest name is looked for first, so that `error of mean` does not cite `mean`."""
+    found = []
+    for name in sorted(citable, key=lambda name: (-len(name), name not in reason, name)):
+        reason, count = _pattern(name).subn(" ", reason)
+        found += [name] * bool(count)
+    return found
+
+
+def _pattern(name: str) -> re.Pattern[str]:
+    words = map(re.escape, re.split(r"[_\s]", name))
+    return re.compile(rf"(?<!\w){'[-_ ]?'.join(words)}(?!\w)", re.IGNORECASE)
