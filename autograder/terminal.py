@@ -52,6 +52,8 @@ def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[
 def show_audit(assignment: str, found: "Audit") -> None:
     for problem in found.problems:
         say(f"✗ {problem}", "red")
+    for warning in found.warnings:
+        say(f"! {warning}", "yellow")
     verdict = f"{len(found.problems)} problem(s)" if found.problems else "passed"
     say(f"{assignment}: {verdict}", "bold")
     say(

@@ -23,6 +23,7 @@ from .keys import audit_keys
 from .leaks import leaks, secret_lines
 from .mutants import try_mutants
 from .release import released_files
+from .shortcuts import shortcuts
 from .soundness import failed_self_checks, self_check_of, unsound_checks, worthless_results
 
 
@@ -35,6 +36,7 @@ class Audit:
     mutants: int = 0
     equivalent_mutants: int = 0
     problems: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # which do not fail the audit
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,8 @@ def audit(course: Course, grader: Grader) -> Audit:
     for problems in run_jobs(grader, _run_chain, chains, most_jobs(course.limits)):
         found.problems += problems
     found.chains = len(chains)
+    for message, is_forbidden in shortcuts(assignment):
+        (found.problems if is_forbidden else found.warnings).append(message)
     found.keys, problems = audit_keys(grader)
     found.problems += problems
     for part in (part for exercise in assignment.exercises for part in exercise.parts):

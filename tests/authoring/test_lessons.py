@@ -14,7 +14,7 @@ from autograder.exercises.typed import Typed
 from autograder.loading.synthetic import synthetic_student
 from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
-from autograder.student.proofs.solver import refute
+from autograder.student.proofs.solver import solve
 from tests.support import ROOT, Work, scores, slow
 
 COURSE = Course.at(ROOT)
@@ -122,8 +122,8 @@ def test_grading_in_threads_as_the_service_does_changes_no_result(lesson):
         return lesson.grade("s", files).result.to_json()
 
     work = [synthetic_student(lesson.assignment, seed) for seed in range(16)]
-    refute.cache_clear()
+    solve.cache_clear()
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(graded, work))
-    refute.cache_clear()
+    solve.cache_clear()
     assert together == list(map(graded, work))

@@ -13,6 +13,7 @@ from .solver import Undecided
 from .typeset import plain_text
 
 FLIPPED = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+MOST_PATHS = 200
 ALL_AT_ONCE = (
     "This step is true, but it does the theorem's work: it uses all the facts that a goal needs at "
     "once. Take them one at a time."
@@ -52,8 +53,11 @@ class Checker(Decider):
             elif chain.name:
                 self.lemmas.setdefault(chain.name, []).append(chain)
 
-    def reaches(self, chains: Sequence[Chain], target: Claim) -> bool:
-        """Whether valid links join the target's two ends, however these are spelled."""
+    def reaches(self, chains: Sequence[Chain], target: Claim, plainly: bool = False) -> bool:
+        """Whether valid links join the target's two ends, however these are spelled.
+
+        With `plainly`, the spellings must be equal by multiplying out, and the solver is spared.
+        """
         candidates = [
             (Claim(claim.gap, "=", target.gap), facts)
             for path, facts in self._paths(chains, target.unless)
@@ -62,8 +66,10 @@ class Checker(Decider):
         ]
         if any(self.form(same.left) == self.form(same.right) for same, _ in candidates):
             return True
+        if plainly:
+            return False
         # Most runs of links rest on too few facts to be the one, which is quick to see.
-        if any(self.is_likely(self._claims(f), target) and self.follows((), s) for s, f in candidates):
+        if any(self.is_likely(self._claims(f), target) and self.follows((), s) for s, f in candidates[:MOST_PATHS]):
             return True
         relations = {link.claim.relation for chain in chains for link in chain.links if link.claim}
         if target.relation == "=" and relations & {"<=", ">="}:
@@ -110,7 +116,8 @@ class Checker(Decider):
         try:
             if not self._is_defined(link, claim):
                 return
-            if earlier and not reasons and self.reaches(earlier, claim):  # it only sums up
+            whole = [chain for chain in earlier if chain.holds]
+            if not reasons and self.reaches(whole, claim, plainly=True):  # it only sums up
                 link.facts = frozenset().union(*(chain.facts for chain in earlier))
                 return
             outcome = self.decide(given, claim)

@@ -94,7 +94,7 @@ class Theorem:
 
     def review(self, proof: str) -> Review:
         """Raises TimeoutError on a machine that is too busy, since that is no verdict."""
-        checker = self._checker()
+        checker = self.new_checker()
         chains = read_chains(proof, checker.language, self._facts)
         checker.check_links(chains)
         links = [link for chain in chains for link in chain.links]
@@ -116,7 +116,7 @@ class Theorem:
         kind = failed[0].kind if failed else "unfinished"
         return Review(share, kind, lines, figure, flags, _step_at_fault(checker, links))
 
-    def _checker(self) -> "Checker":
+    def new_checker(self) -> "Checker":
         from .checker import Checker
 
         claims = self._claims
