@@ -9,7 +9,9 @@ COUNTS = {
     "n_k": Symbol("the number of images of class k", "counts", values=range(1, 5), whole=True),
     "n": Symbol("the number of images in all", whole=True),
 }
-RIGHT = {"r_k": Symbol("how many of class k the model gets right", "right answers", range(5), whole=True)}
+RIGHT = {
+    "r_k": Symbol("how many of class k the model gets right", "right answers", range(5), whole=True)
+}
 RECALL = {"R_k": Symbol("the recall of class k", "recalls")}
 ACCURACY = {"A": Symbol("the accuracy", "accuracy")}
 COUNTING = ["n_k >= 1", "n = sum(n_k)"]

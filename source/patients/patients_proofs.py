@@ -4,7 +4,9 @@ from functools import partial
 
 from autograder.student.proofs import Milestone, Symbol, Theorem
 
-about_patients = partial(Theorem, index="i", size="n", item="patient", items="patients", small_steps=True)
+about_patients = partial(
+    Theorem, index="i", size="n", item="patient", items="patients", small_steps=True
+)
 TARGETS = {
     "y_i": Symbol("the target of training patient i", "targets", values=range(1, 7)),
     "ybar": Symbol("the mean of the targets", "mean"),
@@ -21,8 +23,6 @@ MISSES_CANCEL = [
     "sum(y_i - ybar) = 0",
     "sum(y_i - ybar) / n = 0",
     "sum((y_i - ybar) * (ybar - c)) = 0",
-    "sum(2 * (y_i - ybar) * (ybar - c)) = 0",
-    "sum(2 * (y_i - ybar) * (ybar - c)) / n = 0",
 ]
 SPLIT = [
     "sum((y_i - c)^2) / n = sum((y_i - ybar)^2) / n + (ybar - c)^2",

@@ -50,6 +50,8 @@ VALID = {
         "A = sum_k r_k / n   accuracy\n= sum_k n_k/n R_k   recall",
         "A = sum(r_k) / n = sum(n_k R_k) / n by accuracy, recall",
         "A = sum(r_k)/n by accuracy and recall\n= sum(n_k R_k)/n by accuracy and recall",
+        "By accuracy, we have A = sum(r_k) / n.\nUsing recall: A = sum(n_k R_k / n).",
+        START + "Since R_k = r_k / n_k, we can replace r_k.\n-----\n" + END,
         LATEX,
         LATEX.replace(r"\f", "\f").replace(r"\t", "\t").replace(r"\r", "\r").replace(r"\b", "\b"),
         "sum(n_k / n * R_k) = sum(r_k) / n by recall\n= A by accuracy",
@@ -96,7 +98,9 @@ VALID = {
         SPLIT + "= MSE_mean + ybar^2 - 2 c ybar + c^2 by error_of_mean\n>= MSE_mean",
         SPLIT + "= MSE_mean + (ybar - c)^2 by error_of_mean\nTherefore MSE_c >= MSE_mean",
         SPLIT + "= MSE_mean + (ybar - c)^2 by error_of_mean\n>= MSE_mean as squares are >= 0",
-        OF_C + "= sum((y_i - ybar)^2 + (ybar - c)^2) / n by mean\n>= sum((y_i - ybar)^2)/n\n" + NAMED,
+        OF_C
+        + "= sum((y_i - ybar)^2 + (ybar - c)^2) / n by mean\n>= sum((y_i - ybar)^2)/n\n"
+        + NAMED,
         OF_C + "= [sum((y_i - ybar)^2) + n(ybar - c)^2] / n by mean\n>= MSE_mean by error_of_mean",
         OF_C + "= sum([(y_i - ybar) + (ybar - c)]^2) / n\n"
         "= sum((y_i - ybar)^2) / n +\n 2(ybar - c) sum(y_i - ybar) / n\n + (ybar - c)^2 by algebra\n"
@@ -150,7 +154,7 @@ INVALID = {
         (START + "= sum(n_k / n * R_k) by rearranging", "wrong-reason"),
         (START + "= sum(n_k) sum(R_k) / n by recall\n" + END, "false-step"),
         (START + "= sum(R_k) / K by recall\n" + END, "false-step"),
-        (START + "and so, as we all can see, A = sum(n_k / n * R_k)", "notation"),
+        (START + "and so, as we all can see, A = sum(n_k / n * R_k)", "unfinished"),
     ],
     CONSTANT_RULE: [
         ("A = n_m / n by weighted and constant\n" + MOST, "leap"),
@@ -178,6 +182,7 @@ INVALID = {
             ">= 0 by mean",
             "leap",
         ),
+        ("lemma a: 1^2 = 1\nsum((y_i - c)^2) >= sum((y_i - ybar)^2) by a, mean", "leap"),
         ("(y_i - c)^2 >= (y_i - ybar)^2 by mean", "false-step"),
         (SPLIT + FINISH.replace(">=", ">"), "strict-inequality"),
         (SPLIT + FINISH.replace(">=", "<="), "false-step"),

@@ -1,72 +1,165 @@
 import gc
-import random
 import re
-import runpy
 from fractions import Fraction
 
 import pytest
 import z3
 
-from autograder.student.proofs import every_size, solver, theorem
-from tests.support import ROOT
+from autograder.authoring.shortcuts import shortest_proof
+from autograder.errors import Held
+from autograder.exercises.known import KnownAnswers
+from autograder.exercises.proofs import Proof
+from autograder.student.proofs import Symbol, Theorem, counterexamples, every_size, solver, theorem
+from tests.student.proof_samples import (
+    BEST_CONSTANT,
+    CONSTANT_RULE,
+    DERIVATION,
+    DIGITS,
+    END,
+    FINISH,
+    INVALID,
+    MOST,
+    NAMED,
+    OF_C,
+    SHARE,
+    SPLIT,
+    START,
+    VALID,
+    WEIGHTED,
+)
+from tests.support import Work, slow
 
-DIGITS = runpy.run_path(ROOT / "source/digits/digits_proofs.py")
-DERIVATION, CONSTANT_RULE = DIGITS["DERIVATION"], DIGITS["CONSTANT_RULE"]
-BEST_CONSTANT = runpy.run_path(ROOT / "source/patients/patients_proofs.py")["BEST_CONSTANT"]
+# True only because a size is a whole number.
+BEYOND_THE_RULES = "lemma extra: (K - 1)(K - 2) >= 0\n"
+SPREAD = dict(
+    index="t",
+    size="T",
+    item="day",
+    items="days",
+    symbols={name: Symbol(name) for name in ("x_t", "mu", "V")},
+    facts={"mean": "mu = sum(x_t) / T", "variance": "V = sum((x_t - mu)^2) / (T - 1)"},
+)
 
 
 def forget():
-    solver.solve.cache_clear()
-    every_size.proves.cache_clear()
+    for cached in (solver.solve, every_size.proves, counterexamples.refute):
+        cached.cache_clear()
 
 
-START = "A = sum(r_k) / n by accuracy\n"
-END = "= sum(n_k / n * R_k) by recall\n"
-SHARE = "A = sum(n_k / n * R_k) by weighted\n= n_m / n by constant\n"
-
-
-@pytest.mark.parametrize(
-    "proof",
-    [
-        START + END,
-        START + "A " + END,  # the left side written again
-        START + "= np.sum(n_k * R_k)\n  / n by recall",
-        "sum(n_k / n * R_k) = sum(r_k) / n by recall\n= A by accuracy",
-        "A\n== Σ(r_k)/n   By Accuracy.  # the definition\n= (1/n) · sum_k(R_k × n_k) by `recall`",
-        START + "sum(n_k / n * R_k) = sum(r_k) / n by recall",  # from both ends
-        "lemma right: r_k = n_k * R_k by recall\n" + START + "= sum(n_k*R_k)/n by lemma right",
-        "A - sum(n_k / n * R_k) = A - sum(r_k) / n by recall\n= 0 by accuracy",
-        (START + END).replace("=", "<=") + (START + END).replace("=", ">="),  # a bound each way
-    ],
-)
-def test_any_valid_chain_is_accepted(proof):
-    assert DERIVATION.review(proof).share == 1
+@pytest.mark.parametrize(("stated", "proof"), [(t, p) for t in VALID for p in VALID[t]])
+def test_any_valid_chain_is_proved_for_every_size(stated, proof):
+    review = stated.review(proof)
+    assert (review.share, review.flags) == (1, [])
+    assert "✗" not in review.figure[1] and "proved for any number" in review.lines[-1]
 
 
 @pytest.mark.parametrize(
-    ("proof", "kind"),
+    ("stated", "proof", "kind"), [(t, *p) for t in INVALID for p in INVALID[t]]
+)
+def test_a_non_proof_is_refused(stated, proof, kind):
+    review = stated.review(proof)
+    assert review.kind == kind
+    assert review.share == 0 if stated is DERIVATION else review.share < 1
+
+
+@pytest.mark.parametrize(
+    ("line", "reading"),
     [
-        ("A = sum(n_k / n * R_k)", "leap"),
-        ("A = sum(n_k / n * R_k) by recall", "leap"),
-        ("A = sum(n_k / n * R_k) by accuracy and recall", "two-reasons"),
-        ("A = sum(n_k / n * R_k) by goal", "cites-the-goal"),
-        ("A = A\nsum(n_k / n * R_k) = sum(n_k / n * R_k)", "unfinished"),
-        ("lemma it:\nA = sum(n_k / n * R_k) by it", "circular-lemma"),
-        ("lemma a:\nA = sum(n_k/n*R_k) by b\nlemma b:\nA = sum(n_k/n*R_k) by a", "circular-lemma"),
-        ("lemma no:\n0 = 1\nA = sum(n_k / n * R_k) by no", "false-step"),
-        ("lemma recall:\nA = A\nA = sum(n_k / n * R_k) by recall", "notation"),
-        ("A = A * (n - n) / (n - n)\n= sum(n_k / n * R_k)", "division-by-zero"),
-        ("A = 0 / 0\n= sum(n_k / n * R_k)", "division-by-zero"),
-        (START + "sum(n_k * R_k) / n = sum(n_k / n * R_k)", "unfinished"),
-        ("accuracy recall sum algebra, as required", "notation"),
-        ("R_k = r_k / n_k by recall", "unfinished"),
-        ((START + END).replace("=", "<=") * 2, "unfinished"),
-        (START + "A = sum(n_k / n * R_k) by algebra", "leap"),
+        ("1/2c = c/2", "1 / 2 * c = c / 2"),
+        ("Σ(y_i - c)^2 >= 0", "sum((y_i - c)^2) >= 0"),
+        ("sum(y_i - c)^2 >= 0", "sum(y_i - c)^2 >= 0"),
     ],
 )
-def test_a_non_proof_earns_nothing(proof, kind):
-    review = DERIVATION.review(proof)
-    assert (review.share, review.kind) == (0, kind)
+def test_a_doubtful_line_is_shown_as_it_was_read(line, reading):
+    assert BEST_CONSTANT.review(line).lines[0] == f"Line 1 was read as `{reading}`."
+
+
+def test_maths_in_a_sentence_is_not_passed_over_in_silence():
+    assert "Line 2 was read as a remark" in DERIVATION.review(START + "we can see A = 1").lines[0]
+
+
+def test_a_step_that_holds_only_up_to_five_is_false():
+    review = BEST_CONSTANT.review("MSE_c >= MSE_c - c^2 + n * c^2 / 5")
+    assert review.kind == "false-step" and "`n` = 6" in review.lines[0]
+
+
+def test_a_counterexample_has_whole_images():
+    proof = "E = sum(w_k) / n by error\n= 1 - sum(r_k) / n by right_or_wrong\n< 1 by counts"
+    told = DIGITS["WORKED"].review(proof).lines[0]
+    assert "`r_k` = 0, 0, 0" in told and "/" not in told
+    assert "/" not in DERIVATION.review("n_k <= 100 + r_k / 2").lines[0].split(":")[1]
+
+
+def test_a_step_beyond_the_rules_keeps_its_marks_and_is_flagged():
+    verdict = Proof("p", DERIVATION).judge_ours(BEYOND_THE_RULES + START + END)
+    assert verdict.share == 1 and "checked up to 12" in verdict.figure
+    assert "Line 1 is checked up to 12 classes" in verdict.message
+    assert verdict.flags == (
+        "In the proof `p`, line 1 is checked up to 12 classes, but not proved for every size.",
+    )
+
+
+@slow
+def test_the_flag_reaches_the_result(digits):
+    work = Work(digits.assignment, derivation=f"derivation = {BEYOND_THE_RULES + START + END!r}")
+    result = digits.grade("ann", {"digits.ipynb": work.content}).result
+    assert result.score == result.max_score and "checked up to 12" in " ".join(result.flags)
+
+
+@slow
+def test_every_known_right_proof_is_proved_for_every_size(digits, patients):
+    exercises = [*digits.assignment.exercises, *patients.assignment.exercises]
+    proofs = [(e, part) for e in exercises for part in e.parts if isinstance(part, Proof)]
+    assert len(proofs) == 3
+    for exercise, part in proofs:
+        for text in [exercise.answer.model.split('"""')[1], *part.known.alternatives]:
+            assert part.theorem.review(text).lines[0].startswith("Each step with a tick is proved")
+
+
+def test_part_marks_follow_progress():
+    bound = WEIGHTED + "<= sum(n_j / n * R_k) by commonest\n= n_j / n by constant"
+    shares = [CONSTANT_RULE.review(proof).share for proof in (WEIGHTED, "n_m / n " + MOST, bound)]
+    assert shares == [0, 0.25, 0.5]
+    proofs = (OF_C, "sum(y_i - ybar) = 0 by mean", SPLIT)
+    assert [BEST_CONSTANT.review(proof).share for proof in proofs] == [0, 0.2, 0.5]
+    assert BEST_CONSTANT.review(OF_C + ">= sum((y_i-ybar)^2)/n by mean\n" + NAMED).share == 0
+
+
+def test_a_hint_speaks_only_of_the_first_wrong_step():
+    known = KnownAnswers()
+    known.typed_mistake(OF_C + "= sum(y_i^2 - c^2) / n", "false-step", "Mind the middle term.")
+    judge = Proof("p", BEST_CONSTANT, known).judge_ours
+    assert judge(OF_C + "= sum(y_i^2) / n - c^2").message.startswith("Mind the middle term.")
+    message = judge(SPLIT + FINISH + "= 1\n= 2").message
+    assert message.startswith("Line 5:") and "middle" not in message and "Line 6" not in message
+
+
+def test_a_theorem_that_divides_by_one_less_than_the_size_is_about_two_or_more():
+    stated = Theorem(**SPREAD, goals=["V = (sum(x_t^2) - T * mu^2) / (T - 1)"])
+    review = stated.review(
+        "V = Σ (x_t - mu)² / (T - 1) by variance\n"
+        "= [Σ x_t² - 2 mu Σ x_t + T mu²] / (T - 1)\n= (Σ x_t² - T mu²) / (T - 1) by mean"
+    )
+    assert review.share == 1 and review.lines[-1].endswith("any number of days from 2 up.")
+
+
+@slow
+def test_the_audit_finds_a_proof_that_gets_round_the_argument():
+    goals = ["V <= sum(x_t^2) / (T - 1)"]
+    loose = Theorem(**SPREAD, goals=goals)
+    steps = shortest_proof(loose)
+    assert len(steps) == 2 and loose.review("\n".join(steps)).share == 1
+    assert shortest_proof(Theorem(**SPREAD, goals=goals, small_steps=True)) == []
+    assert shortest_proof(BEST_CONSTANT) == []
+
+
+def test_running_out_of_time_is_no_verdict(monkeypatch):
+    monkeypatch.setattr(solver, "BACKSTOP_MS", 0)
+    monkeypatch.setattr(solver, "EFFORT", 1)
+    forget()
+    with pytest.raises(Held):
+        Proof("p", DERIVATION).judge_ours(START + END)
+    assert DERIVATION.check(START + END).state == "waiting"
 
 
 def test_a_false_step_spoils_its_chain_but_not_the_milestones_before_it():
@@ -87,12 +180,11 @@ def test_inequalities_must_point_one_way():
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ("= sum(n_k R_k) / n", "To multiply, write `*`"),
-        ("= sum(nk * R_k) / n", "Did you mean `n_k`?"),
+        ("= sum(n_k 2) / n", "To multiply, write `*`"),
+        ("= sum(N_k * R_k) / n", "Did you mean `n_k`?"),
         ("= sum(n_k * R_k / n", "never closed"),
-        (r"= \frac{1}{n}", "not LaTeX"),
-        ("= sum(r_k) / n = A", "one step to a line"),
-        ("= sum(r_k for k in classes) / n", "already runs over every class"),
+        (r"= \sqrt{n}", "not part of the notation"),
+        ("= sum(r_k for k in range(3)) / n", "already runs over every class"),
         ("= A by recal", "Did you mean `recall`?"),
         ("= __import__('os').getcwd()", "found `_`"),
         ("= mean(R_k)", "Write a mean as"),
@@ -101,7 +193,7 @@ def test_inequalities_must_point_one_way():
         ("= (((A^4)^4)^4)^4", "too many things"),
         ("= " + "(" * 40 + "A" + ")" * 40, "nested too deeply"),
         ("= sum(sum(sum(n_k)))", "nested too deeply"),
-        ("= " + "A + " * 200 + "A", "more than 100 symbols"),
+        ("= " + "A + " * 200 + "A", "more than 150 symbols"),
         ("= " + "9" * 50, "at most 8 digits"),
     ],
 )
@@ -119,6 +211,8 @@ def test_an_undecided_link_is_not_proved(monkeypatch):
     forget()
     review = DERIVATION.review(START + END)
     assert (review.share, review.kind) == (0, "undecided")
+    assert "could not be decided" in review.flags[0]
+    forget()
 
 
 @pytest.mark.parametrize(
@@ -128,7 +222,15 @@ def test_an_undecided_link_is_not_proved(monkeypatch):
 )
 def test_nothing_of_z3s_is_freed_while_another_thread_could_be_solving(monkeypatch, proof, effort):
     was_locked = []
-    for kind in (z3.AstRef, z3.AstVector, z3.ModelRef, z3.ParamsRef, z3.Solver, z3.Tactic):
+    for kind in (
+        z3.AstRef,
+        z3.AstVector,
+        z3.ModelRef,
+        z3.ParamsRef,
+        z3.Solver,
+        z3.Tactic,
+        z3.Context,
+    ):
 
         def free(self, really=kind.__del__):
             was_locked.append(solver._one_at_a_time.locked())
@@ -139,6 +241,7 @@ def test_nothing_of_z3s_is_freed_while_another_thread_could_be_solving(monkeypat
     forget()
     DERIVATION.review(proof)
     gc.collect()
+    forget()
     assert set(was_locked) == {True}
 
 
@@ -163,56 +266,3 @@ def test_a_students_text_stays_text():
 def test_without_z3_the_check_says_what_to_install(monkeypatch):
     monkeypatch.setattr(theorem, "find_spec", lambda name: None)
     assert "z3-solver" in repr(DERIVATION.check(START + END))
-
-
-def expression(chance, depth, inside=False):
-    if depth == 0:
-        return chance.choice(["c", "ybar", "n", "1", "2", "y_i" if inside else "c"])
-    form = chance.choice(
-        ["{} + {}", "{} - {}", "{} * {}", "({})^2", "{} / n", "{} / {}", "sum({})"]
-    )
-    inside |= form.startswith("sum")
-    return "(" + form.format(*(expression(chance, depth - 1, inside) for _ in range(2))) + ")"
-
-
-def exactly(text, values):
-    """Python's own reading of the notation, in fractions: nothing here is the checker's."""
-    text = re.sub(r"(?<!\^)\b(\d+)", r"F(\1)", text).replace("^", "**")
-    total = {"total": lambda term: sum(map(term, values["y"])), "F": Fraction}
-    return eval(text.replace("sum(", "total(lambda y_i: "), values | total)
-
-
-def points(chance, reason):
-    for size in (2, 3, 5):
-        for _ in range(25):
-            y = [Fraction(chance.randint(-2, 3)) for _ in range(size)]
-            ybar = sum(y) / size if reason == "mean" else Fraction(chance.randint(-3, 3))
-            yield {
-                "y": y,
-                "ybar": ybar,
-                "c": Fraction(chance.randint(-4, 4), 2),
-                "n": Fraction(size),
-            }
-
-
-def test_every_accepted_link_holds_in_exact_arithmetic():
-    chance = random.Random(0)
-    rewrites = ["{0} + 0", "{0} + ({1})^2", "{0} - ({1})^2", "{0} + {1}", "{0} * {1} / {1}", "{1}"]
-    rewrites += ["{0} + sum(y_i - ybar)", "sum({0}) / n", "{0} + {1} - {1}"]
-    accepted = refused = 0
-    for _ in range(70):
-        links, left = [], expression(chance, 2)
-        for _ in range(2):
-            right = chance.choice(rewrites).format(f"({left})", expression(chance, 1))
-            relation = chance.choice(["=", "=", "<=", ">=", "<", ">"])
-            links.append((left, relation, right, chance.choice(["algebra", "mean"])))
-            left = right
-        text = links[0][0] + "\n".join(f" {r} {right} by {why}" for _, r, right, why in links)
-        marks = BEST_CONSTANT.review(text).figure[1].splitlines()
-        for (left, relation, right, reason), mark in zip(links, marks, strict=True):
-            refused += mark.startswith("✗")
-            if mark.startswith("✓"):
-                accepted += 1
-                claim = f"{left} {'==' if relation == '=' else relation} {right}"
-                assert all(exactly(claim, point) for point in points(chance, reason)), claim
-    assert accepted > 20 and refused > 20

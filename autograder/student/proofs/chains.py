@@ -18,6 +18,7 @@ LEAD_IN = re.compile(
     r"we know|note|that)\b[,\s]*)*",
     re.IGNORECASE,
 )
+REASON_FIRST = re.compile(r"((?:by|using|from) [\w ]+)[,:]\s*(.*[=<>].*)", re.IGNORECASE)
 SIGN_OFF = re.compile(r"[\s.,;]*(\(?\b(q\.?e\.?d|as required)\b\.?\)?|[∎□■✓])?[\s.,;]*$", re.I)
 
 
@@ -47,6 +48,7 @@ class Chain:
     links: list[Link] = field(default_factory=list)
     end: Term | None = None
     unless: str = ""  # the index for which it does not hold
+    remarks: list[int] = field(default_factory=list)  # lines of words, with maths that is not read
     is_sequel: bool = False  # of the chain above, in the same lemma
 
     @property
@@ -90,16 +92,21 @@ def read_chains(text: str, language: Language, facts: Collection[str]) -> list[C
         elif heading and line.indent <= heading.indent:
             heading = None
         written = SIGN_OFF.sub("", LEAD_IN.sub("", line.text, count=1), count=1)
-        if _is_remark(written, language):
+        maths, reason = split_reason(written, language, citable)
+        if not maths or _is_remark(written, language):
+            if CONTINUES.search(written):
+                chains[-1].remarks.append(line.number)
             continue
         if not CONTINUES.match(written) and (chains[-1].links or chains[-1].end):
             # Chains that are indented under a lemma's name all belong to it.
             chains.append(Chain(chains[-1].name, is_sequel=True) if heading else Chain())
-        maths, reason = split_reason(written, language, citable)
         if reason is None and cited(line.remark, citable):
             reason = line.remark.strip().removeprefix("by ")
         _read_line(Link(line.number, line.text), maths, reason, chains[-1], language)
-    chains = [chain for chain in chains if chain.links]
+    remarks = [number for chain in chains for number in chain.remarks]
+    chains = [replace(chain, remarks=[]) for chain in chains if chain.links]
+    for chain in chains[:1]:
+        chain.remarks = remarks
     if lines and not chains:
         problem = "There is no step here yet. A step has two sides, with `=`, `<=` or `>=` between."
         return [Chain(links=[Link(lines[0].number, lines[0].text, None, "", problem, "notation")])]
@@ -116,6 +123,8 @@ def _lines(text: str) -> Iterator[Line]:
     for number, line in enumerate(text.splitlines(), start=1):
         kept, _, remark = line.partition("#")
         if plain := plainly(kept):
+            if first := REASON_FIRST.fullmatch(plain):
+                plain = f"{SIGN_OFF.sub('', first[2], count=1)} {first[1]}"
             yield Line(number, plain, remark, len(kept) - len(kept.lstrip()))
 
 
@@ -128,7 +137,9 @@ def _unwrapped(lines: list[Line], language: Language, citable: Collection[str]) 
         is_open = maths.endswith(tuple("+-*/=([")) or maths.count("(") > maths.count(")")
         own_maths, _ = split_reason(line.text, language, citable)
         has_relation = bool(CONTINUES.search(own_maths.replace("!=", "")))
-        runs_on = not has_relation and (is_open or line.text[0] in "+-*/" or not own_maths)
+        is_reason = not own_maths and bool(CONTINUES.search(maths))
+        is_rest = is_open or bool(re.match(r"[-+*/].*\w", line.text))
+        runs_on = is_reason or (is_rest and not has_relation and not _is_remark(maths, language))
         if reason is None and runs_on and not (LEMMA.fullmatch(line.text) or maths.endswith(":")):
             joined[-1] = replace(above, text=f"{above.text} {line.text}", remark=line.remark)
         else:
@@ -145,7 +156,9 @@ def _is_remark(text: str, language: Language) -> bool:
     return len(prose) > 2 and prose[:3] == words[:3] and text[0].isalpha()
 
 
-def _read_line(link: Link, maths: str, reason: str | None, chain: Chain, language: Language) -> None:
+def _read_line(
+    link: Link, maths: str, reason: str | None, chain: Chain, language: Language
+) -> None:
     left, chain.end = chain.end, None
     try:
         parser = Parser(maths, language)
@@ -162,7 +175,9 @@ def _read_line(link: Link, maths: str, reason: str | None, chain: Chain, languag
         chain.end = steps[-1][1]
         if left is None:
             after_slip = "The line above has to be mended before this one can be checked."
-            raise Slip(after_slip if chain.links else f"Start with something before `{steps[0][0]}`.")
+            raise Slip(
+                after_slip if chain.links else f"Start with something before `{steps[0][0]}`."
+            )
         if chain.unless not in ("", unless):
             raise Slip(f"This chain already leaves out `{chain.unless}`. Start another.")
     except Slip as slip:

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from .chains import Chain, Link
 from .counterexamples import Counterexample, homely, tell
-from .deciding import Decider, Given
+from .deciding import Decider
 from .every_size import multiplied_out
-from .notation import Claim, Language, Term, denominators, suggest
+from .notation import Claim, Given, Language, Term, denominators, suggest
 from .reasons import ALGEBRA, ALGEBRA_WORDS, GOAL_WORDS, cited
 from .solver import Undecided
 from .typeset import plain_text
@@ -69,7 +69,10 @@ class Checker(Decider):
         if plainly:
             return False
         # Most runs of links rest on too few facts to be the one, which is quick to see.
-        if any(self.is_likely(self._claims(f), target) and self.follows((), s) for s, f in candidates[:MOST_PATHS]):
+        if any(
+            self.is_likely(self._claims(f), target) and self.follows((), s)
+            for s, f in candidates[:MOST_PATHS]
+        ):
             return True
         relations = {link.claim.relation for chain in chains for link in chain.links if link.claim}
         if target.relation == "=" and relations & {"<=", ">="}:
@@ -132,7 +135,11 @@ class Checker(Decider):
             link.fail(*self._diagnose(link, claim, given + carried, outcome))
         elif self._is_all_at_once(claim, reasons, carried):
             link.fail("leap", ALL_AT_ONCE)
-        elif self.small_steps and claim.relation != "=" and not self.shows_why(given + carried, claim):
+        elif (
+            self.small_steps
+            and claim.relation != "="
+            and not self.shows_why(given + carried, claim)
+        ):
             link.fail("leap", HIDDEN_WHY)
         else:
             link.checked_up_to = outcome or link.checked_up_to
@@ -165,7 +172,9 @@ class Checker(Decider):
         if reason in self.facts:
             return [reason]
         sides = [{claim.left, claim.right} for claim in self._claims([reason])]
-        return [n for n, fact in self.facts.items() if all({c.left, c.right} in sides for c in fact)]
+        return [
+            n for n, fact in self.facts.items() if all({c.left, c.right} in sides for c in fact)
+        ]
 
     def _diagnose(
         self, link: Link, claim: Claim, given: Given, found: Counterexample

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 
-from .notation import Claim, Language, Symbol, Term, denominators, indices_in, placings
+from .notation import Claim, Given, Language, Symbol, Term, denominators, indices_in, placings
 from .polynomials import numeral
 from .solver import Undecided, solve
 
@@ -62,7 +63,7 @@ class World:
         return list(dict.fromkeys(w.claim(c) for c in claims for _, w in self.all_but(c.unless)))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Counterexample:
     world: World
     values: Mapping[str, list[Fraction]]
@@ -70,20 +71,17 @@ class Counterexample:
     right: Fraction
 
 
+@lru_cache(maxsize=4096)
 def refute(
-    language: Language,
-    given: Sequence[Claim],
-    claim: Claim,
-    sizes: Sequence[int] = SMALL,
+    language: Language, given: Given, claim: Claim, sizes: tuple[int, ...] = SMALL
 ) -> Counterexample | None:
     """A case of one of these sizes in which `given` holds and `claim` fails."""
     groupings = [(1,) * size for size in sizes if size >= language.smallest]
     return _search(language, given, claim, groupings)
 
 
-def refute_larger(
-    language: Language, given: Sequence[Claim], claim: Claim
-) -> Counterexample | None:
+@lru_cache(maxsize=256)
+def refute_larger(language: Language, given: Given, claim: Claim) -> Counterexample | None:
     """Tries each size up to 12, and some far beyond it."""
     near = range(max(SMALL) + 1, CHECKED_UP_TO + 1)
     written = {int(t.value) + step for t in claim.walk() for step in (0, 1)}
@@ -99,7 +97,8 @@ def refute_larger(
     return None
 
 
-def homely(given: Sequence[Claim], claim: Claim, found: Counterexample) -> Counterexample:
+@lru_cache(maxsize=256)
+def homely(given: Given, claim: Claim, found: Counterexample) -> Counterexample:
     """A counterexample of the same size in each symbol's preferred values, if there is one."""
     world = found.world
     for only_preferred in (True, False):
@@ -132,14 +131,14 @@ def _grouped(sizes: Iterable[int], apart: int) -> list[tuple[int, ...]]:
 
 
 def _search(
-    language: Language, given: Sequence[Claim], claim: Claim, groupings: Sequence[tuple[int, ...]]
+    language: Language, given: Given, claim: Claim, groupings: Sequence[tuple[int, ...]]
 ) -> Counterexample | None:
     worlds = (w for groups in groupings for w in _worlds(language, given, claim, groups))
     return next(filter(None, (_in_world(world, given, claim) for world in worlds)), None)
 
 
 def _worlds(
-    language: Language, given: Sequence[Claim], claim: Claim, groups: tuple[int, ...]
+    language: Language, given: Given, claim: Claim, groups: tuple[int, ...]
 ) -> Iterator[World]:
     indices = indices_in(language, given, claim)
     for placed in placings(len(indices), len(groups)):
@@ -149,20 +148,22 @@ def _worlds(
 
 
 def _in_world(
-    world: World, given: Sequence[Claim], claim: Claim, limits: Sequence[str] = ()
+    world: World, given: Given, claim: Claim, limits: Sequence[str] = ()
 ) -> Counterexample | None:
     symbols = world.language.symbols
     variables = [v for name in symbols for v in world.variables(name)]
     whole = tuple(v for name in symbols if symbols[name].whole for v in world.variables(name))
     statements = (*world.assume(given), f"(not {world.claim(claim)})", *limits)
     wanted = (*variables, world.term(claim.left), world.term(claim.right))
-    numbers = solve(statements, wanted, whole if limits else ())
+    numbers = solve(statements, wanted)
     if numbers and any(numbers[variables.index(v)].denominator > 1 for v in whole):
         with suppress(Undecided):
             numbers = solve(statements, wanted, whole)
     if numbers is None:
         return None
-    values = {name: [numbers[variables.index(v)] for v in world.variables(name)] for name in symbols}
+    values = {
+        name: [numbers[variables.index(v)] for v in world.variables(name)] for name in symbols
+    }
     return Counterexample(world, values, *numbers[-2:])
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from .counterexamples import CHECKED_UP_TO, Counterexample, refute, refute_larger
 from .every_size import proves
-from .notation import Claim, Language, Term
+from .notation import Claim, Given, Language, Term
 from .solver import Undecided
 
 MOST_UNDECIDED = 3
-Given = tuple[Claim, ...]
+ABSURD = Claim(Term("number"), "<", Term("number"))
 
 
 class Decider:
@@ -31,7 +31,7 @@ class Decider:
             return 0
         try:
             with suppress(Undecided):
-                if found := refute(language, given, claim, sizes=[3]):
+                if found := refute(language, given, claim, sizes=(3,)):
                     return found
             if proves(language, given, claim):
                 return 0
@@ -54,7 +54,7 @@ class Decider:
         given = self.always + given
         if self.undecided < MOST_UNDECIDED and not proves(self.language, given, claim, rules=1):
             try:
-                return not refute(self.language, given, claim, sizes=[3])
+                return not refute(self.language, given, claim, sizes=(3,))
             except Undecided:
                 self.undecided += 1
         return True
@@ -69,7 +69,7 @@ class Decider:
             # It may also drop a square that is written out, and rewrite what is left.
             is_fixed = not square.has_free(self.language.index)
             others = tuple(_without(square, c) for c in given) if is_fixed else given
-            if self.follows(others, _without(square, level)):
+            if self.follows(others, _without(square, level)) and not self.follows(others, ABSURD):
                 return True
         return self.follows(given, level)
 

@@ -88,6 +88,9 @@ class Claim:
         return self.gap.has_free(index)
 
 
+Given = tuple[Claim, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
     """A theorem's names. A symbol that ends in `_<index>` has one entry for each class or row."""
@@ -113,7 +116,9 @@ class Language:
 
 def indices_in(language: Language, given: Sequence[Claim], claim: Claim) -> list[str]:
     """The indices that stand for one position each when the claim is judged."""
-    used = {t.index for c in (*given, claim) for t in c.walk()} | {c.unless for c in (*given, claim)}
+    used = {t.index for c in (*given, claim) for t in c.walk()} | {
+        c.unless for c in (*given, claim)
+    }
     is_free = bool(claim.unless) or claim.has_free(language.index)
     return [name for name in language.named if name in used] + [language.index] * is_free
 

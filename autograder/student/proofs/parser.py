@@ -130,7 +130,9 @@ class Parser:
         if token[:1].isdigit():
             return Slip(f"An operator is missing before `{token[:30]}`. To multiply, write `*`.")
         if token in CLOSING.values():
-            return Slip(f"There is a `{token}` with nothing to match it, or nothing in front of it.")
+            return Slip(
+                f"There is a `{token}` with nothing to match it, or nothing in front of it."
+            )
         if token[:1].isalpha():
             return Slip(f"`{token[:30]}` is not a name in this proof. {suggest(token, self.known)}")
         return Slip(

@@ -101,6 +101,8 @@ class Theorem:
         failed = [link for link in links if not link.holds]
         lines = [f"Line {link.line}: {link.problem}" for link in failed[:1]]
         lines += [self._reading(link) for link in failed[:1] or links if link.in_doubt]
+        remarks = [number for chain in chains for number in chain.remarks]
+        lines += [f"Line {number} was read as a remark, and not as a step." for number in remarks]
         figure = proof_figure(chains, self._language.index)
         unproved, flags = self._unproved(links)
         # A false step spoils its chain as a proof, though not the milestones on either side of it.
@@ -131,26 +133,31 @@ class Theorem:
         from .solver import Undecided
 
         language, claims = self._language, self._claims
-        always = [claims[text] for text in self._always]
-        facts = [claims[text] for fact in self._facts.values() for text in fact.split(";")]
+        always = tuple(claims[text] for text in self._always)
+        facts = tuple(claims[text] for fact in self._facts.values() for text in fact.split(";"))
         nonzeros = dict.fromkeys(each for claim in claims.values() for each in denominators(claim))
         questions = [(always, nonzero) for nonzero in nonzeros]
         questions += [(always + facts, claims[goal]) for goal in self._goals]
         for given, claim in questions:
             with suppress(Undecided):
-                if refute(language, given, claim, [1]) and not refute(language, given, claim, [2]):
+                if refute(language, given, claim, (1,)) and not refute(
+                    language, given, claim, (2,)
+                ):
                     return replace(language, smallest=2)
         return language
 
     def _part_marks(self, checker: "Checker", chains: Sequence[Chain]) -> tuple[float, list[str]]:
         def earned(milestones: Sequence[Milestone]) -> tuple[float, list[str]]:
             shares: dict[str, float] = {}
-            for milestone in milestones:
-                reached = (c for c in milestone.claims if checker.reaches(chains, self._claims[c]))
+            for milestone in reversed(milestones):
+                claims = sorted(milestone.claims, key=lambda claim: claim not in shares)
+                reached = (c for c in claims if checker.reaches(chains, self._claims[c]))
                 if claim := next(reached, None):
                     shares[claim] = shares.get(claim, 0) + milestone.share
-            lines = [f"Reached `{c}`, which is worth {s:.0%} of the marks." for c, s in shares.items()]
-            return sum(shares.values(), 0.0), lines
+            lines = [
+                f"Reached `{c}`, which is worth {s:.0%} of the marks." for c, s in shares.items()
+            ]
+            return sum(shares.values(), 0.0), lines[::-1]
 
         # One of several goals is real progress, even by a road that passes no milestone.
         priced = {self._claims[c] for milestone in self._milestones for c in milestone.claims}
