@@ -52,6 +52,9 @@ VALID = {
         "A = sum(r_k)/n by accuracy and recall\n= sum(n_k R_k)/n by accuracy and recall",
         "By accuracy, we have A = sum(r_k) / n.\nUsing recall: A = sum(n_k R_k / n).",
         START + "Since R_k = r_k / n_k, we can replace r_k.\n-----\n" + END,
+        "A = sum(r_k) / n by definition\n= sum(n_k R_k) / n by the definition of R_k",
+        START + "= sum(r_k / n) by moving n inside\n= sum(n_k R_k / n) by R_k = r_k / n_k",
+        "A = sum(r_k) / n by accuracy = sum(n_k / n * R_k) by recall",
         LATEX,
         LATEX.replace(r"\f", "\f").replace(r"\t", "\t").replace(r"\r", "\r").replace(r"\b", "\b"),
         "sum(n_k / n * R_k) = sum(r_k) / n by recall\n= A by accuracy",
@@ -103,7 +106,7 @@ VALID = {
         + NAMED,
         OF_C + "= [sum((y_i - ybar)^2) + n(ybar - c)^2] / n by mean\n>= MSE_mean by error_of_mean",
         OF_C + "= sum([(y_i - ybar) + (ybar - c)]^2) / n\n"
-        "= sum((y_i - ybar)^2) / n +\n 2(ybar - c) sum(y_i - ybar) / n\n + (ybar - c)^2 by algebra\n"
+        "= sum((y_i - ybar)^2) / n +\n 2(ybar - c) sum(y_i - ybar) / n\n + (ybar - c)^2\n"
         "= sum((y_i - ybar)^2) / n + 2(ybar - c) * 0 + (ybar - c)^2 by mean\n" + FINISH,
         OF_C + "= sum(y_i^2)/n - 2c ybar + c^2 by mean\n>= sum(y_i^2)/n - ybar^2\n"
         "= sum((y_i - ybar)^2)/n by mean\n" + NAMED,

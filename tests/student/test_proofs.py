@@ -1,6 +1,7 @@
 import gc
 import re
 from fractions import Fraction
+from functools import partial
 
 import pytest
 import z3
@@ -31,7 +32,8 @@ from tests.support import Work, slow
 
 # True only because a size is a whole number.
 BEYOND_THE_RULES = "lemma extra: (K - 1)(K - 2) >= 0\n"
-SPREAD = dict(
+SPREAD = partial(
+    Theorem,
     index="t",
     size="T",
     item="day",
@@ -135,7 +137,7 @@ def test_a_hint_speaks_only_of_the_first_wrong_step():
 
 
 def test_a_theorem_that_divides_by_one_less_than_the_size_is_about_two_or_more():
-    stated = Theorem(**SPREAD, goals=["V = (sum(x_t^2) - T * mu^2) / (T - 1)"])
+    stated = SPREAD(goals=["V = (sum(x_t^2) - T * mu^2) / (T - 1)"])
     review = stated.review(
         "V = Σ (x_t - mu)² / (T - 1) by variance\n"
         "= [Σ x_t² - 2 mu Σ x_t + T mu²] / (T - 1)\n= (Σ x_t² - T mu²) / (T - 1) by mean"
@@ -146,10 +148,10 @@ def test_a_theorem_that_divides_by_one_less_than_the_size_is_about_two_or_more()
 @slow
 def test_the_audit_finds_a_proof_that_gets_round_the_argument():
     goals = ["V <= sum(x_t^2) / (T - 1)"]
-    loose = Theorem(**SPREAD, goals=goals)
+    loose = SPREAD(goals=goals)
     steps = shortest_proof(loose)
     assert len(steps) == 2 and loose.review("\n".join(steps)).share == 1
-    assert shortest_proof(Theorem(**SPREAD, goals=goals, small_steps=True)) == []
+    assert shortest_proof(SPREAD(goals=goals, small_steps=True)) == []
     assert shortest_proof(BEST_CONSTANT) == []
 
 

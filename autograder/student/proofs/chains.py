@@ -19,7 +19,8 @@ LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 REASON_FIRST = re.compile(r"((?:by|using|from) [\w ]+)[,:]\s*(.*[=<>].*)", re.IGNORECASE)
-SIGN_OFF = re.compile(r"[\s.,;]*(\(?\b(q\.?e\.?d|as required)\b\.?\)?|[∎□■✓])?[\s.,;]*$", re.I)
+SIGN_OFF = re.compile(r"(\(?\b(q\.?e\.?d|as required)\b\.?\)?|[∎□■✓])$", re.IGNORECASE)
+NEXT_STEP = re.compile(r"(\bby \w+)[,;]? (?=[<>=].*\bby\b)")  # on the same line
 
 
 @dataclass(eq=False)
@@ -91,7 +92,7 @@ def read_chains(text: str, language: Language, facts: Collection[str]) -> list[C
             heading, line = line, replace(line, text=lemma[3].strip())
         elif heading and line.indent <= heading.indent:
             heading = None
-        written = SIGN_OFF.sub("", LEAD_IN.sub("", line.text, count=1), count=1)
+        written = _without_sign_off(LEAD_IN.sub("", line.text, count=1))
         maths, reason = split_reason(written, language, citable)
         if not maths or _is_remark(written, language):
             if CONTINUES.search(written):
@@ -113,6 +114,10 @@ def read_chains(text: str, language: Language, facts: Collection[str]) -> list[C
     return chains
 
 
+def _without_sign_off(text: str) -> str:
+    return SIGN_OFF.sub("", text.rstrip(" .,;")).rstrip(" .,;")
+
+
 def _name(lemma: re.Match[str]) -> str:
     name = (lemma[1] or lemma[2] or "").strip()
     return name.partition("(")[0].strip() or name.strip("() ") or "lemma"
@@ -124,8 +129,9 @@ def _lines(text: str) -> Iterator[Line]:
         kept, _, remark = line.partition("#")
         if plain := plainly(kept):
             if first := REASON_FIRST.fullmatch(plain):
-                plain = f"{SIGN_OFF.sub('', first[2], count=1)} {first[1]}"
-            yield Line(number, plain, remark, len(kept) - len(kept.lstrip()))
+                plain = f"{_without_sign_off(first[2])} {first[1]}"
+            for step in NEXT_STEP.sub(r"\1\n", plain).splitlines():
+                yield Line(number, step, remark, len(kept) - len(kept.lstrip()))
 
 
 def _unwrapped(lines: list[Line], language: Language, citable: Collection[str]) -> list[Line]:

@@ -8,7 +8,7 @@ from .counterexamples import Counterexample, homely, tell
 from .deciding import Decider
 from .every_size import multiplied_out
 from .notation import Claim, Given, Language, Term, denominators, suggest
-from .reasons import ALGEBRA, ALGEBRA_WORDS, GOAL_WORDS, cited
+from .reasons import ALGEBRA, GOAL_WORDS, cited, is_algebra, meant
 from .solver import Undecided
 from .typeset import plain_text
 
@@ -19,8 +19,8 @@ ALL_AT_ONCE = (
     "once. Take them one at a time."
 )
 HIDDEN_WHY = (
-    "This step is true, but it does the theorem's work: nothing in it shows why one side is larger. "
-    "Rewrite with `=` until you can drop a square, or compare two sums term by term."
+    "This step is true, but it does the theorem's work: nothing in it shows why one side is "
+    "larger. Rewrite with `=` until you can drop a square, or compare two sums term by term."
 )
 Path = tuple[Claim, frozenset[str]]  # what a run of links shows, and the facts that it rests on
 
@@ -100,11 +100,13 @@ class Checker(Decider):
             link.fail("circular-lemma", problem)
         elif GOAL_WORDS.search(link.reason) and not cited(link.reason, [ALGEBRA]):
             link.fail("cites-the-goal", "What you are proving cannot be a reason for itself.")
-        elif ALGEBRA_WORDS.search(link.reason):
-            return []
         elif link.reason.lower().split()[-1:] == ["lemma"] and len(self.lemmas) == 1:
             link.reason = next(iter(self.lemmas))
             return self._reasons(link, names)
+        elif link.claim and (facts := meant(link.reason, link.claim, self.facts, self.language)):
+            return facts
+        elif is_algebra(link.reason):
+            return []
         else:
             problem = f"`{link.reason[:40]}` is not a reason here."
             problem = problem if link.reason else "A reason must follow `by`."
@@ -211,12 +213,9 @@ class Checker(Decider):
         return ""
 
     def _claims(self, reasons: Collection[str]) -> Given:
-        return tuple(
-            claim
-            for name in sorted(reasons)
-            for claim in self.facts.get(name) or [chain.conclusion for chain in self.lemmas[name]]
-            if claim
-        )
+        proved = (c.conclusion for name in sorted(reasons) for c in self.lemmas.get(name, []))
+        facts = (claim for name in sorted(reasons) for claim in self.facts.get(name, []))
+        return (*facts, *filter(None, proved))
 
     def _rests_on(self, reason: str) -> frozenset[str]:
         if reason in self.facts:

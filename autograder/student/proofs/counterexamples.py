@@ -100,11 +100,15 @@ def refute_larger(language: Language, given: Given, claim: Claim) -> Counterexam
 @lru_cache(maxsize=256)
 def homely(given: Given, claim: Claim, found: Counterexample) -> Counterexample:
     """A counterexample of the same size in each symbol's preferred values, if there is one."""
-    world = found.world
+    world, symbols = found.world, found.world.language.symbols
+    if all(
+        v in s.values if s.values else v >= 0 for n, s in symbols.items() for v in found.values[n]
+    ):
+        return found
     for only_preferred in (True, False):
         limits = [
             _preferred(variable, symbol)
-            for name, symbol in world.language.symbols.items()
+            for name, symbol in symbols.items()
             for variable in world.variables(name)
             if symbol.values or only_preferred
         ]

@@ -1,10 +1,11 @@
 """Tells a line's reason from its maths, and finds the names that the reason cites."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 
-from .notation import Language
-from .parser import names_in
+from .notation import Claim, Language, Slip
+from .parser import names_in, parse_claim
 
 ALGEBRA = "algebra"
 OPENERS = re.compile(r"by|since|because|using|use|from|as|via|defn?|definition|lemma|fact", re.I)
@@ -17,6 +18,7 @@ ALGEBRA_WORDS = re.compile(
     re.IGNORECASE,
 )
 GOAL_WORDS = re.compile(r"\b(goal|claim|theorem|milestone)", re.IGNORECASE)
+Facts = Mapping[str, Sequence[Claim]]
 WORD = re.compile(r"(?:^|(?<=[\s(\[,;:]))[A-Za-z]\w*(?![\w(])")
 
 
@@ -26,11 +28,13 @@ def split_reason(line: str, language: Language, citable: Collection[str]) -> tup
         before, rest = line[: word.start()], line[word.start() :]
         if word[0].lower() != "by" and (names_in(word[0], language) or rest.startswith("from 1 ")):
             continue
-        maths = re.sub(r"(\s|[,;:(\[|]|--+|//|<-|->)*$", "", before)
+        maths = before.rstrip(" ,;:([|")
+        if maths.endswith(("--", "//", "<-", "->")):
+            maths = maths.rstrip(" -/<>")
         if (
             OPENERS.fullmatch(word[0])
             or (not maths.endswith(tuple("+-*/=<>")) and _starts_reason(rest, citable))
-            or (re.search(r"\s[(\[]$", before) and re.match(r"(?!sum|for)[A-Za-z]+ [a-z]{2}", rest))
+            or (before.endswith((" (", " [")) and re.match(r"(?!sum|for)[A-Za-z]+ [a-z]{2}", rest))
         ):
             return maths, re.sub(r"^by\b[\s:]*", "", rest, flags=re.IGNORECASE)
     return line, None
@@ -47,6 +51,30 @@ def cited(reason: str, citable: Collection[str]) -> list[str]:
         reason, count = _pattern(name).subn(" ", reason)
         found += [name] * bool(count)
     return found
+
+
+def meant(reason: str, step: Claim, facts: Facts, language: Language) -> list[str]:
+    """The facts that a reason points to without their names: `by definition`, or a formula."""
+    with suppress(Slip):
+        quoted = parse_claim(reason, language)
+        return [name for name, claims in facts.items() if quoted in claims]
+    if not re.search(r"\bdef(n|inition)?s?\b", reason, re.IGNORECASE):
+        return []
+    defined = {
+        name: claim.left
+        for name, (claim, *others) in facts.items()
+        if claim.relation == "=" and claim.left.name and not others
+    }
+    terms = language.terms()
+    named = {terms.get(word) for word in re.findall(r"\w+", reason)} & set(defined.values())
+    replaced = set(step.left.walk()) ^ set(step.right.walk())
+    return [name for name, term in defined.items() if term in (named or replaced)]
+
+
+def is_algebra(reason: str) -> bool:
+    """A phrase such as `moving n inside` describes a move. One odd word is a mistyped name."""
+    is_phrase = len(reason.split()) > 1 and not re.search(r"\b(lemma|fact)\b", reason, re.I)
+    return is_phrase or bool(ALGEBRA_WORDS.search(reason))
 
 
 def _pattern(name: str) -> re.Pattern[str]:

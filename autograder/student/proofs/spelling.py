@@ -37,7 +37,7 @@ def plainly(line: str) -> str:
     line = re.sub("[₀-₉ₐ-ₜᵢ-ᵥⱼ₌]+", lambda found: f"_{{{found[0]}}}", line)
     line = re.sub("[¼-¾⅐-⅞]", lambda found: f"({found[0]})", line)
     line = re.sub(r"(\w)[\u0304\u0305]", r" \1bar ", unicodedata.normalize("NFD", line))
-    line = unicodedata.normalize("NFKC", line)
+    line = " ".join(unicodedata.normalize("NFKC", line).split())
     line = re.sub(r"\\(begin|end)\{\w+\*?\}|\\[][()]|\\[,;:! ]|\\+\s*$", " ", line)
     line = re.sub(r"\\(?:text|textrm|mathrm|mathit|operatorname)\s*\{([^{}]*)\}", r"\1", line)
     line = re.sub(r"\\(?:bar|overline)\s*(?:\{\s*(\w)\s*\}|(\w))", r" \1\2bar ", line)
