@@ -18,6 +18,7 @@ LEAD_IN = re.compile(
     r"we know|note|that)\b[,\s]*)*",
     re.IGNORECASE,
 )
+AIM = re.compile(r"(goal|claim|theorem|to prove|to show)[\w ]*:", re.IGNORECASE)
 REASON_FIRST = re.compile(r"((?:by|using|from) [\w ]+)[,:]\s*(.*[=<>].*)", re.IGNORECASE)
 SIGN_OFF = re.compile(r"(\(?\b(q\.?e\.?d|as required)\b\.?\)?|[∎□■✓])$", re.IGNORECASE)
 NEXT_STEP = re.compile(r"(\bby \w+)[,;]? (?=[<>=].*\bby\b)")  # on the same line
@@ -92,10 +93,13 @@ def read_chains(text: str, language: Language, facts: Collection[str]) -> list[C
             heading, line = line, replace(line, text=lemma[3].strip())
         elif heading and line.indent <= heading.indent:
             heading = None
+        if (part := re.match(r"\(([ab]|i+)\) ", line.text)) and not names_in(part[1], language):
+            line = replace(line, text=line.text[part.end() :])
         written = _without_sign_off(LEAD_IN.sub("", line.text, count=1))
         maths, reason = split_reason(written, language, citable)
-        if not maths or _is_remark(written, language):
-            if CONTINUES.search(written):
+        is_aim = reason is None and AIM.match(line.text)
+        if is_aim or not maths or _is_remark(written, language):
+            if CONTINUES.search(written) and not is_aim:
                 chains[-1].remarks.append(line.number)
             continue
         if not CONTINUES.match(written) and (chains[-1].links or chains[-1].end):

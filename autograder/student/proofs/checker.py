@@ -8,7 +8,7 @@ from .counterexamples import Counterexample, homely, tell
 from .deciding import Decider
 from .every_size import multiplied_out
 from .notation import Claim, Given, Language, Term, denominators, suggest
-from .reasons import ALGEBRA, GOAL_WORDS, cited, is_algebra, meant
+from .reasons import ALGEBRA, GOAL_WORDS, cited, definitions, is_algebra, quoted
 from .solver import Undecided
 from .typeset import plain_text
 
@@ -43,10 +43,15 @@ class Checker(Decider):
         names = {chain.name for chain in chains} - {""}
         for place, chain in enumerate(chains):
             for link in chain.links:
-                if link.claim and (reasons := self._reasons(link, names)) is not None:
-                    earlier = chains[:place] if link is chain.links[0] else ()
+                earlier = chains[:place] if link is chain.links[0] else ()
+                if self._sums_up(link, earlier, names):
+                    link.facts = frozenset().union(*(above.facts for above in earlier))
+                elif link.claim and (reasons := self._reasons(link, names)) is not None:
                     self._check(link, link.claim, reasons, earlier, chain.is_sequel)
                 self.explains &= link.holds
+                if link.claim:  # for `by line 2`
+                    step = Chain(links=[link], unless=link.claim.unless)
+                    self.lemmas.setdefault(f"line {link.line}", []).append(step)
             is_taken = chain.name in self.lemmas and not chain.is_sequel
             if is_taken or chain.name in (ALGEBRA, *self.facts):
                 chain.links[0].fail("notation", f"The name `{chain.name}` is taken. Pick another.")
@@ -86,6 +91,7 @@ class Checker(Decider):
     def _reasons(self, link: Link, names: Collection[str]) -> list[str] | None:
         """The facts and lemmas that the link cites, or None if it cannot use them."""
         usable = {ALGEBRA: None, **self.facts, **self.lemmas}
+        own = [name for name in self.lemmas if name in names]
         reasons = cited(link.reason, {*usable, *names} - {ALGEBRA})
         for name in (name for name in reasons if name in self.lemmas):
             holds = all(chain.holds for chain in self.lemmas[name])
@@ -100,18 +106,37 @@ class Checker(Decider):
             link.fail("circular-lemma", problem)
         elif GOAL_WORDS.search(link.reason) and not cited(link.reason, [ALGEBRA]):
             link.fail("cites-the-goal", "What you are proving cannot be a reason for itself.")
-        elif link.reason.lower().split()[-1:] == ["lemma"] and len(self.lemmas) == 1:
-            link.reason = next(iter(self.lemmas))
+        elif link.reason.lower().split()[-1:] == ["lemma"] and len(own) == 1:
+            link.reason = own[0]
             return self._reasons(link, names)
-        elif link.claim and (facts := meant(link.reason, link.claim, self.facts, self.language)):
+        elif link.claim and (facts := self._meant(link.reason, link.claim)):
             return facts
         elif is_algebra(link.reason):
             return []
         else:
             problem = f"`{link.reason[:40]}` is not a reason here."
             problem = problem if link.reason else "A reason must follow `by`."
-            link.fail("unknown-reason", f"{problem} {suggest(link.reason, usable)}")
+            advice = suggest(link.reason, dict.fromkeys([ALGEBRA, *self.facts, *own]))
+            link.fail("unknown-reason", f"{problem} {advice}")
         return None
+
+    def _meant(self, reason: str, step: Claim) -> list[str]:
+        """The facts that a reason points to without giving their names."""
+        formulas = [c for c in quoted(reason, self.language) if not self.follows((), c)]
+        return [
+            name
+            for name in self.facts
+            if any(self.follows(self._claims([name]), c) for c in formulas)
+        ] or definitions(reason, step, self.facts, self.language)
+
+    def _sums_up(self, link: Link, earlier: Sequence[Chain], names: Collection[str]) -> bool:
+        """Whether the line only says again what the chains above it have shown."""
+        whole = [chain for chain in earlier if chain.holds]
+        if not (whole and link.claim) or cited(link.reason, {*self.facts, *names}):
+            return False
+        if any(not self.follows((), nonzero) for nonzero in denominators(link.claim)):
+            return False
+        return self.reaches(whole, link.claim, plainly=True)
 
     def _check(
         self, link: Link, claim: Claim, reasons: list[str], earlier: Sequence[Chain], sequel: bool
@@ -120,10 +145,6 @@ class Checker(Decider):
         link.facts = frozenset().union(*map(self._rests_on, reasons))
         try:
             if not self._is_defined(link, claim):
-                return
-            whole = [chain for chain in earlier if chain.holds]
-            if not reasons and self.reaches(whole, claim, plainly=True):  # it only sums up
-                link.facts = frozenset().union(*(chain.facts for chain in earlier))
                 return
             outcome = self.decide(given, claim)
             carried = _carried(earlier, sequel) if isinstance(outcome, Counterexample) else ()

@@ -12,6 +12,7 @@ from .solver import Undecided, solve
 
 SMALL = (3, 2, 1)  # three first: it gives the most telling counterexamples
 CHECKED_UP_TO = 12
+SIMPLE_DEGREE = 3  # above this, z3 can take minutes over a dozen unknowns
 FAR = (20, 100, 1000, 10**6, 10**12)
 
 
@@ -90,7 +91,8 @@ def refute_larger(language: Language, given: Given, claim: Claim) -> Counterexam
     if found := _search(language, given, claim, _grouped(near, apart)):
         return found
     # Many different values at once, or a vast size, can be too much for the solver.
-    for groupings in (_grouped(far, apart), [(1,) * size for size in near]):
+    is_simple = max(c.gap.degree for c in (*given, claim)) <= SIMPLE_DEGREE
+    for groupings in (_grouped(far, apart), [(1,) * size for size in near if is_simple]):
         with suppress(Undecided):
             if found := _search(language, given, claim, groupings):
                 return found

@@ -53,11 +53,17 @@ def cited(reason: str, citable: Collection[str]) -> list[str]:
     return found
 
 
-def meant(reason: str, step: Claim, facts: Facts, language: Language) -> list[str]:
-    """The facts that a reason points to without their names: `by definition`, or a formula."""
-    with suppress(Slip):
-        quoted = parse_claim(reason, language)
-        return [name for name, claims in facts.items() if quoted in claims]
+def quoted(reason: str, language: Language) -> list[Claim]:
+    """The formulas in a reason such as `since R_m = 1 and n_m <= n_j`."""
+    claims = []
+    for piece in re.split(r"\b(?:and|since|because|as|using|from)\b|[,;:]", reason)[:6]:
+        with suppress(Slip):
+            claims.append(parse_claim(piece, language))
+    return claims
+
+
+def definitions(reason: str, step: Claim, facts: Facts, language: Language) -> list[str]:
+    """The facts that `by definition` points to: those of the names that it gives or replaces."""
     if not re.search(r"\bdef(n|inition)?s?\b", reason, re.IGNORECASE):
         return []
     defined = {
