@@ -134,7 +134,9 @@ class Run:
                 keyed += [result] * bool(result.keys)
                 yield result
         if keyed or Release.of(self.course, self.assignment).term is not None:
-            self.marks.flag_keys(keyed, self.store)
+            from autograder.records.keys import flag_keys  # it loads NumPy, with the students' kit
+
+            flag_keys(self.marks, keyed, self.store)
 
     def autograded(self, student: str, notebook: str) -> Path:
         return self.course.folder("autograded") / student / self.assignment / f"{notebook}.ipynb"

@@ -1,12 +1,18 @@
 """Flags a key to own numbers that a classmate used too, or that the roster does not give them."""
 
+import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext, suppress
+from functools import lru_cache
+from pathlib import Path
 
+from autograder.course.files import signature
 from autograder.result import Result
 from autograder.student.draws import plain_key
 
-from .roster import Student
+from .marks import MarkStore
+from .roster import Student, roster
 
 SHARED, FOREIGN = "A classmate used the same key", "By the roster, this is not the student's key"
 MOST_NAMED = 5
@@ -44,3 +50,26 @@ class KeyFlags:
             return False
         # Without their email, we cannot tell whether an email is theirs.
         return bool(owners or (listed and listed.email))
+
+
+def flag_keys(marks: MarkStore, fresh: Sequence[Result], store: bool) -> None:
+    """One student's key may put a flag on a classmate's stored result, or take one off."""
+    with marks.locked() if store else nullcontext():
+        known = {path.stem: _keys_in(path, signature(path)) for path in marks.folder.glob("*.json")}
+        keys = {student: keys for student, (keys, _) in known.items()}
+        flags = KeyFlags(keys | {r.student: r.keys for r in fresh}, roster(marks.course))
+        for result in fresh:
+            flags.put_on(result)
+        due = [s for s, (_, had) in known.items() if had != flags.of(s)] if store else []
+        for result in marks.results(due):
+            flags.put_on(result)
+            marks.reflag(result)
+
+
+@lru_cache(maxsize=20_000)
+def _keys_in(path: Path, _signature: object) -> tuple[list[str], list[str]]:
+    """A result's keys, and its flags about them. The service asks this after every upload."""
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
+        record = json.loads(path.read_bytes())
+        return record["keys"], [f for f in record["flags"] if f.startswith((SHARED, FOREIGN))]
+    return [], []

@@ -9,15 +9,13 @@ import logging
 import uuid
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, suppress
 from datetime import UTC, datetime
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Select, TableClause, bindparam, insert, select, update
 
-from autograder.course.files import one_writer_at_a_time, signature, write_whole
+from autograder.course.files import one_writer_at_a_time, write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.result import Outcome, OutdatedMark, Result
@@ -34,7 +32,6 @@ from .gradebook import (
     STUDENTS,
     SUBMISSIONS,
 )
-from .keys import FOREIGN, SHARED, KeyFlags
 from .policy import Policy
 from .roster import Student, roster, safe_name
 from .totals import Cell, ManualMarks, Standing, outdated_marks
@@ -183,23 +180,9 @@ class MarkStore:
             for result in results:
                 self._write(result)
 
-    def flag_keys(self, fresh: Sequence[Result], store: bool) -> None:
-        """One student's key may put a flag on a classmate's stored result, or take one off."""
-        with self.locked() if store else nullcontext():
-            known = {
-                path.stem: _keys_in(path, signature(path)) for path in self.folder.glob("*.json")
-            }
-            keys = {student: keys for student, (keys, _) in known.items()}
-            flags = KeyFlags(keys | {r.student: r.keys for r in fresh}, roster(self.course))
-            for result in fresh:
-                flags.put_on(result)
-            due = [s for s, (_, had) in known.items() if had != flags.of(s)] if store else []
-            for result in self.results(due):
-                flags.put_on(result)
-                self._write(result)
-                self._flag_in_gradebook(result)
-
-    def _flag_in_gradebook(self, result: Result) -> None:
+    def reflag(self, result: Result) -> None:
+        """Store a result whose flags alone have changed."""
+        self._write(result)
         handed = self._entries(GRADES, [result.student]).with_only_columns(HANDED_IN.c.id)
         with gradebook.transaction(self.course, write=True) as book:
             for id in set(book.execute(handed).scalars()) if result.flags else ():
@@ -243,15 +226,6 @@ class MarkStore:
         )
         is_few = students is not None and len(students) <= MOST_NAMED
         return query.where(SUBMISSIONS.c.student_id.in_(students or ())) if is_few else query
-
-
-@lru_cache(maxsize=20_000)
-def _keys_in(path: Path, _signature: object) -> tuple[list[str], list[str]]:
-    """A result's keys, and its flags about them. The service asks this after every upload."""
-    with suppress(ValueError, LookupError, TypeError, AttributeError):
-        record = json.loads(path.read_bytes())
-        return record["keys"], [f for f in record["flags"] if f.startswith((SHARED, FOREIGN))]
-    return [], []
 
 
 def _put_scores(book: Connection, result: Result, cells: Sequence[Any]) -> None:

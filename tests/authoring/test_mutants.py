@@ -9,6 +9,7 @@ from autograder.course.settings import Course
 from autograder.exercises.functions import Function
 from autograder.exercises.typed import Number
 from autograder.loading.source import load_assignment
+from autograder.student.draws import Key
 from tests.support import ROOT, slow
 
 COURSE = Course.at(ROOT)
@@ -134,7 +135,7 @@ def test_the_real_cases_catch_every_wrong_mutant(parts):
 
 def test_no_score_that_feedback_can_show_is_a_typed_answer():
     exercises = load_assignment(COURSE, "digits").exercises
-    parts = [part for exercise in exercises for part in exercise.parts]
+    parts = [part.for_key(Key("", None)) for exercise in exercises for part in exercise.parts]
     typed = [part.expected for part in parts if isinstance(part, Number)]
     shown = [
         expected

@@ -11,7 +11,7 @@ from sklearn import metrics
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 
-from solutions.digits import data, ranking, twice
+from solutions.digits import data
 from solutions.digits.accuracy import accuracy
 from solutions.digits.logistic import logistic_baseline
 from solutions.digits.look import class_counts, mean_images
@@ -96,16 +96,14 @@ def test_the_majority_rule_on_the_digits():
     assert others == [37 / 360, 36 / 360, 36 / 360, 36 / 360]
 
 
-def test_one_accuracy_two_ways():
-    assert twice.RIGHT_IMAGES == 342
-    assert pytest.approx([0.95, 0.95]) == [twice.BY_COUNTING, twice.BY_FORMULA]
+def test_one_accuracy_two_ways(published):
+    expected = {"right_images": 342, "by_counting": 0.95, "by_formula": 0.95}
+    assert published("digits", "twice") == pytest.approx(expected)
 
 
-def test_the_two_scores_rank_p_and_q_differently():
-    scores = [ranking.ACCURACY_P, ranking.ACCURACY_Q, ranking.BALANCED_P, ranking.BALANCED_Q]
-    assert scores == pytest.approx([0.99, 0.9495, 0.5, 0.925])
-    assert (ranking.ACCURACY_PREFERS, ranking.BALANCED_PREFERS) == ("P", "Q")
-    assert pytest.approx(18 / 19) == ranking.BREAK_EVEN_SHARE
+def test_the_two_scores_rank_p_and_q_differently(published):
+    _, *answers = published("digits", "ranking").values()
+    assert answers == pytest.approx([0.99, 0.9495, 0.5, 0.925, "P", "Q", 18 / 19])
 
 
 def test_logistic_regression_on_the_digits():

@@ -12,6 +12,7 @@ from solutions.digits.majority import majority_accuracy
 
 SPLIT_CASES = split.split_digits.part.cases
 LOGISTIC_CASES = logistic.logistic_baseline.part.cases
+THRICE = (None,) * 3  # in place of the reference's three splits, which are not compared
 JUNK = [None, "text", [], [[1], [1, 2]], float("nan"), (0.5, [np.nan] * 3), [[]] * 6]
 
 
@@ -32,7 +33,7 @@ def test_split_cases_have_identifiable_rows_and_the_promised_shape(case):
 def test_right_splits_pass_whatever_the_seed(method):
     for case, seed in itertools.product(SPLIT_CASES, (3, 1234)):
         X, y, _ = case.arguments
-        assert passes(split_rules.verify, split_rules.use(method, X, y, seed), None, X, y, seed)
+        assert passes(split_rules.verify, split_rules.use(method, X, y, seed), THRICE, X, y, seed)
 
 
 def test_stratifying_only_the_first_cut_is_caught():
@@ -43,7 +44,7 @@ def test_stratifying_only_the_first_cut_is_caught():
     for case in SPLIT_CASES:
         with pytest.raises(Wrong) as caught:
             got = split_rules.use(half_stratified, *case.arguments)
-            split_rules.verify(got, None, *case.arguments)
+            split_rules.verify(got, THRICE, *case.arguments)
         assert caught.value.mistake == "unstratified"
 
 
@@ -91,5 +92,5 @@ def test_can_lose_refuses_a_win_that_comes_from_mixing_numbers_and_words():
 def test_junk_is_a_wrong_answer_and_not_our_error(junk):
     trap = *logistic.TRAP_TRAIN, *logistic.TRAP_VAL
     assert not passes(logistic.verify, junk, logistic.logistic_baseline(*trap), *trap)
-    assert not passes(split_rules.verify, (junk,) * 3, None, *SPLIT_CASES[0].arguments)
+    assert not passes(split_rules.verify, (junk,) * 3, THRICE, *SPLIT_CASES[0].arguments)
     assert not passes(can_lose.verify, junk, junk)

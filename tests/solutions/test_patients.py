@@ -121,7 +121,7 @@ def test_a_town_is_accepted_only_with_one_to_nine_sick_and_ten_false_alarms():
     for sick in range(13):
         for flagged in range(25):
             try:
-                ninety.verify(ninety.first(sick), ninety.first(flagged))
+                ninety.verify(100, 90, np.arange(100) < sick, np.arange(100) < flagged)
             except Wrong:
                 continue
             accepted.add((sick, flagged))

@@ -1,5 +1,6 @@
 """What the patients assignment hands out: its data, its lab and its self-checks."""
 
+import base64
 import importlib
 import sys
 from pathlib import Path
@@ -93,7 +94,7 @@ def test_without_ipywidgets_the_lab_shows_still_pictures(released, shown, monkey
     monkeypatch.setitem(sys.modules, "ipywidgets", None)
     released("lab").rare_disease()
     released("lab").three_predictors()
-    pictures = {image.data for image in shown}
+    pictures = {base64.b64decode(image["image/png"]) for image in shown}
     assert len(pictures) == 6
     assert all(picture.startswith(PNG) for picture in pictures)
     assert "install ipywidgets" in capsys.readouterr().out

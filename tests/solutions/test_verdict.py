@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 from sklearn.neural_network import MLPClassifier
 
-from solutions.verdict import coins, data, wilson
+from solutions.verdict import data, wilson
 from solutions.verdict.exact import mcnemar_p
 from solutions.verdict.final import final_report
 from solutions.verdict.pairs import disagreements
@@ -86,8 +86,8 @@ def test_report_recovers_the_table_behind_the_answers(both, a, b, neither):
     assert final_report(*answers) == pytest.approx(expected)
 
 
-def test_answers_worked_by_hand():
-    assert (coins.P_SEVEN_ONE, coins.SHORTEST_SWEEP) == (18 / 256, 6)
+def test_answers_worked_by_hand(published):
+    assert published("verdict", "coins") == {"p_seven_one": 18 / 256, "shortest_sweep": 6}
 
 
 def test_baseline_ranges_from_341_to_354(lesson):

@@ -215,7 +215,7 @@ class Checker(Decider):
         alone = f"does not follow from `{link.reason[:60]}` alone"
         told = (
             "A step forgets the other facts; to reuse a result, make it a lemma. Your reason alone "
-            "cannot rule out odd numbers such as these. "
+            "allows the values below, although the other facts rule them out. "
             + tell(homely(self.always + given, claim, found), claim)
         )
         for fact in map(tuple, self.facts.values()):

@@ -1,0 +1,26 @@
+"""These tests import `solutions` directly, and that imports each lesson's public numbers."""
+
+import importlib
+
+import pytest
+
+from autograder.course.settings import Course
+from autograder.loading.source import importing_from, load_assignment
+from autograder.student.draws import Key
+from tests.support import ROOT
+
+for helper in ROOT.glob("source/*/*_numbers.py"):
+    with importing_from(Course.at(ROOT), helper.parent.name):
+        importlib.import_module(helper.stem)
+
+
+@pytest.fixture
+def published():
+    """Gives the typed answers of an exercise, as they are while own numbers are off."""
+
+    def answers(assignment, id):
+        exercises = load_assignment(Course.at(ROOT), assignment).exercises
+        (exercise,) = [exercise for exercise in exercises if exercise.id == id]
+        return {part.label: part.for_key(Key("", None)).expected for part in exercise.parts}
+
+    return answers
