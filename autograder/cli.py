@@ -3,11 +3,9 @@
 import atexit
 import gc
 import io
-import json
 import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,7 +15,6 @@ import typer
 
 from autograder import terminal
 from autograder.errors import NEEDS_WSL, CourseError
-from autograder.result import Result
 from autograder.terminal import say
 
 if TYPE_CHECKING:
@@ -77,6 +74,7 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None)
     say(f"  a student's feedback   {folder}/feedback/synthetic-02/{name}/{name}.html")
     say(f"  what students get      {folder}/release/{name}.ipynb")
     say(f"  the marks as CSV       cd {folder} && autograder export {name} --to csv")
+    say(f"  the instructor's desk  cd {folder} && autograder desk")
     say(f"  the class report       {folder}/reports/{name}.html")
 
 
@@ -186,12 +184,15 @@ def grade(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
     ] = None,
+    times: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A table of students and hand-in times.")
+    ] = None,
 ) -> None:
     """Grade submissions. Exits 0 if all were graded, 1 if some were held, 2 if it could not run."""
     from autograder.grading.run import Run
 
     with Run(_course(), assignment, store=not dry_run) as run:
-        held = _grade(run, paths or [], as_json, force=force, jobs=jobs, scheduler=scheduler)
+        held = _grade(run, paths or [], as_json, force, times, jobs=jobs, scheduler=scheduler)
     if not as_json:
         feedback = os.path.relpath(run.course.folder("feedback"))
         say(
@@ -262,14 +263,35 @@ def gradescope(assignment: Name) -> None:
 
 
 @app.command()
+def desk(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8401,
+) -> None:
+    """Open the instructor's pages: the class, marking, regrades and grade files."""
+    from autograder.course.settings import CONFIG, Course
+    from autograder.service.desk.local import local_desk
+    from autograder.service.web import wait_for_signal
+
+    folder = Path.cwd()
+    if not (folder / CONFIG).exists() and not (folder / "source").exists():
+        say("This folder is no course, so the desk opens on the demo course.")
+        if not (folder := folder / "demo-course").exists():
+            demo(folder)
+    with local_desk(Course.at(folder), port) as address:
+        say(f"Open {address}")
+        say("Anyone with that address can change marks. Press Ctrl+C to stop.")
+        wait_for_signal()
+
+
+@app.command()
 def serve(
     demo: Annotated[bool, typer.Option("--demo", help="Try it with a local stand-in LMS.")] = False,
 ) -> None:
     """Run the LTI 1.3 service, which grades uploads inside the LMS."""
-    if not all(map(find_spec, ("flask_wtf", "huey", "pylti1p3", "waitress"))):
+    if not all(map(find_spec, ("huey", "pylti1p3"))):
         raise CourseError("The service needs its extra. Install this package as '.[lti]'.")
-    from autograder.service.server import Service, wait_for_signal
+    from autograder.service.server import Service
     from autograder.service.settings import Settings
+    from autograder.service.web import wait_for_signal
 
     if demo:
         from autograder.service.demo.school import demo_service
@@ -293,37 +315,29 @@ def _course() -> "Course":
     return Course.at(Path.cwd())
 
 
-def _grade(run: "Run", paths: list[Path], as_json: bool, force: bool = False, **how: Any) -> int:
+def _grade(
+    run: "Run",
+    paths: list[Path],
+    as_json: bool,
+    force: bool = False,
+    times: Path | None = None,
+    **how: Any,
+) -> int:
     """Returns how many have no score."""
     from autograder.grading.collect import collect
+    from autograder.grading.times import read_time_table, times_of
+    from autograder.records.journal import By
     from autograder.sandbox.cleanup import scratch_folder
 
+    table, who = times and read_time_table(times, run.course), "the command line"
     with scratch_folder() as scratch:
         entrants = run.submit(collect(run.course, run.assignment, paths, scratch), force)
         entrants = entrants if paths else run.with_earlier(entrants)
-        return _show(run.regrade(entrants, force, **how), len(entrants), as_json)
-
-
-def _show(results: Iterable[Result], count: int, as_json: bool) -> int:
-    summary = terminal.Summary(count)
-    for result in _with_all_flags(terminal.with_progress(results, count, "Submissions")):
-        summary.add(result)
-        if as_json:
-            print(json.dumps(result.to_json()), flush=True)
-    if not as_json:
-        summary.show()
-    return summary.held + summary.waiting
-
-
-def _with_all_flags(results: Iterable[Result]) -> Iterator[Result]:
-    """Whether a key is shared is known only once the whole class has been graded."""
-    waiting: list[Result] = []
-    for result in results:
-        if waiting or result.keys:
-            waiting.append(result)
-        else:
-            yield result
-    yield from waiting
+        if times:
+            by = By(who, f"From {times.name}.")
+            run.set_times(entrants, times_of(run.course, entrants, table or []), by)
+        regraded = run.standings(entrants, force, who=who, **how)
+        return terminal.show_class(regraded, len(entrants), as_json, run.store)
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from typing import Any
 import nbformat
 from nbconvert.exporters import Exporter, NotebookExporter
 from nbformat import NotebookNode
+from nbgrader.converters import Autograde
 from nbgrader.converters.base import NbGraderException
 from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
@@ -22,7 +23,9 @@ from .course.files import write_whole
 from .course.settings import Course
 from .exports.sheets import csv_text
 from .grading.collect import settle_ids
+from .grading.plan import Entrant, stored_entrant
 from .grading.run import Run
+from .records.attempts import Attempts
 from .records.cells import record_cells
 from .records.policy import Policy
 from .records.roster import roster
@@ -92,9 +95,31 @@ def _grade_submitted(run: Run, student: str) -> None:
             "Rename the folder, or use `autograder grade`."
         )
     with run.marks.locked():
-        (result,) = run.regrade(run.submit([hand_in]), force=True)
+        _regrade(run, *run.submit([hand_in]))
+
+
+def _regrade(run: Run, entrant: Entrant) -> None:
+    (result,) = run.regrade([entrant], force=True, who="nbgrader")
     if result.held:
-        raise CourseError(f"{student} is held, with no mark: {result.reason}")
+        raise CourseError(f"{entrant.student} is held, with no mark: {result.reason}")
+
+
+def _start_or_regrade(autograde: Autograde) -> None:
+    """Work from an LMS or a folder is not in submitted/, where alone nbgrader looks."""
+    where = autograde.coursedir
+    if autograde.exporter_class is SubmissionExporter:
+        course, student, name = _course_of(autograde), where.student_id, where.assignment_id
+        entrant = stored_entrant(Attempts(course, name), student)
+        if entrant.attempts and not any(
+            (course.folder("submitted") / student / name).glob("*.ipynb")
+        ):
+            with _as_nbgrader_error(), Run(course, name) as run:
+                return _regrade(run, entrant)
+    return _stock_start(autograde)
+
+
+# nbgrader has no setting for this step, and gives up before it calls any plugin.
+_stock_start, Autograde.start = Autograde.start, _start_or_regrade
 
 
 class GradeSubmission(NbGraderPreprocessor):

@@ -61,6 +61,7 @@ class ExerciseResult:
     parts: list[PartResult] = field(default_factory=list)
     code: str = ""
     output: str = ""
+    title: str = ""  # as the notebook has it
 
 
 @dataclass
@@ -72,6 +73,10 @@ class WrittenAnswer:
     answered: bool
     text: str
     digest: str  # of all that a marker might read as the answer
+    title: str = ""
+    shown: str = ""  # a digest of what the cell printed and drew
+    is_code: bool = False
+    may_be_elsewhere: bool = False  # it is blank, but the student added cells of their own
 
 
 @dataclass
@@ -82,6 +87,16 @@ class OutdatedMark:
     cell: str
     score: float
     answer: str  # a digest of the answer that was marked
+
+
+@dataclass
+class EarlierComment:
+    """A marker's comment on an answer which a later attempt has changed."""
+
+    notebook: str
+    cell: str
+    text: str
+    answer: str
 
 
 @dataclass
@@ -105,6 +120,9 @@ class Result:
     marked_late: bool = False  # by the LMS, which may give no time
     identity: dict[str, str] = field(default_factory=dict)  # what an LMS knows the student by
     outdated_marks: list[OutdatedMark] = field(default_factory=list)
+    overtaken_marks: list[OutdatedMark] = field(default_factory=list)  # by a changed check
+    earlier_comments: list[EarlierComment] = field(default_factory=list)
+    untouched: bool = False  # the handout, with nothing filled in
     basis: Fingerprint | None = None
     settled: bool = True  # False after a limit or a fault of ours, when another try may help
     last_good: "Result | None" = None  # only beside a held result, and never its mark

@@ -1,15 +1,19 @@
 """What the commands print. Students' text is shown as text, never as markup or control codes."""
 
+import json
 import logging
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 from rich.console import Console
 
-from autograder.result import Outcome, Result
+from autograder.result import Outcome
 
 if TYPE_CHECKING:
     from autograder.authoring.audit import Audit
+    from autograder.grading.run import Regraded
+    from autograder.records.changes import Change
+    from autograder.records.totals import Standing
 
 T = TypeVar("T")
 MOST_ROWS = 60
@@ -66,6 +70,43 @@ def show_audit(assignment: str, found: "Audit") -> None:
         say(f"  Tried the own numbers of {found.keys} keys.")
 
 
+def show_class(regraded: Iterable["Regraded"], count: int, as_json: bool, stored: bool) -> int:
+    """Returns how many have no score."""
+    summary, changes = Summary(count), []
+    for standing, change in _with_all_flags(with_progress(regraded, count, "Submissions")):
+        summary.add(standing)
+        changes += [change] if change else []
+        if as_json:
+            print(json.dumps(standing.result.to_json()), flush=True)
+    if not as_json:
+        summary.show()
+    _show_changes(changes, stored, err if as_json else out)
+    return summary.held + summary.waiting
+
+
+def _with_all_flags(regraded: Iterable["Regraded"]) -> Iterator["Regraded"]:
+    """Whether a key is shared is known only once the whole class has been graded."""
+    waiting: list[Regraded] = []
+    for each in regraded:
+        if waiting or each[0].result.keys:
+            waiting.append(each)
+        else:
+            yield each
+    yield from waiting
+
+
+def _show_changes(changes: list["Change"], stored: bool, console: Console) -> None:
+    def mark(score: float | None) -> str:
+        return "none" if score is None else f"{round(score, 2) + 0:g}"
+
+    words = ("fell", "changed", "rose") if stored else ("would fall", "would change", "would rise")
+    for change in sorted(changes, key=lambda change: change.rise):
+        word = words[1 + (change.rise > 0) - (change.rise < 0)]
+        where = ", ".join(f"{id} {mark(old)} → {mark(new)}" for id, old, new in change.exercises)
+        moved = f"{change.student} {word} from {mark(change.before)} to {mark(change.after)}"
+        say(f"{moved}: {where}" if where else moved, "yellow" * (change.rise < 0), console)
+
+
 class Summary:
     """The table that ends a run. In a large class it lists only those who need a person."""
 
@@ -76,22 +117,23 @@ class Summary:
         self.held = self.waiting = 0
         self.maximum = 0.0
 
-    def add(self, result: Result) -> None:
+    def add(self, standing: "Standing") -> None:
+        """The score is that of the checked exercises, with a marker's changes, as exported."""
+        result = standing.result
         self.maximum = result.max_score
         self.held += result.held
-        self.waiting += result.score is None and not result.held
-        if result.score is not None:
-            self.scores.append(result.score)
-        if self.everyone or result.held or result.flags:
-            lost = [e.id for e in result.exercises if e.outcome != Outcome.RIGHT]
+        self.waiting += bool(standing.waiting)
+        if standing.total is not None:
+            self.scores.append(sum(standing.exercises))
+        if self.everyone or result.held or standing.flags:
+            lost = [e.id for e in result.exercises if standing.outcome_of(e) != Outcome.RIGHT]
             remarks = [result.reason] if result.reason else []
             remarks += [
                 ", ".join(lost[:4]) + f" and {len(lost) - 4} more" * (len(lost) > 4)
             ] * bool(lost)
-            remarks += [f"Flag: {flag}" for flag in result.flags]
-            score = f"{round(result.score, 2):g}" if result.score is not None else "waits"
-            score = "held" if result.held else score
-            self.rows.append((result.student, score, "\n".join(remarks)))
+            remarks += [f"Flag: {flag}" for flag in standing.flags]
+            score = "waits" if standing.waiting else f"{round(sum(standing.exercises), 2):g}"
+            self.rows.append((result.student, "held" if result.held else score, "\n".join(remarks)))
 
     def show(self) -> None:
         from rich import box

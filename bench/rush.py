@@ -18,7 +18,7 @@ from autograder.loading.synthetic import synthetic_student
 from autograder.records.marks import MarkStore
 from autograder.service.demo.school import free_port
 from autograder.service.demo.standin import StandIn
-from autograder.service.server import serving
+from autograder.service.web import serving
 
 from .grading import Row
 from .measure import ENVIRONMENT

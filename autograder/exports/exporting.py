@@ -1,6 +1,7 @@
 """`autograder export`: the grade file, and the feedback in the form that the LMS takes back."""
 
 import logging
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -43,22 +44,34 @@ class Exported:
 
 
 def export_marks(
-    course: Course, assignment: str, to: str, template: Path | None, column: str | None
+    course: Course,
+    assignment: str,
+    to: str,
+    template: Path | None,
+    column: str | None,
+    only: Collection[str] | None = None,
 ) -> Exported:
+    """`only` limits it to these students, such as those of one LMS course."""
     course.notebooks(assignment)
     store = MarkStore(course, assignment)
-    found = list(store.standings())
+    found = list(store.standings(only))
     store.back_up()
     if not found:
         raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
-    stale = stale_results(course, assignment, (s.result for s in found if not s.result.held))
+    stale = stale_results(course, assignment, (s for s in found if not s.result.held))
     if count := len(stale.by_choice | stale.by_course):
         log.warning(
             "%d result(s) are from before the last change to the course or its policy. "
             "Run `autograder grade %s` to bring them up to date.",
             *(count, assignment),
         )
-    graded, found = found, found + (early := _not_graded(course, assignment, found))
+    listed = {id: s for id, s in roster(course).items() if only is None or id in only}
+    early = [
+        s
+        for s in _not_graded(course, assignment, found)
+        if only is None or s.result.student in only
+    ]
+    graded, found = found, found + early
     if early:
         who = ", ".join(standing.result.student for standing in early[:10]) + ", ..." * (
             len(early) > 10
@@ -69,10 +82,10 @@ def export_marks(
     if to == "csv":
         if template:
             raise CourseError("A template is an LMS's own export. Name that LMS with --to.")
-        file = GradeFile(plain_csv(course, assignment, found).encode())
+        file = GradeFile(plain_csv(course, assignment, found, listed).encode())
         return Exported(file, len(graded), bool(early))
     export = Export(
-        to, assignment, found, roster(course), template, column, course.assignments, stale.by_choice
+        to, assignment, found, listed, template, column, course.assignments, stale.by_choice
     )
     file = WRITERS[to](export)
     pages = {standing.result.student: feedback_page(standing) for standing in graded}

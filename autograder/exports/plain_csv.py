@@ -3,7 +3,7 @@
 from typing import Any
 
 from autograder.course.settings import Course
-from autograder.records.roster import Student, roster
+from autograder.records.roster import Student
 from autograder.records.totals import Standing
 
 from .gradefile import NOT_GRADED
@@ -14,8 +14,9 @@ COLUMNS += ["written_unmarked", "days_late", "late_penalty", "total", "max_total
 REMARKS = ["submitted_at", "reason", "last_good_score", "flags"]
 
 
-def plain_csv(course: Course, assignment: str, standings: list[Standing]) -> str:
-    students = roster(course)
+def plain_csv(
+    course: Course, assignment: str, standings: list[Standing], students: dict[str, Student]
+) -> str:
     several = len(course.notebooks(assignment)) > 1
     listed = {student.lms_user_id: id for id, student in students.items() if student.lms_user_id}
     graded = {standing.result.student for standing in standings}

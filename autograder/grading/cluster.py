@@ -20,8 +20,9 @@ from autograder.course.settings import CONFIG, Course
 from autograder.errors import CourseError
 from autograder.judge.grader import Grader
 
+from .counting import grade_task
 from .local import AHEAD, in_order
-from .plan import Marked, Task, grade_task
+from .plan import Marked, Task
 from .startup import open_grader
 
 PATIENCE = 30  # seconds, for the scheduler, and for a worker while there is none

@@ -4,12 +4,13 @@ import glob
 import logging
 import shutil
 import time
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, nullcontext
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from autograder.course.files import ends_with, write_whole
 from autograder.course.fingerprint import fingerprint_of
@@ -18,13 +19,19 @@ from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.intake.finding import HandIn
 from autograder.records.attempts import Attempt, Attempts, attempt_from
-from autograder.records.marks import MarkStore
+from autograder.records.automatic import GRADER
+from autograder.records.changes import Change, change_between
+from autograder.records.decisions import decide
+from autograder.records.journal import By, Kind
+from autograder.records.manual import add_ticks
+from autograder.records.marks import BeforeAndAfter, MarkStore
 from autograder.records.policy import Policy
 from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_paths, write_feedback
 from autograder.result import Result
 
-from .plan import Entrant, Marked, Task, grade_task, stored_entrant, task_for
+from .counting import grade_task, without_remarks
+from .plan import Entrant, Marked, Task, stored_entrant, task_for
 
 if TYPE_CHECKING:
     from autograder.judge.grader import Grader
@@ -32,6 +39,11 @@ if TYPE_CHECKING:
 log = logging.getLogger("autograder")
 NOTEBOOK_END = rb'"nbformat_minor": ?\d+\s*}'
 BATCH_SECONDS = 2  # the most work that a killed run has to do again
+UNTOUCHED = (
+    "This notebook has no answers in it, so it was not counted, and your earlier attempt still "
+    "counts. Did you pick the file that you downloaded, rather than the one that you saved?"
+)
+Regraded = tuple[Standing, Change | None]
 
 
 class Run:
@@ -46,6 +58,7 @@ class Run:
         self.fingerprint = fingerprint_of(course, assignment)
         self._resources = ExitStack()
         self._has_cells = False
+        self._unstored_times: dict[str, dict[str, str]] = {}
 
     def __enter__(self) -> Self:
         """Keep every other writer waiting until the end, and not only while a batch is stored."""
@@ -90,12 +103,14 @@ class Run:
                 entrant = entrants.setdefault(student, Entrant(student, []))
                 entrant.attempts = entrant.attempts or attempts.of(student)
                 entrant.conflict = hand_in.conflict or entrant.conflict
+                if screened and screened.result.untouched and entrant.attempts:
+                    screened = Marked(self.grader.hold(student, UNTOUCHED, True).result, {})
                 if screened and screened.result.held:
                     # It stands as the student's result only while they have no other.
                     entrant.attempts = entrant.attempts or [attempt]
                 elif not hand_in.conflict:
                     number = attempts.add(student, attempt, entrant.attempts, self.store, force)
-                    attempt.number = number
+                    attempt.number = entrant.arrived = number
                 if self.store:
                     attempts.note_conflict(student, entrant.conflict)
             if screened:
@@ -109,34 +124,76 @@ class Run:
         students = sorted({*attempts.students(), *given})
         return [given.get(student) or stored_entrant(attempts, student) for student in students]
 
+    def set_times(self, entrants: Sequence[Entrant], times: Mapping[str, str], by: By) -> None:
+        """Each is for the student's attempt that has just arrived, or else for their newest."""
+        known = Policy.of(self.course, self.assignment).times
+        new = {
+            e.student: {**known.get(e.student, {}), str(e.arrived or e.attempts[-1].number): when}
+            for e in entrants
+            if e.attempts and (when := times.get(e.student))
+        }
+        if self.store:
+            self.marks.refuse_if_lost()
+            decide(self.course, self.assignment, Kind.TIME, new, by)
+        else:
+            self._unstored_times = new
+
     def regrade(
+        self, entrants: Sequence[Entrant], force: bool = False, **how: Any
+    ) -> Iterator[Result]:
+        return (standing.result for standing, _ in self.standings(entrants, force, **how))
+
+    def standings(
         self,
         entrants: Sequence[Entrant],
         force: bool = False,
         jobs: int | None = None,
         scheduler: str | None = None,
-    ) -> Iterator[Result]:
-        """Each entrant's result, in order, once it is stored. One that is up to date is reused.
+        who: str = GRADER,
+        preview: bool = False,
+    ) -> Iterator[Regraded]:
+        """Each entrant's standing, in order, once it is stored. An up-to-date result is reused.
 
         The flags of a result with `keys` are complete only after the last result.
         """
-        if self.store:
+        store, students = self.store and not preview, [e.student for e in entrants]
+        if store:
             self.marks.back_up()
         policy = Policy.of(self.course, self.assignment)
-        tasks = {e.student: task_for(e, policy, self.fingerprint) for e in entrants}
-        current = set() if force or not self.store else self._up_to_date(tasks)
-        due = [task for student, task in tasks.items() if student not in current]
+        policy = replace(policy, times={**policy.times, **self._unstored_times})
+        manual, shares = self.marks.manual_marks(students), self.marks.shares_lost(students)
+        add_ticks(self.course, self.assignment, manual)
+
+        def stored(student: str) -> Standing | None:
+            result = self.marks.result(student)
+            return Standing(result, manual[student], policy) if result else None
+
+        tasks = {}
+        for e in entrants:
+            is_marked = e.attempts[1:] and manual[e.student].scores
+            marked = stored(e.student) if is_marked else None
+            tasks[e.student] = task_for(e, policy, self.fingerprint, marked)
+        current = set() if force or not store else self._up_to_date(tasks, shares)
+        due = [t if force else self._with_known(t) for s, t in tasks.items() if s not in current]
         keyed: list[Result] = []
-        with closing(self._stored(self._marked(due, jobs, scheduler), len(due))) as fresh:
+        keep = partial(self._store, who, shares) if store else partial(self._compare, policy)
+        with closing(_in_batches(self._marked(due, jobs, scheduler), len(due), keep)) as fresh:
             for student in tasks:
-                result = self.marks.result(student) if student in current else None
-                result = result or next(fresh)
-                keyed += [result] * bool(result.keys)
-                yield result
+                before = stored(student) if student in current else None
+                before, after = (before, before) if before else next(fresh)
+                keyed += [after.result] * bool(after.result.keys)
+                yield after, change_between(before, after, shares.get(student)) if before else None
         if keyed or Release.of(self.course, self.assignment).term is not None:
             from autograder.records.keys import flag_keys  # it loads NumPy, with the students' kit
 
-            flag_keys(self.marks, keyed, self.store)
+            flag_keys(self.marks, keyed, store)
+
+    def result_of(self, student: str, attempt: Attempt) -> Result:
+        """Of any one attempt, whether it counts or not."""
+        result = self._known(student, [attempt]).get(attempt.number)
+        if result is None:
+            self.marks.keep_uncounted(result := self._grade_alone(student, attempt).result)
+        return replace(without_remarks(result), submitted_at=attempt.time)
 
     def autograded(self, student: str, notebook: str) -> Path:
         return self.course.folder("autograded") / student / self.assignment / f"{notebook}.ipynb"
@@ -159,24 +216,47 @@ class Run:
         task = task_for(Entrant(student, [attempt]), Policy(), self.fingerprint)
         return grade_task(self.grader, task)
 
-    def _up_to_date(self, tasks: dict[str, Task]) -> set[str]:
+    def _known(self, student: str, attempts: Sequence[Attempt]) -> dict[int, Result]:
+        """The results of these attempts that today's checks gave."""
+        digests = {attempt.number: attempt.digest for attempt in attempts}
+        return {
+            number: result
+            for number, result in self.marks.tried(student).items()
+            if result.digest == digests.get(number) and result.settled and not result.held
+            if result.basis and replace(result.basis, attempts="") == self.fingerprint
+        }
+
+    def _with_known(self, task: Task) -> Task:
+        student = task.entrant.student
+        if task.entrant.conflict or not task.remark:
+            return task
+        counted = self.marks.result(student)
+        in_place = (
+            counted.attempt
+            if counted and not counted.held and self._has_notebooks(student)
+            else None
+        )
+        return replace(task, known=self._known(student, task.entrant.attempts), in_place=in_place)
+
+    def _has_notebooks(self, student: str) -> bool:
+        return all(ends_with(self.autograded(student, n), NOTEBOOK_END) for n in self.notebooks)
+
+    def _up_to_date(self, tasks: dict[str, Task], shares: Mapping[str, float]) -> set[str]:
         """Their feedback is written again if a marker or a new deadline has changed it."""
-        current = set()
+        current, penalised = set(), []
         with self.marks.locked():
             recorded = self.marks.in_gradebook(tasks)
             for standing in self.marks.standings(tasks):
                 result, student = standing.result, standing.result.student
                 is_whole = result.held or (
-                    (student in recorded or not result.has_scores)
-                    and all(
-                        ends_with(self.autograded(student, name), NOTEBOOK_END)
-                        for name in self.notebooks
-                    )
+                    (student in recorded or not result.has_scores) and self._has_notebooks(student)
                 )
                 if is_whole and result.settled and result.basis == tasks[student].basis:
                     current.add(student)
+                    penalised += [standing] * (standing.share_lost != shares.get(student))
                     self._write_feedback(standing, only_if_stale=True)
                     self._copy_receipts(result)
+            self.marks.note_penalties(penalised, shares)
         return current
 
     def _marked(
@@ -199,21 +279,12 @@ class Run:
 
         yield from run_on_cluster(scheduler, self.course, self.assignment, tasks)
 
-    def _stored(
-        self, marked: Generator[Marked, None, None], total: int
-    ) -> Generator[Result, None, None]:
-        batch: list[Marked] = []
-        stored_at = time.monotonic()
-        with closing(marked):
-            for count, done in enumerate(marked, start=1):
-                batch.append(done)
-                if count == total or time.monotonic() - stored_at > BATCH_SECONDS:
-                    if self.store:
-                        self._store(batch)
-                    yield from (result for result, _ in batch)
-                    batch, stored_at = [], time.monotonic()
+    def _compare(self, policy: Policy, batch: Sequence[Marked]) -> list[BeforeAndAfter]:
+        return self.marks.compare([marked.result for marked in batch], policy)
 
-    def _store(self, batch: Sequence[Marked]) -> None:
+    def _store(
+        self, who: str, shares: Mapping[str, float], batch: Sequence[Marked]
+    ) -> list[BeforeAndAfter]:
         from autograder.records.cells import record_cells
 
         with self.marks.locked():
@@ -221,14 +292,19 @@ class Run:
             if not self._has_cells:
                 record_cells(self.course, self.grader.assignment)
                 self._has_cells = True
-            for result, notebooks in batch:
+            for result, notebooks, uncounted in batch:
                 self._copy_receipts(result)
                 for name, text in notebooks.items():
                     write_whole(self.autograded(result.student, name), text)
-            self.marks.record([result for result, _ in batch])
-            for standing in self.marks.standings([result.student for result, _ in batch]):
-                self._write_feedback(standing)
+                for other in uncounted:
+                    self.marks.keep_uncounted(other)
+            pairs = self.marks.record([marked.result for marked in batch], who)
+            first = {after.result.student: 0.0 for before, after in pairs if before is None}
+            self.marks.note_penalties([after for _, after in pairs], {**first, **shares})
+            for _, after in pairs:
+                self._write_feedback(after)
             self.marks.back_up()
+        return pairs
 
     def _write_feedback(self, standing: Standing, only_if_stale: bool = False) -> None:
         student = standing.result.student
@@ -245,3 +321,18 @@ class Run:
                     copy, content = self.course.folder(step) / folder / name, receipt.read_bytes()
                     if not copy.exists() or copy.read_bytes() != content:
                         write_whole(copy, content)
+
+
+def _in_batches(
+    marked: Generator[Marked, None, None],
+    total: int,
+    keep: Callable[[Sequence[Marked]], list[BeforeAndAfter]],
+) -> Generator[BeforeAndAfter, None, None]:
+    batch: list[Marked] = []
+    kept_at = time.monotonic()
+    with closing(marked):
+        for count, done in enumerate(marked, start=1):
+            batch.append(done)
+            if count == total or time.monotonic() - kept_at > BATCH_SECONDS:
+                yield from keep(batch)
+                batch, kept_at = [], time.monotonic()

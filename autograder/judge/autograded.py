@@ -24,7 +24,7 @@ def autograded_notebook(
 ) -> dict[str, Any]:
     ran = {id(done.step): done.ran for done in run.executed}
     results = {exercise.cell: exercise for exercise in exercises}
-    answered = {answer.id for answer in written if answer.answered}
+    elsewhere = {answer.id for answer in written if answer.may_be_elsewhere}
     cells: list[dict[str, Any]] = []
     seen = set()
     for _, group in groupby(run.notebook.steps, key=lambda step: step.slot or id(step)):
@@ -32,7 +32,7 @@ def autograded_notebook(
         slot = steps[0].slot if steps[0].slot not in seen else None
         seen.add(slot)
         cell = _cell(slot, steps)
-        if slot and slot.grade_id in answered and slot.settings["solution"] and not steps[0].own:
+        if slot and slot.grade_id in elsewhere:
             cell["source"] = ("# " if slot.role == Role.ANSWER else "") + LOOK_ELSEWHERE
         if slot and slot.role == Role.CHECK:
             cell["outputs"] = _mark(results[slot.grade_id or ""])
@@ -46,6 +46,8 @@ def autograded_notebook(
 def _cell(slot: Slot | None, steps: list[Step]) -> dict[str, Any]:
     text = "\n\n".join(step.text for step in steps)
     cell: dict[str, Any] = {"metadata": copy.deepcopy(slot.cell["metadata"]) if slot else {}}
+    if steps[0].own:  # for the desk, which renders Markdown that formgrader must not
+        cell["metadata"]["autograder"] = {"text": text, "added": steps[0].slot is None}
     if steps[0].kind in ("code", "skipped"):
         return cell | {"cell_type": "code", "source": text, "execution_count": None, "outputs": []}
     if steps[0].own:

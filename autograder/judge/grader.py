@@ -108,15 +108,17 @@ class Grader:
             tests |= {each.exercise: each.ran for each in judgings if isinstance(each, PlainTest)}
             verdicts = verdicts_with_corrections(run, parts, judged)
             marks = [scoring.exercise_result(exercise, run, verdicts) for exercise in exercises]
-            written = scoring.written_answers(notebook)
+            written = scoring.written_answers(run)
             notebooks[name] = autograded_notebook(run, marks, written)
             result.exercises += marks
             result.written += written
             result.notes += scoring.notes(run, marks)
             result.flags += [flag for judging in judgings for flag in judging.flags()]
-            result.flags += scoring.flags(run)
+            result.flags += scoring.flags(run, written)
             note_keys(result, verdicts.values(), notebook.handout.term)
             self.guards = session.guards or self.guards
+        scoring.tell_titles_apart([*result.exercises, *result.written])
+        result.untouched = all(notebook.is_blank for notebook in submission.notebooks)
         if all(exercise.outcome != Outcome.WAITING for exercise in result.exercises):
             result.score = result.earned
         result.isolation = isolation_of(self.guards)

@@ -2,11 +2,11 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from autograder.exercises.assignment import Exercise
 from autograder.exercises.parts import Verdict
-from autograder.intake.align import Aligned
 from autograder.notebook.handout import Role
 from autograder.notebook.statements import answered_by
 from autograder.result import ExerciseResult, Outcome, PartResult, WrittenAnswer
@@ -73,6 +73,7 @@ def exercise_result(
         parts=parts,
         code=shorten("\n\n".join(done.step.text for done in own), LONGEST_QUOTE),
         output=shorten(printed, LONGEST_QUOTE // 3),
+        title=(exercise.answer or exercise.check).title,
     )
 
 
@@ -89,19 +90,21 @@ def _part_result(name: str, points: float, verdict: Verdict) -> PartResult:
     )
 
 
-def written_answers(notebook: Aligned) -> list[WrittenAnswer]:
-    # A cell of the student's own may answer any question, even in a comment, so a person must look.
+def written_answers(run: NotebookRun) -> list[WrittenAnswer]:
+    notebook = run.notebook
+    # A cell of the student's own may answer any question, even in a comment, so a marker sees it.
     added = [step for step in notebook.steps if step.slot is None]
     answers = []
     for slot in notebook.handout.slots:
         if slot.marked_by_hand and slot.grade_id:
             text = notebook.own_text(slot)
             has_cell = slot.role in (Role.ANSWER, Role.WRITTEN)  # a task may be done anywhere
-            answered = bool(text or added) or not has_cell
+            answered = bool(text) or not has_cell
             others = added if has_cell else [step for step in notebook.steps if step.own]
             elsewhere = [step.text for step in others if step.kind != "code" or not text]
             shown = [*others, *(step for step in notebook.steps if step.slot is slot)]
             elsewhere += [url for step in shown for url in step.pictures]
+            outputs = [d.ran.outputs for d in run.executed if d.step.slot is slot]
             answers.append(
                 WrittenAnswer(
                     slot.grade_id,
@@ -111,9 +114,21 @@ def written_answers(notebook: Aligned) -> list[WrittenAnswer]:
                     answered,
                     shorten(text, LONGEST_QUOTE),
                     hashlib.sha256(ascii([text, elsewhere]).encode()).hexdigest()[:20],
+                    slot.title,
+                    hashlib.sha256(ascii(outputs).encode()).hexdigest()[:20],
+                    slot.role == Role.ANSWER,
+                    bool(added) and not answered,
                 )
             )
     return answers
+
+
+def tell_titles_apart(entries: Sequence[ExerciseResult | WrittenAnswer]) -> None:
+    """Several exercises may stand under one heading."""
+    counts = Counter(entry.title for entry in entries)
+    for entry in entries:
+        if entry.title and counts[entry.title] > 1:
+            entry.title = f"{entry.title}: {entry.id}"
 
 
 def notes(run: NotebookRun, exercises: list[ExerciseResult]) -> list[str]:
@@ -128,12 +143,18 @@ def notes(run: NotebookRun, exercises: list[ExerciseResult]) -> list[str]:
     return list(dict.fromkeys(errors + run.session.notes["warnings"]))[:MOST_NOTES]
 
 
-def flags(run: NotebookRun) -> list[str]:
+def flags(run: NotebookRun, written: list[WrittenAnswer]) -> list[str]:
     code = [done.step.text for done in run.executed if done.step.own]
     reached = run.session.notes["reached"] or [
         match[1] for text in code if (match := NAMES_THE_ANSWERS.search(text))
     ]
-    return [
+    found = [
         f"The code refers to `{path}`, which students are not given. It may be worth a look."
         for path in reached[:1]
+    ]
+    has_prose = any(step.slot is None and step.kind == "markdown" for step in run.notebook.steps)
+    return found + [
+        f"`{answer.id}` is blank, but the student added text elsewhere that may answer it."
+        for answer in written
+        if answer.may_be_elsewhere and has_prose
     ]

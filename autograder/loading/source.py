@@ -30,6 +30,7 @@ from .omit import exercises_in, leave_out
 from .problems import Problems
 from .questions import Questions
 from .stubs import instructors_version, students_version
+from .titles import title_in
 
 JUDGED = re.compile(r"^\s*(from|import) autograder(\.| import )checks\b", re.MULTILINE)
 SECRET_IMPORT = re.compile(r"^\s*(from|import) (solutions|autograder\.checks)\b", re.MULTILINE)
@@ -182,14 +183,15 @@ def _judged_names(source: NotebookNode, parts: dict[int, list[Part]]) -> dict[in
 def _slots(
     source: NotebookNode, released: NotebookNode, judged_names: dict[int, set[str]]
 ) -> list[Slot]:
-    slots, section = [], ""
+    slots, section, title = [], "", ""
     for place, (model, cell) in enumerate(zip(source.cells, released.cells, strict=True)):
         role = role_of(cell)
         if role == Role.PROSE and (headings := HEADING.findall(cell.source)):
             section = headings[-1].strip()
+        title = (role == Role.PROSE and title_in(cell.source)) or title
         names = judged_names.get(place) or (bound_by(model.source) if role == Role.ANSWER else ())
         plain_cell = json.loads(json.dumps(cell))
-        slots.append(Slot(role, plain_cell, section, frozenset(names), model.source))
+        slots.append(Slot(role, plain_cell, section, frozenset(names), model.source, title))
     return slots
 
 

@@ -27,6 +27,7 @@ class Slot:
     section: str
     names: frozenset[str]  # what an answer here must define
     model: str  # the instructor's text of this cell
+    title: str = ""
 
     @property
     def text(self) -> str:

@@ -138,6 +138,10 @@ class Attempts:
             {folder.parent.name for folder in self.folder.glob("*/*/") if _is_attempt(folder)}
         )
 
+    def folders(self) -> list[str]:
+        """Quicker than `students`, but a folder may hold no attempt."""
+        return [path.name for path in self.folder.glob("[!.]*")]
+
     def of(self, student: str) -> list[Attempt]:
         folders = filter(_is_attempt, (self.folder / student).glob("*"))
         return sorted(map(self._read, folders), key=lambda attempt: attempt.number)

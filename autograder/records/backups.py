@@ -11,13 +11,14 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from traitlets.config import Config
 
 from autograder.course.files import draft_of
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 
+from . import journal
 from .gradebook import ASSIGNMENTS, COMMENTS, GRADES, SUBMISSIONS, backups_of, rows
 
 log = logging.getLogger("autograder")
@@ -30,6 +31,13 @@ BY_HAND = [
     select(*SUBMISSIONS.c["id", "extension"]).where(SUBMISSIONS.c.extension.is_not(None)),
     select(*ASSIGNMENTS.c["id", "duedate"]),
     select(SUBMISSIONS.c.assignment_id).distinct(),
+]
+BY_THE_GRADER = [journal.Kind.GRADED, journal.Kind.AUTOMATIC, journal.Kind.PENALTY]
+AT_THE_DESK = [
+    select(func.max(journal.ENTRIES.c.id))
+    .where(journal.ENTRIES.c.kind.not_in([kind.value for kind in BY_THE_GRADER]))
+    .group_by(journal.ENTRIES.c.assignment),
+    select(journal.ITEMS),
 ]
 
 
@@ -46,6 +54,7 @@ def unsaved_changes(course: Course) -> str | None:
     found = [sorted(map(repr, rows(course, query))) for query in BY_HAND if course.db_file]
     if not found or not found[-1]:
         return None  # nothing is graded yet, or a database server keeps its own backups
+    found += [[repr(row) for query in AT_THE_DESK for row in journal.rows(course, query)]]
     digest = hashlib.sha256(repr(found).encode()).hexdigest()[:8]
     for newest in backups_of(course)[-1:]:
         with suppress(CourseError):

@@ -4,17 +4,15 @@ import json
 from typing import Any
 
 import nbformat
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from nbgrader import api, dbutil, utils
-from sqlalchemy import delete, inspect
+from nbgrader import api, utils
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from autograder.course.settings import Course
 from autograder.exercises.assignment import Assignment
 from autograder.notebook.handout import Handout, Slot
 
-from .gradebook import COMMENTS, GRADES, transaction
+from .gradebook import COMMENTS, GRADES, make_if_missing, transaction
 from .marks import MarkStore
 
 KINDS = {
@@ -26,12 +24,10 @@ KINDS = {
 
 
 def record_cells(course: Course, assignment: Assignment) -> None:
-    """Makes the gradebook too if there is none, without needing `alembic` on the PATH."""
+    """Makes the gradebook too if there is none."""
     MarkStore(course, assignment.name).refuse_if_lost()
     with transaction(course, write=True) as book, Session(book) as session:
-        if not inspect(book).get_table_names():
-            api.Base.metadata.create_all(book)
-            MigrationContext.configure(book).stamp(ScriptDirectory(dbutil.ALEMBIC_DIR), "head")
+        make_if_missing(book)
         if course.id:
             session.merge(api.Course(id=course.id))
         entry = session.query(api.Assignment).filter_by(name=assignment.name).one_or_none()

@@ -5,7 +5,7 @@ The tables are named here again because importing nbgrader takes longer than an 
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -18,6 +18,7 @@ from autograder.course.settings import Course
 from autograder.errors import CourseError
 
 log = logging.getLogger("autograder")
+MOST_NAMED = 500  # students in one query; for more, the whole class is read
 QUIET_WAIT, PATIENCE = 1, 120  # seconds to wait for a lock, before and after saying so
 
 
@@ -39,6 +40,46 @@ GRADES = _table(
     "grade", "notebook_id cell_id auto_score manual_score extra_credit", needs_manual_grade=Boolean
 )
 COMMENTS = _table("comment", "notebook_id cell_id auto_comment manual_comment")
+
+
+def cells_of(assignment: str) -> sql.Select:
+    return (
+        sql.select(NOTEBOOKS.c.name.label("notebook"), NOTEBOOKS.c.assignment_id, CELLS)
+        .join_from(CELLS, NOTEBOOKS, NOTEBOOKS.c.id == CELLS.c.notebook_id)
+        .join(ASSIGNMENTS, ASSIGNMENTS.c.id == NOTEBOOKS.c.assignment_id)
+        .where(ASSIGNMENTS.c.name == assignment)
+    )
+
+
+def places_in(
+    table: sql.TableClause, assignment: str, students: Collection[str] | None
+) -> sql.Select:
+    """The student, notebook and cell of each grade, or of each comment."""
+    whose = SUBMISSIONS.c.student_id, NOTEBOOKS.c.name.label("notebook")
+    query = (
+        cells_of(assignment)
+        .join(table, table.c.cell_id == CELLS.c.id)
+        .join(HANDED_IN, HANDED_IN.c.id == table.c.notebook_id)
+        .join(SUBMISSIONS, SUBMISSIONS.c.id == HANDED_IN.c.assignment_id)
+        .with_only_columns(*whose, CELLS.c.name.label("cell"))
+    )
+    return query.where(is_among(SUBMISSIONS.c.student_id, students))
+
+
+def is_among(column: Any, students: Collection[str] | None) -> Any:
+    is_few = students is not None and len(students) <= MOST_NAMED
+    return column.in_(students) if is_few else sql.true()
+
+
+def make_if_missing(book: sql.Connection) -> None:
+    """As nbgrader would, but without needing `alembic` on the PATH."""
+    if not sql.inspect(book).get_table_names():
+        from alembic.migration import MigrationContext
+        from alembic.script import ScriptDirectory
+        from nbgrader import api, dbutil
+
+        api.Base.metadata.create_all(book)
+        MigrationContext.configure(book).stamp(ScriptDirectory(dbutil.ALEMBIC_DIR), "head")
 
 
 @contextmanager

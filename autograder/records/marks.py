@@ -6,70 +6,82 @@ nbgrader's gradebook, beside the manual marks, so that formgrader shows the same
 
 import json
 import logging
-import uuid
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, suppress
-from datetime import UTC, datetime
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
 
-from sqlalchemy import Connection, Select, TableClause, bindparam, insert, select, update
+from sqlalchemy import Connection, select, update
 
 from autograder.course.files import one_writer_at_a_time, write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.result import Outcome, OutdatedMark, Result
+from autograder.result import Result
 
-from . import gradebook
+from . import automatic, gradebook, journal, manual
+from .automatic import GRADER
 from .backups import back_up, unsaved_changes, with_gradebook
-from .gradebook import (
-    ASSIGNMENTS,
-    CELLS,
-    COMMENTS,
-    GRADES,
-    HANDED_IN,
-    NOTEBOOKS,
-    STUDENTS,
-    SUBMISSIONS,
-)
+from .gradebook import ASSIGNMENTS, GRADES, HANDED_IN, SUBMISSIONS, places_in
+from .journal import By, Cell, Kind
+from .manual import Mark
+from .outdated import carry_over
 from .policy import Policy
+from .results import read_result, remembered_result
 from .roster import Student, roster, safe_name
-from .totals import Cell, ManualMarks, Standing, outdated_marks
+from .totals import ManualMarks, Standing
 
 log = logging.getLogger("autograder")
-MOST_NAMED = 500  # students in one query; for more, the whole class is read
+BeforeAndAfter = tuple[Standing | None, Standing]
 
 
 class MarkStore:
-    def __init__(self, course: Course, assignment: str) -> None:
+    """With `remember`, as for pages, results are shared between callers and must not be changed."""
+
+    def __init__(self, course: Course, assignment: str, remember: bool = False) -> None:
         self.course, self.assignment = course, assignment
         self.folder = course.folder("results") / assignment
+        self._read = remembered_result if remember else read_result
 
     def locked(self) -> AbstractContextManager[None]:
         return one_writer_at_a_time(self.folder)
 
+    def students(self) -> list[str]:
+        """Those who have a result."""
+        names = [path.name for path in self.folder.iterdir()] if self.folder.is_dir() else []
+        return sorted(name.removesuffix(".json") for name in names if name.endswith(".json"))
+
     def result(self, student: str) -> Result | None:
-        """A damaged one counts as none, and is made again from the student's attempts."""
-        path = self.folder / f"{student}.json"
-        try:
-            return Result.from_json(json.loads(path.read_bytes())) if path.exists() else None
-        except (ValueError, LookupError, TypeError):
-            log.warning("%s is damaged, and counts as not graded yet.", path)
-            return None
+        return self._read(self.folder / f"{student}.json")
 
     def results(self, students: Collection[str] | None = None) -> Iterator[Result]:
         """Of those among the students who have one. By default, of the whole class."""
-        everyone = (path.stem for path in self.folder.glob("*.json"))
-        return filter(None, map(self.result, sorted(everyone if students is None else students)))
+        students = self.students() if students is None else sorted(students)
+        return filter(None, map(self.result, students))
 
-    def standings(self, students: Collection[str] | None = None) -> Iterator[Standing]:
-        manual, policy = self.manual_marks(students), Policy.of(self.course, self.assignment)
+    def tried(self, student: str) -> dict[int, Result]:
+        """The last result of each attempt that has been graded, by its number. They are shared."""
+        paths = [*self._tried_in(student).glob("*.json"), self.folder / f"{student}.json"]
+        return {r.attempt: r for r in map(remembered_result, paths) if r and r.attempt}
+
+    def keep_uncounted(self, result: Result) -> None:
+        path = self._tried_in(result.student) / f"{result.attempt}.json"
+        write_whole(path, json.dumps(replace(result, last_good=None).to_json()))
+
+    def _tried_in(self, student: str) -> Path:
+        return self.folder / "attempts" / student
+
+    def standings(
+        self, students: Collection[str] | None = None, with_ticks: bool = True
+    ) -> Iterator[Standing]:
+        marks, policy = self.manual_marks(students), Policy.of(self.course, self.assignment)
+        if with_ticks:
+            manual.add_ticks(self.course, self.assignment, marks)
         recorded = self.in_gradebook(students)
         for result in self.results(students):
-            if result.has_scores and result.student not in recorded:
+            if result.student not in recorded and result.has_scores:
                 self.refuse_if_lost(thoroughly=True)
                 recorded.update(each.student for each in self.results(students))  # once is enough
-            yield Standing(result, manual[result.student], policy)
+            yield Standing(result, marks[result.student], policy)
 
     def refuse_if_lost(self, thoroughly: bool = False) -> None:
         """Without its manual marks, every total would be lower, and no one would notice."""
@@ -82,7 +94,7 @@ class MarkStore:
 
     def _has_lost_all(self) -> bool:
         scored = GRADES.c.auto_score.is_not(None)
-        here = self._entries(GRADES, None).where(scored).order_by(None)
+        here = places_in(GRADES, self.assignment, None).where(scored)
         if gradebook.rows(self.course, here.limit(1)):
             return False
         has_others = gradebook.rows(self.course, select(GRADES.c.id).where(scored).limit(1))
@@ -109,179 +121,129 @@ class MarkStore:
     def back_up(self) -> None:
         """Unless marks have been lost: the newest backup is then the way back."""
         self.refuse_if_lost()
+        if not unsaved_changes(self.course):
+            return
+        stores = [s for s in self._of_each_assignment() if s.assignment in self.course.assignments]
+        for store in stores:
+            store.refuse_if_lost(thoroughly=True)
+        for store in stores:
+            store.note_outside_changes(None)
         if digest := unsaved_changes(self.course):
-            for store in self._of_each_assignment():
-                if store.assignment in self.course.assignments:
-                    store.refuse_if_lost(thoroughly=True)
             back_up(self.course, digest)
+
+    def note_outside_changes(self, students: Collection[str] | None) -> None:
+        with journal.writing(self.course) as book:
+            manual.note_outside_changes(book, self.assignment, students)
 
     def standing(self, student: str) -> Standing | None:
         return next(self.standings([student]), None)
 
     def manual_marks(self, students: Collection[str] | None = None) -> dict[str, ManualMarks]:
-        marks: dict[str, ManualMarks] = defaultdict(ManualMarks)
-        score, extra, review = GRADES.c["manual_score", "extra_credit", "needs_manual_grade"]
-        query = self._entries(GRADES, students).add_columns(score, extra, review)
-        for row in gradebook.rows(
-            self.course, query.where(score.is_not(None) | extra.is_not(None))
-        ):
-            own, cell = marks[row.student_id], (row.notebook, row.cell)
-            if row.manual_score is not None:
-                own.scores[cell] = row.manual_score
-                if row.needs_manual_grade:
-                    own.unresolved[cell] = row.manual_score
-            if row.extra_credit is not None:
-                own.extra_credit[cell] = row.extra_credit
-        comment = COMMENTS.c.manual_comment
-        query = self._entries(COMMENTS, students).add_columns(comment).where(comment.is_not(None))
-        for row in gradebook.rows(self.course, query):
-            marks[row.student_id].comments[row.notebook, row.cell] = row.manual_comment
-        return marks
+        return manual.read_marks(self.course, self.assignment, students)
 
     def in_gradebook(self, students: Collection[str] | None) -> set[str]:
-        query = self._entries(GRADES, students).where(GRADES.c.auto_score.is_not(None))
-        query = query.with_only_columns(SUBMISSIONS.c.student_id).order_by(None).distinct()
+        scored = select(GRADES.c.id).where(
+            GRADES.c.notebook_id == HANDED_IN.c.id, GRADES.c.auto_score.is_not(None)
+        )
+        query = (
+            select(SUBMISSIONS.c.student_id)
+            .join_from(SUBMISSIONS, ASSIGNMENTS, ASSIGNMENTS.c.id == SUBMISSIONS.c.assignment_id)
+            .join(HANDED_IN, HANDED_IN.c.assignment_id == SUBMISSIONS.c.id)
+            .where(ASSIGNMENTS.c.name == self.assignment, scored.exists())
+            .where(gradebook.is_among(SUBMISSIONS.c.student_id, students))
+        )
         return {student for (student,) in gradebook.rows(self.course, query)}
 
-    def mark_by_hand(self, student: str, cell: Cell, score: float, comment: str = "") -> None:
-        """Enter a marker's score and comment, as formgrader does."""
-        changes: dict[TableClause, dict[str, Any]] = {
-            GRADES: {"manual_score": score, "needs_manual_grade": False}
-        }
-        changes |= {COMMENTS: {"manual_comment": comment}} if comment else {}
-        with self.locked(), gradebook.transaction(self.course, write=True) as book:
-            for table, values in changes.items():
-                entries = book.execute(self._entries(table, [student]).add_columns(table.c.id))
-                found = [row.id for row in entries if (row.notebook, row.cell) == cell]
-                if not found:
-                    raise CourseError(f"{student} has no cell `{cell[1]}` that takes this mark.")
-                book.execute(update(table).where(table.c.id == found[0]), values)
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self.locked():
+            self.refuse_if_lost()
+            with journal.writing(self.course) as book:
+                yield book
 
-    def record(self, results: Sequence[Result]) -> None:
+    def mark_by_hand(
+        self, marks: Mapping[str, Mark], cell: Cell, by: By, comment_cell: Cell | None = None
+    ) -> None:
+        """Enter a marker's scores and comments, by student, as formgrader does."""
+        with self.locked():
+            with self.writing() as book:
+                manual.write_marks(book, self.assignment, marks, cell, by, comment_cell)
+            commented = [student for student, mark in marks.items() if mark.comment is not None]
+            for result in self.results(commented):
+                earlier = result.earlier_comments
+                kept = [c for c in earlier if (c.notebook, c.cell) != (comment_cell or cell)]
+                if kept != earlier:
+                    self._write(replace(result, earlier_comments=kept))
+
+    def compare(self, results: Sequence[Result], policy: Policy) -> list[BeforeAndAfter]:
+        """Each student's standing now, and as it will be once the new result is recorded."""
+        marks, pairs = self.manual_marks([result.student for result in results]), []
+        manual.add_ticks(self.course, self.assignment, marks)
+        for result in results:
+            last, own = self.result(result.student), marks[result.student]
+            after = Standing(result, carry_over(result, last, own), policy)
+            pairs.append((Standing(last, own, policy) if last else None, after))
+        return pairs
+
+    def record(self, results: Sequence[Result], who: str = GRADER) -> list[BeforeAndAfter]:
         """Store automatic marks, once `record_cells` has entered the assignment.
 
         Manual marks are never changed, and a held result leaves the student's marks as they were.
         """
         with self.locked():
-            manual = self.manual_marks([result.student for result in results])
-            for result in results:
-                self._compare_with_last(result, manual[result.student])
+            pairs = self.compare(results, Policy.of(self.course, self.assignment))
             listed = roster(self.course)
-            with gradebook.transaction(self.course, write=True) as book:
-                cells = book.execute(self._cells()).all()
-                for result in results:
+            with journal.writing(self.course) as book:
+                manual.note_outside_changes(book, self.assignment, [r.student for r in results])
+                cells, entries = book.execute(gradebook.cells_of(self.assignment)).all(), []
+                for result, (before, _) in zip(results, pairs, strict=True):
                     name = safe_name(result.identity.get("name", ""))[:128]
-                    student = listed.get(result.student) or Student(result.student, name)
-                    details = {name: value for name, value in vars(student).items() if value}
-                    _put(book, STUDENTS, {"id": result.student}, details)
+                    automatic.put_student(
+                        book, listed.get(result.student) or Student(result.student, name)
+                    )
                     if not result.held:
-                        _put_scores(book, result, cells)
+                        automatic.put_scores(book, result, cells)
+                    entries += automatic.entries_for(result, before.result if before else None, who)
+                journal.add(book, self.assignment, entries)
             # These go last: until a student's file is there, the next run grades them again.
-            for result in results:
+            for result, (before, _) in zip(results, pairs, strict=True):
+                if before and before.result.attempt not in (None, 0, result.attempt):
+                    self.keep_uncounted(before.result)
                 self._write(result)
+                if result.outdated_marks:
+                    log.warning("%s has changed an answer that was marked by hand.", result.student)
+        return pairs
+
+    def shares_lost(self, students: Collection[str] | None) -> dict[str, float]:
+        """Each student's late penalty when it was last noted."""
+        query = journal.latest(self.assignment, [Kind.GRADED, Kind.PENALTY], students)
+        found = sorted(journal.rows(self.course, query), key=lambda row: row.kind == Kind.PENALTY)
+        return {row.student: row.after if row.kind == Kind.PENALTY else 0 for row in found}
+
+    def note_penalties(self, standings: Sequence[Standing], noted: Mapping[str, float]) -> None:
+        """A penalty follows from the policy, so it changes without any mark being written."""
+        entries = []
+        for standing in standings:
+            student, share = standing.result.student, standing.share_lost
+            if not standing.result.held and share != noted.get(student):
+                due = standing.policy.due_for(student)
+                why = f"{standing.days_late} day(s) late"
+                why += f", by the deadline from {due.source}." if due else "."
+                entries.append(
+                    journal.entry(Kind.PENALTY, student, By(GRADER, why), noted.get(student), share)
+                )
+        if entries:
+            with journal.writing(self.course) as book:
+                journal.add(book, self.assignment, entries)
 
     def reflag(self, result: Result) -> None:
         """Store a result whose flags alone have changed."""
         self._write(result)
-        handed = self._entries(GRADES, [result.student]).with_only_columns(HANDED_IN.c.id)
+        handed = places_in(GRADES, self.assignment, [result.student])
         with gradebook.transaction(self.course, write=True) as book:
-            for id in set(book.execute(handed).scalars()) if result.flags else ():
+            ids = set(book.execute(handed.with_only_columns(HANDED_IN.c.id)).scalars())
+            for id in ids if result.flags else ():
                 book.execute(update(HANDED_IN).filter_by(id=id), {"flagged": True})
 
     def _write(self, result: Result) -> None:
         write_whole(self.folder / f"{result.student}.json", json.dumps(result.to_json()))
-
-    def _compare_with_last(self, result: Result, manual: ManualMarks) -> None:
-        last = self.result(result.student)
-        last_good = last.last_good if last and last.held else last
-        if result.held:
-            result.last_good = last_good
-        elif last_good is None:
-            # The last result is lost, and with it the answers that these marks were given for.
-            marks = manual.unresolved.items()
-            result.outdated_marks = [OutdatedMark(*cell, score, "") for cell, score in marks]
-        else:
-            result.outdated_marks = outdated_marks(result, last_good, manual)
-            if result.outdated_marks:
-                log.warning("%s has changed an answer that was marked by hand.", result.student)
-
-    def _cells(self) -> Select:
-        return (
-            select(NOTEBOOKS.c.name.label("notebook"), NOTEBOOKS.c.assignment_id, CELLS)
-            .join_from(CELLS, NOTEBOOKS, NOTEBOOKS.c.id == CELLS.c.notebook_id)
-            .join(ASSIGNMENTS, ASSIGNMENTS.c.id == NOTEBOOKS.c.assignment_id)
-            .where(ASSIGNMENTS.c.name == self.assignment)
-        )
-
-    def _entries(self, table: TableClause, students: Collection[str] | None) -> Select:
-        """The student, notebook and cell of each grade, or of each comment."""
-        whose = SUBMISSIONS.c.student_id, NOTEBOOKS.c.name.label("notebook")
-        query = (
-            self._cells()
-            .join(table, table.c.cell_id == CELLS.c.id)
-            .join(HANDED_IN, HANDED_IN.c.id == table.c.notebook_id)
-            .join(SUBMISSIONS, SUBMISSIONS.c.id == HANDED_IN.c.assignment_id)
-            .with_only_columns(*whose, CELLS.c.name.label("cell"))
-            .order_by(NOTEBOOKS.c.name, CELLS.c.name)
-        )
-        is_few = students is not None and len(students) <= MOST_NAMED
-        return query.where(SUBMISSIONS.c.student_id.in_(students or ())) if is_few else query
-
-
-def _put_scores(book: Connection, result: Result, cells: Sequence[Any]) -> None:
-    if not cells:
-        raise CourseError(f"The gradebook has no cells of {result.assignment} to put marks in.")
-    when = result.submitted_at and datetime.fromisoformat(result.submitted_at)
-    submission = _put(
-        book,
-        SUBMISSIONS,
-        {"assignment_id": cells[0].assignment_id, "student_id": result.student},
-        {"timestamp": when.astimezone(UTC).replace(tzinfo=None) if when else None},
-    )
-    blank = {(w.notebook, w.id): 0.0 for w in result.written if not w.answered}
-    scores = {
-        (e.notebook, e.cell): e.score for e in result.exercises if e.outcome != Outcome.WAITING
-    } | blank
-    outdated = {(mark.notebook, mark.cell) for mark in result.outdated_marks}
-    for notebook in {cell.notebook_id for cell in cells}:
-        key = {"assignment_id": submission, "notebook_id": notebook}
-        handed = _put(book, HANDED_IN, key, {"flagged": True} if result.flags else {})
-        grades, comments, review = {}, {}, []
-        for cell in (cell for cell in cells if cell.notebook_id == notebook):
-            name = cell.notebook, cell.name
-            if cell.type != "SolutionCell":
-                waits = name not in scores
-                grades[cell.id] = {"auto_score": scores.get(name), "needs_manual_grade": waits}
-                review += [cell.id] * (name in outdated)
-            if cell.type != "GradeCell":
-                comments[cell.id] = {"auto_comment": "No response." if name in blank else None}
-        _put_all(book, GRADES, handed, grades)
-        _put_all(book, COMMENTS, handed, comments)
-        marked = (GRADES.c.notebook_id == handed) & GRADES.c.manual_score.is_not(None)
-        is_outdated = GRADES.c.cell_id.in_(review)
-        book.execute(update(GRADES).where(marked).values(needs_manual_grade=is_outdated))
-
-
-def _put(book: Connection, table: TableClause, key: dict[str, str], values: dict[str, Any]) -> str:
-    found = book.execute(select(table.c.id).filter_by(**key)).scalar()
-    if found is None:
-        unflagged = {"flagged": False} if table is HANDED_IN else {}
-        book.execute(insert(table), {"id": (found := uuid.uuid4().hex)} | unflagged | key | values)
-    elif values:
-        book.execute(update(table).filter_by(id=found), values)
-    return found
-
-
-def _put_all(book: Connection, table: TableClause, handed: str, values: dict[str, Any]) -> None:
-    """One grade or comment for each cell of a notebook that was handed in."""
-    query = select(table.c.cell_id, table.c.id).filter_by(notebook_id=handed)
-    existing = {row.cell_id: row.id for row in book.execute(query)}
-    new = [
-        {"id": uuid.uuid4().hex, "notebook_id": handed, "cell_id": cell, **columns}
-        for cell, columns in values.items()
-        if cell not in existing
-    ]
-    if new:
-        book.execute(insert(table), new)
-    if old := [{"row": existing[cell], **values[cell]} for cell in values.keys() & existing.keys()]:
-        book.execute(update(table).where(table.c.id == bindparam("row")), old)

@@ -1,13 +1,22 @@
 """A student's standing: the machine's marks and the marker's, put together."""
 
-import hashlib
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
-from autograder.result import Outcome, OutdatedMark, Result, WrittenAnswer
+from autograder.result import ExerciseResult, Outcome, OutdatedMark, Result, WrittenAnswer
 
+from .journal import Cell
 from .policy import Policy
 
-Cell = tuple[str, str]  # the notebook's name, and the cell's id
+
+class Tick(NamedTuple):
+    """A rubric item, and whether an answer has it."""
+
+    id: int
+    words: str
+    points: float
+    got: bool
 
 
 @dataclass
@@ -18,6 +27,7 @@ class ManualMarks:
     extra_credit: dict[Cell, float] = field(default_factory=dict)
     comments: dict[Cell, str] = field(default_factory=dict)
     unresolved: dict[Cell, float] = field(default_factory=dict)  # scores up for review
+    ticks: dict[Cell, list[Tick]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -26,30 +36,58 @@ class Standing:
     marks: ManualMarks = field(default_factory=ManualMarks)
     policy: Policy = Policy()
 
-    @property
-    def outdated(self) -> list[OutdatedMark]:
-        """These do not count until the marker changes them, or resolves them in formgrader."""
-        marks, unresolved = self.result.outdated_marks, self.marks.unresolved
-        return [mark for mark in marks if unresolved.get((mark.notebook, mark.cell)) == mark.score]
+    @cached_property
+    def outdated(self) -> dict[Cell, OutdatedMark]:
+        """These do not count until the marker changes them or confirms them."""
+        return self._unresolved(self.result.outdated_marks)
 
-    def is_outdated(self, cell: Cell) -> bool:
-        return any((mark.notebook, mark.cell) == cell for mark in self.outdated)
+    @property
+    def overtaken(self) -> dict[Cell, OutdatedMark]:
+        """These still count, but the check has given another mark since."""
+        return self._unresolved(self.result.overtaken_marks)
+
+    def _unresolved(self, marks: list[OutdatedMark]) -> dict[Cell, OutdatedMark]:
+        by_cell = {(mark.notebook, mark.cell): mark for mark in marks}
+        return {c: m for c, m in by_cell.items() if self.marks.unresolved.get(c) == m.score}
+
+    def is_earlier_comment(self, cell: Cell) -> bool:
+        text = self.marks.comments.get(cell)
+        return any(
+            (c.notebook, c.cell, c.text) == (*cell, text) for c in self.result.earlier_comments
+        )
 
     @property
     def flags(self) -> list[str]:
-        return self.result.flags + [
+        flags = self.result.flags + [
             f"The manual mark for `{mark.cell}` was given to an earlier answer. "
-            "It counts again once it is resolved in formgrader."
-            for mark in self.outdated
+            "It counts again once a marker confirms it."
+            for mark in self.outdated.values()
         ]
+        for exercise in self.result.exercises if self.result.overtaken_marks else []:
+            if mark := self.overtaken.get((exercise.notebook, exercise.cell)):
+                flags.append(
+                    f"A marker gave {mark.score:g} for `{exercise.id}`, and its check has since "
+                    f"given {exercise.score:g}. The marker's counts: confirm it or take it back."
+                )
+        return flags
 
     def score_of(self, cell: Cell, automatic: float | None) -> float | None:
-        if self.is_outdated(cell):
+        if cell in self.outdated:
             return automatic
         score = self.marks.scores.get(cell, automatic)
         return None if score is None else score + self.marks.extra_credit.get(cell, 0)
 
-    @property
+    def outcome_of(self, exercise: ExerciseResult) -> Outcome:
+        """The check's, unless a marker has changed the mark."""
+        automatic = None if exercise.outcome == Outcome.WAITING else exercise.score
+        score = self.score_of((exercise.notebook, exercise.cell), automatic)
+        if score is None or score == automatic:
+            return exercise.outcome
+        if score >= exercise.max_score:
+            return Outcome.RIGHT
+        return Outcome.PARTIAL if score > 0 else Outcome.WRONG
+
+    @cached_property
     def exercises(self) -> list[float]:
         return [self.score_of((e.notebook, e.cell), e.score) or 0 for e in self.result.exercises]
 
@@ -57,7 +95,7 @@ class Standing:
     def written_answers(self) -> list[WrittenAnswer]:
         return self.result.written if self.policy.written_answers else []
 
-    @property
+    @cached_property
     def written(self) -> list[float | None]:
         """None for an answer that is waiting for the marker."""
         answers = self.written_answers
@@ -67,7 +105,7 @@ class Standing:
     def unmarked(self) -> int:
         return self.written.count(None)
 
-    @property
+    @cached_property
     def waiting(self) -> list[str]:
         """The exercises whose tests are broken, and that no marker has marked instead."""
         waits = (e for e in self.result.exercises if e.outcome == Outcome.WAITING)
@@ -77,15 +115,23 @@ class Standing:
     def before_penalty(self) -> float:
         return round(sum(self.exercises) + sum(score or 0 for score in self.written), 4)
 
-    @property
+    @cached_property
     def days_late(self) -> int:
         result = self.result
         return self.policy.days_late(result.student, result.submitted_at, result.marked_late)
 
+    @cached_property
+    def slip_days_used(self) -> int:
+        return self.days_late - self.policy.days_charged(self.result.student, self.days_late)
+
+    @property
+    def share_lost(self) -> float:
+        return round(self.policy.share_lost(self.days_late - self.slip_days_used), 6)
+
     @property
     def penalty(self) -> float:
         """Worked out when it is asked for, so that it covers marks given by hand later."""
-        return round(self.before_penalty * self.policy.share_lost(self.days_late), 4)
+        return round(self.before_penalty * self.share_lost, 4)
 
     @property
     def so_far(self) -> float:
@@ -99,27 +145,3 @@ class Standing:
     @property
     def maximum(self) -> float:
         return self.result.max_score + sum(answer.max_score for answer in self.written_answers)
-
-
-def outdated_marks(result: Result, last: Result, marks: ManualMarks) -> list[OutdatedMark]:
-    """The manual marks whose answers have changed since `last`, the result that was marked."""
-    still = {(mark.notebook, mark.cell): mark for mark in Standing(last, marks).outdated}
-    before, now = _answers(last), _answers(result)
-    found = []
-    for cell, score in marks.scores.items():
-        if cell in still:
-            mark = still[cell]
-        elif last.digest != result.digest and cell in before:
-            mark = OutdatedMark(*cell, score, before[cell])
-        else:
-            continue  # a regrade keeps every mark
-        if now.get(cell, mark.answer) != mark.answer:
-            found.append(mark)
-    return found
-
-
-def _answers(result: Result) -> dict[Cell, str]:
-    return {(written.notebook, written.id): written.digest for written in result.written} | {
-        (e.notebook, e.cell): hashlib.sha256(repr((e.code, e.score)).encode()).hexdigest()[:20]
-        for e in result.exercises
-    }

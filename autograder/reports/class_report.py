@@ -2,6 +2,7 @@
 
 import os
 import statistics
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
@@ -38,7 +39,7 @@ class Group:
 
 @dataclass
 class Question:
-    id: str
+    title: str
     section: str
     max_score: float
     scores: list[float] = field(default_factory=list)
@@ -89,8 +90,11 @@ class Report:
         self.everyone.append(person(f"{round(total, 2):g}"))
         for exercise, score in zip(result.exercises, standing.exercises, strict=True):
             key = exercise.notebook, exercise.id
-            blank = Question(exercise.id, exercise.section, exercise.max_score)
-            question = self.questions.setdefault(key, blank)
+            if (question := self.questions.get(key)) is None:
+                question = Question(
+                    exercise.title or exercise.id, exercise.section, exercise.max_score
+                )
+                self.questions[key] = question
             question.scores.append(score)
             question.others.append(round(total - score, 4))
             question.unanswered += exercise.outcome == Outcome.UNANSWERED
@@ -114,25 +118,30 @@ class Report:
         return statistics.median(self.scores)
 
 
-def class_report(course: Course, assignment: str) -> Report:
-    report, first = Report(assignment), course.notebooks(assignment)[0].stem
-    for standing in MarkStore(course, assignment).standings():
-        (page,) = feedback_paths(course, assignment, standing.result.student, [first])
-        report.add(
-            standing, quote(Path(os.path.relpath(page, course.folder("reports"))).as_posix())
-        )
+def report_page(
+    assignment: str, standings: Iterable[Standing], link_to: Callable[[str], str], back: str = ""
+) -> str:
+    report = Report(assignment)
+    for standing in standings:
+        report.add(standing, link_to(standing.result.student))
     if not report.scores and not report.held:
         raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
-    return report
-
-
-def write_report(course: Course, assignment: str) -> Path:
-    report = class_report(course, assignment)
-    MarkStore(course, assignment).back_up()
     known, unknown = (
         sorted(groups.values(), key=lambda group: -len(group.students))
         for groups in (report.known, report.unknown)
     )
-    page = pages().get_template("report.html").render(report=report, known=known, unknown=unknown)
+    page = pages().get_template("report.html")
+    return page.render(report=report, known=known, unknown=unknown, back=back)
+
+
+def write_report(course: Course, assignment: str) -> Path:
+    store, first = MarkStore(course, assignment), course.notebooks(assignment)[0].stem
+
+    def link_to(student: str) -> str:
+        (page,) = feedback_paths(course, assignment, student, [first])
+        return quote(Path(os.path.relpath(page, course.folder("reports"))).as_posix())
+
+    page = report_page(assignment, store.standings(), link_to)
+    store.back_up()
     write_whole(path := course.folder("reports") / f"{assignment}.html", page)
     return path

@@ -10,12 +10,17 @@ from autograder.course.settings import Course
 from autograder.records.totals import Standing
 
 
-def feedback_page(standing: Standing, back: str | None = None) -> str:
+def feedback_page(standing: Standing, back: str | None = None, uncounted: str = "") -> str:
+    """`uncounted` says why this attempt does not count, if it does not."""
     from .pages import pages
 
     page = pages().get_template("feedback.html")
     return page.render(
-        standing=standing, result=standing.result, edition=_edition(standing), back=back
+        standing=standing,
+        result=standing.result,
+        edition=_edition(standing),
+        back=back,
+        uncounted=uncounted,
     )
 
 
@@ -36,7 +41,7 @@ def write_feedback(paths: list[Path], standing: Standing, only_if_stale: bool = 
 
 def _edition(standing: Standing) -> str:
     """A digest of all that the page shows. It stands in the page's first lines."""
-    totals = (standing.total, standing.maximum, standing.days_late)
+    totals = (standing.total, standing.maximum, standing.days_late, standing.slip_days_used)
     basis = (standing.result.basis, standing.result.settled, standing.marks, totals, _design())
     return hashlib.sha256(repr(basis).encode()).hexdigest()[:20]
 

@@ -6,8 +6,11 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from .rich_text import rich_text
+
 LOADER = PackageLoader("autograder.reports")
 FILTERS = {
+    "rich": rich_text,
     "points": lambda value: f"{round(value, 2):g}",
     "in_points": lambda value: "1 point" if value == 1 else f"{round(value, 2):g} points",
     "with_code": lambda text: Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text)))),

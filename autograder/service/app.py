@@ -1,14 +1,12 @@
 """The Flask app: its safeguards, and the routes that the LMS itself calls."""
 
 import json
-from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 from flask import (
     Blueprint,
     Flask,
-    Response,
     g,
     redirect,
     render_template,
@@ -16,95 +14,52 @@ from flask import (
     session,
     url_for,
 )
-from flask_wtf.csrf import CSRFError, CSRFProtect
-from jinja2 import ChoiceLoader, PackageLoader
 from pylti1p3.deep_link import DeepLink
 from pylti1p3.deep_link_resource import DeepLinkResource
 from pylti1p3.exception import LtiException, OIDCException
 from pylti1p3.lineitem import LineItem
 from pylti1p3.registration import Registration
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from autograder.errors import CourseError
 from autograder.limits import MEGABYTE
 from autograder.records.policy import Policy
 from autograder.records.roster import safe_name
-from autograder.reports.pages import FILTERS, LOADER
 
 from . import pages as classroom
+from .desk.routes import desk
 from .downloads import usable_email
 from .lti.protocol import AGS, CLAIM, DEEP_LINKING, role_of
 from .store import Refused
+from .web import app_with_pages, guard
 
 if TYPE_CHECKING:
     from .server import Service
 
 lti = Blueprint("lti", __name__)
-POLICY = (
-    "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; "
-    "base-uri 'none'"
-)
 MOST_LINKS = 15  # open at once in one browser; the session is a cookie
 AGAIN = "Open the assignment from your LMS again."
-
-
-def app_with_pages() -> Flask:
-    app = Flask(__name__)
-    loader = ChoiceLoader([PackageLoader("autograder.service"), LOADER])
-    app.jinja_options = {"loader": loader, "trim_blocks": True}
-    app.jinja_env.filters |= FILTERS
-    return app
 
 
 def make_app(service: "Service") -> Flask:
     settings = service.settings
     app = app_with_pages()
     app.config.update(
-        SECRET_KEY=service.keys.cookie_secret,
         MAX_CONTENT_LENGTH=int(settings.upload_mb * MEGABYTE) + 4096,
-        PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
         SESSION_COOKIE_NAME="autograder",
         SESSION_COOKIE_SECURE=settings.secure,
         SESSION_COOKIE_PARTITIONED=settings.secure,
         SESSION_COOKIE_SAMESITE="None" if settings.secure else "Lax",
-        WTF_CSRF_TIME_LIMIT=None,  # a student may work for hours with the page open
-        WTF_CSRF_SSL_STRICT=False,  # behind a proxy, our own host name is not known reliably
     )
-    csrf = CSRFProtect(app)
+
+    @app.before_request
+    def lend_service() -> None:
+        g.service, g.open_room = service, classroom.open_room
+
+    csrf = guard(app, service.keys.cookie_secret, settings.too_large, AGAIN, classroom.is_staff)
     for from_the_lms in (login, launch):
         csrf.exempt(from_the_lms)
     app.register_blueprint(lti)
     app.register_blueprint(classroom.pages)
-
-    @app.before_request
-    def lend_service() -> None:
-        g.service = service
-
-    @app.after_request
-    def safeguard(response: Response) -> Response:
-        response.headers.setdefault("Content-Security-Policy", POLICY)
-        response.headers.update({"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"})
-        response.headers["Referrer-Policy"] = "same-origin"
-        return response
-
-    @app.errorhandler(Refused)
-    @app.errorhandler(CourseError)
-    @app.errorhandler(HTTPException)
-    def explain(error: Any) -> tuple[str, int]:
-        if isinstance(error, RequestEntityTooLarge):
-            message = (
-                f"That file is over the limit of {settings.upload_mb:g} MB. Clear its outputs."
-            )
-        elif isinstance(error, CSRFError):
-            message = f"That form has expired, and nothing was handed in. {AGAIN}"
-        elif isinstance(error, CourseError):
-            app.logger.error("%s", error)  # it may quote a hidden cell
-            error = Refused(message := "The course has a fault. Please tell your instructor.", 503)
-        else:
-            message = getattr(error, "description", str(error))
-        status = error.status if isinstance(error, Refused) else error.code
-        return render_template("notice.html", message=message), status
-
+    app.register_blueprint(desk, url_prefix=classroom.pages.url_prefix)
     return app
 
 
@@ -151,6 +106,7 @@ def launch() -> Any:
         session.clear()  # someone else may have used this browser
         session.update(who=who, probe=True)
     session["email"] = usable_email(claims.get("email"))
+    session["name"] = safe_name(str(claims.get("name") or ""))[:100] or f"LMS user {who[2]:.60}"
     if claims[f"{CLAIM}message_type"] == "LtiDeepLinkingRequest":
         return _offer_assignments(claims, role)
     if claims[f"{CLAIM}message_type"] != "LtiResourceLinkRequest":
@@ -169,8 +125,11 @@ def _enter(claims: dict[str, Any], role: str) -> Any:
     named = (
         claims.get(f"{CLAIM}custom", {}).get("assignment") or target.get("assignment", [None])[0]
     )
-    if named in g.service.course().assignments and (role == "instructor" or not link["assignment"]):
-        state.rows("UPDATE link SET assignment = ? WHERE id = ?", named, link["id"])
+    # A choice on the class page holds until the LMS names another assignment than it did before.
+    is_new = (role == "instructor" and named != link["named"]) or not link["assignment"]
+    if is_new and named in g.service.course().assignments:
+        state.tie(link["id"], named)
+        state.rows("UPDATE link SET named = ? WHERE id = ?", named, link["id"])
     student = None
     if role == "student":
         student = state.take_seat(
@@ -193,7 +152,7 @@ def _offer_assignments(claims: dict[str, Any], role: str) -> str:
     reply = DeepLink(service.tool.registration(platform), claims[f"{CLAIM}deployment_id"], settings)
     offers = []
     for name in service.course().assignments:
-        with service.queue.run(name) as run:
+        with service.office.runs.of(name) as run:
             assignment = run.grader.assignment
         written = sum(s.points for h in assignment.handouts for s in h.slots if s.marked_by_hand)
         maximum = assignment.max_score + written * Policy.of(service.course(), name).written_answers

@@ -12,7 +12,7 @@ from autograder.records.roster import roster
 from autograder.result import Fingerprint
 from autograder.student.draws import LONGEST_KEY, plain_key
 
-from .queue import UploadQueue
+from .runs import WarmRuns
 
 _fits: dict[str, tuple[Fingerprint, bool]] = {}
 
@@ -29,28 +29,28 @@ def key_for(course: Course, student: str, email: str | None) -> str:
     return student
 
 
-def as_zip(queue: UploadQueue, assignment: str, key: str | None) -> bytes:
-    with queue.run(assignment) as run:
+def as_zip(runs: WarmRuns, assignment: str, key: str | None) -> bytes:
+    with runs.of(assignment) as run:
         return release_zip(run.grader.assignment, key)
 
 
-def as_notebook(queue: UploadQueue, assignment: str, key: str | None) -> bytes | None:
+def as_notebook(runs: WarmRuns, assignment: str, key: str | None) -> bytes | None:
     """None if the assignment comes only as a zip."""
-    with queue.run(assignment) as run:
+    with runs.of(assignment) as run:
         try:
             return one_file(run.grader.assignment, key)
         except NeedsTheZip:
             return None
 
 
-def is_one_file(queue: UploadQueue, course: Course, assignment: str) -> bool:
+def is_one_file(runs: WarmRuns, course: Course, assignment: str) -> bool:
     """Worked out once for each version of the assignment, since every student's page asks."""
     try:
         now = fingerprint_of(course, assignment)
         if assignment not in _fits or _fits[assignment][0] != now:
             # If the course is broken, the page must still open, and take uploads.
             _fits[assignment] = now, True
-            _fits[assignment] = now, as_notebook(queue, assignment, None) is not None
+            _fits[assignment] = now, as_notebook(runs, assignment, None) is not None
     except CourseError:
         return True  # the download then says what is wrong
     return _fits[assignment][1]

@@ -1,5 +1,6 @@
 """The pages that students and instructors see after a launch."""
 
+import hashlib
 import io
 import json
 import re
@@ -18,21 +19,22 @@ from flask import (
     url_for,
 )
 
-from autograder.intake.times import parse_zone
+from autograder.grading.counting import without_remarks
+from autograder.records import appeals
+from autograder.records.journal import By
 from autograder.records.marks import MarkStore
 from autograder.records.policy import Policy
-from autograder.records.totals import Standing
-from autograder.reports.feedback import feedback_page
 from autograder.result import Result
 
 from . import downloads
+from .attempts import attempt_feedback, markable, markables, why_it_counts
+from .desk.class_page import class_page
+from .desk.room import Marker, Room
+from .forms import Invalid, typed
 from .store import HELD_FOR_NOW, Refused, Row
+from .web import FEEDBACK_POLICY
 
 pages = Blueprint("classroom", __name__, url_prefix="/links/<int(max=1000000000):link>")
-FEEDBACK_POLICY = (
-    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; "
-    "form-action 'none'"
-)
 UPLOAD = "/uploads/<int(max=1000000000):id>"
 IN_THIS_CLASS = "student IN (SELECT student FROM seat WHERE link = ?) AND assignment = ?"
 
@@ -60,28 +62,56 @@ def admit() -> None:
 SETTING_UP = ("classroom.overview", "classroom.choose")
 
 
-@pages.app_template_filter()
-def moment(time: datetime | float) -> datetime:
-    time = time if isinstance(time, datetime) else datetime.fromtimestamp(time, UTC)
-    return time.astimezone(parse_zone(g.policy.timezone or "UTC"))
+def is_staff() -> bool:
+    seats = dict(session.get("seats", []))
+    return seats.get((request.view_args or {}).get("link"), "no seat") is None
+
+
+def open_room() -> Room:
+    """An instructor's view of the LMS course that this link stands in, and of no other."""
+    if "link" not in g:
+        admit()
+    _instructors_only()
+    place = [g.link[column] for column in ("issuer", "client_id", "deployment", "context")]
+    students = g.service.state.rows(
+        """SELECT DISTINCT student.id, name FROM student JOIN seat ON seat.student = student.id
+        JOIN link ON link.id = seat.link
+        WHERE (issuer, client_id, deployment, context) = (?, ?, ?, ?)""",
+        *place,
+    )
+    seats = g.service.state.rows("SELECT * FROM seat WHERE link = ?", g.link["id"])
+    return Room(
+        g.service.office,
+        g.course,
+        g.assignment,
+        marker=Marker(repr(session["who"]), session.get("name", "an instructor")),
+        address={"link": g.link["id"]},
+        group=hashlib.sha256(repr(place).encode()).hexdigest()[:8],
+        enrolled=dict(students),
+        seats={seat["student"]: seat for seat in seats},
+        held_uploads=_held_uploads,
+    )
 
 
 @pages.get("/")
 def overview() -> str:
     if g.assignment is None:
         return render_template("choose.html", assignments=g.course.assignments)
-    return _student_page() if g.student else _class_page()
+    if g.student:
+        return _student_page()
+    g.room = open_room()
+    return class_page()
 
 
 @pages.get("/handout")
 def handout() -> Response:
-    content = downloads.as_zip(g.service.queue, g.assignment, _key())
+    content = downloads.as_zip(g.service.office.runs, g.assignment, _key())
     return send_file(io.BytesIO(content), "application/zip", True, f"{g.assignment}.zip")
 
 
 @pages.get("/notebook")
 def notebook() -> Any:
-    content = downloads.as_notebook(g.service.queue, g.assignment, _key())
+    content = downloads.as_notebook(g.service.office.runs, g.assignment, _key())
     if content is None:
         return redirect(url_for(".handout"), 303)
     # With a type of text or JSON, some browsers add `.txt` or `.json` to the name.
@@ -100,7 +130,7 @@ def upload() -> Any:
     if not file or not file.filename:
         raise Refused("No file was chosen. Go back, and choose your notebook.", 400)
     name = re.sub(r"[^\w .()-]", "_", file.filename)[-60:].lstrip(". ") or "notebook"
-    limits = g.policy.max_attempts, g.service.settings.uploads_per_minute
+    limits = _attempts_allowed(), g.service.settings.uploads_per_minute
     id = g.service.state.add_upload(g.student, g.assignment, name, file.read(), *limits)
     g.service.queue.enqueue(id)
     return redirect(url_for(".feedback", id=id), 303)
@@ -111,17 +141,40 @@ def feedback(id: int) -> Any:
     upload = _own_upload(id)
     if upload["status"] == "waiting":
         return render_template("waiting.html", upload=upload, ahead=_ahead(id)), 202
-    standing = Standing(Result.from_json(json.loads(upload["result"])), policy=g.policy)
-    counted = _standing(upload["student"])
-    if counted and counted.result.submitted_at == standing.result.submitted_at:
-        standing = counted  # with any regrade, and the marker's marks and comments
-    page = feedback_page(standing, back=url_for(".overview"))
-    return page, {"Content-Security-Policy": FEEDBACK_POLICY}
+    store = MarkStore(g.course, g.assignment, remember=True)
+    result = Result.from_json(json.loads(upload["result"]))
+    if not result.held and (regraded := store.tried(upload["student"]).get(result.attempt or 0)):
+        result = without_remarks(regraded)
+    page = attempt_feedback(
+        g.course, result, store.standing(upload["student"]), url_for(".overview")
+    )
+    return page, FEEDBACK_POLICY
+
+
+@pages.post("/requests")
+def ask_for_regrade() -> Any:
+    if not g.student:
+        raise Refused("Only a student can ask for a regrade.")
+    try:
+        standing = MarkStore(g.course, g.assignment, remember=True).standing(g.student)
+        cell = markable(standing, request.form.get("exercise"), "exercise").cell
+        why = typed("why", "Say what you think was marked wrongly.")
+        with g.service.office.runs.turns[g.student]:
+            earlier = appeals.appeals(g.course, g.assignment, [g.student])
+            if any(appeal.cell == cell and not appeal.reply for appeal in earlier):
+                raise Invalid("exercise", "You have asked about this one. Wait for the reply.")
+            appeals.ask(g.course, g.assignment, g.student, cell, By(g.student, why))
+    except Invalid as invalid:
+        g.invalid = invalid
+        return _student_page(), 400
+    return redirect(url_for(".overview", _anchor="requests"), 303)
 
 
 @pages.get(f"{UPLOAD}/status")
 def status(id: int) -> dict[str, Any]:
-    return {"waiting": _own_upload(id)["status"] == "waiting", "ahead": _ahead(id)}
+    waiting, ahead = _own_upload(id)["status"] == "waiting", _ahead(id)
+    text = f"Waiting for its turn: {ahead} ahead of it." if ahead else "It is being graded now."
+    return {"waiting": waiting, "ahead": ahead, "text": text}
 
 
 @pages.post("/assignment")
@@ -129,7 +182,8 @@ def choose() -> Any:
     _instructors_only()
     if (name := request.form.get("assignment")) not in g.course.assignments:
         raise Refused("There is no such assignment.", 400)
-    g.service.state.rows("UPDATE link SET assignment = ? WHERE id = ?", name, g.link["id"])
+    g.service.state.tie(g.link["id"], name)
+    g.service.courier.note(name)
     return redirect(url_for(".overview"), 303)
 
 
@@ -169,52 +223,40 @@ def _ahead(id: int) -> int:
     )[0]
 
 
-def _standing(student: str) -> Standing | None:
-    return MarkStore(g.course, g.assignment).standing(student)
+def _attempts_allowed() -> int | None:
+    most = g.policy.max_attempts
+    return most and most + len(g.policy.given_back.get(g.student, ()))
 
 
 def _student_page() -> str:
+    store = MarkStore(g.course, g.assignment, remember=True)
     uploads = [dict(upload) for upload in g.service.state.uploads(g.student, g.assignment)]
-    standing = _standing(g.student)
-    if standing and not standing.result.held:
-        for upload in uploads:
-            time = datetime.fromtimestamp(upload["time"], UTC).isoformat()
-            if time == standing.result.submitted_at:
-                upload["score"] = standing.result.score  # with any regrade
-    used = sum(upload["status"] != "held" for upload in uploads)
-    most = g.policy.max_attempts
+    standing, tried = store.standing(g.student), store.tried(g.student)
+    for upload in uploads:
+        if (result := tried.get(upload["attempt"])) and not result.held:
+            upload["score"] = result.score  # with any regrade
+    used, most = sum(upload["status"] != "held" for upload in uploads), _attempts_allowed()
+    seat = "SELECT * FROM seat WHERE link = ? AND student = ?"
     return render_template(
         "student.html",
-        is_one_file=downloads.is_one_file(g.service.queue, g.course, g.assignment),
+        is_one_file=downloads.is_one_file(g.service.office.runs, g.course, g.assignment),
         uploads=uploads,
         left=None if most is None else max(most - used, 0),
         standing=standing,
+        markables=markables(standing),
+        why=standing and why_it_counts(g.course, standing),
+        seat=g.service.state.row(seat, g.link["id"], g.student),
+        appeals=appeals.appeals(g.course, g.assignment, [g.student]),
         deadline=g.policy.deadline_for(g.student),
         now=datetime.now(UTC),
     )
 
 
-def _class_page() -> str:
-    state = g.service.state
-    seats = state.rows(
-        """SELECT seat.*, student.name FROM seat JOIN student ON student.id = seat.student
-        WHERE link = ? ORDER BY student.name COLLATE NOCASE""",
-        g.link["id"],
-    )
-    latest = state.rows(
-        f"""SELECT max(id) AS id, student FROM upload
-        WHERE {IN_THIS_CLASS} GROUP BY student""",
-        *(g.link["id"], g.assignment),
-    )
-    ours = {seat["student"] for seat in seats}
-    found = {s.result.student: s for s in MarkStore(g.course, g.assignment).standings(ours)}
-    uploads = {upload["student"]: upload for upload in latest}
-    held = state.rows(
-        f"""SELECT upload.id, reason, student, student.name FROM upload
-        JOIN student ON student.id = upload.student WHERE {IN_THIS_CLASS} AND status = 'held'
+def _held_uploads() -> list[Row]:
+    return g.service.state.rows(
+        f"""SELECT upload.id, reason, student FROM upload WHERE {IN_THIS_CLASS} AND status = 'held'
         AND ({HELD_FOR_NOW}
             OR upload.id IN (SELECT max(id) FROM upload GROUP BY student, assignment))
-        ORDER BY student.name COLLATE NOCASE, upload.id""",
+        ORDER BY student, upload.id""",
         *(g.link["id"], g.assignment),
     )
-    return render_template("class.html", seats=seats, standings=found, uploads=uploads, held=held)

@@ -3,8 +3,6 @@
 import json
 import logging
 import tempfile
-import threading
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -12,18 +10,12 @@ from pathlib import Path
 
 from huey import SqliteHuey
 
-from autograder.course.fingerprint import fingerprint_of
-from autograder.course.settings import Course
-from autograder.errors import CourseError
-from autograder.grading.plan import stale_results, stored_entrant
 from autograder.grading.run import Run
 from autograder.intake.finding import HandIn
 from autograder.records.attempts import Attempts
-from autograder.records.marks import MarkStore
-from autograder.records.policy import Policy
-from autograder.result import Fingerprint, Result
-from autograder.sandbox.isolation import isolation_of, unprotected
+from autograder.result import Result
 
+from .runs import WarmRuns
 from .store import HELD_FOR_NOW, Row, State
 
 log = logging.getLogger("autograder")
@@ -34,24 +26,17 @@ UPLOADS = """SELECT upload.*, content.bytes, student.name AS student_name FROM u
 
 class UploadQueue:
     def __init__(
-        self,
-        folder: Path,
-        state: State,
-        course: Callable[[], Course],
-        graded: Callable[[str, str], None],
+        self, folder: Path, state: State, runs: WarmRuns, graded: Callable[[str, str], None]
     ) -> None:
-        self._state, self._course, self._graded = state, course, graded
-        self._runs: dict[str, Run] = {}
-        self._users: dict[Run, int] = defaultdict(int)
-        self._opening = threading.Lock()
-        self._turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._state, self._runs, self._graded = state, runs, graded
+        self._at_work: set[int] = set()
         for old in folder.glob("queue.db*"):  # `resume` fills it again, so it cannot be damaged
             old.unlink()
         self.tasks = SqliteHuey("uploads", filename=str(folder / "queue.db"), results=False)
         self.enqueue = self.tasks.task(name="grade")(self._work)
-        # After any upload, since a student is waiting for that.
-        self._enqueue_regrade = self.tasks.task(name="regrade", priority=-1)(self._regrade)
-        self._caught_up: dict[str, tuple[Fingerprint, Policy]] = {}
+
+    def is_busy(self) -> bool:
+        return bool(self._at_work)
 
     def resume(self) -> None:
         """Queue the waiting uploads again: huey forgets a task that a kill has interrupted."""
@@ -60,87 +45,30 @@ class UploadQueue:
         ):
             self.enqueue(upload["id"])
 
-    def catch_up(self) -> None:
-        """After a change to the course or its policy, queue whatever it may have changed."""
-        course = self._course()
-        for (name,) in self._state.rows("SELECT DISTINCT assignment FROM link"):
-            if name not in course.assignments:
-                continue
-            now = fingerprint_of(course, name), Policy.of(course, name)
-            if self._caught_up.get(name) == now:
-                continue
-            held = f"SELECT id FROM upload WHERE assignment = ? AND {HELD_FOR_NOW}"
-            for (id,) in self._state.rows(held, name):
-                self._state.rows("UPDATE upload SET status = 'waiting' WHERE id = ?", id)
-                self.enqueue(id)
-            ours = {student for (student,) in self._state.rows("SELECT id FROM student")}
-            results = list(MarkStore(course, name).results(ours))
-            stale = stale_results(course, name, results)
-            self._caught_up[name] = now
-            lost = ours.intersection(Attempts(course, name).students()) - {
-                r.student for r in results
-            }
-            if students := sorted(stale.by_choice | stale.by_course | lost):
-                with self.run(name):  # a broken course stops here, until its next change
-                    for student in students:
-                        self._enqueue_regrade(name, student, now[0])
-
-    def close(self) -> None:
-        for run in self._users:
-            run.close()
-
-    @contextmanager
-    def run(self, assignment: str) -> Iterator[Run]:
-        """A warm Run, made anew when the instructor has changed the course."""
-        course = self._course()
-        fingerprint = fingerprint_of(course, assignment)
-        with self._opening:
-            run = self._runs.get(assignment)
-            if run is None or run.fingerprint != fingerprint:
-                run = self._runs[assignment] = _confined_run(course, assignment)
-            run.course = course  # its policy may be newer
-            self._users[run] += 1
-        try:
-            yield run
-        except CourseError:
-            self._runs.pop(assignment, None)  # its sandbox may have died
-            raise
-        finally:
-            with self._opening:
-                self._users[run] -= 1
-                for old in [
-                    r for r, n in self._users.items() if not n and r not in self._runs.values()
-                ]:
-                    old.close()
-                    del self._users[old]
+    def retry_held(self, assignment: str) -> None:
+        held = f"SELECT id FROM upload WHERE assignment = ? AND {HELD_FOR_NOW}"
+        for (id,) in self._state.rows(held, assignment):
+            self._state.rows("UPDATE upload SET status = 'waiting' WHERE id = ?", id)
+            self.enqueue(id)
 
     def _work(self, id: int) -> None:
+        self._at_work.add(id)
         try:
             self.grade(id)
         except Exception as error:
             log.error("Upload %d is kept, and will be tried again: %s", id, error)
             self.enqueue.schedule((id,), delay=RETRY_SECONDS)
-
-    def _regrade(self, assignment: str, student: str, fingerprint: Fingerprint) -> None:
-        if self._caught_up[assignment][0] != fingerprint:
-            return  # the course has changed again, and that has queued its own regrades
-        try:
-            with self._turns[student], self.run(assignment) as run:
-                self._mend_attempts(run, student)
-                list(run.regrade([stored_entrant(Attempts(run.course, assignment), student)]))
-            self._graded(assignment, student)
-        except Exception as error:
-            log.error("%s keeps their mark for %s for now: %s", student, assignment, error)
-            self._enqueue_regrade.schedule((assignment, student, fingerprint), delay=RETRY_SECONDS)
+        finally:
+            self._at_work.discard(id)
 
     def grade(self, id: int) -> None:
         (whose,) = self._state.rows("SELECT student FROM upload WHERE id = ?", id)
-        with self._turns[whose["student"]]:
+        with self._runs.turns[whose["student"]]:
             upload = self._state.row(f"{UPLOADS} WHERE upload.id = ? AND status = 'waiting'", id)
             if upload is None:
                 return
-            with self.run(upload["assignment"]) as run:
-                self._mend_attempts(run, upload["student"])
+            with self._runs.of(upload["assignment"]) as run:
+                self.mend_attempts(run, upload["student"])
                 result = _grade(run, upload)
             self._state.rows(
                 "UPDATE upload SET status = ?, score = ?, reason = ?, result = ? WHERE id = ?",
@@ -148,7 +76,7 @@ class UploadQueue:
             )
         self._graded(upload["assignment"], upload["student"])
 
-    def _mend_attempts(self, run: Run, student: str) -> None:
+    def mend_attempts(self, run: Run, student: str) -> None:
         """The service still has the original of each upload, should our copy of one be damaged."""
         damaged = [
             a.when for a in Attempts(run.course, run.assignment).of(student) if not a.is_whole
@@ -176,17 +104,3 @@ def _grade(run: Run, upload: Row) -> Result:
         list(run.regrade([entrant]))
     (screened,) = entrant.screened.values()
     return screened.result
-
-
-def _confined_run(course: Course, assignment: str) -> Run:
-    run = Run(course, assignment)
-    try:
-        if isolation_of(run.grader.guards) != "full":
-            raise CourseError(
-                "The service runs only with full confinement (Linux, Landlock and libseccomp). "
-                f"Here, students' code could {'; '.join(unprotected(run.grader.guards))}."
-            )
-    except BaseException:
-        run.close()
-        raise
-    return run

@@ -1,111 +1,82 @@
 """Starts and stops the whole service: the web server, the grading queue and the courier."""
 
-import logging
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any, Self
+from typing import Self
 
 from filelock import FileLock, Timeout
-from waitress import wasyncore
-from waitress.server import create_server
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.grading.local import most_jobs
-from autograder.limits import MEGABYTE
-from autograder.records.policy import Policy, check_policy
+from autograder.records.attempts import Attempts
+from autograder.records.policy import Policy
 
+from .desk.room import group_in
 from .lti.keys import Keys
 from .lti.protocol import Tool
+from .office import Office
 from .queue import UploadQueue
 from .scores import Courier
 from .settings import Settings
 from .store import State
-
-log = logging.getLogger("autograder")
-WEB_THREADS = 12
-WATCH_EVERY = 10  # seconds
+from .web import DOWNLOAD_MB, serving
 
 
 class Service:
     def __init__(self, course: Course, settings: Settings) -> None:
-        self.settings, self._last_course = settings, course
+        self.settings, self.office = settings, Office(course, must_confine=True)
+        self.course = self.office.course
         folder = course.folder("service")
         self.keys = Keys(folder)
-        self._resources = ExitStack()
         try:
-            self._resources.enter_context(FileLock(folder / ".lock", timeout=0, thread_local=False))
+            self.office.enter_context(FileLock(folder / ".lock", timeout=0, thread_local=False))
         except Timeout:
             raise CourseError("The service is already running for this course.") from None
         self.state = State(folder)
         self.tool = Tool(settings, self.keys, self.state)
         self.courier = Courier(self.tool, self.course)
-        self.queue = UploadQueue(folder, self.state, self.course, self.courier.note)
-        self._resources.callback(self.queue.close)
+        self.queue = UploadQueue(folder, self.state, self.office.runs, self.courier.note)
+        regrader = self.office.regrader
+        regrader.must_give_way = self.queue.is_busy  # a student is waiting for an upload
+        regrader.before, regrader.after = self.queue.mend_attempts, self.courier.note
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._resources.close()
-
-    def course(self) -> Course:
-        """The config is read afresh, so an extension needs no restart. A faulty one is ignored."""
-        try:
-            course = Course.at(self._last_course.root)
-            check_policy(course)
-            self._last_course = course
-        except CourseError as error:
-            log.warning("The last good settings stay in force: %s", error)
-        return self._last_course
+        self.office.close()
 
     def start(self) -> None:
         from .app import make_app
 
-        for assignment in self._last_course.assignments:
-            Policy.of(self._last_course, assignment)
-            with self.queue.run(assignment):
+        course, settings = self.course(), self.settings
+        for assignment in course.assignments:
+            Policy.of(course, assignment)
+            with self.office.runs.of(assignment):
                 pass
         self.queue.resume()
-        stop = threading.Event()
-        courier = threading.Thread(target=self.courier.run, args=(stop,), daemon=True)
-        courier.start()
-        self._resources.callback(courier.join)
-        watcher = threading.Thread(target=self._watch_course, args=(stop,), daemon=True)
-        watcher.start()
-        self._resources.callback(watcher.join)
-        self._resources.callback(stop.set)
+        jobs = settings.jobs or most_jobs(course.limits)
+        self.office.in_thread(self.courier.run)
+        self.office.start(self.catch_up, workers=max(jobs // 2, 1))
         workers = self.queue.tasks.create_consumer(
-            workers=self.settings.jobs or most_jobs(self._last_course.limits),
-            periodic=False,
-            initial_delay=0.05,
-            max_delay=0.05,
+            workers=jobs, periodic=False, initial_delay=0.05, max_delay=0.05
         )
         # Not `workers.start()`, which would take over this process's signals.
         for thread in (workers.scheduler, *(thread for _, thread in workers.worker_threads)):
             thread.start()
-        self._resources.callback(workers.stop, graceful=True)
-        # Far larger bodies are cut off unread; one a little too large gets a page that explains.
-        largest = int(4 * self.settings.upload_mb * MEGABYTE) + MEGABYTE
-        self._resources.enter_context(
-            serving(
-                make_app(self),
-                self.settings.host,
-                self.settings.port,
-                max_request_body_size=largest,
-            )
-        )
+        self.office.callback(workers.stop, graceful=True)
+        largest = max(settings.upload_mb, DOWNLOAD_MB)
+        self.office.enter_context(serving(make_app(self), settings.host, settings.port, largest))
 
-    def _watch_course(self, stop: threading.Event) -> None:
-        while not stop.wait(WATCH_EVERY):
-            try:
-                self.queue.catch_up()
-            except (CourseError, OSError) as error:  # a file may be half-way through an edit
-                log.warning("Marks could not be brought up to date: %s", error)
-            except Exception:
-                log.exception("Marks could not be brought up to date.")
+    def catch_up(self, assignment: str) -> None:
+        """Those who came by the command line are left to it."""
+        if not self.state.row("SELECT 1 FROM link WHERE assignment = ?", assignment):
+            return
+        course = self.course()
+        ours = {student for (student,) in self.state.rows("SELECT id FROM student")}
+        ours.update(filter(group_in, Attempts(course, assignment).folders()))
+        ask_first = Policy.of(course, assignment).preview_regrades
+        if self.office.regrader.catch_up(assignment, ours, ask_first):
+            self.queue.retry_held(assignment)
 
     def instructions(self) -> str:
         url = self.settings.url
@@ -120,35 +91,3 @@ class Service:
                 f"Platforms registered in c.Service.platforms: {len(self.settings.platforms)}",
             ]
         )
-
-
-@contextmanager
-def serving(app: Any, host: str, port: int, **options: Any) -> Iterator[None]:
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is normal in a rush
-    try:
-        server: Any = create_server(
-            app,
-            host=host,
-            port=port,
-            threads=WEB_THREADS,
-            connection_limit=500,
-            asyncore_use_poll=True,
-            **options,
-        )
-    except OSError as error:
-        raise CourseError(f"Cannot listen on {host}:{port}: {error.strerror}.") from None
-    thread = threading.Thread(target=server.run, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        server.task_dispatcher.shutdown()
-        server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
-        thread.join(5)
-
-
-def wait_for_signal() -> None:
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stop.set())
-    stop.wait()

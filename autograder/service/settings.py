@@ -84,6 +84,10 @@ class Settings:
     def secure(self) -> bool:
         return self.url.startswith("https:")
 
+    @property
+    def too_large(self) -> str:
+        return f"That file is over the limit of {self.upload_mb:g} MB. Clear its outputs."
+
     def platform(self, issuer: str, client_id: str | None) -> Platform | None:
         """A login need not name its client, which is no trouble where the issuer has only one."""
         found = [

@@ -14,14 +14,14 @@ from typing import Any
 
 from autograder.errors import CourseError
 
-FORMAT = 1
+FORMAT = 2
+DOUBLE_CLICK = 60  # seconds within which the same file again is the same upload
 LOGIN_SECONDS = 600
 WITHOUT_STATE = (
     "Marks and graded attempts are kept without it, but uploads that were waiting are lost, and a "
     "score reaches the LMS only after its student's next launch."
 )
-SCHEMA = f"""
-BEGIN;
+FIRST_SCHEMA = """
 CREATE TABLE nonce (value TEXT PRIMARY KEY, made REAL NOT NULL);
 -- One place in an LMS course from which an assignment is launched.
 CREATE TABLE link (
@@ -44,8 +44,11 @@ CREATE TABLE upload (
 CREATE INDEX upload_of ON upload (student, assignment);
 CREATE INDEX upload_status ON upload (status);
 CREATE TABLE content (upload INTEGER PRIMARY KEY REFERENCES upload, bytes BLOB);
-PRAGMA user_version = {FORMAT};
-COMMIT;
+"""
+TO_FORMAT_2 = """
+-- The assignment that the LMS last named, which an instructor may have overruled.
+ALTER TABLE link ADD named TEXT;
+UPDATE link SET named = assignment;
 """
 # Held by a limit or by a fault of ours, so that another try may help. Format 1 has no `settled`.
 HELD_FOR_NOW = """status = 'held' AND NOT coalesce(
@@ -78,8 +81,8 @@ class State:
             (version,) = database.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
                 raise CourseError(f"{self._path} was written by a newer autograder. Upgrade it.")
-            if not version:
-                database.executescript(SCHEMA)
+            if steps := "".join([FIRST_SCHEMA, TO_FORMAT_2][version:]):
+                database.executescript(f"BEGIN; {steps} PRAGMA user_version = {FORMAT}; COMMIT;")
 
     @contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
@@ -108,12 +111,25 @@ class State:
     def enter_link(self, place: tuple[str, ...], title: str, endpoint: str | None) -> Row:
         key = "issuer, client_id, deployment, context, resource"
         self.rows(
-            f"""INSERT INTO link VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, ?) ON CONFLICT ({key})
-            DO UPDATE SET title = excluded.title,
+            f"""INSERT INTO link ({key}, title, endpoint) VALUES (?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT ({key}) DO UPDATE SET title = excluded.title,
             endpoint = coalesce(excluded.endpoint, endpoint)""",
             *(*place, title, endpoint),
         )
         return self.rows(f"SELECT * FROM link WHERE ({key}) = (?, ?, ?, ?, ?)", *place)[0]
+
+    def tie(self, link: int, assignment: str) -> None:
+        """Any score that is still owed is the other assignment's."""
+        with self._connect() as database:
+            database.execute("BEGIN IMMEDIATE")
+            sql = "UPDATE link SET assignment = ?1 WHERE id = ?2 AND assignment IS NOT ?1"
+            if database.execute(sql, (assignment, link)).rowcount:
+                database.execute(
+                    """UPDATE seat SET score = NULL, delivery = 'none', problem = NULL,
+                    version = version + 1 WHERE link = ?""",
+                    (link,),
+                )
+            database.execute("COMMIT")
 
     def take_seat(self, link: Row, sub: str, name: str) -> str:
         """The student's id in the gradebook. A person in two LMS courses is two students."""
@@ -132,7 +148,9 @@ class State:
         return student[0]
 
     def uploads(self, student: str, assignment: str) -> list[Row]:
-        columns = "id, time, name, status, score, reason"
+        columns = (
+            "id, time, name, status, score, reason, json_extract(result, '$.attempt') AS attempt"
+        )
         sql = f"SELECT {columns} FROM upload WHERE student = ? AND assignment = ? ORDER BY id"
         return self.rows(sql, student, assignment)
 
@@ -143,6 +161,13 @@ class State:
         now = time.time()
         with self._connect() as database:
             database.execute("BEGIN IMMEDIATE")
+            last = database.execute(
+                """SELECT id, time > ? AND bytes = ? FROM upload JOIN content ON upload = id
+                WHERE student = ? AND assignment = ? ORDER BY id DESC LIMIT 1""",
+                (now - DOUBLE_CLICK, content, student, assignment),
+            ).fetchone()
+            if last and last[1]:
+                return last[0]
             used, recent = database.execute(
                 """SELECT total(assignment = ? AND status != 'held'), total(time > ?)
                 FROM upload WHERE student = ?""",

@@ -7,7 +7,11 @@ from nbgrader.api import Gradebook
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.records.cells import record_cells
+from autograder.records.journal import By
+from autograder.records.manual import Mark
 from autograder.records.marks import MarkStore
+
+WHY, BY = ("sums", "why"), By("a marker", "")
 
 
 @pytest.fixture
@@ -22,7 +26,7 @@ def test_threads_store_both_kinds_of_mark_and_nbgrader_agrees(store, course, tin
     def grade_and_mark(number):
         for result in (results[1 - number % 2], results[number % 2]):
             store.record([replace(result, student=f"s{number}")])
-            store.mark_by_hand(f"s{number}", ("sums", "why"), number / 10, f"Comment {number}")
+            store.mark_by_hand({f"s{number}": Mark(number / 10, f"Comment {number}")}, WHY, BY)
 
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(grade_and_mark, range(12)))
@@ -38,4 +42,4 @@ def test_threads_store_both_kinds_of_mark_and_nbgrader_agrees(store, course, tin
 
 def test_a_mark_with_nowhere_to_go_is_refused(store):
     with pytest.raises(CourseError, match="ann has no cell `why`"):
-        store.mark_by_hand("ann", ("sums", "why"), 1)
+        store.mark_by_hand({"ann": Mark(1)}, WHY, BY)

@@ -6,8 +6,9 @@ import pytest
 from autograder.course.settings import Course
 from autograder.service.demo.school import free_port
 from autograder.service.demo.standin import StandIn
-from autograder.service.server import Service, serving
+from autograder.service.server import Service
 from autograder.service.settings import Settings
+from autograder.service.web import serving
 from bench.visitor import Visitor
 from tests.support import make_tiny_course
 

@@ -8,7 +8,7 @@ import pytest
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.grading.run import Run
-from autograder.service import server as service
+from autograder.service import office as service
 from autograder.service.settings import Settings
 from bench.visitor import wait_until
 from tests.service.support import arrives

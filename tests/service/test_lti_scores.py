@@ -13,7 +13,7 @@ from autograder.service import scores as delivery
 from autograder.service.demo.school import free_port
 from autograder.service.demo.standin import StandIn
 from autograder.service.lti.protocol import AGS
-from autograder.service.server import serving
+from autograder.service.web import serving
 from bench.rush import start_service
 from bench.visitor import Visitor, fields_of, wait_until
 from tests.service.support import arrives

@@ -12,8 +12,9 @@ from autograder.course.portable import portable_course
 from autograder.course.settings import CONFIG, Course
 from autograder.course.starter import make_course
 from autograder.loading.synthetic import synthetic_student
-from autograder.service.server import Service, serving
+from autograder.service.server import Service
 from autograder.service.settings import Settings
+from autograder.service.web import serving
 
 from .standin import StandIn
 
@@ -35,7 +36,7 @@ def demo_service(here: Path) -> Iterator[tuple[str, Path]]:
             service.start()
             for name in course.assignments:
                 lms.add_link(name)
-                with service.queue.run(name) as run:
+                with service.office.runs.of(name) as run:
                     for file, content in synthetic_student(run.grader.assignment, seed=2).items():
                         write_whole(samples / file, content)
             yield lms.url, samples

@@ -12,9 +12,9 @@ import requests
 from flask import redirect, render_template, request
 from jwcrypto.jwk import JWK
 
-from autograder.service.app import app_with_pages
 from autograder.service.lti.protocol import AGS, CLAIM, DEEP_LINKING, MEMBERSHIP, TIMEOUT
 from autograder.service.settings import Platform
+from autograder.service.web import app_with_pages
 
 PEOPLE = ("student-1", "student-2", "instructor")
 INSTITUTION = "http://purl.imsglobal.org/vocab/lis/v2/institution/person"

@@ -1,0 +1,94 @@
+"""Grades the attempts that may count, as far as that is needed, and picks the one that does."""
+
+import copy
+import json
+import re
+from typing import TYPE_CHECKING
+
+from autograder.errors import Held
+from autograder.records.attempts import Attempt, Damaged
+from autograder.records.outdated import answer_digests
+from autograder.result import Result
+
+from .plan import Marked, Task
+
+if TYPE_CHECKING:
+    from autograder.judge.grader import Grader
+
+REMARK = re.compile(r"Of \d+ attempts, .* counts number \d+\.")
+UNORDERED = "The attempts' times could not all be read, so the best one counts."
+UNTOUCHED = "The attempt that counts is the untouched handout, but there are others."
+
+
+def grade_task(grader: "Grader", task: Task) -> Marked:
+    tried: list[Result] = []
+    fresh: dict[int, Marked] = {}
+    for attempt in task.entrant.attempts:
+        if attempt.number in task.known and attempt.number not in task.entrant.screened:
+            tried.append(task.known[attempt.number])
+        else:
+            fresh[attempt.number] = _grade(grader, task, attempt)
+            tried.append(fresh[attempt.number].result)
+        if task.pick == "first readable" and not tried[-1].held:
+            break
+    place = max(range(len(tried)), key=lambda place: _worth(task, tried[place], place))
+    attempt = task.entrant.attempts[place]
+    if attempt.number in fresh:
+        best = fresh.pop(attempt.number)
+    elif attempt.number == task.in_place:
+        best = Marked(_stamped(without_remarks(tried[place]), task, attempt), {})
+    else:
+        best = _grade(grader, task, attempt)
+    if task.remark:
+        best.result.repairs.append(f"{task.remark} number {best.result.attempt}.")
+        best.result.flags += [UNTOUCHED] * best.result.untouched
+    best.result.flags += [UNORDERED] * task.unordered
+    return best._replace(uncounted=tuple(marked.result for marked in fresh.values()))
+
+
+def _worth(task: Task, result: Result, place: int) -> tuple[bool, float, int, int]:
+    # An attempt that we failed to grade might be the best, so it must not be passed over.
+    # Nor may one whose total is waiting, for the same reason.
+    is_open = not result.settled or (not result.held and result.score is None)
+    kept = -1 if result.held else _with_marker(task, result) * (1 - task.shares_lost[place])
+    # Of two that earn the same, the one that is less late spends fewer slip days.
+    return is_open, round(kept, 6), -task.days_late[place], place
+
+
+def _with_marker(task: Task, result: Result) -> float:
+    """A reworded written answer is taken to be as good as the one that was marked."""
+    digests = answer_digests(result) if task.by_hand else {}
+    scores = {(e.notebook, e.cell): e.score for e in result.exercises}
+    answered = {(w.notebook, w.id) for w in result.written if w.answered}
+    for cell, mark in task.by_hand.items():
+        if cell in answered or mark.attempt == result.attempt or mark.answer == digests.get(cell):
+            scores[cell] = mark.score
+    return sum(scores.values())
+
+
+def _grade(grader: "Grader", task: Task, attempt: Attempt) -> Marked:
+    if screened := copy.deepcopy(task.entrant.screened.get(attempt.number)):
+        return Marked(_stamped(screened.result, task, attempt), screened.notebooks)
+    try:
+        if task.entrant.conflict:
+            raise Held(task.entrant.conflict)
+        graded = grader.grade(task.entrant.student, attempt.read())
+    except Held as held:
+        graded = grader.hold(task.entrant.student, str(held), settled=not isinstance(held, Damaged))
+    graded.result.repairs[:0] = attempt.repairs
+    notebooks = {name: json.dumps(cells) for name, cells in graded.notebooks.items()}
+    return Marked(_stamped(graded.result, task, attempt), notebooks)
+
+
+def _stamped(result: Result, task: Task, attempt: Attempt) -> Result:
+    result.attempt, result.basis = attempt.number, task.basis
+    result.digest, result.submitted_at = attempt.digest, attempt.time
+    result.marked_late, result.identity = attempt.late, attempt.identity or task.identity
+    return result
+
+
+def without_remarks(known: Result) -> Result:
+    result = copy.deepcopy(known)
+    result.repairs = [repair for repair in result.repairs if not REMARK.fullmatch(repair)]
+    result.flags = [flag for flag in result.flags if flag not in (UNORDERED, UNTOUCHED)]
+    return result

@@ -1,0 +1,35 @@
+"""What staff have decided about deadlines and attempts. The newest entry of each kind holds."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from autograder.course.settings import Course
+
+from . import journal
+from .journal import By, Kind
+
+KINDS = (Kind.DEADLINE, Kind.EXTENSION, Kind.TIME, Kind.GIVEN_BACK, Kind.CHOSEN)
+EVERYONE = ""  # in place of a student
+
+
+def decisions(course: Course, assignment: str) -> dict[Kind, dict[str, Any]]:
+    """The entries that are in force, by kind and student."""
+    found: dict[Kind, dict[str, Any]] = defaultdict(dict)
+    for row in journal.rows(course, journal.latest(assignment, KINDS)):
+        if row.after is not None:
+            found[Kind(row.kind)][row.student] = row
+    return found
+
+
+def decide(course: Course, assignment: str, kind: Kind, values: Mapping[str, Any], by: By) -> None:
+    """`values` are by student, and None withdraws a decision."""
+    with journal.writing(course) as book:
+        last = book.execute(journal.latest(assignment, [kind], values))
+        before = {row.student: row.after for row in last}
+        entries = [
+            journal.entry(kind, student, by, before.get(student), value)
+            for student, value in values.items()
+            if value != before.get(student)
+        ]
+        journal.add(book, assignment, entries)

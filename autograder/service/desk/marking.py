@@ -1,0 +1,173 @@
+"""Marking one written question across the class, with names hidden.
+
+The sheet is one form. A script posts it and swaps in the reply, so that no page is loaded.
+"""
+
+from collections import defaultdict
+from contextlib import nullcontext
+from typing import Any
+
+from flask import Blueprint, g, render_template, request
+from markupsafe import Markup
+
+from autograder.records.journal import By, Cell
+from autograder.records.manual import Mark
+from autograder.records.rubric import Rubric, items_in
+from autograder.service.forms import Invalid, typed, typed_points
+from autograder.service.store import Refused
+
+from .piles import Pile, claim, held_by_others, piles_of, standings_at, take_next
+from .questions import answer_of, question_at
+
+pages = Blueprint("marking", __name__, url_prefix="/marking")
+MOST_ITEMS = 9  # that have a key
+MOST_REMEMBERED = 100  # answers to go back to, and skipped ones
+ROWS = 100
+
+
+@pages.get("")
+def questions() -> str:
+    found: dict[Cell, dict[str, Any]] = defaultdict(lambda: defaultdict(int))
+    for standing in g.room.standings():
+        for answer, score in zip(standing.written_answers, standing.written, strict=True):
+            counts = found[cell := (answer.notebook, answer.id)]
+            counts["answer"] = answer
+            by_hand = cell in standing.marks.scores and cell not in standing.outdated
+            counts["waiting" if score is None else "marked" if by_hand else "blank"] += 1
+            counts["to look at"] += answer.may_be_elsewhere and not by_hand
+    return render_template("desk/questions.html", questions=found)
+
+
+@pages.get("/answers")
+def answers() -> str:
+    sheet = Sheet()
+    piles = sorted(
+        sheet.piles.values(), key=lambda p: (p.score is not None, p.score, p.answer.text)
+    )
+    page = max(request.args.get("page", 1, int), 1)
+    some = piles[(page - 1) * ROWS : page * ROWS]
+    pages = -(-len(piles) // ROWS)
+    return render_template("desk/answers.html", sheet=sheet, piles=some, page=page, pages=pages)
+
+
+@pages.route("/question", methods=["GET", "POST"])
+def question() -> tuple[str, int]:
+    action, _, item = request.form.get("do", "open").partition(" ")
+    # No one else may write between our look at an answer's mark and our change of it.
+    with nullcontext() if action in ("open", "skip", "back") else g.room.store.locked():
+        sheet = Sheet()
+        try:
+            sheet.act(action, item)
+        except Invalid as invalid:
+            g.invalid = invalid
+    page = "desk/sheet.html" if request.headers.get("X-Sheet") else "desk/marking.html"
+    return render_template(page, sheet=sheet, keys=MOST_ITEMS), 400 if "invalid" in g else 200
+
+
+class Sheet:
+    """One marker's place in a question. All of it travels in the form, so a restart loses none."""
+
+    def __init__(self) -> None:
+        self.room, self.notice = g.room, ""
+        self.cell = request.args.get("notebook", ""), request.args.get("cell", "")
+        self.piles = piles_of(self.room, self.cell)
+        if not self.piles:
+            raise Refused("No one here has that question.", 404)
+        self.heading = next(iter(self.piles.values())).answer
+        self.question = question_at(self.room, self.cell)
+        self.rubric = Rubric(self.room.store, self.room.group, self.cell, self.heading.max_score)
+        self.items = self.rubric.items(self.question.scheme)
+        self.trail, self.skipped = (request.form.get(n, "").split() for n in ("trail", "skipped"))
+        self.pile = self._like(request.values.get("pile", ""))
+        self.keeps_typing = request.method == "POST"
+        self.is_editing = False
+
+    @property
+    def has_shared_out_points(self) -> bool:
+        first, is_stated = items_in(self.question.scheme, self.rubric.maximum)
+        return not is_stated and first == [(item.words, item.points) for item in self.items]
+
+    @property
+    def shown(self) -> tuple[list[Markup], list[Markup]]:
+        assert self.pile
+        return answer_of(self.room, self.pile.students[0], self.cell)
+
+    @property
+    def with_others(self) -> int:
+        taken = held_by_others(self.room, self.cell)
+        return sum(pile.waits and pile.key in taken for pile in self.piles.values())
+
+    def act(self, action: str, item: str) -> None:
+        if action in ("add", "change", "remove"):
+            self.is_editing = True
+            self._edit_rubric(action, item)
+        elif action == "save":
+            self._save()
+        elif action == "back" and self.trail:
+            self._show(self._like(self.trail.pop()))
+        elif action == "skip" and self.pile:
+            self.skipped = [*self.skipped, self.pile.key][-MOST_REMEMBERED:]
+            self._go_on()
+        elif self.pile:
+            claim(self.room, self.cell, self.pile)
+        else:
+            self.skipped = []
+            self._go_on()
+
+    def _like(self, id: str) -> Pile | None:
+        """That pile or, if its mark has changed, one with the same answer."""
+        same = (pile for pile in self.piles.values() if pile.key == id.partition("-")[0])
+        return self.piles.get(id) or next(same, None)
+
+    def _show(self, pile: Pile | None) -> None:
+        self.pile, self.keeps_typing = pile, False
+        claim(self.room, self.cell, pile)
+
+    def _go_on(self) -> None:
+        self.trail = [*self.trail, self.pile.id][-MOST_REMEMBERED:] if self.pile else self.trail
+        piles = list(self.piles.values())
+        self._show(take_next(self.room, self.cell, piles, self.skipped, self.pile))
+
+    def _save(self) -> None:
+        if (pile := self.pile) is None:
+            self.notice = "That student has handed in a new answer since, so nothing was saved."
+            return self._go_on()
+        if pile.id != request.form.get("pile"):
+            now = "changed its comment" if pile.score is None else f"given it {pile.score:g}"
+            raise Invalid("got", f"Someone has just {now}. Skip it, or save again to replace that.")
+        mark, by = self._typed_mark(), By(self.room.marker.name, "Marked with names hidden.")
+        self.room.store.mark_by_hand(dict.fromkeys(pile.students, mark), self.cell, by)
+        pile.score, pile.comment = mark.score, mark.comment or ""
+        self.notice = f"Saved: {mark.score:g}" + f", for {len(pile.students)} answers" * bool(
+            pile.students[1:]
+        )
+        return self._go_on()
+
+    def _typed_mark(self) -> Mark:
+        got, comment = request.form.getlist("got", int), typed("comment")
+        if typed("score"):
+            if got:
+                raise Invalid("score", "Tick items or give a mark of your own, but not both.")
+            return Mark(typed_points("score", 0, self.rubric.maximum), comment)
+        if set(got) - {item.id for item in self.items}:
+            raise Invalid("got", "Someone has just removed an item that you ticked. Save again.")
+        if not got and "none" not in request.form:
+            raise Invalid("got", "Tick what the answer has, or “None of these”.")
+        return self.rubric.mark_for(got, self.items, comment)
+
+    def _edit_rubric(self, action: str, id: str) -> None:
+        item = next((item for item in self.items if str(item.id) == id), None)
+        words, points, most = None, 0.0, self.rubric.maximum
+        if action != "remove":
+            words = typed(f"words{id}", "Say what the item is for.")
+            points = typed_points(f"points{id}", -most, most)
+        if action == "add":
+            self.rubric.add(str(words), points)
+            self.notice = "The item is added."
+        elif item:
+            among = standings_at(self.room, self.cell)
+            changed = self.rubric.change(item, words, points, among, self.room.marker.name)
+            self.notice = f"The rubric is saved, and {changed} mark(s) changed with it."
+            self.piles = piles_of(self.room, self.cell)
+            self.pile = self._like(request.form.get("pile", ""))
+        self.items = self.rubric.items(self.question.scheme)
