@@ -30,7 +30,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-WITHOUT_A_SANDBOX = ("init", "new", "sync", "export", "report")
+WITHOUT_A_SANDBOX = ("init", "new", "sync", "export", "report", "similar")
 Name = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="A folder in source/.")]
 Names = Annotated[
     list[str] | None, typer.Argument(metavar="[ASSIGNMENT]...", help="By default, all of them.")
@@ -208,6 +208,22 @@ def report(assignment: Name) -> None:
     from autograder.reports.class_report import write_report
 
     say(f"Open {os.path.relpath(write_report(_course(), assignment))}")
+
+
+@app.command()
+def similar(
+    assignment: Name,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON pair a line.")] = False,
+) -> None:
+    """List the pairs of students whose work is most alike. It changes no mark."""
+    from autograder.copying.pairs import similar_pairs
+
+    pairs = similar_pairs(_course(), assignment)
+    if as_json:
+        for pair in pairs:
+            print(json.dumps(vars(pair)))
+    else:
+        terminal.show_pairs(pairs)
 
 
 @app.command()

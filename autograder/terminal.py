@@ -10,6 +10,7 @@ from autograder.result import Outcome, Result
 
 if TYPE_CHECKING:
     from autograder.authoring.audit import Audit
+    from autograder.copying.pairs import Pair
 
 T = TypeVar("T")
 MOST_ROWS = 60
@@ -109,3 +110,22 @@ class Summary:
         mean = f" (mean {sum(self.scores) / len(self.scores):.1f})" if self.scores else ""
         waiting = f", {self.waiting} waiting for a broken test" * bool(self.waiting)
         say(f"{len(self.scores)} graded{mean}, {self.held} held{waiting}.", "bold")
+
+
+def show_pairs(pairs: list["Pair"]) -> None:
+    from rich import box
+    from rich.table import Column, Table
+
+    from autograder.copying.pairs import STRONG
+
+    students, why = Column("students", overflow="fold"), Column("why", overflow="fold")
+    table = Table(students, Column("score", justify="right"), why, box=box.SIMPLE_HEAD)
+    for pair in pairs:
+        more = [f"And {len(pair.evidence) - 3} more, which --json lists."] * bool(pair.evidence[3:])
+        row = ", ".join(pair.students), f"{pair.score:.2f}", "\n".join(pair.evidence[:3] + more)
+        table.add_row(*map(harmless, row), style="" if pair.score >= STRONG else "dim")
+    if pairs:
+        out.print(table)
+    strong = sum(pair.score >= STRONG for pair in pairs)
+    say(f"{strong} pair(s) score {STRONG:g} or more. Lower scores often arise by chance.", "bold")
+    say("Likeness is not proof of copying: read the work. No mark was changed.")

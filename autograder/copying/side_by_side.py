@@ -1,0 +1,46 @@
+"""Two students' answers next to each other, with the lines that match."""
+
+from dataclasses import dataclass
+
+from autograder.course.settings import Course
+from autograder.errors import CourseError
+from autograder.records.marks import MarkStore
+
+from .work import Answer, Reader
+
+NO_ANSWER = Answer("", [])
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str  # the exercise's id, as in `Pair.exercises`, or words for cells that were added
+    left: list[tuple[str, bool]]  # lines of plain text, and whether each matches the other side
+    right: list[tuple[str, bool]]
+
+
+def side_by_side(course: Course, assignment: str, first: str, second: str) -> list[Panel]:
+    """It reads only these two, so a line matches even if the whole class wrote it."""
+    reader, marks = Reader(course, assignment), MarkStore(course, assignment)
+    sides = []
+    for student in (first, second):
+        is_a_name = (marks.folder / f"{student}.json").parent == marks.folder
+        if not is_a_name or (result := marks.result(student)) is None or result.held:
+            raise CourseError(f"{student} has no graded work for {assignment}.")
+        sides.append(reader.answers(result))
+    panels = []
+    for id in sides[0] | sides[1]:
+        left, right = (side.get(id, NO_ANSWER) for side in sides)
+        panels.append(Panel(id, _lines(left, right), _lines(right, left)))
+    return panels
+
+
+def _lines(answer: Answer, other: Answer) -> list[tuple[str, bool]]:
+    theirs = other.prints
+    matching = {
+        number
+        for passage in answer.passages
+        if 2 * len(passage.prints & theirs) >= len(passage.prints)
+        for number in passage.lines
+    }
+    lines = answer.text.split("\n") if answer.text else []
+    return [(line, number in matching and bool(line.strip())) for number, line in enumerate(lines)]

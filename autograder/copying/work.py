@@ -1,0 +1,145 @@
+"""Reads what a student wrote in their counted attempt, answer by answer, less the handout."""
+
+import html
+import json
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from autograder.course.settings import Course
+from autograder.loading.markers import regions
+from autograder.notebook.handout import KEY_CELL, Role, role_of
+from autograder.notebook.statements import bound_by, looks_bound, read_by
+from autograder.result import Outcome, Result
+
+from .passages import Passage, code_passages, defined_in, prose_passages
+
+log = logging.getLogger("autograder")
+ADDED_CODE, ADDED_TEXT = "Added code cells", "Added text cells"  # that belong to no one answer
+STUBS = "raise NotImplementedError()\npass"
+LONGEST = 50_000  # characters of one answer; beyond that it is pasted data
+FAULTY = (Outcome.WRONG, Outcome.PARTIAL, Outcome.ERROR)
+SHOWN_AS_TEXT = re.compile(r"<pre\b[^>]*>(.*?)</pre>", re.DOTALL)
+
+
+@dataclass
+class Answer:
+    text: str
+    passages: list[Passage]
+    mistakes: set[str] = field(default_factory=set)
+    is_wrong: bool = False
+
+    @property
+    def prints(self) -> frozenset[int]:
+        return frozenset[int]().union(*(passage.prints for passage in self.passages))
+
+
+class Reader:
+    """It takes the handout from the source's text, so that none of the course's code is run."""
+
+    def __init__(self, course: Course, assignment: str) -> None:
+        self._course, self._assignment = course, assignment
+        self._notebooks = [path.stem for path in course.notebooks(assignment)]
+        cells, solution = course.cells(assignment), regions(course.config)["solution"]
+        hidden = re.compile(f"{re.escape(solution.begin)}.*?{re.escape(solution.end)}", re.DOTALL)
+        code, prose = [STUBS], []
+        for cell in cells:
+            text, count = hidden.subn("", cell["source"])
+            if count or role_of(cell) not in (Role.ANSWER, Role.WRITTEN):
+                (code if cell["cell_type"] == "code" else prose).append(text)
+        self._cells = {text.strip() for text in code + prose}
+        self._names = defined_in("\n".join(code))
+        passages = [p for text in code for p in code_passages(text, set(), set())]
+        passages += [p for text in prose for p in prose_passages(text)]
+        self._given = frozenset[int]().union(*(passage.prints for passage in passages))
+
+    def answers(self, result: Result) -> dict[str, Answer]:
+        """By the exercise's id. Where several tests check one answer, it has the first one's."""
+        ids: dict[tuple[str, str], str] = {}
+        for e in result.exercises:
+            ids.setdefault((e.notebook, e.answer_cell or e.cell), e.id)
+        code, prose = self._texts(result, ids)
+        own = defined_in("\n".join(code.values())) - self._names
+        asked = {part.name for exercise in result.exercises for part in exercise.parts}
+        answers = {id: self._answer(text, prose_passages(text)) for id, text in prose.items()}
+        answers = {
+            id: self._answer(text, code_passages(text, own, asked)) for id, text in code.items()
+        } | answers
+        for e in result.exercises:
+            answer = answers.get(ids[e.notebook, e.answer_cell or e.cell])
+            for part in e.parts:
+                if answer and part.outcome in FAULTY:
+                    answer.is_wrong = True
+                    if way := part.mistake or part.behaviour:
+                        answer.mistakes.add(f"{part.name} {way}")
+        return {id: answer for id, answer in answers.items() if answer.passages}
+
+    def _answer(self, text: str, passages: Iterator[Passage]) -> Answer:
+        own = (replace(p, prints=p.prints - self._given) for p in passages)
+        return Answer(text, [passage for passage in own if passage.prints])
+
+    def _texts(
+        self, result: Result, ids: dict[tuple[str, str], str]
+    ) -> tuple[dict[str, str], dict[str, str]]:
+        code, prose = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+        for notebook in self._notebooks:
+            cells, here, added = self._autograded(result.student, notebook), {}, []
+            for cell in cells:
+                role, text = role_of(cell), cell["source"]
+                id = cell["metadata"].get("nbgrader", {}).get("grade_id", "")
+                if id == KEY_CELL:
+                    continue
+                if role == Role.ANSWER:
+                    here[ids.get((notebook, id), id)] = text
+                elif role == Role.FREE and text.strip() not in self._cells:
+                    added.append(text)
+                elif role == Role.PROSE and text.strip() not in self._cells:
+                    if not id and (shown := SHOWN_AS_TEXT.match(text)):
+                        prose[ADDED_TEXT].append(html.unescape(shown[1]))
+            if not cells:
+                quoted = [e for e in result.exercises if e.notebook == notebook]
+                here = {ids[notebook, e.answer_cell or e.cell]: e.code for e in quoted}
+            for id, text in _with_helpers(here, added).items():
+                code[id].append(text)
+        for written in result.written:
+            if written.id not in code and (written.notebook, written.id) not in ids:
+                prose[written.id].append(written.text)
+        return _joined(code), _joined(prose)
+
+    def _autograded(self, student: str, notebook: str) -> list[dict[str, Any]]:
+        """Its cells are in the handout's order, and those of the attempt that counts."""
+        path = self._course.folder("autograded") / student / self._assignment / f"{notebook}.ipynb"
+        try:
+            return [
+                {"cell_type": c["cell_type"], "metadata": c["metadata"]}
+                | {"source": "".join(c["source"])}
+                for c in json.loads(path.read_bytes())["cells"]
+            ]
+        except (OSError, ValueError, LookupError, TypeError):
+            log.warning("%s cannot be read, so added cells are not compared. Grade again.", path)
+            return []
+
+
+def _with_helpers(answers: dict[str, str], added: list[str]) -> dict[str, str]:
+    """An added cell joins the first answer that uses it, wherever in the notebook it stood."""
+    joined = {}
+    for id, text in answers.items():
+        waiting, cells = [text], []
+        while waiting:
+            cells.append(cell := waiting.pop())
+            used = _names_in(cell) if added else set()
+            waiting += [helper for helper in added if looks_bound(helper) & used]
+            added = [helper for helper in added if helper not in waiting]
+        joined[id] = "\n\n".join(reversed(cells))
+    return joined | ({ADDED_CODE: "\n\n".join(added)} if added else {})
+
+
+def _names_in(code: str) -> Set[str]:
+    return read_by(code) | bound_by(code) or set(re.findall(r"\w+", code))
+
+
+def _joined(texts: dict[str, list[str]]) -> dict[str, str]:
+    return {id: "\n\n".join(each)[:LONGEST] for id, each in texts.items()}
