@@ -2,8 +2,8 @@
 
 import heapq
 import math
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -48,16 +48,28 @@ def surprise(sharing: int, size: int) -> float:
 class Tally:
     """The class's answers to one exercise."""
 
-    def __init__(self, sketches: Collection[Sketch]) -> None:
+    def __init__(self, by_number: Mapping[int, Sketch]) -> None:
+        """`by_number` has the answer of each student who gave one, by their place in the class."""
+        sketches = by_number.values()
         self._size = size = len(sketches)
+        self._writers = defaultdict[frozenset[int], int](int)
+        for number, sketch in by_number.items():
+            self._writers[sketch.prints] |= 1 << number
         self.prints = Counter(each for sketch in sketches for each in sketch.prints)
-        self._wholes = Counter(sketch.prints for sketch in sketches)
         self._mistakes = Counter(each for sketch in sketches for each in sketch.mistakes)
         self._surprise = [surprise(count, size) for count in range(size + 1)]
-        self._weights = {whole: self._weight(self._counts(whole)) for whole in self._wholes}
-        # Where most students find words of their own, a long match is far rarer than one in a class.
+        self._weights = {whole: self._weight(self._counts(whole)) for whole in self._writers}
+        # Where most find words of their own, a long match is far rarer than one in a class.
         original = sum(sum(n <= 2 for n in self._counts(s.prints)) >= ENOUGH for s in sketches)
         self._variety = max(0.2, original / size)
+
+    def writers_of(self, sketch: Sketch) -> int:
+        """A bit for each student who gave this very answer."""
+        return self._writers[sketch.prints]
+
+    def odds_against(self, sketch: Sketch) -> float:
+        """Against a classmate giving this very answer, however common it is."""
+        return self._size / self.writers_of(sketch).bit_count()
 
     def likeness(self, first: Sketch, second: Sketch) -> Likeness:
         counts = self._counts(first.prints & second.prints)
@@ -65,7 +77,7 @@ class Tally:
         overlap = min(1.0, self._weight(counts) / scale)
         writers = max(heapq.nsmallest(ENOUGH, counts), default=self._size)
         if first.prints == second.prints:
-            writers = self._wholes[first.prints]
+            writers = self.writers_of(first).bit_count()
         text = overlap * min(self._surprise[writers], SHORT * len(counts)) if counts else 0.0
         if text:
             rare = sum(1 / (n - 1) for n in counts if n <= FEW and self._surprise[n])

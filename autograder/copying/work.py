@@ -22,7 +22,7 @@ ADDED_CODE, ADDED_TEXT = "Added code cells", "Added text cells"  # that belong t
 STUBS = "raise NotImplementedError()\npass"
 LONGEST = 50_000  # characters of one answer; beyond that it is pasted data
 FAULTY = (Outcome.WRONG, Outcome.PARTIAL, Outcome.ERROR)
-SHOWN_AS_TEXT = re.compile(r"<pre\b[^>]*>(.*?)</pre>", re.DOTALL)
+SHOWN_AS_TEXT = re.compile(r'<pre style="white-space[^>]*>(.*?)</pre>', re.DOTALL)  # by the judge
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Reader:
         self._notebooks = [path.stem for path in course.notebooks(assignment)]
         cells, solution = course.cells(assignment), regions(course.config)["solution"]
         hidden = re.compile(f"{re.escape(solution.begin)}.*?{re.escape(solution.end)}", re.DOTALL)
-        code, prose = [STUBS], []
+        code, prose = [STUBS], list[str]()
         for cell in cells:
             text, count = hidden.subn("", cell["source"])
             if count or role_of(cell) not in (Role.ANSWER, Role.WRITTEN):
@@ -96,9 +96,8 @@ class Reader:
                     here[ids.get((notebook, id), id)] = text
                 elif role == Role.FREE and text.strip() not in self._cells:
                     added.append(text)
-                elif role == Role.PROSE and text.strip() not in self._cells:
-                    if not id and (shown := SHOWN_AS_TEXT.match(text)):
-                        prose[ADDED_TEXT].append(html.unescape(shown[1]))
+                elif role == Role.PROSE and (shown := SHOWN_AS_TEXT.match(text)):
+                    prose[ADDED_TEXT].append(html.unescape(shown[1]))
             if not cells:
                 quoted = [e for e in result.exercises if e.notebook == notebook]
                 here = {ids[notebook, e.answer_cell or e.cell]: e.code for e in quoted}
