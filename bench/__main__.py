@@ -8,6 +8,7 @@ from pathlib import Path
 
 from autograder.grading.local import all_cores
 
+from .copying import similar
 from .grading import Row, growth, own_numbers, side_by_side
 from .overhead import profile
 from .rush import rush
@@ -19,6 +20,7 @@ PARTS: dict[str, Callable[[Path], Iterator[Row]]] = {
     "own": lambda scratch: own_numbers(scratch, "digits"),
     "growth": lambda scratch: growth(scratch, "digits"),
     "rush": lambda scratch: rush(scratch, "digits"),
+    "similar": lambda scratch: similar(scratch, "digits"),
 }
 
 if unknown := set(sys.argv[1:]) - PARTS.keys():

@@ -1,0 +1,85 @@
+"""Whether `similar` finds disguised copies in a synthetic class, and how its cost grows."""
+
+import json
+import random
+import shutil
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.course.files import write_whole
+from autograder.course.settings import Course
+from autograder.course.starter import make_course
+from autograder.loading.source import load_assignment
+from autograder.records.marks import MarkStore
+
+from .disguises import disguised_notebook
+from .grading import Row, course_with_class
+from .measure import measure
+
+CLASS, COPIES, FIRST = 200, 10, 12
+SMALL, LARGE = 250, 1000
+
+
+def similar(scratch: Path, name: str) -> Iterator[Row]:
+    folder = course_with_class(scratch / "copied", name, CLASS)
+    copies = hand_in_copies(folder, name, random.Random(0))
+    measure(["autograder", "grade", name, "--json"], folder)
+    printed = measure(["autograder", "similar", name, "--json"], folder).printed
+    first = [frozenset(json.loads(line)["students"]) for line in printed.splitlines()[:FIRST]]
+    found = len(copies.intersection(first))
+    yield f"of {COPIES} copies, among the first {FIRST} pairs", str(found), "at least 9"
+    small, large = (
+        measure(["autograder", "similar", name], recombined(folder, name, size)).seconds
+        for size in (SMALL, LARGE)
+    )
+    yield f"{LARGE:,} students", f"{large:.1f} s", "under 60 s"
+    yield f"time for {LARGE:,} / time for {SMALL}", f"{large / small:.1f}", "about 4"
+
+
+def hand_in_copies(folder: Path, name: str, chance: random.Random) -> set[frozenset[str]]:
+    """The written answers are blanked, since a synthetic one has its author's number in it."""
+    assignment = load_assignment(Course.at(folder), name)
+    keep = {n for handout in assignment.handouts for slot in handout.slots for n in slot.names}
+    originals = chance.sample(sorted((folder / "submitted").glob("s*")), COPIES)
+    for number, original in enumerate(originals):
+        for path in (original / name).glob("*.ipynb"):
+            notebook = json.loads(disguised_notebook(path.read_bytes(), chance, keep))
+            for cell in notebook["cells"]:
+                is_answer = cell["metadata"].get("nbgrader", {}).get("solution")
+                if is_answer and cell["cell_type"] == "markdown":
+                    cell["source"] = ""
+            copy = folder / "submitted" / f"copy{number}" / name / path.name
+            write_whole(copy, json.dumps(notebook))
+    return {frozenset([path.name, f"copy{number}"]) for number, path in enumerate(originals)}
+
+
+def recombined(graded: Path, name: str, size: int) -> Path:
+    """A class in which each answer, with its result, is that of a random graded student."""
+    folder, chance = graded.with_name(f"recombined-{size}"), random.Random(size)
+    shutil.rmtree(folder, ignore_errors=True)
+    make_course(folder)
+    results = [r for r in MarkStore(Course.at(graded), name).results() if not r.held]
+    notebook = Path(name, f"{name}.ipynb")
+    documents = [
+        json.loads((graded / "autograded" / r.student / notebook).read_bytes()) for r in results
+    ]
+    cells = [{_id_of(cell): cell for cell in document["cells"]} for document in documents]
+    for student in (f"s{number:04}" for number in range(size)):
+        donors = [chance.randrange(len(results)) for _ in results[0].exercises]
+        exercises = [results[donor].exercises[place] for place, donor in enumerate(donors)]
+        taken = {
+            e.answer_cell: cells[donor][e.answer_cell]
+            for e, donor in zip(exercises, donors, strict=True)
+            if e.answer_cell
+        }
+        own = [taken.get(_id_of(cell), cell) for cell in documents[-1]["cells"]]
+        result = replace(chance.choice(results), student=student, exercises=exercises)
+        write_whole(folder / "results" / name / f"{student}.json", json.dumps(result.to_json()))
+        document = json.dumps(documents[-1] | {"cells": own})
+        write_whole(folder / "autograded" / student / notebook, document)
+    return folder
+
+
+def _id_of(cell: dict) -> str:
+    return cell["metadata"].get("nbgrader", {}).get("grade_id", "")
