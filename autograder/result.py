@@ -8,6 +8,7 @@ from .errors import CourseError
 from .validation import checker_of
 
 FORMAT = 2
+IS_BLANK = "is blank, but the student added text elsewhere that may answer it."  # ends a flag
 
 
 class Outcome(StrEnum):

@@ -65,6 +65,11 @@ def export_marks(
             "Run `autograder grade %s` to bring them up to date.",
             *(count, assignment),
         )
+    if unseen := [standing.result.student for standing in found if standing.not_looked_at]:
+        log.warning(
+            "%d have 0 for a blank written answer, but added cells that no marker has seen: %s",
+            *(len(unseen), ", ".join(unseen[:10])),
+        )
     listed = {id: s for id, s in roster(course).items() if only is None or id in only}
     early = [
         s

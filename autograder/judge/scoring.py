@@ -9,7 +9,7 @@ from autograder.exercises.assignment import Exercise
 from autograder.exercises.parts import Verdict
 from autograder.notebook.handout import Role
 from autograder.notebook.statements import answered_by
-from autograder.result import ExerciseResult, Outcome, PartResult, WrittenAnswer
+from autograder.result import IS_BLANK, ExerciseResult, Outcome, PartResult, WrittenAnswer
 from autograder.student.words import shorten
 
 from .judging import Markable
@@ -154,7 +154,5 @@ def flags(run: NotebookRun, written: list[WrittenAnswer]) -> list[str]:
     ]
     has_prose = any(step.slot is None and step.kind == "markdown" for step in run.notebook.steps)
     return found + [
-        f"`{answer.id}` is blank, but the student added text elsewhere that may answer it."
-        for answer in written
-        if answer.may_be_elsewhere and has_prose
+        f"`{answer.id}` {IS_BLANK}" for answer in written if answer.may_be_elsewhere and has_prose
     ]

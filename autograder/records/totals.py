@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from autograder.result import ExerciseResult, Outcome, OutdatedMark, Result, WrittenAnswer
+from autograder.result import IS_BLANK, ExerciseResult, Outcome, OutdatedMark, Result, WrittenAnswer
 
 from .journal import Cell
 from .policy import Policy
@@ -58,7 +58,9 @@ class Standing:
 
     @property
     def flags(self) -> list[str]:
-        flags = self.result.flags + [
+        looked_at = tuple(f"`{id}` {IS_BLANK}" for _, id in self.marks.scores)
+        flags = [flag for flag in self.result.flags if not flag.startswith(looked_at)]
+        flags += [
             f"The manual mark for `{mark.cell}` was given to an earlier answer. "
             "It counts again once a marker confirms it."
             for mark in self.outdated.values()
@@ -104,6 +106,16 @@ class Standing:
     @property
     def unmarked(self) -> int:
         return self.written.count(None)
+
+    @property
+    def not_looked_at(self) -> list[WrittenAnswer]:
+        """Blank answers that have 0, though a cell that the student added may hold them."""
+        marked = self.marks.scores.keys() - self.outdated.keys()
+        return [
+            w
+            for w in self.written_answers
+            if w.may_be_elsewhere and (w.notebook, w.id) not in marked
+        ]
 
     @cached_property
     def waiting(self) -> list[str]:

@@ -14,7 +14,7 @@ from autograder.course import files
 from autograder.course.settings import Course
 from autograder.grading.collect import collect
 from autograder.grading.run import Run
-from autograder.records import gradebook, marks
+from autograder.records import automatic, gradebook
 from tests.support import (
     KEY,
     WRONG_TOTAL,
@@ -141,7 +141,7 @@ def test_a_run_cut_short_at_any_write_ends_as_an_unbroken_one(course, tiny, warm
 
     for name in ("replace", "rename"):
         monkeypatch.setattr(files.Path, name, counted(getattr(files.Path, name)))
-    monkeypatch.setattr(marks, "_put_all", counted(marks._put_all))
+    monkeypatch.setattr(automatic, "_put_all", counted(automatic._put_all))
     unbroken = grade(shutil.copytree(course, course.with_name("whole")), 1000)
     for writes in range(1000 - left[0]):
         folder = shutil.copytree(course, course.with_name(f"cut-{writes}"))

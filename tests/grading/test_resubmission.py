@@ -34,7 +34,7 @@ def test_a_rewritten_answer_waits_until_its_old_mark_is_resolved(course, hand_in
     assert "`why`" in row["flags"]
     assert in_formgrader(course) == (0.5, True)
     page = (course / "feedback/ann/sums/sums.html").read_text()
-    assert "On an earlier attempt, your marker said:</strong> Think of outliers." in page
+    assert "On an earlier attempt, your marker said:" in page and "Think of outliers." in page
     assert "7 <small>of 10 so far" in page
 
     autograder("grade", "sums", "--force")

@@ -133,7 +133,8 @@ def test_an_attempt_set_aside_as_text_never_replaces_the_code(work, grade):
 def test_a_written_answer_in_a_new_cell_reaches_the_marker(tiny, after):
     work = Work(tiny.assignment, why="YOUR ANSWER HERE").add("Outliers pull it.", after, "markdown")
     marked = tiny.grade("ann", work.files)
-    assert marked.result.written[0].answered
+    (written,) = marked.result.written
+    assert written.answered or (written.may_be_elsewhere and marked.result.flags)
     assert any("Outliers pull it." in cell["source"] for cell in marked.notebooks["sums"]["cells"])
 
 

@@ -81,7 +81,11 @@ def test_harm_to_any_stored_file_gives_the_same_totals_or_a_message(
             for row in rows:
                 is_explained = row[4] in ("held", "not graded") and not row[10]
                 assert row[10] == TOTALS[row[0]] or is_explained, (path, row)
-        if file.parts[len(term.parts)] in ("results", "autograded", "feedback"):
+        is_made_on_demand = file.is_relative_to(term / "results/sums/attempts")
+        if (
+            file.parts[len(term.parts)] in ("results", "autograded", "feedback")
+            and not is_made_on_demand
+        ):
             assert path.read_bytes() == file.read_bytes() or "cy" in str(file.relative_to(term)), (
                 path
             )

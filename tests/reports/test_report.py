@@ -8,7 +8,7 @@ import pytest
 
 from autograder.course.settings import Course
 from autograder.records.marks import MarkStore
-from autograder.reports.class_report import class_report
+from autograder.reports.class_report import Report
 from tests.support import WRONG_TOTAL, Work
 
 CLASS = {
@@ -32,7 +32,9 @@ def graded(course, tiny, autograder):
 
 
 def test_the_report_counts_groups_and_links(graded, course, autograder):
-    report = class_report(graded, "sums")
+    report = Report("sums")
+    for standing in MarkStore(graded, "sums").standings():
+        report.add(standing, "")
     named = [[person.id for person in group.students] for group in report.known.values()]
     assert named == [["skips #1", "skips-too"]]
     unnamed = [[person.id for person in group.students] for group in report.unknown.values()]

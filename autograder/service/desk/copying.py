@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Blueprint, g, render_template, request
 
-from autograder.copying.pairs import similar_pairs
+from autograder.copying.pairs import STRONG, similar_pairs
 from autograder.copying.side_by_side import side_by_side
 
 pages = Blueprint("copying", __name__, url_prefix="/similar")
@@ -26,7 +26,7 @@ def pairs() -> str:
     if g.room.graded:
         is_done = wait([comparing := _comparing()], timeout=0.05).done
         found = comparing.result()[:MOST_PAIRS] if is_done else None
-    return render_template("desk/similar.html", pairs=found)
+    return render_template("desk/similar.html", pairs=found, strong=STRONG)
 
 
 @pages.get("/progress")
@@ -38,4 +38,6 @@ def progress() -> dict[str, Any]:
 def pair() -> str:
     students = [g.room.student(request.args.get(side)) for side in ("left", "right")]
     panels = side_by_side(g.room.course, g.room.assignment, students[0], students[1])
-    return render_template("desk/pair.html", students=students, panels=panels)
+    result = g.room.store.result(students[0])
+    titles = {each.id: each.title for each in [*result.exercises, *result.written]}
+    return render_template("desk/pair.html", students=students, panels=panels, titles=titles)

@@ -1,0 +1,96 @@
+"""The pairs of students whose work is most alike, with the reasons in words."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from autograder.course.settings import Course
+from autograder.errors import CourseError
+from autograder.records.marks import MarkStore
+
+from .candidates import candidates
+from .comparison import Comparison, compare
+from .rarity import FEW, Likeness, Sketch, Tally, surprise
+from .work import ADDED_CODE, ADDED_TEXT, Reader
+
+STRONG = 1.0  # a score that chance seldom gives to any pair of a class
+FAINTEST, MOST_WEAK = 0.1, 30  # of the pairs below STRONG that are listed
+SHARED_KEY = 2.0  # added to the score
+
+
+@dataclass(frozen=True)
+class Pair:
+    students: tuple[str, str]
+    exercises: list[str]  # strongest evidence first
+    score: float
+    evidence: list[str]
+
+
+def similar_pairs(
+    course: Course, assignment: str, students: Collection[str] | None = None
+) -> list[Pair]:
+    """Most alike first. What is rare is judged among `students`, by default the whole class."""
+    reader, marks = Reader(course, assignment), MarkStore(course, assignment)
+    sketches: dict[str, dict[str, Sketch]] = {}
+    users = defaultdict(list)
+    by_exercise = defaultdict[str, dict[int, Sketch]](dict)
+    for result in marks.results(None if students is None else set(students)):
+        if not result.held:
+            own = {id: Sketch.of(answer) for id, answer in reader.answers(result).items()}
+            sketches[result.student] = own
+            for id, sketch in own.items():
+                by_exercise[id][len(sketches)] = sketch
+            for key in result.keys:
+                users[key].append(result.student)
+    if not sketches and all(result.held for result in marks.results()):
+        raise CourseError(f"Nothing is graded yet. Run `autograder grade {assignment}` first.")
+    size = len(sketches)
+    tallies = {id: Tally(each) for id, each in by_exercise.items()}
+    # A key that many typed is an example from a lecture, and no one's own.
+    groups = [g for g in users.values() if len(g) > 1 and surprise(len(g), max(size, FEW))]
+    key_of = defaultdict(set)
+    for number, group in enumerate(groups):
+        for student in group:
+            key_of[student].add(number)
+    pairs = []
+    for a, b in candidates(sketches, tallies, groups):
+        compared = compare(sketches[a], sketches[b], tallies, size)
+        sharing = min((len(groups[number]) for number in key_of[a] & key_of[b]), default=0)
+        score = compared.score + SHARED_KEY * bool(sharing)
+        if score >= FAINTEST and (pair := _pair((a, b), score, compared, sharing)).evidence:
+            pairs.append(pair)
+    pairs.sort(key=lambda pair: (-pair.score, pair.students))
+    return pairs[: sum(pair.score >= STRONG for pair in pairs) + MOST_WEAK]
+
+
+def _pair(students: tuple[str, str], score: float, compared: Comparison, key: int) -> Pair:
+    alike, same = compared.alike, compared.same
+    telling = [id for id, each in alike.items() if each.writers or each.mistaken]
+    telling.sort(key=lambda id: -alike[id].odds)
+    evidence = [f"Both used the same key to their own numbers, {_others(key)}."] * bool(key)
+    if len(same) > 2 and 2 * len(same) > len(alike):
+        evidence.append(
+            f"Of the {len(alike)} answers that both gave, {len(same)} match, "
+            f"in a combination shared with {_count(compared.together)}."
+        )
+    exercises = telling or (same if len(evidence) > bool(key) else [])
+    evidence += [_sentence(id, alike[id]) for id in telling]
+    exercises = [id for id in exercises if id not in (ADDED_CODE, ADDED_TEXT)]
+    return Pair(students, exercises, round(score, 3), evidence)
+
+
+def _sentence(id: str, alike: Likeness) -> str:
+    where = id.lower() if id in (ADDED_CODE, ADDED_TEXT) else f"`{id}`"
+    how = "matches" if alike.overlap > 0.95 else "partly matches"
+    if alike.mistaken:
+        also = f" Their work there {how}." * bool(alike.writers)
+        return f"In {where}, both made the same mistake, {_others(alike.mistaken)}.{also}"
+    return f"In {where}, their work {how}, in a way shared with {_count(alike.writers or 2)}."
+
+
+def _others(sharing: int) -> str:
+    return "and no one else did" if sharing == 2 else f"as did {_count(sharing)}"
+
+
+def _count(sharing: int) -> str:
+    return {2: "no one else", 3: "1 other student"}.get(sharing, f"{sharing - 2} other students")
