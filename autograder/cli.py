@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import json
 import logging
 import os
 import sys

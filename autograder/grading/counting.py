@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
 REMARK = re.compile(r"Of \d+ attempts, .* counts number \d+\.")
 UNORDERED = "The attempts' times could not all be read, so the best one counts."
+RIVAL = (
+    "Another attempt has more checked points, and other written answers than those that were "
+    "marked. To have them marked, choose that attempt to count."
+)
 UNTOUCHED = "The attempt that counts is the untouched handout, but there are others."
 
 
@@ -42,6 +46,8 @@ def grade_task(grader: "Grader", task: Task) -> Marked:
     if task.remark:
         best.result.repairs.append(f"{task.remark} number {best.result.attempt}.")
         best.result.flags += [UNTOUCHED] * best.result.untouched
+    hopes = [_kept(task, result, place, hopeful=True) for place, result in enumerate(tried)]
+    best.result.flags += [RIVAL] * (max(hopes) > hopes[place] and best.result.settled)
     best.result.flags += [UNORDERED] * task.unordered
     return best._replace(uncounted=tuple(marked.result for marked in fresh.values()))
 
@@ -50,20 +56,19 @@ def _worth(task: Task, result: Result, place: int) -> tuple[bool, float, int, in
     # An attempt that we failed to grade might be the best, so it must not be passed over.
     # Nor may one whose total is waiting, for the same reason.
     is_open = not result.settled or (not result.held and result.score is None)
-    kept = -1 if result.held else _with_marker(task, result) * (1 - task.shares_lost[place])
     # Of two that earn the same, the one that is less late spends fewer slip days.
-    return is_open, round(kept, 6), -task.days_late[place], place
+    return is_open, _kept(task, result, place), -task.days_late[place], place
 
 
-def _with_marker(task: Task, result: Result) -> float:
-    """A reworded written answer is taken to be as good as the one that was marked."""
+def _kept(task: Task, result: Result, place: int, hopeful: bool = False) -> float:
+    """With a marker's marks. `hopeful` takes a reworded answer to be as good as the marked one."""
     digests = answer_digests(result) if task.by_hand else {}
     scores = {(e.notebook, e.cell): e.score for e in result.exercises}
-    answered = {(w.notebook, w.id) for w in result.written if w.answered}
+    reworded = {(w.notebook, w.id) for w in result.written if w.answered and hopeful}
     for cell, mark in task.by_hand.items():
-        if cell in answered or mark.attempt == result.attempt or mark.answer == digests.get(cell):
+        if cell in reworded or mark.attempt == result.attempt or mark.answer == digests.get(cell):
             scores[cell] = mark.score
-    return sum(scores.values())
+    return -1 if result.held else round(sum(scores.values()) * (1 - task.shares_lost[place]), 6)
 
 
 def _grade(grader: "Grader", task: Task, attempt: Attempt) -> Marked:
@@ -90,5 +95,5 @@ def _stamped(result: Result, task: Task, attempt: Attempt) -> Result:
 def without_remarks(known: Result) -> Result:
     result = copy.deepcopy(known)
     result.repairs = [repair for repair in result.repairs if not REMARK.fullmatch(repair)]
-    result.flags = [flag for flag in result.flags if flag not in (UNORDERED, UNTOUCHED)]
+    result.flags = [flag for flag in result.flags if flag not in (UNORDERED, UNTOUCHED, RIVAL)]
     return result

@@ -104,7 +104,8 @@ def _rules() -> list[tuple[str, Any, str]]:
         source = "the default" if given.get(name) is None else f"{CONFIG}, `c.Policy.{name}`"
         if name == "late_penalty_per_day" and name not in given and g.policy.late_penalty_per_day:
             source = f"{CONFIG}, `c.LateSubmissionPlugin`"
-        rules.append((label, getattr(g.policy, name), source))
+        value = getattr(g.policy, name)
+        rules.append((label, f"{100 * value:g}%" if "penalty" in name else value, source))
     return rules
 
 

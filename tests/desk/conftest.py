@@ -1,0 +1,67 @@
+import io
+
+import pytest
+
+from autograder.course.settings import Course
+from autograder.course.zips import zipped
+from autograder.records.attempts import Attempts
+from autograder.service import office as upkeep
+from autograder.service.desk.local import desk_app
+from autograder.service.office import Office
+from bench.visitor import fields_of, wait_until
+
+
+class Marker:
+    """A person at the desk of the tiny course, without a browser."""
+
+    def __init__(self, app, office, name):
+        self.client, self.office = app.test_client(), office
+        self.token = fields_of(self.client.get("/?token=t", follow_redirects=True).text)[
+            "csrf_token"
+        ]
+        self.client.post("/", data={"csrf_token": self.token, "name": name})
+
+    def get(self, path, expect=200, **query):
+        page = self.client.get(f"/assignments/sums/{path}", query_string=query or None)
+        assert page.status_code == expect, page.text
+        return page
+
+    def text(self, path, **query):
+        return " ".join(self.get(path, **query).text.split())
+
+    def post(self, path, expect=200, **form):
+        form |= {"csrf_token": self.token}
+        page = self.client.post(f"/assignments/sums/{path}", data=form, follow_redirects=True)
+        assert page.status_code == expect, page.text
+        wait_until(lambda: not self.office.regrader.pending("sums"))
+        return " ".join(page.text.split())
+
+    def drop(self, **work):
+        download = zipped({f"{student}.ipynb": each.content for student, each in work.items()})
+        return self.post("download", work=(io.BytesIO(download), "download.zip"))
+
+    def change_mark(self, student, cell, score, expect=200, **more):
+        seen = fields_of(self.text("student", student=student))["seen"]
+        form = {"exercise": f"sums/{cell}", "why": "A second look.", "seen": seen} | more
+        form |= {"student": student, "score": score, "form": "mark", "page": "student"}
+        return self.post("student/mark", expect, **form)
+
+
+@pytest.fixture
+def marker(course, autograder, monkeypatch):
+    """Call it with a name, to get someone who is signed in."""
+    monkeypatch.setattr(upkeep, "WATCH_EVERY", 0.1)
+    with Office(Course.at(course), must_confine=False) as office:
+
+        def catch_up(name):
+            students = Attempts(office.course(), name).folders()
+            office.regrader.catch_up(name, students, ask_first=True)
+
+        office.start(catch_up, workers=1)
+        app = desk_app(office, "t")
+        yield lambda name: Marker(app, office, name)
+
+
+@pytest.fixture
+def desk(marker):
+    return marker("first marker")

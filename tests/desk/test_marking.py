@@ -1,0 +1,113 @@
+"""Marking one question across the class."""
+
+import re
+
+import pytest
+from nbgrader.api import Gradebook
+
+from autograder.records.rubric import items_in
+from bench.visitor import fields_of
+from tests.support import Work, cell, exported, mark_by_hand, tiny_cells, write_notebook
+
+SCHEME = "- 1 point: names an outlier.\n- Says which way it pulls (2 points)"
+SHEET = "marking/question?notebook=sums&cell=why"
+BLANK = "YOUR ANSWER HERE"
+
+
+@pytest.fixture(autouse=True)
+def scheme(course):
+    ask = f"When?\n=== BEGIN MARK SCHEME ===\n{SCHEME}\n=== END MARK SCHEME ==="
+    cells = [cell("ask", ask, "markdown") if c["id"] == "ask" else c for c in tiny_cells()]
+    write_notebook(course / "source/sums/sums.ipynb", cells)
+
+
+def send(marker, page, do="save", expect=200, **form):
+    kept = {name: fields_of(page)[name] for name in ("pile", "trail", "skipped", "form")}
+    return marker.post(SHEET, expect, do=do, **kept | form)
+
+
+def answer_on(page):
+    return re.search(r'id="answer".*?</section>', page)[0]
+
+
+def written(autograder):
+    return {student: row["why"] for student, row in exported(autograder).items()}
+
+
+def test_piles_the_rubric_and_a_change_to_it(desk, course, tiny, autograder):
+    texts = {"ann": "Outliers", "bo": "Outliers", "cy": "Outliers pull $\\bar x$", "di": "Never"}
+    desk.drop(**{s: Work(tiny.assignment, why=t) for s, t in (texts | {"ed": BLANK}).items()})
+    page = desk.text(SHEET)
+    assert "2 students gave exactly" in page and "4 left" in page
+    assert not re.search(r"\b(ann|bo)\b", page)
+    assert "Tick what the answer has" in send(desk, page, expect=400)
+    page = send(desk, page, got=[1], comment="Which way?")
+    assert "<math" in answer_on(page)  # the one that is most alike comes next
+    page = send(desk, send(desk, page, got=[1, 2]), none="on")
+    assert "Every answer to this question is marked" in page
+    assert written(autograder) == {"ann": "1.0", "bo": "1.0", "cy": "3.0", "di": "0.0", "ed": "0"}
+
+    mark_by_hand(course, "bo", 2)
+    page = send(desk, page, "change 1", words1="Names a far value.", points1="0,5")
+    assert "2 mark(s) changed" in page
+    assert written(autograder) == {"ann": "0.5", "bo": "2.0", "cy": "2.5", "di": "0.0", "ed": "0"}
+    feedback = desk.text("student/feedback", student="ann", attempt=1)
+    assert re.search("got 0.5.{1,30}Names a far value.*missed 2.{1,30}Says which way", feedback)
+    assert "missed" not in desk.text("student/feedback", student="bo", attempt=1)
+    assert "went from 1 to 0.5 points" in desk.text("student", student="cy")
+    with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as book:
+        assert book.find_submission("sums", "cy").score == 9.5
+        assert not book.find_submission("sums", "cy").needs_manual_grade
+    assert "Never" in answer_on(send(desk, page, "back"))
+
+
+def test_two_markers_neither_meet_nor_overwrite(desk, marker, tiny, autograder):
+    desk.drop(ann=Work(tiny.assignment, why="One."), bo=Work(tiny.assignment, why="Two."))
+    other = marker("second marker")
+    mine, theirs = desk.text(SHEET), other.text(SHEET)
+    assert answer_on(mine) != answer_on(theirs)
+    assert "Other markers have 1 open" in send(other, theirs, got=[2])
+
+    send(other, mine, got=[1])
+    refused = send(desk, mine, expect=400, got=[1, 2], comment="Mine.")
+    assert "just given it 1" in refused and "Mine.</textarea>" in refused
+    assert sorted(written(autograder).values()) == ["1.0", "2.0"]
+    send(desk, refused, got=[1, 2])
+    assert sorted(written(autograder).values()) == ["2.0", "3.0"]
+
+
+def test_a_mark_never_lands_on_an_answer_that_the_marker_has_not_seen(desk, tiny, autograder):
+    desk.drop(ann=Work(tiny.assignment, why="First."))
+    page = desk.text(SHEET)
+    desk.drop(ann=Work(tiny.assignment, why="Second."))
+    page = send(desk, page, got=[1, 2])
+    assert "nothing was saved" in page and "Second." in answer_on(page)
+    assert written(autograder) == {"ann": ""}
+
+
+def test_a_blank_answer_blocks_nothing_but_a_marker_can_find_it(desk, tiny, autograder):
+    desk.drop(ann=Work(tiny.assignment, why=BLANK).add("Outliers.", "setup", "markdown"))
+    row = exported(autograder)["ann"]
+    assert (row["written_unmarked"], row["total"]) == ("0", "7.0") and "elsewhere" in row["flags"]
+    assert "no marker has seen: ann" in autograder("export", "sums").err
+    page = desk.text(SHEET)
+    assert "Outliers." in answer_on(page)
+    send(desk, page, score="2.5")
+    row = exported(autograder)["ann"]
+    assert (row["total"], row["flags"]) == ("9.5", "")
+
+
+@pytest.mark.parametrize(
+    ("scheme", "points", "is_stated"),
+    [
+        (SCHEME, [1, 2], True),
+        ("Half a point each:\n* A.\n* B, on\n  two lines.", [0.5, 0.5], True),
+        ("1. (1,5 marks) A\n2. **2 pts** for B\n3. -1 point: C", [1.5, 2, -1], True),
+        ("- A pointless model wins.\n- 2 points: B\n- C", [1, 2, 1], False),
+        ("Full marks for naming the pull.", [4], True),
+        ("", [4], True),
+    ],
+)
+def test_a_mark_scheme_becomes_items(scheme, points, is_stated):
+    items, stated = items_in(scheme, 4)
+    assert ([each for _, each in items], stated) == (points, is_stated)
