@@ -4,11 +4,13 @@ import platform
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from autograder.grading.local import all_cores
 
 from .copying import similar
+from .desk import desk_pages
 from .grading import Row, growth, own_numbers, side_by_side
 from .overhead import profile
 from .rush import rush
@@ -18,7 +20,9 @@ PARTS: dict[str, Callable[[Path], Iterator[Row]]] = {
     "patients": lambda scratch: side_by_side(scratch, "patients"),
     "profile": lambda scratch: profile(scratch, "digits"),
     "own": lambda scratch: own_numbers(scratch, "digits"),
-    "growth": lambda scratch: growth(scratch, "digits"),
+    "growth": lambda scratch: chain(
+        growth(scratch, "digits"), desk_pages(scratch / "growth", "digits")
+    ),
     "rush": lambda scratch: rush(scratch, "digits"),
     "similar": lambda scratch: similar(scratch, "digits"),
 }

@@ -11,15 +11,17 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
+import requests
 
 from autograder.course.settings import Course
 from autograder.service.app import make_app
 from autograder.service.demo.school import free_port
 from autograder.service.demo.standin import StandIn
+from autograder.service.desk.local import local_desk
 from autograder.service.server import Service
 from autograder.service.settings import Settings
 from autograder.service.web import serving
-from bench.visitor import Visitor
+from bench.visitor import Visitor, wait_until
 from tests.support import ROOT, exported
 
 RELEASES = sorted((ROOT / "tests/stored").iterdir())
@@ -78,3 +80,15 @@ def test_the_service_still_knows_its_student_and_her_upload(stored):
             assert "4 of 7 from the checked exercises" in cy.get(f"{page.url}uploads/1").text
         (seat,) = service.state.rows("SELECT score, delivery FROM seat")
         assert tuple(seat) == (4, "delivered")
+
+
+def test_the_desk_opens_it_and_enters_its_manual_marks_in_the_history(stored, autograder):
+    before = exported(autograder)
+    with local_desk(Course.at(stored), 0) as address, requests.Session() as browser:
+        browser.trust_env = False
+        room = f"{browser.get(address).url}assignments/sums"
+        assert "9.5 of 10" in " ".join(browser.get(f"{room}/class").text.split())
+        page = browser.get(f"{room}/student?student=ann").text
+        assert "<td>formgrader</td>" in page and "Well put." in page
+        wait_until(lambda: "0 would rise, and 0 would fall" in browser.get(f"{room}/regrade").text)
+    assert exported(autograder) == before

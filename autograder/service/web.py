@@ -13,7 +13,7 @@ from flask_wtf.csrf import CSRFError, CSRFProtect
 from jinja2 import ChoiceLoader, PackageLoader
 from waitress import wasyncore
 from waitress.server import create_server
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
 
 from autograder.errors import CourseError
 from autograder.intake.times import parse_zone
@@ -78,6 +78,8 @@ def guard(
     @app.errorhandler(CourseError)
     @app.errorhandler(HTTPException)
     def explain(error: Any) -> tuple[str, int]:
+        if isinstance(request.routing_exception, SecurityError):  # no page can be built then
+            return "The desk does not answer under that host name.", 400
         if isinstance(error, RequestEntityTooLarge):
             message = (
                 f"That is over the limit of {DOWNLOAD_MB} MB." if "is_large" in g else too_large

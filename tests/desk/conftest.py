@@ -3,7 +3,6 @@ import io
 import pytest
 
 from autograder.course.settings import Course
-from autograder.course.zips import zipped
 from autograder.records.attempts import Attempts
 from autograder.service import office as upkeep
 from autograder.service.desk.local import desk_app
@@ -23,7 +22,7 @@ class Marker:
 
     def get(self, path, expect=200, **query):
         page = self.client.get(f"/assignments/sums/{path}", query_string=query or None)
-        assert page.status_code == expect, page.text
+        assert page.status_code == expect, page.text.partition("<main")[2]
         return page
 
     def text(self, path, **query):
@@ -32,13 +31,13 @@ class Marker:
     def post(self, path, expect=200, **form):
         form |= {"csrf_token": self.token}
         page = self.client.post(f"/assignments/sums/{path}", data=form, follow_redirects=True)
-        assert page.status_code == expect, page.text
+        assert page.status_code == expect, page.text.partition("<main")[2]
         wait_until(lambda: not self.office.regrader.pending("sums"))
         return " ".join(page.text.split())
 
     def drop(self, **work):
-        download = zipped({f"{student}.ipynb": each.content for student, each in work.items()})
-        return self.post("download", work=(io.BytesIO(download), "download.zip"))
+        files = [(io.BytesIO(each.content), f"{student}.ipynb") for student, each in work.items()]
+        return self.post("download", work=files)
 
     def change_mark(self, student, cell, score, expect=200, **more):
         seen = fields_of(self.text("student", student=student))["seen"]

@@ -54,12 +54,7 @@ def test_a_download_with_times_an_extension_and_the_grade_file(desk, course, tin
     desk.post("export", to="csv")
     rows = csv.DictReader(io.StringIO(desk.get("exported/sums-csv.csv").text))
     assert {row["student"]: row["total"] for row in rows} == {"ann": "6.3", "bo": "5.0"}
-    wait_until(
-        lambda: (
-            "Late penalty: 20% → 10%"
-            in desk.text("student", student="ann")
-        )
-    )
+    wait_until(lambda: "Late penalty: 20% → 10%" in desk.text("student", student="ann"))
     desk.post("extension", student="ann", withdraw="")
     assert "5.6 of 10" in desk.text("class")
 

@@ -11,7 +11,7 @@ from tests.support import Work, cell, exported, mark_by_hand, tiny_cells, write_
 
 SCHEME = "- 1 point: names an outlier.\n- Says which way it pulls (2 points)"
 SHEET = "marking/question?notebook=sums&cell=why"
-BLANK = "YOUR ANSWER HERE"
+BLANK = ""
 
 
 @pytest.fixture(autouse=True)

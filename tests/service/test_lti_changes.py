@@ -85,14 +85,14 @@ def test_a_regrade_that_fails_is_tried_again(school, root, tiny, monkeypatch):
     arrives(school.moodle, link, "di", 0)
     keep, failed = Run._store, set()
 
-    def locked_at_first(run, batch):
+    def locked_at_first(run, who, shares, batch):
         if (student := batch[0][0].student) not in failed:
             failed.add(student)
             raise CourseError("The gradebook cannot be used.")
-        keep(run, batch)
+        return keep(run, who, shares, batch)
 
     monkeypatch.setattr(Run, "_store", locked_at_first)
-    monkeypatch.setattr("autograder.service.queue.RETRY_SECONDS", 0.1)
+    monkeypatch.setattr("autograder.service.regrades.RETRY_SECONDS", 0.1)
     configure(root, "c.Policy.attempt = 'best'")
     arrives(school.moodle, link, "di", 7)
 

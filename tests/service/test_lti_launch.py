@@ -104,8 +104,8 @@ def test_forms_need_their_token_and_uploads_have_limits(school):
     assert ann.post(f"{ann.page.url}uploads", files={"notebook": ("a", b"{}")}).status_code == 400
     too_large = ann.upload(b"x" * 1_500_000)
     assert too_large.status_code == 413 and "limit of 1 MB" in too_large.text
-    for _ in range(5):
-        ann.feedback(ann.upload(b"%PDF"))
+    for number in range(5):
+        ann.feedback(ann.upload(b"%PDF" + bytes(number + 1)))
     assert ann.upload(b"%PDF").status_code == 429
 
 

@@ -44,7 +44,7 @@ def test_attempts_feedback_and_the_score(school, right, wrong, quirks):
     ann.upload(wrong)
     ann.feedback(ann.upload(right))
     arrives(lms, link, "ann", 7)
-    assert "all 3 of your attempts" in ann.upload(right).text
+    assert "all 3 of your attempts" in ann.upload(wrong).text
     assert "starts at the second number" in ann.get(first.url).text
 
 

@@ -1,0 +1,70 @@
+"""How long each page of the desk takes for a large class, with half of its answers marked."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import requests
+
+from autograder.course.settings import Course
+from autograder.records.journal import By
+from autograder.records.manual import Mark
+from autograder.records.marks import MarkStore
+from autograder.service.desk.local import local_desk
+
+from .grading import Row
+from .visitor import fields_of, wait_until
+
+VISITS = 9
+
+
+def desk_pages(folder: Path, name: str) -> Iterator[Row]:
+    """`folder` holds a graded class."""
+    store = MarkStore(course := Course.at(folder), name)
+    students = store.students()
+    cells = [(answer.notebook, answer.id) for answer in next(store.results()).written]
+    for cell in cells:
+        marks = dict.fromkeys(students[::2], Mark(1, "A synthetic comment."))
+        store.mark_by_hand(marks, cell, By("the benchmark", ""))
+    question = "notebook={}&cell={}".format(*cells[0])
+    with local_desk(course, 0) as address, requests.Session() as browser:
+        browser.trust_env = False
+        room = f"{browser.get(address).url}assignments/{name}"
+        feedback = folder / "feedback" / students[-2] / name / f"{name}.html"
+        wait_until(lambda: "A synthetic comment." in feedback.read_text(), 600)
+        wait_until(lambda: not browser.get(f"{room}/similar/progress").json()["waiting"], 600)
+        pages = {
+            "the class": "class",
+            "a student": f"student?student={students[0]}",
+            "a student's feedback": f"student/feedback?student={students[0]}&attempt=1",
+            "the report": "report",
+            "the questions": "marking",
+            "all answers to one": f"marking/answers?{question}",
+            "the marking sheet": f"marking/question?{question}",
+            "the regrade preview": "regrade",
+            "similar work": "similar",
+            "a pair": f"similar/pair?left={students[0]}&right={students[1]}",
+        }
+        for page, path in pages.items():
+            yield _timed(page, partial(browser.get, f"{room}/{path}"))
+        sheet = browser.get(f"{room}/marking/question?{question}")
+
+        def save() -> requests.Response:
+            nonlocal sheet
+            kept = {field: fields_of(sheet.text)[field] for field in ("csrf_token", "pile")}
+            sheet = browser.post(sheet.url, kept | {"do": "save", "none": "on"})
+            return sheet
+
+        yield _timed("saving a mark, with the next answer", save)
+
+
+def _timed(page: str, visit: Callable[[], Any]) -> Row:
+    seconds = []
+    for _ in range(VISITS):
+        started = time.perf_counter()
+        visit().raise_for_status()
+        seconds.append(time.perf_counter() - started)
+    return f"desk: {page}", f"{1000 * statistics.median(seconds):.0f} ms", "at most 200 ms"
