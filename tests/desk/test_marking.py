@@ -16,7 +16,7 @@ BLANK = ""
 
 @pytest.fixture(autouse=True)
 def scheme(course):
-    ask = f"When?\n=== BEGIN MARK SCHEME ===\n{SCHEME}\n=== END MARK SCHEME ==="
+    ask = f"When does a mean mislead?\n=== BEGIN MARK SCHEME ===\n{SCHEME}\n=== END MARK SCHEME ==="
     cells = [cell("ask", ask, "markdown") if c["id"] == "ask" else c for c in tiny_cells()]
     write_notebook(course / "source/sums/sums.ipynb", cells)
 
