@@ -1,8 +1,10 @@
 """How long each page of the desk takes for a large class, with half of its answers marked."""
 
 import statistics
+import subprocess
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,9 +15,9 @@ from autograder.course.settings import Course
 from autograder.records.journal import By
 from autograder.records.manual import Mark
 from autograder.records.marks import MarkStore
-from autograder.service.desk.local import local_desk
 
 from .grading import Row
+from .measure import ENVIRONMENT
 from .visitor import fields_of, wait_until
 
 VISITS = 9
@@ -23,14 +25,14 @@ VISITS = 9
 
 def desk_pages(folder: Path, name: str) -> Iterator[Row]:
     """`folder` holds a graded class."""
-    store = MarkStore(course := Course.at(folder), name)
+    store = MarkStore(Course.at(folder), name)
     students = store.students()
     cells = [(answer.notebook, answer.id) for answer in next(store.results()).written]
     for cell in cells:
         marks = dict.fromkeys(students[::2], Mark(1, "A synthetic comment."))
         store.mark_by_hand(marks, cell, By("the benchmark", ""))
     question = "notebook={}&cell={}".format(*cells[0])
-    with local_desk(course, 0) as address, requests.Session() as browser:
+    with _desk(folder) as address, requests.Session() as browser:
         browser.trust_env = False
         room = f"{browser.get(address).url}assignments/{name}"
         feedback = folder / "feedback" / students[-2] / name / f"{name}.html"
@@ -59,6 +61,17 @@ def desk_pages(folder: Path, name: str) -> Iterator[Row]:
             return sheet
 
         yield _timed("saving a mark, with the next answer", save)
+
+
+@contextmanager
+def _desk(folder: Path) -> Iterator[str]:
+    command, unwrapped = ["autograder", "desk", "--port", "0"], ENVIRONMENT | {"COLUMNS": "500"}
+    with subprocess.Popen(command, cwd=folder, env=unwrapped, stdout=subprocess.PIPE) as desk:
+        try:
+            assert desk.stdout
+            yield desk.stdout.readline().decode().split()[-1]
+        finally:
+            desk.terminate()
 
 
 def _timed(page: str, visit: Callable[[], Any]) -> Row:

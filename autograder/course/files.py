@@ -1,6 +1,7 @@
 """Writing a course's files safely, whatever other threads and processes do meanwhile."""
 
 import logging
+import os
 import re
 import uuid
 from collections.abc import Iterator
@@ -51,7 +52,7 @@ def one_writer_at_a_time(folder: Path) -> Iterator[None]:
         yield
 
 
-def signature(path: Path) -> tuple[int, ...]:
+def signature(path: Path | str) -> tuple[int, ...]:
     """It changes when the file does, so what was read from the file can be remembered by it."""
-    status = path.stat()
+    status = os.stat(path)
     return status.st_ino, status.st_mtime_ns, status.st_size

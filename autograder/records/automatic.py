@@ -1,11 +1,11 @@
 """Writes the checks' scores to nbgrader's tables, and each change of one to the journal."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, TableClause, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Connection, TableClause, bindparam, insert, select, update
 
 from autograder.errors import CourseError
 from autograder.result import Outcome, Result
@@ -80,7 +80,7 @@ def put_scores(book: Connection, result: Result, cells: Sequence[Any]) -> None:
                 comments[cell.id] = {"auto_comment": "No response." if name in blank else None}
         _put_all(book, GRADES, handed, grades)
         _put_all(book, COMMENTS, handed, comments)
-        marked = (GRADES.c.notebook_id == handed) & GRADES.c.manual_score.is_not(None)
+        marked = _of(GRADES, handed, grades) & GRADES.c.manual_score.is_not(None)
         is_outdated = GRADES.c.cell_id.in_(review)
         book.execute(update(GRADES).where(marked).values(needs_manual_grade=is_outdated))
 
@@ -95,9 +95,14 @@ def _put(book: Connection, table: TableClause, key: dict[str, str], values: dict
     return found
 
 
+def _of(table: TableClause, handed: str, cells: Collection[str]) -> ColumnElement[bool]:
+    """With the cells named, nbgrader's index is used. Otherwise the whole class's rows are read."""
+    return table.c.cell_id.in_(list(cells)) & (table.c.notebook_id == handed)
+
+
 def _put_all(book: Connection, table: TableClause, handed: str, values: dict[str, Any]) -> None:
     """One grade or comment for each cell of a notebook that was handed in."""
-    query = select(table.c.cell_id, table.c.id).filter_by(notebook_id=handed)
+    query = select(table.c.cell_id, table.c.id).where(_of(table, handed, values))
     existing = {row.cell_id: row.id for row in book.execute(query)}
     new = [
         {"id": uuid.uuid4().hex, "notebook_id": handed, "cell_id": cell, **columns}

@@ -120,6 +120,12 @@ def latest(
     return select(ENTRIES).where(ENTRIES.c.id.in_(newest)).order_by(ENTRIES.c.id)
 
 
+def changed_since(course: Course, assignment: str, entry: int) -> set[str]:
+    """The students who have a later entry."""
+    query = select(ENTRIES.c.student).filter_by(assignment=assignment).where(ENTRIES.c.id > entry)
+    return {student for (student,) in rows(course, query)}
+
+
 def history(
     course: Course,
     assignment: str,

@@ -21,7 +21,7 @@ from autograder.result import Result
 from . import automatic, gradebook, journal, manual
 from .automatic import GRADER
 from .backups import back_up, unsaved_changes, with_gradebook
-from .gradebook import ASSIGNMENTS, GRADES, HANDED_IN, SUBMISSIONS, places_in
+from .gradebook import ASSIGNMENTS, CELLS, GRADES, HANDED_IN, SUBMISSIONS, places_in
 from .journal import By, Cell, Kind
 from .manual import Mark
 from .outdated import carry_over
@@ -51,7 +51,7 @@ class MarkStore:
         return sorted(name.removesuffix(".json") for name in names if name.endswith(".json"))
 
     def result(self, student: str) -> Result | None:
-        return self._read(self.folder / f"{student}.json")
+        return self._read(f"{self.folder}/{student}.json")  # a Path would double a page's time
 
     def results(self, students: Collection[str] | None = None) -> Iterator[Result]:
         """Of those among the students who have one. By default, of the whole class."""
@@ -61,7 +61,7 @@ class MarkStore:
     def tried(self, student: str) -> dict[int, Result]:
         """The last result of each attempt that has been graded, by its number. They are shared."""
         paths = [*self._tried_in(student).glob("*.json"), self.folder / f"{student}.json"]
-        return {r.attempt: r for r in map(remembered_result, paths) if r and r.attempt}
+        return {r.attempt: r for r in map(remembered_result, map(str, paths)) if r and r.attempt}
 
     def keep_uncounted(self, result: Result) -> None:
         path = self._tried_in(result.student) / f"{result.attempt}.json"
@@ -142,8 +142,12 @@ class MarkStore:
         return manual.read_marks(self.course, self.assignment, students)
 
     def in_gradebook(self, students: Collection[str] | None) -> set[str]:
+        # By way of the cells, since nbgrader's only index on grades starts with the cell.
+        cells = select(CELLS.c.id).where(CELLS.c.notebook_id == HANDED_IN.c.notebook_id)
         scored = select(GRADES.c.id).where(
-            GRADES.c.notebook_id == HANDED_IN.c.id, GRADES.c.auto_score.is_not(None)
+            GRADES.c.cell_id.in_(cells.correlate(HANDED_IN)),
+            GRADES.c.notebook_id == HANDED_IN.c.id,
+            GRADES.c.auto_score.is_not(None),
         )
         query = (
             select(SUBMISSIONS.c.student_id)

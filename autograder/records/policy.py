@@ -123,7 +123,7 @@ class Policy:
         """Before this assignment. Counted attempts spend them, in the order of the deadlines."""
         left = self.slip_days
         for policy, folder in self._earlier if left else []:
-            if result := remembered_result(folder / f"{student}.json"):
+            if result := remembered_result(f"{folder}/{student}.json"):
                 result = result.last_good or result
                 left -= policy.days_late(student, result.submitted_at, result.marked_late)
         return max(left, 0)

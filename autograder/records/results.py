@@ -12,10 +12,10 @@ log = logging.getLogger("autograder")
 MOST_REMEMBERED = 5000
 
 
-def read_result(path: Path) -> Result | None:
+def read_result(path: str) -> Result | None:
     """A damaged one counts as none, and is made again from the student's attempts."""
     try:
-        return Result.from_json(json.loads(path.read_bytes()))
+        return Result.from_json(json.loads(Path(path).read_bytes()))
     except FileNotFoundError:
         return None
     except (ValueError, LookupError, TypeError):
@@ -23,7 +23,7 @@ def read_result(path: Path) -> Result | None:
         return None
 
 
-def remembered_result(path: Path) -> Result | None:
+def remembered_result(path: str) -> Result | None:
     """Read once while its file stays the same. Every caller shares it, so none may change it."""
     try:
         return _remembered(path, signature(path))
@@ -32,5 +32,5 @@ def remembered_result(path: Path) -> Result | None:
 
 
 @lru_cache(maxsize=MOST_REMEMBERED)
-def _remembered(path: Path, _signature: object) -> Result | None:
+def _remembered(path: str, _signature: object) -> Result | None:
     return read_result(path)

@@ -56,7 +56,7 @@ class Standing:
             (c.notebook, c.cell, c.text) == (*cell, text) for c in self.result.earlier_comments
         )
 
-    @property
+    @cached_property
     def flags(self) -> list[str]:
         looked_at = tuple(f"`{id}` {IS_BLANK}" for _, id in self.marks.scores)
         flags = [flag for flag in self.result.flags if not flag.startswith(looked_at)]
@@ -91,7 +91,11 @@ class Standing:
 
     @cached_property
     def exercises(self) -> list[float]:
-        return [self.score_of((e.notebook, e.cell), e.score) or 0 for e in self.result.exercises]
+        marked = {cell for _, cell in (*self.marks.scores, *self.marks.extra_credit)}
+        return [
+            (self.score_of((e.notebook, e.cell), e.score) if e.cell in marked else e.score) or 0
+            for e in self.result.exercises
+        ]
 
     @property
     def written_answers(self) -> list[WrittenAnswer]:
@@ -152,7 +156,11 @@ class Standing:
     @property
     def total(self) -> float | None:
         """There is none while it is held or a test is broken, which is not the same as zero."""
-        return None if self.result.held or self.waiting else self.so_far
+        return self.so_far if self.has_total else None
+
+    @property
+    def has_total(self) -> bool:
+        return not (self.result.held or self.waiting)
 
     @property
     def maximum(self) -> float:

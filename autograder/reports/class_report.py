@@ -4,6 +4,7 @@ import os
 import statistics
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
 
@@ -19,6 +20,7 @@ from .pages import pages
 
 BANDS = 10
 FEWEST_TO_CORRELATE = 5
+NO_MISTAKE = (Outcome.RIGHT, Outcome.UNANSWERED, Outcome.WAITING)
 
 
 @dataclass(frozen=True)
@@ -99,12 +101,14 @@ class Report:
             question.others.append(round(total - score, 4))
             question.unanswered += exercise.outcome == Outcome.UNANSWERED
             for part in exercise.parts:
-                if part.outcome not in (Outcome.RIGHT, Outcome.UNANSWERED, Outcome.WAITING):
+                if part.outcome not in NO_MISTAKE:
                     groups = self.known if part.mistake else self.unknown
                     way = (*key, part.name, part.mistake or part.behaviour or part.message)
-                    groups.setdefault(way, Group(exercise, part)).students.append(person())
+                    if way not in groups:
+                        groups[way] = Group(exercise, part)
+                    groups[way].students.append(self.everyone[-1])
 
-    @property
+    @cached_property
     def bands(self) -> list[int]:
         """How many scored in each tenth of the marks. Full marks belong to the last."""
         counts = [0] * BANDS

@@ -87,10 +87,15 @@ class Office(ExitStack):
         store = MarkStore(course, assignment, remember=True)
         if not (students := store.students()):
             return
-        entered = [query.filter_by(assignment=assignment) for query in AT_THE_DESK]
-        now = Policy.of(course, assignment), [journal.rows(course, query) for query in entered]
-        if self._refreshed.get(assignment) == now:
+        newest, rubrics = (
+            journal.rows(course, query.filter_by(assignment=assignment)) for query in AT_THE_DESK
+        )
+        rules, entry = now = (Policy.of(course, assignment), rubrics), newest[0][0] if newest else 0
+        last_rules, last_entry = self._refreshed.get(assignment, (None, 0))
+        if (last_rules, last_entry) == now:
             return
+        if last_rules == rules and last_entry < entry:
+            students = sorted(journal.changed_since(course, assignment, last_entry))
         store.back_up()
         notebooks = [path.stem for path in course.notebooks(assignment)]
         for start in range(0, len(students), AT_A_TIME):

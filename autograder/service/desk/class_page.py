@@ -23,7 +23,7 @@ pages = Blueprint("class", __name__)
 ROWS = 50
 SHOWN: dict[str, Callable[[Any], Any]] = {
     "everyone": lambda standing: True,
-    "flagged or held": lambda s: s and (s.total is None or s.flags),
+    "flagged or held": lambda s: s and (not s.has_total or s.flags),
     "still to mark": lambda s: s and s.unmarked,
     "late": lambda s: s and s.days_late,
     "nothing handed in": lambda standing: standing is None,

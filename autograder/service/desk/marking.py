@@ -41,9 +41,7 @@ def questions() -> str:
 @pages.get("/answers")
 def answers() -> str:
     sheet = Sheet()
-    piles = sorted(
-        sheet.piles.values(), key=lambda p: (p.score is not None, p.score, p.answer.text)
-    )
+    piles = sorted(sheet.piles.values(), key=lambda p: (not p.waits, p.score or 0, p.answer.text))
     page = max(request.args.get("page", 1, int), 1)
     some = piles[(page - 1) * ROWS : page * ROWS]
     pages = -(-len(piles) // ROWS)

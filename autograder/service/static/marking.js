@@ -7,7 +7,9 @@ let isSending = false;
 
 function settle() {
   const slip = place.querySelector("[aria-invalid]");
-  (slip ?? place.querySelector("#answer")).focus({ preventScroll: !slip });
+  const target = slip ?? place.querySelector("#answer");
+  target.focus({ preventScroll: true });
+  target.scrollIntoView({ block: "nearest" });
 }
 
 place.addEventListener("submit", async (event) => {
