@@ -236,6 +236,9 @@ def export(
         Path | None, typer.Option(metavar="FILE", help="The LMS's own export, to fill in.")
     ] = None,
     column: Annotated[str | None, typer.Option(help="The LMS's name for the assignment.")] = None,
+    lms_course: Annotated[
+        str | None, typer.Option("--course", help="Only the students of this LMS course.")
+    ] = None,
     output: Annotated[
         Path | None,
         typer.Option(help="Default: exports/<assignment>-<kind>.csv. Use - for stdout."),
@@ -245,7 +248,7 @@ def export(
     from autograder.exports.exporting import export_marks
 
     course = _course()
-    exported = export_marks(course, assignment, to, template, column)
+    exported = export_marks(course, assignment, to, template, column, lms_course=lms_course)
     for who, why in exported.left_out:
         say(f"Left out {who}: {why}", "yellow", terminal.err)
     if str(output) == "-":
@@ -255,7 +258,8 @@ def export(
     if template and output.resolve() == template.resolve():
         raise CourseError("That would overwrite the template. Choose another --output.")
     exported.write(output)
-    say(f"Wrote {os.path.relpath(output)}, with {exported.students} student(s).")
+    if exported.students:
+        say(f"Wrote {os.path.relpath(output)}, with {exported.students} student(s).")
     for place in {name.partition("/")[0] for name in exported.feedback}:
         say(f"The feedback is in {os.path.relpath(output.parent / place)}")
     if exported.file.advice:
@@ -302,26 +306,36 @@ def desk(
 @app.command()
 def serve(
     demo: Annotated[bool, typer.Option("--demo", help="Try it with a local stand-in LMS.")] = False,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65534, help="With --demo, it takes the next one too.")
+    ] = None,
+    invite: Annotated[
+        bool, typer.Option("--invite", help="Only print a link with which an LMS registers.")
+    ] = False,
 ) -> None:
     """Run the LTI 1.3 service, which grades uploads inside the LMS."""
     if not all(map(find_spec, ("huey", "pylti1p3"))):
         raise CourseError("The service needs its extra. Install this package as '.[lti]'.")
-    from autograder.service.server import Service
+    from autograder.service.server import Service, invitation_to
     from autograder.service.settings import Settings
     from autograder.service.web import wait_for_signal
 
     if demo:
         from autograder.service.demo.school import demo_service
 
-        with demo_service(Path.cwd()) as (url, samples):
+        with demo_service(Path.cwd(), port) as (url, samples):
             say(f"Open {url} in a browser. Synthetic notebooks to hand in are in {samples}")
             say("This is a copy of the course, and nothing is kept. Press Ctrl+C to stop.")
             wait_for_signal()
         return
     course = _course()
-    with Service(course, settings := Settings.of(course)) as service:
+    settings = Settings.of(course, port)
+    if invite:
+        print(invitation_to(course, settings))
+        return
+    with Service(course, settings) as service:
         service.start()
-        say(service.instructions())
+        print(service.instructions(), flush=True)  # unwrapped, so that its links can be copied
         say(f"Listening on {settings.host}:{settings.port}. Press Ctrl+C to stop.", "bold")
         wait_for_signal()
 

@@ -25,6 +25,7 @@ from .measure import ENVIRONMENT
 from .visitor import Visitor, answers, wait_until
 
 UPLOADS, ARRIVING_SECONDS, IDLE_UPLOADS = 200, 45, 9
+FAILING_SHARE = 0.2  # of the requests to the LMS, in the rush
 
 
 def start_service(folder: Path, url: str) -> subprocess.Popen[bytes]:
@@ -36,7 +37,7 @@ def start_service(folder: Path, url: str) -> subprocess.Popen[bytes]:
 
 def rush(scratch: Path, name: str) -> Iterator[Row]:
     port, lms_port = free_port(), free_port()
-    lms = StandIn(f"http://127.0.0.1:{lms_port}", f"http://127.0.0.1:{port}")
+    lms = StandIn(f"http://127.0.0.1:{lms_port}", f"http://127.0.0.1:{port}", "canvas")
     make_course(scratch)
     with (scratch / CONFIG).open("a") as config:
         config.write(f"c.Service.port = {port}\nc.Service.platforms = [{asdict(lms.platform)}]\n")
@@ -81,7 +82,7 @@ def _deadline(
     notebooks: list[bytes],
     services: list[subprocess.Popen[bytes]],
 ) -> Iterator[Row]:
-    link = lms.add_link(name)
+    link, lms.failing_share = lms.add_link(name), FAILING_SHARE
     students = [Visitor(lms, f"rush-{number}") for number in range(UPLOADS)]
     for student in students:
         student.launch(link)
@@ -109,6 +110,7 @@ def _deadline(
     with suppress(TimeoutError):
         wait_until(lambda: sum(key[0] == link for key in list(lms.grades)) == UPLOADS, 600)
     all_delivered = time.perf_counter() - started
+    wait_until(lambda: not requests.get(f"{lms.tool_url}/health").json()["scores_failing"], 600)
     ours = {s.result.identity["name"]: s for s in MarkStore(Course.at(folder), name).standings()}
     owed = {user: round(100 * (s.total or 0) / s.maximum, 6) for user, s in ours.items()}
     given = {user: round(mark, 6) for (_, user), mark in lms.grades.items() if mark is not None}
@@ -120,3 +122,5 @@ def _deadline(
     )
     yield "all graded and delivered", f"{all_delivered:.0f} s", ""
     yield "scores lost or wrong in the LMS", str(lost), "0"
+    kept = [each[link, s.user] for s in students for each in (lms.submissions, lms.comments)]
+    yield "submissions or comments doubled in the LMS", str(sum(len(k) > 1 for k in kept)), "0"

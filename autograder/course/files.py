@@ -54,5 +54,5 @@ def one_writer_at_a_time(folder: Path) -> Iterator[None]:
 
 def signature(path: Path | str) -> tuple[int, ...]:
     """It changes when the file does, so what was read from the file can be remembered by it."""
-    status = os.stat(path)
+    status = os.stat(path)  # noqa: PTH116, since making a Path costs more than the call
     return status.st_ino, status.st_mtime_ns, status.st_size

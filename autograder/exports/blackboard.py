@@ -8,7 +8,8 @@ from .gradefile import Export, GradeFile, Row, places, read_number, write_number
 from .sheets import csv_text
 
 # Calculated columns say "up to", and cannot be uploaded.
-ITEM = re.compile(r"(.*?) *\[[^:\]]*: *(\d[\d.,]*)(?: (?!Percentage|Letter|Text)\w+)?\] *\| *\d+")
+ITEM = re.compile(r"(.*?) *\[[^:\]]*: *(\d[\d.,]*)(?: ([^\]]+))?\] *\| *\d+")
+NOT_POINTS = ("Percentage", "Letter", "Text", "Complete/Incomplete")
 
 
 def grade_file(export: Export) -> GradeFile:
@@ -16,10 +17,24 @@ def grade_file(export: Export) -> GradeFile:
     table = read_table(path, lambda row: bool(places(row, "username")), "a `Username` column")
     who = places(table.header, "username")[0]
     items = {p: match for p, h in enumerate(table.header) if (match := ITEM.fullmatch(h))}
-    column = export.choose_column(table, {place: match[1] for place, match in items.items()})
+    closed = {
+        place: f"is shown as {match[3]}. Set its primary display to Score, and download it again"
+        for place, match in items.items()
+        # Out of 100, a percentage and a score are the same number.
+        if match[3] in NOT_POINTS and (match[3], match[2]) != ("Percentage", "100")
+    }
+    titles = {place: match[1] for place, match in items.items()}
+    column = export.choose_column(table, titles, closed)
     others = places(table.header, "username", "studentid")
+    names = places(table.header, "firstname", "lastname")
     rows = [
-        Row(cells, cells[who], cells[who], [cells[place] for place in others])
+        Row(
+            cells,
+            cells[who],
+            cells[who],
+            [cells[p] for p in others],
+            " ".join(cells[p] for p in names),
+        )
         for cells in table.rows.values()
         if cells[who]
     ]

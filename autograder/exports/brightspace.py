@@ -1,5 +1,6 @@
 """Brightspace's grade import."""
 
+import logging
 import re
 
 from autograder.errors import CourseError
@@ -10,7 +11,9 @@ from autograder.records.totals import Standing
 from .gradefile import Export, GradeFile, Row, name_words, places, read_number, write_number
 from .sheets import csv_text
 
+log = logging.getLogger("autograder")
 ITEM = re.compile(r"(.*?) Points Grade(?: *<.*?MaxPoints: *(\d[\d.,]*).*>)?", re.IGNORECASE)
+NOT_POINTS = re.compile(r"(.*?) (Grade Symbol|Scheme Symbol|Text Grade)", re.IGNORECASE)
 KEYS = ("orgdefinedid", "username")
 END = "End-of-Line Indicator"
 
@@ -19,7 +22,10 @@ def grade_file(export: Export) -> GradeFile:
     table = _template(export)
     keys = places(table.header, *KEYS)
     items = {p: match for p, h in enumerate(table.header) if (match := ITEM.fullmatch(h))}
-    column = export.choose_column(table, {place: match[1] for place, match in items.items()})
+    others = {p: match for p, h in enumerate(table.header) if (match := NOT_POINTS.match(h))}
+    titles = {place: match[1] for place, match in (others | items).items()}
+    closed = dict.fromkeys(others, "takes no points. Export a numeric item, with Points grade")
+    column = export.choose_column(table, titles, closed)
     if export.template and not items[column][2]:
         raise CourseError(
             f"The template's `{table.header[column]}` has no MaxPoints. Export it again."
@@ -44,6 +50,12 @@ def grade_file(export: Export) -> GradeFile:
         ]
         return numbered or [row for row in rows if words and name_words(row.name) == words]
 
+    if not export.template:
+        log.warning(
+            "These marks are out of %g, and Brightspace does not scale an import. If its item is "
+            "worth anything else, export Brightspace's grades and add --template FILE.",
+            export.maximum,
+        )
     sheet = [[*(table.header[place] for place in keys), table.header[column], END]]
     for row, mark in export.marks(rows, read_number(out_of) or 0, by_name):
         sheet.append([*row.cells, write_number(mark, like=out_of), "#"])

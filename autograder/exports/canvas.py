@@ -1,5 +1,6 @@
 """Canvas's gradebook import."""
 
+import logging
 import re
 
 from autograder.errors import CourseError
@@ -8,6 +9,7 @@ from autograder.intake.tables import Table, plain_heading, read_table
 from .gradefile import Export, GradeFile, Row, places, read_number, write_number
 from .sheets import csv_text
 
+log = logging.getLogger("autograder")
 NOT_ASSIGNMENTS = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
 WITH_ID = re.compile(r"(.*?) *\(\d+\)")
 
@@ -18,14 +20,15 @@ def grade_file(export: Export) -> GradeFile:
     (id_place,) = places(table.header[:section], "id")
     lines = list(table.rows.values())
     possible = next((r for r in lines if plain_heading(r[0]) == "pointspossible"), None)
+    read_only = [place for place, cell in enumerate(possible or []) if "read only" in cell]
     titles = {
         place: match[1] if (match := WITH_ID.fullmatch(heading)) else heading
         for place, heading in enumerate(table.header)
         if place > section
         and not NOT_ASSIGNMENTS.search(heading)
-        and not (possible and "read only" in possible[place])
+        and (place not in read_only or WITH_ID.fullmatch(heading))
     }
-    column = export.choose_column(table, titles)
+    column = export.choose_column(table, titles, dict.fromkeys(read_only, "is read-only"))
     if export.template and not possible:
         raise CourseError("The template has lost its `Points Possible` row. Export it again.")
     out_of = possible[column] if possible else write_number(export.maximum)
@@ -35,12 +38,25 @@ def grade_file(export: Export) -> GradeFile:
             label=" ".join(cells[:id_place]),
             lms_id=cells[id_place].removesuffix(".0"),  # as a spreadsheet may save it
             keys=[cells[p] for p in places(table.header, "id", "sisuserid", "sisloginid")],
+            name=" ".join(cells[:id_place]),
             closed="excused in Canvas" if cells[column].upper() == "EX" else None,
         )
         for cells in lines
         if cells[id_place] and cells is not possible
     ]
     marks = export.marks(rows, read_number(out_of) or 0)
+    if marks and not export.template:
+        log.warning(
+            "These marks are out of %g, and Canvas does not scale an import. If its assignment is "
+            "worth anything else, export Canvas's grades and add --template FILE.",
+            export.maximum,
+        )
+    if late := sum(bool(s.penalty) for s in export.standings if s.result.student in export.rows):
+        log.warning(
+            "%d of these marks have our late penalty in them. If Canvas's late policy is on, it "
+            "charges again: turn it off, or set c.Policy.late_penalty_by = 'lms' and export again.",
+            late,
+        )
     sheet = [
         [*table.header[: section + 1], table.header[column]],
         ["    Points Possible", *[""] * section, out_of],

@@ -1,7 +1,7 @@
 """`autograder export`: the grade file, and the feedback in the form that the LMS takes back."""
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.grading.plan import stale_results
 from autograder.records.attempts import Attempts
+from autograder.records.lms_students import LmsStudent, lms_students
 from autograder.records.marks import MarkStore
 from autograder.records.roster import roster
 from autograder.records.totals import Standing
@@ -50,10 +51,13 @@ def export_marks(
     template: Path | None,
     column: str | None,
     only: Collection[str] | None = None,
+    lms_course: str | None = None,
 ) -> Exported:
     """`only` limits it to these students, such as those of one LMS course."""
     course.notebooks(assignment)
-    store = MarkStore(course, assignment)
+    store, from_lti = MarkStore(course, assignment), lms_students(course)
+    if lms_course is not None:
+        only = _of_one_course(from_lti, lms_course)
     found = list(store.standings(only))
     store.back_up()
     if not found:
@@ -84,21 +88,40 @@ def export_marks(
         log.warning(
             "%d not graded yet: %s. Run `autograder grade %s`.", len(early), who, assignment
         )
+    from_lti = {id: from_lti[id] for s in found if (id := s.result.student) in from_lti}
     if to == "csv":
         if template:
             raise CourseError("A template is an LMS's own export. Name that LMS with --to.")
-        file = GradeFile(plain_csv(course, assignment, found, listed).encode())
+        file = GradeFile(plain_csv(course, assignment, found, listed, from_lti).encode())
         return Exported(file, len(graded), bool(early))
     export = Export(
-        to, assignment, found, listed, template, column, course.assignments, stale.by_choice
+        to,
+        assignment,
+        found,
+        listed,
+        template,
+        column,
+        course.assignments,
+        stale.by_choice,
+        from_lti,
     )
     file = WRITERS[to](export)
+    if not export.written:
+        file.advice = "No student's mark is ready, so there is nothing to upload yet."
     pages = {standing.result.student: feedback_page(standing) for standing in graded}
     if to == "moodle":
         feedback = {f"{assignment}-moodle-feedback.zip": moodle.feedback_zip(export, pages)}
     else:
         feedback = {f"{assignment}-feedback/{id}.html": page.encode() for id, page in pages.items()}
     return Exported(file, export.written, bool(early), export.left_out, feedback)
+
+
+def _of_one_course(students: Mapping[str, LmsStudent], title: str) -> list[str]:
+    found = [id for id, s in students.items() if s.course.casefold() == title.strip().casefold()]
+    if not found:
+        known = "; ".join(sorted({student.course for student in students.values()})) or "none"
+        raise CourseError(f"The LTI service knows no course {title!r}. Its courses are: {known}.")
+    return found
 
 
 def _not_graded(course: Course, assignment: str, found: list[Standing]) -> list[Standing]:

@@ -5,10 +5,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from autograder.errors import CourseError
 from autograder.intake.tables import Table, plain_heading
+from autograder.records.lms_students import LmsStudent
 from autograder.records.roster import Student, plain_id
 from autograder.records.totals import Standing
 
@@ -26,6 +28,9 @@ class Row:
     keys: Sequence[str] = ()  # such as a username or an email address
     name: str = ""
     closed: str | None = None  # why the LMS would not take a mark here
+
+
+Index = Mapping[str, list[Row]]
 
 
 @dataclass
@@ -47,6 +52,7 @@ class Export:
     column: str | None = None
     assignments: Sequence[str] = ()  # all of the course's
     stale: Set[str] = frozenset()  # students for whom another attempt may count now
+    from_lti: Mapping[str, LmsStudent] = field(default_factory=dict)
     left_out: list[tuple[str, str]] = field(default_factory=list)  # who, and why
     rows: dict[str, Row] = field(default_factory=dict)  # of each student who was found
     written: int = 0
@@ -64,20 +70,29 @@ class Export:
         identity = standing.result.identity
         return identity["id"] if identity.get("lms") == self.lms else None
 
-    def choose_column(self, table: Table, titles: Mapping[int, str]) -> int:
-        """Of the columns that take marks, the one named by --column or after the assignment."""
+    def choose_column(
+        self, table: Table, titles: Mapping[int, str], closed: Mapping[int, str]
+    ) -> int:
+        """The one named by --column, or after the assignment.
+
+        `closed` says why some of them take no points. They are among the `titles` all the same,
+        or their marks would go to whichever column was left.
+        """
         wanted = plain_heading(self.column or self.assignment)
         exact = [p for p, t in titles.items() if wanted in map(plain_heading, (t, table.header[p]))]
         close = [p for p, title in titles.items() if _names(title, self.column or self.assignment)]
         found = exact or close
-        if not found and not self.column and len(titles) == 1:
+        if not found and not self.column and len(set(titles.values())) == 1:
             found = [p for p in titles if not any(_names(titles[p], a) for a in self.assignments)]
+        found = [place for place in found if place not in closed] or found
+        if len(found) == 1 and found[0] in closed:
+            raise CourseError(f"The column {table.header[found[0]]} {closed[found[0]]}.")
         if len(found) == 1:
             log.warning("The marks go in the column %s", table.header[found[0]])
             return found[0]
-        if not titles:
+        if not titles.keys() - closed.keys():
             raise CourseError("The template has no column that takes points. Add the item first.")
-        listed = "; ".join(table.header[place] for place in found or titles)
+        listed = "; ".join(table.header[place] for place in found or titles if place not in closed)
         raise CourseError(f"Say with --column which of these takes the marks: {listed}")
 
     def marks(
@@ -119,7 +134,10 @@ class Export:
                 listed_id = student.lms_user_id if student.lms_user_id != id else None
                 keys = filter(None, (listed_id, student.id, student.email))
                 candidates = next(filter(None, (by_key[plain_id(key)] for key in keys)), [])
-            found[ours] = candidates or (find(standing) if find else [])
+            if ours in self.from_lti:
+                found[ours] = candidates or self._rows_of(ours, rows, by_id, by_key)
+            else:
+                found[ours] = candidates or (find(standing) if find else [])
         claims = Counter(row for candidates in found.values() for row in candidates)
         for standing in self.standings:
             id, candidates = standing.result.student, found[standing.result.student]
@@ -132,10 +150,32 @@ class Export:
                         "cannot be told from another student; give lms_user_id in roster.csv",
                     )
                 )
+            elif id in self.from_lti and self._courses[1:]:
+                self.left_out.append((id, f'add --course "{self.from_lti[id].course}"'))
             else:
                 also = f"; also {why}" if (why := self._not_ready(standing)) else ""
                 self.left_out.append((id, f"not in the template{also}"))
         self.left_out += [(row.label, "not submitted") for row in rows if row not in claims]
+
+    @cached_property
+    def _courses(self) -> list[str]:
+        return sorted({student.course for student in self.from_lti.values()})
+
+    def _rows_of(self, ours: str, rows: Sequence[Row], by_id: Index, by_key: Index) -> list[Row]:
+        """For a student of the LTI service, by what their LMS said of them."""
+        student = self.from_lti[ours]
+        if self._courses[1:]:
+            return []  # a template does not say which course it is from
+        if self.lms == "canvas" and student.canvas_id:
+            return by_id[student.canvas_id]
+        for key in map(plain_id, filter(None, (student.sis_id, student.email))):
+            # A student number may happen to be Canvas's own number for someone else.
+            if found := [r for r in by_key[key] if self.lms != "canvas" or r.lms_id != key]:
+                return found
+        words = name_words(student.name)
+        if found := [row for row in rows if words and name_words(row.name) == words]:
+            log.warning("Matched by the name alone, so check it: %s", student.name)
+        return found
 
     def _not_ready(self, standing: Standing) -> str | None:
         if standing.result.reason == NOT_GRADED:
@@ -170,6 +210,7 @@ def write_number(value: float, like: str = "") -> str:
     return f"{value:.2f}".replace(".", "," if re.search(r",\d*$", like) else ".")
 
 
+@lru_cache(maxsize=10_000)
 def name_words(name: str) -> frozenset[str]:
     return frozenset(re.findall(r"[^\W_]+", re.sub("['’]", "", plain_id(name))))
 

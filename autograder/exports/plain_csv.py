@@ -1,8 +1,10 @@
 """The plain CSV export: a row for each student, with a column for each exercise."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from autograder.course.settings import Course
+from autograder.records.lms_students import LmsStudent
 from autograder.records.roster import Student
 from autograder.records.totals import Standing
 
@@ -15,7 +17,11 @@ REMARKS = ["submitted_at", "reason", "last_good_score", "flags"]
 
 
 def plain_csv(
-    course: Course, assignment: str, standings: list[Standing], students: dict[str, Student]
+    course: Course,
+    assignment: str,
+    standings: list[Standing],
+    students: dict[str, Student],
+    from_lti: Mapping[str, LmsStudent],
 ) -> str:
     several = len(course.notebooks(assignment)) > 1
     listed = {student.lms_user_id: id for id, student in students.items() if student.lms_user_id}
@@ -52,10 +58,14 @@ def plain_csv(
             column = f"{entry.notebook}/{entry.id}" if taken else entry.id
             marks[column], row[column] = None, None if entry.id in standing.waiting else score
     columns = [*COLUMNS, *marks, *REMARKS]
+    # Last, and only where it tells rows apart, so that a script finds the others where they were.
+    columns += ["lms_course"] * (len({student.course for student in from_lti.values()}) > 1)
     table: list[list[Any]] = [columns]
     for id in sorted(students.keys() | rows.keys()):
         handed_in = (course.folder("submitted") / id / assignment).exists()
         row = rows.get(id, {"status": "not graded" if handed_in else "not submitted"})
         row |= vars(students.get(id, Student(id))) | {"student": id}
+        if known := from_lti.get(id):
+            row |= {"lms_course": known.course, "email": row["email"] or known.email}
         table.append([row.get(column) for column in columns])
     return csv_text(table)

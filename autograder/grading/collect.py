@@ -39,8 +39,15 @@ def collect(course: Course, assignment: str, paths: Sequence[Path], scratch: Pat
     if downloaded := [hand_in for hand_in in found if hand_in.identity]:
         refuse_another_assignment(course, assignment, downloaded)
         _identify(course, assignment, downloaded)
-    known = settle_ids(course, assignment, found)
-    for student in sorted(Policy.of(course, assignment).extensions.keys() - known):
+    known, policy = settle_ids(course, assignment, found), Policy.of(course, assignment)
+    for lms in {hand_in.identity["lms"] for hand_in in downloaded} & {"canvas", "moodle"}:
+        if policy.attempt != "latest":
+            log.warning(
+                "A %s download holds only each student's latest attempt, so `%s` can choose "
+                "only among the downloads that you have graded.",
+                *(lms.title(), policy.attempt),
+            )
+    for student in sorted(policy.extensions.keys() - known):
         log.warning("An extension is for %s, but no student has that id so far.", student)
     return found
 

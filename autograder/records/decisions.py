@@ -9,7 +9,7 @@ from autograder.course.settings import Course
 from . import journal
 from .journal import By, Kind
 
-KINDS = (Kind.DEADLINE, Kind.EXTENSION, Kind.TIME, Kind.GIVEN_BACK, Kind.CHOSEN)
+KINDS = (Kind.DEADLINE, Kind.LMS_DUE, Kind.EXTENSION, Kind.TIME, Kind.GIVEN_BACK, Kind.CHOSEN)
 EVERYONE = ""  # in place of a student
 
 

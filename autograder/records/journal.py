@@ -50,6 +50,7 @@ class Kind(StrEnum):
     EXTRA_CREDIT = "extra credit"
     COMMENT = "comment"
     DEADLINE = "deadline"
+    LMS_DUE = "due date in the LMS"
     EXTENSION = "extension"
     TIME = "time of handing in"
     GIVEN_BACK = "attempts given back"

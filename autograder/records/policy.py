@@ -25,6 +25,7 @@ from .roster import plain_id
 
 Pick = Literal["best", "first readable"]
 FORMGRADER = "formgrader"
+LEFT_TO_THE_LMS = ("late_penalty_per_day", "slip_days")
 NEVER = datetime.max.replace(tzinfo=UTC)
 DECIDED = {"chosen": Kind.CHOSEN, "given_back": Kind.GIVEN_BACK, "times": Kind.TIME}
 
@@ -38,6 +39,7 @@ class PolicySettings:
         dict[Any, dict[Any, Any]], 'like {"assignment": {"student": "2027-01-18 23:59"}}'
     ]
     late_penalty_per_day: Annotated[float, Interval(ge=0, le=1), "a share from 0 to 1"]
+    late_penalty_by: Annotated[Literal["autograder", "lms"], '"autograder" or "lms"']
     max_late_penalty: Annotated[float, Interval(ge=0, le=1), "a share from 0 to 1"]
     grace_minutes: Annotated[float, Interval(ge=0, lt=1e6), "a number of minutes"]
     slip_days: Annotated[int, Interval(ge=0), "a whole number of days"]
@@ -62,6 +64,8 @@ class Policy:
 
     due: Due | None = None
     extensions: Mapping[str, Due] = field(default_factory=dict)  # by plain id
+    in_the_lms: Mapping[str, Due] = field(default_factory=dict)  # each student's own due date
+    late_penalty_by: str | None = None
     late_penalty_per_day: float = 0
     max_late_penalty: float = 1
     grace_minutes: float = 0
@@ -95,6 +99,12 @@ class Policy:
         later |= {plain_id(s): _at_the_desk(row) for s, row in decided[Kind.EXTENSION].items()}
         if course.config.LateSubmissionPlugin.get("penalty_method") == "zero":
             settings.setdefault("late_penalty_per_day", 1)
+        if settings.get("late_penalty_by") == "lms":
+            settings |= dict.fromkeys(LEFT_TO_THE_LMS, 0)
+        settings["in_the_lms"] = {
+            student: Due(datetime.fromisoformat(row.after), "the LMS")
+            for student, row in decided[Kind.LMS_DUE].items()
+        }
         for name, kind in DECIDED.items():
             settings[name] = {student: row.after for student, row in decided[kind].items()}
         return cls(due, later, **settings, home=(course, assignment))
@@ -103,9 +113,18 @@ class Policy:
     def deadline(self) -> datetime | None:
         return self.due.time if self.due else None
 
+    @property
+    def charges_for_lateness(self) -> bool:
+        """If so, the LMS must not."""
+        return self.late_penalty_by == "autograder" or self.late_penalty_per_day > 0
+
+    def usual_due(self, student: str) -> Due | None:
+        """Without any extension of ours."""
+        return self.in_the_lms.get(student, self.due)
+
     def due_for(self, student: str) -> Due | None:
         """The later of the two: the whole class's deadline may have moved past an extension."""
-        both = filter(None, (self.due, self.extensions.get(plain_id(student))))
+        both = filter(None, (self.usual_due(student), self.extensions.get(plain_id(student))))
         return max(both, key=lambda due: due.time, default=None)
 
     def deadline_for(self, student: str) -> datetime | None:
@@ -122,7 +141,7 @@ class Policy:
     def slip_days_left(self, student: str) -> int:
         """Before this assignment. Counted attempts spend them, in the order of the deadlines."""
         left = self.slip_days
-        for policy, folder in self._earlier if left else []:
+        for policy, folder in self._earlier(student) if left else []:
             if result := remembered_result(f"{folder}/{student}.json"):
                 result = result.last_good or result
                 left -= policy.days_late(student, result.submitted_at, result.marked_late)
@@ -184,15 +203,20 @@ class Policy:
     def _is_on_time(self, student: str, attempt: Attempt) -> bool:
         return not self.days_charged(student, self.days_late(student, attempt.time, attempt.late))
 
-    @cached_property
-    def _earlier(self) -> list[tuple["Policy", Path]]:
+    def _earlier(self, student: str) -> list[tuple["Policy", Path]]:
         """The assignments that are due before this one. Those with no deadline come last."""
         if self.home is None:
             return []
-        course, ours = self.home
-        policies = {name: Policy.of(course, name) for name in {*course.assignments, ours}}
-        order = sorted(policies, key=lambda name: (policies[name].deadline or NEVER, name))
+        (course, ours), policies = self.home, self._of_the_term
+        dues = {name: policy.usual_due(student) for name, policy in policies.items()}
+        order = sorted(dues, key=lambda name: (due.time if (due := dues[name]) else NEVER, name))
         return [(policies[n], course.folder("results") / n) for n in order[: order.index(ours)]]
+
+    @cached_property
+    def _of_the_term(self) -> dict[str, "Policy"]:
+        assert self.home
+        course, ours = self.home
+        return {name: Policy.of(course, name) for name in {*course.assignments, ours}}
 
 
 def _at_the_desk(row: Any) -> Due:

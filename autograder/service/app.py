@@ -14,21 +14,19 @@ from flask import (
     session,
     url_for,
 )
-from pylti1p3.deep_link import DeepLink
-from pylti1p3.deep_link_resource import DeepLinkResource
 from pylti1p3.exception import LtiException, OIDCException
-from pylti1p3.lineitem import LineItem
 from pylti1p3.registration import Registration
 
 from autograder.limits import MEGABYTE
-from autograder.records.policy import Policy
 from autograder.records.roster import safe_name
 
 from . import pages as classroom
 from .desk.routes import desk
 from .downloads import usable_email
-from .lti.protocol import AGS, CLAIM, DEEP_LINKING, role_of
-from .store import Refused
+from .lti import joining, picker
+from .lti.claims import details_of, due_in, role_of
+from .lti.protocol import AGS, CLAIM, ROSTER_CLAIM
+from .store import Refused, Row
 from .web import app_with_pages, guard
 
 if TYPE_CHECKING:
@@ -55,10 +53,10 @@ def make_app(service: "Service") -> Flask:
         g.service, g.open_room = service, classroom.open_room
 
     csrf = guard(app, service.keys.cookie_secret, settings.too_large, AGAIN, classroom.is_staff)
-    for from_the_lms in (login, launch):
+    for from_the_lms in (login, launch, picker.pick):
         csrf.exempt(from_the_lms)
-    app.register_blueprint(lti)
-    app.register_blueprint(classroom.pages)
+    for blueprint in (lti, picker.pages, joining.pages, classroom.pages):
+        app.register_blueprint(blueprint)
     app.register_blueprint(desk, url_prefix=classroom.pages.url_prefix)
     return app
 
@@ -68,6 +66,13 @@ def home() -> str:
     return render_template(
         "notice.html", message="Open the assignment from your course in the LMS."
     )
+
+
+@lti.get("/health")
+def health() -> tuple[dict[str, Any], int]:
+    """For a monitor, so it names no one."""
+    found = g.service.health()
+    return found, 200 if found["status"] == "ok" else 503
 
 
 @lti.get("/jwks")
@@ -99,6 +104,8 @@ def launch() -> Any:
         raise Refused(
             f"The launch was refused: {str(error)[:200]}. {AGAIN} {advice}", 401
         ) from None
+    if claims[f"{CLAIM}message_type"] == "LtiDeepLinkingRequest":
+        return picker.offer_assignments(claims)
     if not (role := role_of(claims[f"{CLAIM}roles"])):
         raise Refused("Only this course's students and instructors can open it.")
     who = [claims["iss"], claims["aud"], str(claims["sub"])]
@@ -107,8 +114,6 @@ def launch() -> Any:
         session.update(who=who, probe=True)
     session["email"] = usable_email(claims.get("email"))
     session["name"] = safe_name(str(claims.get("name") or ""))[:100] or f"LMS user {who[2]:.60}"
-    if claims[f"{CLAIM}message_type"] == "LtiDeepLinkingRequest":
-        return _offer_assignments(claims, role)
     if claims[f"{CLAIM}message_type"] != "LtiResourceLinkRequest":
         raise Refused("This tool does not handle that kind of launch.", 400)
     return _enter(claims, role)
@@ -116,11 +121,19 @@ def launch() -> Any:
 
 def _enter(claims: dict[str, Any], role: str) -> Any:
     state, resource = g.service.state, claims[f"{CLAIM}resource_link"]
-    context = claims.get(f"{CLAIM}context", {}).get("id") or f"link {resource['id']}"
+    course = claims.get(f"{CLAIM}context", {})
+    context = course.get("id") or f"link {resource['id']}"
     place = (claims["iss"], claims["aud"], claims[f"{CLAIM}deployment_id"], context, resource["id"])
     endpoint = claims.get(f"{AGS}claim/endpoint")
     title = str(resource.get("title") or "Notebook")
-    link = state.enter_link(tuple(map(str, place)), title, endpoint and json.dumps(endpoint))
+    link = state.enter_link(
+        tuple(map(str, place)),
+        title,
+        endpoint and json.dumps(endpoint),
+        family=claims.get(f"{CLAIM}tool_platform", {}).get("product_family_code"),
+        course_title=course.get("title") or course.get("label"),
+        roster=claims.get(ROSTER_CLAIM, {}).get("context_memberships_url"),
+    )
     target = parse_qs(urlsplit(claims.get(f"{CLAIM}target_link_uri", "")).query)
     named = (
         claims.get(f"{CLAIM}custom", {}).get("assignment") or target.get("assignment", [None])[0]
@@ -130,34 +143,20 @@ def _enter(claims: dict[str, Any], role: str) -> Any:
     if is_new and named in g.service.course().assignments:
         state.tie(link["id"], named)
         state.rows("UPDATE link SET named = ? WHERE id = ?", named, link["id"])
-    student = None
-    if role == "student":
-        student = state.take_seat(
-            link, str(claims["sub"]), safe_name(str(claims.get("name") or ""))[:100]
-        )
-        if link["assignment"] in g.service.course().assignments:
-            g.service.courier.note(link["assignment"], student)  # work handed in at another link
+    student = _seat_student(link, claims) if role == "student" else None
+    if role == "instructor":
+        g.service.reader.ask(link["id"], even_if_fresh=True)
     others = [seat for seat in session.get("seats", []) if seat[0] != link["id"]]
     session["seats"] = [*others[1 - MOST_LINKS :], [link["id"], student]]
     return redirect(url_for("classroom.overview", link=link["id"]), 303)
 
 
-def _offer_assignments(claims: dict[str, Any], role: str) -> str:
-    if role != "instructor":
-        raise Refused("Only an instructor can add an assignment.")
-    service, settings = g.service, claims[f"{DEEP_LINKING}deep_linking_settings"]
-    if urlsplit(settings.get("deep_link_return_url", "")).scheme not in ("https", "http"):
-        raise Refused("The LMS gave no address to return to.", 400)
-    platform = service.settings.platform(claims["iss"], claims["aud"])
-    reply = DeepLink(service.tool.registration(platform), claims[f"{CLAIM}deployment_id"], settings)
-    offers = []
-    for name in service.course().assignments:
-        with service.office.runs.of(name) as run:
-            assignment = run.grader.assignment
-        written = sum(s.points for h in assignment.handouts for s in h.slots if s.marked_by_hand)
-        maximum = assignment.max_score + written * Policy.of(service.course(), name).written_answers
-        column = LineItem().set_score_maximum(maximum).set_tag(name).set_label(name)
-        item = DeepLinkResource().set_title(name).set_url(f"{service.settings.url}/launch")
-        item.set_custom_params({"assignment": name}).set_lineitem(column)
-        offers.append((name, maximum, reply.get_response_jwt([item])))
-    return render_template("offer.html", offers=offers, action=settings["deep_link_return_url"])
+def _seat_student(link: Row, claims: dict[str, Any]) -> str:
+    state, course = g.service.state, g.service.course()
+    student = state.take_seat(link, str(claims["sub"]), **details_of(claims))
+    due = due_in(claims.get(f"{CLAIM}custom", {}))
+    state.rows("UPDATE seat SET due = ? WHERE link = ? AND student = ?", due, link["id"], student)
+    (assignment,) = state.row("SELECT assignment FROM link WHERE id = ?", link["id"])
+    if assignment in course.assignments:
+        g.service.courier.note(assignment, student)  # also work handed in at another link
+    return student

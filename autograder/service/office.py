@@ -39,6 +39,7 @@ class Office(ExitStack):
         self._worked_out: dict[Any, tuple[Any, Future[Any]]] = {}
         self._refreshed: dict[str, Any] = {}
         self._stop = threading.Event()
+        self.threads: list[threading.Thread] = []
 
     def course(self) -> Course:
         """The config is read afresh, so an edit needs no restart. A faulty one is ignored."""
@@ -60,6 +61,7 @@ class Office(ExitStack):
     def in_thread(self, work: Callable[[threading.Event], None]) -> None:
         thread = threading.Thread(target=work, args=(self._stop,), daemon=True)
         thread.start()
+        self.threads.append(thread)
         self.callback(thread.join)
         self.callback(self._stop.set)
 

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from flask import (
@@ -31,6 +32,8 @@ from .attempts import attempt_feedback, markable, markables, why_it_counts
 from .desk.class_page import class_page
 from .desk.room import Marker, Room
 from .forms import Invalid, typed
+from .lti.column import NO_COLUMN, can_be_read, is_canvas
+from .seats import differing_mark
 from .store import HELD_FOR_NOW, Refused, Row
 from .web import FEEDBACK_POLICY
 
@@ -90,7 +93,26 @@ def open_room() -> Room:
         enrolled=dict(students),
         seats={seat["student"]: seat for seat in seats},
         held_uploads=_held_uploads,
+        about_the_lms=partial(_about_the_lms, seats),
     )
+
+
+def _about_the_lms(seats: list[Row]) -> dict[str, Any]:
+    reader, link = g.service.reader, g.link
+    is_reading = link["id"] in reader.pending
+    reader.ask(link["id"])  # for the next visit
+    differing = [(seat, held) for seat in seats if (held := differing_mark(seat))]
+    marked = [(seat, held) for seat, held in differing if seat["score"] is not None]
+    has_column = "lineitem" in json.loads(link["endpoint"] or "{}")
+    return {
+        "open": [pair for pair in marked if pair[0]["delivery"] != "left"],
+        "left": [pair for pair in marked if pair[0]["delivery"] == "left"],
+        "only_there": [(seat, held) for seat, held in differing if seat["score"] is None],
+        "no_column": is_canvas(link) and not has_column and NO_COLUMN,
+        "can_be_read": can_be_read(link),
+        "is_reading": is_reading and (can_be_read(link) or link["roster"]),
+        "reading": reader.last.get(link["id"]),
+    }
 
 
 @pages.get("/")
@@ -193,6 +215,30 @@ def retry() -> Any:
     g.service.courier.note(g.assignment)
     g.service.courier.retry(g.link["id"])
     return redirect(url_for(".overview"), 303)
+
+
+@pages.post("/decide")
+def decide() -> Any:
+    _instructors_only()
+    version, _, student = request.form.get("seat", "").partition(" ")
+    if not version.isdecimal() or (keep := request.form.get("keep")) not in ("ours", "theirs"):
+        raise Refused("Choose which mark to keep.", 400)
+    g.service.courier.decide(g.link["id"], student, int(version[:9]), keep == "ours")
+    return redirect(url_for(".overview"), 303)
+
+
+@pages.post("/read")
+def read_again() -> Any:
+    _instructors_only()
+    g.service.reader.ask(g.link["id"], even_if_fresh=True)
+    return redirect(url_for(".overview"), 303)
+
+
+@pages.get("/reading")
+def reading() -> dict[str, Any]:
+    _instructors_only()
+    waiting = g.link["id"] in g.service.reader.pending
+    return {"waiting": waiting, "text": "Reading the LMS's marks and roster."}
 
 
 @pages.post(f"{UPLOAD}/regrade")

@@ -78,14 +78,14 @@ class Regrader:
             return {student for name, student in {*self._jobs, *self._busy} if name == assignment}
 
     def catch_up(self, assignment: str, students: Collection[str], ask_first: bool) -> bool:
-        """Queue what a change to the course or its policy has outdated. False if there was none."""
+        """Queue what a change to the course or policy has outdated. True if the checks are new."""
         with self._catching_up:
             return self._catch_up(assignment, students, ask_first)
 
     def _catch_up(self, assignment: str, students: Collection[str], ask_first: bool) -> bool:
         course = self._course()
         fingerprint, _ = now = fingerprint_of(course, assignment), Policy.of(course, assignment)
-        if self._caught_up.get(assignment) == now:
+        if (last := self._caught_up.get(assignment)) == now:
             return False
         standings = list(MarkStore(course, assignment, remember=True).standings(students, False))
         stale = stale_results(course, assignment, standings)
@@ -121,7 +121,7 @@ class Regrader:
             )
             untried = sorted(preview.students - preview.changes.keys())
             self._add(assignment, untried, Job(GRADER, fingerprint, is_preview=True))
-        return True
+        return last is None or last[0] != fingerprint
 
     def work(self, stop: threading.Event) -> None:
         while not stop.is_set():

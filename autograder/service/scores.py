@@ -4,37 +4,40 @@ import json
 import logging
 import threading
 import time
-from collections.abc import Callable
-from datetime import UTC, datetime
+from collections import Counter
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from typing import Any
 
-import requests
-from pylti1p3.assignments_grades import AssignmentsGradesService
-from pylti1p3.exception import LtiException, LtiServiceException
-from pylti1p3.grade import Grade
-from pylti1p3.lineitem import LineItem
+from pylti1p3.exception import LtiServiceException
 
 from autograder.course.settings import CONFIG, Course
 from autograder.errors import CourseError
+from autograder.records.decisions import decide
+from autograder.records.journal import By, Kind
 from autograder.records.marks import MarkStore
+from autograder.records.policy import Policy
 from autograder.records.totals import Standing
 
-from .lti.protocol import AGS, Connector, Tool
+from .lti.column import Column, can_be_read, is_canvas
+from .lti.failures import FAILURES, Failure, failure_of
+from .lti.protocol import Tool
+from .seats import SEATS, LmsMark, share_of
 from .store import Row
 
 log = logging.getLogger("autograder")
 FIRST_WAIT, LONGEST_WAIT = 2, 900  # seconds
 LOOK_EVERY = 5  # for marks given in formgrader, or by a regrade
-DOUBTFUL_TRIES = 5  # of a refusal that a new token or a later timestamp may cure
-CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
-SEATS = """SELECT seat.*, link.issuer, link.client_id, link.resource, link.title, link.assignment,
-    link.endpoint, student.sub
-    FROM seat JOIN link ON link.id = seat.link JOIN student ON student.id = seat.student"""
+OUTAGE = 4  # failures in a row, after which the whole platform is left alone for a while
+OWED = "delivery IN ('due', 'refused')"
+AFRESH = "delivery = 'due', tries = 0, next_try = 0"
 
 
 class Courier:
     def __init__(self, tool: Tool, course: Callable[[], Course]) -> None:
         self._tool, self._state, self._course = tool, tool.state, course
         self._paused: dict[tuple[str, str], float] = {}
+        self._failures: Counter[tuple[str, str]] = Counter()
         self._seen: object = None
         # Reading a standing and noting it go together, or an older one could be noted last.
         self._noting = threading.Lock()
@@ -48,7 +51,7 @@ class Courier:
                 if time.monotonic() - looked > LOOK_EVERY:
                     looked = time.monotonic()
                     self.note_changes()
-                self.send_due()
+                self.send_due(stop)
             except CourseError as error:
                 log.error("No score is sent for now. %s", error)
                 stop.wait(LOOK_EVERY)
@@ -64,7 +67,9 @@ class Courier:
             seats: dict[str, list[Row]] = {}
             for seat in self._state.rows(f"{SEATS} WHERE {whose}", assignment, student):
                 seats.setdefault(seat["student"], []).append(seat)
-            for standing in MarkStore(self._course(), assignment).standings(seats):
+            store = MarkStore(self._course(), assignment, remember=True)
+            _enter_due_dates(store, seats)
+            for standing in store.standings(seats, with_ticks=False):
                 for seat in seats[standing.result.student]:
                     self._note_seat(seat, standing)
         self.wake.set()
@@ -81,19 +86,27 @@ class Courier:
             self._seen = seen
 
     def retry(self, link: int) -> None:
-        self._state.rows(
-            """UPDATE seat SET delivery = 'due', tries = 0, next_try = 0
-            WHERE link = ? AND delivery IN ('due', 'refused')""",
-            link,
-        )
+        self._state.rows(f"UPDATE seat SET {AFRESH} WHERE link = ? AND {OWED}", link)
         self._paused.clear()
         self.wake.set()
 
-    def send_due(self) -> None:
-        due = "delivery = 'due' AND next_try <= ? ORDER BY next_try"
-        for key in self._state.rows(f"SELECT link, student FROM seat WHERE {due}", time.time()):
-            (seat,) = self._state.rows(f"{SEATS} WHERE link = ? AND student = ?", *key)
-            paused = self._paused.get((seat["issuer"], seat["client_id"]), 0) > time.time()
+    def decide(self, link: int, student: str, version: int | None, send_ours: bool) -> None:
+        """The instructor's answer about one mark. It lapses if our mark has changed since."""
+        change = f"{AFRESH}, insisted = version" if send_ours else "delivery = 'left'"
+        self._state.rows(
+            f"""UPDATE seat SET {change}, problem = NULL
+            WHERE link = ? AND student = ? AND version = ? AND score NOT NULL""",
+            *(link, student, version),
+        )
+        self.wake.set()
+
+    def send_due(self, stop: threading.Event) -> None:
+        due = f"SELECT link, student FROM seat WHERE {OWED} AND next_try <= ? ORDER BY next_try"
+        for key in self._state.rows(due, time.time()):
+            seat = self._state.row(f"{SEATS} WHERE link = ? AND student = ? AND {OWED}", *key)
+            if seat is None or stop.is_set():
+                continue
+            paused = self._paused.get(_platform(seat), 0) > time.time()
             # Moodle refuses a second score with the same timestamp, to the whole second.
             if not paused and int(time.time()) > int(seat["last_stamp"]):
                 self._send(seat)
@@ -103,96 +116,111 @@ class Courier:
             return  # a post without a score would erase the one that is there
         comment = f"{round(standing.total, 2):g} of {standing.maximum:g}"
         comment += " so far; written answers are still to be marked." if standing.unmarked else "."
-        wanted = (standing.total, standing.maximum, comment, standing.result.submitted_at)
-        if wanted != (seat["score"], seat["maximum"], seat["comment"], seat["submitted_at"]):
-            self._state.rows(
-                """UPDATE seat SET score = ?, maximum = ?, comment = ?, submitted_at = ?,
-                version = version + 1, delivery = 'due', problem = NULL, tries = 0, next_try = 0
-                WHERE link = ? AND student = ?""",
-                *(*wanted, seat["link"], seat["student"]),
-            )
+        wanted: dict[str, Any] = {
+            "score": standing.total,
+            "maximum": standing.maximum,
+            "comment": comment,
+        }
+        wanted |= {"submitted_at": standing.result.submitted_at, "dated": _dated(seat, standing)}
+        if any(seat[name] != value for name, value in wanted.items()):
+            wanted |= {"delivery": "due", "tries": 0, "next_try": 0, "version": seat["version"] + 1}
+            self._state.update_seat(seat, **wanted)
 
     def _send(self, seat: Row) -> None:
-        stamp = time.time()
-        self._update(seat, last_stamp=stamp)
-        platform = self._tool.settings.platform(seat["issuer"], seat["client_id"])
-        if platform is None:
-            self._settle(seat, "refused", "Its platform is no longer in the service's settings.")
-            return
-        connector = Connector(self._tool, platform)
+        column = None
         try:
-            _post(connector, seat, stamp)
-        except LtiServiceException as error:
-            self._answered(seat, connector, error.response)
-        except (requests.RequestException, LookupError, ValueError) as error:
-            self._wait(seat, f"The LMS could not be reached ({type(error).__name__}).")
-        except LtiException as error:
-            self._settle(seat, "refused", str(error))
+            column = Column(self._tool, seat)
+            column.find(seat["maximum"])
+            self._deliver(seat, column)
+        except FAILURES as error:
+            self._wait(seat, failure_of(error, column))
         else:
-            self._settle(seat, "delivered", None)
+            self._failures.pop(_platform(seat), None)
 
-    def _answered(self, seat: Row, connector: Connector, response: requests.Response) -> None:
-        status = response.status_code
-        problem = f"The LMS answered {status}: {response.text[:300]}"
-        throttled = status == 429 or (status == 403 and "rate limit" in response.text.lower())
-        if status == 401:
-            connector.forget_tokens()
-        if throttled or status in (200, 408) or status >= 500:
-            asked = response.headers.get("Retry-After", "")
-            self._wait(seat, problem, int(asked) if asked.isdecimal() else 0)
-        elif status in (401, 409) and seat["tries"] < DOUBTFUL_TRIES:
-            self._wait(seat, problem)
-        else:
-            self._settle(seat, "refused", problem)
+    def _deliver(self, seat: Row, column: Column) -> None:
+        share, sent = share_of(seat), json.loads(seat["sent"])
+        is_there = False
+        if can_be_read(seat) and seat["insisted"] != seat["version"]:
+            held = column.marks(seat["sub"]).get(seat["sub"], LmsMark())
+            is_there = held.is_share(share)
+            if not (is_there or held.is_from_us(seat)):
+                self._state.update_seat(seat, held=json.dumps(held))
+                self._settle(seat, "asks")
+                return
+        is_repeat = is_there and seat["posted"] == seat["version"]  # perhaps only a reply was lost
+        if not is_repeat or sent[0] == share:
+            stamp, may_hold = time.time(), json.dumps([*dict.fromkeys([*sent, share])])
+            self._state.update_seat(seat, last_stamp=stamp, sent=may_hold, posted=seat["version"])
+            _post(seat, column, stamp, is_repeat)
+        self._state.update_seat(seat, sent=json.dumps([share]), recorded=seat["dated"], held=None)
+        self._settle(seat, "delivered")
 
-    def _wait(self, seat: Row, problem: str, at_least: int = 0) -> None:
-        seconds = min(max(FIRST_WAIT * 2 ** min(seat["tries"], 20), at_least), LONGEST_WAIT)
-        # The whole platform rests too, but briefly: the fault may be this one score's.
-        rest = max(min(seconds, 10 * FIRST_WAIT), min(at_least, LONGEST_WAIT))
-        self._paused[seat["issuer"], seat["client_id"]] = time.time() + rest
-        self._update(seat, problem=problem, tries=seat["tries"] + 1, next_try=time.time() + seconds)
-
-    def _settle(self, seat: Row, delivery: str, problem: str | None) -> None:
-        self._state.rows(
-            # A score that changed while this one was on its way stays due.
-            """UPDATE seat SET delivery = ?, problem = ?
-            WHERE link = ? AND student = ? AND version = ?""",
-            *(delivery, problem, seat["link"], seat["student"], seat["version"]),
+    def _wait(self, seat: Row, failure: Failure) -> None:
+        """Even a refusal is tried again: someone may publish the assignment, or mend a setting."""
+        platform, now = _platform(seat), time.time()
+        asked = min(failure.wait or 0, LONGEST_WAIT)
+        self._failures[platform] += not failure.is_refusal
+        if (beyond := self._failures[platform] - OUTAGE) >= 0 and not failure.is_refusal:
+            # Briefly: the fault may still be that of a few scores.
+            self._paused[platform] = now + max(FIRST_WAIT * min(2**beyond, 10), asked)
+        elif failure.wait is not None:
+            self._paused[platform] = now + (asked or FIRST_WAIT)
+        seconds = max(min(FIRST_WAIT * 2 ** min(seat["tries"], 20), LONGEST_WAIT), asked)
+        self._state.update_seat(
+            seat,
+            if_unchanged=True,
+            delivery="refused" if failure.is_refusal else "due",
+            problem=failure.problem,
+            failing_since=seat["failing_since"] or now,
+            tries=seat["tries"] + 1,
+            next_try=now + seconds,
         )
 
-    def _update(self, seat: Row, **values: object) -> None:
-        columns = ", ".join(f"{name} = ?" for name in values)
-        sql = f"UPDATE seat SET {columns} WHERE link = ? AND student = ?"
-        self._state.rows(sql, *values.values(), seat["link"], seat["student"])
+    def _settle(self, seat: Row, delivery: str) -> None:
+        # A score that changed while this one was on its way stays due.
+        self._state.update_seat(seat, True, delivery=delivery, problem=None, failing_since=None)
 
 
-def _post(connector: Connector, seat: Row, stamp: float) -> None:
-    endpoint = json.loads(seat["endpoint"] or "{}")
-    column = None
-    if not endpoint.get("lineitem"):
-        if not endpoint.get("lineitems"):
-            raise LtiException("The LMS gave no gradebook column. Let the tool send grades.")
-        column = LineItem().set_label(seat["title"]).set_score_maximum(seat["maximum"])
-        column.set_tag(seat["assignment"]).set_resource_link_id(seat["resource"])
-    service = AssignmentsGradesService(connector, endpoint | {"scope": _scopes(endpoint, column)})
-    if column:
-        column = service.find_or_create_lineitem(column, find_by="resource_link_id")
-    when = {"submittedAt": seat["submitted_at"]} if seat["submitted_at"] else {}
-    grade = (
-        Grade()
-        .set_user_id(seat["sub"])
-        .set_score_given(seat["score"])
-        .set_score_maximum(seat["maximum"])
-        .set_comment(seat["comment"])
-        .set_timestamp(datetime.fromtimestamp(stamp, UTC).isoformat(timespec="milliseconds"))
-        .set_activity_progress("Completed")
-        .set_grading_progress("FullyGraded")  # Moodle clears the grade on PendingManual
-        # Or Canvas would count each post as one of the student's attempts.
-        .set_extra_claims({"submission": when, CANVAS_SUBMISSION: {"new_submission": False}})
-    )
-    service.put_grade(grade, column)
+def _platform(seat: Row) -> tuple[str, str]:
+    return seat["issuer"], seat["client_id"]
 
 
-def _scopes(endpoint: dict[str, list[str]], column: LineItem | None) -> list[str]:
-    needed = [f"{AGS}scope/score", *[f"{AGS}scope/lineitem"] * bool(column)]
-    return [scope for scope in needed if scope in endpoint.get("scope", [])]
+def _enter_due_dates(store: MarkStore, seats: Mapping[str, list[Row]]) -> None:
+    """In the history, where the policy finds them. Of two links' dates, the later counts."""
+    known = Policy.of(store.course, store.assignment).in_the_lms
+    changed: dict[str, str | None] = {}
+    for student, own in seats.items():
+        if dues := [seat["due"] for seat in own if seat["due"] is not None]:
+            last = known[student].time.isoformat() if student in known else ""
+            changed |= {student: max(dues) or None} if max(dues) != last else {}
+    if changed:
+        store.refuse_if_lost()
+        decide(store.course, store.assignment, Kind.LMS_DUE, changed, By("the LMS", ""))
+
+
+def _dated(seat: Row, standing: Standing) -> str | None:
+    """The time of the submission in the LMS, which must not look late if we charge for that."""
+    time, due = standing.result.submitted_at, seat["due"]
+    if not (time and standing.policy.charges_for_lateness) or due == "":
+        return time
+    if due is None:  # no time is known to be safe, so the LMS is told of no new submission
+        return seat["recorded"] if standing.days_late else time
+    # Our deadlines last to the end of their minute, and the LMS's may not.
+    safe = datetime.fromisoformat(due).replace(second=0, microsecond=0)
+    return time if datetime.fromisoformat(time) <= safe else safe.isoformat()
+
+
+def _post(seat: Row, column: Column, stamp: float, is_repeat: bool) -> None:
+    is_new_work = seat["dated"] not in (None, seat["recorded"])
+    comment = seat["comment"]
+    if seat["dated"] != seat["submitted_at"]:
+        comment += f" Handed in at {seat['submitted_at'][:16].replace('T', ' ')} UTC."
+    # Canvas adds each comment to the earlier ones. Moodle erases the last if it is given none.
+    if is_canvas(seat) and (is_repeat or not is_new_work):
+        comment = None
+    try:
+        column.post(seat, stamp, comment, is_new_work)
+    except LtiServiceException as error:
+        if not (error.response.status_code == 422 and "attempts" in error.response.text):
+            raise
+        column.post(seat, stamp, comment, False)  # past Canvas's own limit, the mark still counts

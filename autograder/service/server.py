@@ -1,6 +1,6 @@
 """Starts and stops the whole service: the web server, the grading queue and the courier."""
 
-from typing import Self
+from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
@@ -11,10 +11,12 @@ from autograder.records.attempts import Attempts
 from autograder.records.policy import Policy
 
 from .desk.room import group_in
+from .lti import joining
 from .lti.keys import Keys
 from .lti.protocol import Tool
 from .office import Office
 from .queue import UploadQueue
+from .reading import Reader
 from .scores import Courier
 from .settings import Settings
 from .store import State
@@ -34,6 +36,7 @@ class Service:
         self.state = State(folder)
         self.tool = Tool(settings, self.keys, self.state)
         self.courier = Courier(self.tool, self.course)
+        self.reader = Reader(self.tool)
         self.queue = UploadQueue(folder, self.state, self.office.runs, self.courier.note)
         regrader = self.office.regrader
         regrader.must_give_way = self.queue.is_busy  # a student is waiting for an upload
@@ -56,6 +59,7 @@ class Service:
         self.queue.resume()
         jobs = settings.jobs or most_jobs(course.limits)
         self.office.in_thread(self.courier.run)
+        self.office.in_thread(self.reader.run)
         self.office.start(self.catch_up, workers=max(jobs // 2, 1))
         workers = self.queue.tasks.create_consumer(
             workers=jobs, periodic=False, initial_delay=0.05, max_delay=0.05
@@ -63,6 +67,7 @@ class Service:
         # Not `workers.start()`, which would take over this process's signals.
         for thread in (workers.scheduler, *(thread for _, thread in workers.worker_threads)):
             thread.start()
+            self.office.threads.append(thread)
         self.office.callback(workers.stop, graceful=True)
         largest = max(settings.upload_mb, DOWNLOAD_MB)
         self.office.enter_context(serving(make_app(self), settings.host, settings.port, largest))
@@ -78,16 +83,29 @@ class Service:
         if self.office.regrader.catch_up(assignment, ours, ask_first):
             self.queue.retry_held(assignment)
 
+    def health(self) -> dict[str, Any]:
+        waiting = "SELECT count(*) FROM upload WHERE status = 'waiting'"
+        failing = "SELECT count(*) FROM seat WHERE failing_since NOT NULL"
+        is_running = all(thread.is_alive() for thread in self.office.threads)
+        return {
+            "status": "ok" if is_running else "a worker has stopped",
+            "uploads_waiting": self.state.rows(waiting)[0][0],
+            "scores_failing": self.state.rows(failing)[0][0],
+        }
+
     def instructions(self) -> str:
-        url = self.settings.url
+        known = ", ".join(f"{p.issuer} (client {p.client_id})" for p in self.tool.platforms())
         return "\n".join(
             [
-                "Give the LMS's administrator these:",
-                f"  Login (OIDC initiation) URL                {url}/login",
-                f"  Redirect, target link and deep linking URL {url}/launch",
-                f"  Public key set (JWKS) URL                  {url}/jwks",
-                f"  Or, the public key itself                  {self.keys.public_path}",
-                "  Services: post scores, manage line items, deep linking; share the user's name",
-                f"Platforms registered in c.Service.platforms: {len(self.settings.platforms)}",
+                joining.invitation(self.settings, self.state),
+                joining.by_hand(self.settings),
+                f"  The public key, for an LMS that cannot fetch it: {self.keys.public_path}",
+                f"Registered so far: {known or 'none'}",
             ]
         )
+
+
+def invitation_to(course: Course, settings: Settings) -> str:
+    """It works whether the service is running or not."""
+    Keys(folder := course.folder("service"))  # which makes the folder private
+    return joining.invitation(settings, State(folder))

@@ -24,6 +24,12 @@ PRESETS = {
         "token_url": "{issuer}/mod/lti/token.php",
         "jwks_url": "{issuer}/mod/lti/certs.php",
     },
+    "brightspace": {
+        "auth_url": "{issuer}/d2l/lti/authenticate",
+        "token_url": "https://auth.brightspace.com/core/connect/token",
+        "jwks_url": "{issuer}/d2l/.well-known/jwks",
+        "token_audience": "https://api.brightspace.com/auth/token",
+    },
 }
 
 
@@ -37,6 +43,7 @@ class Platform:
     auth_url: str
     token_url: str
     jwks_url: str
+    token_audience: str = ""  # where that is not the token_url
 
     @classmethod
     def read(cls, entry: Any) -> Self:
@@ -50,10 +57,10 @@ class Platform:
         for name in entry.keys() - set(names):
             raise CourseError(f"A platform has no setting `{name}`.{did_you_mean(name, names)}")
         for name in names:
-            if not entry.get(name):
+            if not entry.get(name) and name != "token_audience":
                 raise CourseError(f"A platform in c.Service.platforms lacks `{name}`.")
             if name.endswith("_url"):
-                _check_url(entry[name], f"A platform's {name}")
+                check_url(entry[name], f"A platform's {name}")
         ids = entry["deployment_ids"]
         entry["deployment_ids"] = tuple(map(str, ids if isinstance(ids, list | tuple) else [ids]))
         return cls(**entry | {"client_id": str(entry["client_id"])})
@@ -68,12 +75,15 @@ class Settings:
     upload_mb: Annotated[float, Interval(gt=0, lt=65536), "a number from 0 to 65536"] = 20
     uploads_per_minute: Whole = 6  # for each student
     jobs: Whole = 0  # one for each core
+    allow_private_platforms: Annotated[bool, "True or False"] = False
 
     @classmethod
-    def of(cls, course: Course) -> Self:
+    def of(cls, course: Course, port: int | None = None) -> Self:
         given = course.section("Service", cls)
+        if port:
+            given["port"] = port
         url = str(given.get("url") or f"http://127.0.0.1:{given.get('port', cls.port)}").rstrip("/")
-        _check_url(url, "c.Service.url")
+        check_url(url, "c.Service.url")
         if urlsplit(url).path:
             raise CourseError("c.Service.url may not have a path. Give the service a host name.")
         platforms = tuple(map(Platform.read, given.get("platforms", ())))
@@ -88,15 +98,8 @@ class Settings:
     def too_large(self) -> str:
         return f"That file is over the limit of {self.upload_mb:g} MB. Clear its outputs."
 
-    def platform(self, issuer: str, client_id: str | None) -> Platform | None:
-        """A login need not name its client, which is no trouble where the issuer has only one."""
-        found = [
-            p for p in self.platforms if p.issuer == issuer and client_id in (None, p.client_id)
-        ]
-        return found[0] if len(found) == 1 else None
 
-
-def _check_url(url: str, what: str) -> None:
+def check_url(url: str, what: str) -> None:
     parts = urlsplit(str(url))
     if parts.scheme != "https" and not (parts.scheme == "http" and parts.hostname in LOOPBACK):
         raise CourseError(f"{what} must start with https://, but it is {url!r}.")

@@ -5,6 +5,7 @@ Its SQL keeps to what SQLite 3.24 knows, since some servers have nothing newer.
 
 import hashlib
 import re
+import secrets
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -17,9 +18,11 @@ from autograder.errors import CourseError
 FORMAT = 2
 DOUBLE_CLICK = 60  # seconds within which the same file again is the same upload
 LOGIN_SECONDS = 600
+INVITATION_DAYS = 7
 WITHOUT_STATE = (
-    "Marks and graded attempts are kept without it, but uploads that were waiting are lost, and a "
-    "score reaches the LMS only after its student's next launch."
+    "Marks and graded attempts are kept without it, but uploads that were waiting are lost, a "
+    "score reaches the LMS only after its student's next launch, and an LMS that joined by an "
+    "invitation must be added to c.Service.platforms."
 )
 FIRST_SCHEMA = """
 CREATE TABLE nonce (value TEXT PRIMARY KEY, made REAL NOT NULL);
@@ -49,6 +52,26 @@ TO_FORMAT_2 = """
 -- The assignment that the LMS last named, which an instructor may have overruled.
 ALTER TABLE link ADD named TEXT;
 UPDATE link SET named = assignment;
+ALTER TABLE link ADD family TEXT;  -- such as canvas or moodle
+ALTER TABLE link ADD course_title TEXT;
+ALTER TABLE link ADD roster TEXT;  -- its address
+ALTER TABLE student ADD email TEXT;
+ALTER TABLE student ADD sis_id TEXT;
+ALTER TABLE student ADD canvas_id TEXT;
+-- A delivery may now also be `asks`, where the LMS holds someone else's mark, and then `left`.
+ALTER TABLE seat ADD due TEXT;  -- in the LMS: '' for none, and NULL if it is unknown
+ALTER TABLE seat ADD dated TEXT;  -- the time that the LMS is to give the submission
+ALTER TABLE seat ADD recorded TEXT;  -- the last such time that reached it
+ALTER TABLE seat ADD sent TEXT DEFAULT '[null]';  -- each share of ours that it may now hold
+ALTER TABLE seat ADD held TEXT;  -- its score and maximum, when they were last read
+ALTER TABLE seat ADD posted INTEGER;  -- the version that was last posted
+ALTER TABLE seat ADD insisted INTEGER;  -- the version that may replace someone else's mark
+ALTER TABLE seat ADD failing_since REAL;
+UPDATE seat SET dated = submitted_at;
+UPDATE seat SET recorded = submitted_at, sent = '[' || (score / maximum) || ']'
+    WHERE delivery = 'delivered' AND maximum > 0;
+CREATE TABLE platform (settings TEXT);  -- one that came by an invitation
+CREATE TABLE invitation (digest TEXT PRIMARY KEY, made REAL NOT NULL);
 """
 # Held by a limit or by a fault of ours, so that another try may help. Format 1 has no `settled`.
 HELD_FOR_NOW = """status = 'held' AND NOT coalesce(
@@ -108,13 +131,39 @@ class State:
         with self._connect() as database:
             return bool(database.execute(sql, (nonce, time.time() - LOGIN_SECONDS)).rowcount)
 
-    def enter_link(self, place: tuple[str, ...], title: str, endpoint: str | None) -> Row:
+    def invite(self) -> str:
+        secret = secrets.token_urlsafe(18)
+        self.rows("INSERT INTO invitation VALUES (?, ?)", _digest(secret), time.time())
+        return secret
+
+    @contextmanager
+    def invitation(self, secret: str) -> Iterator[None]:
+        """It is used up, unless the block raises."""
+        good = "FROM invitation WHERE digest = ? AND made > ?"
+        values = _digest(secret), time.time() - INVITATION_DAYS * 86400
+        with self._connect() as database:
+            found = database.execute(f"SELECT * {good}", values).fetchall()
+            if not (found and database.execute(f"DELETE {good}", values).rowcount):
+                raise Refused(
+                    "This invitation has been used, or has expired. "
+                    "`autograder serve --invite` prints a new one."
+                )
+        try:
+            yield
+        except Exception:
+            self.rows("INSERT INTO invitation VALUES (?, ?)", *found[0])
+            raise
+
+    def enter_link(
+        self, place: tuple[str, ...], title: str, endpoint: str | None, **details: str | None
+    ) -> Row:
         key = "issuer, client_id, deployment, context, resource"
-        self.rows(
-            f"""INSERT INTO link ({key}, title, endpoint) VALUES (?, ?, ?, ?, ?, ?, ?)
-            ON CONFLICT ({key}) DO UPDATE SET title = excluded.title,
-            endpoint = coalesce(excluded.endpoint, endpoint)""",
-            *(*place, title, endpoint),
+        self._put(
+            "link",
+            dict(zip(key.split(", "), place, strict=True)),
+            title=title,
+            endpoint=endpoint,
+            **details,
         )
         return self.rows(f"SELECT * FROM link WHERE ({key}) = (?, ?, ?, ?, ?)", *place)[0]
 
@@ -131,21 +180,35 @@ class State:
                 )
             database.execute("COMMIT")
 
-    def take_seat(self, link: Row, sub: str, name: str) -> str:
+    def take_seat(self, link: Row, sub: str, name: str | None, **details: str | None) -> str:
         """The student's id in the gradebook. A person in two LMS courses is two students."""
         whose = [link[column] for column in ("issuer", "client_id", "deployment", "context")]
-        key = hashlib.sha256(repr([*whose, sub]).encode()).hexdigest()
-        readable = "-".join(re.findall(r"[^\W_]+", name.lower()))[:30] or "student"
+        key = _digest(repr([*whose, sub]))
+        readable = "-".join(re.findall(r"[^\W_]+", (name or "").lower()))[:30] or "student"
+        new = "INSERT OR IGNORE INTO student (id, key, sub, name) VALUES (?, ?, ?, '')"
+        self.rows(new, f"{readable}-{key[:10]}", key, sub)
+        self._put("student", {"key": key}, name=name or None, **details)
+        ((student,),) = self.rows("SELECT id FROM student WHERE key = ?", key)
+        self.rows("INSERT OR IGNORE INTO seat (link, student) VALUES (?, ?)", link["id"], student)
+        return student
+
+    def _put(self, table: str, key: dict[str, str], **details: str | None) -> None:
+        """A detail that is None keeps its last value, since not every launch gives all."""
+        values = key | details
+        changes = ", ".join(f"{name} = coalesce(excluded.{name}, {name})" for name in details)
         self.rows(
-            """INSERT INTO student VALUES (?, ?, ?, ?)
-            ON CONFLICT (key) DO UPDATE SET name = excluded.name""",
-            *(f"{readable}-{key[:10]}", key, sub, name),
+            f"""INSERT INTO {table} ({", ".join(values)}) VALUES ({", ".join("?" * len(values))})
+            ON CONFLICT ({", ".join(key)}) DO UPDATE SET {changes}""",
+            *values.values(),
         )
-        (student,) = self.rows("SELECT id FROM student WHERE key = ?", key)
+
+    def update_seat(self, seat: Row, if_unchanged: bool = False, **values: Any) -> None:
+        """With `if_unchanged`, only while the seat still has the score that it had."""
         self.rows(
-            "INSERT OR IGNORE INTO seat (link, student) VALUES (?, ?)", link["id"], student[0]
+            f"""UPDATE seat SET {", ".join(f"{name} = ?" for name in values)}
+            WHERE link = ? AND student = ? AND (version = ? OR NOT ?)""",
+            *(*values.values(), seat["link"], seat["student"], seat["version"], if_unchanged),
         )
-        return student[0]
 
     def uploads(self, student: str, assignment: str) -> list[Row]:
         columns = (
@@ -182,3 +245,7 @@ class State:
             database.execute("INSERT INTO content VALUES (?, ?)", (id, content))
             database.execute("COMMIT")
         return id
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

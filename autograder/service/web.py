@@ -20,6 +20,7 @@ from autograder.intake.times import parse_zone
 from autograder.limits import MEGABYTE
 from autograder.reports.pages import FILTERS, LOADER
 
+from .seats import differing_mark
 from .store import Refused
 
 POLICY = (
@@ -39,7 +40,7 @@ def app_with_pages() -> Flask:
     app = Flask(__name__)
     loader = ChoiceLoader([PackageLoader("autograder.service"), LOADER])
     app.jinja_options = {"loader": loader, "trim_blocks": True}
-    app.jinja_env.filters |= FILTERS | {"moment": _moment}
+    app.jinja_env.filters |= FILTERS | {"moment": _moment, "differing_mark": differing_mark}
     app.jinja_env.globals["zip"] = zip
     return app
 

@@ -26,6 +26,16 @@ QUIET = [
 
 @pytest.fixture
 def page():
+    yield from tab()
+
+
+@pytest.fixture
+def strict_page():
+    """It blocks third-party cookies, and takes a test's own certificates."""
+    yield from tab("--test-third-party-cookie-phaseout", ignore_https_errors=True)
+
+
+def tab(*flags, **options):
     """A Chromium tab that can reach loopback and local files, and nothing else."""
     api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -33,8 +43,8 @@ def page():
         pytest.skip("chromium is not on PATH")
     api.expect.set_options(timeout=PATIENCE * 1000)
     with api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        context = browser.new_context(viewport={"width": 1280, "height": 900})
+        browser = playwright.chromium.launch(executable_path=chromium, args=[*QUIET, *flags])
+        context = browser.new_context(viewport={"width": 1280, "height": 900}, **options)
         context.set_default_timeout(PATIENCE * 1000)
         context.route(is_remote, lambda route: route.abort())
         yield context.new_page()
@@ -42,11 +52,9 @@ def page():
 
 
 @pytest.fixture
-def expect(page):
+def expect():
     """Playwright's assertions, which wait. A fixture, so that tests load without playwright."""
-    from playwright.sync_api import expect
-
-    return expect
+    return pytest.importorskip("playwright.sync_api", reason="playwright is not installed").expect
 
 
 @pytest.fixture
@@ -63,7 +71,7 @@ def jupyter(page, tmp_path):
 
 
 def is_remote(url):
-    return urlsplit(url).hostname not in (None, "127.0.0.1")
+    return urlsplit(url).hostname not in (None, "127.0.0.1", "localhost")
 
 
 @contextmanager

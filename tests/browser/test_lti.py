@@ -9,6 +9,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from autograder.course.settings import Course
+from autograder.service.demo.school import free_port
+from autograder.service.demo.standin import StandIn
+from autograder.service.server import Service
+from autograder.service.settings import Settings
+from autograder.service.web import serving
 from bench.visitor import wait_until
 from tests.support import Work, make_tiny_course
 
@@ -21,13 +27,14 @@ def demo(tmp_path_factory):
     course = make_tiny_course(tmp_path_factory.mktemp("course"), DEADLINE)
     log = tmp_path_factory.mktemp("demo") / "printed.txt"
     command = [Path(sys.executable).with_name("autograder"), "serve", "--demo"]
+    command += ["--port", str(port := free_port())]
     unwrapped = os.environ | {"COLUMNS": "500"}
     with log.open("w") as output:
         server = subprocess.Popen(command, cwd=course, env=unwrapped, stdout=output, stderr=output)
     try:
         wait_until(lambda: server.poll() is not None or "Ctrl+C" in log.read_text())
         printed = re.search(r"Open (http\S+) .* are in (\S+)", log.read_text())
-        assert printed, log.read_text()
+        assert printed and printed[1].endswith(f":{port}"), log.read_text()
         yield SimpleNamespace(url=printed[1], samples=Path(printed[2]))
     finally:
         server.terminate()
@@ -61,7 +68,7 @@ def test_from_deep_link_to_the_gradebook_by_keyboard(demo, tiny, page, expect, t
     page.goto(demo.url)
     links = page.get_by_role("heading", name="sums").count()
     page.get_by_role("link", name="Add an assignment").click()
-    page.get_by_role("button", name="Add sums").click()
+    page.frame_locator("iframe").get_by_role("button", name="Add sums").click()
     expect(page.get_by_role("heading", name="sums")).to_have_count(links + 1)
 
     work = Work(tiny.assignment, mean="def mean(numbers):\n    return 0")
@@ -97,7 +104,6 @@ def test_the_deadline_is_in_the_browsers_time_zone(demo, page, expect):
 def test_a_frame_without_cookies_offers_a_new_window(demo, page, expect):
     # The same server under another name is another site, so its frame gets no cookies.
     elsewhere = demo.url.replace("127.0.0.1", "localhost")
-    page.route(f"{elsewhere}/**", lambda route: route.continue_())
     frame = open_as(page, elsewhere, "student-2")
     with page.context.expect_page() as opened:
         frame.get_by_role("button", name="Open in a new window").click()
@@ -105,3 +111,16 @@ def test_a_frame_without_cookies_offers_a_new_window(demo, page, expect):
     window.get_by_label("Your finished notebook").set_input_files(demo.samples / "sums.ipynb")
     window.get_by_role("button", name="Hand in").click()
     expect(window.get_by_role("heading", name="Feedback on sums")).to_be_visible()
+
+
+def test_an_assignment_picked_in_a_new_window_reaches_the_lms_page(course, page, expect):
+    port, lms_port = free_port(), free_port()
+    lms = StandIn(f"http://localhost:{lms_port}", f"http://127.0.0.1:{port}", "canvas")
+    settings = Settings(lms.tool_url, port=port, platforms=(lms.platform,))
+    with Service(Course.at(course), settings) as service, serving(lms.app, "127.0.0.1", lms_port):
+        service.start()
+        frame = open_as(page, lms.url, "Add an assignment, as the instructor")
+        with page.context.expect_page() as opened:
+            frame.get_by_role("button", name="Open in a new window").click()
+        opened.value.get_by_role("button", name="Add sums").click()
+        expect(page.get_by_role("heading", name="sums")).to_be_visible()

@@ -223,3 +223,47 @@ def test_another_assignments_column_is_never_taken(round_trip, course):
     assert round_trip("canvas", CANVAS_NAMES, template, "--column", "Lab 1", expect=2)[0] is None
     write_notebook(course / "source/lab/lab.ipynb", [])
     assert round_trip("blackboard", CANVAS_NAMES, BLACKBOARD, expect=2)[0] is None
+
+
+BLACKBOARD_NAMES_FOR_DOUBT = [
+    f"Lab_{who}_attempt_2026-03-04-21-15-09_s.{kind}"
+    for who, kind in [("ann", "ipynb"), ("bo", "ipynb"), ("hal", "pdf")]
+]
+
+
+@pytest.mark.parametrize(
+    ("ours", "expected"),
+    [
+        ("sums [Total Pts: 100 Percentage]", '"ann","100.00"'),
+        ("sums [Total Pts: 14 Percentage]", "is shown as Percentage"),
+        ("sums [Total Pts: 14 Letter]", "is shown as Letter"),
+        ("Lab 1 [Total Pts: 14 Letter]", "Say with --column"),
+    ],
+)
+def test_blackboards_marks_never_go_to_the_column_that_is_left(round_trip, ours, expected):
+    template = f"Username,{ours} |1,Attendance [Total Pts: 100 Score] |2\nann,,\nbo,,\n"
+    is_written = expected.startswith('"')
+    file, printed = round_trip(
+        "blackboard", BLACKBOARD_NAMES_FOR_DOUBT, template, expect=0 if is_written else 2
+    )
+    assert expected in (file.decode() if is_written else " ".join(printed.split()))
+    assert b"Attendance" not in (file or b"")
+
+
+def test_canvas_says_what_it_cannot_know(round_trip, course, autograder):
+    configure(course, "c.Policy.late_penalty_per_day = 0.1", "c.Policy.attempt = 'best'")
+    file, printed = round_trip("canvas", CANVAS_NAMES, None)
+    printed = " ".join(printed.split())
+    assert b"4.50" in file and "does not scale" in printed and "charges again" in printed
+    graded = autograder("grade", "sums", "download.zip", expect=1)
+    assert "only each student's latest attempt" in " ".join(graded.err.split())
+
+    configure(course, "c.Policy.late_penalty_by = 'lms'")
+    printed = autograder("export", "sums", "--to", "canvas", "--output", "-")
+    assert ",5.00" in printed.out and "charges" not in printed.err
+
+
+def test_no_upload_is_advised_when_nobody_is_ready(round_trip, course):
+    configure(course, "c.Policy.written_answers = True")
+    _, printed = round_trip("canvas", CANVAS_NAMES, CANVAS)
+    assert "nothing to upload" in printed and "Import" not in printed

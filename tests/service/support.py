@@ -14,3 +14,7 @@ def text_at(visitor, path=""):
 def post(visitor, path, files=None, **form):
     form["csrf_token"] = fields_of(visitor.page.text)["csrf_token"]
     return visitor.post(visitor.page.url + path, data=form, files=files)
+
+
+def id_of(school, user):
+    return school.service.state.row("SELECT id FROM student WHERE sub = ?", user)[0]

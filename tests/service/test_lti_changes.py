@@ -19,6 +19,7 @@ from tests.support import (
     check_cell,
     configure,
     mark_by_hand,
+    slow,
     tiny_cells,
     write_notebook,
 )
@@ -77,12 +78,12 @@ def test_an_upload_that_a_faulty_check_held_is_graded_once_it_is_mended(school, 
     arrives(school.moodle, link, "bo", 5)
 
 
-@pytest.mark.slow
+@slow
 def test_a_regrade_that_fails_is_tried_again(school, root, tiny, monkeypatch):
     di = school.visit("di", link := school.new_link())
-    for blank in (False, True):
-        di.feedback(di.upload(Work(tiny.assignment, blank).content))
-    arrives(school.moodle, link, "di", 0)
+    for answers in ({}, {"total": WRONG_TOTAL}):
+        di.feedback(di.upload(Work(tiny.assignment, **answers).content))
+    arrives(school.moodle, link, "di", 5)
     keep, failed = Run._store, set()
 
     def locked_at_first(run, who, shares, batch):

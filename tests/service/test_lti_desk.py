@@ -4,12 +4,8 @@ import re
 
 from autograder.course.zips import zipped
 from bench.visitor import fields_of, wait_until
-from tests.service.support import arrives, post, text_at
+from tests.service.support import arrives, id_of, post, text_at
 from tests.support import Work, tiny_cells, write_notebook
-
-
-def id_of(school, user):
-    return school.service.state.row("SELECT id FROM student WHERE sub = ?", user)[0]
 
 
 def test_no_student_and_no_other_course_reaches_the_desk(school, right, wrong):

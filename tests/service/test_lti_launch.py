@@ -12,7 +12,8 @@ from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.service.demo.standin import INSTITUTION
 from autograder.service.lti import protocol
-from autograder.service.lti.protocol import AGS, CLAIM, MEMBERSHIP, Connector
+from autograder.service.lti.claims import MEMBERSHIP
+from autograder.service.lti.protocol import AGS, CLAIM, Connector
 from autograder.service.server import Service
 from autograder.service.settings import Settings
 from bench.visitor import Visitor, fields_of
@@ -126,7 +127,8 @@ def test_students_text_stays_text_and_their_code_cannot_read_the_service(school,
 def test_deep_linking_makes_the_column_and_is_for_instructors(school):
     assert Visitor(school.moodle, "ann").launch(None).status_code == 403
     instructor = school.visit("instructor", None)
-    instructor.post(f"{school.moodle.url}/picked", data=fields_of(instructor.page.text))
+    reply = instructor.post(f"{school.moodle.tool_url}/pick", data=fields_of(instructor.page.text))
+    instructor.post(f"{school.moodle.url}/picked", data=fields_of(reply.text))
     link, column = list(school.moodle.columns.items())[-1]
     assert (column["label"], column["scoreMaximum"]) == ("sums", 10)
     assert "Download sums.zip" in school.visit("ann", link).page.text
@@ -140,8 +142,9 @@ def test_a_link_that_names_no_assignment_waits_for_the_instructor(school):
     assert "Download sums.zip" in school.visit("ann", link).page.text
 
 
-def test_tokens_are_kept_per_issuer_and_client_id(school):
+def test_tokens_are_kept_per_issuer_and_client_id(school, monkeypatch):
     tool, lms, scope = school.service.tool, school.canvas, [f"{AGS}scope/score"]
+    monkeypatch.setattr(tool, "settings", replace(tool.settings, allow_private_platforms=True))
     first = Connector(tool, lms.platform).get_access_token(scope)
     assert Connector(tool, lms.platform).get_access_token(scope) == first
     registered, lms.platform = lms.platform, replace(lms.platform, client_id="another-school")

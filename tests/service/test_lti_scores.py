@@ -12,12 +12,11 @@ from autograder.records.marks import MarkStore
 from autograder.service import scores as delivery
 from autograder.service.demo.school import free_port
 from autograder.service.demo.standin import StandIn
-from autograder.service.lti.protocol import AGS
 from autograder.service.web import serving
 from bench.rush import start_service
 from bench.visitor import Visitor, fields_of, wait_until
 from tests.service.support import arrives
-from tests.support import Work, configure, mark_by_hand
+from tests.support import Work, configure, mark_by_hand, slow
 
 
 @pytest.fixture(autouse=True)
@@ -93,16 +92,9 @@ def test_a_permanent_refusal_is_shown_and_can_be_retried(school, right):
     arrives(lms, link, "ann", 7)
 
 
-def test_a_link_without_a_column_gets_one(school, right, monkeypatch):
+def test_a_link_without_a_column_gets_one(school, right):
     lms, link = school.moodle, school.new_link()
-    claims = lms.claims
-
-    def without_column(*arguments):
-        made = claims(*arguments)
-        del made[f"{AGS}claim/endpoint"]["lineitem"]
-        return made
-
-    monkeypatch.setattr(lms, "claims", without_column)
+    lms.module_items.add(link)
     school.visit("ann", link).upload(right)
     arrives(lms, str(int(link) + 1), "ann", 7)
 
@@ -119,7 +111,7 @@ def test_an_upload_waits_while_the_course_is_broken(school, right, monkeypatch):
     arrives(school.moodle, link, "ann", 7)
 
 
-@pytest.mark.slow
+@slow
 def test_after_a_kill_every_accepted_upload_is_graded_and_delivered(course, tiny, autograder):
     port, own = free_port(), free_port()
     lms = StandIn(f"http://127.0.0.1:{own}", f"http://127.0.0.1:{port}")

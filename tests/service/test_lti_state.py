@@ -9,7 +9,7 @@ import pytest
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.service.scores import SEATS
+from autograder.service.seats import SEATS, LmsMark
 from autograder.service.server import Service
 from autograder.service.settings import Settings
 from autograder.service.store import State
@@ -34,6 +34,20 @@ def test_format_1_opens_whole(tmp_path):
     (seat,) = state.rows(SEATS)
     assert (seat["sub"], seat["score"], seat["delivery"]) == ("user-1", 7, "due")
     assert "items/1" in seat["endpoint"]
+
+
+def test_a_mark_that_format_1_delivered_is_known_to_be_ours(tmp_path):
+    store(tmp_path, then="UPDATE seat SET delivery = 'delivered';")
+    (seat,) = State(tmp_path).rows(SEATS)
+    share = seat["score"] / seat["maximum"]
+    assert [LmsMark(mark, 100).is_from_us(seat) for mark in (100 * share, 0, None)] == [
+        True,
+        False,
+        False,
+    ]
+    assert (
+        seat["recorded"] == seat["submitted_at"]
+    )  # or a regrade would make the work late in Canvas
 
 
 def test_a_newer_format_is_refused_not_misread(tmp_path):

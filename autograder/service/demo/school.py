@@ -16,7 +16,7 @@ from autograder.service.server import Service
 from autograder.service.settings import Settings
 from autograder.service.web import serving
 
-from .standin import StandIn
+from .standin import PEOPLE, StandIn
 
 
 def free_port() -> int:
@@ -25,15 +25,19 @@ def free_port() -> int:
 
 
 @contextmanager
-def demo_service(here: Path) -> Iterator[tuple[str, Path]]:
-    """Yields the stand-in's address, and a folder of notebooks to hand in."""
+def demo_service(here: Path, lms_port: int | None = None) -> Iterator[tuple[str, Path]]:
+    """Yields the stand-in's address, and a folder of notebooks to hand in.
+
+    With a port for the stand-in, the service takes the next one.
+    """
     with tempfile.TemporaryDirectory(prefix="autograder-demo-") as scratch:
         course, samples = _copy_of_course(here, Path(scratch, "course")), Path(scratch, "samples")
-        port, lms_port = free_port(), free_port()
+        port, lms_port = (lms_port + 1, lms_port) if lms_port else (free_port(), free_port())
         lms = StandIn(f"http://127.0.0.1:{lms_port}", f"http://127.0.0.1:{port}")
         settings = Settings(lms.tool_url, port=port, platforms=(lms.platform,))
         with Service(course, settings) as service, serving(lms.app, "127.0.0.1", lms_port):
             service.start()
+            lms.members["1"] = list(PEOPLE)
             for name in course.assignments:
                 lms.add_link(name)
                 with service.office.runs.of(name) as run:

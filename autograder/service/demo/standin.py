@@ -3,7 +3,8 @@
 import json
 import secrets
 import time
-from datetime import datetime
+import zlib
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -12,63 +13,67 @@ import requests
 from flask import redirect, render_template, request
 from jwcrypto.jwk import JWK
 
-from autograder.service.lti.protocol import AGS, CLAIM, DEEP_LINKING, MEMBERSHIP, TIMEOUT
+from autograder.service.lti.claims import MEMBERSHIP, VOCABULARY
+from autograder.service.lti.column import COLUMNS, RESULTS, SCORE
+from autograder.service.lti.joining import TOOL
+from autograder.service.lti.protocol import AGS, CLAIM, DEEP_LINKING, ROSTER_CLAIM, TIMEOUT
 from autograder.service.settings import Platform
 from autograder.service.web import app_with_pages
 
+from .gradebook import Gradebook
+
 PEOPLE = ("student-1", "student-2", "instructor")
-INSTITUTION = "http://purl.imsglobal.org/vocab/lis/v2/institution/person"
+INSTITUTION = f"{VOCABULARY}institution/person"
+ROLES = {
+    "instructor": f"{MEMBERSHIP}#Instructor",
+    "designer": f"{MEMBERSHIP}#ContentDeveloper",
+    "administrator": f"{INSTITUTION}#Administrator",
+}
+REPLY_SECONDS = 300  # Canvas refuses an older reply to deep linking
 
 
-class StandIn:
-    """A user whose name starts with `instructor` is one. Everyone else is a student."""
+class StandIn(Gradebook):
+    """A user is a student, unless their name starts with a key of ROLES."""
 
     def __init__(self, url: str, tool_url: str, quirks: str = "moodle", client_id: str = "tool"):
-        self.url, self.tool_url, self.quirks = url, tool_url, quirks
+        self.app, self.tool_url = app_with_pages(), tool_url
+        super().__init__(self.app, url, quirks)
         self.platform = Platform(
             url, client_id, ("1",), f"{url}/auth", f"{url}/token", f"{url}/jwks"
         )
         self.key = JWK.generate(kty="RSA", size=2048, kid=secrets.token_hex(4))
         self._signer = self.key.get_op_key("sign")
-        self.columns: dict[str, dict[str, Any]] = {}
-        self.grades: dict[tuple[str, str], float | None] = {}
-        self.tokens: list[str] = []
-        self.posts: list[dict[str, Any]] = []
-        self.answer: tuple[str, int] | None = None  # given to every score, as in an outage
-        self._stamps: dict[tuple[str, str], float] = {}
-        self.app = app_with_pages()
+        self.scopes = [SCORE, RESULTS, COLUMNS]
+        self.custom: dict[str, str] = {}  # the tool's own parameters, for every link
+        self.module_items: set[str] = set()  # links that have no column
+        self.token_answer: tuple[Any, int] | None = None
+        self.registration_token = secrets.token_hex()
         self.app.get("/")(self.home)
-        for view in (self.start, self.auth, self.jwks):
+        for view in (self.start, self.auth, self.jwks, self.configuration):
             self.app.get(f"/{view.__name__}")(view)
-        for view in (self.token, self.picked):
+        for view in (self.token, self.picked, self.register):
             self.app.post(f"/{view.__name__}")(view)
-        self.app.route("/columns", methods=["GET", "POST"])(self.list_or_add_column)
-        self.app.post("/columns/<id>/scores")(self.score)
-
-    def add_link(self, assignment: str | None, maximum: float = 100, course: str = "1") -> str:
-        id = str(len(self.columns) + 1)
-        custom = {"assignment": assignment} if assignment else {}
-        column = {"id": f"{self.url}/columns/{id}?type_id=1", "label": assignment or "Notebook"}
-        self.columns[id] = column | {"scoreMaximum": maximum, "custom": custom, "course": course}
-        return id
 
     def claims(self, user: str, link: str | None, nonce: str) -> dict[str, Any]:
-        roles = [f"{MEMBERSHIP}#{'Instructor' if user.startswith('instructor') else 'Learner'}"]
+        roles = [role for start, role in ROLES.items() if user.startswith(start)]
+        roles = roles or [f"{MEMBERSHIP}#Learner"]
         roles += [f"{INSTITUTION}#Instructor"] * (self.quirks == "canvas")
         now = int(time.time())
         claims: dict[str, Any] = {"iss": self.platform.issuer, "aud": self.platform.client_id}
         claims |= {"sub": user, "name": user, "nonce": nonce, "iat": now, "exp": now + 60}
         lti: dict[str, Any] = {"version": "1.3.0", "deployment_id": "1", "roles": roles}
         lti["target_link_uri"] = f"{self.tool_url}/launch"
+        lti["tool_platform"] = {"product_family_code": self.quirks}
+        lti["lis"] = {"person_sourcedid": self.person(user)["lis_person_sourcedid"]}
         if link:
             column = self.columns[link]
-            lti |= {"message_type": "LtiResourceLinkRequest", "custom": column["custom"]}
-            lti |= {"resource_link": {"id": link}, "context": {"id": column["course"]}}
-            claims[f"{AGS}claim/endpoint"] = {
-                "scope": [f"{AGS}scope/score", f"{AGS}scope/lineitem"],
-                "lineitems": f"{self.url}/columns",
-                "lineitem": column["id"],
-            }
+            course = {"id": column["course"], "title": f"Course {column['course']}"}
+            lti |= {"message_type": "LtiResourceLinkRequest", "custom": self._filled(link, user)}
+            lti |= {"resource_link": {"id": link}, "context": course}
+            endpoint = {"scope": self.scopes, "lineitems": f"{self.url}/columns"}
+            endpoint |= {} if link in self.module_items else {"lineitem": column["id"]}
+            roster = {"context_memberships_url": f"{self.url}/courses/{course['id']}/members"}
+            claims |= {f"{AGS}claim/endpoint": endpoint, ROSTER_CLAIM: roster}
         else:
             lti["message_type"] = "LtiDeepLinkingRequest"
             claims[f"{DEEP_LINKING}deep_linking_settings"] = {
@@ -82,6 +87,10 @@ class StandIn:
     def sign(self, claims: dict[str, Any]) -> str:
         return jwt.encode(claims, self._signer, "RS256", {"kid": self.key["kid"]})
 
+    def number_of(self, user: str) -> str:
+        """The `ID` in Canvas's gradebook export."""
+        return str(zlib.crc32(user.encode()))
+
     def home(self) -> str:
         return render_template("standin.html", lms=self, people=PEOPLE)
 
@@ -93,11 +102,8 @@ class StandIn:
         }
         login["target_link_uri"] = f"{self.tool_url}/launch"
         url = f"{self.tool_url}/login?{urlencode(login)}"
-        return (
-            render_template("standin.html", frame=url)
-            if "framed" in request.args
-            else redirect(url)
-        )
+        is_framed = "framed" in request.args
+        return render_template("standin.html", frame=url) if is_framed else redirect(url)
 
     def auth(self) -> Any:
         asked = request.args
@@ -113,57 +119,57 @@ class StandIn:
         return {"keys": [json.loads(self.key.export_public()) | {"alg": "RS256", "use": "sig"}]}
 
     def token(self) -> Any:
+        if self.token_answer:
+            return self.token_answer
+        if self.chance.random() < self.failing_share:  # as when Canvas cannot fetch the tool's keys
+            return {"error": "invalid_request"}, 400
+        audience = self.platform.token_audience or self.platform.token_url
         try:
-            self._from_tool(request.form["client_assertion"], self.platform.token_url)
-        except jwt.PyJWTError:
+            self._from_tool(request.form["client_assertion"], audience)
+        except (jwt.PyJWTError, requests.RequestException):
             return {"error": "invalid_client"}, 400
-        self.tokens.append(secrets.token_hex())
-        return {"access_token": self.tokens[-1], "token_type": "Bearer", "expires_in": 3600}
+        self.tokens.append(token := secrets.token_hex())
+        return {"access_token": token, "token_type": "Bearer", "expires_in": 3600}
 
     def picked(self) -> Any:
         claims = self._from_tool(request.form["JWT"], self.platform.issuer)
         if claims[f"{DEEP_LINKING}data"] != "echo this":
             return "The data was not echoed.", 400
+        if time.time() - claims["iat"] > REPLY_SECONDS:
+            return "That reply is too old.", 400
         for item in claims[f"{DEEP_LINKING}content_items"]:
-            self.add_link(item["custom"]["assignment"], item["lineItem"]["scoreMaximum"])
-        return redirect("/", 303)
+            link = self.add_link(item["custom"]["assignment"], item["lineItem"]["scoreMaximum"])
+            self.columns[link]["custom"] = item["custom"]
+        return render_template("standin.html", has_picked=True)
 
-    def list_or_add_column(self) -> Any:
-        if request.method == "GET":
-            return list(self.columns.values())
-        column = self.columns[self.add_link(None)]
-        column.update(request.get_json(force=True))
-        return column, 201
+    def configuration(self) -> dict[str, str]:
+        return {
+            "issuer": self.platform.issuer,
+            "authorization_endpoint": self.platform.auth_url,
+            "token_endpoint": self.platform.token_url,
+            "jwks_uri": self.platform.jwks_url,
+            "registration_endpoint": f"{self.url}/register",
+        }
 
-    def score(self, id: str) -> Any:
-        canvas, posted = self.quirks == "canvas", request.get_json(force=True)
-        if request.headers.get("Authorization", "").removeprefix("Bearer ") not in self.tokens:
+    def register(self) -> Any:
+        tool = request.get_json()
+        if request.headers.get("Authorization") != f"Bearer {self.registration_token}":
             return "Unknown token", 401
-        if self.answer:
-            return self.answer
-        if (
-            request.mimetype != "application/vnd.ims.lis.v1.score+json"
-            or "type_id" not in request.args
-        ):
-            return "Not found", 404
-        key, given = (id, posted["userId"]), posted.get("scoreGiven")
-        if key[1].startswith("instructor") or (
-            given is not None and not posted.get("scoreMaximum")
-        ):
-            return "Not a student, or no maximum", 422 if canvas else 400
-        stamp, last = (
-            datetime.fromisoformat(posted["timestamp"]).timestamp(),
-            self._stamps.get(key, 0),
-        )
-        if stamp < last if canvas else int(stamp) <= int(last):
-            return "That timestamp is not newer", 400 if canvas else 409
-        self._stamps[key] = stamp
-        self.posts.append(posted)
-        clears = given is None or (not canvas and posted["gradingProgress"] != "FullyGraded")
-        share = 0 if clears else given / posted["scoreMaximum"]
-        top = self.columns[id]["scoreMaximum"]
-        self.grades[key] = None if clears else top * (share if canvas else min(share, 1))
-        return {"resultUrl": f"{self.url}/results"} if canvas else ""
+        if tool["redirect_uris"] != [f"{self.tool_url}/launch"] or "jwks_uri" not in tool:
+            return "That is not the tool.", 400
+        self.platform = replace(self.platform, client_id=secrets.token_hex(4))
+        self.scopes, self.custom = tool["scope"].split(), tool[TOOL]["custom_parameters"]
+        tool[TOOL]["deployment_id"] = "1"
+        return tool | {"client_id": self.platform.client_id}
+
+    def _filled(self, link: str, user: str) -> dict[str, str]:
+        """A variable that has no value comes back as it is."""
+        known = {
+            "$Canvas.assignment.dueAt.iso8601": self.due_for(link, user),
+            "$Canvas.user.id": self.number_of(user),
+        }
+        custom = self.custom | self.columns[link]["custom"]
+        return {k: (self.quirks == "canvas" and known.get(v)) or v for k, v in custom.items()}
 
     def _from_tool(self, token: str, audience: str) -> dict[str, Any]:
         keys = jwt.PyJWKSet.from_dict(requests.get(f"{self.tool_url}/jwks", timeout=TIMEOUT).json())

@@ -1,6 +1,7 @@
 """The class: who has which mark and why, what needs a person, and the rules in force."""
 
 import difflib
+import statistics
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import quote
@@ -12,6 +13,7 @@ from autograder.course.settings import CONFIG
 from autograder.records.appeals import appeals
 from autograder.records.decisions import EVERYONE, decide
 from autograder.records.journal import By, Kind
+from autograder.records.policy import LEFT_TO_THE_LMS
 from autograder.records.roster import plain_id, roster
 from autograder.records.totals import Standing
 from autograder.reports.class_report import report_page
@@ -21,6 +23,7 @@ from autograder.service.web import FEEDBACK_POLICY
 
 pages = Blueprint("class", __name__)
 ROWS = 50
+SHARES = ("late_penalty_per_day", "max_late_penalty")
 SHOWN: dict[str, Callable[[Any], Any]] = {
     "everyone": lambda standing: True,
     "flagged or held": lambda s: s and (not s.has_total or s.flags),
@@ -31,6 +34,7 @@ SHOWN: dict[str, Callable[[Any], Any]] = {
 RULES = {
     "attempt": "Which attempt counts",
     "max_attempts": "Uploads allowed",
+    "late_penalty_by": "Who charges for lateness",
     "late_penalty_per_day": "Share lost for each day late",
     "max_late_penalty": "Largest share lost",
     "grace_minutes": "Minutes of grace",
@@ -52,8 +56,11 @@ def class_page() -> str:
     ]
     page = min(max(request.args.get("page", 1, int), 1), -(-len(listed) // ROWS) or 1)
     asked = appeals(room.course, room.assignment, room.names)
+    lms_dues = [due.time for id, due in g.policy.in_the_lms.items() if id in room.names]
     return render_template(
         "desk/class.html",
+        lms_dues=len(lms_dues),
+        usual_deadline=statistics.mode(lms_dues) if lms_dues else g.policy.deadline,
         standings=standings,
         rows=[_row(id, standings.get(id)) for id in listed[(page - 1) * ROWS : page * ROWS]],
         listed=len(listed),
@@ -104,8 +111,10 @@ def _rules() -> list[tuple[str, Any, str]]:
         source = "the default" if given.get(name) is None else f"{CONFIG}, `c.Policy.{name}`"
         if name == "late_penalty_per_day" and name not in given and g.policy.late_penalty_per_day:
             source = f"{CONFIG}, `c.LateSubmissionPlugin`"
+        if name in LEFT_TO_THE_LMS and g.policy.late_penalty_by == "lms":
+            source = f"{CONFIG}, `c.Policy.late_penalty_by`"
         value = getattr(g.policy, name)
-        rules.append((label, f"{100 * value:g}%" if "penalty" in name else value, source))
+        rules.append((label, f"{100 * value:g}%" if name in SHARES else value, source))
     return rules
 
 
@@ -150,7 +159,7 @@ def extension() -> Any:
     room, student, time = g.room, _named_student(), None
     if "withdraw" not in request.form:
         time = typed_deadline("until")
-        if g.policy.deadline and time <= g.policy.deadline:
+        if (usual := g.policy.usual_due(student)) and time <= usual.time:
             raise Invalid("until", "That is not after the deadline, so it would change nothing.")
     room.store.refuse_if_lost()
     by = By(room.marker.name, typed("why"))
@@ -158,6 +167,8 @@ def extension() -> Any:
     if g.policy.attempt != "latest":  # another attempt may count now
         room.office.regrader.ask(room.assignment, [student], by.who)
     room.tell("The extension is granted." if time else "The extension is withdrawn.")
+    if time and g.policy.late_penalty_by == "lms":
+        room.tell("The LMS charges for lateness and does not know of this, so grant it there too.")
     return redirect(url_for("desk.student.student_page", student=student), 303)
 
 

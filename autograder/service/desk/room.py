@@ -39,6 +39,7 @@ class Room:
     enrolled: Mapping[str, str] = field(default_factory=dict)  # names, by id
     seats: Mapping[str, Any] = field(default_factory=dict)
     held_uploads: Callable[[], list[Any]] = list
+    about_the_lms: Callable[[], dict[str, Any]] = dict
 
     @cached_property
     def store(self) -> MarkStore:

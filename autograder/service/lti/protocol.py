@@ -1,8 +1,11 @@
 """pylti1p3next, with its gaps closed: single-use nonces, time-outs, leeway and token caching."""
 
+import json
+import socket
 import time
-from collections.abc import Sequence
+from ipaddress import ip_address
 from typing import Any
+from urllib.parse import urlsplit
 
 import jwt
 import requests
@@ -28,24 +31,50 @@ from .keys import Keys
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 AGS = "https://purl.imsglobal.org/spec/lti-ags/"
 DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
-MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
+ROSTER_CLAIM = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
 TIMEOUT = 10  # seconds
 LEEWAY = 60  # seconds by which a platform's clock may differ from ours
 KEYS_KEPT = 600
 
 
+class NotAllowed(requests.ConnectionError):
+    """We will not send a request there."""
+
+
 class Http(requests.Session):
-    def __init__(self) -> None:
+    def __init__(self, public_only: bool = False) -> None:
         super().__init__()
+        self._public_only = public_only
         self.headers["User-Agent"] = f"baselines-autograder/{__version__}"  # Canvas insists on one
 
     def request(self, method: Any, *arguments: Any, **options: Any) -> requests.Response:
         # A redirected POST becomes a GET, whose 200 would look like a delivered score.
-        options.update(timeout=TIMEOUT, allow_redirects=method == "GET")
+        follows = method == "GET" and options.get("allow_redirects", True)
+        options.update(timeout=TIMEOUT, allow_redirects=follows)
         response = super().request(method, *arguments, **options)
         if response.is_redirect:
-            raise requests.ConnectionError(f"redirected to {response.headers['Location']}")
+            raise NotAllowed("It answered with a redirect, which is not followed.")
         return response
+
+    def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
+        """Every hop of a redirect passes through here."""
+        if self._public_only and not _is_public(str(request.url)):
+            raise NotAllowed(
+                "It is at a private address, or not on HTTPS. For an LMS on your own network, "
+                "set c.Service.allow_private_platforms = True."
+            )
+        return super().send(request, **options)
+
+
+def _is_public(url: str) -> bool:
+    # A name could resolve differently a moment later, but that host would lack its certificate.
+    if (parts := urlsplit(url)).scheme != "https":
+        return False
+    try:
+        found = socket.getaddrinfo(parts.hostname, None)
+    except OSError as error:
+        raise requests.ConnectionError(error) from None
+    return all(ip_address(address[0]).is_global for *_, address in found)
 
 
 class Tool(ToolConfAbstract):
@@ -55,6 +84,24 @@ class Tool(ToolConfAbstract):
         self.settings, self.keys, self.state = settings, keys, state
         self.platform_keys: dict[str, tuple[float, Any]] = {}
         self.tokens: dict[tuple[str | None, str | None, str], tuple[float, str]] = {}
+
+    def platforms(self) -> list[Platform]:
+        """Those that came by an invitation, and those in the config, which overrule them."""
+        stored = [json.loads(text) for (text,) in self.state.rows("SELECT settings FROM platform")]
+        every = [*(Platform(**each) for each in stored), *self.settings.platforms]
+        return list({(each.issuer, each.client_id): each for each in every}.values())
+
+    def platform(self, issuer: str, client_id: str | None) -> Platform | None:
+        """A login need not name its client, which is no trouble where the issuer has only one."""
+        found = [
+            p for p in self.platforms() if p.issuer == issuer and client_id in (None, p.client_id)
+        ]
+        return found[0] if len(found) == 1 else None
+
+    def http(self, platform: Platform | None) -> Http:
+        """The addresses of an invited platform were chosen by someone else."""
+        is_trusted = self.settings.allow_private_platforms or platform in self.settings.platforms
+        return Http(public_only=not is_trusted)
 
     def check_iss_has_one_client(self, iss: str) -> bool:
         return False
@@ -66,14 +113,15 @@ class Tool(ToolConfAbstract):
         return None  # asked only of an issuer with one client, and none is taken to be so
 
     def find_registration_by_params(self, iss: str, client_id: str, *_: Any, **__: Any) -> Any:
-        platform = self.settings.platform(iss, client_id or None)
+        platform = self.platform(iss, client_id or None)
         return platform and self.registration(platform)
 
     def find_deployment_by_params(
         self, iss: str, deployment_id: str, client_id: str, *_: Any, **__: Any
     ) -> Deployment | None:
-        platform = self.settings.platform(iss, client_id)
-        known = platform and str(deployment_id) in platform.deployment_ids
+        platform = self.platform(iss, client_id)
+        # An invited platform that named no deployment may make any.
+        known = platform and str(deployment_id) in (platform.deployment_ids or [str(deployment_id)])
         return Deployment().set_deployment_id(deployment_id) if known else None
 
     def registration(self, platform: Platform) -> Registration:
@@ -83,6 +131,7 @@ class Tool(ToolConfAbstract):
             .set_client_id(platform.client_id)
             .set_auth_login_url(platform.auth_url)
             .set_auth_token_url(platform.token_url)
+            .set_auth_audience(platform.token_audience)
             .set_key_set_url(platform.jwks_url)
             .set_tool_private_key(self.keys.private)
             .set_tool_public_key(self.keys.public)
@@ -96,9 +145,7 @@ class Tool(ToolConfAbstract):
     def launch(self) -> dict[str, Any]:
         """The claims of the launch in this request, or an LtiException."""
         request, cookies, nonces = self._services()
-        launch = Launch(
-            request, self, session_service=nonces, cookie_service=cookies, requests_session=Http()
-        )
+        launch = Launch(request, self, session_service=nonces, cookie_service=cookies)
         try:
             claims: Any = launch.validate().get_launch_data()
         except (AttributeError, LookupError, TypeError, ValueError):
@@ -149,6 +196,8 @@ class Launch(FlaskMessageLaunch):
         until, key_set = kept.get(key_set_url, (0, {"keys": []}))
         kid = self._jwt["header"].get("kid")
         if time.monotonic() > until or all(key.get("kid") != kid for key in key_set["keys"]):
+            platform = self._tool_config.platform(self.get_iss(), self.get_client_id())
+            self._requests_session = self._tool_config.http(platform)
             key_set = super().fetch_public_key(key_set_url)
             if "keys" not in key_set:
                 raise LtiException("the platform's keys could not be fetched")
@@ -172,7 +221,7 @@ class Launch(FlaskMessageLaunch):
 
 class Connector(ServiceConnector):
     def __init__(self, tool: Tool, platform: Platform) -> None:
-        super().__init__(tool.registration(platform), Http())
+        super().__init__(tool.registration(platform), tool.http(platform))
         self._tokens = tool.tokens
         self._whose = platform.issuer, platform.client_id
 
@@ -187,11 +236,3 @@ class Connector(ServiceConnector):
     def _cache_access_token(self, scope_key: str, access_token: str, expires_in: float) -> None:
         until = time.monotonic() + float(expires_in) - LEEWAY
         self._tokens[*self._whose, scope_key] = until, access_token
-
-
-def role_of(roles: Sequence[str]) -> str | None:
-    """By membership of this course alone: a student here may teach elsewhere in the school."""
-    here = {role.removeprefix(MEMBERSHIP).lstrip("#/").partition("#")[0] for role in roles}
-    if here & {"Instructor", "Administrator"}:
-        return "instructor"
-    return "student" if "Learner" in here else None

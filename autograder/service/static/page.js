@@ -37,3 +37,21 @@ async function poll() {
   setTimeout(poll, wait);
 }
 if (progress) poll();
+
+// An LMS waits for a picked assignment in the frame that it made, so a new window hands it back.
+const picked = document.querySelector("#picked");
+if (picked) {
+  let relay;
+  try {
+    relay = opener?.document.querySelector("#relay");
+  } catch {
+    // The LMS itself opened this window.
+  }
+  if (relay) [relay.action, relay.JWT.value] = [picked.action, picked.JWT.value];
+  (relay ?? picked).submit();
+  if (relay) setTimeout(close, 500);
+}
+
+if (document.querySelector("#registered")) {
+  (opener ?? parent).postMessage({ subject: "org.imsglobal.lti.close" }, "*");
+}
