@@ -165,7 +165,7 @@ class Courier:
             self._paused[platform] = now + max(FIRST_WAIT * min(2**beyond, 10), asked)
         elif failure.wait is not None:
             self._paused[platform] = now + (asked or FIRST_WAIT)
-        seconds = max(min(FIRST_WAIT * 2 ** min(seat["tries"], 20), LONGEST_WAIT), asked)
+        seconds = max(min(FIRST_WAIT * 2 ** min(seat["tries"] // 3, 20), LONGEST_WAIT), asked)
         self._state.update_seat(
             seat,
             if_unchanged=True,
