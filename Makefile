@@ -12,7 +12,7 @@ test: .venv/.installed
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 bench: .venv/.installed
-	$(BIN)/python -m bench $(ONLY)
+	OMP_NUM_THREADS=1 $(BIN)/python -m bench $(ONLY)
 
 lint: .venv/.installed
 	$(INSTALL) '.[lint]'

@@ -13,15 +13,19 @@ from .copying import similar
 from .desk import desk_pages
 from .grading import Row, growth, own_numbers, side_by_side
 from .overhead import profile
+from .regrades import after_edits, cold_start, one_more_attempt, the_writer
 from .rush import rush
 
 PARTS: dict[str, Callable[[Path], Iterator[Row]]] = {
     "digits": lambda scratch: side_by_side(scratch, "digits"),
-    "patients": lambda scratch: side_by_side(scratch, "patients"),
+    "cold": cold_start,
+    "edits": lambda scratch: chain(after_edits(scratch), one_more_attempt(scratch)),
     "profile": lambda scratch: profile(scratch, "digits"),
     "own": lambda scratch: own_numbers(scratch, "digits"),
     "growth": lambda scratch: chain(
-        growth(scratch, "digits"), desk_pages(scratch / "growth", "digits")
+        growth(scratch, "digits"),
+        the_writer(scratch / "growth", "digits"),
+        desk_pages(scratch / "growth", "digits"),
     ),
     "rush": lambda scratch: rush(scratch, "digits"),
     "similar": lambda scratch: similar(scratch, "digits"),
@@ -34,4 +38,4 @@ for part in sys.argv[1:] or PARTS:
     print(f"\n{part}", flush=True)
     with tempfile.TemporaryDirectory(prefix="bench-") as folder:
         for what, figure, target in PARTS[part](Path(folder)):
-            print(f"  {what:44}{figure:>10}   {target}", flush=True)
+            print(f"  {what:48}{figure:>10}   {target}", flush=True)

@@ -70,3 +70,5 @@ def profile(scratch: Path, name: str) -> Iterator[Row]:
     for _, _, stage in STAGES:
         bare, confined = (1000 * times[stage] / NOTEBOOKS for times in spent.values())
         yield stage, f"{confined:.0f} ms", f"the floor: {bare:.0f} ms"
+    bare, confined = (sum(times[stage] for *_, stage in STAGES) for times in spent.values())
+    yield "one notebook confined / the floor", f"{confined / bare:.2f}", "at most 1.3"

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import requests
 
+from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import CONFIG, Course
 from autograder.course.starter import make_course
 from autograder.grading.startup import open_grader
@@ -22,9 +23,11 @@ from autograder.service.web import serving
 
 from .grading import Row
 from .measure import ENVIRONMENT
+from .regrades import MENDED
 from .visitor import Visitor, answers, wait_until
 
 UPLOADS, ARRIVING_SECONDS, IDLE_UPLOADS = 200, 45, 9
+REGRADE_UNDER_WAY = 15  # seconds after an edit
 FAILING_SHARE = 0.2  # of the requests to the LMS, in the rush
 
 
@@ -41,6 +44,7 @@ def rush(scratch: Path, name: str) -> Iterator[Row]:
     make_course(scratch)
     with (scratch / CONFIG).open("a") as config:
         config.write(f"c.Service.port = {port}\nc.Service.platforms = [{asdict(lms.platform)}]\n")
+        config.write("c.Policy.preview_regrades = False\n")
     alone = []
     with open_grader(Course.at(scratch), name) as grader:
         work = [
@@ -59,15 +63,25 @@ def rush(scratch: Path, name: str) -> Iterator[Row]:
             yield "upload to feedback, median", f"{waited:.2f} s", ""
             yield "that / (1.5 x grading + 1 s)", f"{waited / (1.5 * grading + 1):.2f}", "at most 1"
             yield from _deadline(lms, scratch, name, notebooks[:UPLOADS], services)
+            lms.failing_share = 0
+            with (scratch / f"solutions/{name}/accuracy.py").open("a") as check:
+                check.write(MENDED)
+            time.sleep(REGRADE_UNDER_WAY)
+            busy = _idle(lms, name, notebooks[UPLOADS:], course="busy")
+            results = MarkStore(course := Course.at(scratch), name).results()
+            now = fingerprint_of(course, name).course
+            done = sum(bool(r.basis and r.basis.course == now) for r in results) - IDLE_UPLOADS
+            assert 0 < done < UPLOADS, "the class was not being regraded during those uploads"
+            yield "an upload during a regrade / when idle", f"{busy / waited:.2f}", "at most 3"
         finally:
             services[-1].terminate()
             services[-1].wait()
 
 
-def _idle(lms: StandIn, name: str, notebooks: list[bytes]) -> float:
-    link, waits = lms.add_link(name, course="idle"), []
+def _idle(lms: StandIn, name: str, notebooks: list[bytes], course: str = "idle") -> float:
+    link, waits = lms.add_link(name, course=course), []
     for number, notebook in enumerate(notebooks):
-        student = Visitor(lms, f"idle-{number}")
+        student = Visitor(lms, f"{course}-{number}")
         student.launch(link)
         started = time.perf_counter()
         student.feedback(student.upload(notebook))

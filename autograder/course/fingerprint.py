@@ -30,11 +30,16 @@ NO_SAY_IN_MARKS = ("authoring", "copying", "exports", "reports", "service", "cli
 
 
 def fingerprint_of(course: Course, assignment: str) -> Fingerprint:
+    files = assignment_files(course, assignment)
+    return Fingerprint(engine_fingerprint(), course_digest(course, assignment, files))
+
+
+def course_digest(course: Course, assignment: str, files: Mapping[str, Path]) -> str:
     settings = [dict(course.config.get(name, {})) for name in SECTIONS]
     editable = course.config.get("Autograde", {}).get("exclude_overwriting", {}).get(assignment)
     basis = [course.limits, editable, settings, os.environ.get("AUTOGRADER_WITHOUT") or None]
     basis.append(Release.of(course, assignment))
-    return Fingerprint(engine_fingerprint(), digest_of(assignment_files(course, assignment), basis))
+    return digest_of(files, basis)
 
 
 @cache  # a running process keeps the code that it started with

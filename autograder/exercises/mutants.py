@@ -6,7 +6,7 @@ import inspect
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from .code import definition_of
@@ -61,9 +61,16 @@ class Original:
 
     def rebuild(self, *mutated: ast.FunctionDef) -> Callable[..., Any]:
         """In a copy of the module, so that the real reference never meets a mutated helper."""
+        return self.run(self.compiled(*mutated))
+
+    def compiled(self, *mutated: ast.FunctionDef) -> CodeType:
+        trees = {tree.name: tree for tree in [*self.trees, *mutated]}
+        code = "\n".join(ast.unparse(ast.fix_missing_locations(t)) for t in trees.values())
+        return compile(f"from __future__ import annotations\n{code}", "<string>", "exec")
+
+    def run(self, code: CodeType) -> Callable[..., Any]:
         names: dict[str, Any] = self.module | {ROUNDS: [0]}
-        code = "\n".join(ast.unparse(ast.fix_missing_locations(t)) for t in [*self.trees, *mutated])
-        exec(f"from __future__ import annotations\n{code}", names)
+        exec(code, names)
         function: Callable[..., Any] = names[self.trees[0].name]
         return function
 

@@ -9,6 +9,7 @@ import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from types import CodeType
 from typing import Any
 
 from .mutants import ROUNDS, Original, changed, kin_of, places, read_original, replaced, slips
@@ -56,15 +57,15 @@ class Slip:
         self._original, self._change, self.words = original, (tree, node, slip), words
 
     @cached_property
-    def _trees(self) -> list[Any]:
+    def _code(self) -> CodeType:
         tree, node, slip = self._change
         # Copied once more, since the slip shares nodes with the reference's own tree.
         trees = [replaced(t, node, slip) if t is tree else t for t in self._original.trees]
-        return [_Bounded().visit(copy.deepcopy(each)) for each in trees]
+        return self._original.compiled(*(_Bounded().visit(copy.deepcopy(each)) for each in trees))
 
     def build(self) -> Callable[..., Any]:
         """Afresh for each case, so that its loops are counted from zero."""
-        return self._original.rebuild(*self._trees)
+        return self._original.run(self._code)
 
 
 def slips_of(reference: Any) -> list[Slip]:

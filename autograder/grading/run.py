@@ -32,6 +32,7 @@ from autograder.result import Result
 
 from .counting import grade_task, without_remarks
 from .plan import Entrant, Marked, Task, stored_entrant, task_for
+from .rewording import Rewordings
 
 if TYPE_CHECKING:
     from autograder.judge.grader import Grader
@@ -56,6 +57,7 @@ class Run:
         self.course, self.assignment, self.store = course, assignment, store
         self.notebooks = [path.stem for path in course.notebooks(assignment)]
         self.fingerprint = fingerprint_of(course, assignment)
+        self._rewordings = Rewordings(course, assignment, self.fingerprint)
         self._resources = ExitStack()
         self._has_cells = False
         self._unstored_times: dict[str, dict[str, str]] = {}
@@ -223,7 +225,7 @@ class Run:
             number: result
             for number, result in self.marks.tried(student).items()
             if result.digest == digests.get(number) and result.settled and not result.held
-            if result.basis and replace(result.basis, attempts="") == self.fingerprint
+            if self._rewordings.still_holds(result)
         }
 
     def _with_known(self, task: Task) -> Task:
@@ -251,7 +253,18 @@ class Run:
                 is_whole = result.held or (
                     (student in recorded or not result.has_scores) and self._has_notebooks(student)
                 )
-                if is_whole and result.settled and result.basis == tasks[student].basis:
+                basis = tasks[student].basis
+                is_same_work = result.basis and result.basis.attempts == basis.attempts
+                if (
+                    is_whole
+                    and result.settled
+                    and is_same_work
+                    and self._rewordings.still_holds(result)
+                ):
+                    if result.basis != basis:
+                        self._rewordings.keep()
+                        standing = replace(standing, result=replace(result, basis=basis))
+                        self.marks.rewrite(standing.result)
                     current.add(student)
                     penalised += [standing] * (standing.share_lost != shares.get(student))
                     self._write_feedback(standing, only_if_stale=True)
@@ -291,6 +304,7 @@ class Run:
             self.marks.refuse_if_lost()
             if not self._has_cells:
                 record_cells(self.course, self.grader.assignment)
+                self._rewordings.keep()
                 self._has_cells = True
             for result, notebooks, uncounted in batch:
                 self._copy_receipts(result)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from autograder.notebook.handout import Handout, Role, Slot
@@ -56,6 +57,7 @@ class Aligned:
         return not any(step.own and not (step.slot and step.slot.is_key) for step in self.steps)
 
 
+@lru_cache(maxsize=2000)  # the handout's own cells are read again for each student
 def lines_of(text: str) -> tuple[str, ...]:
     return tuple(line.strip() for line in text.splitlines() if line.strip())
 

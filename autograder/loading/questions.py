@@ -111,6 +111,10 @@ class Questions:
         module = self._module.__name__ if self._module else ""
         lines = [f"    {json.dumps(x, ensure_ascii=False)}," for x in question.strip().split("\n")]
         code = ["# @title Run this cell to see your own question"]
+        code += ["# Answer the question as it is printed below this cell."]
+        code += ["# The letters in this code are NOT yours: yours are in another order."] * bool(
+            SHUFFLE.search(question)
+        )
         code += [f"import {module}"] * bool(module)
         code += [
             "from autograder.student.draws import show_question",

@@ -177,7 +177,7 @@ class MarkStore:
                 earlier = result.earlier_comments
                 kept = [c for c in earlier if (c.notebook, c.cell) != (comment_cell or cell)]
                 if kept != earlier:
-                    self._write(replace(result, earlier_comments=kept))
+                    self.rewrite(replace(result, earlier_comments=kept))
 
     def compare(self, results: Sequence[Result], policy: Policy) -> list[BeforeAndAfter]:
         """Each student's standing now, and as it will be once the new result is recorded."""
@@ -213,7 +213,7 @@ class MarkStore:
             for result, (before, _) in zip(results, pairs, strict=True):
                 if before and before.result.attempt not in (None, 0, result.attempt):
                     self.keep_uncounted(before.result)
-                self._write(result)
+                self.rewrite(result)
                 if result.outdated_marks:
                     log.warning("%s has changed an answer that was marked by hand.", result.student)
         return pairs
@@ -242,12 +242,13 @@ class MarkStore:
 
     def reflag(self, result: Result) -> None:
         """Store a result whose flags alone have changed."""
-        self._write(result)
+        self.rewrite(result)
         handed = places_in(GRADES, self.assignment, [result.student])
         with gradebook.transaction(self.course, write=True) as book:
             ids = set(book.execute(handed.with_only_columns(HANDED_IN.c.id)).scalars())
             for id in ids if result.flags else ():
                 book.execute(update(HANDED_IN).filter_by(id=id), {"flagged": True})
 
-    def _write(self, result: Result) -> None:
+    def rewrite(self, result: Result) -> None:
+        """Only its own file, so its marks must be those that the gradebook has."""
         write_whole(self.folder / f"{result.student}.json", json.dumps(result.to_json()))

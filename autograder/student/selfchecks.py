@@ -17,7 +17,7 @@ from IPython.display import display
 from .notes import LOOKS, Note
 from .probes import CHANGED, Probe, changed, describe_use, run_on_copies
 from .values import Rules, Wrong, kind_of
-from .words import tip_for
+from .words import shorten, tip_for
 
 Test = TypeVar("Test", bound=Callable[..., Note | None])
 STATE_WORDS = {
@@ -44,6 +44,7 @@ def expect_call(
     """Raise Wrong unless the function gives `expected` on a copy of the arguments."""
     if not callable(function):
         raise Wrong(f"This answer should be a function, but it is {kind_of(function)}.")
+    got = ...
     try:
         got, copies = run_on_copies(probe, partial(use, function) if use else function, arguments)
         if verify:
@@ -55,7 +56,9 @@ def expect_call(
     except Wrong as wrong:
         name = getattr(function, "__name__", "your function")
         call = describe_use(name, arguments) if use else probe.describe(name, arguments)
-        advice = f"\nWorth checking: {advice}" * bool(advice and str(wrong) != CHANGED)
+        # The advice is about this example's values, and would mislead about anything else.
+        is_apt = advice and got is not None and str(wrong) != CHANGED
+        advice = f"\nWorth checking: {advice}" if is_apt else ""
         raise Wrong(f"Tried {call}.\n{wrong}{advice}") from None
 
 
@@ -67,6 +70,7 @@ class SelfCheck:
     hints: Sequence[str]
     form_only: Sequence[str]
     hints_opened: int = field(default=0, init=False)
+    failed_last_time: bool = field(default=False, init=False)
 
     @property
     def names(self) -> list[str]:
@@ -100,11 +104,9 @@ class SelfCheck:
         return self.note("form", "answered", caveat)
 
     def waiting(self, what: str) -> Note:
-        return self.note(
-            "waiting",
-            "not answered yet",
-            f"{what} Run your cell, then this one. If your cell shows an error, mend that first.",
-        )
+        advice = "Run your cell, then this one. If your cell shows an error, mend that first"
+        advice += ": a letter or a word needs quotes around it." if self.form_only else "."
+        return self.note("waiting", "not answered yet", f"{what} {advice}")
 
     def note(self, state: str, summary: str, *lines: str) -> Note:
         return Note(
@@ -136,7 +138,8 @@ class SelfChecks:
         self._left_out.update(ids)
 
     def __call__(self, id: str) -> None:
-        note = self._find(id).run(notebook_names())
+        note = (check := self._find(id)).run(notebook_names())
+        check.failed_last_time = note.state == "failed"
         if note.state == "failed" and (earlier := self._failing_below(id)):
             cause = f"This uses your answer to “{earlier.title}”, which fails too. Mend that first."
             note = replace(note, lines=[cause, *note.lines])
@@ -165,21 +168,29 @@ class SelfChecks:
         ]
         lines.append("Self-checks are a guide, not your mark, and they skip the written answers.")
         state = "passed" if done == len(states) else "waiting"
-        display(Note(state, f"{done} of {len(states)} exercises are ready to hand in", lines))
+        headline = f"{done} of {len(states)} exercises are ready to hand in"
+        if unchecked := sum(state == "form" for _, state in states):
+            headline += f", but for {unchecked} of them only the form could be checked"
+        display(Note(state, headline, lines))
 
     @contextmanager
     def needs(self, *ids: str) -> Iterator[None]:
         """Wrap a cell that uses earlier answers, so that it waits calmly until they work."""
+        checks = [self._find(id) for id in ids if id not in self._left_out]
         try:
             yield
         except Exception:
-            checks = [self._find(id) for id in ids if id not in self._left_out]
             unsolved = [c for c in checks if c.run(notebook_names()).state in ("waiting", "failed")]
             if not unsolved:
                 raise
             titles = _listed([check.title for check in unsolved], "“{}”")
             advice = "Come back and run it again after that."
             display(Note("waiting", f"This cell needs your answer to {titles}", [advice]))
+        else:
+            if failed := [check.title for check in checks if check.failed_last_time]:
+                headline = f"This uses your answer to {_listed(failed, '“{}”')}"
+                advice = "That failed its last check, so what is shown here may be wrong."
+                display(Note("waiting", headline, [advice]))
 
     def _failing_below(self, id: str) -> SelfCheck | None:
         """The first earlier exercise that this answer calls, and that does not pass."""
@@ -227,11 +238,14 @@ def _titled(title: str, words: str) -> str:
 
 
 def _explain(error: Exception) -> str:
-    """The error, and the last line of the student's own that led to it."""
-    message = f"{type(error).__name__}: {error}{tip_for(str(error))}"
+    """The error, and the last lines of the student's own that led to it."""
+    lines = [shorten(line, 400) for line in str(error).split("\n")]
+    said = "\n".join(lines if len(lines) <= 6 else [*lines[:3], "...", *lines[-2:]])
+    message = f"{type(error).__name__}: {said}{tip_for(str(error))}"
     frames = list(traceback.walk_tb(error.__traceback__))
     own = [place for place in frames if place[0].f_globals is notebook_names()]
     if not own:
         return message
-    last = traceback.StackSummary.extract(iter(own[-1:]))[0]
-    return f"{message}\nIn `{last.name}`, line {last.lineno}: `{last.line}`"
+    last, *callers = traceback.StackSummary.extract(reversed(own[-2:]))
+    message += f"\nIn `{last.name}`, line {last.lineno}: `{last.line}`"
+    return message + "".join(f"\nCalled from `{call.name}`: `{call.line}`" for call in callers)

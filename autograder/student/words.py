@@ -6,6 +6,12 @@ LONGEST = 240
 TIPS = {
     r"bitwise_xor|for \^:": "In Python, a power is written `**`. `^` means something else.",
     r"name '[A-Z]' is not defined": "If that letter is your answer, put it in quotes.",
+    r"ndarray' object has no attribute '(count|index|append|remove)'": (
+        "That is a method of lists, and this is a NumPy array. `list(...)` turns it into a list."
+    ),
+    r"invalid index to scalar|of unsized object|'numpy\.\w+\d+' (object is not it|has no len)": (
+        "A single number stands where a list or an array of them is needed."
+    ),
 }
 
 

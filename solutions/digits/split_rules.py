@@ -44,7 +44,10 @@ def verify(got: Any, expected: Any, X: Floats, y: Labels, seed: int) -> None:
 
 
 def _fingerprints(images: Floats) -> list[bytes]:
-    return [image.tobytes() for image in images.astype(float)]
+    rows = np.ascontiguousarray(images, float)
+    if not rows.size:
+        return [b""] * len(rows)
+    return list(rows.view(f"V{rows[0].nbytes}").ravel().tolist())
 
 
 def _places(images: Floats) -> dict[bytes, int]:

@@ -38,7 +38,7 @@ def wins_on_a_few_splits(baseline_wins: Any) -> None:
         baseline_wins,
         [*biopsies(), 5, np.array([8, 1, 2])],
         2,
-        "Seed 8 is the rule's.",
+        "On the split with seed 8, the rule does better than the model.",
         keeps_arguments=True,
     )
     expect_call(baseline_wins, [*biopsies(), 64, np.array([1])], 0, "Does `m` reach each split?")

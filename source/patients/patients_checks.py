@@ -42,7 +42,7 @@ def _scores_as_in_the_lab(compare_rule):
 
 def _wins_on_a_few_splits(baseline_wins):
     from patients_lesson import biopsies
-    expect_call(baseline_wins, [*biopsies(), 5, np.array([8, 1, 2])], 2, "Seed 8 is the rule's.", keeps_arguments=True)
+    expect_call(baseline_wins, [*biopsies(), 5, np.array([8, 1, 2])], 2, 'On the split with seed 8, the rule does better than the model.', keeps_arguments=True)
     expect_call(baseline_wins, [*biopsies(), 64, np.array([1])], 0, 'Does `m` reach each split?')
     tied = [*_small_clinic(), 4, np.array([4])]
     expect_call(baseline_wins, tied, 0, 'This split is a tie, and a tie is not a win.')

@@ -214,9 +214,9 @@ class Checker(Decider):
                 return kind, tell(example, claim) + self._likely_slip(claim)
         alone = f"does not follow from `{link.reason[:60]}` alone"
         told = (
-            "A step forgets the other facts; to reuse a result, make it a lemma. Your reason alone "
-            "allows the values below, although the other facts rule them out. "
-            + tell(homely(self.always + given, claim, found), claim)
+            "A step uses only what it cites: name each fact that it needs, and make an earlier "
+            "result a lemma to cite that. Your reason alone allows the values below, although the "
+            "other facts rule them out. " + tell(homely(self.always + given, claim, found), claim)
         )
         for fact in map(tuple, self.facts.values()):
             if self.follows(fact, claim) and (

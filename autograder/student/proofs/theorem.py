@@ -154,9 +154,11 @@ class Theorem:
                 reached = (c for c in claims if checker.reaches(chains, self._claims[c]))
                 if claim := next(reached, None):
                     shares[claim] = shares.get(claim, 0) + milestone.share
-            lines = [
-                f"Reached `{c}`, which is worth {s:.0%} of the marks." for c, s in shares.items()
-            ]
+            lines = []
+            for claim, share in shares.items():
+                is_several = all(share != each.share for each in milestones if claim in each.claims)
+                worth = "with the earlier steps that it covers is" if is_several else "is"
+                lines.append(f"Reached `{claim}`, which {worth} worth {share:.0%} of the marks.")
             return sum(shares.values(), 0.0), lines[::-1]
 
         # One of several goals is real progress, even by a road that passes no milestone.

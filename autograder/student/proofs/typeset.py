@@ -120,4 +120,5 @@ def _link_cells(link: Link, first: bool, index: str) -> list[str]:
     if link.claim.unless:
         right += f" for {index} ≠ {link.claim.unless}"
     checked = f" (checked up to {link.checked_up_to})" if link.holds and link.checked_up_to else ""
-    return [left, right, inline_html(f"by {shorten(link.reason, 80)}{checked}")]
+    by = "" if link.reason.startswith(("because ", "since ", "using ", "from ")) else "by "
+    return [left, right, inline_html(f"{by}{shorten(link.reason, 80)}{checked}")]

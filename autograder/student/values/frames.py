@@ -173,9 +173,13 @@ class Interval(Kind):
         return _pandas().Interval(*parts)
 
 
+SCALARS = {int, float, bool, str, np.int64, np.float64}  # so that long lists are passed quickly
+
+
 def has_table(value: Any) -> bool:
     if isinstance(value, list | tuple | dict):
-        return any(map(has_table, value.values() if isinstance(value, dict) else value))
+        items = value.values() if isinstance(value, dict) else value
+        return not set(map(type, items)) <= SCALARS and any(map(has_table, items))
     return isinstance(kind_for(value), Labelled)
 
 
