@@ -1,0 +1,238 @@
+"""The manual's examples, read out of its pages. tests/authoring runs those that are exercises."""
+
+import ast
+import csv
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import requests
+import typer
+
+from autograder import cli
+from autograder.course.release_settings import Release, ReleaseSettings
+from autograder.course.settings import CONFIG, Course
+from autograder.course.starter import make_course
+from autograder.grading.times import read_time_table
+from autograder.limits import Limits
+from autograder.records.policy import Policy, PolicySettings, check_policy
+from autograder.records.roster import Student, read_roster
+from autograder.service.settings import Settings
+from tests.support import ROOT, configure, run, slow
+
+PATHS = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = {path.relative_to(ROOT).as_posix(): path.read_text() for path in PATHS}
+FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
+SECTIONS = {
+    "Policy": PolicySettings,
+    "Release": ReleaseSettings,
+    "Limits": Limits,
+    "Service": Settings,
+}
+COMMAND = typer.main.get_command(cli.app)
+
+
+def blocks(page, language):
+    return [code for kind, code in FENCE.findall(PAGES[page]) if kind == language]
+
+
+def prose(page):
+    return FENCE.sub("", PAGES[page])
+
+
+def spans(text):
+    return [" ".join(span.split()) for span in re.findall(r"`([^`]+)`", text)]
+
+
+def shell_commands(page):
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    return [shlex.split(part, comments=True) for line in lines for part in line.split("&&")]
+
+
+def table(page, heading):
+    """The cells of each row, by the name in its first column."""
+    lines = PAGES[page].partition(f"\n| {heading} |")[2].partition("\n\n")[0].splitlines()[2:]
+    assert lines, f"{page} has no table headed {heading}"
+    rows = [line.strip("| ").split(" | ") for line in lines]
+    return {row[0].strip("`"): row[1:] for row in rows}
+
+
+def command_lines():
+    for page in PAGES:
+        yield from ((page, words, True) for words in shell_commands(page))
+        for span in spans(prose(page)):
+            if span.startswith("autograder "):
+                yield page, shlex.split(re.sub(r"[\[\]]|\.\.\.", "", span)), False
+
+
+@pytest.mark.parametrize(
+    ("words", "is_whole"),
+    [
+        pytest.param(words[1:], is_whole, id=f"{page}: {' '.join(words)}")
+        for page, words, is_whole in command_lines()
+        if words[:1] == ["autograder"]
+    ],
+)
+def test_a_command_line_parses(words, is_whole):
+    name, *arguments = words
+    try:
+        COMMAND.commands[name].make_context(name, arguments)
+    except Exception as error:
+        # A sentence may name a command without its assignment, as in "run `autograder grade`".
+        if is_whole or type(error).__name__ != "MissingParameter":
+            raise
+
+
+def test_the_reference_lists_every_command_and_every_option_of_grade():
+    assert {line.split()[1] for line in table("docs/grading.md", "Command")} == {*COMMAND.commands}
+    options = {name for option in COMMAND.commands["grade"].params for name in option.opts}
+    listed = {line.split()[0] for line in table("docs/grading.md", "Option")}
+    assert listed == {name for name in options if name.startswith("--")}
+
+
+@pytest.fixture(scope="module")
+def starter(tmp_path_factory):
+    make_course(folder := tmp_path_factory.mktemp("starter"))
+    return folder
+
+
+@pytest.fixture
+def configured(starter):
+    """The course that `init` makes, with more lines in its config, after all of them are read."""
+
+    def read(*lines):
+        (starter / CONFIG).write_text((ROOT / CONFIG).read_text())
+        configure(starter, *lines)
+        course = Course.at(starter)
+        for name, form in SECTIONS.items():
+            course.section(name, form)
+        check_policy(course)
+        Settings.of(course)
+        Release.of(course, "digits")
+        return course
+
+    return read
+
+
+def settings_examples():
+    for page in PAGES:
+        for code in blocks(page, "python") + spans(prose(page)):
+            if re.search(r"^(c\.\w+\.\w+ = |use_engine\(c\)$)", code, re.MULTILINE):
+                yield pytest.param(code, id=f"{page}: {code.splitlines()[0]}")
+
+
+@pytest.mark.parametrize("code", list(settings_examples()))
+def test_an_example_of_a_setting_is_accepted(configured, code):
+    assert set(re.findall(r"^c\.(\w+)\.", code, re.MULTILINE)) <= SECTIONS.keys()
+    configured(code)
+
+
+def test_the_example_of_omit_names_exercises_that_exist(configured):
+    course = configured(blocks("docs/own-numbers.md", "python")[0])
+    omitted = set(Release.of(course, "digits").omitted)
+    marked = (cell["metadata"].get("nbgrader", {}) for cell in course.cells("digits"))
+    assert omitted and omitted <= {cell["grade_id"] for cell in marked if cell.get("solution")}
+
+
+def test_every_setting_that_a_page_names_exists():
+    named = re.findall(rf"\bc\.({'|'.join(SECTIONS)})\.(\w+)", "\n".join(PAGES.values()))
+    assert named
+    assert [pair for pair in named if pair[1] not in SECTIONS[pair[0]].__annotations__] == []
+
+
+def test_the_table_of_policies_has_every_setting_with_examples_that_work(configured):
+    rows = table("docs/grading.md", "`c.Policy.`")
+    assert rows.keys() == PolicySettings.__annotations__.keys()
+    zone = f"c.Policy.timezone = {spans(rows['timezone'][0])[0]}"
+    for name, (examples, default) in rows.items():
+        assert spans(examples), name
+        for example in spans(examples):
+            configured(zone, f"c.Policy.{name} = {example}")
+        if default.startswith("`"):
+            assert ast.literal_eval(spans(default)[0]) == getattr(Policy(), name), name
+
+
+def test_the_table_of_the_service_has_every_setting_with_its_default(configured):
+    rows, defaults = table("docs/lti.md", "`c.Service.`"), Settings.of(configured())
+    assert {name for names in rows for name in spans(f"`{names}`")} == vars(defaults).keys()
+    for names, (default, _) in rows.items():
+        if values := spans(default) or re.findall(r"^\d+$", default):
+            assert values == [str(getattr(defaults, name)) for name in spans(f"`{names}`")]
+
+
+def test_the_csv_examples_are_read(configured, tmp_path):
+    roster, times = (block for page in PAGES for block in blocks(page, "csv"))
+    (path := tmp_path / "example.csv").write_text(roster)
+    assert read_roster(path) == {"s01": Student("s01", email="s01@example.edu", lms_user_id="4021")}
+    path.write_text(times)
+    rows = read_time_table(path, configured("c.Policy.timezone = 'UTC'"))
+    assert rows == [(2, ["s01"], "2027-01-16T09:30:00+00:00")]
+
+
+def anchors(page):
+    """As GitHub makes them."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    targets = re.findall(r"\]\(([^)]+)\)", re.sub(r"`[^`]+`", "", prose(page)))
+    for target in (target for target in targets if "://" not in target):
+        file, _, anchor = target.partition("#")
+        yield (os.path.normpath(Path(page).parent / file) if file else page), anchor
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_link_leads_somewhere(page):
+    for target, anchor in links(page):
+        assert (ROOT / target).exists(), target
+        assert not anchor or anchor in anchors(target), f"{target}#{anchor}"
+
+
+def test_the_readme_links_to_every_page():
+    assert PAGES.keys() - {target for target, _ in links("README.md")} == {"README.md"}
+
+
+def open_the_desk(words, folder):
+    """Returns the class page of `digits`. It takes a free port, as the usual one may be in use."""
+    command = [Path(sys.executable).with_name(words[0]), *words[1:], "--port", "0"]
+    environment = os.environ | {"COLUMNS": "200", "PYTHONUNBUFFERED": "1"}
+    with subprocess.Popen(
+        command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True
+    ) as desk:
+        try:
+            address, browser = desk.stdout.readline().split()[1], requests.Session()
+            browser.trust_env = False
+            home = browser.get(address, timeout=60)
+            link = re.search(r'href="/([^"]*digits/class)"', home.text)[1]
+            return browser.get(home.url + link, timeout=60).text
+        finally:
+            desk.terminate()
+
+
+@slow
+def test_the_instructors_first_page_leads_to_a_grade_file(tmp_path):
+    page, folder, class_page = "docs/instructors.md", tmp_path, ""
+    commands = shell_commands(page)
+    # tests/test_packaging.py covers installing.
+    for words in commands[commands.index(["pip", "install", "."]) + 1 :]:
+        words = [word.replace("~", str(tmp_path)) for word in words]
+        if words[0] == "cd":
+            configure(folder := folder / words[1], *blocks(page, "python"))
+        elif words[:2] == ["autograder", "desk"]:
+            class_page = open_the_desk(words, folder)
+        elif words[0] == "autograder":
+            run(*words, cwd=folder)
+        else:
+            subprocess.run(words, cwd=folder, check=True)
+
+    assert "s01" in class_page and "Marking" in class_page
+    promised = [span for span in spans(prose(page)) if re.fullmatch(r"\w+/[\w./-]*", span)]
+    assert len(promised) >= 3
+    assert [path for path in promised if not (folder / path).exists()] == []
+    (row,) = csv.DictReader((folder / promised[-1]).read_text().splitlines())
+    assert (row["student"], row["status"], float(row["total"])) == ("s01", "graded", 0)
