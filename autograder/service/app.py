@@ -20,7 +20,9 @@ from pylti1p3.registration import Registration
 from autograder.limits import MEGABYTE
 from autograder.records.roster import safe_name
 
-from . import pages as classroom
+from .classroom import routes as classroom
+from .classroom.instructor import open_room
+from .classroom.link import is_staff
 from .desk.routes import desk
 from .downloads import usable_email
 from .lti import joining, picker
@@ -50,9 +52,9 @@ def make_app(service: "Service") -> Flask:
 
     @app.before_request
     def lend_service() -> None:
-        g.service, g.open_room = service, classroom.open_room
+        g.service, g.open_room = service, open_room
 
-    csrf = guard(app, service.keys.cookie_secret, settings.too_large, AGAIN, classroom.is_staff)
+    csrf = guard(app, service.keys.cookie_secret, settings.too_large, AGAIN, is_staff)
     for from_the_lms in (login, launch, picker.pick):
         csrf.exempt(from_the_lms)
     for blueprint in (lti, picker.pages, joining.pages, classroom.pages):
