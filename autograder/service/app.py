@@ -24,11 +24,11 @@ from .classroom import routes as classroom
 from .classroom.instructor import open_room
 from .classroom.link import is_staff
 from .desk.routes import desk
-from .downloads import usable_email
 from .lti import joining, picker
-from .lti.claims import details_of, due_in, role_of
+from .lti.claims import details_of, due_in, role_of, usable_email
 from .lti.protocol import AGS, CLAIM, ROSTER_CLAIM
-from .store import Refused, Row
+from .refusals import Refused
+from .store import Row
 from .web import app_with_pages, guard
 
 if TYPE_CHECKING:

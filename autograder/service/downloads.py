@@ -1,7 +1,5 @@
 """What a student downloads: the one-file notebook or the zip, with their key filled in."""
 
-from typing import Any
-
 from autograder.authoring.one_file import NeedsTheZip
 from autograder.authoring.release import one_file, release_zip
 from autograder.course.fingerprint import fingerprint_of
@@ -10,16 +8,11 @@ from autograder.errors import CourseError
 from autograder.records.keys import KeyFlags
 from autograder.records.roster import roster
 from autograder.result import Fingerprint
-from autograder.student.draws import LONGEST_KEY, plain_key
+from autograder.student.draws import plain_key
 
 from .runs import WarmRuns
 
 _fits: dict[str, tuple[Fingerprint, bool]] = {}
-
-
-def usable_email(claimed: Any) -> str | None:
-    email = claimed.strip() if isinstance(claimed, str) else ""
-    return email if "@" in email and email.isprintable() and len(email) <= LONGEST_KEY else None
 
 
 def key_for(course: Course, student: str, email: str | None) -> str:

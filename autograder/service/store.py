@@ -15,6 +15,8 @@ from typing import Any
 
 from autograder.errors import CourseError
 
+from .refusals import Refused
+
 FORMAT = 2
 DOUBLE_CLICK = 60  # seconds within which the same file again is the same upload
 LOGIN_SECONDS = 600
@@ -77,14 +79,6 @@ CREATE TABLE invitation (digest TEXT PRIMARY KEY, made REAL NOT NULL);
 HELD_FOR_NOW = """status = 'held' AND NOT coalesce(
     json_extract(result, '$.settled'), json_extract(result, '$.fingerprint') IS NOT NULL)"""
 Row = sqlite3.Row
-
-
-class Refused(Exception):
-    """A request that will not be met. The message is for whoever made it."""
-
-    def __init__(self, message: str, status: int = 403) -> None:
-        super().__init__(message)
-        self.status = status
 
 
 class State:

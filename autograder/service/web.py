@@ -20,8 +20,8 @@ from autograder.intake.times import parse_zone
 from autograder.limits import MEGABYTE
 from autograder.reports.pages import FILTERS, LOADER
 
+from .refusals import Refused
 from .seats import differing_mark
-from .store import Refused
 
 POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; "

@@ -9,8 +9,9 @@ from flask import g, redirect, request, session, url_for
 
 from autograder.service.desk.room import Marker, Room
 from autograder.service.lti.column import NO_COLUMN, can_be_read, is_canvas
+from autograder.service.refusals import Refused
 from autograder.service.seats import differing_mark
-from autograder.service.store import HELD_FOR_NOW, Refused, Row
+from autograder.service.store import HELD_FOR_NOW, Row
 
 from .link import IN_THIS_CLASS, UPLOAD, admit, instructors_only, own_upload, pages
 

@@ -5,7 +5,8 @@ from typing import Any
 from flask import Blueprint, g, request, session
 
 from autograder.records.policy import Policy
-from autograder.service.store import Refused, Row
+from autograder.service.refusals import Refused
+from autograder.service.store import Row
 
 pages = Blueprint("classroom", __name__, url_prefix="/links/<int(max=1000000000):link>")
 UPLOAD = "/uploads/<int(max=1000000000):id>"

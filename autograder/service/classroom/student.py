@@ -16,7 +16,7 @@ from autograder.result import Result
 from autograder.service import downloads
 from autograder.service.attempts import attempt_feedback, markable, markables, why_it_counts
 from autograder.service.forms import Invalid, typed
-from autograder.service.store import Refused
+from autograder.service.refusals import Refused
 from autograder.service.web import FEEDBACK_POLICY
 
 from .link import UPLOAD, own_upload, pages

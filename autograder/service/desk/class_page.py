@@ -18,7 +18,7 @@ from autograder.records.roster import plain_id, roster
 from autograder.records.totals import Standing
 from autograder.reports.class_report import report_page
 from autograder.service.forms import Invalid, typed, typed_deadline
-from autograder.service.store import Refused
+from autograder.service.refusals import Refused
 from autograder.service.web import FEEDBACK_POLICY
 
 pages = Blueprint("class", __name__)

@@ -22,7 +22,7 @@ from autograder.records.journal import By
 from autograder.sandbox.cleanup import scratch_folder
 from autograder.service import downloads
 from autograder.service.forms import Invalid, typed
-from autograder.service.store import Refused
+from autograder.service.refusals import Refused
 
 pages = Blueprint("files", __name__)
 

@@ -18,7 +18,7 @@ from autograder.records.marks import MarkStore
 from autograder.records.policy import check_policy
 from autograder.records.roster import safe_name
 from autograder.service.office import Office
-from autograder.service.store import Refused
+from autograder.service.refusals import Refused
 from autograder.service.web import app_with_pages, guard, serving
 
 from .room import Marker, Room

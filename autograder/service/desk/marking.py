@@ -14,7 +14,7 @@ from autograder.records.journal import By, Cell
 from autograder.records.manual import Mark
 from autograder.records.rubric import Rubric, items_in
 from autograder.service.forms import Invalid, typed, typed_points
-from autograder.service.store import Refused
+from autograder.service.refusals import Refused
 
 from .piles import Pile, claim, held_by_others, piles_of, standings_at, take_next
 from .questions import answer_of, question_at

@@ -12,7 +12,7 @@ from autograder.records.marks import MarkStore
 from autograder.records.roster import roster
 from autograder.records.totals import Standing
 from autograder.service.office import Office
-from autograder.service.store import Refused
+from autograder.service.refusals import Refused
 
 GROUP = re.compile(r"~([0-9a-f]{8})$")
 

@@ -16,7 +16,7 @@ from autograder.records.manual import Mark
 from autograder.records.totals import Standing
 from autograder.service.attempts import attempt_feedback, markable, markables, why_it_counts
 from autograder.service.forms import Invalid, typed, typed_points
-from autograder.service.store import Refused
+from autograder.service.refusals import Refused
 from autograder.service.web import FEEDBACK_POLICY
 
 pages = Blueprint("student", __name__, url_prefix="/student")

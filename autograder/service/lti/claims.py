@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.records.policy import end_of_minute
 from autograder.records.roster import safe_name
-from autograder.service.downloads import usable_email
+from autograder.student.draws import LONGEST_KEY
 
 from .protocol import CLAIM
 
@@ -60,6 +60,12 @@ def details_of(person: Mapping[str, Any]) -> dict[str, str | None]:
         "sis_id": _filled(sis_id or person.get("lis_person_sourcedid")),
         "canvas_id": _filled(canvas_id),
     }
+
+
+def usable_email(claimed: Any) -> str | None:
+    """None unless the address could serve as the student's key to their own numbers."""
+    email = claimed.strip() if isinstance(claimed, str) else ""
+    return email if "@" in email and email.isprintable() and len(email) <= LONGEST_KEY else None
 
 
 def _filled(value: Any) -> str | None:

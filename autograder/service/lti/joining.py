@@ -10,8 +10,9 @@ from flask import Blueprint, g, render_template, request
 
 from autograder.errors import CourseError
 from autograder.limits import MEGABYTE
+from autograder.service.refusals import Refused
 from autograder.service.settings import Platform, Settings, check_url
-from autograder.service.store import INVITATION_DAYS, Refused, State
+from autograder.service.store import INVITATION_DAYS, State
 
 from .claims import CUSTOM
 from .column import COLUMNS, RESULTS, SCORE

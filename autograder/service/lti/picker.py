@@ -10,7 +10,7 @@ from pylti1p3.deep_link_resource import DeepLinkResource
 from pylti1p3.lineitem import LineItem
 
 from autograder.records.policy import Policy
-from autograder.service.store import Refused
+from autograder.service.refusals import Refused
 
 from .claims import CUSTOM, may_pick
 from .protocol import CLAIM, DEEP_LINKING
