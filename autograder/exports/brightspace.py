@@ -1,6 +1,5 @@
 """Brightspace's grade import."""
 
-import logging
 import re
 
 from autograder.errors import CourseError
@@ -11,7 +10,6 @@ from autograder.records.totals import Standing
 from .gradefile import Export, GradeFile, Row, name_words, places, read_number, write_number
 from .sheets import csv_text
 
-log = logging.getLogger("autograder")
 ITEM = re.compile(r"(.*?) Points Grade(?: *<.*?MaxPoints: *(\d[\d.,]*).*>)?", re.IGNORECASE)
 NOT_POINTS = re.compile(r"(.*?) (Grade Symbol|Scheme Symbol|Text Grade)", re.IGNORECASE)
 KEYS = ("orgdefinedid", "username")
@@ -51,11 +49,7 @@ def grade_file(export: Export) -> GradeFile:
         return numbered or [row for row in rows if words and name_words(row.name) == words]
 
     if not export.template:
-        log.warning(
-            "These marks are out of %g, and Brightspace does not scale an import. If its item is "
-            "worth anything else, export Brightspace's grades and add --template FILE.",
-            export.maximum,
-        )
+        export.warn_of_no_scaling("item")
     sheet = [[*(table.header[place] for place in keys), table.header[column], END]]
     for row, mark in export.marks(rows, read_number(out_of) or 0, by_name):
         sheet.append([*row.cells, write_number(mark, like=out_of), "#"])

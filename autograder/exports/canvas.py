@@ -46,11 +46,7 @@ def grade_file(export: Export) -> GradeFile:
     ]
     marks = export.marks(rows, read_number(out_of) or 0)
     if marks and not export.template:
-        log.warning(
-            "These marks are out of %g, and Canvas does not scale an import. If its assignment is "
-            "worth anything else, export Canvas's grades and add --template FILE.",
-            export.maximum,
-        )
+        export.warn_of_no_scaling("assignment")
     if late := sum(bool(s.penalty) for s in export.standings if s.result.student in export.rows):
         log.warning(
             "%d of these marks have our late penalty in them. If Canvas's late policy is on, it "

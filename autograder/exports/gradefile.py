@@ -66,6 +66,14 @@ class Export:
             raise CourseError(f"Add --template FILE: {because}.")
         return self.template
 
+    def warn_of_no_scaling(self, column_word: str) -> None:
+        """For an export with no template. `column_word` is what the LMS calls a grade column."""
+        lms = self.lms.capitalize()
+        log.warning(
+            f"These marks are out of {self.maximum:g}, and {lms} does not scale an import. If its "
+            f"{column_word} is worth anything else, export {lms}'s grades and add --template FILE."
+        )
+
     def lms_id(self, standing: Standing) -> str | None:
         identity = standing.result.identity
         return identity["id"] if identity.get("lms") == self.lms else None
