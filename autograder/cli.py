@@ -2,9 +2,6 @@
 
 import atexit
 import gc
-import io
-import json
-import logging
 import os
 import sys
 from enum import StrEnum
@@ -71,12 +68,7 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None)
         hand_in_class(course, grader.assignment)
         _grade(run, [], as_json=False)
     write_report(course, name)
-    say("\nWhere to look next:", "bold")
-    say(f"  a student's feedback   {folder}/feedback/synthetic-02/{name}/{name}.html")
-    say(f"  what students get      {folder}/release/{name}.ipynb")
-    say(f"  the marks as CSV       cd {folder} && autograder export {name} --to csv")
-    say(f"  the instructor's desk  cd {folder} && autograder desk")
-    say(f"  the class report       {folder}/reports/{name}.html")
+    terminal.show_demo(folder, name)
 
 
 @app.command()
@@ -121,12 +113,7 @@ def sync(
             continue
         if not check:
             synced.write()
-        for note in synced.notes:
-            say(note, "yellow")
-        for path in synced.files:
-            say(f"{'Out of date:' if check else 'Wrote'} {os.path.relpath(path)}")
-        if not synced.files:
-            say(f"{name} is up to date.")
+        terminal.show_sync(name, synced, written=not check)
         is_stale |= check and bool(synced.files)
     problems.refuse()
     raise typer.Exit(1 if is_stale else 0)
@@ -142,10 +129,7 @@ def release(assignments: Names = None) -> None:
         try:
             with sound_grader(course, name) as grader:
                 released = write_release(course, grader)
-            paths = " or ".join(map(os.path.relpath, released.to_hand_out))
-            say(f"Released {name}. Hand out {paths}")
-            for note in released.notes:
-                say(f"  {note}")
+            terminal.show_release(name, released)
         except CourseError as error:
             refusals.append(str(error))
     if refusals:
@@ -196,11 +180,8 @@ def grade(
         held = _grade(run, paths or [], as_json, force, times, jobs=jobs, scheduler=scheduler)
     if not as_json:
         feedback = os.path.relpath(run.course.folder("feedback"))
-        say(
-            "Nothing was stored."
-            if dry_run
-            else f"Feedback is in {feedback}/<student>/{assignment}/."
-        )
+        where = f"Feedback is in {feedback}/<student>/{assignment}/."
+        say("Nothing was stored." if dry_run else where)
     raise typer.Exit(1 if held else 0)
 
 
@@ -221,11 +202,7 @@ def similar(
     from autograder.copying.pairs import similar_pairs
 
     pairs = similar_pairs(_course(), assignment)
-    if as_json:
-        for pair in pairs:
-            print(json.dumps(vars(pair)))
-    else:
-        terminal.show_pairs(pairs)
+    terminal.show_pairs(pairs, as_json)
 
 
 @app.command()
@@ -258,12 +235,7 @@ def export(
     if template and output.resolve() == template.resolve():
         raise CourseError("That would overwrite the template. Choose another --output.")
     exported.write(output)
-    if exported.students:
-        say(f"Wrote {os.path.relpath(output)}, with {exported.students} student(s).")
-    for place in {name.partition("/")[0] for name in exported.feedback}:
-        say(f"The feedback is in {os.path.relpath(output.parent / place)}")
-    if exported.file.advice:
-        say(exported.file.advice)
+    terminal.show_export(exported, output)
     raise typer.Exit(int(exported.is_early))
 
 
@@ -354,7 +326,7 @@ def _grade(
     times: Path | None = None,
     **how: Any,
 ) -> int:
-    """Returns how many have no score."""
+    """Grade the work and print the results. Returns how many students have no score."""
     from autograder.grading.collect import collect
     from autograder.grading.times import read_time_table, times_of
     from autograder.records.journal import By
@@ -372,21 +344,20 @@ def _grade(
 
 
 def main() -> None:
-    # jsonschema, under nbformat, would spend a second on a grammar for IRIs that notebooks lack.
+    # nbformat imports jsonschema, which takes a second to load this optional grammar of IRIs.
+    # Notebooks do not need it, and None in sys.modules makes its import fail at once.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     # Imports make many objects and almost no garbage, so the collector runs less, and not at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    log = logging.getLogger("autograder")
-    log.handlers = [terminal.Log()]
-    log.propagate = False
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a name that the terminal cannot show
+    terminal.set_up()
     try:
         app()
     except (CourseError, OSError) as error:
         say(f"Error: {error}", "red", terminal.err)
         sys.exit(2)
     except Exception:
-        log.exception("The autograder itself has failed. Results stored before this are kept.")
+        terminal.log.exception(
+            "The autograder itself has failed. Results stored before this are kept."
+        )
         sys.exit(2)  # Python's own status of 1 would read as "some were held"

@@ -1,8 +1,12 @@
 """What the commands print. Students' text is shown as text, never as markup or control codes."""
 
+import io
 import json
 import logging
+import os
+import sys
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from rich.console import Console
@@ -11,13 +15,17 @@ from autograder.result import Outcome
 
 if TYPE_CHECKING:
     from autograder.authoring.audit import Audit
+    from autograder.authoring.release import Released
+    from autograder.authoring.sync import Synced
     from autograder.copying.pairs import Pair
+    from autograder.exports.exporting import Exported
     from autograder.grading.run import Regraded
     from autograder.records.changes import Change
     from autograder.records.totals import Standing
 
 T = TypeVar("T")
 MOST_ROWS = 60
+log = logging.getLogger("autograder")
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
@@ -33,6 +41,14 @@ def say(text: str, style: str = "", console: Console = out) -> None:
 class Log(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         say(self.format(record), "yellow", err)
+
+
+def set_up() -> None:
+    """Print the engine's log here, and print `?` for a character that the terminal cannot show."""
+    log.handlers = [Log()]
+    log.propagate = False
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
 
 
 def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[T]:
@@ -52,6 +68,40 @@ def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[
         for item in items:
             progress.update(bar, advance=1, refresh=True)
             yield item
+
+
+def show_demo(folder: Path, name: str) -> None:
+    say("\nWhere to look next:", "bold")
+    say(f"  a student's feedback   {folder}/feedback/synthetic-02/{name}/{name}.html")
+    say(f"  what students get      {folder}/release/{name}.ipynb")
+    say(f"  the marks as CSV       cd {folder} && autograder export {name} --to csv")
+    say(f"  the instructor's desk  cd {folder} && autograder desk")
+    say(f"  the class report       {folder}/reports/{name}.html")
+
+
+def show_sync(assignment: str, synced: "Synced", written: bool) -> None:
+    for note in synced.notes:
+        say(note, "yellow")
+    for path in synced.files:
+        say(f"{'Wrote' if written else 'Out of date:'} {os.path.relpath(path)}")
+    if not synced.files:
+        say(f"{assignment} is up to date.")
+
+
+def show_release(assignment: str, released: "Released") -> None:
+    paths = " or ".join(map(os.path.relpath, released.to_hand_out))
+    say(f"Released {assignment}. Hand out {paths}")
+    for note in released.notes:
+        say(f"  {note}")
+
+
+def show_export(exported: "Exported", output: Path) -> None:
+    if exported.students:
+        say(f"Wrote {os.path.relpath(output)}, with {exported.students} student(s).")
+    for place in {name.partition("/")[0] for name in exported.feedback}:
+        say(f"The feedback is in {os.path.relpath(output.parent / place)}")
+    if exported.file.advice:
+        say(exported.file.advice)
 
 
 def show_audit(assignment: str, found: "Audit") -> None:
@@ -154,7 +204,11 @@ class Summary:
         say(f"{len(self.scores)} graded{mean}, {self.held} held{waiting}.", "bold")
 
 
-def show_pairs(pairs: list["Pair"]) -> None:
+def show_pairs(pairs: list["Pair"], as_json: bool = False) -> None:
+    if as_json:
+        for pair in pairs:
+            print(json.dumps(vars(pair)))
+        return
     from rich import box
     from rich.table import Column, Table
 
