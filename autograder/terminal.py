@@ -126,7 +126,8 @@ def show_class(regraded: Iterable["Regraded"], count: int, as_json: bool, stored
     summary, changes = Summary(count), []
     for standing, change in _with_all_flags(with_progress(regraded, count, "Submissions")):
         summary.add(standing)
-        changes += [change] if change else []
+        if change:
+            changes.append(change)
         if as_json:
             print(json.dumps(standing.result.to_json()), flush=True)
     if not as_json:
@@ -148,14 +149,19 @@ def _with_all_flags(regraded: Iterable["Regraded"]) -> Iterator["Regraded"]:
 
 def _show_changes(changes: list["Change"], stored: bool, console: Console) -> None:
     def mark(score: float | None) -> str:
-        return "none" if score is None else f"{round(score, 2) + 0:g}"
+        return "none" if score is None else f"{round(score, 2) + 0:g}"  # + 0 turns -0.0 into 0.0
 
-    words = ("fell", "changed", "rose") if stored else ("would fall", "would change", "would rise")
     for change in sorted(changes, key=lambda change: change.rise):
-        word = words[1 + (change.rise > 0) - (change.rise < 0)]
+        if change.rise < 0:
+            word = "fell" if stored else "would fall"
+        elif change.rise > 0:
+            word = "rose" if stored else "would rise"
+        else:
+            word = "changed" if stored else "would change"
         where = ", ".join(f"{id} {mark(old)} → {mark(new)}" for id, old, new in change.exercises)
         moved = f"{change.student} {word} from {mark(change.before)} to {mark(change.after)}"
-        say(f"{moved}: {where}" if where else moved, "yellow" * (change.rise < 0), console)
+        style = "yellow" if change.rise < 0 else ""
+        say(f"{moved}: {where}" if where else moved, style, console)
 
 
 class Summary:
@@ -179,9 +185,9 @@ class Summary:
         if self.everyone or result.held or standing.flags:
             lost = [e.id for e in result.exercises if standing.outcome_of(e) != Outcome.RIGHT]
             remarks = [result.reason] if result.reason else []
-            remarks += [
-                ", ".join(lost[:4]) + f" and {len(lost) - 4} more" * (len(lost) > 4)
-            ] * bool(lost)
+            if lost:
+                more = f" and {len(lost) - 4} more" if len(lost) > 4 else ""
+                remarks.append(", ".join(lost[:4]) + more)
             remarks += [f"Flag: {flag}" for flag in standing.flags]
             score = "waits" if standing.waiting else f"{round(sum(standing.exercises), 2):g}"
             self.rows.append((result.student, "held" if result.held else score, "\n".join(remarks)))
@@ -200,7 +206,7 @@ class Summary:
         if self.rows:
             out.print(table)
         mean = f" (mean {sum(self.scores) / len(self.scores):.1f})" if self.scores else ""
-        waiting = f", {self.waiting} waiting for a broken test" * bool(self.waiting)
+        waiting = f", {self.waiting} waiting for a broken test" if self.waiting else ""
         say(f"{len(self.scores)} graded{mean}, {self.held} held{waiting}.", "bold")
 
 
@@ -217,8 +223,10 @@ def show_pairs(pairs: list["Pair"], as_json: bool = False) -> None:
     students, why = Column("students", overflow="fold"), Column("why", overflow="fold")
     table = Table(students, Column("score", justify="right"), why, box=box.SIMPLE_HEAD)
     for pair in pairs:
-        more = [f"And {len(pair.evidence) - 3} more, which --json lists."] * bool(pair.evidence[3:])
-        row = ", ".join(pair.students), f"{pair.score:.2f}", "\n".join(pair.evidence[:3] + more)
+        evidence = pair.evidence[:3]
+        if len(pair.evidence) > 3:
+            evidence.append(f"And {len(pair.evidence) - 3} more, which --json lists.")
+        row = ", ".join(pair.students), f"{pair.score:.2f}", "\n".join(evidence)
         table.add_row(*map(harmless, row), style="" if pair.score >= STRONG else "dim")
     if pairs:
         out.print(table)

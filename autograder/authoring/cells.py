@@ -54,17 +54,20 @@ def _model_values(entries: list[Any], names: Set[str], solution: Region) -> Iter
     """A comment starts a new solution region, since one inside it would not be released."""
     runs: list[list[DeclaredValue]] = []
     for entry in entries:
-        runs += [[]] * bool(entry.about or not runs)
+        if entry.about or not runs:
+            runs.append([])
         runs[-1].append(entry)
     ready: tuple[str, ...] = ()
     for run in runs:
         writer, lines = Writer(names), list[str]()
         for entry in run:
             if entry.needs not in ((), ready):
-                lines += (ready := entry.needs)
+                lines += entry.needs
+                ready = entry.needs
             if entry.working:
                 is_whole = re.search(rf"(?m)^{entry.part.names[-1]} *=[^=]", entry.working)
-                lines.append(f"{entry.part.label} = " * (not is_whole) + entry.working.strip())
+                working = entry.working.strip()
+                lines.append(working if is_whole else f"{entry.part.label} = {working}")
             else:
                 bindings = entry.part.bindings(entry.model).items()
                 lines += [_steady(f"{name} = {writer.value(value)}") for name, value in bindings]
@@ -84,7 +87,7 @@ def _model_code(entry: Any, names: Set[str], solution: Region) -> str:
         if function.body[0].lineno == function.lineno:
             raise CourseError(f"write the body of `{function.name}` on a line of its own")
         doc = function.body[0] if ast.get_docstring(function) else None
-        first = function.body[bool(doc)].lineno - 1
+        first = function.body[1 if doc else 0].lineno - 1
         while lines[first - 1].lstrip().startswith("#"):
             first -= 1
         body = lines[first : function.end_lineno]
@@ -126,7 +129,7 @@ def _without_signature(function: ast.FunctionDef) -> ast.AST:
 def _only_stores(function: ast.FunctionDef) -> bool:
     """An `__init__` that only keeps its arguments is given to the student."""
     given = {node.arg for node in function.args.args + function.args.kwonlyargs}
-    body = function.body[bool(ast.get_docstring(function)) :]
+    body = function.body[1:] if ast.get_docstring(function) else function.body
     return function.name == "__init__" and all(
         isinstance(line, ast.Assign) and getattr(line.value, "id", None) in given for line in body
     )
@@ -143,16 +146,19 @@ def self_check(exercise: Declaration, writer: Writer) -> str:
                 raise CourseError(f"`{name}` needs a self-check: add `{name}.example(...)`")
             lines += _example_calls(entry, writer)
         else:
-            lines += filter(None, [line := entry.part.form_check(writer.value)])
-            form_only += () if line.startswith("return") else entry.part.names
+            if line := entry.part.form_check(writer.value):
+                lines.append(line)
+            if not line.startswith("return"):
+                form_only += entry.part.names
     for check in exercise.self_checks:
         wanted = check.__code__.co_varnames[: check.__code__.co_argcount]
         for name in set(wanted) - set(names):
             raise CourseError(f"its self-check takes `{name}`, which is none of its answers")
         lines.append(f"{writer.value(check)}({', '.join(wanted)})")
     lines.sort(key=lambda line: line.startswith("return"))  # a proof's verdict ends the check
-    options = f", hints={list(exercise.hints)}" * bool(exercise.hints)
-    options += f", form_only={form_only}" * bool(form_only)
+    options = f", hints={list(exercise.hints)}" if exercise.hints else ""
+    if form_only:
+        options += f", form_only={form_only}"
     body = textwrap.indent("\n".join(lines or ["pass"]), "    ")
     header = f"@check.exercise({exercise.id!r}, {exercise.title!r}{options})"
     return f"{header}\ndef _({', '.join(names)}):\n{body}"

@@ -49,7 +49,9 @@ class Chain:
     @property
     def name(self) -> str:
         article = "an" if self.form == "array" else "a"
-        first = f"`{self.answer.__name__}`" + f" giving {article} {self.form}" * bool(self.form)
+        first = f"`{self.answer.__name__}`"
+        if self.form:
+            first += f" giving {article} {self.form}"
         later = ", ".join(f"`{answer.__name__}`" for answer in self.callers.values())
         return f"{self.exercise.id}: the right answer {first}, called by {later},"
 
@@ -73,7 +75,7 @@ def chained_answers(assignment: Assignment) -> Iterator[Chain]:
         if not isinstance(part.reference, type):
             answers += [(part.reference, form) for form in FORMS if _is_new_and_right(part, form)]
         for turn in range(max(map(len, later.values()))):
-            callers = {other: found[turn] for other, found in later.items() if found[turn:]}
+            callers = {other: found[turn] for other, found in later.items() if turn < len(found)}
             for answer, form in answers:
                 yield Chain(assignment, exercise, part, answer, form, callers)
 

@@ -1,6 +1,5 @@
 """The demo's synthetic class: known answers, right and wrong, and a few everyday accidents."""
 
-import itertools
 import json
 from pathlib import Path
 
@@ -15,8 +14,11 @@ CLASS_SIZE = 20
 
 def unused_folder() -> Path:
     """A second demo gets a folder of its own: someone may have marked work in the first."""
-    folders = (Path("demo-course" + f"-{number}" * (number > 1)) for number in itertools.count(1))
-    return next(folder for folder in folders if not folder.exists())
+    folder, number = Path("demo-course"), 1
+    while folder.exists():
+        number += 1
+        folder = Path(f"demo-course-{number}")
+    return folder
 
 
 def hand_in_class(course: Course, assignment: Assignment) -> None:

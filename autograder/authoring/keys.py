@@ -77,7 +77,8 @@ def _slips(part: Part, key: Key) -> Iterator[str]:
     drawn = part.for_key(key)
     if isinstance(drawn, Number) and drawn.tolerance is None and abs(drawn.expected) > 1e-4:
         rounded = drawn.judge_ours(round(float(drawn.expected), 4))
-        yield from [f"`{part.label}` is refused to four decimals"] * (not rounded.is_right)
+        if not rounded.is_right:
+            yield f"`{part.label}` is refused to four decimals"
     for answer in drawn.known.alternatives:
         if not drawn.accepts(answer):
             yield f"a right answer to `{part.label}` is refused"

@@ -77,7 +77,8 @@ def unpack(packed: ZipFile, folder: Path, editable: list[str]) -> None:
             changed.append(name)
         write(path, content)
     if new:
-        say(f"Unpacked {len(new)} file{'s' * (len(new) > 1)} into {folder}, and working there.")
+        noun = "files" if len(new) > 1 else "file"
+        say(f"Unpacked {len(new)} {noun} into {folder}, and working there.")
     else:
         say(f"The files are in {folder} already. Working there.")
     if changed:

@@ -152,7 +152,9 @@ def _make_room(notebooks: list[Any], exercise: Declaration) -> None:
         place -= 1
     if f"{id}_check" in ids:
         place = ids.index(f"{id}_check")
-    for cell in wanted[id in ids :]:
+    if id in ids:
+        del wanted[0]  # an answer cell that exists already gets no placeholder prompt
+    for cell in wanted:
         if _id(cell) in (ids := [_id(each) for each in cells]):
             place = ids.index(_id(cell)) + 1
         else:

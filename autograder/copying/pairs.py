@@ -56,24 +56,28 @@ def similar_pairs(
     for a, b in candidates(sketches, tallies, groups):
         compared = compare(sketches[a], sketches[b], tallies, size)
         sharing = min((len(groups[number]) for number in key_of[a] & key_of[b]), default=0)
-        score = compared.score + SHARED_KEY * bool(sharing)
+        score = compared.score + (SHARED_KEY if sharing else 0)
         if score >= FAINTEST and (pair := _pair((a, b), score, compared, sharing)).evidence:
             pairs.append(pair)
     pairs.sort(key=lambda pair: (-pair.score, pair.students))
     return pairs[: sum(pair.score >= STRONG for pair in pairs) + MOST_WEAK]
 
 
-def _pair(students: tuple[str, str], score: float, compared: Comparison, key: int) -> Pair:
+def _pair(students: tuple[str, str], score: float, compared: Comparison, key_users: int) -> Pair:
+    """`key_users` is how many students used a key that these two share, or 0 if none is shared."""
     alike, same = compared.alike, compared.same
     telling = [id for id, each in alike.items() if each.writers or each.mistaken]
     telling.sort(key=lambda id: -alike[id].odds)
-    evidence = [f"Both used the same key to their own numbers, {_others(key)}."] * bool(key)
-    if len(same) > 2 and 2 * len(same) > len(alike):
+    evidence = []
+    if key_users:
+        evidence.append(f"Both used the same key to their own numbers, {_others(key_users)}.")
+    most_match = len(same) > 2 and 2 * len(same) > len(alike)
+    if most_match:
         evidence.append(
             f"Of the {len(alike)} answers that both gave, {len(same)} match, "
             f"in a combination shared with {_count(compared.together)}."
         )
-    exercises = telling or (same if len(evidence) > bool(key) else [])
+    exercises = telling or (same if most_match else [])
     evidence += [_sentence(id, alike[id]) for id in telling]
     exercises = [id for id in exercises if id not in (ADDED_CODE, ADDED_TEXT)]
     return Pair(students, exercises, round(score, 3), evidence)
@@ -83,7 +87,7 @@ def _sentence(id: str, alike: Likeness) -> str:
     where = id.lower() if id in (ADDED_CODE, ADDED_TEXT) else f"`{id}`"
     how = "matches" if alike.overlap > 0.95 else "partly matches"
     if alike.mistaken:
-        also = f" Their work there {how}." * bool(alike.writers)
+        also = f" Their work there {how}." if alike.writers else ""
         return f"In {where}, both made the same mistake, {_others(alike.mistaken)}.{also}"
     return f"In {where}, their work {how}, in a way shared with {_count(alike.writers or 2)}."
 

@@ -55,7 +55,7 @@ def code_passages(code: str, own: Set[str], asked: Set[str]) -> Iterator[Passage
         variables: dict[str, int] = {}
         pattern = []
         for place, (kind, text, line) in enumerate(tokens):
-            if kind == "string" and (lines := _lines_in(text))[1:]:
+            if kind == "string" and len(lines := _lines_in(text)) > 1:
                 yield from _proof_passages(lines, line, "\n" in text)
             elif kind == "name" and _can_be_renamed(tokens, place, own, asked):
                 words.append("_")
@@ -94,7 +94,10 @@ def _statements(code: str) -> Iterator[list[Token]]:
             tokens = []
         elif kind != "skip" and text != "\n":
             tokens.append((kind, text, line))
-            depth = max(0, depth + (text in ("(", "[", "{")) - (text in (")", "]", "}")))
+            if text in ("(", "[", "{"):
+                depth += 1
+            elif text in (")", "]", "}"):
+                depth = max(0, depth - 1)
         line += text.count("\n")
     if tokens:
         yield tokens
@@ -138,7 +141,7 @@ def _lines_in(string: str) -> list[str]:
 def _proof_passages(lines: list[str], first: int, is_spread: bool) -> Iterator[Passage]:
     for offset, line in enumerate(lines):
         if words := re.findall(r"\w+|[^\s(),]", line.partition("#")[0]):
-            at = first + offset * is_spread
+            at = first + offset if is_spread else first
             yield Passage(range(at, at + 1), _runs(words, CODE_RUN) | {_print(words)})
 
 

@@ -87,7 +87,10 @@ class Tally:
         mistake = self._surprise[mistaken] if shared else 0.0
         # The same text makes the same mistake, so the two are not added up.
         weight = max(text, mistake)
-        weight += MISTAKE * (mistake or text * (first.is_wrong and second.is_wrong))
+        if mistake:
+            weight += MISTAKE * mistake
+        elif first.is_wrong and second.is_wrong:
+            weight += MISTAKE * text
         odds = math.exp(weight) * (1.0 if mistake else overlap)
         return Likeness(
             odds, overlap, writers if text and odds > 1 else None, mistaken if mistake else None

@@ -54,7 +54,7 @@ def export_marks(
     lms_course: str | None = None,
 ) -> Exported:
     """`only` limits it to these students, such as those of one LMS course."""
-    course.notebooks(assignment)
+    course.notebooks(assignment)  # raises if there is no such assignment
     store, from_lti = MarkStore(course, assignment), lms_students(course)
     if lms_course is not None:
         only = _of_one_course(from_lti, lms_course)
@@ -67,12 +67,14 @@ def export_marks(
         log.warning(
             "%d result(s) are from before the last change to the course or its policy. "
             "Run `autograder grade %s` to bring them up to date.",
-            *(count, assignment),
+            count,
+            assignment,
         )
     if unseen := [standing.result.student for standing in found if standing.not_looked_at]:
         log.warning(
             "%d have 0 for a blank written answer, but added cells that no marker has seen: %s",
-            *(len(unseen), ", ".join(unseen[:10])),
+            len(unseen),
+            ", ".join(unseen[:10]),
         )
     listed = {id: s for id, s in roster(course).items() if only is None or id in only}
     early = [
@@ -82,9 +84,9 @@ def export_marks(
     ]
     graded, found = found, found + early
     if early:
-        who = ", ".join(standing.result.student for standing in early[:10]) + ", ..." * (
-            len(early) > 10
-        )
+        who = ", ".join(standing.result.student for standing in early[:10])
+        if len(early) > 10:
+            who += ", ..."
         log.warning(
             "%d not graded yet: %s. Run `autograder grade %s`.", len(early), who, assignment
         )

@@ -152,13 +152,9 @@ class Export:
             if len(candidates) == 1 and claims[candidates[0]] == 1:
                 self.rows[id] = candidates[0]
             elif candidates:
-                self.left_out.append(
-                    (
-                        id,
-                        "cannot be told from another student; give lms_user_id in roster.csv",
-                    )
-                )
-            elif id in self.from_lti and self._courses[1:]:
+                advice = "cannot be told from another student; give lms_user_id in roster.csv"
+                self.left_out.append((id, advice))
+            elif id in self.from_lti and len(self._courses) > 1:
                 self.left_out.append((id, f'add --course "{self.from_lti[id].course}"'))
             else:
                 also = f"; also {why}" if (why := self._not_ready(standing)) else ""
@@ -172,7 +168,7 @@ class Export:
     def _rows_of(self, ours: str, rows: Sequence[Row], by_id: Index, by_key: Index) -> list[Row]:
         """For a student of the LTI service, by what their LMS said of them."""
         student = self.from_lti[ours]
-        if self._courses[1:]:
+        if len(self._courses) > 1:
             return []  # a template does not say which course it is from
         if self.lms == "canvas" and student.canvas_id:
             return by_id[student.canvas_id]

@@ -48,9 +48,8 @@ def feedback_zip(export: Export, pages: Mapping[str, str]) -> bytes:
     for student, row in export.rows.items():
         if row.closed != SOMEONE_ELSE and student in pages:
             name = re.sub(r"[\W_]+", " ", row.name).strip() or "Participant"
-            files[f"{name}_{row.lms_id}_assignsubmission_file/feedback.html"] = pages[
-                student
-            ].encode()
+            path = f"{name}_{row.lms_id}_assignsubmission_file/feedback.html"
+            files[path] = pages[student].encode()
     return zipped(files)
 
 
@@ -91,7 +90,10 @@ def _grade_columns(table: Table, lines: list[list[str]]) -> tuple[int, int]:
         if len({cells[place] for cells in lines}) == 1
         and re.fullmatch(r"\d+[.,]\d+", lines[0][place])
     ]
-    grade, maximum = named if len(named) == 2 else by_shape[-1] if by_shape else (0, 0)
+    if len(named) == 2:
+        grade, maximum = named
+    else:
+        grade, maximum = by_shape[-1] if by_shape else (0, 0)
     if not maximum or read_number(lines[0][maximum]) is None:
         raise CourseError("The worksheet has no maximum grade. Set the assignment to use points.")
     return grade, maximum

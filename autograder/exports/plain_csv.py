@@ -32,7 +32,7 @@ def plain_csv(
         if id and id not in graded:
             students[result.student] = students.pop(id)
     rows: dict[str, dict[str, Any]] = {}
-    marks: dict[str, None] = {}
+    marks: dict[str, None] = {}  # the exercises' columns, as an ordered set
     for standing in standings:
         result = standing.result
         row = rows[result.student] = {
@@ -49,17 +49,19 @@ def plain_csv(
                 "score": round(sum(standing.exercises), 4),
                 "written_unmarked": standing.unmarked,
             }
-            row |= {"score": None} if standing.waiting else {}
+            if standing.waiting:
+                row["score"] = None
             row |= {"days_late": standing.days_late, "late_penalty": standing.penalty}
             row |= {"total": standing.total, "max_total": standing.maximum}
         entries: list[Any] = [*result.exercises, *standing.written_answers]
         for entry, score in zip(entries, [*standing.exercises, *standing.written], strict=True):
             taken = several or entry.id in COLUMNS + REMARKS
             column = f"{entry.notebook}/{entry.id}" if taken else entry.id
-            marks[column], row[column] = None, None if entry.id in standing.waiting else score
+            marks[column] = None
+            row[column] = None if entry.id in standing.waiting else score
     columns = [*COLUMNS, *marks, *REMARKS]
-    # Last, and only where it tells rows apart, so that a script finds the others where they were.
-    columns += ["lms_course"] * (len({student.course for student in from_lti.values()}) > 1)
+    if len({student.course for student in from_lti.values()}) > 1:
+        columns.append("lms_course")  # last, so that a script finds the others in their usual place
     table: list[list[Any]] = [columns]
     for id in sorted(students.keys() | rows.keys()):
         handed_in = (course.folder("submitted") / id / assignment).exists()

@@ -166,7 +166,8 @@ class _Aligner:
                     reached = slot
                 if slot.role == Role.ANSWER and is_own_code:
                     begun.add(slot)
-                self.pieces[previous := slot].append(cell)
+                self.pieces[slot].append(cell)
+                previous = slot
             elif is_own_code:
                 self.added[max(previous, reached, key=self._place_of)].append(cell)
             elif not self.prose.issuperset(lines_of(cell.text)):

@@ -156,7 +156,9 @@ def _brightspace_time(stamp: str) -> datetime | None:
     tidy = " ".join(stamp.replace(",", " ").replace(".", "").replace("Sept ", "Sep ").split())
     if not (match := re.fullmatch(r"(.+) (\d\d?)[:_h]?(\d\d) ?([AP]M)?", tidy, re.IGNORECASE)):
         return None
-    hour = int(match[2]) % 12 + 12 * (match[4].upper() == "PM") if match[4] else int(match[2])
+    hour = int(match[2])
+    if match[4]:
+        hour = hour % 12 + (12 if match[4].upper() == "PM" else 0)
     for day in BRIGHTSPACE_DAYS:
         with suppress(ValueError):
             return datetime.strptime(match[1], day).replace(hour=hour, minute=int(match[3]))

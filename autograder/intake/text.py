@@ -13,9 +13,8 @@ def decode(content: bytes) -> tuple[str, str | None]:
         try:
             return content.decode(encoding), None if encoding == "utf-8" else "UTF-8 with a BOM"
         except UnicodeDecodeError:
-            return content.decode(encoding, "surrogateescape").translate(
-                WINDOWS_TEXT
-            ), "Windows-1252"
+            text = content.decode(encoding, "surrogateescape").translate(WINDOWS_TEXT)
+            return text, "Windows-1252"
     return content.decode(encoding, "replace"), encoding.upper()[:6]
 
 

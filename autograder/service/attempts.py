@@ -68,9 +68,11 @@ def attempt_feedback(course: Course, result: Result, counted: Standing | None, b
     uncounted = ""
     if counted and counted.result.attempt:
         why = why_it_counts(course, counted)
-        uncounted = f"Attempt {counted.result.attempt} does" + f", because {why}" * bool(why) + "."
+        because = f", because {why}" if why else ""
         if result.attempt in policy.given_back.get(result.student, ()):
-            uncounted = f"It was given back. {uncounted.replace(' does', ' counts', 1)}"
+            uncounted = f"It was given back. Attempt {counted.result.attempt} counts{because}."
+        else:
+            uncounted = f"Attempt {counted.result.attempt} does{because}."
     return feedback_page(
         Standing(replace(result, submitted_at=time), policy=policy), back, uncounted
     )

@@ -92,9 +92,10 @@ class Office(ExitStack):
         newest, rubrics = (
             journal.rows(course, query.filter_by(assignment=assignment)) for query in AT_THE_DESK
         )
-        rules, entry = now = (Policy.of(course, assignment), rubrics), newest[0][0] if newest else 0
+        rules = Policy.of(course, assignment), rubrics
+        entry = newest[0][0] if newest else 0
         last_rules, last_entry = self._refreshed.get(assignment, (None, 0))
-        if (last_rules, last_entry) == now:
+        if (last_rules, last_entry) == (rules, entry):
             return
         if last_rules == rules and last_entry < entry:
             students = sorted(journal.changed_since(course, assignment, last_entry))
@@ -110,4 +111,4 @@ class Office(ExitStack):
                     write_feedback(paths, standing, only_if_stale=True)
             if self._stop.wait(0.05):
                 return
-        self._refreshed[assignment] = now
+        self._refreshed[assignment] = rules, entry

@@ -96,7 +96,9 @@ class Courier:
         self._state.rows(
             f"""UPDATE seat SET {change}, problem = NULL
             WHERE link = ? AND student = ? AND version = ? AND score NOT NULL""",
-            *(link, student, version),
+            link,
+            student,
+            version,
         )
         self.wake.set()
 
@@ -159,7 +161,8 @@ class Courier:
         """Even a refusal is tried again: someone may publish the assignment, or mend a setting."""
         platform, now = _platform(seat), time.time()
         asked = min(failure.wait or 0, LONGEST_WAIT)
-        self._failures[platform] += not failure.is_refusal
+        if not failure.is_refusal:
+            self._failures[platform] += 1
         if (beyond := self._failures[platform] - OUTAGE) >= 0 and not failure.is_refusal:
             # Briefly: the fault may still be that of a few scores.
             self._paused[platform] = now + max(FIRST_WAIT * min(2**beyond, 10), asked)
@@ -178,7 +181,9 @@ class Courier:
 
     def _settle(self, seat: Row, delivery: str) -> None:
         # A score that changed while this one was on its way stays due.
-        self._state.update_seat(seat, True, delivery=delivery, problem=None, failing_since=None)
+        self._state.update_seat(
+            seat, if_unchanged=True, delivery=delivery, problem=None, failing_since=None
+        )
 
 
 def _platform(seat: Row) -> tuple[str, str]:
@@ -192,7 +197,8 @@ def _enter_due_dates(store: MarkStore, seats: Mapping[str, list[Row]]) -> None:
     for student, own in seats.items():
         if dues := [seat["due"] for seat in own if seat["due"] is not None]:
             last = known[student].time.isoformat() if student in known else ""
-            changed |= {student: max(dues) or None} if max(dues) != last else {}
+            if max(dues) != last:
+                changed[student] = max(dues) or None
     if changed:
         store.refuse_if_lost()
         decide(store.course, store.assignment, Kind.LMS_DUE, changed, By("the LMS", ""))

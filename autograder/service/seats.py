@@ -23,7 +23,9 @@ class LmsMark(NamedTuple):
     def is_from_us(self, seat: Row) -> bool:
         """Before our first score, a zero is taken for Canvas's own mark for missing work."""
         sent = json.loads(seat["sent"])
-        return any(map(self.is_share, [*sent, *[0.0] * (None in sent)]))
+        if None in sent:
+            sent.append(0.0)
+        return any(map(self.is_share, sent))
 
 
 def share_of(seat: Row) -> float | None:

@@ -90,7 +90,8 @@ def guard(
         elif isinstance(error, CourseError):
             app.logger.error("%s", error)  # it may quote a hidden cell, so only staff see it
             fault = "The course has a fault. Please tell your instructor."
-            error = Refused(message := str(error) if "room" in g else fault, 503)
+            message = str(error) if "room" in g else fault
+            error = Refused(message, 503)
         else:
             message = getattr(error, "description", str(error))
         status = error.status if isinstance(error, Refused) else error.code

@@ -67,7 +67,8 @@ def _held_uploads() -> list[Row]:
         AND ({HELD_FOR_NOW}
             OR upload.id IN (SELECT max(id) FROM upload GROUP BY student, assignment))
         ORDER BY student, upload.id""",
-        *(g.link["id"], g.assignment),
+        g.link["id"],
+        g.assignment,
     )
 
 

@@ -101,7 +101,7 @@ class Gradebook:
         self._stamps[place] = stamp
         self.posts.append(posted)
         comment = [posted["comment"]] if posted.get("comment") else []
-        self.comments[place] = self.comments[place] * canvas + comment
+        self.comments[place] = self.comments[place] + comment if canvas else comment
         if place not in self._overridden:
             self._grade(place, posted)
         return {"resultUrl": f"{self.url}/results"} if canvas else ""

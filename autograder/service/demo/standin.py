@@ -57,7 +57,8 @@ class StandIn(Gradebook):
     def claims(self, user: str, link: str | None, nonce: str) -> dict[str, Any]:
         roles = [role for start, role in ROLES.items() if user.startswith(start)]
         roles = roles or [f"{MEMBERSHIP}#Learner"]
-        roles += [f"{INSTITUTION}#Instructor"] * (self.quirks == "canvas")
+        if self.quirks == "canvas":
+            roles.append(f"{INSTITUTION}#Instructor")
         now = int(time.time())
         claims: dict[str, Any] = {"iss": self.platform.issuer, "aud": self.platform.client_id}
         claims |= {"sub": user, "name": user, "nonce": nonce, "iat": now, "exp": now + 60}

@@ -1,6 +1,7 @@
 """The class: who has which mark and why, what needs a person, and the rules in force."""
 
 import difflib
+import math
 import statistics
 from collections.abc import Callable
 from typing import Any
@@ -54,7 +55,8 @@ def class_page() -> str:
         for id, name in sorted(room.names.items(), key=lambda pair: pair[1].casefold())
         if sought in plain_id(f"{name} {id}") and wanted(standings.get(id))
     ]
-    page = min(max(request.args.get("page", 1, int), 1), -(-len(listed) // ROWS) or 1)
+    page_count = math.ceil(len(listed) / ROWS)
+    page = min(max(request.args.get("page", 1, int), 1), page_count or 1)
     asked = appeals(room.course, room.assignment, room.names)
     lms_dues = [due.time for id, due in g.policy.in_the_lms.items() if id in room.names]
     return render_template(
@@ -65,7 +67,7 @@ def class_page() -> str:
         rows=[_row(id, standings.get(id)) for id in listed[(page - 1) * ROWS : page * ROWS]],
         listed=len(listed),
         page=page,
-        pages=-(-len(listed) // ROWS),
+        pages=page_count,
         filters=SHOWN,
         unmarked=sum(standing.unmarked for standing in standings.values()),
         troubled=sum(bool(SHOWN["flagged or held"](s)) for s in standings.values()),

@@ -3,6 +3,7 @@
 The sheet is one form. A script posts it and swaps in the reply, so that no page is loaded.
 """
 
+import math
 from collections import defaultdict
 from contextlib import nullcontext
 from typing import Any
@@ -44,7 +45,7 @@ def answers() -> str:
     piles = sorted(sheet.piles.values(), key=lambda p: (not p.waits, p.score or 0, p.answer.text))
     page = max(request.args.get("page", 1, int), 1)
     some = piles[(page - 1) * ROWS : page * ROWS]
-    pages = -(-len(piles) // ROWS)
+    pages = math.ceil(len(piles) / ROWS)
     return render_template("desk/answers.html", sheet=sheet, piles=some, page=page, pages=pages)
 
 
@@ -136,9 +137,9 @@ class Sheet:
         mark, by = self._typed_mark(), By(self.room.marker.name, "Marked with names hidden.")
         self.room.store.mark_by_hand(dict.fromkeys(pile.students, mark), self.cell, by)
         pile.score, pile.comment = mark.score, mark.comment or ""
-        self.notice = f"Saved: {mark.score:g}" + f", for {len(pile.students)} answers" * bool(
-            pile.students[1:]
-        )
+        self.notice = f"Saved: {mark.score:g}"
+        if len(pile.students) > 1:
+            self.notice += f", for {len(pile.students)} answers"
         return self._go_on()
 
     def _typed_mark(self) -> Mark:

@@ -128,7 +128,7 @@ def change_mark() -> Any:
             )
         marks = {student: Mark(score, comment or None)}
         room.store.mark_by_hand(marks, place.cell, by, place.comment_cell)
-    if g.policy.attempt == "best" and room.attempts.of(student)[1:]:
+    if g.policy.attempt == "best" and len(room.attempts.of(student)) > 1:
         room.office.regrader.ask(room.assignment, [student], by.who)
     return _back(
         student, f"{place.title}: the mark is {'taken back' if score is None else 'saved'}."

@@ -47,7 +47,7 @@ class Column:
         self.platform, self.connector, self._link = platform, Connector(tool, platform), link
         self._endpoint = json.loads(link["endpoint"] or "{}")
         self.url: str | None = self._endpoint.get("lineitem")
-        wanted = [SCORE, RESULTS, *[COLUMNS] * (not self.url)]
+        wanted = [SCORE, RESULTS] if self.url else [SCORE, RESULTS, COLUMNS]
         self._scopes = [scope for scope in wanted if scope in self._endpoint.get("scope", [])]
         self._service = AssignmentsGradesService(
             self.connector, self._endpoint | {"scope": self._scopes}

@@ -58,4 +58,5 @@ def _maximum(name: str) -> float:
     with g.service.office.runs.of(name) as run:
         assignment = run.grader.assignment
     written = sum(s.points for h in assignment.handouts for s in h.slots if s.marked_by_hand)
-    return assignment.max_score + written * Policy.of(g.service.course(), name).written_answers
+    counts_written = Policy.of(g.service.course(), name).written_answers
+    return assignment.max_score + (written if counts_written else 0)
