@@ -105,7 +105,10 @@ def _regrade(run: Run, entrant: Entrant) -> None:
 
 
 def _start_or_regrade(autograde: Autograde) -> None:
-    """Work from an LMS or a folder is not in submitted/, where alone nbgrader looks."""
+    """Replaces `Autograde.start`, to regrade stored attempts that are not in submitted/.
+
+    nbgrader looks only there, and would not find work that came from an LMS or another folder.
+    """
     where = autograde.coursedir
     if autograde.exporter_class is SubmissionExporter:
         course, student, name = _course_of(autograde), where.student_id, where.assignment_id

@@ -122,7 +122,7 @@ def show_audit(assignment: str, found: "Audit") -> None:
 
 
 def show_class(regraded: Iterable["Regraded"], count: int, as_json: bool, stored: bool) -> int:
-    """Returns how many have no score."""
+    """Print the results as they arrive. Returns how many students have no score."""
     summary, changes = Summary(count), []
     for standing, change in _with_all_flags(with_progress(regraded, count, "Submissions")):
         summary.add(standing)
@@ -137,7 +137,10 @@ def show_class(regraded: Iterable["Regraded"], count: int, as_json: bool, stored
 
 
 def _with_all_flags(regraded: Iterable["Regraded"]) -> Iterator["Regraded"]:
-    """Whether a key is shared is known only once the whole class has been graded."""
+    """Hold back results from the first one that has a key until the whole class is graded.
+
+    Only then is it known which students share a key, and so which of them get that flag.
+    """
     waiting: list[Regraded] = []
     for each in regraded:
         if waiting or each[0].result.keys:

@@ -75,7 +75,7 @@ def audit(course: Course, grader: Grader) -> Audit:
         page = feedback_page(Standing(result)).encode()
         found.problems += leaks(secrets, {"feedback.html": page})
     found.problems += [f"{where}: {slip}" for where, slip in unsound_checks(grader)]
-    # By number: a trial holds functions, which cannot be sent to a job.
+    # A job is sent a trial's number, because the trial holds functions, which cannot be sent.
     for problems in run_jobs(grader, _run_trial, range(len(trials)), most_jobs(course.limits)):
         found.problems += problems
     chains = range(len(list(chained_answers(assignment))))

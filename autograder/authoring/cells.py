@@ -51,7 +51,11 @@ def _marked(lines: list[str], region: Region, indent: str) -> list[str]:
 
 
 def _model_values(entries: list[Any], names: Set[str], solution: Region) -> Iterator[str]:
-    """A comment starts a new solution region, since one inside it would not be released."""
+    """The model answers to typed values, as one or more solution regions.
+
+    An entry's `about` comment has to stand above a region, or the release would blank it out with
+    the answer. So each entry that has a comment starts a new region.
+    """
     runs: list[list[DeclaredValue]] = []
     for entry in entries:
         if entry.about or not runs:
@@ -189,5 +193,5 @@ def _example_calls(entry: DeclaredCode, writer: Writer) -> Iterator[str]:
 
 
 def _steady(code: str) -> str:
-    """Computed numbers to ten figures, since their last ones differ from machine to machine."""
+    """Round long decimals to ten figures, since their last digits differ between machines."""
     return MANY_DIGITS.sub(lambda number: repr(float(f"{float(number[0]):.10g}")), code)

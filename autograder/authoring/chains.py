@@ -20,7 +20,10 @@ FORMS = ("list", "tuple", "array", "Fraction")
 
 
 def in_form(function: Callable[..., Any], form: str) -> Callable[..., Any]:
-    """`texts` copies this function into the notebook too."""
+    """Wrap `function` so that its result comes back in another form, such as a tuple for a list.
+
+    `Chain.texts` copies the source of this function into the notebook.
+    """
 
     def changed(value: Any) -> Any:
         if isinstance(value, tuple):

@@ -74,7 +74,7 @@ def _cells_in(notebook: str) -> str:
 
 
 def _members(content: bytes, prefix: str = "") -> dict[str, bytes]:
-    """Nothing of a zip that is damaged or has a password, since students cannot read it either."""
+    """The files in a zip. A damaged or locked zip gives none: students cannot read it either."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return {prefix + name: archive.read(name) for name in archive.namelist()}

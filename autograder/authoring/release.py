@@ -78,7 +78,7 @@ def release_zip(assignment: Assignment, student: str | None = None) -> bytes:
 
 
 def one_file(assignment: Assignment, student: str | None = None) -> bytes:
-    """The same as one notebook. It raises NeedsTheZip if the assignment does not fit in one."""
+    """The release as one notebook. It raises NeedsTheZip if the assignment does not fit in one."""
     texts = _filled_in(assignment, student)
     return _as_file(one_file_notebook(assignment, _other_files(assignment), texts))
 

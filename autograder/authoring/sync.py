@@ -56,7 +56,7 @@ def plan_sync(course: Course, assignment: str) -> Synced:
         if len(notebooks) < len(paths):
             return synced
         before = json.dumps(list(notebooks.values()))
-        if not synced.problems:  # or an exercise whose file has a slip would seem to be gone
+        if not synced.problems:  # an exercise that failed to import must not lose its cells
             for notebook in notebooks.values():
                 notebook["cells"] = list(_without_removed(notebook["cells"], declared, synced))
         for exercise in declared.values():

@@ -40,7 +40,10 @@ def _sharing_rarities(
 
 
 def _neighbours(sketches: Sketches, ids: list[str]) -> Iterator[tuple[str, str]]:
-    """A copy may hold nothing rare but its combination of answers, which sorting brings out."""
+    """Pair the students who stand next to each other when the class is sorted by its answers.
+
+    This finds a copy in which each answer is common, and only their combination is rare.
+    """
     rows = {
         student: [sum(own[id].prints) if id in own else 0 for id in ids]
         for student, own in sketches.items()

@@ -9,7 +9,7 @@ from typing import Self
 
 from .work import Answer
 
-FEW = 8  # students; what more of them share does not point at one pair
+FEW = 8  # students; something shared by more than this does not point at one pair
 SMALLEST_CLASS = 20  # a smaller one is weighed as if it had this many
 SHORT = 0.5  # the most surprise for one fingerprint, since short answers coincide
 LONG, MOST_FOR_LENGTH = 0.4, 20.0  # for each rare fingerprint, and for all of them

@@ -42,7 +42,7 @@ class GradeFile:
 
 @dataclass
 class Export:
-    """One export in the making."""
+    """What an LMS's writer is given, and its record of who was written or left out."""
 
     lms: str
     assignment: str
@@ -166,7 +166,7 @@ class Export:
         return sorted({student.course for student in self.from_lti.values()})
 
     def _rows_of(self, ours: str, rows: Sequence[Row], by_id: Index, by_key: Index) -> list[Row]:
-        """For a student of the LTI service, by what their LMS said of them."""
+        """The rows that fit an LTI student, by the ids, email or name that their LMS sent us."""
         student = self.from_lti[ours]
         if len(self._courses) > 1:
             return []  # a template does not say which course it is from

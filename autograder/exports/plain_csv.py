@@ -27,7 +27,8 @@ def plain_csv(
     listed = {student.lms_user_id: id for id, student in students.items() if student.lms_user_id}
     graded = {standing.result.student for standing in standings}
     for result in (s.result for s in standings if s.result.identity.get("lms") != "moodle"):
-        # Someone who was graded before the roster came is still one student.
+        # A student who was graded before roster.csv existed has another id there. Merge the two, so
+        # that they get one row.
         id = listed.pop(result.identity.get("id", ""), None)
         if id and id not in graded:
             students[result.student] = students.pop(id)

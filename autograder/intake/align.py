@@ -111,7 +111,7 @@ class _Aligner:
         return slot.role in (Role.PROSE, Role.PROVIDED) and not self.pieces[slot]
 
     def _current(self, cells: list[Cell]) -> list[Cell]:
-        """Less the locked cells of an older release, unless one holds an answer's only copy."""
+        """Drop the locked cells of an older release, unless one holds an answer's only copy."""
         older = [cell for cell in cells if cell.grade_id and cell.grade_id not in self.by_grade_id]
         locked = [cell for cell in older if cell.was_given]
         if locked:
@@ -150,10 +150,14 @@ class _Aligner:
         }
 
     def _share_out(self, cells: list[Cell], slots: list[Slot | None], unmoved: set[Slot]) -> None:
-        """New code never runs earlier than it stood: there it could spoil what came before it."""
+        """Put each cell in `pieces` under its slot, or in `added` after a slot.
+
+        Code that the student added is never moved above a cell that it followed in their notebook,
+        because running it earlier could change that cell's result.
+        """
         previous = reached = None
         begun: set[Slot] = set()  # answers that the student has written in
-        left: set[Slot | None] = set()  # and then gone on from
+        left: set[Slot | None] = set()  # begun answers that another slot's cell has followed
         for cell, slot in zip(cells, slots, strict=True):
             is_own_code = cell.kind == "code" and not _untouched(cell, slot)
             if slot is not previous and slot and previous in begun:

@@ -87,7 +87,10 @@ def _canvas_readings(name: str) -> list[re.Match[str]]:
 
 
 def _canvas(files: Files) -> Matched:
-    """A number that stands under two names is no one's id, and would make two students one."""
+    """Canvas's files, less any whose id appears under two names.
+
+    Such a number is not really a student's id, and would merge two students into one.
+    """
     matched = list(_read_as_canvas(files))
     names = Counter(id for id, _ in {(sender.id, sender.name) for _, sender, _ in matched})
     return (match for match in matched if names[match[1].id] == 1)

@@ -73,7 +73,8 @@ def unpack(archive: Path, into: Path, limits: Limits) -> Path:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 with (folder / name).open("wb") as file:
                     if member.file_size > largest * MEGABYTE:
-                        # An empty file that is too long takes no room, and holds just its student.
+                        # Write a sparse file that is just over the limit. It takes no disk space,
+                        # and its size gets only this student held, not the whole download.
                         file.truncate(int(largest * MEGABYTE) + 1)
                     else:
                         shutil.copyfileobj(opened.open(member), file)

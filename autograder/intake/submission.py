@@ -117,7 +117,8 @@ def _recognise(
     names = {name for cell in notebook.cells for name in looks_bound(cell.text)}
 
     def likeness(handout: Handout) -> tuple[int, bool, int]:
-        # Each text counts once: one stub left blank is no likeness to a notebook full of them.
+        # Each distinct text counts once. Otherwise one blank stub would match every stub of a
+        # handout, and make that handout look the most alike.
         alike = len(texts & {lines_of(s.text) for s in handout.slots} - {()})
         alike += len(labels & {s.grade_id for s in handout.slots})
         answers = sum(len(slot.names & names) for slot in handout.slots)

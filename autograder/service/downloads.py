@@ -16,7 +16,11 @@ _fits: dict[str, tuple[Fingerprint, bool]] = {}
 
 
 def key_for(course: Course, student: str, email: str | None) -> str:
-    """Their email, unless the roster lists it under another id: that key would be flagged."""
+    """The key to the student's own numbers: their email, or else their id.
+
+    The email is not used if the roster lists it under another id, because the student would then be
+    flagged for using someone else's key.
+    """
     if email and not KeyFlags({student: [plain_key(email)]}, roster(course)).of(student):
         return email
     return student

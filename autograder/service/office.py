@@ -66,7 +66,10 @@ class Office(ExitStack):
         self.callback(self._stop.set)
 
     def slowly(self, key: Any, basis: Any, work: Callable[[], Any]) -> Future[Any]:
-        """For a page that cannot wait for its content. It is worked out anew for a new `basis`."""
+        """Run `work` in the background, for a page that is too slow to make within a request.
+
+        The result is kept under `key`, and worked out again when `basis` changes.
+        """
         kept = self._worked_out.get(key)
         if kept is None or (kept[0] != basis and kept[1].done()):
             kept = self._worked_out[key] = basis, self._slow.submit(work)

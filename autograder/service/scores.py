@@ -164,7 +164,7 @@ class Courier:
         if not failure.is_refusal:
             self._failures[platform] += 1
         if (beyond := self._failures[platform] - OUTAGE) >= 0 and not failure.is_refusal:
-            # Briefly: the fault may still be that of a few scores.
+            # Pause only briefly: the fault may lie with a few scores, and not the whole platform.
             self._paused[platform] = now + max(FIRST_WAIT * min(2**beyond, 10), asked)
         elif failure.wait is not None:
             self._paused[platform] = now + (asked or FIRST_WAIT)
@@ -191,7 +191,10 @@ def _platform(seat: Row) -> tuple[str, str]:
 
 
 def _enter_due_dates(store: MarkStore, seats: Mapping[str, list[Row]]) -> None:
-    """In the history, where the policy finds them. Of two links' dates, the later counts."""
+    """Record each student's due date from the LMS in the history, where the policy reads it.
+
+    If a student has two links with different dates, the later date counts.
+    """
     known = Policy.of(store.course, store.assignment).in_the_lms
     changed: dict[str, str | None] = {}
     for student, own in seats.items():
@@ -205,7 +208,11 @@ def _enter_due_dates(store: MarkStore, seats: Mapping[str, list[Row]]) -> None:
 
 
 def _dated(seat: Row, standing: Standing) -> str | None:
-    """The time of the submission in the LMS, which must not look late if we charge for that."""
+    """The hand-in time to report to the LMS.
+
+    If we charge for lateness, a late time is reported as the due date, so that the LMS does not
+    charge a second time.
+    """
     time, due = standing.result.submitted_at, seat["due"]
     if not (time and standing.policy.charges_for_lateness) or due == "":
         return time

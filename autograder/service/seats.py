@@ -21,7 +21,11 @@ class LmsMark(NamedTuple):
         return any(abs(self.score - each * self.maximum) < ROUNDING for each in (share, capped))
 
     def is_from_us(self, seat: Row) -> bool:
-        """Before our first score, a zero is taken for Canvas's own mark for missing work."""
+        """Whether the LMS's mark is one that we sent, and so may be replaced without asking.
+
+        Until our first score is delivered, a zero also counts as ours, because Canvas enters a zero
+        by itself for missing work.
+        """
         sent = json.loads(seat["sent"])
         if None in sent:
             sent.append(0.0)

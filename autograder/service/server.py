@@ -73,7 +73,10 @@ class Service:
         self.office.enter_context(serving(make_app(self), settings.host, settings.port, largest))
 
     def catch_up(self, assignment: str) -> None:
-        """Those who came by the command line are left to it."""
+        """Bring up to date the marks of students who came through an LMS or its desk.
+
+        Work that was handed in with `autograder grade` is left for that command to regrade.
+        """
         if not self.state.row("SELECT 1 FROM link WHERE assignment = ?", assignment):
             return
         course = self.course()

@@ -120,7 +120,7 @@ class State:
         self.rows("INSERT INTO nonce VALUES (?, ?)", nonce, time.time())
 
     def use_nonce(self, nonce: str) -> bool:
-        """True once only."""
+        """Whether the nonce is known and fresh. It is deleted, so a second call gives False."""
         sql = "DELETE FROM nonce WHERE value = ? AND made >= ?"
         with self._connect() as database:
             return bool(database.execute(sql, (nonce, time.time() - LOGIN_SECONDS)).rowcount)
@@ -132,7 +132,7 @@ class State:
 
     @contextmanager
     def invitation(self, secret: str) -> Iterator[None]:
-        """It is used up, unless the block raises."""
+        """Use up the invitation, or refuse it. If the block raises, it is made good again."""
         good = "FROM invitation WHERE digest = ? AND made > ?"
         values = _digest(secret), time.time() - INVITATION_DAYS * 86400
         with self._connect() as database:
@@ -162,7 +162,7 @@ class State:
         return self.rows(f"SELECT * FROM link WHERE ({key}) = (?, ?, ?, ?, ?)", *place)[0]
 
     def tie(self, link: int, assignment: str) -> None:
-        """Any score that is still owed is the other assignment's."""
+        """Set the link's assignment. If that is a change, drop the scores of the old one."""
         with self._connect() as database:
             database.execute("BEGIN IMMEDIATE")
             sql = "UPDATE link SET assignment = ?1 WHERE id = ?2 AND assignment IS NOT ?1"

@@ -21,7 +21,7 @@ from .piles import Pile, claim, held_by_others, piles_of, standings_at, take_nex
 from .questions import answer_of, question_at
 
 pages = Blueprint("marking", __name__, url_prefix="/marking")
-MOST_ITEMS = 9  # that have a key
+MOST_ITEMS = 9  # rubric items that have a keyboard shortcut
 MOST_REMEMBERED = 100  # answers to go back to, and skipped ones
 ROWS = 100
 

@@ -67,7 +67,11 @@ class Room:
         return not self.group or student in self.enrolled or group_in(student) == self.group
 
     def own_id(self, student: str) -> str:
-        """So that no file name can reach a student of another LMS course."""
+        """The id under which to store work that staff drop in.
+
+        An id from outside this LMS course gets the course's tag, so that a file's name cannot put
+        work under a student of another course.
+        """
         return student if self.holds(student) else f"{GROUP.sub('', student)[:110]}~{self.group}"
 
     def student(self, id: str | None) -> str:

@@ -60,7 +60,7 @@ def student_page() -> str:
 
 
 def _seen(standing: Standing | None) -> str:
-    """It changes when someone else changes what the page showed."""
+    """A digest of the work and marks shown, by which a save notices someone else's change."""
     shown = standing and (standing.result.digest, standing.marks.scores, standing.marks.comments)
     return digest_of({}, shown)[:16]
 

@@ -99,7 +99,11 @@ class Tool(ToolConfAbstract):
         return found[0] if len(found) == 1 else None
 
     def http(self, platform: Platform | None) -> Http:
-        """The addresses of an invited platform were chosen by someone else."""
+        """A session for requests to the platform.
+
+        An invited platform chose its own addresses, so it is held to public ones unless
+        `allow_private_platforms` is set.
+        """
         is_trusted = self.settings.allow_private_platforms or platform in self.settings.platforms
         return Http(public_only=not is_trusted)
 
