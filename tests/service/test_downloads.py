@@ -65,7 +65,7 @@ def test_without_own_numbers_everyone_gets_the_release(numbered):
     assert ann.page.text.index("Download sums.ipynb") < ann.page.text.index("Download sums.zip")
     notebook = download(ann, "notebook")
     assert notebook.headers["Content-Disposition"] == "attachment; filename=sums.ipynb"
-    with numbered.service.queue.run("sums") as run:
+    with numbered.service.office.runs.of("sums") as run:
         assert notebook.content == one_file(run.grader.assignment)
         assert download(ann, "handout").content == release_zip(run.grader.assignment)
 
