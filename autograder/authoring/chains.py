@@ -20,7 +20,10 @@ FORMS = ("list", "tuple", "array", "Fraction")
 
 
 def in_form(function: Callable[..., Any], form: str) -> Callable[..., Any]:
-    """`texts` copies this function into the notebook too."""
+    """Wrap `function` so that its result comes back in another form, such as a tuple for a list.
+
+    `Chain.texts` copies the source of this function into the notebook.
+    """
 
     def changed(value: Any) -> Any:
         if isinstance(value, tuple):
@@ -49,7 +52,9 @@ class Chain:
     @property
     def name(self) -> str:
         article = "an" if self.form == "array" else "a"
-        first = f"`{self.answer.__name__}`" + f" giving {article} {self.form}" * bool(self.form)
+        first = f"`{self.answer.__name__}`"
+        if self.form:
+            first += f" giving {article} {self.form}"
         later = ", ".join(f"`{answer.__name__}`" for answer in self.callers.values())
         return f"{self.exercise.id}: the right answer {first}, called by {later},"
 
@@ -73,7 +78,7 @@ def chained_answers(assignment: Assignment) -> Iterator[Chain]:
         if not isinstance(part.reference, type):
             answers += [(part.reference, form) for form in FORMS if _is_new_and_right(part, form)]
         for turn in range(max(map(len, later.values()))):
-            callers = {other: found[turn] for other, found in later.items() if found[turn:]}
+            callers = {other: found[turn] for other, found in later.items() if turn < len(found)}
             for answer, form in answers:
                 yield Chain(assignment, exercise, part, answer, form, callers)
 

@@ -56,7 +56,7 @@ def plan_sync(course: Course, assignment: str) -> Synced:
         if len(notebooks) < len(paths):
             return synced
         before = json.dumps(list(notebooks.values()))
-        if not synced.problems:  # or an exercise whose file has a slip would seem to be gone
+        if not synced.problems:  # an exercise that failed to import must not lose its cells
             for notebook in notebooks.values():
                 notebook["cells"] = list(_without_removed(notebook["cells"], declared, synced))
         for exercise in declared.values():
@@ -152,7 +152,9 @@ def _make_room(notebooks: list[Any], exercise: Declaration) -> None:
         place -= 1
     if f"{id}_check" in ids:
         place = ids.index(f"{id}_check")
-    for cell in wanted[id in ids :]:
+    if id in ids:
+        del wanted[0]  # an answer cell that exists already gets no placeholder prompt
+    for cell in wanted:
         if _id(cell) in (ids := [_id(each) for each in cells]):
             place = ids.index(_id(cell)) + 1
         else:

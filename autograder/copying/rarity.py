@@ -9,7 +9,7 @@ from typing import Self
 
 from .work import Answer
 
-FEW = 8  # students; what more of them share does not point at one pair
+FEW = 8  # students; something shared by more than this does not point at one pair
 SMALLEST_CLASS = 20  # a smaller one is weighed as if it had this many
 SHORT = 0.5  # the most surprise for one fingerprint, since short answers coincide
 LONG, MOST_FOR_LENGTH = 0.4, 20.0  # for each rare fingerprint, and for all of them
@@ -87,7 +87,10 @@ class Tally:
         mistake = self._surprise[mistaken] if shared else 0.0
         # The same text makes the same mistake, so the two are not added up.
         weight = max(text, mistake)
-        weight += MISTAKE * (mistake or text * (first.is_wrong and second.is_wrong))
+        if mistake:
+            weight += MISTAKE * mistake
+        elif first.is_wrong and second.is_wrong:
+            weight += MISTAKE * text
         odds = math.exp(weight) * (1.0 if mistake else overlap)
         return Likeness(
             odds, overlap, writers if text and odds > 1 else None, mistaken if mistake else None

@@ -42,7 +42,7 @@ class GradeFile:
 
 @dataclass
 class Export:
-    """One export in the making."""
+    """What an LMS's writer is given, and its record of who was written or left out."""
 
     lms: str
     assignment: str
@@ -65,6 +65,14 @@ class Export:
         if self.template is None:
             raise CourseError(f"Add --template FILE: {because}.")
         return self.template
+
+    def warn_of_no_scaling(self, column_word: str) -> None:
+        """For an export with no template. `column_word` is what the LMS calls a grade column."""
+        lms = self.lms.capitalize()
+        log.warning(
+            f"These marks are out of {self.maximum:g}, and {lms} does not scale an import. If its "
+            f"{column_word} is worth anything else, export {lms}'s grades and add --template FILE."
+        )
 
     def lms_id(self, standing: Standing) -> str | None:
         identity = standing.result.identity
@@ -144,13 +152,9 @@ class Export:
             if len(candidates) == 1 and claims[candidates[0]] == 1:
                 self.rows[id] = candidates[0]
             elif candidates:
-                self.left_out.append(
-                    (
-                        id,
-                        "cannot be told from another student; give lms_user_id in roster.csv",
-                    )
-                )
-            elif id in self.from_lti and self._courses[1:]:
+                advice = "cannot be told from another student; give lms_user_id in roster.csv"
+                self.left_out.append((id, advice))
+            elif id in self.from_lti and len(self._courses) > 1:
                 self.left_out.append((id, f'add --course "{self.from_lti[id].course}"'))
             else:
                 also = f"; also {why}" if (why := self._not_ready(standing)) else ""
@@ -162,9 +166,9 @@ class Export:
         return sorted({student.course for student in self.from_lti.values()})
 
     def _rows_of(self, ours: str, rows: Sequence[Row], by_id: Index, by_key: Index) -> list[Row]:
-        """For a student of the LTI service, by what their LMS said of them."""
+        """The rows that fit an LTI student, by the ids, email or name that their LMS sent us."""
         student = self.from_lti[ours]
-        if self._courses[1:]:
+        if len(self._courses) > 1:
             return []  # a template does not say which course it is from
         if self.lms == "canvas" and student.canvas_id:
             return by_id[student.canvas_id]

@@ -87,7 +87,10 @@ def _canvas_readings(name: str) -> list[re.Match[str]]:
 
 
 def _canvas(files: Files) -> Matched:
-    """A number that stands under two names is no one's id, and would make two students one."""
+    """Canvas's files, less any whose id appears under two names.
+
+    Such a number is not really a student's id, and would merge two students into one.
+    """
     matched = list(_read_as_canvas(files))
     names = Counter(id for id, _ in {(sender.id, sender.name) for _, sender, _ in matched})
     return (match for match in matched if names[match[1].id] == 1)
@@ -156,7 +159,9 @@ def _brightspace_time(stamp: str) -> datetime | None:
     tidy = " ".join(stamp.replace(",", " ").replace(".", "").replace("Sept ", "Sep ").split())
     if not (match := re.fullmatch(r"(.+) (\d\d?)[:_h]?(\d\d) ?([AP]M)?", tidy, re.IGNORECASE)):
         return None
-    hour = int(match[2]) % 12 + 12 * (match[4].upper() == "PM") if match[4] else int(match[2])
+    hour = int(match[2])
+    if match[4]:
+        hour = hour % 12 + (12 if match[4].upper() == "PM" else 0)
     for day in BRIGHTSPACE_DAYS:
         with suppress(ValueError):
             return datetime.strptime(match[1], day).replace(hour=hour, minute=int(match[3]))

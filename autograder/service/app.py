@@ -20,13 +20,15 @@ from pylti1p3.registration import Registration
 from autograder.limits import MEGABYTE
 from autograder.records.roster import safe_name
 
-from . import pages as classroom
+from .classroom import routes as classroom
+from .classroom.instructor import open_room
+from .classroom.link import is_staff
 from .desk.routes import desk
-from .downloads import usable_email
 from .lti import joining, picker
-from .lti.claims import details_of, due_in, role_of
+from .lti.claims import details_of, due_in, role_of, usable_email
 from .lti.protocol import AGS, CLAIM, ROSTER_CLAIM
-from .store import Refused, Row
+from .refusals import Refused
+from .store import Row
 from .web import app_with_pages, guard
 
 if TYPE_CHECKING:
@@ -50,9 +52,9 @@ def make_app(service: "Service") -> Flask:
 
     @app.before_request
     def lend_service() -> None:
-        g.service, g.open_room = service, classroom.open_room
+        g.service, g.open_room = service, open_room
 
-    csrf = guard(app, service.keys.cookie_secret, settings.too_large, AGAIN, classroom.is_staff)
+    csrf = guard(app, service.keys.cookie_secret, settings.too_large, AGAIN, is_staff)
     for from_the_lms in (login, launch, picker.pick):
         csrf.exempt(from_the_lms)
     for blueprint in (lti, picker.pages, joining.pages, classroom.pages):

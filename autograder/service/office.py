@@ -66,7 +66,10 @@ class Office(ExitStack):
         self.callback(self._stop.set)
 
     def slowly(self, key: Any, basis: Any, work: Callable[[], Any]) -> Future[Any]:
-        """For a page that cannot wait for its content. It is worked out anew for a new `basis`."""
+        """Run `work` in the background, for a page that is too slow to make within a request.
+
+        The result is kept under `key`, and worked out again when `basis` changes.
+        """
         kept = self._worked_out.get(key)
         if kept is None or (kept[0] != basis and kept[1].done()):
             kept = self._worked_out[key] = basis, self._slow.submit(work)
@@ -92,9 +95,10 @@ class Office(ExitStack):
         newest, rubrics = (
             journal.rows(course, query.filter_by(assignment=assignment)) for query in AT_THE_DESK
         )
-        rules, entry = now = (Policy.of(course, assignment), rubrics), newest[0][0] if newest else 0
+        rules = Policy.of(course, assignment), rubrics
+        entry = newest[0][0] if newest else 0
         last_rules, last_entry = self._refreshed.get(assignment, (None, 0))
-        if (last_rules, last_entry) == now:
+        if (last_rules, last_entry) == (rules, entry):
             return
         if last_rules == rules and last_entry < entry:
             students = sorted(journal.changed_since(course, assignment, last_entry))
@@ -110,4 +114,4 @@ class Office(ExitStack):
                     write_feedback(paths, standing, only_if_stale=True)
             if self._stop.wait(0.05):
                 return
-        self._refreshed[assignment] = now
+        self._refreshed[assignment] = rules, entry

@@ -96,7 +96,9 @@ class Courier:
         self._state.rows(
             f"""UPDATE seat SET {change}, problem = NULL
             WHERE link = ? AND student = ? AND version = ? AND score NOT NULL""",
-            *(link, student, version),
+            link,
+            student,
+            version,
         )
         self.wake.set()
 
@@ -159,9 +161,10 @@ class Courier:
         """Even a refusal is tried again: someone may publish the assignment, or mend a setting."""
         platform, now = _platform(seat), time.time()
         asked = min(failure.wait or 0, LONGEST_WAIT)
-        self._failures[platform] += not failure.is_refusal
+        if not failure.is_refusal:
+            self._failures[platform] += 1
         if (beyond := self._failures[platform] - OUTAGE) >= 0 and not failure.is_refusal:
-            # Briefly: the fault may still be that of a few scores.
+            # Pause only briefly: the fault may lie with a few scores, and not the whole platform.
             self._paused[platform] = now + max(FIRST_WAIT * min(2**beyond, 10), asked)
         elif failure.wait is not None:
             self._paused[platform] = now + (asked or FIRST_WAIT)
@@ -178,7 +181,9 @@ class Courier:
 
     def _settle(self, seat: Row, delivery: str) -> None:
         # A score that changed while this one was on its way stays due.
-        self._state.update_seat(seat, True, delivery=delivery, problem=None, failing_since=None)
+        self._state.update_seat(
+            seat, if_unchanged=True, delivery=delivery, problem=None, failing_since=None
+        )
 
 
 def _platform(seat: Row) -> tuple[str, str]:
@@ -186,20 +191,28 @@ def _platform(seat: Row) -> tuple[str, str]:
 
 
 def _enter_due_dates(store: MarkStore, seats: Mapping[str, list[Row]]) -> None:
-    """In the history, where the policy finds them. Of two links' dates, the later counts."""
+    """Record each student's due date from the LMS in the history, where the policy reads it.
+
+    If a student has two links with different dates, the later date counts.
+    """
     known = Policy.of(store.course, store.assignment).in_the_lms
     changed: dict[str, str | None] = {}
     for student, own in seats.items():
         if dues := [seat["due"] for seat in own if seat["due"] is not None]:
             last = known[student].time.isoformat() if student in known else ""
-            changed |= {student: max(dues) or None} if max(dues) != last else {}
+            if max(dues) != last:
+                changed[student] = max(dues) or None
     if changed:
         store.refuse_if_lost()
         decide(store.course, store.assignment, Kind.LMS_DUE, changed, By("the LMS", ""))
 
 
 def _dated(seat: Row, standing: Standing) -> str | None:
-    """The time of the submission in the LMS, which must not look late if we charge for that."""
+    """The hand-in time to report to the LMS.
+
+    If we charge for lateness, a late time is reported as the due date, so that the LMS does not
+    charge a second time.
+    """
     time, due = standing.result.submitted_at, seat["due"]
     if not (time and standing.policy.charges_for_lateness) or due == "":
         return time

@@ -20,8 +20,8 @@ from autograder.intake.times import parse_zone
 from autograder.limits import MEGABYTE
 from autograder.reports.pages import FILTERS, LOADER
 
+from .refusals import Refused
 from .seats import differing_mark
-from .store import Refused
 
 POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; "
@@ -90,7 +90,8 @@ def guard(
         elif isinstance(error, CourseError):
             app.logger.error("%s", error)  # it may quote a hidden cell, so only staff see it
             fault = "The course has a fault. Please tell your instructor."
-            error = Refused(message := str(error) if "room" in g else fault, 503)
+            message = str(error) if "room" in g else fault
+            error = Refused(message, 503)
         else:
             message = getattr(error, "description", str(error))
         status = error.status if isinstance(error, Refused) else error.code

@@ -12,7 +12,7 @@ from autograder.records.marks import MarkStore
 from autograder.records.roster import roster
 from autograder.records.totals import Standing
 from autograder.service.office import Office
-from autograder.service.store import Refused
+from autograder.service.refusals import Refused
 
 GROUP = re.compile(r"~([0-9a-f]{8})$")
 
@@ -67,7 +67,11 @@ class Room:
         return not self.group or student in self.enrolled or group_in(student) == self.group
 
     def own_id(self, student: str) -> str:
-        """So that no file name can reach a student of another LMS course."""
+        """The id under which to store work that staff drop in.
+
+        An id from outside this LMS course gets the course's tag, so that a file's name cannot put
+        work under a student of another course.
+        """
         return student if self.holds(student) else f"{GROUP.sub('', student)[:110]}~{self.group}"
 
     def student(self, id: str | None) -> str:

@@ -16,7 +16,7 @@ from autograder.records.manual import Mark
 from autograder.records.totals import Standing
 from autograder.service.attempts import attempt_feedback, markable, markables, why_it_counts
 from autograder.service.forms import Invalid, typed, typed_points
-from autograder.service.store import Refused
+from autograder.service.refusals import Refused
 from autograder.service.web import FEEDBACK_POLICY
 
 pages = Blueprint("student", __name__, url_prefix="/student")
@@ -60,7 +60,7 @@ def student_page() -> str:
 
 
 def _seen(standing: Standing | None) -> str:
-    """It changes when someone else changes what the page showed."""
+    """A digest of the work and marks shown, by which a save notices someone else's change."""
     shown = standing and (standing.result.digest, standing.marks.scores, standing.marks.comments)
     return digest_of({}, shown)[:16]
 
@@ -128,7 +128,7 @@ def change_mark() -> Any:
             )
         marks = {student: Mark(score, comment or None)}
         room.store.mark_by_hand(marks, place.cell, by, place.comment_cell)
-    if g.policy.attempt == "best" and room.attempts.of(student)[1:]:
+    if g.policy.attempt == "best" and len(room.attempts.of(student)) > 1:
         room.office.regrader.ask(room.assignment, [student], by.who)
     return _back(
         student, f"{place.title}: the mark is {'taken back' if score is None else 'saved'}."

@@ -10,7 +10,7 @@ from pylti1p3.deep_link_resource import DeepLinkResource
 from pylti1p3.lineitem import LineItem
 
 from autograder.records.policy import Policy
-from autograder.service.store import Refused
+from autograder.service.refusals import Refused
 
 from .claims import CUSTOM, may_pick
 from .protocol import CLAIM, DEEP_LINKING
@@ -58,4 +58,5 @@ def _maximum(name: str) -> float:
     with g.service.office.runs.of(name) as run:
         assignment = run.grader.assignment
     written = sum(s.points for h in assignment.handouts for s in h.slots if s.marked_by_hand)
-    return assignment.max_score + written * Policy.of(g.service.course(), name).written_answers
+    counts_written = Policy.of(g.service.course(), name).written_answers
+    return assignment.max_score + (written if counts_written else 0)
