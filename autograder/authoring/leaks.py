@@ -1,13 +1,16 @@
 """Searches what students get for anything that only the instructor should see."""
 
+import ast
 import html
 import io
 import json
 import zipfile
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from autograder.course.settings import Course
 from autograder.exercises.assignment import Assignment
+from autograder.exercises.code import definition_of
 from autograder.intake.align import lines_of
 from autograder.loading.markers import regions
 from autograder.loading.standalone import function_source
@@ -36,6 +39,7 @@ def secret_lines(course: Course, assignment: Assignment) -> dict[str, str]:
         if part.reference:
             code = function_source(part.reference, part.label, set())
             bodies = [line for line in code.splitlines() if line.startswith(" ")]
+            bodies += _statements_as_written(part.reference)
             found |= dict.fromkeys(lines_of("\n".join(bodies)), "reference")
     # A class's method headers, and an `__init__` that is given, are meant to be seen.
     stubs = (s for handout in assignment.handouts for s in handout.slots if s.role == Role.ANSWER)
@@ -47,6 +51,17 @@ def secret_lines(course: Course, assignment: Assignment) -> dict[str, str]:
         and line not in given
         and not (kind != "hidden test" and line.startswith(("from ", "import ")))
     }
+
+
+def _statements_as_written(reference: Any) -> list[str]:
+    """`function_source` spells some code anew, and so would miss a copy of the original."""
+    try:
+        text = definition_of(reference).text
+        nodes = list(ast.walk(ast.parse(text)))
+    except (ValueError, SyntaxError):
+        return []
+    statements = [node for node in nodes if isinstance(node, ast.Assign | ast.Return)]
+    return [ast.get_source_segment(text, node) or "" for node in statements]
 
 
 def leaks(secrets: Mapping[str, str], files: Mapping[str, bytes]) -> Iterator[str]:

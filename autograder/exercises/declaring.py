@@ -21,7 +21,6 @@ from .parts import Part
 from .proofs import Proof
 from .typed import Choice, Number, Value
 
-Decorator = Callable[[Any], DeclaredCode]
 DECLARED = "__exercises__"  # the name under which a module keeps its exercises, by id
 
 

@@ -112,6 +112,8 @@ class Export:
         """The rows that get a mark, scaled to `maximum`. All others are left out, never blank."""
         if not maximum > 0:
             raise CourseError("The template's item is out of 0 points. Give it a maximum first.")
+        if abs(maximum - self.maximum) > 0.005:
+            log.warning("The marks are scaled from our %g points to its %g.", self.maximum, maximum)
         self._match(rows, find)
         marks = []
         for standing in self.standings:

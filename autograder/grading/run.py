@@ -134,6 +134,14 @@ class Run:
             for e in entrants
             if e.attempts and (when := times.get(e.student))
         }
+        lacking = [
+            e.student
+            for e in entrants
+            if e.attempts and e.student not in new
+            if not (e.attempts[-1].time or str(e.attempts[-1].number) in known.get(e.student, {}))
+        ]
+        if lacking:
+            log.warning("No time is known for %d: %s", len(lacking), ", ".join(lacking[:10]))
         if self.store:
             self.marks.refuse_if_lost()
             decide(self.course, self.assignment, Kind.TIME, new, by)

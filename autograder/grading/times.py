@@ -10,7 +10,7 @@ from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.intake.tables import plain_heading, read_table
 from autograder.intake.times import read_times
-from autograder.records.roster import HEADINGS, Student, plain_id, roster
+from autograder.records.roster import HEADINGS, Student, plain_id, roster, spellings
 
 from .plan import Entrant
 
@@ -67,11 +67,10 @@ def times_of(course: Course, entrants: Sequence[Entrant], rows: list[Row]) -> di
     for line, keys, time in rows:
         keys = [plain_id(re.sub(r"^Participant (?=\d+$)", "", key)) for key in keys if key]
         found = next(filter(None, (ids.get(key) or others.get(key) for key in keys)), set())
+        found = found or {id for key in keys for s in spellings(key) for id in others.get(s, ())}
         if len(found) != 1:
             problem = "fits several students" if found else "fits no one who handed in"
             log.warning("Line %d of the times %s: %s", line, problem, ", ".join(keys))
         elif times.setdefault(id := min(found), time) != time:
             raise CourseError(f"Line {line} of the times gives {id} a second time. Keep one row.")
-    if lacking := [e.student for e in entrants if e.student not in times]:
-        log.warning("%d have no row in the times: %s", len(lacking), ", ".join(lacking[:10]))
     return times

@@ -80,5 +80,6 @@ def _read_time(text: str, assume: str | None, day_first: bool) -> datetime:
     if time.tzinfo:
         return time
     if not (name := named[1] if named else assume):
-        raise ValueError(f"{text!r} has no time zone; add one, or set c.Policy.timezone")
+        advice = "add one, or set c.Policy.timezone in nbgrader_config.py"
+        raise ValueError(f"{text!r} has no time zone; {advice}")
     return time.replace(tzinfo=parse_zone(name))

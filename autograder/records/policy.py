@@ -115,7 +115,7 @@ class Policy:
 
     @property
     def charges_for_lateness(self) -> bool:
-        """If so, the LMS must not."""
+        """Whether lateness is ours to charge for. The LMS is then kept from charging too."""
         return self.late_penalty_by == "autograder" or self.late_penalty_per_day > 0
 
     def usual_due(self, student: str) -> Due | None:

@@ -86,3 +86,9 @@ def read_roster(path: Path) -> dict[str, Student]:
         if students.setdefault(student.id, student) != student:
             raise CourseError(f"{path.name}, line {line}: an earlier line has the id {id} too.")
     return students
+
+
+def spellings(name: str) -> set[str]:
+    """In plain form, and as a Canvas download has it: the last name first, in one word."""
+    words = [re.sub(r"\W", "", word) for word in plain_id(name).split()]
+    return {plain_id(name), *("".join(words[n:] + words[:n]) for n in range(len(words)))}

@@ -88,8 +88,8 @@ class Rubric:
 
     def change(
         self, item: Item, words: str | None, points: float, among: Iterable[Standing], who: str
-    ) -> int:
-        """With no words, the item is removed. Returns how many marks have changed with it."""
+    ) -> set[str]:
+        """With no words, the item is removed. Returns the students whose marks have changed with it."""
         why = f"The rubric item “{item.words}” " + (
             f"went from {item.points:g} to {points:g} points." if words else "was removed."
         )
@@ -104,7 +104,7 @@ class Rubric:
             marks = {s: self.mark_for(got, items, None) for s, (got, _) in ticked.items()}
             marks = {s: mark for s, mark in marks.items() if mark.score != ticked[s][1]}
             manual.write_marks(book, self.store.assignment, marks, self.cell, By(who, why))
-        return len(marks)
+        return set(marks)
 
 
 def _in_use(rows: Iterable[Any]) -> list[Item]:

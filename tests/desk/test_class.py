@@ -5,6 +5,7 @@ import io
 
 import pytest
 
+from autograder.course.zips import zipped
 from bench.visitor import fields_of, wait_until
 from tests.support import (
     WRONG_TOTAL,
@@ -57,6 +58,16 @@ def test_a_download_with_times_an_extension_and_the_grade_file(desk, course, tin
     wait_until(lambda: "Late penalty: 20% → 10%" in desk.text("student", student="ann"))
     desk.post("extension", student="ann", withdraw="")
     assert "5.6 of 10" in desk.text("class")
+
+
+def test_a_real_name_finds_a_student_of_a_canvas_download(desk, course, tiny, right):
+    configure(course, *LATE, "c.Policy.timezone = 'UTC'")
+    download = zipped({"okaforben_4022_91_s.ipynb": right, "stoneeli_4023_92_s.ipynb": right})
+    times = b"name,time\nBen Okafor,2027-01-16 09:00\n"
+    files = {"work": (io.BytesIO(download), "all.zip"), "times": (io.BytesIO(times), "t.csv")}
+    assert "No time is known for 1: stoneeli_4023" in desk.post("download", **files)
+    assert "1 day late" in desk.text("class")
+    assert "is granted" in desk.post("extension", student="Stone, Eli", until="2027-01-20")
 
 
 @pytest.mark.parametrize(
@@ -113,6 +124,7 @@ def test_an_edited_check_is_previewed_and_waits(desk, course, tiny):
     wait_until(lambda: "1 would rise, and 0 would fall" in desk.text("regrade"))
     page = desk.text("regrade")
     assert "typed 1 → 2" in page and "6 of 10" in desk.text("class")
+    assert "has the marks from before" in desk.post("export", to="csv")
     assert "changed again" in desk.post("regrade", preview="an earlier one")
     desk.post("regrade", preview=fields_of(page)["preview"])
 

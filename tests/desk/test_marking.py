@@ -61,6 +61,14 @@ def test_piles_the_rubric_and_a_change_to_it(desk, course, tiny, autograder):
     assert "Never" in answer_on(send(desk, page, "back"))
 
 
+def test_every_edited_row_is_saved_and_a_wrong_sum_is_pointed_out(desk, tiny):
+    desk.drop(ann=Work(tiny.assignment, why="Outliers"))
+    page = desk.text(SHEET)
+    rows = {f"was{row}": fields_of(page)[f"was{row}"] for row in (1, 2)}
+    rows |= {"words1": "One", "points1": "2", "words2": "Two", "points2": "3"}
+    assert "add up" not in page and "The items add up to 5" in send(desk, page, "change 1", **rows)
+
+
 def test_two_markers_neither_meet_nor_overwrite(desk, marker, tiny, autograder):
     desk.drop(ann=Work(tiny.assignment, why="One."), bo=Work(tiny.assignment, why="Two."))
     other = marker("second marker")

@@ -15,7 +15,7 @@ from autograder.records.appeals import appeals
 from autograder.records.decisions import EVERYONE, decide
 from autograder.records.journal import By, Kind
 from autograder.records.policy import LEFT_TO_THE_LMS
-from autograder.records.roster import plain_id, roster
+from autograder.records.roster import plain_id, roster, spellings
 from autograder.records.totals import Standing
 from autograder.reports.class_report import report_page
 from autograder.service.forms import Invalid, typed, typed_deadline
@@ -179,6 +179,7 @@ def _named_student() -> str:
     if given in names:
         return given
     found = [id for id, name in names.items() if plain_id(given) in (plain_id(id), plain_id(name))]
+    found = found or [id for id, name in names.items() if plain_id(name) in spellings(given)]
     if len(found) == 1:
         return found[0]
     if found:

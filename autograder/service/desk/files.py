@@ -99,7 +99,10 @@ def drop_in() -> Any:
             room.office.regrader.ask(
                 room.assignment, [e.student for e in entrants], room.marker.name
             )
-    room.tell(f"The work of {len(entrants)} student(s) is stored.", *(said + about_times)[:30])
+    room.tell(
+        f"The work of {len(entrants)} student(s) is stored. Only what is new is graded.",
+        *(said + about_times)[:30],
+    )
     return redirect(url_for("desk.class.class_page"), 303)
 
 
@@ -125,7 +128,18 @@ def export() -> str:
         )
     for name, content in files.items():
         write_whole(_folder() / name, content)
-    return render_template("desk/exported.html", exported=exported, files=list(files), said=said)
+    is_outdated = bool(
+        room.office.regrader.waiting(room.assignment, room.store.results(room.graded))
+    )
+    # At the desk, the preview takes the place of that command.
+    said = [line for line in said if not (is_outdated and "before the last change" in line)]
+    return render_template(
+        "desk/exported.html",
+        exported=exported,
+        files=list(files),
+        said=said,
+        is_outdated=is_outdated,
+    )
 
 
 @pages.get("/exported/<name>")

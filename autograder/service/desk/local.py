@@ -5,6 +5,7 @@ import hashlib
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any
 
 from flask import Flask, g, redirect, render_template, request, session, url_for
@@ -75,6 +76,7 @@ def desk_app(office: Office, token: str) -> Flask:
     def admit() -> Any:
         g.open_room = open_room
         if secrets.compare_digest(request.args.get("token", "").encode(), token.encode()):
+            session.permanent = True  # or the marker's name would go when the browser closes
             session.setdefault("marker", secrets.token_hex(8))
             session.setdefault("name", getpass.getuser())
             if request.endpoint == "home":
@@ -94,5 +96,6 @@ def desk_app(office: Office, token: str) -> Flask:
 
     too_large = f"That is over the limit of {LARGEST_FORM_MB} MB."
     guard(app, secret, too_large, SIGN_IN, lambda: "marker" in session)
+    app.permanent_session_lifetime = timedelta(days=180)
     app.register_blueprint(desk, url_prefix="/assignments/<assignment>")
     return app

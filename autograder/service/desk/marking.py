@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from autograder.records.journal import By, Cell
 from autograder.records.manual import Mark
-from autograder.records.rubric import Rubric, items_in
+from autograder.records.rubric import Item, Rubric, items_in
 from autograder.service.forms import Invalid, typed, typed_points
 from autograder.service.refusals import Refused
 
@@ -155,18 +155,26 @@ class Sheet:
         return self.rubric.mark_for(got, self.items, comment)
 
     def _edit_rubric(self, action: str, id: str) -> None:
-        item = next((item for item in self.items if str(item.id) == id), None)
-        words, points, most = None, 0.0, self.rubric.maximum
-        if action != "remove":
-            words = typed(f"words{id}", "Say what the item is for.")
-            points = typed_points(f"points{id}", -most, most)
+        """Any button saves every row that this marker has changed."""
+        most, edits = self.rubric.maximum, list[tuple[Item, str | None, float]]()
+
+        def typed_row(row: object) -> tuple[str, float]:
+            words = typed(f"words{row}", "Say what the item is for.")
+            return words, typed_points(f"points{row}", -most, most)
+
+        for item in self.items:
+            now = " ".join(request.form.get(f"{name}{item.id}", "") for name in ("points", "words"))
+            is_edited = request.form.get(f"was{item.id}", now) != now
+            if action == "remove" and str(item.id) == id:
+                edits.append((item, None, 0))
+            elif is_edited or str(item.id) == id:
+                edits.append((item, *typed_row(item.id)))
         if action == "add":
-            self.rubric.add(str(words), points)
-            self.notice = "The item is added."
-        elif item:
-            among = standings_at(self.room, self.cell)
-            changed = self.rubric.change(item, words, points, among, self.room.marker.name)
-            self.notice = f"The rubric is saved, and {changed} mark(s) changed with it."
-            self.piles = piles_of(self.room, self.cell)
-            self.pile = self._like(request.form.get("pile", ""))
+            self.rubric.add(*typed_row(""))
+        who, changed = self.room.marker.name, set[str]()
+        for edit in edits:
+            changed |= self.rubric.change(*edit, standings_at(self.room, self.cell), who)
+        self.notice = f"The rubric is saved, and {len(changed)} mark(s) changed with it."
+        self.piles = piles_of(self.room, self.cell)
+        self.pile = self._like(request.form.get("pile", ""))
         self.items = self.rubric.items(self.question.scheme)

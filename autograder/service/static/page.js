@@ -1,5 +1,6 @@
 // All of these are comforts: the pages work without scripts.
-for (const time of document.querySelectorAll("time")) {
+// Staff type times in the course's zone where it has one, so they read them in it too.
+for (const time of document.querySelectorAll("time:not([data-course-zone])")) {
   time.textContent = new Date(time.dateTime).toLocaleString(undefined, {
     weekday: "short", day: "numeric", month: "short", year: "numeric",
     hour: "numeric", minute: "2-digit", timeZoneName: "short",
