@@ -89,7 +89,7 @@ class Rubric:
     def change(
         self, item: Item, words: str | None, points: float, among: Iterable[Standing], who: str
     ) -> set[str]:
-        """With no words, the item is removed. Returns the students whose marks have changed with it."""
+        """With no words, the item is removed. Returns whose marks have changed with it."""
         why = f"The rubric item “{item.words}” " + (
             f"went from {item.points:g} to {points:g} points." if words else "was removed."
         )

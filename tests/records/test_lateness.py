@@ -57,7 +57,7 @@ def test_times_come_from_a_table_and_stay(course, tiny, autograder, tmp_path):
 
     dry = autograder("grade", "sums", download, "--times", table, "--dry-run", "--json")
     assert dry.results["bo_4022"]["submitted_at"] == "2027-01-18T01:00:00+00:00"
-    assert "no row in the times: cy_4023" in dry.err and not (course / "gradebook.db").exists()
+    assert "No time is known for 1: cy_4023" in dry.err and not (course / "gradebook.db").exists()
     autograder("grade", "sums", download, "--times", table)
     again = autograder("grade", "sums", download, "--json").results
     assert again["bo_4022"]["attempt"] == 1
