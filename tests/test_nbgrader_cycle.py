@@ -18,7 +18,7 @@ def exchange_settings(folder):
     return f"c.Exchange.root = '{folder}/exchange'\nc.Exchange.cache = '{folder}/cache'\n"
 
 
-@pytest.mark.slow
+@slow
 def test_formgraders_buttons_give_the_same_marks_as_our_command(course, tiny, autograder):
     config = Course.at(course).config
     api = NbGraderAPI(CourseDirectory(config=config, root=str(course)), config=config)

@@ -13,6 +13,7 @@ from tests.support import (
     check_cell,
     function_cell,
     make_tiny_course,
+    slow,
     tiny_cells,
     write_notebook,
 )
@@ -47,7 +48,7 @@ def test_a_slip_stops_the_release(course, autograder, replaced, slip, cause):
     assert not (course / "release").exists()
 
 
-@pytest.mark.slow
+@slow
 def test_the_example_of_checks_written_by_hand_passes_its_audit(tmp_path, monkeypatch, autograder):
     page = (ROOT / "docs/hand-written-checks.md").read_text()
     key, known, answer, check, checks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)

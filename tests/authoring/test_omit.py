@@ -71,5 +71,5 @@ def test_a_lesson_is_sound_with_own_numbers(lessons, lesson):
         assert "{{" not in " ".join(
             slot.text for slot in grader.assignment.handouts[0].slots if slot.role == Role.PROSE
         )
-        result = grader.grade("ann", synthetic_student(grader.assignment, 1)).result
-    assert result.keys == ["synthetic-01"]
+        result = grader.grade("ann", synthetic_student(grader.assignment, 2)).result
+    assert result.keys == ["synthetic-02"]

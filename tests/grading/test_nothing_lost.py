@@ -23,6 +23,7 @@ from tests.support import (
     exported,
     make_tiny_course,
     mark_by_hand,
+    slow,
     tiny_cells,
     tree,
 )
@@ -151,7 +152,7 @@ def test_a_run_cut_short_at_any_write_ends_as_an_unbroken_one(course, tiny, warm
     assert writes > 10
 
 
-@pytest.mark.slow
+@slow
 def test_a_really_killed_run_resumes(course, tiny, autograder):
     for number in range(12):
         work = Work(tiny.assignment, total=WRONG_TOTAL) if number % 2 else Work(tiny.assignment)

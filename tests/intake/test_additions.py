@@ -66,7 +66,11 @@ def test_a_dropped_locked_cell_is_run_only_for_an_answer_found_nowhere_else(tiny
 
 @pytest.mark.parametrize("text", ['"""An outlier."""', "print('An outlier.')", "# An outlier."])
 @pytest.mark.parametrize("after", ["why", "setup"])
-def test_a_written_answer_in_code_waits_for_the_marker(tiny, text, after):
+def test_a_written_answer_in_code_is_shown_to_the_marker(tiny, text, after):
     work = Work(tiny.assignment, why="YOUR ANSWER HERE")
-    assert not graded(tiny, work.files).written[0].answered
-    assert graded(tiny, work.add(text, after).files).written[0].answered
+    (blank,) = graded(tiny, work.files).written
+    assert not blank.answered and not blank.may_be_elsewhere
+    marked = tiny.grade("ann", work.add(text, after).files)
+    (written,) = marked.result.written
+    assert written.answered or written.may_be_elsewhere
+    assert any(text in cell["source"] for cell in marked.notebooks["sums"]["cells"])

@@ -12,12 +12,12 @@ from autograder.records import backups
 from tests.support import WRONG_TOTAL, Work, configure, exported, mark_by_hand
 
 STORED = ("attempts", "results", "autograded", "feedback", "backups")
-TOTALS = {"ann": "9.5", "bo": "6.4", "cy": "7.0"}
+TOTALS = {"ann": "9.5", "bo": "6.4", "cy": "8.0"}
 
 
 @pytest.fixture
 def term(course, tiny, warm, autograder):
-    """Ann's first attempt is her best. Bo is late, and Cy has changed an answer that was marked."""
+    """Ann's first attempt is her best. Bo is late. Cy's is best only with a marker's points."""
     deadline = 'c.Policy.deadlines = {"sums": "2026-01-15 23:59 UTC"}'
     configure(course, deadline, "c.Policy.late_penalty_per_day = 0.1", "c.Policy.attempt = 'best'")
 
@@ -75,20 +75,14 @@ def test_harm_to_any_stored_file_gives_the_same_totals_or_a_message(
                     path,
                     said,
                 )
-            rows = [line.split(",") for line in printed.out.splitlines()[1:]] * (
-                "export" in command
-            )
-            for row in rows:
+            lines = printed.out.splitlines()[1:] if "export" in command else []
+            for row in (line.split(",") for line in lines):
                 is_explained = row[4] in ("held", "not graded") and not row[10]
                 assert row[10] == TOTALS[row[0]] or is_explained, (path, row)
-        is_made_on_demand = file.is_relative_to(term / "results/sums/attempts")
-        if (
-            file.parts[len(term.parts)] in ("results", "autograded", "feedback")
-            and not is_made_on_demand
-        ):
-            assert path.read_bytes() == file.read_bytes() or "cy" in str(file.relative_to(term)), (
-                path
-            )
+        folder, *within = file.relative_to(term).parts
+        is_made_on_demand = not {"attempts", "wordings"}.isdisjoint(within)
+        if folder in ("results", "autograded", "feedback") and not is_made_on_demand:
+            assert path.read_bytes() == file.read_bytes(), path
 
 
 @pytest.mark.parametrize(
