@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from tests.support import ROOT, WRONG_TOTAL, Work, run, tree
+from tests.support import ROOT, WRONG_TOTAL, Work, run, slow, tree
 
 
 def test_grade_then_export(course, tiny, autograder):
@@ -61,6 +61,7 @@ def test_outside_a_course(tmp_path, monkeypatch, autograder):
     assert "is not a course" in autograder("release", expect=2).err
 
 
+@slow
 def test_the_demo_points_to_files_that_exist(tmp_path):
     printed = run("autograder", "demo", cwd=tmp_path).stdout
     assert "19 graded" in printed and "1 held" in printed

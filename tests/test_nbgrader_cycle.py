@@ -111,6 +111,7 @@ def test_nbgraders_export_gives_no_zero_for_held_work(course, tiny, autograder):
     assert {row["student_id"]: row["score"] for row in rows} == {"ann, o'neil": "7.0", "bo": ""}
 
 
+@slow
 def test_nbgrader_autograde_makes_the_same_repairs(course, tiny):
     config = Course.at(course).config
     api = NbGraderAPI(CourseDirectory(config=config, root=str(course)), config=config)

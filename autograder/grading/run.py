@@ -19,7 +19,7 @@ from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.intake.finding import HandIn
 from autograder.records.attempts import Attempt, Attempts, attempt_from
-from autograder.records.automatic import GRADER
+from autograder.records.automatic import GRADER, attempt_last_counted
 from autograder.records.changes import Change, change_between
 from autograder.records.decisions import decide
 from autograder.records.journal import By, Kind
@@ -181,6 +181,8 @@ class Run:
         tasks = {}
         for e in entrants:
             is_marked = e.attempts[1:] and manual[e.student].scores
+            if is_marked and store and not self.marks.result(e.student):
+                self._make_lost_result_again(e, who, shares)
             marked = stored(e.student) if is_marked else None
             tasks[e.student] = task_for(e, policy, self.fingerprint, marked)
         current = set() if force or not store else self._up_to_date(tasks, shares)
@@ -225,6 +227,15 @@ class Run:
     def _grade_alone(self, student: str, attempt: Attempt) -> Marked:
         task = task_for(Entrant(student, [attempt]), Policy(), self.fingerprint)
         return grade_task(self.grader, task)
+
+    def _make_lost_result_again(
+        self, entrant: Entrant, who: str, shares: Mapping[str, float]
+    ) -> None:
+        """Or a marker's scores would pass to another attempt, with answers that no one has read."""
+        number = attempt_last_counted(self.course, self.assignment, entrant.student)
+        for attempt in entrant.attempts:
+            if attempt.number == number:
+                self._store(who, shares, [self._grade_alone(entrant.student, attempt)])
 
     def _known(self, student: str, attempts: Sequence[Attempt]) -> dict[int, Result]:
         """The results of these attempts that today's checks gave."""

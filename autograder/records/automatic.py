@@ -7,15 +7,17 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, TableClause, bindparam, insert, select, update
 
+from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.result import Outcome, Result
 
 from . import journal
 from .gradebook import COMMENTS, GRADES, HANDED_IN, STUDENTS, SUBMISSIONS
-from .journal import By, Kind
+from .journal import By, Cell, Kind
 from .roster import Student
 
 GRADER = "the grader"
+FIRST_ATTEMPT = 1
 
 
 def put_student(book: Connection, student: Student) -> None:
@@ -29,14 +31,31 @@ def entries_for(result: Result, last: Result | None, who: str) -> list[dict[str,
         return []
     if last is None:
         by = By(who, f"Attempt {result.attempt} was graded.")
-        return [journal.entry(Kind.GRADED, student, by, None, result.earned)]
-    by = By(who, _why_it_changed(result, last))
-    before, after = ({(e.notebook, e.cell): e.score for e in r.exercises} for r in (last, result))
-    return [
-        journal.entry(Kind.AUTOMATIC, student, by, before.get(cell), after.get(cell), cell)
-        for cell in before | after
-        if before.get(cell) != after.get(cell)
-    ]
+        entries = [journal.entry(Kind.GRADED, student, by, None, result.earned)]
+    else:
+        by = By(who, _why_it_changed(result, last))
+        before, after = _scores(last), _scores(result)
+        entries = [
+            journal.entry(Kind.AUTOMATIC, student, by, before.get(cell), after.get(cell), cell)
+            for cell in before | after
+            if before.get(cell) != after.get(cell)
+        ]
+    if result.attempt != (last.attempt if last else FIRST_ATTEMPT):
+        counted = last.attempt if last else None
+        entries.append(journal.entry(Kind.COUNTED, student, by, counted, result.attempt))
+    return entries
+
+
+def attempt_last_counted(course: Course, assignment: str, student: str) -> int | None:
+    """By the history, which outlasts a lost result. None if the history does not say."""
+    entries = journal.history(course, assignment, [student], [Kind.GRADED, Kind.COUNTED])
+    if not entries:
+        return None
+    return entries[-1].after if entries[-1].kind == Kind.COUNTED else FIRST_ATTEMPT
+
+
+def _scores(result: Result) -> dict[Cell, float]:
+    return {(exercise.notebook, exercise.cell): exercise.score for exercise in result.exercises}
 
 
 def _why_it_changed(result: Result, last: Result) -> str:

@@ -20,6 +20,7 @@ from autograder.errors import CourseError
 
 from . import journal
 from .gradebook import ASSIGNMENTS, COMMENTS, GRADES, SUBMISSIONS, backups_of, rows
+from .journal import Kind
 
 log = logging.getLogger("autograder")
 NEWEST, DAYS = 5, 14  # so many of the newest are kept, and the last of each of so many days
@@ -32,7 +33,7 @@ BY_HAND = [
     select(*ASSIGNMENTS.c["id", "duedate"]),
     select(SUBMISSIONS.c.assignment_id).distinct(),
 ]
-BY_THE_GRADER = [journal.Kind.GRADED, journal.Kind.AUTOMATIC, journal.Kind.PENALTY]
+BY_THE_GRADER = [Kind.GRADED, Kind.AUTOMATIC, Kind.COUNTED, Kind.PENALTY]
 AT_THE_DESK = [
     select(func.max(journal.ENTRIES.c.id))
     .where(journal.ENTRIES.c.kind.not_in([kind.value for kind in BY_THE_GRADER]))

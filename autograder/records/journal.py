@@ -45,6 +45,7 @@ NO_CELL = ("", "")
 class Kind(StrEnum):
     GRADED = "graded"  # for the first time
     AUTOMATIC = "automatic mark"
+    COUNTED = "attempt that counts"
     PENALTY = "late penalty"
     MANUAL = "manual mark"
     EXTRA_CREDIT = "extra credit"

@@ -23,6 +23,7 @@ del NO_POINTS["metadata"]["nbgrader"]["points"]
 ANYTHING = 'function("mean", key.mean, key.CASES, verify=lambda *_: None)'
 
 
+@slow
 @pytest.mark.parametrize(
     ("replaced", "slip", "cause"),
     [

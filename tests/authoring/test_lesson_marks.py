@@ -19,7 +19,7 @@ from autograder.exercises.functions import Function
 from autograder.grading.startup import open_grader
 from autograder.judge.grader import Grader
 from autograder.result import Result
-from tests.support import ROOT, Work, exercise, make_tiny_course, scores, tiny_cells
+from tests.support import ROOT, Work, exercise, make_tiny_course, scores, slow, tiny_cells
 
 LESSONS = ["digits", "patients", "verdict", "forecast"]
 
@@ -86,6 +86,7 @@ def majority_accuracy(y_train, y_val):
 """
 
 
+@slow
 @pytest.mark.parametrize("floats", ["kept.astype(float)", "[float(row) for row in kept]"])
 def test_float_positions_lose_thin_and_nothing_else(patients: Grader, floats: str) -> None:
     result = graded(patients, thin=KEEP_RARE.format(floats))
@@ -108,6 +109,7 @@ def test_a_margin_between_errors_loses_its_exercise(patients: Grader) -> None:
     assert exercise(result, "diabetes_splits").mistake == "margin-hides-small-wins"
 
 
+@slow
 @pytest.mark.parametrize(
     ("cell", "name"),
     [("mse", "mse"), ("mse", "mean_baseline_error"), ("diabetes", "regression_errors")],
@@ -127,6 +129,7 @@ def test_changing_an_argument_costs_only_the_function_that_does_it(digits: Grade
     assert {exercise(result, id).mistake for id in lost(result)} == {"changes-its-argument"}
 
 
+@slow
 @pytest.mark.parametrize("name", LESSONS)
 def test_each_lesson_says_once_to_leave_arguments_alone_and_holds_to_it(
     name: str, request: pytest.FixtureRequest

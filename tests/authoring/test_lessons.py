@@ -76,6 +76,7 @@ def test_typed_answers_hold_at_most_a_fifth_and_each_function_has_two_spellings(
     assert typed <= 0.2 * lesson.assignment.max_score
 
 
+@slow
 def test_feedback_on_failing_code_holds_no_secret(lesson):
     broken = {
         exercise.id: "\n".join(
@@ -95,6 +96,7 @@ def run_all(path):
     return [output for cell in notebook.cells for output in cell.get("outputs", [])]
 
 
+@slow
 def test_run_all_on_the_blank_release_is_calm(lesson, tmp_path):
     for name, content in released_files(lesson.assignment).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)

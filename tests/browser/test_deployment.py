@@ -17,7 +17,7 @@ from autograder.service.demo.school import free_port
 from autograder.service.demo.standin import StandIn
 from autograder.service.web import serving
 from bench.visitor import answers, wait_until
-from tests.support import ROOT, Work, configure
+from tests.support import ROOT, Work, configure, slow
 
 DEPLOY = ROOT / "docs/deploy"
 pytestmark = pytest.mark.skipif(not shutil.which("caddy"), reason="caddy is not on PATH")
@@ -68,6 +68,7 @@ def sites(course, tmp_path, monkeypatch):
         yield lms, log.read_text()
 
 
+@slow
 def test_register_pick_and_hand_in_inside_a_frame(sites, strict_page, expect, tiny, tmp_path):
     (lms, printed), page = sites, strict_page
     page.goto(lms.url)

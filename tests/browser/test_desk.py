@@ -14,7 +14,7 @@ from autograder.course.zips import zipped
 from autograder.service.demo.school import free_port
 from bench.visitor import wait_until
 from tests.browser.conftest import is_remote
-from tests.support import WRONG_TOTAL, Work, check_cell, configure, tiny_cells, write_notebook
+from tests.support import WRONG_TOTAL, Work, check_cell, configure, slow, tiny_cells, write_notebook
 
 ANSWERS = {
     "ann": "An **outlier** pulls $\\bar x$ towards itself.",
@@ -69,6 +69,7 @@ def save(page):
     page.locator("#place:not([aria-busy])").wait_for()
 
 
+@slow
 def test_a_term_with_two_markers_and_a_kill(start_desk, course, tiny, page, expect, tmp_path):
     configure(course, "c.Policy.late_penalty_per_day = 0.1", "c.Policy.timezone = 'UTC'")
     work = {name: Work(tiny.assignment, why=why) for name, why in ANSWERS.items()}

@@ -16,7 +16,7 @@ from autograder.service.server import Service
 from autograder.service.settings import Settings
 from autograder.service.web import serving
 from bench.visitor import wait_until
-from tests.support import Work, make_tiny_course
+from tests.support import Work, make_tiny_course, slow
 
 DEADLINE = "c.Policy.deadlines = {'sums': '2099-01-15 23:59 -08:00'}\n"
 
@@ -64,6 +64,7 @@ def mark_shown(page, address, user):
     return page.get_by_role("row", name=user).last.get_by_role("cell").last.inner_text()
 
 
+@slow
 def test_from_deep_link_to_the_gradebook_by_keyboard(demo, tiny, page, expect, tmp_path):
     page.goto(demo.url)
     links = page.get_by_role("heading", name="sums").count()
@@ -101,6 +102,7 @@ def test_the_deadline_is_in_the_browsers_time_zone(demo, page, expect):
     expect(frame.locator("time").first).to_have_text(re.compile(r"16 Jan 2099, 16:59 GMT\+9"))
 
 
+@slow
 def test_a_frame_without_cookies_offers_a_new_window(demo, page, expect):
     # The same server under another name is another site, so its frame gets no cookies.
     elsewhere = demo.url.replace("127.0.0.1", "localhost")
@@ -113,6 +115,7 @@ def test_a_frame_without_cookies_offers_a_new_window(demo, page, expect):
     expect(window.get_by_role("heading", name="Feedback on sums")).to_be_visible()
 
 
+@slow
 def test_an_assignment_picked_in_a_new_window_reaches_the_lms_page(course, page, expect):
     port, lms_port = free_port(), free_port()
     lms = StandIn(f"http://localhost:{lms_port}", f"http://127.0.0.1:{port}", "canvas")

@@ -116,6 +116,7 @@ class Killed(BaseException):
     pass
 
 
+@slow
 def test_a_run_cut_short_at_any_write_ends_as_an_unbroken_one(course, tiny, warm, monkeypatch):
     """Each run gets one write further than the last, until one finishes."""
 

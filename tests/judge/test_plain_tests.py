@@ -10,7 +10,7 @@ from PIL import Image
 from autograder.course.settings import Course
 from autograder.grading.startup import open_grader
 from autograder.result import Outcome
-from tests.support import Work, cell, exported, mark_by_hand, scores, write_notebook
+from tests.support import Work, cell, exported, mark_by_hand, scores, slow, write_notebook
 
 RIGHT, WRONG = "def double(n): return 2 * n", "def double(n): return n + 1"
 SETUP = """import logging, subprocess, sys, unittest, warnings
@@ -148,6 +148,7 @@ def hand_in(folder, student, cells, name="sums"):
     write_notebook(folder / f"submitted/{student}/sums/{name}.ipynb", cells)
 
 
+@slow
 def test_a_notebook_can_run_its_neighbour_and_the_config_can_import_one(
     tmp_path, monkeypatch, autograder
 ):

@@ -146,3 +146,15 @@ def test_work_without_a_result_is_not_graded_yet_rather_than_not_submitted(term,
     assert "bo,,,,not graded," in autograder("export", "sums", "--output", "-", expect=1).out
     printed = autograder("export", "sums", "--to", "brightspace", expect=1)
     assert "Left out bo: not graded yet" in printed.err
+
+
+def test_a_lost_result_never_passes_a_mark_to_an_answer_that_no_one_read(term, tiny, autograder):
+    configure(term, "c.Policy.attempt = 'latest'")
+    autograder("grade", "sums", "--jobs", 1)
+    mark_by_hand(term, "cy", 2, "Seen again.")
+    assert totals(autograder)["cy"] == "9.0"
+    shutil.rmtree(term / "results")
+    Work(tiny.assignment, why="A third answer.").submit(term, "cy")
+    autograder("grade", "sums", "--jobs", 1)
+    cy = exported(autograder)["cy"]
+    assert (cy["total"], cy["written_unmarked"]) == ("7.0", "1")

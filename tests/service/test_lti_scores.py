@@ -62,6 +62,7 @@ def test_a_mark_from_formgrader_reaches_the_lms(school, right):
     assert "Well put." in marked.get(page.url).text
 
 
+@slow
 @pytest.mark.parametrize("answer", [("Down", 503), ("Rate Limit Exceeded", 403), ("Slow", 429)])
 def test_scores_wait_out_an_outage_and_only_the_newest_is_sent(school, right, wrong, answer):
     lms, link, user = school.moodle, school.new_link(), f"waits-{answer[1]}"
