@@ -100,8 +100,9 @@ def _shares_kept(rows: Rows, y: Labels) -> None:
             sizes = " / ".join(f"{len(held) / len(y):.0%}" for held in rows.values())
             raise Wrong(f"The parts hold {sizes} of the images.", "wrong-part-sizes")
     for part, share in SHARES.items():
+        labels = y[rows[part]]
         for label, count in zip(classes, counts, strict=True):
-            held = int(np.sum(y[rows[part]] == label))
+            held = np.count_nonzero(labels == label)
             if abs(held - share * count) > ROUNDING:
                 raise Wrong(
                     f"`y_{part}` has {held} of the {count} images of class {label}, but should "

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -114,7 +115,10 @@ def _longest_text(value: Any) -> float:
             return value.itemsize // 4 if value.dtype.kind == "U" else 0
         value = value.ravel().tolist()
     if isinstance(value, list | tuple):
-        return 0 if set(map(type, value)) <= NUMBERS else max(map(_longest_text, value))
+        kinds = set(map(type, value))
+        if kinds == {list}:  # a table of numbers is then read in one pass, and not row by row
+            kinds = set(map(type, chain.from_iterable(value)))
+        return 0 if kinds <= NUMBERS else max(map(_longest_text, value))
     return (
         len(value) if isinstance(value, str) else 0 if isinstance(value, int | float) else math.inf
     )
