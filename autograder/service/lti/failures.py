@@ -26,7 +26,8 @@ def failure_of(error: Exception, column: Column | None) -> Failure:
     response = error.response
     status, text = response.status_code, response.text.strip()
     is_page = text[:15].lower().startswith(("<!doctype", "<html"))
-    problem = f"The LMS answered {status}: {'a web page' if is_page else text[:300]}"
+    said = "a web page" if is_page else text[:300].rstrip(". ")
+    problem = f"The LMS answered {status}: {said}."
     if status == 429 or (status == 403 and "rate limit" in text.lower()):
         asked = response.headers.get("Retry-After", "")
         return Failure(problem, wait=int(asked) if asked.isdecimal() else 0)
