@@ -1,5 +1,7 @@
+import ast
 import json
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 
 import pytest
@@ -17,6 +19,21 @@ def pytest_runtest_makereport():
     if FULL and report.skipped:
         report.outcome, report.longrepr = "failed", f"skipped under FULL_TESTS: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def parse_despite_threads():
+    """Before Python 3.11.8 and 3.12.2, `ast.parse` can fail if another thread parses meanwhile."""
+    parse = ast.parse
+
+    def twice(*arguments, **options):
+        with suppress(SystemError):
+            return parse(*arguments, **options)
+        return parse(*arguments, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ast, "parse", twice)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -100,6 +100,7 @@ def test_feedback_from_our_command_goes_back_through_the_exchange(
     assert sorted("could not be marked" in page for page in pages) == [False, True]
 
 
+@slow
 def test_nbgraders_export_gives_no_zero_for_held_work(course, tiny, autograder):
     Work(tiny.assignment).submit(course, "ann, o'neil")
     Work(tiny.assignment).submit(course, "bo").write_text("%PDF-1.7")

@@ -22,7 +22,7 @@ from autograder.service.server import Service
 from autograder.service.settings import Settings
 from autograder.service.web import serving
 from bench.visitor import Visitor, wait_until
-from tests.support import ROOT, exported
+from tests.support import ROOT, exported, slow
 
 RELEASES = sorted((ROOT / "tests/stored").iterdir())
 
@@ -82,6 +82,7 @@ def test_the_service_still_knows_its_student_and_her_upload(stored):
         assert tuple(seat) == (4, "delivered")
 
 
+@slow
 def test_the_desk_opens_it_and_enters_its_manual_marks_in_the_history(stored, autograder):
     before = exported(autograder)
     with local_desk(Course.at(stored), 0) as address, requests.Session() as browser:

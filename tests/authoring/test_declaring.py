@@ -54,6 +54,7 @@ week = pd.Series({{"dry": 4, "wet": 3}})
 def dry_share(wet): return 1 - wet"""
 
 
+@slow
 @pytest.mark.parametrize(
     ("id", "answer", "score", "words"),
     [
@@ -107,6 +108,7 @@ def cells_in(course):
     return {cell["id"]: cell for cell in notebook["cells"]}
 
 
+@slow
 def test_sync_rewrites_only_its_own_cells_and_says_when_it_is_due(course, autograder):
     autograder("new", "rain", "wet")
     autograder("new", "rain", "dry")
@@ -157,6 +159,7 @@ SLIPS = {
 }
 
 
+@slow
 def test_release_reports_every_slip_in_one_run(course, autograder):
     for name in SLIPS:
         autograder("new", "rain", name)

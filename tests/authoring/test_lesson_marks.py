@@ -295,6 +295,7 @@ def test_several_numbers_are_also_chained_as_an_array() -> None:
     assert isinstance(result, np.ndarray) and result.tolist() == [0.5, 2]
 
 
+@slow
 def test_the_audit_catches_right_answers_that_fail_only_together(tmp_path: Any) -> None:
     cells = tiny_cells()
     check = next(cell for cell in cells if cell["id"] == "mean_check")

@@ -9,7 +9,7 @@ from autograder.authoring.release import released_files
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.loading.source import load_assignment
-from tests.support import ROOT, make_tiny_course, tiny_cells
+from tests.support import ROOT, make_tiny_course, slow, tiny_cells
 
 COURSE = Course.at(ROOT)
 
@@ -34,6 +34,7 @@ def test_the_release_holds_no_secret_though_the_source_does(name):
     assert list(leaks(secrets, {source.name: source.read_bytes()}))
 
 
+@slow
 def test_releasing_again_changes_nothing_but_removes_what_is_stale(course, autograder):
     autograder("release")
     first = (course / "release/sums.zip").read_bytes()

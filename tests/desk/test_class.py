@@ -14,6 +14,7 @@ from tests.support import (
     configure,
     exported,
     mark_by_hand,
+    slow,
     tiny_cells,
     write_notebook,
 )
@@ -79,6 +80,7 @@ def test_a_slip_in_a_date_is_shown_at_its_field(desk, until, cause):
     assert cause in page and 'name="until" aria-invalid="true"' in page
 
 
+@slow
 def test_attempts_are_chosen_and_given_back(desk, tiny, autograder):
     for answers in ({}, {"total": WRONG_TOTAL}):
         desk.drop(ann=Work(tiny.assignment, **answers))

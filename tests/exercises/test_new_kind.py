@@ -2,7 +2,7 @@
 
 from autograder.course.settings import Course
 from autograder.loading.source import load_assignment
-from tests.support import Work, cell, make_tiny_course, tiny_cells
+from tests.support import Work, cell, make_tiny_course, slow, tiny_cells
 
 KIND = """
 from autograder.checks import KnownAnswers
@@ -35,6 +35,7 @@ grade(Anagram("word", "listen", KNOWN))
 ### END HIDDEN TESTS"""
 
 
+@slow
 def test_it_needs_one_new_file(course, autograder):
     answer = cell("word", '### BEGIN SOLUTION\nword = "silent"\n### END SOLUTION', solution=True)
     make_tiny_course(course, cells=[*tiny_cells()[:2], answer, cell("check", HIDDEN, points=2)])

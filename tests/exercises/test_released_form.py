@@ -4,7 +4,7 @@ import pytest
 
 from autograder.course.settings import Course
 from autograder.grading.startup import open_grader
-from tests.support import Work, cell, exercise, make_tiny_course
+from tests.support import Work, cell, exercise, make_tiny_course, slow
 
 KEY = """
 import numpy as np
@@ -124,6 +124,7 @@ def test_an_answer_earns_what_it_should_and_costs_nothing_elsewhere(
     assert words in exercise(result, id).message
 
 
+@slow
 def test_a_class_and_two_parts_on_one_function_are_audited(folder, autograder, monkeypatch):
     monkeypatch.chdir(folder)
     printed = autograder("audit", expect=1).out

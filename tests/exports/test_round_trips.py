@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from autograder.course.zips import zipped
-from tests.support import WRONG_TOTAL, Work, configure, mark_by_hand, write_notebook
+from tests.support import WRONG_TOTAL, Work, configure, mark_by_hand, slow, write_notebook
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7709),Sums lab (7710),Current Score
@@ -182,6 +182,7 @@ def test_brightspace_namesakes_wait_for_the_roster(round_trip, course):
     assert file.decode().splitlines()[1:] == ["#S2,#bo,14.00,#", "#S1,#aquill,10.00,#"]
 
 
+@slow
 @pytest.mark.parametrize(
     ("lms", "template", "cause"),
     [

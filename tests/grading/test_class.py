@@ -7,7 +7,7 @@ from autograder.errors import CourseError
 from autograder.intake.finding import Finder
 from autograder.limits import Limits
 from autograder.records.roster import Student, read_roster
-from tests.support import WRONG_TOTAL, Work, exported
+from tests.support import WRONG_TOTAL, Work, exported, slow
 
 ROSTER = "id,first_name,last_name,email\n007,José,O'Neil,j@example.edu\nANN,Ann,,\n"
 STUDENTS = {
@@ -16,6 +16,7 @@ STUDENTS = {
 }
 
 
+@slow
 def test_odd_ids_are_graded_and_exported_exactly_and_formulas_stay_text(course, tiny, autograder):
     ids = ["ann[1]", "AD\\ann", "a+b@x.edu", "José", "007", "o'neil", "a*", "=1+2", "[red]x"]
     for id in ids:

@@ -62,6 +62,7 @@ def test_marks_equal_the_local_runs_though_a_worker_is_killed(course, tiny, clus
     assert len(list(course.glob("feedback/*/sums/sums.html"))) == 15
 
 
+@slow
 @pytest.mark.parametrize("differs", ["course", "package"])
 def test_a_worker_with_another_version_is_refused(course, tiny, cluster, autograder, differs):
     address, start_worker = cluster

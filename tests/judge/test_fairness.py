@@ -41,6 +41,7 @@ def test_an_endless_loop_costs_only_its_exercise(tiny):
     assert exercise(result, "mean").outcome == "timeout"
 
 
+@slow
 @pytest.mark.parametrize(
     "source",
     [

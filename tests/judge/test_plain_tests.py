@@ -175,6 +175,7 @@ def test_old_metadata_is_told_once_how_to_update(tmp_path, monkeypatch, autograd
     assert autograder("grade", "sums", expect=2).err.count("`nbgrader update .`") == 1
 
 
+@slow
 @pytest.mark.parametrize(
     "stale", ["assert np.float(double(1)) == 2", "assert repr(np.int64(double(1))) == '2'"]
 )

@@ -9,7 +9,7 @@ from nbgrader.api import Gradebook
 
 from autograder import cli
 from autograder.records import backups
-from tests.support import WRONG_TOTAL, Work, configure, exported, mark_by_hand
+from tests.support import WRONG_TOTAL, Work, configure, exported, mark_by_hand, slow
 
 STORED = ("attempts", "results", "autograded", "feedback", "backups")
 TOTALS = {"ann": "9.5", "bo": "6.4", "cy": "8.0"}
@@ -52,6 +52,7 @@ def status_of(monkeypatch, capsys, *arguments):
     return ended.value.code or 0, capsys.readouterr()
 
 
+@slow
 @pytest.mark.parametrize("harm", ["delete", "empty", "cut short"])
 def test_harm_to_any_stored_file_gives_the_same_totals_or_a_message(
     term, monkeypatch, capsys, harm

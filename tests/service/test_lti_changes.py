@@ -41,6 +41,7 @@ def root(school):
         path.write_bytes(content)
 
 
+@slow
 def test_a_new_rule_and_a_mended_check_reach_the_lms(school, root, tiny):
     ann = school.visit("ann", link := school.new_link())
     ann.feedback(ann.upload(Work(tiny.assignment, typed="six = 7\nlarger = 'B'").content))
@@ -57,6 +58,7 @@ def test_a_new_rule_and_a_mended_check_reach_the_lms(school, root, tiny):
     assert re.findall(r'"number">(\d)</td>', ann.get(ann.page.url).text) == ["3", "7"]
 
 
+@slow
 def test_an_upload_that_a_faulty_check_held_is_graded_once_it_is_mended(school, root, tiny):
     faulty = "\ndef verify(got, expected, _):\n    assert got == expected or 1 / (got != 77)\n"
     faulty += "    expect(got, expected)\nfrom autograder.student.values import expect\n"

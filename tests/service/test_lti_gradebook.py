@@ -14,7 +14,7 @@ from autograder.service.lti.claims import CUSTOM, due_in
 from autograder.service.lti.column import RESULTS
 from bench.visitor import fields_of, wait_until
 from tests.service.support import arrives, id_of, post, text_at
-from tests.support import configure, mark_by_hand
+from tests.support import configure, mark_by_hand, slow
 
 
 @pytest.fixture(autouse=True)
@@ -91,6 +91,7 @@ def test_a_due_date_needs_a_zone_and_the_students_own_comes_first(custom, due):
     assert due_in(custom) == due
 
 
+@slow
 def test_canvas_records_each_counted_upload_and_no_regrade(school, root, right, wrong):
     lms, started = school.canvas, datetime.now(UTC)
     student, link = hand_in(school, lms, "twice", wrong)
@@ -110,6 +111,7 @@ def test_a_mark_arrives_past_the_lms_own_limit_on_attempts(school, right, monkey
     arrives(school.canvas, hand_in(school, school.canvas, "limit", right)[1], "limit", 7)
 
 
+@slow
 @pytest.mark.parametrize(("typed", "why"), [(None, "was excused there"), (3, "typed or changed")])
 def test_a_regrade_asks_before_it_replaces_a_teachers_decision(school, root, right, typed, why):
     lms, user = school.canvas, f"decided-{typed}"
@@ -158,6 +160,7 @@ def test_an_lms_that_cannot_be_read_still_gets_marks_and_the_page_says_so(
     assert "read marks back" in school.visit("instructor", link, lms).page.text
 
 
+@slow
 @pytest.mark.parametrize(
     ("what", "answer", "words"),
     [

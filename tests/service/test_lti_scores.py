@@ -100,6 +100,7 @@ def test_a_link_without_a_column_gets_one(school, right):
     arrives(lms, str(int(link) + 1), "ann", 7)
 
 
+@slow
 def test_an_upload_waits_while_the_course_is_broken(school, right, monkeypatch):
     monkeypatch.setattr("autograder.service.queue.RETRY_SECONDS", 0.1)
     link, key = school.new_link(), school.service.course().root / "solutions/sums.py"
