@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 
 from autograder.notebook.handout import Handout, Role, Slot
 from autograder.notebook.keys import term_seen
-from autograder.notebook.statements import answered_by, bound_by, statements
+from autograder.notebook.statements import answered_by, bound_by, read_by, statements
 
 from .additions import added_code
 from .notebooks import Cell, Notebook
@@ -17,6 +17,7 @@ from .notebooks import Cell, Notebook
 MOST_PIECES = 6
 HIDDEN = re.compile(r"^[ \t#]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS", re.MULTILINE | re.DOTALL)
 MOST_REPARSED = 500_000  # characters, since each try at a join parses the pieces again
+HISTORY = {"In", "Out", "_", "_i", "_ih", "_oh"}  # IPython's names for earlier cells
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,15 @@ class _Aligner:
             steps += [_added(cell) for cell in self.added[slot]]
         return Aligned(self.handout, steps, list(dict.fromkeys(self.repairs)))
 
+    def _keep_lost_tests_below_their_answers(self) -> None:
+        """A deleted test that reads the cell above it must not find a student's scratch there."""
+        for above, test in pairwise(self.handout.slots):
+            if test.role == Role.CHECK and not self.pieces[test]:
+                reads = read_by(test.model)
+                defined = {name for cell in self.added[above] for name in bound_by(cell.text)}
+                if reads & HISTORY and not reads & defined:
+                    self.added[test], self.added[above] = self.added[above] + self.added[test], []
+
     def _is_lost_opening(self, slot: Slot) -> bool:
         return slot.role in (Role.PROSE, Role.PROVIDED) and not self.pieces[slot]
 
@@ -144,6 +154,7 @@ class _Aligner:
             self.repairs.append("Cells were put back in the order of the handout.")
         blocks = SequenceMatcher(None, order, in_order, autojunk=False).get_matching_blocks()
         self._share_out(cells, slots, {s for at, _, size in blocks for s in order[at : at + size]})
+        self._keep_lost_tests_below_their_answers()
         self.in_code = {
             name
             for cell, slot in zip(cells, slots, strict=True)

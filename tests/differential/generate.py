@@ -109,11 +109,11 @@ class Assignment:
 def _expected(answer):
     idiom, points = IDIOMS[answer.exercise.idiom], answer.exercise.points
     habit = HABITS.get(answer.habit)
-    kind = answer.kind
+    kind = "crashes" if habit and habit.needs_stdout and not idiom.has_stdout else answer.kind
     shares = {"right": 1, "half right": idiom.half_right, "wrong": idiom.wrong}
     ours = points * shares.get(kind, 0)
     if idiom.row == idioms.BROKEN:
-        ours = 0 if answer.kind == "blank" else None
+        ours = None
 
     if answer.edit == "skips test":
         return Expected(ours, idioms.SKIPPED, (points,))
@@ -129,9 +129,11 @@ def _expected(answer):
         return Expected(ours)
     quiet = Expected(ours, idiom.row, (points,)) if idiom.row else Expected(ours, None, (ours,))
     if habit and habit.stderr and idiom.sees_stderr:
-        if habit.once:
+        if habit.once or idiom.floods:  # nbgrader may then never see it
             return Expected(ours, quiet.row or idioms.STDERR, (0, *quiet.stock))
         return Expected(ours, idioms.STDERR, (0,))
+    if habit and habit.floods and idiom.fails_by_stderr and not ours:
+        return Expected(ours, idioms.FLOOD, (0, points))
     return quiet
 
 

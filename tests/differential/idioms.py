@@ -9,6 +9,7 @@ NUMPY = "a test ends in a NumPy number, which is the full points for the model a
 BROKEN = "a test fails on the model answer too"
 SKIPPED = "a student tags a test or an answer `skip-execution`"
 MESSY = "an answer stands in a new cell, or the files or cells are messy"
+FLOOD = "a test fails by writing to stderr, after the student's code has printed very much"
 ENDS = "a cell ends Python"
 
 SETUP = """import contextlib, io, logging, os, subprocess, sys, time, unittest, warnings
@@ -60,6 +61,8 @@ class Idiom:
     fails_by_stderr: bool = False
     sees_stderr: bool = True  # False if the test captures it, or never calls the function
     reads_history: bool = False
+    floods: bool = False
+    has_stdout: bool = True  # False if the test swaps it for one that a program cannot write to
 
 
 def hidden(code):
@@ -116,7 +119,8 @@ IDIOMS = {
         provided="%load_ext autoreload\n%autoreload 2\n%env LESSON=1",
     ),
     "redirected": Idiom(
-        "with contextlib.redirect_stdout(io.StringIO()):\n    assert $a\n    assert $b"
+        "with contextlib.redirect_stdout(io.StringIO()):\n    assert $a\n    assert $b",
+        has_stdout=False,
     ),
     "pandas": Idiom(
         "table = pd.DataFrame({'got': [$call], 'second': [$b]})\n"
@@ -130,7 +134,7 @@ IDIOMS = {
         half_right=1,
         provided="%matplotlib inline\nimport matplotlib.pyplot as plt",
     ),
-    "long report": Idiom("print('checking\\n' * 30_000)\n$points * ($a and $b)"),
+    "long report": Idiom("print('checking\\n' * 30_000)\n$points * ($a and $b)", floods=True),
     "part marks": Idiom(
         "score = 0\nif $a:\n    score += $points / 2\n"
         + hidden("if $b:\n    score += $points / 2\nscore"),
@@ -175,13 +179,16 @@ class Habit:
     stderr: bool = False
     once: bool = False  # Python may leave out a warning that it has shown before
     floods: bool = False
+    needs_stdout: bool = False
 
 
 HABITS = {
     "prints": Habit("print('numbers:', numbers)"),
     "30,000 lines": Habit("for step in range(30_000): print('step', step)", floods=True),
     "displays": Habit("display(Markdown('**Working**'), HTML('<b>1</b>'), 0)"),
-    "runs a program": Habit("subprocess.run(['echo', 'working'], stdout=sys.stdout)"),
+    "runs a program": Habit(
+        "subprocess.run(['echo', 'working'], stdout=sys.stdout)", needs_stdout=True
+    ),
     "progress bar": Habit("print('50%|#####     |', end='\\r', file=sys.stderr)", stderr=True),
     "logs": Habit("logging.warning('got %s', numbers)", stderr=True),
     "warns": Habit("warnings.warn('this is slow')", stderr=True, once=True),

@@ -227,3 +227,11 @@ def test_a_course_without_model_answers_has_no_stale_test(tmp_path, monkeypatch,
     hand_in(tmp_path, "ann", cells("return 5"))
     monkeypatch.chdir(tmp_path)
     assert autograder("grade", "sums", "--json").results["ann"]["score"] == 1
+
+
+def test_a_deleted_test_that_reads_the_cell_above_still_finds_the_answer_there(tmp_path):
+    cells = [answer("double", RIGHT), cell("above", "assert 'def double' in _i", points=2)]
+    with open_grader(Course.at(make(tmp_path, cells)), "sums") as grader:
+        work = Work(grader.assignment).add("print('a try')", "above")
+        del work.cells[work.index("above")]
+        assert scores(grader.grade("s", work.files).result) == {"above": 2}
