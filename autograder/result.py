@@ -134,6 +134,10 @@ class Result:
         return self.status == Status.HELD
 
     @property
+    def scores_by_cell(self) -> dict[tuple[str, str], float]:
+        return {(exercise.notebook, exercise.cell): exercise.score for exercise in self.exercises}
+
+    @property
     def earned(self) -> float:
         """The same as `score`, except that it has a value while an exercise is waiting."""
         return round(sum(exercise.score for exercise in self.exercises), 4)

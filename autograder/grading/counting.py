@@ -63,7 +63,7 @@ def _worth(task: Task, result: Result, place: int) -> tuple[bool, float, int, in
 def _kept(task: Task, result: Result, place: int, hopeful: bool = False) -> float:
     """With a marker's marks. `hopeful` takes a reworded answer to be as good as the marked one."""
     digests = answer_digests(result) if task.by_hand else {}
-    scores = {(e.notebook, e.cell): e.score for e in result.exercises}
+    scores = result.scores_by_cell
     reworded = {(w.notebook, w.id) for w in result.written if w.answered and hopeful}
     for cell, mark in task.by_hand.items():
         if cell in reworded or mark.attempt == result.attempt or mark.answer == digests.get(cell):

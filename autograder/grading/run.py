@@ -181,9 +181,10 @@ class Run:
         tasks = {}
         for e in entrants:
             is_marked = e.attempts[1:] and manual[e.student].scores
-            if is_marked and store and not self.marks.result(e.student):
-                self._make_lost_result_again(e, who, shares)
             marked = stored(e.student) if is_marked else None
+            if is_marked and store and not marked:
+                self._make_lost_result_again(e, who, shares)
+                marked = stored(e.student)
             tasks[e.student] = task_for(e, policy, self.fingerprint, marked)
         current = set() if force or not store else self._up_to_date(tasks, shares)
         due = [t if force else self._with_known(t) for s, t in tasks.items() if s not in current]

@@ -13,7 +13,7 @@ from autograder.result import Outcome, Result
 
 from . import journal
 from .gradebook import COMMENTS, GRADES, HANDED_IN, STUDENTS, SUBMISSIONS
-from .journal import By, Cell, Kind
+from .journal import By, Kind
 from .roster import Student
 
 GRADER = "the grader"
@@ -34,7 +34,7 @@ def entries_for(result: Result, last: Result | None, who: str) -> list[dict[str,
         entries = [journal.entry(Kind.GRADED, student, by, None, result.earned)]
     else:
         by = By(who, _why_it_changed(result, last))
-        before, after = _scores(last), _scores(result)
+        before, after = last.scores_by_cell, result.scores_by_cell
         entries = [
             journal.entry(Kind.AUTOMATIC, student, by, before.get(cell), after.get(cell), cell)
             for cell in before | after
@@ -52,10 +52,6 @@ def attempt_last_counted(course: Course, assignment: str, student: str) -> int |
     if not entries:
         return None
     return entries[-1].after if entries[-1].kind == Kind.COUNTED else FIRST_ATTEMPT
-
-
-def _scores(result: Result) -> dict[Cell, float]:
-    return {(exercise.notebook, exercise.cell): exercise.score for exercise in result.exercises}
 
 
 def _why_it_changed(result: Result, last: Result) -> str:

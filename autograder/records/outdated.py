@@ -53,7 +53,7 @@ def _outdated(result: Result, last: Standing) -> list[OutdatedMark]:
 
 
 def _overtaken(result: Result, last: Standing) -> list[OutdatedMark]:
-    before = {(e.notebook, e.cell): e.score for e in last.result.exercises}
+    before = last.result.scores_by_cell
     outdated = {(mark.notebook, mark.cell) for mark in result.outdated_marks}
     found = []
     for exercise in result.exercises:
