@@ -82,7 +82,7 @@ class SubmissionExporter(NotebookExporter):
         if self._last != (assignment, student):
             _grade_submitted(run, student)
             self._last = assignment, student
-        return nbformat.read(run.autograded(student, notebook), as_version=4)
+        return nbformat.read(run.files.autograded(student, notebook), as_version=4)
 
 
 def _grade_submitted(run: Run, student: str) -> None:

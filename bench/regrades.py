@@ -69,7 +69,7 @@ def the_writer(folder: Path, name: str) -> Iterator[Row]:
     """`folder` holds a graded class. Some of its results are stored again, with no grading."""
     with Run(Course.at(folder), name) as run:
         marked = [
-            Marked(result, {name: run.autograded(result.student, name).read_text()})
+            Marked(result, {name: run.files.autograded(result.student, name).read_text()})
             for result in run.marks.results(run.marks.students()[:STORED])
         ]
         run._store("the benchmark", {}, marked[:1])

@@ -1,18 +1,14 @@
 """Grading one assignment. The command line, nbgrader and the service all go through a Run."""
 
-import glob
 import logging
-import shutil
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, nullcontext
 from dataclasses import replace
 from functools import cached_property, partial
 from importlib.util import find_spec
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from autograder.course.files import ends_with, write_whole
 from autograder.course.fingerprint import fingerprint_of
 from autograder.course.release_settings import Release
 from autograder.course.settings import Course
@@ -27,10 +23,10 @@ from autograder.records.manual import add_ticks
 from autograder.records.marks import BeforeAndAfter, MarkStore
 from autograder.records.policy import Policy
 from autograder.records.totals import Standing
-from autograder.reports.feedback import feedback_paths, write_feedback
 from autograder.result import Result
 
 from .counting import grade_task, without_remarks
+from .filing import Filing
 from .plan import Entrant, Marked, Task, stored_entrant, task_for
 from .rewording import Rewordings
 
@@ -38,7 +34,6 @@ if TYPE_CHECKING:
     from autograder.judge.grader import Grader
 
 log = logging.getLogger("autograder")
-NOTEBOOK_END = rb'"nbformat_minor": ?\d+\s*}'
 BATCH_SECONDS = 2  # the most work that a killed run has to do again
 UNTOUCHED = (
     "This notebook has no answers in it, so it was not counted, and your earlier attempt still "
@@ -55,7 +50,7 @@ class Run:
 
     def __init__(self, course: Course, assignment: str, store: bool = True) -> None:
         self.course, self.assignment, self.store = course, assignment, store
-        self.notebooks = [path.stem for path in course.notebooks(assignment)]
+        self.files = Filing(course, assignment)
         self.fingerprint = fingerprint_of(course, assignment)
         self._rewordings = Rewordings(course, assignment, self.fingerprint)
         self._resources = ExitStack()
@@ -67,7 +62,7 @@ class Run:
         if self.store:
             self._resources.enter_context(self.marks.locked())
             if (running := self.marks.folder / ".running").exists():
-                self._remove_drafts()
+                self.files.remove_drafts(self.marks.folder)
             running.touch()
             self._resources.callback(running.unlink, missing_ok=True)
         return self
@@ -208,23 +203,6 @@ class Run:
             self.marks.keep_uncounted(result := self._grade_alone(student, attempt).result)
         return replace(without_remarks(result), submitted_at=attempt.time)
 
-    def autograded(self, student: str, notebook: str) -> Path:
-        return self.course.folder("autograded") / student / self.assignment / f"{notebook}.ipynb"
-
-    def _remove_drafts(self) -> None:
-        """The last run was killed, perhaps in the middle of writing a file."""
-        folder, name = self.course.folder, glob.escape(self.assignment)
-        for draft in [
-            *self.marks.folder.glob(".draft-*"),
-            *folder("attempts").glob(f"{name}/*/.draft-*"),
-            *(
-                p
-                for step in ("feedback", "autograded")
-                for p in folder(step).glob(f"*/{name}/.draft-*")
-            ),
-        ]:
-            shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
-
     def _grade_alone(self, student: str, attempt: Attempt) -> Marked:
         task = task_for(Entrant(student, [attempt]), Policy(), self.fingerprint)
         return grade_task(self.grader, task)
@@ -255,13 +233,10 @@ class Run:
         counted = self.marks.result(student)
         in_place = (
             counted.attempt
-            if counted and not counted.held and self._has_notebooks(student)
+            if counted and not counted.held and self.files.has_notebooks(student)
             else None
         )
         return replace(task, known=self._known(student, task.entrant.attempts), in_place=in_place)
-
-    def _has_notebooks(self, student: str) -> bool:
-        return all(ends_with(self.autograded(student, n), NOTEBOOK_END) for n in self.notebooks)
 
     def _up_to_date(self, tasks: dict[str, Task], shares: Mapping[str, float]) -> set[str]:
         """Their feedback is written again if a marker or a new deadline has changed it."""
@@ -271,7 +246,8 @@ class Run:
             for standing in self.marks.standings(tasks):
                 result, student = standing.result, standing.result.student
                 is_whole = result.held or (
-                    (student in recorded or not result.has_scores) and self._has_notebooks(student)
+                    (student in recorded or not result.has_scores)
+                    and self.files.has_notebooks(student)
                 )
                 basis = tasks[student].basis
                 is_same_work = result.basis and result.basis.attempts == basis.attempts
@@ -287,8 +263,8 @@ class Run:
                         self.marks.rewrite(standing.result)
                     current.add(student)
                     penalised += [standing] * (standing.share_lost != shares.get(student))
-                    self._write_feedback(standing, only_if_stale=True)
-                    self._copy_receipts(result)
+                    self.files.write_feedback(standing, only_if_stale=True)
+                    self.files.copy_receipts(result)
             self.marks.note_penalties(penalised, shares)
         return current
 
@@ -327,34 +303,17 @@ class Run:
                 self._rewordings.keep()
                 self._has_cells = True
             for result, notebooks, uncounted in batch:
-                self._copy_receipts(result)
-                for name, text in notebooks.items():
-                    write_whole(self.autograded(result.student, name), text)
+                self.files.copy_receipts(result)
+                self.files.write_notebooks(result.student, notebooks)
                 for other in uncounted:
                     self.marks.keep_uncounted(other)
             pairs = self.marks.record([marked.result for marked in batch], who)
             first = {after.result.student: 0.0 for before, after in pairs if before is None}
             self.marks.note_penalties([after for _, after in pairs], {**first, **shares})
             for _, after in pairs:
-                self._write_feedback(after)
+                self.files.write_feedback(after)
             self.marks.back_up()
         return pairs
-
-    def _write_feedback(self, standing: Standing, only_if_stale: bool = False) -> None:
-        student = standing.result.student
-        paths = feedback_paths(self.course, self.assignment, student, self.notebooks)
-        write_feedback(paths, standing, only_if_stale)
-
-    def _copy_receipts(self, result: Result) -> None:
-        """nbgrader's exchange needs these beside the feedback, to know what it is feedback on."""
-        folder = Path(result.student, self.assignment)
-        for name in ("timestamp.txt", "submission_secret.txt"):
-            receipt = self.course.folder("submitted") / folder / name
-            if receipt.is_file() and not receipt.is_symlink():
-                for step in ("feedback",) if result.held else ("feedback", "autograded"):
-                    copy, content = self.course.folder(step) / folder / name, receipt.read_bytes()
-                    if not copy.exists() or copy.read_bytes() != content:
-                        write_whole(copy, content)
 
 
 def _in_batches(
