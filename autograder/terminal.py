@@ -161,7 +161,7 @@ def _show_changes(changes: list["Change"], stored: bool, console: Console) -> No
             word = "rose" if stored else "would rise"
         else:
             word = "changed" if stored else "would change"
-        where = ", ".join(f"{id} {mark(old)} → {mark(new)}" for id, old, new in change.exercises)
+        where = ", ".join(f"{e.id} {mark(e.before)} → {mark(e.after)}" for e in change.exercises)
         moved = f"{change.student} {word} from {mark(change.before)} to {mark(change.after)}"
         style = "yellow" if change.rise < 0 else ""
         say(f"{moved}: {where}" if where else moved, style, console)

@@ -1,8 +1,16 @@
 """Who rose and who fell in a regrade, and in which exercise."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .totals import Standing
+
+
+class Move(NamedTuple):
+    id: str
+    title: str
+    before: float | None
+    after: float | None
 
 
 @dataclass(frozen=True)
@@ -10,7 +18,7 @@ class Change:
     student: str
     before: float | None  # None while there is no total
     after: float | None
-    exercises: list[tuple[str, float | None, float | None]]  # each with its id, before and after
+    exercises: list[Move]
 
     @property
     def rise(self) -> float:
@@ -23,12 +31,21 @@ def change_between(before: Standing, after: Standing, share_lost: float | None) 
     penalty = round(before.before_penalty * share, 4)
     total = None if before.total is None else round(before.before_penalty - penalty, 4)
     then, now = _scores(before), _scores(after)
-    moved = [(key[1], then.get(key), now.get(key)) for key in then | now if then and now]
-    moved = [(id, old, new) for id, old, new in moved if old != new]
+    titles = _titles(before) | _titles(after)
+    moved = [
+        Move(key[1], title, then.get(key), now.get(key))
+        for key, title in titles.items()
+        if then and now and then.get(key) != now.get(key)
+    ]
     if then and now and share != after.share_lost:
-        moved.append(("late penalty", -penalty, -after.penalty))
+        moved.append(Move("late penalty", "Late penalty", -penalty, -after.penalty))
     is_change = moved or total != after.total
     return Change(after.result.student, total, after.total, moved) if is_change else None
+
+
+def _titles(standing: Standing) -> dict[tuple[str, str], str]:
+    titles = {(e.notebook, e.id): e.title or e.id for e in standing.result.exercises}
+    return titles | {(a.notebook, a.id): a.title or a.id for a in standing.written_answers}
 
 
 def _scores(standing: Standing) -> dict[tuple[str, str], float | None]:

@@ -125,7 +125,7 @@ def test_an_edited_check_is_previewed_and_waits(desk, course, tiny):
 
     wait_until(lambda: "1 would rise, and 0 would fall" in desk.text("regrade"))
     page = desk.text("regrade")
-    assert "typed 1 → 2" in page and "6 of 10" in desk.text("class")
+    assert "2. Means: typed (1 → 2)" in page and "6 of 10" in desk.text("class")
     assert "has the marks from before" in desk.post("export", to="csv")
     assert "changed again" in desk.post("regrade", preview="an earlier one")
     desk.post("regrade", preview=fields_of(page)["preview"])
