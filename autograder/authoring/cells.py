@@ -179,6 +179,7 @@ def _example_calls(entry: DeclaredCode, writer: Writer) -> Iterator[str]:
             "advice": advice,
             "tolerance": part.rules.tolerance,
             "ordered": part.rules.ordered,
+            "ignore_index": part.rules.ignore_index,
             "keeps_arguments": part.keeps_arguments,
             "use": case.use or part.use,
             "verify": part.verify,

@@ -20,7 +20,16 @@ if TYPE_CHECKING:
     from .declaring import Declaration
 
 OF_A_CASE = ("label", "private", "group", "use")
-OF_A_FUNCTION = ("weight", "tolerance", "use", "verify", "keeps_arguments", "ordered", "groups")
+OF_A_FUNCTION = (
+    "weight",
+    "tolerance",
+    "use",
+    "verify",
+    "keeps_arguments",
+    "ordered",
+    "ignore_index",
+    "groups",
+)
 
 
 class DeclaredCode:

@@ -121,8 +121,9 @@ class Declaration:
         weight: float = 1,
         tolerance: float | None = None,
         ordered: bool = False,
+        ignore_index: bool = False,
     ) -> DeclaredValue:
-        rules = Rules(tolerance, ordered, reveal=False)
+        rules = Rules(tolerance, ordered, ignore_index, reveal=False)
         return self.part(
             Value(name, expected, KnownAnswers(), weight, rules), expected, about, working
         )

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped
 from autograder.student.probes import UnusedParameters
-from autograder.student.values import Rules, is_same
+from autograder.student.values import is_same
 
 from .experiments import EXPERIMENTS, Experiment
 from .known import Case, Mistake
@@ -102,7 +102,7 @@ class Diagnosis:
             return not exactly and not shown
         if isinstance(got, Raised) or got.changed_arguments != theirs.changed_arguments:
             return False
-        rules = Rules(ordered=self.part.rules.ordered) if exactly else self.part.rules
+        rules = replace(self.part.rules, tolerance=None) if exactly else self.part.rules
         return case.probe.alike(got.value, theirs.value, rules)
 
     def _general(

@@ -48,6 +48,7 @@ class Function(Part):
         verify: Callable[..., None] | None = None,
         keeps_arguments: bool = False,
         ordered: bool = False,
+        ignore_index: bool = False,
         groups: Mapping[str, float] | None = None,
     ) -> None:
         if not cases:
@@ -56,7 +57,7 @@ class Function(Part):
         self.reference = reference
         # The first failure is then the smallest one that may be shown in full.
         self.cases = sorted(cases, key=lambda case: (case.private, case.size))
-        self.rules, self.use, self.verify = Rules(tolerance, ordered), use, verify
+        self.rules, self.use, self.verify = Rules(tolerance, ordered, ignore_index), use, verify
         self.keeps_arguments = keeps_arguments
         self.groups = _weights(name, [case.group for case in cases], groups or {})
         self.diagnosis = Diagnosis(self)

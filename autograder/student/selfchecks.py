@@ -36,6 +36,7 @@ def expect_call(
     tolerance: float | None = None,
     *,
     ordered: bool = False,
+    ignore_index: bool = False,
     keeps_arguments: bool = False,
     use: Callable[..., Any] | None = None,
     verify: Callable[..., None] | None = None,
@@ -50,7 +51,7 @@ def expect_call(
         if verify:
             verify(got, expected, *arguments)
         else:
-            probe.compare(got, expected, Rules(tolerance, ordered))
+            probe.compare(got, expected, Rules(tolerance, ordered, ignore_index))
         if keeps_arguments and changed(arguments, copies):
             raise Wrong(CHANGED)
     except Wrong as wrong:

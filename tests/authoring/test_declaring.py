@@ -218,3 +218,28 @@ def test_lists_become_arrays_only_where_the_reference_needs_them(course, autogra
 def test_new_refuses_a_name_that_would_not_work(course, autograder, arguments, cause):
     assert cause in autograder("new", *arguments, expect=2).err
     assert [path.name for path in (course / "source").iterdir()] == ["sums"]
+
+
+WETTEST = """import pandas as pd
+from autograder.checks import exercise
+
+@exercise("Wettest", points=2, ignore_index=True)
+def wet(days):
+    "The two wettest days, wettest first."
+    return days.nlargest(2, "mm")
+
+wet.example(pd.DataFrame({"mm": [1, 5, 3]}))
+wet.case(pd.DataFrame({"mm": [0, 2, 9, 4]}))
+"""
+
+
+@slow
+def test_the_self_check_and_the_judge_both_ignore_an_index(course, autograder):
+    autograder("new", "rain", "wet")
+    (course / "solutions/rain/wet.py").write_text(WETTEST)
+    autograder("sync")
+    assert "ignore_index=True" in (course / "source/rain/rain_checks.py").read_text()
+    with sound_grader(Course.at(course), "rain") as grader:
+        for rows, score in [("[::-1][:2].reset_index(drop=True)", 2), ("[-2:]", 0)]:
+            work = Work(grader.assignment, wet=f"def wet(d): return d.sort_values('mm'){rows}")
+            assert grader.grade("s", work.files).result.score == score

@@ -14,7 +14,7 @@ from scipy import sparse
 from autograder.loading.standalone import Writer
 from autograder.sandbox import parcels, wire
 from autograder.student import Wrong, expect
-from autograder.student.values import Rules, is_same, kind_for, show, uncomparable
+from autograder.student.values import Rules, compare, is_same, kind_for, show, uncomparable
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=12)
 DAY = dt.datetime(2015, 3, 1)
@@ -175,3 +175,17 @@ def test_order_counts_only_when_it_is_asked_for():
     for got, expected in [(RENTS[::-1], RENTS), ({"b": 1, "a": 2}, {"a": 2, "b": 1})]:
         with pytest.raises(Wrong, match="not in the right order"):
             expect(got, expected, ordered=True)
+
+
+def test_an_ignored_index_matches_rows_by_position():
+    loose = Rules(ignore_index=True)
+    for got in (RENTS.reset_index(drop=True), RENTS.set_axis([9, 4])[["rent", "city"]]):
+        assert is_same({"top": got}, {"top": RENTS}, loose) and not is_same(got, RENTS)
+    assert is_same([1.5, 2.17], RENTS["rent"], loose)
+    for got, message in [
+        (RENTS[::-1], "column `city`, row 0 is 'b'"),
+        (RENTS[:1], "should have 2 rows, but it has 1"),
+        (RENTS.reset_index(), "`index`"),
+    ]:
+        with pytest.raises(Wrong, match=message):
+            compare(got, RENTS, "the result", loose)

@@ -46,6 +46,11 @@ class Labelled(Container):
         have, want = got.axes[axis], expected.axes[axis]
         if have.dtype == want.dtype != object and have.equals(want):
             return got
+        if rules.ignore_index and not axis:
+            if len(have) != len(want):
+                count = f"{len(want)} row{'s' * (len(want) != 1)}"
+                raise Wrong(f"{start(what)} should have {count}, but it has {len(have)}.")
+            return got.set_axis(want)
         noun = "column" if axis else "row" if got.ndim == 2 else "label"
         places = positions(list(have), list(want), what, noun)
         if rules.ordered and places != sorted(places):
@@ -69,10 +74,12 @@ class Series(Labelled):
         return f"pd.Series({_column_code(value, write)}{_index_code(value.index, write)}{name})"
 
     def compare(self, got: Any, expected: Any, what: str, rules: Rules) -> None:
-        if _is_default(expected.index) and isinstance(got, list | tuple | np.ndarray):
-            compare(got, unlabelled(expected), what, rules)  # its labels say nothing
+        needs_labels = not (rules.ignore_index or _is_default(expected.index))
+        if not needs_labels and isinstance(got, list | tuple | np.ndarray):
+            compare(got, unlabelled(expected), what, rules)
             return
         self.require(got, what)
+        expected = _numbered(expected, rules)
         got = self.aligned(got, expected, 0, what, rules)
         _compare_column(got, expected, f"in {within(what)}, the value at", rules)
 
@@ -110,6 +117,7 @@ class Frame(Labelled):
 
     def pairs(self, got: Any, expected: Any, what: str, rules: Rules) -> list[Pair]:
         self.require(got, what)
+        expected = _numbered(expected, rules)
         for axis in (1, 0):
             got = self.aligned(got, expected, axis, what, rules)
         return [
@@ -206,6 +214,11 @@ def _compare_column(got: Any, expected: Any, where: str, rules: Rules) -> None:
             if type(item) is not str or item != wanted:
                 is_flag = isinstance(plain(wanted), bool) and type(plain(item)) in (int, float)
                 compare(item, int(wanted) if is_flag else wanted, f"{where} {named(label)}", rules)
+
+
+def _numbered(table: Any, rules: Rules) -> Any:
+    """Where the index does not count, a message must name a row by its position."""
+    return table.reset_index(drop=True) if rules.ignore_index else table
 
 
 def _is_blank(value: Any) -> bool:

@@ -30,6 +30,7 @@ class Wrong(Exception):
 class Rules:
     tolerance: float | None = None  # an absolute one, in place of the relative default
     ordered: bool = False  # whether the order of a table's rows and columns counts
+    ignore_index: bool = False  # whether a table's rows are matched by position, and not by label
     reveal: bool = True  # whether a message may show the expected value
 
 
