@@ -39,13 +39,17 @@ class Drawing(Probe):
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         with _own_figures() as (plt, made):
-            supplied = ("ax", self.axes_at, plt.gca()) if self.axes else None
+            given = plt.gca() if self.axes else None
+            supplied = ("ax", self.axes_at, given) if given else None
             result = self.call(function, arguments, supplied)
             first = result[0] if isinstance(result, tuple) and result else result  # as in `fig, ax`
-            figures = [getattr(first, "figure", None), *reversed(made())]
+            figures = [*(getattr(x, "figure", None) for x in (given, first)), *reversed(made())]
             figure = next((f for f in figures if isinstance(f, plt.Figure) and _is_used(f)), None)
             if figure is None:
                 raise Wrong("Nothing was drawn.", "nothing-drawn")
+            if given and figure is not given.figure and not self.as_picture:
+                problem = "It opens a figure of its own. Draw on the axes that are given as `ax`."
+                raise Wrong(problem, "own-figure")
             return _picture(figure) if self.as_picture else read_figure(figure)
 
     def for_picture(self) -> Probe:

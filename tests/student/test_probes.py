@@ -71,6 +71,13 @@ def test_a_plot_is_judged_by_its_data_and_labels(answer, reference, words):
     assert plt.get_fignums() == before
 
 
+def test_axes_that_are_given_must_be_drawn_on():
+    probe, reference = Drawing(axes=True), lambda ax: ax.plot(X, Y)
+    assert not complaint(probe, lambda ax: plt.plot(X, Y), reference)
+    assert not complaint(probe, lambda ax: (ax.plot(X, Y), plt.figure(), plt.plot(Y)), reference)
+    assert "of its own" in complaint(probe, lambda ax: (plt.figure(), plt.plot(X, Y)), reference)
+
+
 def test_exact_labels_ignore_only_case_and_punctuation():
     probe = Drawing(exact_labels=True)
     assert not complaint(probe, lambda: labelled("Day:", "MM"), labelled)
