@@ -7,6 +7,8 @@ from collections.abc import Iterator, Set
 from itertools import groupby
 from typing import Any
 
+import numpy as np
+
 from autograder.errors import CourseError
 from autograder.exercises.code import definition_of
 from autograder.exercises.declared_code import DeclaredCode
@@ -16,6 +18,8 @@ from autograder.loading.standalone import Writer, global_names
 from autograder.sandbox.outcomes import Raised
 from autograder.student import expect_call
 from autograder.student.probes import Probe
+from autograder.student.values import show
+from autograder.student.values.frames import has_table
 
 LONGEST_EXAMPLE = 20_000  # characters
 MANY_DIGITS = re.compile(r"(?<![\w.\"'])\d+\.\d{11,}(?:e[-+]\d+)?")
@@ -185,12 +189,27 @@ def _example_calls(entry: DeclaredCode, writer: Writer) -> Iterator[str]:
             "verify": part.verify,
             "probe": case.probe if case.probe != Probe() else None,
         }
-        expected = _steady(writer.value(case.probe.for_self_check(result.value)))
+        value = case.probe.for_self_check(result.value)
+        if case.probe.gives_values and not (part.rules.ordered or part.verify):
+            value = _in_one_order(value, rows=not part.rules.ignore_index)
+        expected = _steady(writer.value(value))
         given = [part.label, writer.value(list(case.arguments)), expected]
         given += [f"{name}={writer.value(value)}" for name, value in options.items() if value]
         if len(line := f"{writer.value(expect_call)}({', '.join(given)})") > LONGEST_EXAMPLE:
             raise CourseError(f"an example of `{part.label}` is too large. Make it a `case`")
         yield line
+
+
+def _in_one_order(value: Any, rows: bool) -> Any:
+    """Keys that came out of a set are in another order in each run, and so would the file be."""
+    if type(value) in (list, tuple):
+        return type(value)(_in_one_order(item, rows) for item in value)
+    if isinstance(value, dict):
+        return {key: _in_one_order(value[key], rows) for key in sorted(value, key=show)}
+    for axis, labels in enumerate(value.axes if has_table(value) else []):
+        if (axis or rows) and labels.dtype.kind not in "iu":
+            value = value.take(np.argsort([show(label) for label in labels], kind="stable"), axis)
+    return value
 
 
 def _steady(code: str) -> str:

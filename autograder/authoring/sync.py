@@ -186,7 +186,7 @@ def _fill(
                 _set(check, check_cell(exercise, markers["hidden"]))
                 check["metadata"]["nbgrader"]["points"] = exercise.points
                 code = [entry for entry in exercise.entries if isinstance(entry, DeclaredCode)]
-                synced.notes += [note for entry in code for note in entry.notes]
+                synced.notes += [note for entry in code for note in entry.notes_for_the_author()]
                 yield exercise
         shows = "show" in cell["metadata"].get("tags", [])
         if role_of(cell) in (Role.PROVIDED, Role.FREE, Role.ANSWER) and not shows:

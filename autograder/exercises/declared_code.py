@@ -30,6 +30,7 @@ OF_A_FUNCTION = (
     "ignore_index",
     "groups",
 )
+SORTS = {"sorted", "sort_values", "nlargest", "nsmallest", "most_common", "argsort"}
 
 
 class DeclaredCode:
@@ -46,7 +47,7 @@ class DeclaredCode:
         self._options = {name: options[name] for name in OF_A_FUNCTION if name in options}
         self._written: list[tuple[Case, dict[str, Any], str | None]] = []
         self.known = KnownAnswers()
-        self.notes: list[str] = []  # what `sync` tells the author
+        self._notes: list[str] = []
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return self.__wrapped__(*arguments, **keywords)
@@ -101,6 +102,17 @@ class DeclaredCode:
         self._way.check(cases)
         return Function(self.__name__, self.__wrapped__, cases, self.known, **self._options)
 
+    def notes_for_the_author(self) -> list[str]:
+        if {"ordered", "ignore_index", "verify"} & self._options.keys() or not self._names & SORTS:
+            return self._notes
+        if not any(map(self._way.has_labels, self.part.expected.values())):
+            return self._notes
+        return [
+            *self._notes,
+            f"`{self.__name__}` sorts, but an answer in any order earns the marks. Give it "
+            "`ordered=True` if the order should count, or else `ordered=False`.",
+        ]
+
     @property
     def examples(self) -> list[tuple[Case, str]]:
         return [(case, advice) for case, advice in self._cases if advice is not None]
@@ -121,8 +133,10 @@ class DeclaredCode:
     @cached_property
     def _cases(self) -> list[tuple[Case, str | None]]:
         as_written = self._built(unannotated_as_arrays=False)
-        if self._uses_numpy and self._needs_arrays(as_written, as_arrays := self._built(True)):
-            self.notes.append(
+        if self._names & {"np", "numpy"} and self._needs_arrays(
+            as_written, as_arrays := self._built(True)
+        ):
+            self._notes.append(
                 f"`{self.__name__}` gets its lists as NumPy arrays, since the reference needs "
                 "them. Say so in the prompt, or annotate a parameter as `list` to prevent it."
             )
@@ -147,9 +161,10 @@ class DeclaredCode:
         return by_default if annotation is None else "ndarray" in repr(annotation).lower()
 
     @property
-    def _uses_numpy(self) -> bool:
+    def _names(self) -> set[str]:
+        """The global names and the attributes that the reference uses."""
         code = getattr(inspect.unwrap(self.__wrapped__), "__code__", None)
-        return code is not None and bool({"np", "numpy"} & set(code.co_names))
+        return set(code.co_names) if code else set()
 
     def _needs_arrays(self, as_written: list[Any], as_arrays: list[Any]) -> bool:
         """Whether the reference works on arrays, and fails or gives something else on lists."""

@@ -3,6 +3,7 @@
 import ast
 import copy
 import inspect
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -66,7 +67,8 @@ class Original:
     def compiled(self, *mutated: ast.FunctionDef) -> CodeType:
         trees = {tree.name: tree for tree in [*self.trees, *mutated]}
         code = "\n".join(ast.unparse(ast.fix_missing_locations(t)) for t in trees.values())
-        return compile(f"from __future__ import annotations\n{code}", "<string>", "exec")
+        with warnings.catch_warnings(action="ignore"):  # a mutant may be plain nonsense
+            return compile(f"from __future__ import annotations\n{code}", "<string>", "exec")
 
     def run(self, code: CodeType) -> Callable[..., Any]:
         names: dict[str, Any] = self.module | {ROUNDS: [0]}

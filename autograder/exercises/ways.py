@@ -13,6 +13,7 @@ from autograder.student.chance import MOST_CASES, Draws, allowed_gap
 from autograder.student.models import Method, Predictions, steps_of
 from autograder.student.plots import Drawing
 from autograder.student.probes import Probe
+from autograder.student.values.frames import has_table
 
 from .known import Case
 
@@ -62,6 +63,10 @@ class Results:
     def check(self, cases: Sequence[Case]) -> None:
         """Raise if these cases could not judge an answer fairly."""
 
+    def has_labels(self, result: Any) -> bool:
+        """Whether its entries are matched by name, so that their order does not count."""
+        return isinstance(result, dict) or has_table(result)
+
 
 class Model(Results):
     options, of_a_case = ("steps", "method"), ("new", "fit")
@@ -95,6 +100,9 @@ class Plot(Results):
             exact_labels=self.given.get("exact_labels", False),
         )
 
+    def has_labels(self, result: Any) -> bool:
+        return any(isinstance(bar[0], str) for panel in result for bar in panel["bars"])
+
 
 class Random(Results):
     options, supplied = ("draws", "measure"), ("rng", "seed", "random_state")
@@ -110,6 +118,9 @@ class Random(Results):
             measure=self.given.get("measure"),
             ordered=self.given.get("ordered", True),
         )
+
+    def has_labels(self, result: Any) -> bool:
+        return False
 
     def check(self, cases: Sequence[Case]) -> None:
         if len(cases) > MOST_CASES:

@@ -13,7 +13,7 @@ from autograder.authoring.sync import plan_sync
 from autograder.course.settings import Course
 from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
-from tests.support import ROOT, Work, exercise, make_tiny_course, slow
+from tests.support import ROOT, Work, exercise, make_tiny_course, run, slow
 
 
 @pytest.fixture(scope="module")
@@ -243,3 +243,40 @@ def test_the_self_check_and_the_judge_both_ignore_an_index(course, autograder):
         for rows, score in [("[::-1][:2].reset_index(drop=True)", 2), ("[-2:]", 0)]:
             work = Work(grader.assignment, wet=f"def wet(d): return d.sort_values('mm'){rows}")
             assert grader.grade("s", work.files).result.score == score
+
+
+WORDS = """import pandas as pd
+from autograder.checks import exercise
+
+@exercise("Words", points=2{})
+def wet(text):
+    "How often each word is used."
+    counts = {{word: text.split().count(word) for word in set(text.split())}}
+    return {}
+
+wet.example("a b c d e f g a")
+wet.case("x y y")
+"""
+
+
+@slow
+def test_results_that_come_out_of_a_set_are_synced_alike_in_every_run(course, autograder):
+    autograder("new", "rain", "wet")
+    results = "counts, pd.Series(counts), pd.DataFrame([counts])"
+    (course / "solutions/rain/wet.py").write_text(WORDS.format("", results))
+    run("autograder", "sync", cwd=course, env={"PYTHONHASHSEED": "1"})
+    run("autograder", "sync", "--check", cwd=course, env={"PYTHONHASHSEED": "2"})
+
+
+@pytest.mark.parametrize(
+    ("option", "result", "is_asked"),
+    [
+        ("", "pd.Series(counts).sort_values()", True),
+        (", ordered=False", "pd.Series(counts).sort_values()", False),
+        ("", "sorted(counts)", False),
+    ],
+)
+def test_an_author_who_sorts_is_asked_if_order_counts(course, autograder, option, result, is_asked):
+    autograder("new", "rain", "wet")
+    (course / "solutions/rain/wet.py").write_text(WORDS.format(option, result))
+    assert ("in any order earns" in autograder("sync").out) == is_asked
