@@ -45,7 +45,7 @@ COMMON_ERRORS = [
     ),
     (
         "uses-none",
-        "'NoneType' object",
+        "'NoneType'",
         "It goes on to use the result of a call that returns nothing, "
         "such as `.sort()` or one with `inplace=True`.",
     ),
@@ -53,6 +53,22 @@ COMMON_ERRORS = [
         "shapes-differ",
         "could not be broadcast|mismatch in its core",
         "It combines two arrays whose shapes do not fit. Print both shapes.",
+    ),
+    (
+        "changed-in-a-loop",
+        "changed size during iteration",
+        "It adds to or deletes from a dict or a set while it loops over that. Build a new one.",
+    ),
+    (
+        "text-as-number",
+        "could not convert string to float|invalid literal for int",
+        "It turns text into a number, but not all of the text is one. "
+        "Reread what should happen to the rest.",
+    ),
+    (
+        "class-for-object",
+        "got estimator class instead",
+        "A class stands where an object is needed. Add `()` after its name.",
     ),
 ]
 

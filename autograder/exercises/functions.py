@@ -21,6 +21,7 @@ from .behaviour import behaviour
 from .diagnosis import Diagnosis
 from .known import Case, KnownAnswers
 from .parts import RIGHT, Part, Verdict, stopped_verdict
+from .versions import right_versions
 from .workspace import Workspace, try_here
 
 Fault = Raised | Wrong | Stopped
@@ -111,6 +112,9 @@ class Function(Part):
     def accepts(self, function: Callable[..., Any]) -> bool:
         """Quicker than `judge`, since it stops at the first fault and explains nothing."""
         return not any(self.fault(self.try_ours(function, case), case) for case in self.cases)
+
+    def right_versions(self, workspace: Workspace, sources: Sequence[str]) -> list[int]:
+        return right_versions(self, workspace, sources)
 
     def stand_in(self) -> Callable[..., Any]:
         if has_table([case.arguments for case in self.cases]) or isinstance(self.reference, type):

@@ -99,6 +99,10 @@ class Part(ABC):
         inside it costs once. It is judged last, in a child of its own."""
         return None
 
+    def right_versions(self, workspace: Workspace, sources: Sequence[str]) -> list[int]:
+        """Which of these edited versions of the answer's code would earn all of its marks."""
+        return []
+
     def form_check(self, write: Callable[[Any], str]) -> str:
         """A line for the self-check of a typed answer. `write` turns a value into code."""
         return ""

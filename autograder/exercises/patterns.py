@@ -148,6 +148,13 @@ def _has_other_labels(trial: Trial, same: Same) -> bool:
     return is_labelled and kind_for(trial.got) is kind_for(trial.expected) and same(got, expected)
 
 
+def _has_its_index_as_a_column(trial: Trial, same: Same) -> bool:
+    if not (has_table(trial.got) and has_table(trial.expected)):
+        return False
+    got = trial.got.set_index(list(trial.expected.index.names))
+    return same(got.squeeze(axis=1) if trial.expected.ndim == 1 else got, trial.expected)
+
+
 def _is_another_type(trial: Trial, same: Same) -> bool:
     with suppress(Wrong):  # it may be what a container holds that has the wrong type
         pairs = [pair for _, *pair in _pairs(trial.got, trial.expected) if not same(*pair)]
@@ -213,6 +220,11 @@ SHAPES: list[tuple[str, Callable[[Trial, Same], bool], str]] = [
         "another-order",
         _is_reordered,
         "has the right values, in another order. Reread which is asked for.",
+    ),
+    (
+        "index-as-column",
+        _has_its_index_as_a_column,
+        "has the right values, but the rows' labels are in a column. They should be the index.",
     ),
     ("other-labels", _has_other_labels, "has the right values, but not under the right labels."),
     (

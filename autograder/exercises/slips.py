@@ -5,16 +5,15 @@ A wrong answer that behaves as one of these on every case has very likely made t
 
 import ast
 import copy
-import itertools
-from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial
 from types import CodeType
 from typing import Any
 
 from .mutants import ROUNDS, Original, changed, kin_of, places, read_original, replaced, slips
 
-MOST_SLIPS = 400
+MOST_SLIPS = 500
 MOST_ROUNDS = 300_000  # of all its loops together, after which a slip is taken to be endless
 LONGEST_QUOTE = 24  # characters of the reference: enough to point at, too few to copy from
 CONFUSED = [
@@ -32,6 +31,7 @@ CONFUSED = [
     ("predict", "predict_proba"),
     ("transform", "fit_transform"),
     ("normal", "uniform"),
+    ("t", "norm"),
     ("round", "int"),
     ("set", "list"),
     ("mean", "median", "most_frequent"),
@@ -49,18 +49,19 @@ ADDED_KEYWORDS: dict[str, list[tuple[str, Any]]] = {
 }
 SIGNS = {ast.Add: "an addition", ast.Sub: "a subtraction", ast.Mult: "a multiplication"}
 SIGNS |= {ast.Div: "a division", ast.Pow: "a power"}
+Words = Callable[[], str]  # put off, since finding them is slow
 Found = Iterator[tuple[ast.AST, str]]
 
 
 class Slip:
-    def __init__(self, original: Original, tree: Any, node: ast.AST, slip: ast.AST, words: str):
-        self._original, self._change, self.words = original, (tree, node, slip), words
+    def __init__(self, original: Original, changes: Mapping[ast.AST, ast.AST], words: str):
+        self._original, self._changes, self.words = original, changes, words
 
     @cached_property
     def _code(self) -> CodeType:
-        tree, node, slip = self._change
-        # Copied once more, since the slip shares nodes with the reference's own tree.
-        trees = [replaced(t, node, slip) if t is tree else t for t in self._original.trees]
+        memo = {id(node): slip for node, slip in self._changes.items()}  # as in `replaced`
+        trees = copy.deepcopy(self._original.trees, memo)
+        # Copied once more, since a slip shares nodes with the reference's own tree.
         return self._original.compiled(*(_Bounded().visit(copy.deepcopy(each)) for each in trees))
 
     def build(self) -> Callable[..., Any]:
@@ -74,18 +75,28 @@ def slips_of(reference: Any) -> list[Slip]:
         return []  # a student would learn nothing from a slip in a library's own code
     found = []
     for tree in original.trees:
-        kin = kin_of(tree)
-        names = [node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)]
-        texts = [
-            n.value for n, _ in places(tree) if isinstance(n, ast.Constant) and _is_word(n.value)
-        ]
         for words, everywhere in _without_a_keyword(tree):
-            found.append(Slip(original, tree, tree, everywhere, words))
-        for node, context in places(tree):
-            usual = ((s, _words(node, s, context)) for s in slips(node, kin, original.module))
-            for slip, words in itertools.chain(usual, _more_slips(node, names, texts)):
-                found += [Slip(original, tree, node, slip, words)] * bool(words)
+            found.append(Slip(original, {tree: everywhere}, words))
+        alike: dict[str, dict[ast.AST, ast.AST]] = defaultdict(dict)
+        for node, slip, say in all_slips(tree, original.module):
+            if words := say():
+                found.append(Slip(original, {node: slip}, words))
+                alike[words].setdefault(node, slip)
+        # One misunderstanding often shows in several places.
+        found += [Slip(original, each, words) for words, each in alike.items() if len(each) > 1]
     return found[:MOST_SLIPS]
+
+
+def all_slips(tree: Any, module: dict[str, Any]) -> Iterator[tuple[ast.AST, ast.AST, Words]]:
+    """Each node, what might be written in its place, and a way to say so."""
+    kin = kin_of(tree)
+    names = [node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)]
+    texts = [n.value for n, _ in places(tree) if isinstance(n, ast.Constant) and _is_word(n.value)]
+    for node, context in places(tree):
+        for slip in slips(node, kin, module):
+            yield node, slip, partial(_words, node, slip, context)
+        for slip, words in _more_slips(node, names, texts):
+            yield node, slip, partial(str, words)
 
 
 def _more_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Found:
@@ -119,6 +130,9 @@ def _more_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Found
                 yield _call("abs", node), "a difference loses its sign, as with `abs`"
             if isinstance(operator, ast.Pow):
                 yield _call("abs", left), "an absolute value is taken in place of a power"
+            if isinstance(operator, ast.Pow) and isinstance(left, ast.Call) and left.args:
+                inside = changed(left, args=[changed(node, left=left.args[0]), *left.args[1:]])
+                yield inside, f"the power is taken before `{_name(left.func)}`, not after"
         case ast.BoolOp(values=values):
             for kept in values:
                 yield kept, "a condition is left out"
@@ -162,8 +176,12 @@ def _without_a_keyword(tree: ast.AST) -> Iterator[tuple[str, ast.AST]]:
 
 
 def _moved_outside(call: ast.Call) -> Found:
-    """As in `sum(x) ** 2` for `sum(x ** 2)`."""
+    """As in `sum(x) ** 2` for `sum(x ** 2)`, or `mean(sqrt(x))` for `sqrt(mean(x))`."""
     inner = call.args[0]
+    if isinstance(inner, ast.Call) and inner.args and _name(inner.func) != _name(call.func):
+        first = changed(call, args=[inner.args[0], *call.args[1:]])
+        words = f"`{_name(call.func)}` comes before `{_name(inner.func)}`, not after"
+        yield changed(inner, args=[first, *inner.args[1:]]), words
     if isinstance(inner, ast.BinOp) and isinstance(inner.op, ast.Pow):
         first = changed(call, args=[inner.left, *call.args[1:]])
         yield (

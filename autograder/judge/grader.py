@@ -22,6 +22,7 @@ from .autograded import autograded_notebook
 from .carried_errors import verdicts_with_corrections
 from .judging import judge_notebook
 from .keys import note_keys
+from .near_misses import with_near_misses
 from .notebook_run import NotebookRun, as_in_a_kernel, forgivingly
 from .part_checks import PartChecks
 from .plain_tests import ModelRuns, PlainTest
@@ -107,6 +108,7 @@ class Grader:
                     files = files | session.files_left()
             tests |= {each.exercise: each.ran for each in judgings if isinstance(each, PlainTest)}
             verdicts = verdicts_with_corrections(run, parts, judged)
+            verdicts = with_near_misses(run, parts, judged, verdicts)
             marks = [scoring.exercise_result(exercise, run, verdicts) for exercise in exercises]
             written = scoring.written_answers(run)
             notebooks[name] = autograded_notebook(run, marks, written)

@@ -5,7 +5,7 @@ import signal
 import socket
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Self, TypeVar
 
@@ -97,6 +97,11 @@ class Session:
     def another(self, history: Sequence[Code], corrections: Corrections | None) -> "Session":
         """A fresh session with the same files, whose time counts towards the same submission."""
         return Session(self._sandbox, self._files, self._clock, history, corrections)
+
+    def aside(self, history: Sequence[Code], seconds: float) -> "Session":
+        """A fresh session for a question of ours, whose time is not the student's."""
+        limits = replace(self.limits, exercise_seconds=seconds, submission_seconds=seconds)
+        return Session(self._sandbox, self._files, Clock(limits), history)
 
     def step(self, action: Callable[[], T]) -> T:
         """Do one cell's or one exercise's work, with a fresh allowance of time."""

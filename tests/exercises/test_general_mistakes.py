@@ -128,3 +128,29 @@ def test_fitting_an_estimator_that_was_given_changes_it():
     part = function("f", fitted, [case(LinearRegression())], keeps_arguments=True)
     assert part.accepts(fitted)
     assert not part.accepts(lambda model: model.fit([[0], [1]], [0, 2]).coef_)
+
+
+def root_mean_square(x):
+    return np.sqrt(np.mean(x**2))
+
+
+def spreads(x):
+    return np.mean(abs(x - 1)), np.mean(x**2 - 2)
+
+
+def by_sign(x):
+    return x.groupby((x > 3).rename("large")).agg(["sum", "max"])
+
+
+@pytest.mark.parametrize(
+    ("reference", "cases", "answer", "words"),
+    [
+        (root_mean_square, NUMBERS, lambda x: abs(x).mean(), "`sqrt` comes before `mean`"),
+        (spreads, NUMBERS, lambda x: (np.median(abs(x - 1)), np.median(x**2 - 2)), "`median` is"),
+        (by_sign, TABLES, lambda x: by_sign(x).reset_index(), "They should be the index"),
+        (np.mean, NUMBERS, lambda x: len(list(x).sort()), "a call that returns nothing"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_slip_is_put_into_words(reference, cases, answer, words):
+    assert words in diagnosed(reference, cases, answer).message

@@ -1,0 +1,181 @@
+"""Small edits to a student's own code, one of which might make a wrong answer right."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from .mutants import changed, places
+from .slips import all_slips
+
+LOOPS = (ast.For, ast.While)
+FORGOTTEN_CALLS = ("sorted", "set", "abs", "__import__('numpy').sqrt")
+FORGOTTEN_METHODS = ("lower", "dropna", "sort_index", "copy")
+ONE = ast.Constant(1)
+IN_THE_LOOP = "`return` is inside the loop, so the loop ends in its first round."
+NOT_KEPT = "A new value is made, but not kept. Assign it to a name."
+BEFORE_THE_LOOP = "A value is set once, before a loop, but has to be set anew in each round."
+SET_BACK = "A value is set back in each round of a loop, but has to be set once, before it."
+ELIF = "An `elif` is skipped whenever the test above it holds, but here both can hold."
+ORDER = "Two lines are in the wrong order."
+
+
+class Edit(NamedTuple):
+    at: Any  # the node to point the student to
+    changes: Sequence[tuple[ast.AST, Any]]  # each node, and what takes its place
+    id: str = ""  # with `teaching`, if the edit mends a mistake that has a name
+    teaching: str = ""
+
+    @property
+    def line(self) -> int:
+        """A chain of calls may start lines above the call that is meant."""
+        end_of_name = self.at.func.end_lineno if isinstance(self.at, ast.Call) else None
+        return int(end_of_name or self.at.lineno)
+
+
+def edited_versions(tree: ast.Module) -> Iterator[tuple[Edit, str]]:
+    """Each edit with the code that it gives, the most telling ones first."""
+    slots: dict[ast.AST, tuple[Any, Any]] = {}
+    for parent in ast.walk(tree):
+        for field, value in ast.iter_fields(parent):
+            if isinstance(value, list):
+                slots |= {v: (value, n) for n, v in enumerate(value) if isinstance(v, ast.AST)}
+            elif isinstance(value, ast.AST):
+                slots[value] = vars(parent), field
+    seen = {ast.unparse(tree)}
+    for edit in [*_of_lines(tree), *_of_expressions(tree)]:
+        # The tree is changed and put back, since copying it would take most of the time.
+        for node, new in edit.changes:
+            holder, key = slots[node]
+            holder[key] = new
+        source = ast.unparse(tree)
+        for node, _ in edit.changes:
+            holder, key = slots[node]
+            holder[key] = node
+        if source not in seen:
+            seen.add(source)
+            yield edit, source
+
+
+def _of_lines(tree: ast.Module) -> Iterator[Edit]:
+    blocks = [getattr(node, field, []) for node in ast.walk(tree) for field in ("body", "orelse")]
+    for block in (block for block in blocks if isinstance(block, list)):
+        for place, line in enumerate(block):
+            if isinstance(line, LOOPS):
+                yield from _of_a_loop(line, block[:place])
+            match line:
+                case ast.Expr(value=ast.Call() as call):
+                    for target in _made_from(call):
+                        kept = ast.copy_location(ast.Assign([target], call), line)
+                        yield Edit(line, [(line, kept)], "result-not-kept", NOT_KEPT)
+                case ast.If(orelse=[ast.If() as other]):
+                    apart = [changed(line, orelse=[]), other]
+                    yield Edit(other, [(line, apart)], "elif-for-if", ELIF)
+            if place:
+                above = block[place - 1]
+                yield Edit(above, [(above, line), (line, above)], "lines-swapped", ORDER)
+
+
+def _of_a_loop(loop: ast.For | ast.While, above: Sequence[ast.stmt]) -> Iterator[Edit]:
+    first, last, gone = loop.body[0], loop.body[-1], ast.Pass()
+    if isinstance(last, ast.Return):
+        after = [changed(loop, body=[*loop.body[:-1], gone]), last]
+        yield Edit(last, [(loop, after)], "return-in-loop", IN_THE_LOOP)
+    for line in above:
+        if isinstance(line, ast.Assign):
+            yield Edit(line, [(first, [line, first])], "set-before-loop", BEFORE_THE_LOOP)
+    if len(counters := [line for line in above if _starts_a_count(line)]) > 1:
+        yield Edit(counters[0], [(first, [*counters, first])], "set-before-loop", BEFORE_THE_LOOP)
+    for line in filter(_starts_a_count, loop.body):
+        yield Edit(line, [(loop, [line, loop]), (line, gone)], "set-inside-loop", SET_BACK)
+
+
+def _starts_a_count(line: ast.stmt) -> bool:
+    return isinstance(line, ast.Assign) and ast.unparse(line.value) in ("0", "0.0", "[]", "{}")
+
+
+def _made_from(call: ast.Call) -> list[Any]:
+    """What the call may have been meant to change: `x` in `x.f().g()` or in `f(x)`."""
+    start: Any = call
+    while isinstance(start, ast.Call | ast.Attribute):
+        start = start.func if isinstance(start, ast.Call) else start.value
+    return [node for node in (start, *call.args[:1]) if isinstance(node, ast.Name | ast.Subscript)]
+
+
+def _of_expressions(tree: ast.Module) -> Iterator[Edit]:
+    alike: dict[tuple[str, str], list[tuple[ast.AST, Any]]] = defaultdict(list)
+    undone, added = [], []
+    for definition in tree.body:
+        undone += [(node, slip) for node, slip, _ in all_slips(definition, {})]
+        added += list(_added(definition))
+    for node, new in [*undone, *added]:
+        if isinstance(node, ast.expr | ast.AugAssign | ast.Assign):
+            yield Edit(node, [(node, new)])
+            alike[_difference(node, new)].append((node, new))
+    # One misunderstanding often shows in several places.
+    for changes in alike.values():
+        if len(changes := list(dict(changes).items())) > 1:
+            yield Edit(changes[0][0], changes)
+
+
+def _difference(node: Any, new: Any) -> tuple[str, str]:
+    if isinstance(node, ast.Attribute) and isinstance(new, ast.Attribute):
+        return node.attr, new.attr
+    return ast.unparse(node), ast.unparse(new)
+
+
+def _added(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
+    """The steps that tend to be forgotten. A slip in a reference only ever takes one away."""
+    nodes: list[Any] = [node for node, _ in places(definition)]
+    parameters = [n.arg for n in nodes if isinstance(n, ast.arg) and n.arg != "self"]
+    stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    lengths = [_call("len", ast.Name(name)) for name in parameters[:2]]
+    for node in nodes:
+        match node:
+            case ast.Call(func=ast.Name(id="range"), args=limits):
+                for limit in limits:
+                    yield from ((limit, new) for new in (*_one_off(limit), *lengths))
+            case ast.Slice(lower=ast.expr() as lower, upper=ast.expr() as upper):
+                yield node, changed(node, lower=_one_off(lower)[1], upper=_one_off(upper)[1])
+            case ast.Slice(lower=ast.UnaryOp(operand=count), upper=None):
+                yield node, changed(node, lower=None, upper=count)
+            case ast.BinOp(op=ast.Div() | ast.FloorDiv(), right=count):
+                yield from (
+                    (node, changed(node, right=new)) for new in (*_one_off(count), *lengths)
+                )
+                yield node, _one_off(node)[0]
+            case ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]):
+                yield node, ast.BinOp(left, ast.BitAnd(), right)
+            case ast.Constant(value=0):
+                yield node, _call("float", ast.Constant("nan"))
+        match node:
+            case ast.Return(value=value) | ast.Assign(value=value) | ast.For(iter=value) if value:
+                yield from ((value, new) for new in _with_a_step(value, lengths))
+            case ast.Call(func=ast.Attribute(value=value, attr="split" | "findall" | "str")):
+                yield value, _method(value, "lower")
+    for node in nodes:
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+            is_own = node.id in stored or node.id in parameters
+            yield from ((node, ast.Name(name)) for name in dict.fromkeys(stored) if is_own)
+
+
+def _with_a_step(value: ast.expr, lengths: Sequence[ast.expr]) -> Iterator[ast.AST]:
+    if not isinstance(value, ast.Constant | ast.Tuple | ast.Dict):
+        yield from (_call(name, value) for name in FORGOTTEN_CALLS)
+        yield from (_method(value, name) for name in FORGOTTEN_METHODS)
+        yield from _one_off(value)
+        yield from (ast.BinOp(value, ast.Div(), length) for length in lengths[:1])
+        yield ast.Attribute(value, "T")
+        yield _call("min", ONE, value)
+
+
+def _one_off(value: ast.expr) -> list[ast.expr]:
+    return [ast.BinOp(value, sign, ONE) for sign in (ast.Add(), ast.Sub())]
+
+
+def _call(name: str, *arguments: ast.expr) -> ast.Call:
+    return ast.Call(ast.Name(name), list(arguments), [])
+
+
+def _method(value: ast.expr, name: str) -> ast.Call:
+    return ast.Call(ast.Attribute(value, name), [], [])

@@ -1,0 +1,91 @@
+"""Points to the line at fault in a wrong answer that one small edit would make right.
+
+The edits are tried once the marks are settled, in a child and on a clock of their own, so that
+nothing which they do can change a mark.
+"""
+
+import ast
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from autograder.errors import Held
+from autograder.exercises.edits import Edit, edited_versions
+from autograder.exercises.parts import Part, Verdict
+from autograder.notebook.statements import DEFINITIONS, bound_by, parse
+from autograder.sandbox.outcomes import Raised, Stopped
+from autograder.student.words import shorten
+
+from .judging import Judged, Markable
+from .notebook_run import NotebookRun
+
+MOST_EDITS = 600
+MOST_SECONDS = 10  # for all the edits of one answer
+MOST_ANSWERS = 3  # of one notebook
+MOST_PLACES = 3  # if edits to more lines than this would do, then none of them says much
+LONGEST_CELL = 4000  # characters
+ONE_CHANGE = "One small change makes your code right on every input tried."
+
+
+def with_near_misses(
+    run: NotebookRun,
+    parts: Sequence[Part],
+    judged: Mapping[Markable, Judged],
+    verdicts: Mapping[Markable, Verdict],
+) -> dict[Markable, Verdict]:
+    wrong = [part for part in parts if not verdicts[part].is_right]
+    at_fault = {name for part in wrong for name in part.names}
+    unexplained = (
+        part
+        for part in wrong
+        if verdicts[part].behaviour and not verdicts[part].mistake
+        # No edit to this answer could mend an earlier one that it calls.
+        if not run.dependencies.of(part.names) & at_fault - set(part.names)
+    )
+    found = dict(verdicts)
+    for part in islice(unexplained, MOST_ANSWERS):
+        with suppress(Stopped, Raised, Held, RecursionError):
+            found[part] = _explained(run, part, judged[part].best_at, verdicts[part])
+    return found
+
+
+def _explained(run: NotebookRun, part: Part, end: int, verdict: Verdict) -> Verdict:
+    history = [done.code for done in run.executed[:end] if not done.ran.stopped]
+    cell = next((code for code in reversed(history) if part.label in bound_by(code.source)), None)
+    if not (cell and cell.label and len(cell.source) <= LONGEST_CELL):
+        return verdict
+    if (tree := parse(cell.source)) is None:
+        return verdict
+    needed = run.dependencies.of(part.names)
+    tree.body = [
+        node for node in tree.body if isinstance(node, DEFINITIONS) and node.name in needed
+    ]
+    versions = list(islice(edited_versions(tree), MOST_EDITS))
+    with run.session.aside(history, MOST_SECONDS) as session:
+        right = part.right_versions(session, [source for _, source in versions])
+    mending = [versions[place][0] for place in right]
+    by_line: dict[int, Edit] = {}
+    # A change on one line can make up for a mistake on another, so each such line is shown.
+    for edit in [edit for edit in mending if edit.id][:1] or mending:
+        by_line.setdefault(edit.line, edit)
+    if not 0 < len(by_line) <= MOST_PLACES:
+        return verdict
+    edits, lines = [by_line[number] for number in sorted(by_line)], cell.source.split("\n")
+    places = " or ".join(dict.fromkeys(_quoted(edit, cell.source) for edit in edits))
+    message = [edits[0].teaching or f"{ONE_CHANGE} Look again at {places}."]
+    for edit in edits:
+        line = shorten(lines[edit.line - 1].strip(), 200)
+        message.append(f"In {cell.label}, line {edit.line}: `{line}`")
+    mistake = edits[0].id or f"near-miss-{verdict.behaviour[:6]}"
+    return replace(verdict, mistake=mistake, message="\n".join([*message, verdict.message]))
+
+
+def _quoted(edit: Edit, source: str) -> str:
+    """Only where to look. The mending is left to the student."""
+    text = ast.get_source_segment(source, edit.at) or ""
+    if isinstance(edit.at, ast.Call) and isinstance(edit.at.func, ast.Attribute):
+        start = ast.get_source_segment(source, edit.at.func.value) or ""
+        text = text.removeprefix(start) if "(" in start else text  # the last of a chain of calls
+    quote = f"`{shorten(' '.join(text.split()), 80)}`"
+    return f"{quote}, in more than one place" if edit.changes[1:] else quote

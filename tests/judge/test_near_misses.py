@@ -1,0 +1,79 @@
+"""A wrong answer that one edit would mend is told where to look, and its marks stay as they are."""
+
+import pytest
+
+from autograder.judge import near_misses
+from autograder.sandbox.outcomes import Stopped
+from autograder.sandbox.session import Session
+from tests.support import Work, exercise, scores, slow
+
+LOOP = """def total(numbers):
+    so_far = 0
+    for number in numbers:
+        so_far += number
+    return so_far"""
+PLACES = "def total(numbers):\n    return sum(numbers[i] for i in range(len(numbers) - 1))"
+
+
+def graded(tiny, **answers):
+    return tiny.grade("s", Work(tiny.assignment, **answers).files).result
+
+
+@pytest.mark.parametrize(
+    ("answer", "mistake", "words"),
+    [
+        (LOOP.replace("    return", "        return"), "return-in-loop", "line 5: `return so_far`"),
+        (
+            LOOP.replace("        so_far +=", "        so_far = 0\n        so_far +="),
+            "set-inside-loop",
+            "line 4: `so_far = 0`",
+        ),
+        (
+            "def total(numbers):\n    np.cumsum(numbers)\n    return numbers[-1]",
+            "result-not-kept",
+            "line 2: `np.cumsum(numbers)`",
+        ),
+        (PLACES, "near-miss", "Look again at `len(numbers) - 1`."),
+        (
+            "\n\ndef add(a, b):\n    return a * b + b\n"
+            + LOOP.replace("+= number", "= add(so_far, number)"),
+            "near-miss",
+            "line 4: `return a * b + b`",
+        ),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_the_line_at_fault_is_quoted(tiny, answer, mistake, words):
+    result = graded(tiny, total=answer)
+    told = exercise(result, "total")
+    assert told.mistake.startswith(mistake) and words in told.message
+    assert scores(result) == {"total": 0, "mean": 3, "typed": 2}
+
+
+def test_an_answer_that_is_far_off_is_told_only_where_it_failed(tiny):
+    told = exercise(graded(tiny, total="def total(x):\n    return x[0] ** 2 + x[-1] % 5"), "total")
+    assert told.mistake is None and told.message.startswith("Tried")
+
+
+def test_a_search_that_is_stopped_costs_nothing(tiny, monkeypatch):
+    def stop(*_):
+        raise Stopped("It ran out of memory.")
+
+    monkeypatch.setattr(Session, "aside", stop)
+    result = graded(tiny, total=PLACES)
+    assert scores(result) == {"total": 0, "mean": 3, "typed": 2}
+    assert near_misses.ONE_CHANGE not in exercise(result, "total").message
+
+
+@slow
+def test_an_edit_that_never_ends_is_passed_over(tiny):
+    counting = """def total(numbers):
+    so_far, place = 0, 0
+    while place < len(numbers):
+        if place != 0:
+            so_far += 2 * numbers[place % len(numbers)]
+        else:
+            so_far += numbers[0]
+        place += 1
+    return so_far"""
+    assert "line 5" in exercise(graded(tiny, total=counting), "total").message
