@@ -14,18 +14,20 @@ from .workspace import Workspace
 if TYPE_CHECKING:
     from .functions import Function
 
+FEWEST_FOR_LABELS = 8  # cases; with fewer, some edit gets each count or label right by chance
 BATCH = 40  # versions that travel to the child together
 
 
 def right_versions(part: "Function", workspace: Workspace, sources: Sequence[str]) -> list[int]:
-    if part.use or len(part.cases) < 2 or any(c.use or c.probe.is_slow for c in part.cases):
+    if part.use or any(case.use or case.probe.is_slow for case in part.cases):
+        return []
+    gives_labels = all(isinstance(plain(value), int | str) for value in part.expected.values())
+    if len(part.cases) < (FEWEST_FOR_LABELS if gives_labels else 2):
         return []
     results = workspace.step(partial(part.try_answer, workspace, part.cases))
     failing = [c for c, got in zip(part.cases, results, strict=True) if not _passes(part, got, c)]
     if not failing or any(case.private for case in failing):
         return []
-    if not failing[1:] and isinstance(plain(part.expected[failing[0]]), int | str):
-        return []  # one count or label is too easily put right by chance
     # Nearly every version fails where the answer did, and need run no further.
     cases, right = list(dict.fromkeys([*failing, *part.cases])), list[int]()
     for start in range(0, len(sources), BATCH):

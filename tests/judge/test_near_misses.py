@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograder.exercises import versions
 from autograder.judge import near_misses
 from autograder.sandbox.outcomes import Stopped
 from autograder.sandbox.session import Session
@@ -13,6 +14,11 @@ LOOP = """def total(numbers):
         so_far += number
     return so_far"""
 PLACES = "def total(numbers):\n    return sum(numbers[i] for i in range(len(numbers) - 1))"
+
+
+@pytest.fixture(autouse=True)
+def three_cases_are_enough(monkeypatch):
+    monkeypatch.setattr(versions, "FEWEST_FOR_LABELS", 3)
 
 
 def graded(tiny, **answers):
@@ -53,6 +59,11 @@ def test_the_line_at_fault_is_quoted(tiny, answer, mistake, words):
 def test_an_answer_that_is_far_off_is_told_only_where_it_failed(tiny):
     told = exercise(graded(tiny, total="def total(x):\n    return x[0] ** 2 + x[-1] % 5"), "total")
     assert told.mistake is None and told.message.startswith("Tried")
+
+
+def test_a_few_whole_numbers_are_too_little_evidence(tiny, monkeypatch):
+    monkeypatch.undo()
+    assert exercise(graded(tiny, total=PLACES), "total").mistake is None
 
 
 def test_a_search_that_is_stopped_costs_nothing(tiny, monkeypatch):
