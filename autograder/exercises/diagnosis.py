@@ -10,9 +10,11 @@ from functools import cached_property, partial
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped
 from autograder.student.probes import UnusedParameters
-from autograder.student.values import is_same
+from autograder.student.values import Wrong, as_array, is_same
 
 from .experiments import EXPERIMENTS, Experiment
 from .known import Case, Mistake
@@ -64,6 +66,12 @@ COMMON_ERRORS = [
         "could not convert string to float|invalid literal for int",
         "It turns text into a number, but not all of the text is one. "
         "Reread what should happen to the rest.",
+    ),
+    (
+        "missing-reaches-model",
+        "Input X contains NaN",
+        "A missing value reaches a model that cannot take one. "
+        "Is the step that fills them in part of the model, so that new rows go through it too?",
     ),
     (
         "class-for-object",
@@ -163,6 +171,8 @@ class Diagnosis:
         ordered = [*failing, *(case for case in results if case not in failing)]
         cases = [case for case in ordered if case.group == failing[0].group]
         cases = cases if cases[1:] else ordered
+        if _is_one_number([results[case] for case in cases]):
+            return None  # all manner of slips end in nothing but zeros, or nothing but ones
         alike = (s for s in self._slips if all(self._acts_as(s, c, results[c]) for c in cases))
         words = list(dict.fromkeys(slip.words for slip in alike))
         if len(cases) < 2 or not 0 < len(words) <= MOST_READINGS:
@@ -263,6 +273,14 @@ class Diagnosis:
                 if isinstance(ours, Returned) and keeps(ours.value):
                     return altered, ours.value
         return None
+
+
+def _is_one_number(results: list[Called]) -> bool:
+    try:
+        blocks = [as_array(getattr(result, "value", None), "it") for result in results]
+    except Wrong:
+        return False
+    return len({number for block in blocks for number in np.unique(block)[:2].tolist()}) == 1
 
 
 def _common_error(faults: list[Any]) -> Mistake | None:

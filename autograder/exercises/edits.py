@@ -3,7 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from .mutants import changed, places
 from .slips import all_slips
@@ -16,6 +16,7 @@ IN_THE_LOOP = "`return` is inside the loop, so the loop ends in its first round.
 NOT_KEPT = "A new value is made, but not kept. Assign it to a name."
 BEFORE_THE_LOOP = "A value is set once, before a loop, but has to be set anew in each round."
 SET_BACK = "A value is set back in each round of a loop, but has to be set once, before it."
+OVERWRITTEN = "A value is replaced, where it should be added to."
 ELIF = "An `elif` is skipped whenever the test above it holds, but here both can hold."
 ORDER = "Two lines are in the wrong order."
 
@@ -68,6 +69,9 @@ def _of_lines(tree: ast.Module) -> Iterator[Edit]:
                     for target in _made_from(call):
                         kept = ast.copy_location(ast.Assign([target], call), line)
                         yield Edit(line, [(line, kept)], "result-not-kept", NOT_KEPT)
+                case ast.Assign(targets=[target], value=value):
+                    adding = ast.AugAssign(cast(Any, target), ast.Add(), value)
+                    yield Edit(line, [(line, adding)], "overwritten", OVERWRITTEN)
                 case ast.If(orelse=[ast.If() as other]):
                     apart = [changed(line, orelse=[]), other]
                     yield Edit(other, [(line, apart)], "elif-for-if", ELIF)
@@ -121,6 +125,8 @@ def _of_expressions(tree: ast.Module) -> Iterator[Edit]:
 def _difference(node: Any, new: Any) -> tuple[str, str]:
     if isinstance(node, ast.Attribute) and isinstance(new, ast.Attribute):
         return node.attr, new.attr
+    if isinstance(node, ast.BinOp) and isinstance(new, ast.BinOp) and node.op is not new.op:
+        return type(node.op).__name__, type(new.op).__name__
     return ast.unparse(node), ast.unparse(new)
 
 
@@ -129,6 +135,8 @@ def _added(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
     nodes: list[Any] = [node for node, _ in places(definition)]
     parameters = [n.arg for n in nodes if isinstance(n, ast.arg) and n.arg != "self"]
     stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    own = [n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)]
+    settings = list(dict.fromkeys(map(ast.unparse, own)))[:2]  # such as `self.k`
     lengths = [_call("len", ast.Name(name)) for name in parameters[:2]]
     for node in nodes:
         match node:
@@ -148,6 +156,10 @@ def _added(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
                 yield node, ast.BinOp(left, ast.BitAnd(), right)
             case ast.Constant(value=0):
                 yield node, _call("float", ast.Constant("nan"))
+        if isinstance(node, ast.BinOp):
+            yield from ((node, new) for new in _with_brackets(node))
+        if isinstance(node, ast.Constant) and type(node.value) in (int, float):
+            yield from ((node, ast.Name(name)) for name in settings)
         match node:
             case ast.Return(value=value) | ast.Assign(value=value) | ast.For(iter=value) if value:
                 yield from ((value, new) for new in _with_a_step(value, lengths))
@@ -167,6 +179,14 @@ def _with_a_step(value: ast.expr, lengths: Sequence[ast.expr]) -> Iterator[ast.A
         yield from (ast.BinOp(value, ast.Div(), length) for length in lengths[:1])
         yield ast.Attribute(value, "T")
         yield _call("min", ONE, value)
+
+
+def _with_brackets(whole: ast.BinOp) -> Iterator[ast.AST]:
+    """As in `a / (b + c)` for `a / b + c`, and `(a - b) / c` for `a - b / c`."""
+    if isinstance(left := whole.left, ast.BinOp):
+        yield changed(left, right=changed(whole, left=left.right))
+    if isinstance(right := whole.right, ast.BinOp):
+        yield changed(right, left=changed(whole, right=right.left))
 
 
 def _one_off(value: ast.expr) -> list[ast.expr]:

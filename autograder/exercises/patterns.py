@@ -173,6 +173,20 @@ def _is_another_type(trial: Trial, same: Same) -> bool:
     return kind_for(trial.got) is not kind_for(expected) and same(bare(got), bare(expected))
 
 
+def _lacks_its_last(trial: Trial, same: Same) -> bool:
+    rows = _rows(trial.expected)
+    return bool(rows) and not has_table(trial.expected) and same(_rows(trial.got), rows[:-1])
+
+
+def _has_one_too_many(trial: Trial, same: Same) -> bool:
+    return _lacks_its_last(replace(trial, got=trial.expected, expected=trial.got), same)
+
+
+def _is_one_column(trial: Trial, same: Same) -> bool:
+    is_cut = has_table(trial.got) and has_table(trial.expected) and trial.expected.ndim == 2
+    return is_cut and same(trial.got, trial.expected[trial.got.name])
+
+
 def _is_short(trial: Trial, same: Same) -> bool:
     return _is_part(trial.got, trial.expected, same)
 
@@ -232,6 +246,9 @@ SHAPES: list[tuple[str, Callable[[Trial, Same], bool], str]] = [
         _is_another_type,
         "has the right values, but not in the type that is asked for.",
     ),
+    ("one-column", _is_one_column, "is one column of the right table. Return the whole table."),
+    ("last-left-out", _lacks_its_last, "is right, except that its last entry is missing."),
+    ("one-too-many", _has_one_too_many, "is right, except for one entry too many at its end."),
     ("entries-missing", _is_short, "is right as far as it goes, but something has been left out."),
     (
         "entries-extra",

@@ -58,25 +58,15 @@ OF_THE_LENGTH: list[tuple[str, Formula, str]] = [
         "is the right one divided by the length of the input. "
         "Is it a share or a mean, where a count or a sum is asked for?",
     ),
-    (
-        "divides-by-n-1",
-        lambda x, n: x * n / (n - 1),
-        "is what dividing by n - 1 gives, where it should be n.",
-    ),
-    (
-        "divides-by-n-1",
-        lambda x, n: x * (n / (n - 1)) ** 0.5,
-        "is what dividing by n - 1 gives, where it should be n. See `ddof`.",
-    ),
-    (
-        "divides-by-n",
-        lambda x, n: x * (n - 1) / n,
-        "is what dividing by n gives, where it should be n - 1.",
-    ),
-    (
-        "divides-by-n",
-        lambda x, n: x * ((n - 1) / n) ** 0.5,
-        "is what dividing by n gives, where it should be n - 1. See `ddof`.",
+    # The ratio cannot tell which of the two was used: a spread may itself be a divisor.
+    *(
+        (
+            "n-or-n-minus-1",
+            partial(lambda power, x, n: x * (n / (n - 1)) ** power, power),
+            "is off by just the difference between dividing by n and dividing by n - 1. "
+            "Reread which is asked for, and see `ddof`.",
+        )
+        for power in (1, 0.5, -1, -0.5)
     ),
 ]
 

@@ -57,7 +57,10 @@ def diagnosed(reference, cases, answer):
         (np.std, NUMBERS, lambda x: np.std(x) - 2, "constant-offset", "always 2 less"),
         (np.std, NUMBERS, lambda x: 100 * np.std(x), "percentage", ""),
         (np.std, NUMBERS, lambda x: round(np.std(x), 2), "rounded", "to 2 decimals"),
-        (np.std, NUMBERS, lambda x: np.std(x, ddof=1), "divides-by-n-1", "ddof"),
+        (np.std, NUMBERS, lambda x: np.std(x, ddof=1), "n-or-n-minus-1", "ddof"),
+        (lambda x: x / x.std(), NUMBERS, lambda x: x / x.std(ddof=1), "n-or-n-minus-1", ""),
+        (halves, NUMBERS, lambda x: x[:-1] / 2, "last-left-out", ""),
+        (halves, NUMBERS, lambda x: [*x / 2, 0], "one-too-many", ""),
         (np.std, NUMBERS, np.var, "squared", ""),
         (np.mean, NUMBERS, np.sum, "sum-for-mean", ""),
         (np.mean, NUMBERS, lambda x: 4.5, "same-for-every-input", ""),
@@ -103,6 +106,7 @@ def test_a_general_mistake_is_named(reference, cases, answer, mistake, words):
     ("reference", "cases", "answer"),
     [
         (np.mean, NUMBERS, np.median),
+        (halves, NUMBERS, lambda x: np.zeros(len(x))),
         (np.mean, NUMBERS[:1], lambda x: 2 * np.mean(x)),  # one number fits any factor
         (np.mean, NUMBERS, lambda x: np.mean(x) * (2 if len(x) < 5 else 3)),
         (np.mean, NUMBERS, lambda x: np.mean(x) * (2 if len(x) < 5 else 1)),
@@ -148,6 +152,7 @@ def by_sign(x):
         (root_mean_square, NUMBERS, lambda x: abs(x).mean(), "`sqrt` comes before `mean`"),
         (spreads, NUMBERS, lambda x: (np.median(abs(x - 1)), np.median(x**2 - 2)), "`median` is"),
         (by_sign, TABLES, lambda x: by_sign(x).reset_index(), "They should be the index"),
+        (by_sign, TABLES, lambda x: by_sign(x)["max"], "one column of the right table"),
         (np.mean, NUMBERS, lambda x: len(list(x).sort()), "a call that returns nothing"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

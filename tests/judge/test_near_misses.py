@@ -39,6 +39,7 @@ def graded(tiny, **answers):
             "result-not-kept",
             "line 2: `np.cumsum(numbers)`",
         ),
+        (LOOP.replace("+=", "="), "overwritten", "line 4: `so_far = number`"),
         (PLACES, "near-miss", "Look again at `len(numbers) - 1`."),
         (
             "\n\ndef add(a, b):\n    return a * b + b\n"
@@ -62,7 +63,7 @@ def test_an_answer_that_is_far_off_is_told_only_where_it_failed(tiny):
 
 
 def test_a_few_whole_numbers_are_too_little_evidence(tiny, monkeypatch):
-    monkeypatch.undo()
+    monkeypatch.setattr(versions, "FEWEST_FOR_LABELS", 4)
     assert exercise(graded(tiny, total=PLACES), "total").mistake is None
 
 
