@@ -117,7 +117,8 @@ def _is_transposed(trial: Trial, same: Same) -> bool:
 
 def _has_an_extra_axis(trial: Trial, same: Same) -> bool:
     got = np.array(_rows(trial.got))
-    return got.ndim > np.ndim(trial.expected) and same(got.squeeze(), unlabelled(trial.expected))
+    expected = np.asarray(unlabelled(trial.expected))
+    return got.ndim > expected.ndim and same(got.squeeze(), expected.squeeze())
 
 
 def _has_two_swapped(trial: Trial, same: Same) -> bool:

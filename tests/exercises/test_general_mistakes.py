@@ -69,7 +69,7 @@ def diagnosed(reference, cases, answer):
         (halves, NUMBERS, lambda x: np.sort(x) / 2, "another-order", ""),
         (halves, NUMBERS, lambda x: x // 2, "cut-to-whole", ""),
         (halves, NUMBERS, lambda x: x[1:] / 2, "entries-missing", ""),
-        (halves, NUMBERS, lambda x: x[:, None] / 2, "extra-axis", ""),
+        (halves, [*NUMBERS, case(np.array([1]))], lambda x: x[:, None] / 2, "extra-axis", ""),
         (halves, TABLES, lambda x: x.shift() / 2, "shifted", "1 place too late"),
         (halves, TABLES, lambda x: x.set_axis(list("abcd")) / 2, "other-labels", ""),
         (lambda x: np.outer(x, [1, 2]), NUMBERS, lambda x: np.outer([1, 2], x), "transposed", ""),
