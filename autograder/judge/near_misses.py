@@ -5,8 +5,8 @@ nothing which they do can change a mark.
 """
 
 import ast
+import logging
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -20,6 +20,7 @@ from autograder.student.words import shorten
 from .judging import Judged, Markable
 from .notebook_run import NotebookRun
 
+log = logging.getLogger("autograder")
 MOST_EDITS = 600
 MOST_SECONDS = 10  # for all the edits of one answer
 MOST_ANSWERS = 3  # of one notebook
@@ -45,8 +46,12 @@ def with_near_misses(
     )
     found = dict(verdicts)
     for part in islice(unexplained, MOST_ANSWERS):
-        with suppress(Stopped, Raised, Held, RecursionError):
+        try:
             found[part] = _explained(run, part, judged[part].best_at, verdicts[part])
+        except (Stopped, Raised, Held, RecursionError):
+            continue
+        except Exception:  # advice is never worth holding a submission for
+            log.exception("The search for a near miss failed. No mark depends on it.")
     return found
 
 

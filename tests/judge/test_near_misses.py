@@ -67,9 +67,10 @@ def test_a_few_whole_numbers_are_too_little_evidence(tiny, monkeypatch):
     assert exercise(graded(tiny, total=PLACES), "total").mistake is None
 
 
-def test_a_search_that_is_stopped_costs_nothing(tiny, monkeypatch):
+@pytest.mark.parametrize("failure", [Stopped("It ran out of memory."), KeyError("a bug of ours")])
+def test_a_search_that_fails_costs_nothing(tiny, monkeypatch, failure):
     def stop(*_):
-        raise Stopped("It ran out of memory.")
+        raise failure
 
     monkeypatch.setattr(Session, "aside", stop)
     result = graded(tiny, total=PLACES)
