@@ -202,8 +202,9 @@ def _example_calls(entry: DeclaredCode, writer: Writer) -> Iterator[str]:
 
 def _in_one_order(value: Any, rows: bool) -> Any:
     """Keys that came out of a set are in another order in each run, and so would the file be."""
-    if type(value) in (list, tuple):
-        return type(value)(_in_one_order(item, rows) for item in value)
+    if isinstance(value, list | tuple):
+        items = [_in_one_order(item, rows) for item in value]
+        return tuple(items) if isinstance(value, tuple) else items
     if isinstance(value, dict):
         return {key: _in_one_order(value[key], rows) for key in sorted(value, key=show)}
     for axis, labels in enumerate(value.axes if has_table(value) else []):

@@ -280,3 +280,12 @@ def test_an_author_who_sorts_is_asked_if_order_counts(course, autograder, option
     autograder("new", "rain", "wet")
     (course / "solutions/rain/wet.py").write_text(WORDS.format(option, result))
     assert ("in any order earns" in autograder("sync").out) == is_asked
+
+
+def test_a_named_tuple_of_tables_can_be_an_example(course, autograder):
+    autograder("new", "rain", "wet")
+    pair = "namedtuple('Pair', 'counts text')(pd.Series(counts), text)"
+    declaration = "from collections import namedtuple\n" + WORDS.format("", pair)
+    (course / "solutions/rain/wet.py").write_text(declaration)
+    autograder("sync")
+    assert "(pd.Series([2, 1, 1, " in (course / "source/rain/rain_checks.py").read_text()
