@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
-from .mutants import changed, places
+from .mutants import call_of, changed, places, regrouped
 from .slips import all_slips
 
 LOOPS = (ast.For, ast.While)
@@ -34,8 +34,11 @@ class Edit(NamedTuple):
         return int(end_of_name or self.at.lineno)
 
 
-def edited_versions(tree: ast.Module) -> Iterator[tuple[Edit, str]]:
-    """Each edit with the code that it gives, the most telling ones first."""
+Versions = Iterator[tuple[Edit, str]]  # each edit, with the code that it gives
+
+
+def edited_versions(tree: ast.Module) -> Versions:
+    """The most telling ones come first."""
     slots: dict[ast.AST, tuple[Any, Any]] = {}
     for parent in ast.walk(tree):
         for field, value in ast.iter_fields(parent):
@@ -137,7 +140,7 @@ def _added(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
     stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
     own = [n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)]
     settings = list(dict.fromkeys(map(ast.unparse, own)))[:2]  # such as `self.k`
-    lengths = [_call("len", ast.Name(name)) for name in parameters[:2]]
+    lengths = [call_of("len", ast.Name(name)) for name in parameters[:2]]
     for node in nodes:
         match node:
             case ast.Call(func=ast.Name(id="range"), args=limits):
@@ -155,15 +158,16 @@ def _added(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
             case ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]):
                 yield node, ast.BinOp(left, ast.BitAnd(), right)
             case ast.Constant(value=0):
-                yield node, _call("float", ast.Constant("nan"))
+                yield node, call_of("float", ast.Constant("nan"))
         if isinstance(node, ast.BinOp):
-            yield from ((node, new) for new in _with_brackets(node))
+            sides = [side for side in (node.left, node.right) if isinstance(side, ast.BinOp)]
+            yield from ((node, regrouped(node, side)) for side in sides)
         if isinstance(node, ast.Constant) and type(node.value) in (int, float):
             yield from ((node, ast.Name(name)) for name in settings)
         match node:
             case ast.Return(value=value) | ast.Assign(value=value) | ast.For(iter=value) if value:
                 yield from ((value, new) for new in _with_a_step(value, lengths))
-            case ast.Call(func=ast.Attribute(value=value, attr="split" | "findall" | "str")):
+            case ast.Call(func=ast.Attribute(value=value, attr="split" | "findall")):
                 yield value, _method(value, "lower")
     for node in nodes:
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
@@ -173,28 +177,16 @@ def _added(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
 
 def _with_a_step(value: ast.expr, lengths: Sequence[ast.expr]) -> Iterator[ast.AST]:
     if not isinstance(value, ast.Constant | ast.Tuple | ast.Dict):
-        yield from (_call(name, value) for name in FORGOTTEN_CALLS)
+        yield from (call_of(name, value) for name in FORGOTTEN_CALLS)
         yield from (_method(value, name) for name in FORGOTTEN_METHODS)
         yield from _one_off(value)
         yield from (ast.BinOp(value, ast.Div(), length) for length in lengths[:1])
         yield ast.Attribute(value, "T")
-        yield _call("min", ONE, value)
-
-
-def _with_brackets(whole: ast.BinOp) -> Iterator[ast.AST]:
-    """As in `a / (b + c)` for `a / b + c`, and `(a - b) / c` for `a - b / c`."""
-    if isinstance(left := whole.left, ast.BinOp):
-        yield changed(left, right=changed(whole, left=left.right))
-    if isinstance(right := whole.right, ast.BinOp):
-        yield changed(right, left=changed(whole, right=right.left))
+        yield call_of("min", ONE, value)
 
 
 def _one_off(value: ast.expr) -> list[ast.expr]:
     return [ast.BinOp(value, sign, ONE) for sign in (ast.Add(), ast.Sub())]
-
-
-def _call(name: str, *arguments: ast.expr) -> ast.Call:
-    return ast.Call(ast.Name(name), list(arguments), [])
 
 
 def _method(value: ast.expr, name: str) -> ast.Call:

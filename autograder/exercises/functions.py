@@ -19,9 +19,10 @@ from autograder.student.words import tip_for
 
 from .behaviour import behaviour
 from .diagnosis import Diagnosis
+from .edits import Edit, Versions
 from .known import Case, KnownAnswers
 from .parts import RIGHT, Part, Verdict, stopped_verdict
-from .versions import right_versions
+from .versions import mending_edits
 from .workspace import Workspace, try_here
 
 Fault = Raised | Wrong | Stopped
@@ -113,8 +114,8 @@ class Function(Part):
         """Quicker than `judge`, since it stops at the first fault and explains nothing."""
         return not any(self.fault(self.try_ours(function, case), case) for case in self.cases)
 
-    def right_versions(self, workspace: Workspace, sources: Sequence[str]) -> list[int]:
-        return right_versions(self, workspace, sources)
+    def mending_edits(self, workspace: Workspace, versions: Versions) -> list[Edit]:
+        return mending_edits(self, workspace, versions)
 
     def stand_in(self) -> Callable[..., Any]:
         if has_table([case.arguments for case in self.cases]) or isinstance(self.reference, type):

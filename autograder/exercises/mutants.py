@@ -5,7 +5,7 @@ import copy
 import inspect
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from types import CodeType, FunctionType
 from typing import Any
@@ -84,11 +84,11 @@ class Original:
             kin, seen = kin_of(tree), {ast.unparse(tree)}
             for node, context in places(tree):
                 for slip in slips(node, kin, self.module):
-                    mutant = replaced(tree, node, slip)
+                    mutant = replaced(tree, {node: slip})
                     if (code := ast.unparse(mutant)) in seen:
                         continue
                     seen.add(code)
-                    label = f"{tree.name}: {_difference(context, replaced(context, node, slip))}"
+                    label = f"{tree.name}: {_difference(context, replaced(context, {node: slip}))}"
                     repeats[label] += 1
                     found[label if repeats[label] == 1 else f"{label} #{repeats[label]}"] = mutant
         return found
@@ -214,9 +214,20 @@ def changed(node: ast.AST, **fields: Any) -> ast.AST:
     return made
 
 
-def replaced(tree: Any, node: ast.AST, slip: ast.AST) -> Any:
-    # deepcopy's memo says that `node` has been copied already, and that `slip` is the copy.
-    return copy.deepcopy(tree, {id(node): slip})
+def replaced(tree: Any, slips: Mapping[ast.AST, ast.AST]) -> Any:
+    # deepcopy's memo says that each node has been copied already, and that its slip is the copy.
+    return copy.deepcopy(tree, {id(node): slip for node, slip in slips.items()})
+
+
+def call_of(name: str, *arguments: ast.expr) -> ast.Call:
+    return ast.Call(ast.Name(name), list(arguments), [])
+
+
+def regrouped(whole: ast.BinOp, inner: ast.BinOp) -> ast.AST:
+    """The same terms with the brackets moved, as in `a / (b + c)` for `a / b + c`."""
+    if inner is whole.left:
+        return changed(inner, right=changed(whole, left=inner.right))
+    return changed(inner, left=changed(whole, right=inner.left))
 
 
 def _difference(before: ast.AST, after: ast.AST) -> str:

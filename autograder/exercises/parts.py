@@ -11,6 +11,7 @@ from autograder.student.draws import Key
 from autograder.student.values import Wrong, is_same
 from autograder.student.words import tip_for
 
+from .edits import Edit, Versions
 from .known import KnownAnswers, Mistake
 from .workspace import Namespace, Workspace
 
@@ -99,8 +100,8 @@ class Part(ABC):
         inside it costs once. It is judged last, in a child of its own."""
         return None
 
-    def right_versions(self, workspace: Workspace, sources: Sequence[str]) -> list[int]:
-        """Which of these edited versions of the answer's code would earn all of its marks."""
+    def mending_edits(self, workspace: Workspace, versions: Versions) -> list[Edit]:
+        """The edits with which the answer's code would earn all of its marks."""
         return []
 
     def form_check(self, write: Callable[[Any], str]) -> str:

@@ -11,7 +11,18 @@ from functools import cached_property, partial
 from types import CodeType
 from typing import Any
 
-from .mutants import ROUNDS, Original, changed, kin_of, places, read_original, replaced, slips
+from .mutants import (
+    ROUNDS,
+    Original,
+    call_of,
+    changed,
+    kin_of,
+    places,
+    read_original,
+    regrouped,
+    replaced,
+    slips,
+)
 
 MOST_SLIPS = 500
 MOST_ROUNDS = 300_000  # of all its loops together, after which a slip is taken to be endless
@@ -59,8 +70,7 @@ class Slip:
 
     @cached_property
     def _code(self) -> CodeType:
-        memo = {id(node): slip for node, slip in self._changes.items()}  # as in `replaced`
-        trees = copy.deepcopy(self._original.trees, memo)
+        trees = replaced(self._original.trees, self._changes)
         # Copied once more, since a slip shares nodes with the reference's own tree.
         return self._original.compiled(*(_Bounded().visit(copy.deepcopy(each)) for each in trees))
 
@@ -121,15 +131,13 @@ def _more_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Found
             for kept in (left, right):
                 yield kept, _instead(kept, node) or f"{step} is left out"
             if isinstance(left, ast.BinOp) and isinstance(operator, ast.Div | ast.Mult | ast.Pow):
-                loose = changed(left, right=changed(node, left=left.right))
-                yield loose, "a pair of brackets is left out"
+                yield regrouped(node, left), "a pair of brackets is left out"
             if isinstance(right, ast.BinOp):
-                loose = changed(right, left=changed(node, right=right.left))
-                yield loose, "a pair of brackets is left out"
+                yield regrouped(node, right), "a pair of brackets is left out"
             if isinstance(operator, ast.Sub):
-                yield _call("abs", node), "a difference loses its sign, as with `abs`"
+                yield call_of("abs", node), "a difference loses its sign, as with `abs`"
             if isinstance(operator, ast.Pow):
-                yield _call("abs", left), "an absolute value is taken in place of a power"
+                yield call_of("abs", left), "an absolute value is taken in place of a power"
             if isinstance(operator, ast.Pow) and isinstance(left, ast.Call) and left.args:
                 inside = changed(left, args=[changed(node, left=left.args[0]), *left.args[1:]])
                 yield inside, f"the power is taken before `{_name(left.func)}`, not after"
@@ -166,7 +174,10 @@ def _more_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Found
 
 
 def _without_a_keyword(tree: ast.AST) -> Iterator[tuple[str, ast.AST]]:
-    """Someone who leaves out `axis=0` tends to leave it out each time."""
+    """Someone who leaves out `axis=0` tends to leave it out each time.
+
+    Unlike the other slips that are made in several places, this reaches calls inside calls.
+    """
     keywords = Counter(ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.keyword))
     for keyword in (k for k, count in keywords.items() if count > 1 and len(k) <= LONGEST_QUOTE):
         for node in ast.walk(slip := copy.deepcopy(tree)):
@@ -203,7 +214,7 @@ def _words(node: ast.AST, slip: ast.AST, context: ast.AST) -> str:
         return f"two arguments of `{_name(node.func)}` are swapped"
     if isinstance(node, ast.Attribute) and isinstance(slip, ast.Attribute):
         return f"`{slip.attr}` is used in place of `{node.attr}`"
-    if words := _instead(replaced(context, node, slip), context) or _instead(slip, node):
+    if words := _instead(replaced(context, {node: slip}), context) or _instead(slip, node):
         return words
     if isinstance(node, ast.BinOp) and isinstance(slip, ast.BinOp) and slip.left is node.right:
         return f"the two sides of {SIGNS.get(type(node.op), 'an operation')} are swapped"
@@ -239,10 +250,6 @@ def _left_out(node: ast.AST, otherwise: str) -> str:
 
 def _name(called: ast.AST) -> str:
     return str(getattr(called, "attr", None) or getattr(called, "id", "a call"))
-
-
-def _call(name: str, argument: Any) -> ast.Call:
-    return ast.Call(ast.Name(name), [argument], [])
 
 
 def _confused(name: str) -> list[str]:

@@ -1,13 +1,14 @@
 """Finds which of many edited versions of a function passes all of its cases."""
 
-from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from autograder.sandbox.edited import Edited
 from autograder.sandbox.outcomes import Called
 from autograder.student.values import plain
 
+from .edits import Edit, Versions
 from .known import Case
 from .workspace import Workspace
 
@@ -18,7 +19,7 @@ FEWEST_FOR_LABELS = 8  # cases; with fewer, some edit gets each count or label r
 BATCH = 40  # versions that travel to the child together
 
 
-def right_versions(part: "Function", workspace: Workspace, sources: Sequence[str]) -> list[int]:
+def mending_edits(part: "Function", workspace: Workspace, versions: Versions) -> list[Edit]:
     if part.use or any(case.use or case.probe.is_slow for case in part.cases):
         return []
     gives_labels = all(isinstance(plain(value), int | str) for value in part.expected.values())
@@ -29,17 +30,16 @@ def right_versions(part: "Function", workspace: Workspace, sources: Sequence[str
     if not failing or any(case.private for case in failing):
         return []
     # Nearly every version fails where the answer did, and need run no further.
-    cases, right = list(dict.fromkeys([*failing, *part.cases])), list[int]()
-    for start in range(0, len(sources), BATCH):
-        left = list(range(len(sources))[start : start + BATCH])
+    cases, right = list(dict.fromkeys([*failing, *part.cases])), list[Edit]()
+    while left := list(islice(versions, BATCH)):
         for case in cases:
-            probes = [Edited(source=sources[n], name=part.label, probe=case.probe) for n in left]
+            probes = [Edited(source=code, name=part.label, probe=case.probe) for _, code in left]
             calls = [(case.arguments, probe) for probe in probes]
             ask = partial(workspace.call_each, part.label, calls, part.keeps_arguments)
             pairs = zip(left, workspace.step(ask), strict=True)
-            if not (left := [n for n, got in pairs if _passes(part, got, case)]):
+            if not (left := [version for version, got in pairs if _passes(part, got, case)]):
                 break
-        right += left
+        right += [edit for edit, _ in left]
     return right
 
 

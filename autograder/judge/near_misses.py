@@ -66,10 +66,8 @@ def _explained(run: NotebookRun, part: Part, end: int, verdict: Verdict) -> Verd
     tree.body = [
         node for node in tree.body if isinstance(node, DEFINITIONS) and node.name in needed
     ]
-    versions = list(islice(edited_versions(tree), MOST_EDITS))
     with run.session.aside(history, MOST_SECONDS) as session:
-        right = part.right_versions(session, [source for _, source in versions])
-    mending = [versions[place][0] for place in right]
+        mending = part.mending_edits(session, islice(edited_versions(tree), MOST_EDITS))
     by_line: dict[int, Edit] = {}
     # A change on one line can make up for a mistake on another, so each such line is shown.
     for edit in [edit for edit in mending if edit.id][:1] or mending:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from autograder.result import ExerciseResult, WrittenAnswer
+
 from .totals import Standing
 
 
@@ -31,10 +33,10 @@ def change_between(before: Standing, after: Standing, share_lost: float | None) 
     penalty = round(before.before_penalty * share, 4)
     total = None if before.total is None else round(before.before_penalty - penalty, 4)
     then, now = _scores(before), _scores(after)
-    titles = _titles(before) | _titles(after)
+    entries = {(e.notebook, e.id): e for e in (*_entries(before), *_entries(after))}
     moved = [
-        Move(key[1], title, then.get(key), now.get(key))
-        for key, title in titles.items()
+        Move(entry.id, entry.title or entry.id, then.get(key), now.get(key))
+        for key, entry in entries.items()
         if then and now and then.get(key) != now.get(key)
     ]
     if then and now and share != after.share_lost:
@@ -43,12 +45,10 @@ def change_between(before: Standing, after: Standing, share_lost: float | None) 
     return Change(after.result.student, total, after.total, moved) if is_change else None
 
 
-def _titles(standing: Standing) -> dict[tuple[str, str], str]:
-    titles = {(e.notebook, e.id): e.title or e.id for e in standing.result.exercises}
-    return titles | {(a.notebook, a.id): a.title or a.id for a in standing.written_answers}
+def _entries(standing: Standing) -> list[ExerciseResult | WrittenAnswer]:
+    return [*standing.result.exercises, *standing.written_answers]
 
 
 def _scores(standing: Standing) -> dict[tuple[str, str], float | None]:
-    names = [(e.notebook, e.id) for e in standing.result.exercises]
-    names += [(answer.notebook, answer.id) for answer in standing.written_answers]
+    names = [(entry.notebook, entry.id) for entry in _entries(standing)]
     return dict(zip(names, [*standing.exercises, *standing.written], strict=True))
