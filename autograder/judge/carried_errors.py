@@ -58,7 +58,7 @@ def corrected_verdict(
     """The better of the part's own verdict, and its verdict beside the references."""
     best = judged.verdict
     for end in dict.fromkeys([judged.best_at, judged.first_at, judged.last_at]):
-        history = _history(run, part, references, end)
+        history = history_for(run, part, references, end)
         verdict, used = _try(run, part, references, history, own_form=False)
         # A new failure may come from how the corrected function is called, or what it returns.
         if used and _broke(verdict) and verdict.message not in best.message:
@@ -87,7 +87,7 @@ def _with_help(run: NotebookRun, helped: Part, verdict: Verdict, end: int) -> Ve
     """In a child of its own, which cannot keep what it is shown for a later try."""
     if verdict.outcome == Outcome.UNANSWERED:
         return verdict
-    with run.session.another(_history(run, helped, {}, end), None) as session:
+    with run.session.another(history_for(run, helped, {}, end), None) as session:
         better = judge_in(session, helped)
     if better.share <= verdict.share:
         return verdict
@@ -114,7 +114,8 @@ def _broke(verdict: Verdict) -> bool:
     return verdict.outcome in (Outcome.ERROR, Outcome.TIMEOUT, Outcome.UNANSWERED)
 
 
-def _history(run: NotebookRun, part: Part, wrong: References, end: int) -> list[Code]:
+def history_for(run: NotebookRun, part: Part, wrong: References, end: int) -> list[Code]:
+    """What a fresh child must run, to be as the notebook was after `end` cells."""
     needed, history = _needs(run, part), list[Code]()
     for done in run.executed[:end]:
         source = done.code.source

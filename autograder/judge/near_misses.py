@@ -17,6 +17,7 @@ from autograder.notebook.statements import DEFINITIONS, bound_by, parse
 from autograder.sandbox.outcomes import Raised, Stopped
 from autograder.student.words import shorten
 
+from .carried_errors import history_for
 from .judging import Judged, Markable
 from .notebook_run import NotebookRun
 
@@ -56,7 +57,7 @@ def with_near_misses(
 
 
 def _explained(run: NotebookRun, part: Part, end: int, verdict: Verdict) -> Verdict:
-    history = [done.code for done in run.executed[:end] if not done.ran.stopped]
+    history = history_for(run, part, {}, end)
     cell = next((code for code in reversed(history) if part.label in bound_by(code.source)), None)
     if not (cell and cell.label and len(cell.source) <= LONGEST_CELL):
         return verdict

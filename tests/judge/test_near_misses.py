@@ -90,3 +90,9 @@ def test_an_edit_that_never_ends_is_passed_over(tiny):
         place += 1
     return so_far"""
     assert "line 5" in exercise(graded(tiny, total=counting), "total").message
+
+
+@slow
+def test_an_answer_is_found_in_a_cell_that_was_stopped(tiny):
+    told = exercise(graded(tiny, total=f"{PLACES}\nwhile True: pass"), "total")
+    assert "Look again at `len(numbers) - 1`." in told.message and "line 2" in told.message
