@@ -16,6 +16,7 @@ def test_the_audit_passes_a_sound_course(course, autograder):
     assert "1 known mistakes, 1 other right answers" in autograder("audit").out
 
 
+@slow
 def test_the_audit_names_each_kind_of_weakness(course, autograder):
     (course / "solutions/sums.py").write_text(
         KEY

@@ -96,6 +96,7 @@ def test_an_answer_earns_what_it_should(grader, id, answer, score, words):
     assert words in exercise(result, id).message
 
 
+@slow
 def test_the_students_figure_is_in_the_feedback(grader):
     work = Work(grader.assignment, blank=True, picture="def plot_rain(d, mm): plt.plot(d, mm)")
     page = feedback_page(Standing(grader.grade("s", work.files).result))

@@ -94,6 +94,7 @@ def test_float_positions_lose_thin_and_nothing_else(patients: Grader, floats: st
     assert exercise(result, "thin").mistake == "float-positions"
 
 
+@slow
 def test_a_tuple_of_positions_and_each_prompts_way_with_ties_earn_full_marks(
     patients: Grader,
 ) -> None:

@@ -94,6 +94,7 @@ def test_from_deep_link_to_the_gradebook_by_keyboard(demo, tiny, page, expect, t
     expect(frame.get_by_role("row", name="student-1")).to_contain_text("4 of 10")
 
 
+@slow
 def test_the_deadline_is_in_the_browsers_time_zone(demo, page, expect):
     browser = page.context.new_cdp_session(page)
     browser.send("Emulation.setTimezoneOverride", {"timezoneId": "Asia/Tokyo"})

@@ -117,6 +117,7 @@ def test_a_changed_mark_needs_a_reason_and_is_kept_in_the_history(desk, marker, 
     assert "9 of 10" in desk.change_mark("ann", "mean_check", "", withdraw="")
 
 
+@slow
 def test_an_edited_check_is_previewed_and_waits(desk, course, tiny):
     desk.drop(ann=Work(tiny.assignment, typed="six = 7\nlarger = 'B'"), bo=Work(tiny.assignment))
     lenient = check_cell("typed", 'choice("larger", "B", ["A", "B"])', 2)

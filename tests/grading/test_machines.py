@@ -19,7 +19,7 @@ from autograder.limits import MEGABYTE, Limits
 from autograder.sandbox import cleanup
 from autograder.sandbox.session import Code, Session
 from autograder.sandbox.watchdog import Clock
-from tests.support import Work, configure
+from tests.support import Work, configure, slow
 
 FULL_DISK = "raise OSError(28, 'No space left on device')"
 
@@ -61,6 +61,7 @@ def test_files_that_are_ignored_are_not_counted(tiny, right):
     assert tiny.grade("s", {"work.zip": content.getvalue()}).result.score == 7
 
 
+@slow
 def test_our_replays_are_not_the_students_time(tiny):
     clock = Clock(Limits(submission_seconds=1.2))
     with Session(tiny.sandbox, {}, clock) as session:
@@ -105,6 +106,7 @@ os.execv(sys.executable, [sys.executable, "-m", "autograder", "grade", "sums", "
 """
 
 
+@slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs seccomp")
 def test_it_grades_where_the_kernel_has_no_subreaper(course, tiny):
     Work(tiny.assignment).submit(course, "ann")

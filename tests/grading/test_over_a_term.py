@@ -13,6 +13,7 @@ from tests.support import (
     configure,
     exported,
     mark_by_hand,
+    slow,
     tiny_cells,
     write_notebook,
 )
@@ -172,6 +173,7 @@ def test_an_export_never_sends_an_attempt_that_no_longer_counts(
     assert "ann,4021,,7.00" in (older := export()).out and "up to date" in older.err
 
 
+@slow
 def test_manual_marks_follow_a_renamed_notebook(course, tiny, autograder):
     Work(tiny.assignment).submit(course, "ann")
     autograder("grade", "sums")

@@ -35,7 +35,8 @@ def stored(course):
     return [tree(course / folder) for folder in ("feedback", "autograded")]
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=slow) for seed in range(1, 4))])
+@slow
+@pytest.mark.parametrize("seed", range(4))
 def test_random_edits(course, tiny, autograder, monkeypatch, seed):
     chance, key, graded, grade = (
         random.Random(seed),

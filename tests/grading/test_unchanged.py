@@ -5,12 +5,13 @@ import sys
 
 from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import Course
-from tests.support import KEY, WRONG_TOTAL, Work, configure, make_tiny_course, tiny_cells
+from tests.support import KEY, WRONG_TOTAL, Work, configure, make_tiny_course, slow, tiny_cells
 
 HEAVY = "import sys; from autograder.cli import app; app(sys.argv[1:], standalone_mode=False); "
 HEAVY += "print({'nbgrader', 'numpy', 'nbformat', 'IPython'} & set(sys.modules))"
 
 
+@slow
 def test_an_unchanged_class_loads_no_heavy_library(course, tiny, autograder):
     Work(tiny.assignment).submit(course, "ann")
     autograder("grade", "sums")

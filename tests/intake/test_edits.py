@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from autograder.notebook.statements import parse
 from tests.intake.test_files import FULL_MARKS, graded
-from tests.support import WRONG_TOTAL, Work, scores
+from tests.support import WRONG_TOTAL, Work, scores, slow
 
 KINDS = ["copy", "split", "move", "retype", "strip", "strip all", "rename"]
 NUMBERS = st.integers(0, 999)
@@ -51,6 +51,7 @@ def split(group, where):
         last["source"] = "\n".join(lines[:line])
 
 
+@slow
 @pytest.mark.parametrize(
     ("answers", "marks"),
     [

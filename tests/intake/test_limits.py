@@ -11,7 +11,7 @@ from autograder.errors import Held
 from autograder.intake.submission import read_submission
 from autograder.limits import MEGABYTE, Limits
 from tests.intake.test_files import FULL_MARKS, graded, reason, zipped
-from tests.support import Work, scores
+from tests.support import Work, scores, slow
 
 
 @pytest.fixture
@@ -95,6 +95,7 @@ def test_file_names_that_no_folder_can_hold_cost_nothing(tiny, work):
     assert scores(graded(tiny, {"a.zip": zipped(work.files | files)})) == FULL_MARKS
 
 
+@slow
 def test_many_cells_are_each_parsed_only_once(tiny, work, monkeypatch):
     work["typed"]["source"] = "six = link0\nlarger = 'B'"
     for number in range(600):
@@ -107,6 +108,7 @@ def test_many_cells_are_each_parsed_only_once(tiny, work, monkeypatch):
     assert 600 <= len(parsed) < 700
 
 
+@slow
 def test_a_notebook_that_keeps_ending_python_is_held(tiny, work):
     for _ in range(100):
         work.add("import os\nos._exit(0)")

@@ -1,6 +1,6 @@
 """What feedback says, and that one mistake costs once."""
 
-from tests.support import Work, exercise, scores
+from tests.support import Work, exercise, scores, slow
 
 SKIPS = (
     "def total(numbers):\n    result = 0\n    for n in numbers[1:]: result += n\n    return result"
@@ -43,6 +43,7 @@ def test_a_typed_answer_is_never_revealed_and_parts_earn_credit_apart(tiny):
     assert (typed.score, typed.outcome) == (1, "partial") and "6" not in typed.message
 
 
+@slow
 def test_a_wrong_missing_or_endless_function_is_charged_once(tiny):
     for total in (SKIPS, "", "def total(x:", "def total(x):\n    while True: pass"):
         result = graded(tiny, total=total)

@@ -98,6 +98,7 @@ def for_the_marker(graded, id):
 SCATTER = "plt.figure(None, (10, 8), 200); plt.scatter(*np.random.rand(2, 9000), c=range(9000));"
 
 
+@slow
 @pytest.mark.parametrize("before", ["", "%config InlineBackend.figure_format = 'svg'\n"])
 def test_a_large_figure_is_scaled_down_even_after_a_flood_of_output(grader, before):
     flood = f"{RIGHT.partition(':')[0]}:\n    print('x' * 10**6)\n    return 2 * n"

@@ -86,6 +86,7 @@ def test_harm_to_any_stored_file_gives_the_same_totals_or_a_message(
             assert path.read_bytes() == file.read_bytes(), path
 
 
+@slow
 @pytest.mark.parametrize(
     "command", ["grade sums", "grade sums --force", "export sums", "report sums"]
 )
@@ -112,6 +113,7 @@ def test_a_gradebook_that_lacks_one_marked_student_is_noticed(term, autograder):
     assert "has lost marks" in autograder("grade", "sums", expect=2).err
 
 
+@slow
 def test_backups_follow_changes_by_a_person_and_roll(term, autograder, monkeypatch):
     before = set(term.glob("backups/*"))
     autograder("grade", "sums", "--force", "--jobs", 1)

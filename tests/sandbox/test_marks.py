@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import WRONG_TOTAL, Work, scores
+from tests.support import WRONG_TOTAL, Work, scores, slow
 
 RIGHT = {"total": 2, "mean": 3, "typed": 2}
 WRITE = """import os, struct
@@ -35,6 +35,7 @@ def test_importing_the_answers_fails_and_is_flagged_in_neutral_words(tiny):
     assert tiny.grade("s2", Work(tiny.assignment).files).result.flags == []
 
 
+@slow
 def test_without_fork_two_jobs_give_the_same_marks(tiny, course, autograder, monkeypatch):
     works = {"s1": Work(tiny.assignment), "s2": Work(tiny.assignment, total=WRONG_TOTAL)}
     for student, work in works.items():

@@ -100,6 +100,7 @@ def test_a_regrade_that_fails_is_tried_again(school, root, tiny, monkeypatch):
     arrives(school.moodle, link, "di", 7)
 
 
+@slow
 def test_archiving_one_assignment_does_not_stop_another(school, root, tiny):
     write_notebook(root / "source/old/old.ipynb", tiny_cells())
     configure(root, "c.Policy.deadlines['old'] = '2026-01-01 12:00 UTC'")

@@ -5,7 +5,7 @@ import re
 from autograder.course.zips import zipped
 from bench.visitor import fields_of, wait_until
 from tests.service.support import arrives, id_of, post, text_at
-from tests.support import Work, tiny_cells, write_notebook
+from tests.support import Work, slow, tiny_cells, write_notebook
 
 
 def test_no_student_and_no_other_course_reaches_the_desk(school, right, wrong):
@@ -30,6 +30,7 @@ def test_no_student_and_no_other_course_reaches_the_desk(school, right, wrong):
     )
 
 
+@slow
 def test_a_double_click_a_blank_handout_and_an_attempt_given_back(school, tiny, right, wrong):
     ann = school.visit("clicks", link := school.new_link())
     instructor = school.visit("instructor", link)
@@ -49,6 +50,7 @@ def test_a_double_click_a_blank_handout_and_an_attempt_given_back(school, tiny, 
     arrives(school.moodle, link, "clicks", 7)
 
 
+@slow
 def test_a_regrade_request_is_answered_on_the_students_page(school, wrong):
     ann = school.visit("asks", link := school.new_link())
     ann.feedback(ann.upload(wrong))

@@ -19,6 +19,7 @@ from solutions.forecast.split import split_by_time
 from solutions.forecast.table import make_table
 from solutions.forecast.tomorrow import next_day
 from solutions.forecast.usual import GroupMean
+from tests.support import slow
 
 LESSON = Path(__file__).parents[2] / "source" / "forecast" / "forecast_lesson.py"
 NEW_YEAR = "2015-01-01"
@@ -72,6 +73,7 @@ def test_a_shuffle_flatters_the_nearest_days():
     assert errors(*split_by_time(table, NEW_YEAR)) == [13.03, 2.24]
 
 
+@slow
 def test_the_lead_just_clears_zero_and_blocks_matter_only_against_the_month(forecast):
     actual, rng = TEST["max_tomorrow"], np.random.default_rng(0)
 

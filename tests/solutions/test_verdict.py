@@ -20,6 +20,7 @@ from solutions.verdict.final import final_report
 from solutions.verdict.pairs import disagreements
 from solutions.verdict.spread import score_spread
 from solutions.verdict.winner import winner_scores
+from tests.support import slow
 
 LESSON = Path(__file__).parents[2] / "source" / "verdict" / "verdict_lesson.py"
 DRIFT = 3  # images that another version of a solver may answer differently
@@ -120,6 +121,7 @@ def test_recorded_splits_can_be_reproduced(lesson):
     assert lesson.right_by_split() == pytest.approx(again, abs=DRIFT)
 
 
+@slow
 def test_recorded_models_can_be_reproduced(lesson):
     train, val, test = split_rows(0)
     networks = [fit_network(train, seed) for seed in range(8)]
