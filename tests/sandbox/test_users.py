@@ -23,9 +23,8 @@ def public():
     """A copy of the engine and its tests, where any user can reach it."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for part in ("autograder", "tests/sandbox"):
+        for part in ("autograder", "tests"):
             shutil.copytree(ROOT / part, folder / part)
-        (folder / "tests/__init__.py").touch()
         for path in (folder, *folder.rglob("*")):
             path.chmod(0o755)
         yield folder
@@ -47,7 +46,8 @@ def run_tests(folder, *names, **identity):
         + [f"tests/sandbox/{name}" for name in names],
         cwd=folder,
         env={"PATH": os.defpath, "HOME": str(home), "PYTHONPATH": str(libraries)}
-        | {"LD_LIBRARY_PATH": f"{python}/lib", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
+        | {"LD_LIBRARY_PATH": f"{python}/lib", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        | {"FULL_TESTS": "1"},  # So that no guard's test is skipped there unnoticed.
         capture_output=True,
         text=True,
         umask=0o022,
