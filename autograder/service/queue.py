@@ -10,10 +10,12 @@ from pathlib import Path
 
 from huey import SqliteHuey
 
+from autograder.course.fingerprint import fingerprint_of
+from autograder.course.settings import Course
 from autograder.grading.run import Run
 from autograder.intake.finding import HandIn
 from autograder.records.attempts import Attempts
-from autograder.result import Result
+from autograder.result import Fingerprint, Result
 
 from .runs import WarmRuns
 from .store import HELD_FOR_NOW, Row, State
@@ -30,6 +32,7 @@ class UploadQueue:
     ) -> None:
         self._state, self._runs, self._graded = state, runs, graded
         self._at_work: set[int] = set()
+        self._held_by: dict[int, Fingerprint] = {}  # the checks that each held upload last met
         for old in folder.glob("queue.db*"):  # `resume` fills it again, so it cannot be damaged
             old.unlink()
         self.tasks = SqliteHuey("uploads", filename=str(folder / "queue.db"), results=False)
@@ -45,11 +48,20 @@ class UploadQueue:
         ):
             self.enqueue(upload["id"])
 
-    def retry_held(self, assignment: str) -> None:
+    def retry_held(self, course: Course, assignment: str) -> None:
+        """Queue each held upload that has not met today's checks since the service started."""
         held = f"SELECT id FROM upload WHERE assignment = ? AND {HELD_FOR_NOW}"
-        for (id,) in self._state.rows(held, assignment):
-            self._state.rows("UPDATE upload SET status = 'waiting' WHERE id = ?", id)
-            self.enqueue(id)
+        if uploads := self._state.rows(held, assignment):
+            fingerprint = fingerprint_of(course, assignment)
+            for (id,) in uploads:
+                if self._held_by.get(id) != fingerprint:
+                    self.retry(id)
+
+    def retry(self, id: int) -> None:
+        """Does nothing to an upload that is no longer held."""
+        sql = "UPDATE upload SET status = 'waiting' WHERE id = ? AND status = 'held'"
+        self._state.rows(sql, id)
+        self.enqueue(id)
 
     def _work(self, id: int) -> None:
         self._at_work.add(id)
@@ -70,6 +82,8 @@ class UploadQueue:
             with self._runs.of(upload["assignment"]) as run:
                 self.mend_attempts(run, upload["student"])
                 result = _grade(run, upload)
+            if result.held:
+                self._held_by[id] = run.fingerprint
             self._state.rows(
                 "UPDATE upload SET status = ?, score = ?, reason = ?, result = ? WHERE id = ?",
                 *(result.status, result.score, result.reason, json.dumps(result.to_json()), id),

@@ -77,16 +77,16 @@ class Regrader:
         with self._wake:
             return {student for name, student in {*self._jobs, *self._busy} if name == assignment}
 
-    def catch_up(self, assignment: str, students: Collection[str], ask_first: bool) -> bool:
-        """Queue what a change to the course or policy has outdated. True if the checks are new."""
+    def catch_up(self, assignment: str, students: Collection[str], ask_first: bool) -> None:
+        """Queue what a change to the course or policy has outdated."""
         with self._catching_up:
-            return self._catch_up(assignment, students, ask_first)
+            self._catch_up(assignment, students, ask_first)
 
-    def _catch_up(self, assignment: str, students: Collection[str], ask_first: bool) -> bool:
+    def _catch_up(self, assignment: str, students: Collection[str], ask_first: bool) -> None:
         course = self._course()
         fingerprint, _ = now = fingerprint_of(course, assignment), Policy.of(course, assignment)
-        if (last := self._caught_up.get(assignment)) == now:
-            return False
+        if self._caught_up.get(assignment) == now:
+            return
         standings = list(MarkStore(course, assignment, remember=True).standings(students, False))
         stale = stale_results(course, assignment, standings)
         due = stale.by_choice | stale.by_course
@@ -121,7 +121,6 @@ class Regrader:
             )
             untried = sorted(preview.students - preview.changes.keys())
             self._add(assignment, untried, Job(GRADER, fingerprint, is_preview=True))
-        return last is None or last[0] != fingerprint
 
     def work(self, stop: threading.Event) -> None:
         while not stop.is_set():

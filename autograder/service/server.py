@@ -83,8 +83,8 @@ class Service:
         ours = {student for (student,) in self.state.rows("SELECT id FROM student")}
         ours.update(filter(group_in, Attempts(course, assignment).folders()))
         ask_first = Policy.of(course, assignment).preview_regrades
-        if self.office.regrader.catch_up(assignment, ours, ask_first):
-            self.queue.retry_held(assignment)
+        self.office.regrader.catch_up(assignment, ours, ask_first)
+        self.queue.retry_held(course, assignment)
 
     def health(self) -> dict[str, Any]:
         waiting = "SELECT count(*) FROM upload WHERE status = 'waiting'"

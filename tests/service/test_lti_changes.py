@@ -11,9 +11,8 @@ from autograder.grading.run import Run
 from autograder.service import office as service
 from autograder.service.settings import Settings
 from bench.visitor import wait_until
-from tests.service.support import arrives
+from tests.service.support import BREAKS_THE_CHECK, arrives, mend_the_check, write_a_faulty_check
 from tests.support import (
-    KEY,
     WRONG_TOTAL,
     Work,
     check_cell,
@@ -60,22 +59,17 @@ def test_a_new_rule_and_a_mended_check_reach_the_lms(school, root, tiny):
 
 @slow
 def test_an_upload_that_a_faulty_check_held_is_graded_once_it_is_mended(school, root, tiny):
-    faulty = "\ndef verify(got, expected, _):\n    assert got == expected or 1 / (got != 77)\n"
-    faulty += "    expect(got, expected)\nfrom autograder.student.values import expect\n"
-    (root / "solutions/sums.py").write_text(KEY + faulty)
-    check = check_cell("total", 'function("total", key.total, key.CASES, verify=key.verify)', 2)
-    cells = [check if cell["id"] == "total_check" else cell for cell in tiny_cells()]
-    write_notebook(root / "source/sums/sums.ipynb", cells)
+    write_a_faulty_check(root)
     configure(root, "c.Policy.attempt = 'best'")
     bo = school.visit("bo", link := school.new_link())
-    held = bo.feedback(bo.upload(Work(tiny.assignment, total="def total(_): return 77").content))
+    held = bo.feedback(bo.upload(Work(tiny.assignment, total=BREAKS_THE_CHECK).content))
     assert "not your fault" in held.text
     bo.feedback(bo.upload(Work(tiny.assignment, blank=True).content))
     arrives(school.moodle, link, "bo", 0)
     instructor = school.visit("instructor", link)
     wait_until(lambda: "Grade it again" in instructor.get(instructor.page.url).text)
 
-    (root / "solutions/sums.py").write_text(KEY + faulty.replace("1 / (got != 77)", "True"))
+    mend_the_check(root)
 
     arrives(school.moodle, link, "bo", 5)
 

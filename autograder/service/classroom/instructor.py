@@ -118,6 +118,5 @@ def reading() -> dict[str, Any]:
 def regrade(id: int) -> Any:
     instructors_only()
     if own_upload(id)["status"] == "held":
-        g.service.state.rows("UPDATE upload SET status = 'waiting' WHERE id = ?", id)
-        g.service.queue.enqueue(id)
+        g.service.queue.retry(id)
     return redirect(url_for(".feedback", id=id), 303)
