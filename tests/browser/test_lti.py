@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -21,13 +22,20 @@ from tests.support import Work, make_tiny_course, slow
 DEADLINE = "c.Policy.deadlines = {'sums': '2099-01-15 23:59 -08:00'}\n"
 
 
+def first_of_two_free_ports():
+    for _ in range(100):
+        with suppress(OSError):
+            return free_port(free_port() + 1) - 1
+    pytest.fail("No two neighbouring ports are free.")
+
+
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     """The address and the folder of samples that the command prints."""
     course = make_tiny_course(tmp_path_factory.mktemp("course"), DEADLINE)
     log = tmp_path_factory.mktemp("demo") / "printed.txt"
     command = [Path(sys.executable).with_name("autograder"), "serve", "--demo"]
-    command += ["--port", str(port := free_port())]
+    command += ["--port", str(port := first_of_two_free_ports())]
     unwrapped = os.environ | {"COLUMNS": "500"}
     with log.open("w") as output:
         server = subprocess.Popen(command, cwd=course, env=unwrapped, stdout=output, stderr=output)

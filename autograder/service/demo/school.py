@@ -19,8 +19,11 @@ from autograder.service.web import serving
 from .standin import PEOPLE, StandIn
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+def free_port(wanted: int = 0) -> int:
+    """For a minute, Linux gives the port only to a server that asks for it by its number."""
+    with socket.create_server(("127.0.0.1", wanted)) as listener:
+        with socket.create_connection(listener.getsockname()):
+            listener.accept()[0].close()  # the end that closes first holds its port in TIME_WAIT
         return listener.getsockname()[1]
 
 
