@@ -227,6 +227,7 @@ def test_an_assignment_is_picked_after_a_long_pause(school, monkeypatch, user):
     lms, now = school.canvas, time.time
     with monkeypatch.context() as earlier:
         visitor = school.visit(user, None, lms)
+        visitor.close()  # or the server may drop its idle connection just as it is used again
         earlier.setattr(time, "time", lambda: now() + 400)
         reply = visitor.post(f"{lms.tool_url}/pick", data=fields_of(visitor.page.text))
         signed = jwt_claims(fields_of(reply.text)["JWT"])
