@@ -8,8 +8,10 @@ demo: .venv/.installed
 	@$(BIN)/autograder demo
 	@echo "To use the autograder command in this shell: . $(BIN)/activate"
 
+# The tests start many sandboxes, which save no bytecode of their own.
 test: .venv/.installed
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/python -m compileall -q autograder
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
 bench: .venv/.installed
 	OMP_NUM_THREADS=1 $(BIN)/python -m bench $(ONLY)

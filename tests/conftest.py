@@ -1,4 +1,5 @@
 import ast
+import gc
 import json
 import sys
 from contextlib import suppress
@@ -19,6 +20,20 @@ def pytest_runtest_makereport():
     if FULL and report.skipped:
         report.outcome, report.longrepr = "failed", f"skipped under FULL_TESTS: {report.longrepr}"
     return report
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file stays on one worker. So do all that grade a real lesson, which is slow to load."""
+    lessons = {"lesson", "digits", "patients", "verdict", "forecast"}
+    together = {item.path for item in items if lessons.intersection(item.fixturenames)}
+    for item in items:
+        group = "lessons" if item.path in together else item.module.__name__
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the libraries and the tests stay to the end, so the collector need not visit them
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -15,8 +15,9 @@ from autograder.loading.standalone import Writer
 from autograder.sandbox import parcels, wire
 from autograder.student import Wrong, expect
 from autograder.student.values import Rules, compare, is_same, kind_for, show, uncomparable
+from tests.support import FULL
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=12)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=12 if FULL else 4)
 DAY = dt.datetime(2015, 3, 1)
 # Each turns different whole numbers into different values of one kind.
 SCALARS = {
