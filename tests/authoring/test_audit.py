@@ -12,6 +12,7 @@ def test_every_real_assignment_passes_its_audit(request):
     assert sum(one.mistakes for one in found) >= 45
 
 
+@slow
 def test_the_audit_passes_a_sound_course(course, autograder):
     assert "1 known mistakes, 1 other right answers" in autograder("audit").out
 

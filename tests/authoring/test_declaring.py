@@ -136,6 +136,7 @@ def test_sync_rewrites_only_its_own_cells_and_says_when_it_is_due(course, autogr
     assert list(cells_in(course)) == ["intro", "setup", "about_wet", "closing", "progress"]
 
 
+@slow
 def test_a_declared_exercise_can_join_a_course_that_was_written_by_hand(
     tmp_path, monkeypatch, autograder
 ):
@@ -180,6 +181,7 @@ def test_release_reports_every_slip_in_one_run(course, autograder):
     assert "Released sums" in printed.out and not (course / "release/rain").exists()
 
 
+@slow
 @pytest.mark.parametrize(
     ("line", "words"),
     [

@@ -39,6 +39,7 @@ def test_every_page_opens_before_anything_is_handed_in(desk):
     assert "Nothing has been graded" in desk.get("report", expect=404).text
 
 
+@slow
 def test_a_download_with_times_an_extension_and_the_grade_file(desk, course, tiny):
     configure(course, *LATE, "c.Policy.timezone = 'Europe/Paris'")
     desk.drop(ann=Work(tiny.assignment), bo=Work(tiny.assignment, total=WRONG_TOTAL))

@@ -85,6 +85,7 @@ def test_two_markers_neither_meet_nor_overwrite(desk, marker, tiny, autograder):
     assert sorted(written(autograder).values()) == ["2.0", "3.0"]
 
 
+@slow
 def test_a_mark_never_lands_on_an_answer_that_the_marker_has_not_seen(desk, tiny, autograder):
     desk.drop(ann=Work(tiny.assignment, why="First."))
     page = desk.text(SHEET)
@@ -94,6 +95,7 @@ def test_a_mark_never_lands_on_an_answer_that_the_marker_has_not_seen(desk, tiny
     assert written(autograder) == {"ann": ""}
 
 
+@slow
 def test_a_blank_answer_blocks_nothing_but_a_marker_can_find_it(desk, tiny, autograder):
     desk.drop(ann=Work(tiny.assignment, why=BLANK).add("Outliers.", "setup", "markdown"))
     row = exported(autograder)["ann"]

@@ -232,6 +232,7 @@ BLACKBOARD_NAMES_FOR_DOUBT = [
 ]
 
 
+@slow
 @pytest.mark.parametrize(
     ("ours", "expected"),
     [

@@ -17,6 +17,7 @@ from tests.support import (
     configure,
     exported,
     mark_by_hand,
+    slow,
     tiny_cells,
     write_notebook,
 )
@@ -33,6 +34,7 @@ def hand_in(course, tiny, autograder):
     return graded
 
 
+@slow
 @pytest.mark.parametrize("cell", ["total_check", "why"])
 def test_the_best_attempt_keeps_what_a_marker_added(course, hand_in, autograder, cell):
     configure(course, "c.Policy.attempt = 'best'")
@@ -54,6 +56,7 @@ def test_under_best_only_a_new_attempt_is_run(course, hand_in, monkeypatch):
     assert "Of 3 attempts" not in page
 
 
+@slow
 def test_a_mark_that_a_mended_check_overtakes_is_flagged(course, hand_in, autograder):
     hand_in(typed=HALF_TYPED)
     mark_by_hand(course, "ann", 0.5, cell="typed_check")

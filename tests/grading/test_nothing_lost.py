@@ -72,6 +72,7 @@ def test_a_failed_regrade_keeps_the_last_good_result_but_not_as_its_mark(course,
     assert "not this submission's mark" in (course / "feedback/ann/sums/sums.html").read_text()
 
 
+@slow
 @pytest.mark.parametrize(
     "key", [None, "import nowhere", KEY.replace("sum(int(number)", "sum(2 * int(number)")]
 )

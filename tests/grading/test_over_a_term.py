@@ -183,6 +183,7 @@ def test_manual_marks_follow_a_renamed_notebook(course, tiny, autograder):
     assert total(autograder) == 10
 
 
+@slow
 @pytest.mark.parametrize("name", ["sums-Copy1.ipynb", "Untitled.ipynb"])
 def test_a_stray_notebook_in_the_source_stops_the_run(course, tiny, autograder, name):
     Work(tiny.assignment).submit(course, "ann")

@@ -11,7 +11,7 @@ from autograder.errors import CourseError
 from autograder.intake.downloads import read_download
 from autograder.intake.finding import Finder
 from autograder.limits import Limits
-from tests.support import Work, configure, tree
+from tests.support import Work, configure, slow, tree
 
 BRIGHTSPACE = "5123-90817 - Ada Quill - Mar 4, 2026 915 PM"
 BLACKBOARD = "Lab_1_a_quill_attempt_2026-03-04-21-15-09"
@@ -113,6 +113,7 @@ def test_a_dangerous_or_oversized_download_is_refused_whole(tmp_path, member, mo
         finder.at(tmp_path / "submissions.zip")
 
 
+@slow
 def test_importing_again_changes_nothing_and_strays_are_listed(course, tiny, autograder):
     right = Work(tiny.assignment).content
     files = {

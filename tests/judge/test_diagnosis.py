@@ -73,6 +73,7 @@ def test_the_corrected_functions_code_never_reaches_the_student(tiny):
     assert scores(graded(tiny, total="", mean=peek))["mean"] == 3
 
 
+@slow
 def test_a_corrected_function_may_return_a_fitted_model(patients):
     result = graded(patients, rule="def fit_rule(X, y): return None")
     assert [e.id for e in result.exercises if e.outcome != "right"] == ["rule"]

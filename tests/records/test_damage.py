@@ -99,6 +99,7 @@ def test_a_lost_gradebook_stops_everything_until_its_backup_is_put_back(term, au
     assert totals(autograder) == TOTALS
 
 
+@slow
 def test_the_way_to_start_without_the_manual_marks_works_too(term, autograder):
     (term / "gradebook.db").unlink()
     shutil.rmtree(term / "results")
@@ -126,6 +127,7 @@ def test_backups_follow_changes_by_a_person_and_roll(term, autograder, monkeypat
     assert old.exists()
 
 
+@slow
 def test_our_damaged_copy_is_mended_from_the_original_or_else_is_not_the_students_fault(
     term, autograder
 ):
@@ -151,6 +153,7 @@ def test_work_without_a_result_is_not_graded_yet_rather_than_not_submitted(term,
     assert "Left out bo: not graded yet" in printed.err
 
 
+@slow
 def test_a_lost_result_never_passes_a_mark_to_an_answer_that_no_one_read(term, tiny, autograder):
     configure(term, "c.Policy.attempt = 'latest'")
     autograder("grade", "sums", "--jobs", 1)

@@ -116,6 +116,7 @@ def test_none_means_the_default(course):
     assert Settings.of(Course.at(course)) == Settings("http://127.0.0.1:8400")
 
 
+@slow
 def test_a_lost_gradebook_sends_no_lower_mark_and_a_damaged_attempt_is_mended(school, root, tiny):
     configure(root, "c.Policy.attempt = 'best'")
     eve = school.visit("eve", link := school.new_link())

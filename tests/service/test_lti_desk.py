@@ -71,6 +71,7 @@ def test_a_regrade_request_is_answered_on_the_students_page(school, wrong):
     arrives(school.moodle, link, "asks", 6)
 
 
+@slow
 def test_a_link_can_be_tied_to_another_assignment(school):
     write_notebook(school.service.course().root / "source/other/other.ipynb", tiny_cells())
     link = school.new_link()

@@ -116,6 +116,7 @@ def test_choosing_inflates_only_the_score_that_chose(lesson):
     assert [seen[0], *fresh] == pytest.approx([0.9] * 4, abs=0.002)
 
 
+@slow
 def test_recorded_splits_can_be_reproduced(lesson):
     again = [right(fit_baseline(train), val) for train, val, _ in map(split_rows, range(20))]
     assert lesson.right_by_split() == pytest.approx(again, abs=DRIFT)
