@@ -262,8 +262,8 @@ def desk(
 ) -> None:
     """Open the instructor's pages: the class, marking, regrades and grade files."""
     from autograder.course.settings import CONFIG, Course
-    from autograder.service.desk.local import local_desk
-    from autograder.service.web import wait_for_signal
+    from autograder.desk.local import local_desk
+    from autograder.web.app import wait_for_signal
 
     folder = Path.cwd()
     if not (folder / CONFIG).exists() and not (folder / "source").exists():
@@ -289,12 +289,12 @@ def serve(
     """Run the LTI 1.3 service, which grades uploads inside the LMS."""
     if not all(map(find_spec, ("huey", "pylti1p3"))):
         raise CourseError("The service needs its extra. Install this package as '.[lti]'.")
-    from autograder.service.server import Service, invitation_to
-    from autograder.service.settings import Settings
-    from autograder.service.web import wait_for_signal
+    from autograder.lti.service import Service, invitation_to
+    from autograder.lti.settings import Settings
+    from autograder.web.app import wait_for_signal
 
     if demo:
-        from autograder.service.demo.school import demo_service
+        from autograder.lti.demo.school import demo_service
 
         with demo_service(Path.cwd(), port) as (url, samples):
             say(f"Open {url} in a browser. Synthetic notebooks to hand in are in {samples}")

@@ -1,4 +1,4 @@
-"""The two ways in which grading does not end in a mark."""
+"""The ways in which a command or a request does not end in a mark."""
 
 NEEDS_WSL = (
     "This command runs notebooks, which needs Linux or macOS. On Windows, run it in WSL. "
@@ -12,3 +12,11 @@ class CourseError(Exception):
 
 class Held(Exception):
     """One submission cannot be marked. The message tells its student what to do."""
+
+
+class Refused(Exception):
+    """A request that will not be met. The message is for whoever made it."""
+
+    def __init__(self, message: str, status: int = 403) -> None:
+        super().__init__(message)
+        self.status = status

@@ -56,7 +56,7 @@ def desk_pages(folder: Path, name: str) -> Iterator[Row]:
 
         def save() -> requests.Response:
             nonlocal sheet
-            kept = {field: fields_of(sheet.text)[field] for field in ("csrf_token", "pile")}
+            kept = {field: fields_of(sheet.text)[field] for field in ("csrf_token", "group")}
             sheet = browser.post(sheet.url, kept | {"do": "save", "none": "on"})
             return sheet
 

@@ -16,10 +16,10 @@ from autograder.course.settings import CONFIG, Course
 from autograder.course.starter import make_course
 from autograder.grading.startup import open_grader
 from autograder.loading.synthetic import synthetic_student
+from autograder.lti.demo.school import free_port
+from autograder.lti.demo.standin import StandIn
 from autograder.records.marks import MarkStore
-from autograder.service.demo.school import free_port
-from autograder.service.demo.standin import StandIn
-from autograder.service.web import serving
+from autograder.web.app import serving
 
 from .grading import Row
 from .measure import ENVIRONMENT

@@ -7,7 +7,7 @@ from typing import Any
 
 import requests
 
-from autograder.service.demo.standin import StandIn
+from autograder.lti.demo.standin import StandIn
 
 FIELD = re.compile(r'name="(\w+)" value="([^"]*)"')
 

@@ -19,9 +19,9 @@ from autograder.course.settings import CONFIG, Course
 from autograder.course.starter import make_course
 from autograder.grading.times import read_time_table
 from autograder.limits import Limits
+from autograder.lti.settings import Settings
 from autograder.records.policy import Policy, PolicySettings, check_policy
 from autograder.records.roster import Student, read_roster
-from autograder.service.settings import Settings
 from tests.support import ROOT, configure, run, slow
 
 PATHS = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -14,13 +14,13 @@ import pytest
 import requests
 
 from autograder.course.settings import Course
-from autograder.service.app import make_app
-from autograder.service.demo.school import free_port
-from autograder.service.demo.standin import StandIn
-from autograder.service.desk.local import local_desk
-from autograder.service.server import Service
-from autograder.service.settings import Settings
-from autograder.service.web import serving
+from autograder.desk.local import local_desk
+from autograder.lti.demo.school import free_port
+from autograder.lti.demo.standin import StandIn
+from autograder.lti.pages.launch import make_app
+from autograder.lti.service import Service
+from autograder.lti.settings import Settings
+from autograder.web.app import serving
 from bench.visitor import Visitor, wait_until
 from tests.support import ROOT, exported, slow
 

@@ -13,17 +13,17 @@ from autograder.exercises.parts import Part
 from autograder.grading.local import most_jobs, run_jobs
 from autograder.judge.grader import Grader
 from autograder.loading.synthetic import answer_texts, notebook_files
-from autograder.notebook.keys import MODEL_KEY
+from autograder.notebook.key_cells import MODEL_KEY
 from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
 from autograder.result import Outcome
 from autograder.student.draws import Key
 
 from .chains import chained_answers
-from .keys import audit_keys
 from .leaks import leaks, secret_lines
 from .mutants import try_mutants
 from .one_file import NeedsTheZip
+from .own_numbers_audit import audit_keys
 from .release import one_file, released_files
 from .shortcuts import shortcuts
 from .soundness import failed_self_checks, self_check_of, unsound_checks, worthless_results

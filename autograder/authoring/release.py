@@ -16,7 +16,7 @@ from autograder.exercises.assignment import Assignment
 from autograder.grading.startup import open_grader
 from autograder.judge.grader import Grader
 from autograder.notebook.handout import Slot
-from autograder.notebook.keys import with_key
+from autograder.notebook.key_cells import with_key
 
 from .one_file import NeedsTheZip, one_file_notebook
 from .soundness import unsound_checks

@@ -26,7 +26,8 @@ LIBRARIES = (
 )
 SECTIONS = ("ClearSolutions", "ClearHiddenTests", "IncludeHeaderFooter")
 # These parts of the engine only show marks or pass them on, so a change to them regrades no one.
-NO_SAY_IN_MARKS = ("authoring", "copying", "exports", "reports", "service", "cli.py", "terminal.py")
+NO_SAY_IN_MARKS = {"authoring", "copying", "exports", "reports", "cli.py", "terminal.py"}
+NO_SAY_IN_MARKS |= {"background", "desk", "lms_state", "lti", "web"}
 
 
 def fingerprint_of(course: Course, assignment: str) -> Fingerprint:

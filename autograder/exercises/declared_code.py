@@ -14,7 +14,7 @@ from autograder.student.values import Rules, Wrong, as_array, uncomparable
 from .code import edited
 from .functions import Function
 from .known import Case, KnownAnswers
-from .ways import Results
+from .probe_builders import Results
 
 if TYPE_CHECKING:
     from .declaring import Declaration

@@ -12,7 +12,7 @@ from autograder.student.draws import Key, Numbers
 from autograder.student.proofs import Theorem
 from autograder.student.values import Rules
 
-from . import ways
+from . import probe_builders
 from .declared_code import DeclaredCode
 from .examples import Example
 from .known import KnownAnswers
@@ -64,22 +64,22 @@ class Declaration:
 
     def function(self, reference: Any = None, **options: Any) -> Any:
         """A function or a class, judged by its results."""
-        way = ways.Methods if isinstance(reference, type) else ways.Results
+        way = probe_builders.Methods if isinstance(reference, type) else probe_builders.Results
         if reference is None:
             return lambda reference: self.function(reference, **options)
         return self._code(way, reference, options)
 
     def model(self, reference: Any = None, **options: Any) -> Any:
         """A function that returns a model, judged by what that predicts and by its steps."""
-        return self._code(ways.Model, reference, options)
+        return self._code(probe_builders.Model, reference, options)
 
     def plot(self, reference: Any = None, **options: Any) -> Any:
         """A function that draws, judged by the data and the labels of its figure."""
-        return self._code(ways.Plot, reference, options)
+        return self._code(probe_builders.Plot, reference, options)
 
     def random(self, reference: Any = None, **options: Any) -> Any:
         """A function that draws at random, judged by the distribution of its results."""
-        return self._code(ways.Random, reference, options)
+        return self._code(probe_builders.Random, reference, options)
 
     def number(
         self, name: str, expected: Any, *, about: str = "", working: str = "", **options: Any
@@ -194,7 +194,9 @@ class Declaration:
         self.self_checks.append(check)
         return check
 
-    def _code(self, way: type[ways.Results], reference: Any, options: dict[str, Any]) -> Any:
+    def _code(
+        self, way: type[probe_builders.Results], reference: Any, options: dict[str, Any]
+    ) -> Any:
         if reference is None:
             return lambda reference: self._code(way, reference, options)
         self.entries.append(declared := DeclaredCode(self, reference, way, self.options | options))

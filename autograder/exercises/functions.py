@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from autograder.result import Outcome
-from autograder.sandbox import parcels
+from autograder.sandbox import to_child
 from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped, name_of_error
 from autograder.student.probes import CHANGED, describe_use
 from autograder.student.values import Rules, Wrong, kind_of, show, uncomparable
@@ -73,7 +73,7 @@ class Function(Part):
             if fault := self.fault(result, case):
                 raise RuntimeError(f"the reference fails on {self.describe(case)}: {fault}")
             if not (case.use or self.use):
-                parcels.pack([case.arguments, case.probe], lambda _: None)
+                to_child.pack([case.arguments, case.probe], lambda _: None)
 
     @cached_property
     def _reference_results(self) -> dict[Case, Called]:

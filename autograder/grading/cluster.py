@@ -20,8 +20,8 @@ from autograder.course.settings import CONFIG, Course
 from autograder.errors import CourseError
 from autograder.judge.grader import Grader
 
-from .counting import grade_task
 from .local import AHEAD, in_order
+from .pick_attempt import grade_task
 from .plan import Marked, Task
 from .startup import open_grader
 

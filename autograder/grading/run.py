@@ -25,8 +25,8 @@ from autograder.records.policy import Policy
 from autograder.records.totals import Standing
 from autograder.result import Result
 
-from .counting import grade_task, without_remarks
-from .filing import Filing
+from .output_files import Filing
+from .pick_attempt import grade_task, without_remarks
 from .plan import Entrant, Marked, Task, stored_entrant, task_for
 from .rewording import Rewordings
 
@@ -192,7 +192,9 @@ class Run:
                 keyed += [after.result] * bool(after.result.keys)
                 yield after, change_between(before, after, shares.get(student)) if before else None
         if keyed or Release.of(self.course, self.assignment).term is not None:
-            from autograder.records.keys import flag_keys  # it loads NumPy, with the students' kit
+            from autograder.records.shared_keys import (
+                flag_keys,  # it loads NumPy, with the students' kit
+            )
 
             flag_keys(self.marks, keyed, store)
 

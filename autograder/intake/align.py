@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from autograder.notebook.handout import Handout, Role, Slot
-from autograder.notebook.keys import term_seen
+from autograder.notebook.key_cells import term_seen
 from autograder.notebook.statements import answered_by, bound_by, read_by, statements
 
 from .additions import added_code

@@ -23,7 +23,7 @@ def is_clutter(path: str) -> bool:
 
 
 def is_zip(name: str, start: bytes) -> bool:
-    # Office documents and .npz files are zips too, but hold no submission.
+    # Background documents and .npz files are zips too, but hold no submission.
     suffix = PurePosixPath(name).suffix.lower()
     return suffix == ".zip" or (start.startswith(b"PK\x03\x04") and suffix in ("", ".ipynb"))
 

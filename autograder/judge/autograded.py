@@ -6,11 +6,11 @@ from itertools import groupby
 from typing import Any
 
 from autograder.intake.align import Step
+from autograder.notebook import safe_html
 from autograder.notebook.handout import Role, Slot
 from autograder.result import ExerciseResult, WrittenAnswer
 from autograder.sandbox.session import Ran
 
-from . import inert
 from .notebook_run import NotebookRun
 
 LOOK_ELSEWHERE = "Nothing here, but the student added cells elsewhere that may hold the answer."
@@ -51,8 +51,8 @@ def _cell(slot: Slot | None, steps: list[Step]) -> dict[str, Any]:
     if steps[0].kind in ("code", "skipped"):
         return cell | {"cell_type": "code", "source": text, "execution_count": None, "outputs": []}
     if steps[0].own:
-        pictures = (inert.as_picture(url) for step in steps for url in step.pictures)
-        text = "\n\n".join([inert.as_text(text), *pictures])
+        pictures = (safe_html.as_picture(url) for step in steps for url in step.pictures)
+        text = "\n\n".join([safe_html.as_text(text), *pictures])
     elif slot and slot.role == Role.PROSE:
         text = MARK_SCHEME.sub(_set_apart, slot.model)
         if "attachments" in slot.cell:
@@ -92,11 +92,11 @@ def _data(kind: str, text: str) -> dict[str, str]:
         case "png" | "jpeg":
             return {f"image/{kind}": text}
         case "svg":
-            return {"text/html": inert.as_picture(f"data:image/svg+xml;base64,{text}")}
+            return {"text/html": safe_html.as_picture(f"data:image/svg+xml;base64,{text}")}
         case "html":
-            return {"text/html": inert.as_html(text)}
+            return {"text/html": safe_html.as_html(text)}
         case "markdown":
-            return {"text/html": inert.as_markdown(text)}
+            return {"text/html": safe_html.as_markdown(text)}
     return {"text/plain": text}
 
 

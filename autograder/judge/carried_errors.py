@@ -11,7 +11,7 @@ from autograder.result import Outcome
 from autograder.sandbox.session import Code, Corrections
 
 from .corrections import serving
-from .judging import Judged, Markable
+from .judging import BestVerdict, Markable
 from .notebook_run import NotebookRun
 from .part_checks import judge_in
 
@@ -19,7 +19,7 @@ References = Mapping[str, Callable[..., Any]]
 
 
 def verdicts_with_corrections(
-    run: NotebookRun, parts: Sequence[Part], judged: Mapping[Markable, Judged]
+    run: NotebookRun, parts: Sequence[Part], judged: Mapping[Markable, BestVerdict]
 ) -> dict[Markable, Verdict]:
     verdicts = {key: each.verdict for key, each in judged.items()}
     unreliable: dict[str, Callable[..., Any]] = {}  # by name, the reference to use instead
@@ -50,7 +50,7 @@ def verdicts_with_corrections(
 def corrected_verdict(
     run: NotebookRun,
     part: Part,
-    judged: Judged,
+    judged: BestVerdict,
     references: References,
     at_fault: list[str],
     unusual: set[str],
@@ -135,7 +135,7 @@ def _needs(run: NotebookRun, part: Part) -> set[str]:
     return run.dependencies.of(names)
 
 
-def _was_not_always_right(run: NotebookRun, part: Part, judged: Judged) -> bool:
+def _was_not_always_right(run: NotebookRun, part: Part, judged: BestVerdict) -> bool:
     """If it was mended later, or its name was used again, other cells ran with something else."""
     later = (done.code.source for done in run.executed[judged.best_at :] if done.step.own)
     return judged.best_at > judged.first_at or any(part.label in bound_by(text) for text in later)

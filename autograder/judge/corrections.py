@@ -9,9 +9,9 @@ from typing import Any
 
 from autograder.limits import Limits
 from autograder.sandbox.forks import in_background
-from autograder.sandbox.parcels import is_authors
 from autograder.sandbox.remote import Channel, Owner
 from autograder.sandbox.session import Served
+from autograder.sandbox.to_child import is_authors
 
 References = Mapping[str, Callable[..., Any]]
 

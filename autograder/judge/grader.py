@@ -21,7 +21,7 @@ from . import scoring
 from .autograded import autograded_notebook
 from .carried_errors import verdicts_with_corrections
 from .judging import judge_notebook
-from .keys import note_keys
+from .key_notes import note_keys
 from .near_misses import with_near_misses
 from .notebook_run import NotebookRun, as_in_a_kernel, forgivingly
 from .part_checks import PartChecks
@@ -36,7 +36,7 @@ OUR_FAULT = (
 
 
 @dataclass
-class Graded:
+class GradedNotebooks:
     result: Result
     notebooks: dict[str, dict[str, Any]] = field(default_factory=dict)
     tests: dict[Exercise, Ran] = field(default_factory=dict)  # what came of each plain one
@@ -48,7 +48,7 @@ class Grader:
         self.guards: list[str] = []
         self.model = ModelRuns({})  # until the source has been graded
 
-    def grade(self, student: str, files: Mapping[str, bytes]) -> Graded:
+    def grade(self, student: str, files: Mapping[str, bytes]) -> GradedNotebooks:
         assignment = self.assignment
         try:
             try:
@@ -68,9 +68,9 @@ class Grader:
             graded.result.flags.append(f"The grader or a check raised {type(error).__name__}.")
             return graded
 
-    def hold(self, student: str, reason: str, settled: bool = False) -> Graded:
+    def hold(self, student: str, reason: str, settled: bool = False) -> GradedNotebooks:
         """`settled` means that the files are at fault, so grading them again would not help."""
-        return Graded(replace(self._result(student, Status.HELD, reason), settled=settled))
+        return GradedNotebooks(replace(self._result(student, Status.HELD, reason), settled=settled))
 
     def _result(self, student: str, status: Status, reason: str | None) -> Result:
         result = Result(
@@ -79,7 +79,7 @@ class Grader:
         result.isolation = isolation_of(self.guards)
         return result
 
-    def _mark(self, student: str, submission: Submission) -> Graded:
+    def _mark(self, student: str, submission: Submission) -> GradedNotebooks:
         assignment = self.assignment
         files = {
             name: content
@@ -125,7 +125,7 @@ class Grader:
             result.score = result.earned
         result.isolation = isolation_of(self.guards)
         result = Result.from_json(_printable(result.to_json()) | {"student": student})
-        return Graded(result, _printable(notebooks), tests)
+        return GradedNotebooks(result, _printable(notebooks), tests)
 
 
 def _as_handed_in(notebook: Aligned) -> bytes:

@@ -19,7 +19,7 @@ Markable = Part | Exercise  # a plain test has no parts, and is marked as a whol
 
 
 @dataclass
-class Judged:
+class BestVerdict:
     verdict: Verdict
     # How many cells had run when it was first judged, when it got this verdict, and last.
     first_at: int
@@ -32,7 +32,7 @@ class Judging(ABC):
 
     def __init__(self, exercise: Exercise, run: NotebookRun) -> None:
         self.exercise, self.run = exercise, run
-        self.judged: dict[Markable, Judged] = {}
+        self.judged: dict[Markable, BestVerdict] = {}
 
     @abstractmethod
     def judge(self) -> None:
@@ -50,13 +50,13 @@ class Judging(ABC):
 
     def keep(self, key: Markable, verdict: Verdict) -> None:
         now = len(self.run.executed)
-        judged = self.judged.setdefault(key, Judged(verdict, now, now, now))
+        judged = self.judged.setdefault(key, BestVerdict(verdict, now, now, now))
         judged.last_at = now
         if _rank(verdict) > _rank(judged.verdict):
             judged.verdict, judged.best_at = verdict, now
 
 
-def judge_notebook(run: NotebookRun, judgings: Sequence[Judging]) -> dict[Markable, Judged]:
+def judge_notebook(run: NotebookRun, judgings: Sequence[Judging]) -> dict[Markable, BestVerdict]:
     for step in run.steps():
         for judging in judgings:
             judging.after(step)

@@ -18,7 +18,7 @@ from autograder.sandbox.outcomes import Raised, Stopped
 from autograder.student.words import shorten
 
 from .carried_errors import history_for
-from .judging import Judged, Markable
+from .judging import BestVerdict, Markable
 from .notebook_run import NotebookRun
 
 log = logging.getLogger("autograder")
@@ -33,7 +33,7 @@ ONE_CHANGE = "One small change makes your code right on every input tried."
 def with_near_misses(
     run: NotebookRun,
     parts: Sequence[Part],
-    judged: Mapping[Markable, Judged],
+    judged: Mapping[Markable, BestVerdict],
     verdicts: Mapping[Markable, Verdict],
 ) -> dict[Markable, Verdict]:
     wrong = [part for part in parts if not verdicts[part].is_right]

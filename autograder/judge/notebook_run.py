@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from autograder.errors import Held
 from autograder.intake.align import Aligned, Step
 from autograder.notebook.handout import Role
-from autograder.notebook.keys import term_line
+from autograder.notebook.key_cells import term_line
 from autograder.notebook.statements import bound_by, read_by
 from autograder.sandbox.session import Code, Ran, Session
 

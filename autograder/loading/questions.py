@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 from autograder.errors import CourseError
 from autograder.exercises.parts import Part
 from autograder.notebook.handout import KEY_CELL, Role, role_of
-from autograder.notebook.keys import MODEL_KEY, key_line, term_line
+from autograder.notebook.key_cells import MODEL_KEY, key_line, term_line
 from autograder.student.draws import FIELD, OPTION, SHUFFLE, Key, Numbers, filled
 
 from .given import given_cell, id_of, tags_of

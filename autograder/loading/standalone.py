@@ -15,7 +15,7 @@ import numpy as np
 
 from autograder.errors import CourseError
 from autograder.exercises.code import definition_of
-from autograder.sandbox.parcels import is_authors
+from autograder.sandbox.to_child import is_authors
 from autograder.student.values import kind_for, plain
 from autograder.student.values.table import OTHER
 

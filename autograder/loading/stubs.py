@@ -12,7 +12,7 @@ from nbgrader import preprocessors as stock
 
 from autograder.course.settings import Course
 from autograder.notebook.handout import KEY_CELL
-from autograder.notebook.keys import MODEL_KEY, key_line
+from autograder.notebook.key_cells import MODEL_KEY, key_line
 from autograder.notebook.statements import parse
 
 from .given import id_of

@@ -8,7 +8,7 @@ from typing import Any
 from autograder.exercises.assignment import Assignment
 from autograder.exercises.parts import Part
 from autograder.notebook.handout import Role, Slot
-from autograder.notebook.keys import with_key
+from autograder.notebook.key_cells import with_key
 from autograder.notebook.statements import bound_by, parse
 from autograder.student.draws import Key
 

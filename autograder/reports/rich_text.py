@@ -21,7 +21,7 @@ LOOKS = {"display", "mathvariant", "stretchy", "fence", "accent", "form", "linet
 def rich_text(text: str) -> Markup:
     import nh3
 
-    from autograder.judge.inert import TAGS
+    from autograder.notebook.safe_html import TAGS
 
     if len(text) > LONGEST_TEXT:
         return Markup('<p class="text">{}</p>').format(text)

@@ -6,7 +6,7 @@ from itertools import islice
 from types import ModuleType
 from typing import Any
 
-from . import parcels, wire
+from . import from_child, to_child
 from .handles import MOST_ITEMS, Handle, details_of, make_handle
 from .outcomes import Lacking, Raised
 
@@ -14,8 +14,8 @@ from .outcomes import Lacking, Raised
 class Channel:
     """The judge's end of a socket that carries whole messages."""
 
-    outgoing: ModuleType = parcels
-    incoming: ModuleType = wire
+    outgoing: ModuleType = to_child
+    incoming: ModuleType = from_child
 
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
@@ -38,7 +38,7 @@ class Channel:
 
 
 class ChildsChannel(Channel):
-    outgoing, incoming = wire, parcels
+    outgoing, incoming = from_child, to_child
 
 
 class Asker:
@@ -49,7 +49,8 @@ class Asker:
 
     def ask(self, request: str, *arguments: Any) -> Any:
         if self._is_reading:
-            raise wire.Garbled  # the reply is made so that reading it would use one of its handles
+            # The reply is made so that reading it would use one of its handles.
+            raise from_child.Garbled
         self._asked += 1
         self._channel.write(
             self._channel.outgoing.pack([self._asked, request, arguments], self._refer)
@@ -64,12 +65,12 @@ class Asker:
                 return value
             case [int(number), str("raised"), details] if number == self._asked:
                 raise read_raised(details)
-        raise wire.Garbled
+        raise from_child.Garbled
 
     def _refer(self, value: Any) -> int | None:
         if isinstance(value, Handle) and value._ask == self.ask:
             return value._number
-        if self._channel.outgoing is wire or isinstance(value, Handle):
+        if self._channel.outgoing is from_child or isinstance(value, Handle):
             raise TypeError(
                 f"an object of type {type(value).__name__} cannot be passed as an argument"
             )
@@ -79,7 +80,7 @@ class Asker:
         match details:
             case [int(number), list(classes), bool(can_call)] if set(map(type, classes)) == {str}:
                 return make_handle(self.ask, number, classes, can_call)
-        raise wire.Garbled
+        raise from_child.Garbled
 
 
 def read_raised(details: Any) -> Raised:
@@ -87,7 +88,7 @@ def read_raised(details: Any) -> Raised:
         case [str(kind), str(message), list(lines)] if all(isinstance(x, str) for x in lines):
             made = Lacking if kind == "AttributeError" else Raised
             return made(kind[:100], message[:1000], [line[:300] for line in lines[:8]])
-    raise wire.Garbled
+    raise from_child.Garbled
 
 
 class Owner:

@@ -13,6 +13,7 @@ import numpy as np
 
 from autograder.errors import Held
 
+from .from_child import Garbled
 from .launcher import NO_ROOM, ChildProcess, Sandbox
 from .outcomes import (
     BROKEN,
@@ -28,7 +29,6 @@ from .outcomes import (
 from .outputs import KINDS, PICTURE_ROOM, PICTURES
 from .remote import Asker, read_raised
 from .watchdog import MOST_FILES, Clock, WatchedChannel, out_of_memory
-from .wire import Garbled
 
 T = TypeVar("T")
 BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")

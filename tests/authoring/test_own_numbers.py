@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from autograder.authoring.keys import audit_keys
 from autograder.authoring.new import new_exercise
+from autograder.authoring.own_numbers_audit import audit_keys
 from autograder.authoring.release import sound_grader
 from autograder.authoring.sync import plan_sync
 from autograder.course.settings import Course

@@ -13,9 +13,9 @@ from urllib.parse import urlencode
 
 import pytest
 
-from autograder.service.demo.school import free_port
-from autograder.service.demo.standin import StandIn
-from autograder.service.web import serving
+from autograder.lti.demo.school import free_port
+from autograder.lti.demo.standin import StandIn
+from autograder.web.app import serving
 from bench.visitor import answers, wait_until
 from tests.support import ROOT, Work, configure, slow
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from autograder.course.zips import zipped
-from autograder.service.demo.school import free_port
+from autograder.lti.demo.school import free_port
 from bench.visitor import wait_until
 from tests.browser.conftest import is_remote
 from tests.support import WRONG_TOTAL, Work, check_cell, configure, slow, tiny_cells, write_notebook

@@ -11,11 +11,11 @@ from types import SimpleNamespace
 import pytest
 
 from autograder.course.settings import Course
-from autograder.service.demo.school import free_port
-from autograder.service.demo.standin import StandIn
-from autograder.service.server import Service
-from autograder.service.settings import Settings
-from autograder.service.web import serving
+from autograder.lti.demo.school import free_port
+from autograder.lti.demo.standin import StandIn
+from autograder.lti.service import Service
+from autograder.lti.settings import Settings
+from autograder.web.app import serving
 from bench.visitor import wait_until
 from tests.support import Work, make_tiny_course, slow
 

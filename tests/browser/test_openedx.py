@@ -8,9 +8,9 @@ import pytest
 import requests
 
 from autograder.course.settings import Course
-from autograder.service.demo.school import free_port
-from autograder.service.server import Service
-from autograder.service.settings import Platform, Settings
+from autograder.lti.demo.school import free_port
+from autograder.lti.service import Service
+from autograder.lti.settings import Platform, Settings
 from bench.visitor import answers, wait_until
 from tests.support import ROOT, Work, mark_by_hand, slow
 

@@ -2,19 +2,19 @@ import io
 
 import pytest
 
+from autograder.background import background as upkeep
+from autograder.background.background import Background
 from autograder.course.settings import Course
+from autograder.desk.local import desk_app
 from autograder.records.attempts import Attempts
-from autograder.service import office as upkeep
-from autograder.service.desk.local import desk_app
-from autograder.service.office import Office
 from bench.visitor import fields_of, wait_until
 
 
 class Marker:
     """A person at the desk of the tiny course, without a browser."""
 
-    def __init__(self, app, office, name):
-        self.client, self.office = app.test_client(), office
+    def __init__(self, app, background, name):
+        self.client, self.background = app.test_client(), background
         self.token = fields_of(self.client.get("/?token=t", follow_redirects=True).text)[
             "csrf_token"
         ]
@@ -32,7 +32,7 @@ class Marker:
         form |= {"csrf_token": self.token}
         page = self.client.post(f"/assignments/sums/{path}", data=form, follow_redirects=True)
         assert page.status_code == expect, page.text.partition("<main")[2]
-        wait_until(lambda: not self.office.regrader.pending("sums"))
+        wait_until(lambda: not self.background.regrader.pending("sums"))
         return " ".join(page.text.split())
 
     def drop(self, **work):
@@ -50,15 +50,15 @@ class Marker:
 def marker(course, autograder, monkeypatch):
     """Call it with a name, to get someone who is signed in."""
     monkeypatch.setattr(upkeep, "WATCH_EVERY", 0.1)
-    with Office(Course.at(course), must_confine=False) as office:
+    with Background(Course.at(course), must_confine=False) as background:
 
         def catch_up(name):
-            students = Attempts(office.course(), name).folders()
-            office.regrader.catch_up(name, students, ask_first=True)
+            students = Attempts(background.course(), name).folders()
+            background.regrader.catch_up(name, students, ask_first=True)
 
-        office.start(catch_up, workers=1)
-        app = desk_app(office, "t")
-        yield lambda name: Marker(app, office, name)
+        background.start(catch_up, workers=1)
+        app = desk_app(background, "t")
+        yield lambda name: Marker(app, background, name)
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ def scheme(course):
 
 
 def send(marker, page, do="save", expect=200, **form):
-    kept = {name: fields_of(page)[name] for name in ("pile", "trail", "skipped", "form")}
+    kept = {name: fields_of(page)[name] for name in ("group", "trail", "skipped", "form")}
     return marker.post(SHEET, expect, do=do, **kept | form)
 
 

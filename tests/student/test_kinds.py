@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from autograder.loading.standalone import Writer
-from autograder.sandbox import parcels, wire
+from autograder.sandbox import from_child, to_child
 from autograder.student import Wrong, expect
 from autograder.student.values import Rules, compare, is_same, kind_for, show, uncomparable
 from tests.support import FULL
@@ -83,7 +83,7 @@ KINDS |= {
 
 
 def there_and_back(value):
-    for module in (parcels, wire):
+    for module in (to_child, from_child):
         value = module.receive(io.BytesIO(module.pack(value, lambda _: None)).read, None)
     return value
 

@@ -1,0 +1,118 @@
+"""One question's answers, in groups: identical answers with the same mark lie together."""
+
+import re
+import threading
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from hashlib import sha256
+
+from autograder.records.journal import Cell
+from autograder.records.manual import add_ticks, read_marks
+from autograder.records.totals import Standing
+from autograder.result import WrittenAnswer
+
+from .staff_view import StaffView
+
+CLAIM_SECONDS = 600  # after which a marker who has walked away no longer holds an answer
+_claiming = threading.Lock()
+
+
+@dataclass
+class AnswerGroup:
+    # "<answer>-<mark>". It names no one, and it changes when the answer or its mark does.
+    id: str
+    answer: WrittenAnswer
+    score: float | None  # None while it waits for a marker
+    earlier: float | None  # the mark of an earlier answer
+    comment: str
+    got: list[int] | None  # None if it was not marked by the rubric
+    students: list[str] = field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        return self.id.partition("-")[0]
+
+    @property
+    def waits(self) -> bool:
+        return self.score is None and self.answer.answered
+
+    @property
+    def is_worth_a_look(self) -> bool:
+        return self.score is None and self.answer.may_be_elsewhere
+
+
+def standings_at(view: StaffView, cell: Cell) -> list[Standing]:
+    """With the marks of this one cell only, which is quick enough for every key press."""
+    marks = read_marks(view.course, view.assignment, view.graded, only=cell[1])
+    add_ticks(view.course, view.assignment, marks, only=cell[1])
+    return [Standing(result, marks[result.student]) for result in view.store.results(view.graded)]
+
+
+def groups_of(view: StaffView, cell: Cell) -> dict[str, AnswerGroup]:
+    groups: dict[str, AnswerGroup] = {}
+    for standing in standings_at(view, cell):
+        result, marks = standing.result, standing.marks
+        if answer := next((w for w in result.written if (w.notebook, w.id) == cell), None):
+            score, earlier = marks.scores.get(cell), None
+            got = (
+                [tick.id for tick in marks.ticks[cell] if tick.got] if cell in marks.ticks else None
+            )
+            if cell in standing.outdated:
+                score, earlier, got = None, score, None
+            comment = "" if standing.is_earlier_comment(cell) else marks.comments.get(cell, "")
+            # The same words may be right for one student's own numbers, and wrong for another's.
+            same = _digest((answer.digest, answer.shown, result.keys))
+            id = f"{same}-{_digest((score if got is None else got, comment))}"
+            if id not in groups:
+                groups[id] = AnswerGroup(id, answer, score, earlier, comment, got)
+            groups[id].students.append(result.student)
+    return groups
+
+
+def _digest(value: object) -> str:
+    return sha256(ascii(value).encode()).hexdigest()[:12]
+
+
+def take_next(
+    view: StaffView,
+    cell: Cell,
+    groups: Sequence[AnswerGroup],
+    skipped: Collection[str],
+    last: AnswerGroup | None,
+) -> AnswerGroup | None:
+    """The open answer that is most like the last, among those that no other marker holds."""
+    words = _words(last.answer.text) if last else frozenset[str]()
+
+    def rank(group: AnswerGroup) -> tuple[bool, float, int, str]:
+        theirs = _words(group.answer.text)
+        return (
+            group.waits,
+            len(words & theirs) / (len(words | theirs) or 1),
+            len(group.students),
+            group.id,
+        )
+
+    with _claiming:
+        taken = held_by_others(view, cell)
+        is_open = (group for group in groups if group.waits or group.is_worth_a_look)
+        free = (group for group in is_open if group.key not in taken and group.key not in skipped)
+        claim(view, cell, best := max(free, key=rank, default=None))
+    return best
+
+
+def claim(view: StaffView, cell: Cell, group: AnswerGroup | None) -> None:
+    claims = view.background.claims[view.assignment, view.group, cell]
+    claims[view.marker.id] = group.key if group else "", time.monotonic() + CLAIM_SECONDS
+
+
+def held_by_others(view: StaffView, cell: Cell) -> set[str]:
+    claims = dict(view.background.claims[view.assignment, view.group, cell])
+    claims.pop(view.marker.id, None)
+    return {key for key, until in claims.values() if until > time.monotonic()}
+
+
+@lru_cache(maxsize=5000)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", text.casefold()))

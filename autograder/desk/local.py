@@ -1,0 +1,104 @@
+"""`autograder desk`: the same pages without an LMS, on loopback and behind a token."""
+
+import getpass
+import hashlib
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+from flask import Flask, g, redirect, render_template, request, session, url_for
+
+from autograder.background.background import Background
+from autograder.course.files import write_whole
+from autograder.course.settings import Course
+from autograder.errors import Refused
+from autograder.grading.local import most_jobs
+from autograder.limits import MEGABYTE
+from autograder.records.attempts import Attempts
+from autograder.records.marks import MarkStore
+from autograder.records.policy import check_policy
+from autograder.records.roster import safe_name
+from autograder.web.app import app_with_pages, guard, serving
+
+from .routes import desk
+from .staff_view import Marker, StaffView
+
+LARGEST_FORM_MB = 20
+SIGN_IN = "Open the address that `autograder desk` printed, with its token."
+
+
+@contextmanager
+def local_desk(course: Course, port: int) -> Iterator[str]:
+    """Yields the address to open."""
+    check_policy(course)
+    token = _token(course)
+    with Background(course, must_confine=False) as background:
+
+        def catch_up(assignment: str) -> None:
+            if students := Attempts(background.course(), assignment).folders():
+                background.regrader.catch_up(assignment, students, ask_first=True)
+
+        port = background.enter_context(serving(desk_app(background, token), "127.0.0.1", port))
+        background.start(catch_up, most_jobs(course.limits))
+        yield f"http://127.0.0.1:{port}/?token={token}"
+
+
+def _token(course: Course) -> str:
+    """It is kept, so that a marker's open page works again after a restart."""
+    path = course.folder("service") / "desk-token"
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    if not path.exists() or len(path.read_bytes()) < 48:
+        write_whole(path, secrets.token_hex(24))
+        path.chmod(0o600)
+    return path.read_text().strip()
+
+
+def desk_app(background: Background, token: str) -> Flask:
+    app, secret = (
+        app_with_pages("autograder.desk"),
+        hashlib.sha256(f"cookies{token}".encode()).digest(),
+    )
+    app.config.update(
+        TRUSTED_HOSTS=["127.0.0.1", "localhost"],
+        MAX_CONTENT_LENGTH=LARGEST_FORM_MB * MEGABYTE,
+        # Cookies are shared between ports, and another course's desk may be open.
+        SESSION_COOKIE_NAME=f"desk-{hashlib.sha256(secret).hexdigest()[:8]}",
+        SESSION_COOKIE_SAMESITE="Lax",
+    )
+
+    def open_view() -> StaffView:
+        course, name = background.course(), (request.view_args or {}).pop("assignment")
+        if name not in course.assignments:
+            raise Refused("There is no such assignment.", 404)
+        marker = Marker(session["marker"], session["name"])
+        return StaffView(background, course, name, marker, {"assignment": name})
+
+    @app.before_request
+    def admit() -> Any:
+        g.open_view = open_view
+        if secrets.compare_digest(request.args.get("token", "").encode(), token.encode()):
+            session.permanent = True  # or the marker's name would go when the browser closes
+            session.setdefault("marker", secrets.token_hex(8))
+            session.setdefault("name", getpass.getuser())
+            if request.endpoint == "home":
+                return redirect(url_for("home"))  # so that the token leaves the address bar
+        if "marker" not in session and request.endpoint != "static":
+            raise Refused(f"You are not signed in. {SIGN_IN}")
+        return None
+
+    @app.route("/", methods=["GET", "POST"])
+    def home() -> Any:
+        if request.method == "POST":
+            session["name"] = safe_name(request.form.get("name", ""))[:100] or session["name"]
+            return redirect(url_for("home"), 303)
+        course = background.course()
+        graded = {name: len(MarkStore(course, name).students()) for name in course.assignments}
+        return render_template("desk/home.html", course=course, graded=graded)
+
+    too_large = f"That is over the limit of {LARGEST_FORM_MB} MB."
+    guard(app, secret, too_large, SIGN_IN, lambda: "marker" in session)
+    app.permanent_session_lifetime = timedelta(days=180)
+    app.register_blueprint(desk, url_prefix="/assignments/<assignment>")
+    return app

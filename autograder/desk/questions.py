@@ -1,0 +1,93 @@
+"""What a marker reads: a written question from the source, and an answer from autograded/."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nh3
+from markupsafe import Markup
+
+from autograder.loading.markers import regions
+from autograder.notebook.safe_html import TAGS
+from autograder.records.journal import Cell
+from autograder.reports.rich_text import rich_text
+
+from .staff_view import StaffView
+
+
+@dataclass(frozen=True)
+class Question:
+    prompt: str = ""
+    scheme: str = ""
+    model: str = ""
+
+
+def question_at(view: StaffView, cell: Cell) -> Question:
+    region = regions(view.course.config)["scheme"]
+    cells = _cells(view.course.folder("source") / view.assignment / f"{cell[0]}.ipynb")
+    for place, own in enumerate(cells):
+        if _settings(own).get("grade_id") == cell[1]:
+            is_task = _settings(own).get("task")
+            above = [own] if is_task else _prose_above(cells[:place])
+            text = "\n\n".join(_text(each) for each in above)
+            model = "" if is_task else _text(own)
+            prompt = text.partition(region.begin)[0].rstrip("=#<!- ")
+            scheme = region.inside(f"{text}\n{model}")
+            is_code = model and own["cell_type"] == "code"
+            return Question(prompt, scheme, f"````\n{model}\n````" if is_code else model)
+    return Question()
+
+
+def _prose_above(cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    prose = [c for c in cells if c["cell_type"] == "markdown" and not _settings(c).get("solution")]
+    return prose[-1:]
+
+
+def answer_of(view: StaffView, student: str, cell: Cell) -> tuple[list[Markup], list[Markup]]:
+    """The answer's own cell, and any other cells of the student's that might hold more of it."""
+    folder = view.course.folder("autograded") / student / view.assignment
+    cells = _cells(folder / f"{cell[0]}.ipynb")
+    named = [c for c in cells if _settings(c).get("grade_id") == cell[1]]
+    is_task = any(_settings(each).get("task") for each in named)
+    own = [each for each in cells if "autograder" in each["metadata"]]
+    others = [each for each in own if is_task or each["metadata"]["autograder"]["added"]]
+    return [_shown(each) for each in named if each in own], [_shown(each) for each in others]
+
+
+def _shown(cell: dict[str, Any]) -> Markup:
+    text = cell["metadata"]["autograder"]["text"]
+    if cell["cell_type"] != "code":
+        return rich_text(text) + _cleaned(_text(cell).rpartition("</pre>")[2])  # pasted pictures
+    shown = Markup("<pre>{}</pre>").format(text)
+    for output in cell["outputs"]:
+        for kind, content in (output.get("data") or {"text/plain": output.get("text", "")}).items():
+            content = "".join(content)
+            if kind.startswith("image/"):
+                picture = Markup('<img alt="The answer\'s figure" src="data:{};base64,{}">')
+                shown += picture.format(kind, content)
+            elif kind == "text/html":
+                shown += _cleaned(content)
+            else:
+                shown += Markup('<pre class="output">{}</pre>').format(content)
+    return shown
+
+
+def _cleaned(html: str) -> Markup:
+    allowed = {"img": {"src", "alt"}}
+    return Markup(nh3.clean(html, tags=TAGS | {"img"}, attributes=allowed, url_schemes={"data"}))
+
+
+def _cells(path: Path) -> list[dict[str, Any]]:
+    with suppress(OSError, ValueError, LookupError):
+        return json.loads(path.read_bytes())["cells"]
+    return []
+
+
+def _settings(cell: dict[str, Any]) -> dict[str, Any]:
+    return cell.get("metadata", {}).get("nbgrader", {})
+
+
+def _text(cell: dict[str, Any]) -> str:
+    return "".join(cell["source"])

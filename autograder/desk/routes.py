@@ -1,0 +1,34 @@
+"""The desk's blueprint. Whoever registers it sets `g.open_view`, which admits only staff."""
+
+from typing import Any
+
+from flask import Blueprint, g, request
+
+from autograder.records.policy import Policy
+from autograder.web.forms import Invalid
+
+from . import class_page, copying, files, marking, student_page
+
+desk = Blueprint("desk", __name__)
+for part in (class_page, student_page, files, marking, copying):
+    desk.register_blueprint(part.pages)
+
+
+@desk.before_request
+def admit() -> None:
+    g.view = g.open_view()
+    if "policy" not in g:
+        g.policy = Policy.of(g.view.course, g.view.assignment)
+
+
+@desk.url_defaults
+def same_view(_: str, values: dict[str, Any]) -> None:
+    for name, value in g.view.address.items() if "view" in g else ():
+        values.setdefault(name, value)
+
+
+@desk.errorhandler(Invalid)
+def form_again(invalid: Invalid) -> tuple[str, int]:
+    g.invalid = invalid
+    is_students = request.form.get("page") == "student"
+    return student_page.student_page() if is_students else class_page.class_page(), 400

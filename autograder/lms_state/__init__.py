@@ -1,0 +1,1 @@
+"""service/state.db holds what the LTI service knows of each LMS, and the marks owed to it."""

@@ -1,0 +1,164 @@
+"""The Flask app: its safeguards, and the routes that the LMS itself calls."""
+
+import json
+from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qs, urlencode, urlsplit
+
+from flask import (
+    Blueprint,
+    Flask,
+    g,
+    redirect,
+    render_template,
+    request,
+    session,
+    url_for,
+)
+from pylti1p3.exception import LtiException, OIDCException
+from pylti1p3.registration import Registration
+
+from autograder.desk.routes import desk
+from autograder.errors import Refused
+from autograder.limits import MEGABYTE
+from autograder.lms_state.database import Row
+from autograder.lti.protocol.claims import details_of, due_in, role_of, usable_email
+from autograder.lti.protocol.tool import AGS, CLAIM, ROSTER_CLAIM
+from autograder.records.roster import safe_name
+from autograder.web.app import app_with_pages, guard
+
+from . import picker, registration
+from . import routes
+from .instructor import open_view
+from .link import is_staff
+
+if TYPE_CHECKING:
+    from autograder.lti.service import Service
+
+lti = Blueprint("lti", __name__)
+MOST_LINKS = 15  # open at once in one browser; the session is a cookie
+AGAIN = "Open the assignment from your LMS again."
+
+
+def make_app(service: "Service") -> Flask:
+    settings = service.settings
+    app = app_with_pages("autograder.lti", "autograder.desk")
+    app.config.update(
+        MAX_CONTENT_LENGTH=int(settings.upload_mb * MEGABYTE) + 4096,
+        SESSION_COOKIE_NAME="autograder",
+        SESSION_COOKIE_SECURE=settings.secure,
+        SESSION_COOKIE_PARTITIONED=settings.secure,
+        SESSION_COOKIE_SAMESITE="None" if settings.secure else "Lax",
+    )
+
+    @app.before_request
+    def lend_service() -> None:
+        g.service, g.open_view = service, open_view
+
+    csrf = guard(app, service.keys.cookie_secret, settings.too_large, AGAIN, is_staff)
+    for from_the_lms in (login, launch, picker.pick):
+        csrf.exempt(from_the_lms)
+    for blueprint in (lti, picker.pages, registration.pages, routes.pages):
+        app.register_blueprint(blueprint)
+    app.register_blueprint(desk, url_prefix=routes.pages.url_prefix)
+    return app
+
+
+@lti.get("/")
+def home() -> str:
+    return render_template(
+        "notice.html", message="Open the assignment from your course in the LMS."
+    )
+
+
+@lti.get("/health")
+def health() -> tuple[dict[str, Any], int]:
+    """For a monitor, so it names no one."""
+    found = g.service.health()
+    return found, 200 if found["status"] == "ok" else 503
+
+
+@lti.get("/jwks")
+def jwks() -> dict[str, Any]:
+    return {"keys": [Registration.get_jwk(g.service.keys.public)]}
+
+
+@lti.route("/login", methods=["GET", "POST"])
+def login() -> Any:
+    given = {name: value for name, value in request.values.items() if name != "probed"}
+    if request.headers.get("Sec-Fetch-Dest") == "iframe" and "probe" not in session:
+        # A frame may be denied cookies. Set one, and see whether it comes back.
+        if "probed" in request.args:
+            return render_template("new_window.html", fields=given)
+        session["probe"] = True
+        return redirect(f"{url_for('.login')}?{urlencode(given | {'probed': 1})}")
+    try:
+        return g.service.tool.login()
+    except OIDCException as error:
+        raise Refused(f"The login was refused: {error}. Is this LMS registered?", 400) from None
+
+
+@lti.post("/launch")
+def launch() -> Any:
+    try:
+        claims = g.service.tool.launch()
+    except LtiException as error:
+        advice = "If it happens again, allow cookies, or have it open in a new window."
+        raise Refused(
+            f"The launch was refused: {str(error)[:200]}. {AGAIN} {advice}", 401
+        ) from None
+    if claims[f"{CLAIM}message_type"] == "LtiDeepLinkingRequest":
+        return picker.offer_assignments(claims)
+    if not (role := role_of(claims[f"{CLAIM}roles"])):
+        raise Refused("Only this course's students and instructors can open it.")
+    who = [claims["iss"], claims["aud"], str(claims["sub"])]
+    if session.get("who") != who:
+        session.clear()  # someone else may have used this browser
+        session.update(who=who, probe=True)
+    session["email"] = usable_email(claims.get("email"))
+    session["name"] = safe_name(str(claims.get("name") or ""))[:100] or f"LMS user {who[2]:.60}"
+    if claims[f"{CLAIM}message_type"] != "LtiResourceLinkRequest":
+        raise Refused("This tool does not handle that kind of launch.", 400)
+    return _enter(claims, role)
+
+
+def _enter(claims: dict[str, Any], role: str) -> Any:
+    state, resource = g.service.state, claims[f"{CLAIM}resource_link"]
+    course = claims.get(f"{CLAIM}context", {})
+    context = course.get("id") or f"link {resource['id']}"
+    place = (claims["iss"], claims["aud"], claims[f"{CLAIM}deployment_id"], context, resource["id"])
+    endpoint = claims.get(f"{AGS}claim/endpoint")
+    title = str(resource.get("title") or "Notebook")
+    link = state.enter_link(
+        tuple(map(str, place)),
+        title,
+        endpoint and json.dumps(endpoint),
+        family=claims.get(f"{CLAIM}tool_platform", {}).get("product_family_code"),
+        course_title=course.get("title") or course.get("label"),
+        roster=claims.get(ROSTER_CLAIM, {}).get("context_memberships_url"),
+    )
+    target = parse_qs(urlsplit(claims.get(f"{CLAIM}target_link_uri", "")).query)
+    named = (
+        claims.get(f"{CLAIM}custom", {}).get("assignment") or target.get("assignment", [None])[0]
+    )
+    # A choice on the class page holds until the LMS names another assignment than it did before.
+    is_new = (role == "instructor" and named != link["named"]) or not link["assignment"]
+    if is_new and named in g.service.course().assignments:
+        state.tie(link["id"], named)
+        state.rows("UPDATE link SET named = ? WHERE id = ?", named, link["id"])
+    student = _seat_student(link, claims) if role == "student" else None
+    if role == "instructor":
+        g.service.reader.ask(link["id"], even_if_fresh=True)
+    others = [seat for seat in session.get("seats", []) if seat[0] != link["id"]]
+    session["seats"] = [*others[1 - MOST_LINKS :], [link["id"], student]]
+    return redirect(url_for("classroom.overview", link=link["id"]), 303)
+
+
+def _seat_student(link: Row, claims: dict[str, Any]) -> str:
+    state, course = g.service.state, g.service.course()
+    student = state.take_seat(link, str(claims["sub"]), **details_of(claims))
+    due = due_in(claims.get(f"{CLAIM}custom", {}))
+    state.rows("UPDATE seat SET due = ? WHERE link = ? AND student = ?", due, link["id"], student)
+    (assignment,) = state.row("SELECT assignment FROM link WHERE id = ?", link["id"])
+    if assignment in course.assignments:
+        g.service.sender.note(assignment, student)  # also work handed in at another link
+    return student

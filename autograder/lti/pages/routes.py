@@ -1,0 +1,19 @@
+"""The page that a launch opens. Importing this module puts every route on the blueprint."""
+
+from flask import g, render_template
+
+from autograder.desk.class_page import class_page
+
+from .instructor import open_view
+from .link import pages
+from .student import student_page
+
+
+@pages.get("/")
+def overview() -> str:
+    if g.assignment is None:
+        return render_template("choose.html", assignments=g.course.assignments)
+    if g.student:
+        return student_page()
+    g.view = open_view()
+    return class_page()

@@ -1,0 +1,131 @@
+"""A student's routes: downloading, handing in, reading feedback and asking for a regrade."""
+
+import io
+import json
+import re
+from datetime import UTC, datetime
+from typing import Any
+
+from flask import Response, g, redirect, render_template, request, send_file, session, url_for
+
+from autograder.errors import Refused
+from autograder.grading.pick_attempt import without_remarks
+from autograder.records import appeals
+from autograder.records.journal import By
+from autograder.records.marks import MarkStore
+from autograder.result import Result
+from autograder.web import downloads
+from autograder.web.app import FEEDBACK_POLICY
+from autograder.web.attempts import attempt_feedback, markable, markables, why_it_counts
+from autograder.web.forms import Invalid, typed
+
+from .link import UPLOAD, own_upload, pages
+
+
+def student_page() -> str:
+    store = MarkStore(g.course, g.assignment, remember=True)
+    uploads = [dict(upload) for upload in g.service.state.uploads(g.student, g.assignment)]
+    standing, tried = store.standing(g.student), store.tried(g.student)
+    for upload in uploads:
+        if (result := tried.get(upload["attempt"])) and not result.held:
+            upload["score"] = result.score  # with any regrade
+    used, most = sum(upload["status"] != "held" for upload in uploads), _attempts_allowed()
+    seat = "SELECT * FROM seat WHERE link = ? AND student = ?"
+    return render_template(
+        "student.html",
+        is_one_file=downloads.is_one_file(g.service.background.runs, g.course, g.assignment),
+        uploads=uploads,
+        left=None if most is None else max(most - used, 0),
+        standing=standing,
+        markables=markables(standing),
+        why=standing and why_it_counts(g.course, standing),
+        seat=g.service.state.row(seat, g.link["id"], g.student),
+        appeals=appeals.appeals(g.course, g.assignment, [g.student]),
+        deadline=g.policy.deadline_for(g.student),
+        now=datetime.now(UTC),
+    )
+
+
+@pages.get("/handout")
+def handout() -> Response:
+    content = downloads.as_zip(g.service.background.runs, g.assignment, _key())
+    return send_file(io.BytesIO(content), "application/zip", True, f"{g.assignment}.zip")
+
+
+@pages.get("/notebook")
+def notebook() -> Any:
+    content = downloads.as_notebook(g.service.background.runs, g.assignment, _key())
+    if content is None:
+        return redirect(url_for(".handout"), 303)
+    # With a type of text or JSON, some browsers add `.txt` or `.json` to the name.
+    return send_file(io.BytesIO(content), "application/octet-stream", True, f"{g.assignment}.ipynb")
+
+
+def _key() -> str | None:
+    return downloads.key_for(g.course, g.student, session.get("email")) if g.student else None
+
+
+@pages.post("/uploads")
+def upload() -> Any:
+    if not g.student:
+        raise Refused("Only a student can hand in work.")
+    file = request.files.get("notebook")
+    if not file or not file.filename:
+        raise Refused("No file was chosen. Go back, and choose your notebook.", 400)
+    name = re.sub(r"[^\w .()-]", "_", file.filename)[-60:].lstrip(". ") or "notebook"
+    limits = _attempts_allowed(), g.service.settings.uploads_per_minute
+    id = g.service.state.add_upload(g.student, g.assignment, name, file.read(), *limits)
+    g.service.queue.enqueue(id)
+    return redirect(url_for(".feedback", id=id), 303)
+
+
+@pages.get(UPLOAD)
+def feedback(id: int) -> Any:
+    upload = own_upload(id)
+    if upload["status"] == "waiting":
+        return render_template("waiting.html", upload=upload, ahead=_ahead(id)), 202
+    store = MarkStore(g.course, g.assignment, remember=True)
+    result = Result.from_json(json.loads(upload["result"]))
+    if not result.held and (regraded := store.tried(upload["student"]).get(result.attempt or 0)):
+        result = without_remarks(regraded)
+    page = attempt_feedback(
+        g.course, result, store.standing(upload["student"]), url_for(".overview")
+    )
+    return page, FEEDBACK_POLICY
+
+
+@pages.post("/requests")
+def ask_for_regrade() -> Any:
+    if not g.student:
+        raise Refused("Only a student can ask for a regrade.")
+    try:
+        standing = MarkStore(g.course, g.assignment, remember=True).standing(g.student)
+        cell = markable(standing, request.form.get("exercise"), "exercise").cell
+        why = typed("why", "Say what you think was marked wrongly.")
+        with g.service.background.runs.turns[g.student]:
+            earlier = appeals.appeals(g.course, g.assignment, [g.student])
+            if any(appeal.cell == cell and not appeal.reply for appeal in earlier):
+                raise Invalid("exercise", "You have asked about this one. Wait for the reply.")
+            appeals.ask(g.course, g.assignment, g.student, cell, By(g.student, why))
+    except Invalid as invalid:
+        g.invalid = invalid
+        return student_page(), 400
+    return redirect(url_for(".overview", _anchor="requests"), 303)
+
+
+@pages.get(f"{UPLOAD}/status")
+def status(id: int) -> dict[str, Any]:
+    waiting, ahead = own_upload(id)["status"] == "waiting", _ahead(id)
+    text = f"Waiting for its turn: {ahead} ahead of it." if ahead else "It is being graded now."
+    return {"waiting": waiting, "ahead": ahead, "text": text}
+
+
+def _ahead(id: int) -> int:
+    return g.service.state.row(
+        "SELECT count(*) FROM upload WHERE status = 'waiting' AND id < ?", id
+    )[0]
+
+
+def _attempts_allowed() -> int | None:
+    most = g.policy.max_attempts
+    return most and most + len(g.policy.given_back.get(g.student, ()))

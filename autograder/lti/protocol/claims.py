@@ -1,0 +1,73 @@
+"""What a launch says about a person, and the custom parameters that we ask an LMS to fill in."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from autograder.records.policy import end_of_minute
+from autograder.records.roster import safe_name
+from autograder.student.draws import LONGEST_KEY
+
+from .tool import CLAIM
+
+VOCABULARY = "http://purl.imsglobal.org/vocab/lis/v2/"
+MEMBERSHIP = f"{VOCABULARY}membership"
+DESIGNERS = (
+    f"{MEMBERSHIP}#ContentDeveloper",
+    f"{VOCABULARY}institution/person#Administrator",
+    f"{VOCABULARY}system/person#Administrator",
+    f"{VOCABULARY}system/person#SysAdmin",
+)
+# The first that the LMS fills in counts. The first two are this student's own.
+DUE_DATES = {
+    "canvas_due_at": "$Canvas.assignment.dueAt.iso8601",
+    "own_due_at": "$ResourceLink.submission.user.endDateTime",
+    "due_at": "$ResourceLink.submission.endDateTime",
+}
+CUSTOM = DUE_DATES | {"canvas_user_id": "$Canvas.user.id"}
+
+
+def role_of(roles: Sequence[str]) -> str | None:
+    """By membership of this course alone: a student here may teach elsewhere in the school."""
+    here = {role.removeprefix(MEMBERSHIP).lstrip("#/").partition("#")[0] for role in roles}
+    if here & {"Instructor", "Administrator"}:
+        return "instructor"
+    return "student" if "Learner" in here else None
+
+
+def may_pick(roles: Sequence[str]) -> bool:
+    """Picking an assignment shows no student and no answer, so more people may do it."""
+    return role_of(roles) == "instructor" or any(role in DESIGNERS for role in roles)
+
+
+def due_in(custom: Mapping[str, Any]) -> str | None:
+    """It is "" if the LMS has no due date for this student, and None if it was never asked."""
+    for name in DUE_DATES:
+        with suppress(ValueError, OverflowError):
+            if (time := datetime.fromisoformat(str(custom.get(name)))).tzinfo:
+                return end_of_minute(time).isoformat()
+    return "" if DUE_DATES.keys() & custom.keys() else None
+
+
+def details_of(person: Mapping[str, Any]) -> dict[str, str | None]:
+    """From a launch or a roster: all by which a grade file might know this student."""
+    sis_id = person.get(f"{CLAIM}lis", {}).get("person_sourcedid")
+    canvas_id = person.get(f"{CLAIM}custom", {}).get("canvas_user_id")
+    return {
+        "name": safe_name(str(person.get("name") or ""))[:100],
+        "email": usable_email(person.get("email")),
+        "sis_id": _filled(sis_id or person.get("lis_person_sourcedid")),
+        "canvas_id": _filled(canvas_id),
+    }
+
+
+def usable_email(claimed: Any) -> str | None:
+    """None unless the address could serve as the student's key to their own numbers."""
+    email = claimed.strip() if isinstance(claimed, str) else ""
+    return email if "@" in email and email.isprintable() and len(email) <= LONGEST_KEY else None
+
+
+def _filled(value: Any) -> str | None:
+    """An LMS that does not know a variable sends its name back."""
+    return str(value)[:200] if value and not str(value).startswith("$") else None

@@ -1,0 +1,107 @@
+"""One link's column in the LMS's gradebook, and the roster of its course."""
+
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from pylti1p3.assignments_grades import AssignmentsGradesService
+from pylti1p3.exception import LtiException
+from pylti1p3.grade import Grade
+from pylti1p3.lineitem import LineItem
+from pylti1p3.names_roles import NamesRolesProvisioningService
+
+from autograder.lms_state.database import Row
+from autograder.lms_state.lms_marks import LmsMark
+
+from .tool import AGS, Connector, Tool
+
+SCORE, RESULTS, COLUMNS = (f"{AGS}scope/{s}" for s in ("score", "result.readonly", "lineitem"))
+RESULT_LIST = "application/vnd.ims.lis.v2.resultcontainer+json"
+CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
+NO_COLUMN = (
+    "This link has no column in the LMS's gradebook. In Canvas, that happens to a link that was "
+    "added as a module item: make an assignment of the type External Tool instead, pick the same "
+    "notebook, and have students open that once. Their work is kept, and its marks follow."
+)
+
+
+def can_be_read(link: Row) -> bool:
+    return RESULTS in json.loads(link["endpoint"] or "{}").get("scope", [])
+
+
+def is_canvas(link: Row) -> bool:
+    """A link from the first release has no family until it is launched again."""
+    host = urlsplit(link["issuer"]).hostname or ""
+    return link["family"] == "canvas" or host.endswith(".instructure.com")
+
+
+class Column:
+    """`link` is a row of the table of links, or a seat that has been joined to one."""
+
+    def __init__(self, tool: Tool, link: Row) -> None:
+        platform = tool.platform(link["issuer"], link["client_id"])
+        if platform is None:
+            raise LtiException("Its platform is no longer in the service's settings.")
+        self.platform, self.connector, self._link = platform, Connector(tool, platform), link
+        self._endpoint = json.loads(link["endpoint"] or "{}")
+        self.url: str | None = self._endpoint.get("lineitem")
+        wanted = [SCORE, RESULTS] if self.url else [SCORE, RESULTS, COLUMNS]
+        self._scopes = [scope for scope in wanted if scope in self._endpoint.get("scope", [])]
+        self._service = AssignmentsGradesService(
+            self.connector, self._endpoint | {"scope": self._scopes}
+        )
+
+    def find(self, maximum: float | None = None) -> None:
+        """For a link whose launch named no column. With a `maximum`, a missing one is made."""
+        if self.url:
+            return
+        if not self._endpoint.get("lineitems"):
+            raise LtiException("The LMS gave no gradebook column. Let the tool send grades.")
+        if maximum is None:
+            column = self._service.find_lineitem_by_resource_link_id(self._link["resource"])
+        else:
+            new = LineItem().set_label(self._link["title"]).set_score_maximum(maximum)
+            new.set_tag(self._link["assignment"]).set_resource_link_id(self._link["resource"])
+            column = self._service.find_or_create_lineitem(new, find_by="resource_link_id")
+        self.url = column.get_id() if column else None
+
+    def marks(self, user: str | None = None) -> dict[str, LmsMark]:
+        """What the LMS holds, by its id of each user."""
+        if not self.url:
+            return {}
+        parts = urlsplit(self.url)
+        query = "&".join(filter(None, (parts.query, user and urlencode({"user_id": user}))))
+        url = parts._replace(path=f"{parts.path.rstrip('/')}/results", query=query).geturl()
+        pages: Any = self.connector.get_paginated_data(self._scopes, url, accept=RESULT_LIST)
+        return {
+            str(result["userId"]): LmsMark(float(score), float(result.get("resultMaximum") or 1))
+            for page in pages
+            for result in page["body"] or []
+            if (score := dict(result).get("resultScore")) is not None
+        }
+
+    def post(self, seat: Row, stamp: float, comment: str | None, is_new_work: bool) -> None:
+        when = {"submittedAt": seat["dated"]} if seat["dated"] else {}
+        grade = (
+            Grade()
+            .set_user_id(seat["sub"])
+            .set_score_given(seat["score"])
+            .set_score_maximum(seat["maximum"])
+            .set_timestamp(datetime.fromtimestamp(stamp, UTC).isoformat(timespec="milliseconds"))
+            .set_activity_progress("Completed")
+            .set_grading_progress("FullyGraded")  # Moodle clears the grade on PendingManual
+            # Unless it is told otherwise, Canvas counts every score as another attempt.
+            .set_extra_claims(
+                {"submission": when, CANVAS_SUBMISSION: {"new_submission": is_new_work}}
+            )
+        )
+        if comment:
+            grade.set_comment(comment)
+        self._service.put_grade(grade, LineItem().set_id(str(self.url)))
+
+    def members(self) -> Iterator[Any]:
+        if url := self._link["roster"]:
+            roster = NamesRolesProvisioningService(self.connector, {"context_memberships_url": url})
+            yield from roster.get_members()

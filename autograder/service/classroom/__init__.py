@@ -1,1 +1,0 @@
-"""The pages that students and instructors see after a launch from an LMS."""

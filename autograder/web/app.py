@@ -1,0 +1,132 @@
+"""What the LTI service and the desk share: a Flask app with its safeguards, and a web server."""
+
+import logging
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from flask import Flask, Response, g, render_template, request
+from flask_wtf.csrf import CSRFError, CSRFProtect
+from jinja2 import ChoiceLoader, PackageLoader
+from waitress import wasyncore
+from waitress.server import create_server
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityError
+
+from autograder.errors import CourseError, Refused
+from autograder.intake.times import parse_zone
+from autograder.limits import MEGABYTE
+from autograder.lms_state.lms_marks import differing_mark
+from autograder.reports.pages import FILTERS, LOADER
+
+POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; "
+    "img-src data:; base-uri 'none'"
+)
+# A feedback page holds figures that a check drew from a student's values.
+FEEDBACK_POLICY = {
+    "Content-Security-Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'; "
+    "base-uri 'none'; form-action 'none'"
+}
+DOWNLOAD_MB = 500  # a whole class's work, dropped on the desk
+WEB_THREADS = 12
+
+
+def app_with_pages(*packages: str) -> Flask:
+    """Make an app that finds the templates of these packages, and those that all pages share."""
+    app = Flask(__name__)
+    loader = ChoiceLoader([*map(PackageLoader, (*packages, "autograder.web")), LOADER])
+    app.jinja_options = {"loader": loader, "trim_blocks": True}
+    app.jinja_env.filters |= FILTERS | {"moment": _moment, "differing_mark": differing_mark}
+    app.jinja_env.globals["zip"] = zip
+    return app
+
+
+def _moment(time: datetime | float | str) -> datetime:
+    time = datetime.fromisoformat(time) if isinstance(time, str) else time
+    time = time if isinstance(time, datetime) else datetime.fromtimestamp(time, UTC)
+    return time.astimezone(parse_zone(g.policy.timezone or "UTC"))
+
+
+def guard(
+    app: Flask, secret: bytes, too_large: str, sign_in: str, is_staff: Callable[[], bool]
+) -> CSRFProtect:
+    """`too_large` and `sign_in` are the advice for a large file and for a lost session."""
+    app.config.update(
+        SECRET_KEY=secret,
+        PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
+        WTF_CSRF_TIME_LIMIT=None,  # a student may work for hours with the page open
+        WTF_CSRF_SSL_STRICT=False,  # behind a proxy, our own host name is not known reliably
+    )
+
+    @app.before_request  # ahead of the check of the form's token, which reads the body
+    def allow_a_whole_class() -> None:
+        if request.endpoint == "desk.files.drop_in" and is_staff():
+            request.max_content_length = DOWNLOAD_MB * MEGABYTE
+            g.is_large = True
+
+    @app.after_request
+    def safeguard(response: Response) -> Response:
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        response.headers.update({"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"})
+        response.headers["Referrer-Policy"] = "same-origin"
+        return response
+
+    @app.errorhandler(Refused)
+    @app.errorhandler(CourseError)
+    @app.errorhandler(HTTPException)
+    def explain(error: Any) -> tuple[str, int]:
+        if isinstance(request.routing_exception, SecurityError):  # no page can be built then
+            return "The desk does not answer under that host name.", 400
+        if isinstance(error, RequestEntityTooLarge):
+            message = (
+                f"That is over the limit of {DOWNLOAD_MB} MB." if "is_large" in g else too_large
+            )
+        elif isinstance(error, CSRFError):
+            message = f"That form has expired, and nothing was handed in or saved. {sign_in}"
+        elif isinstance(error, CourseError):
+            app.logger.error("%s", error)  # it may quote a hidden cell, so only staff see it
+            fault = "The course has a fault. Please tell your instructor."
+            message = str(error) if "view" in g else fault
+            error = Refused(message, 503)
+        else:
+            message = getattr(error, "description", str(error))
+        status = error.status if isinstance(error, Refused) else error.code
+        return render_template("notice.html", message=message), status
+
+    return CSRFProtect(app)
+
+
+@contextmanager
+def serving(app: Any, host: str, port: int, largest_mb: float = DOWNLOAD_MB) -> Iterator[int]:
+    """Yields the port. A body far past `largest_mb` is cut off unread, with no page to explain."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is normal in a rush
+    try:
+        server: Any = create_server(
+            app,
+            host=host,
+            port=port,
+            threads=WEB_THREADS,
+            connection_limit=500,
+            asyncore_use_poll=True,
+            max_request_body_size=int(2 * largest_mb * MEGABYTE),
+        )
+    except OSError as error:
+        raise CourseError(f"Cannot listen on {host}:{port}: {error.strerror}.") from None
+    thread = threading.Thread(target=server.run, daemon=True)
+    thread.start()
+    try:
+        yield getattr(server, "effective_port", port)
+    finally:
+        server.task_dispatcher.shutdown()
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(server._map))
+        thread.join(5)
+
+
+def wait_for_signal() -> None:
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    stop.wait()

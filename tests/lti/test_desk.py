@@ -1,0 +1,85 @@
+"""The desk behind an LMS, and what a student's page says."""
+
+import re
+
+from autograder.course.zips import zipped
+from bench.visitor import fields_of, wait_until
+from tests.lti.support import arrives, id_of, post, text_at
+from tests.support import Work, slow, tiny_cells, write_notebook
+
+
+def test_no_student_and_no_other_course_reaches_the_desk(school, right, wrong):
+    link, elsewhere = school.new_link(), school.new_link()
+    ann, rival = school.visit("private", link), school.visit("instructor", elsewhere)
+    ann.feedback(ann.upload(right))
+    id = id_of(school, "private")
+    for path in ("class", "report", "marking", "similar", "regrade", f"student?student={id}"):
+        assert ann.get(ann.page.url + path).status_code == 403
+        assert rival.get(ann.page.url + path).status_code == 403
+        assert "private" not in text_at(rival, path)
+    assert post(ann, "extension", student=id, until="2099-02-01 12:00Z").status_code == 403
+    assert post(rival, "extension", student=id, until="2099-02-01 12:00Z").status_code == 400
+    assert post(rival, "student/attempt", student=id, attempt=1, do="give back").status_code == 404
+
+    post(rival, "download", files={"work": ("all.zip", zipped({f"{id}.ipynb": wrong}))})
+    wait_until(lambda: "5 of 10" in text_at(rival))
+    post(rival, "export", to="csv")
+    assert len(text_at(rival, "exported/sums-csv.csv").split(",graded,")) == 2
+    assert "7 <small>of 10" in text_at(ann) and "5 of 10" not in text_at(
+        school.visit("instructor", link)
+    )
+
+
+@slow
+def test_a_double_click_a_blank_handout_and_an_attempt_given_back(school, tiny, right, wrong):
+    ann = school.visit("clicks", link := school.new_link())
+    instructor = school.visit("instructor", link)
+    first, second = ann.upload(right), ann.upload(right)
+    assert first.url == second.url
+    blank = ann.feedback(ann.upload(Work(tiny.assignment, blank=True).content))
+    assert "no answers in it" in blank.text
+    wait_until(lambda: "The LMS has this mark" in text_at(ann))
+    assert "Attempts left: 2" in text_at(ann) and school.moodle.grades[link, "clicks"] == 7
+
+    ann.feedback(ann.upload(wrong))
+    assert "Attempt 2 counts, because it is the latest one" in text_at(ann)
+    assert "does not count" in ann.get(first.url).text
+    post(instructor, "student/attempt", student=id_of(school, "clicks"), attempt=2, do="give back")
+    wait_until(lambda: "Attempt 1 counts, because it is the only one that" in text_at(ann))
+    assert "Attempts left: 2" in text_at(ann)
+    arrives(school.moodle, link, "clicks", 7)
+
+
+@slow
+def test_a_regrade_request_is_answered_on_the_students_page(school, wrong):
+    ann = school.visit("asks", link := school.new_link())
+    ann.feedback(ann.upload(wrong))
+    refused = post(ann, "requests", form="request", exercise="", why="Keep <this>")
+    assert refused.status_code == 400 and "Keep &lt;this&gt;" in refused.text
+    for status in (200, 400):
+        assert post(ann, "requests", exercise="sums/total_check", why="Why?").status_code == status
+    instructor, id = school.visit("instructor", link), id_of(school, "asks")
+    assert "Regrade requests to answer" in instructor.page.text
+
+    seen = fields_of(text_at(instructor, f"student?student={id}"))
+    change = {"exercise": "sums/total_check", "score": 1, "why": "Close.", "seen": seen["seen"]}
+    post(instructor, "student/mark", student=id, **change)
+    post(instructor, "student/reply", student=id, request=seen["request"], reply="Half is fair.")
+
+    assert re.search("Half is fair.*Its mark is now 1 of 2", text_at(ann))
+    assert "Regrade requests" not in text_at(instructor)
+    arrives(school.moodle, link, "asks", 6)
+
+
+@slow
+def test_a_link_can_be_tied_to_another_assignment(school):
+    write_notebook(school.service.course().root / "source/other/other.ipynb", tiny_cells())
+    link = school.new_link()
+    post(school.visit("instructor", link), "assignment", assignment="other")
+    assert "other: the class" in school.visit("instructor", link).page.text
+    assert "<h1>other</h1>" in school.visit("ann", link).page.text
+
+
+def test_a_far_too_large_upload_is_told_the_limit(school):
+    refused = school.visit("large", school.new_link()).upload(bytes(90 * 2**20))
+    assert refused.status_code == 413 and "over the limit of 1 MB" in refused.text

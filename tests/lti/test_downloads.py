@@ -1,0 +1,103 @@
+"""What a student downloads, and whose numbers are in it."""
+
+import io
+import json
+import zipfile
+
+import jwt
+import pytest
+
+from autograder.authoring.release import one_file, release_zip
+from bench.visitor import Visitor
+from tests.support import cell, configure, slow, tiny_cells, write_notebook
+
+pytestmark = slow
+NUMBERS = """from autograder.student import own_numbers
+
+@own_numbers(count=3)
+def bag(chance):
+    return {"count": chance.randint(4, 99)}
+"""
+
+
+@pytest.fixture(scope="module")
+def numbered(school):
+    """The course gains `bags`, which has own numbers, and `pair`, which has two notebooks."""
+    root = school.service.course().root
+    question = cell("question", "A bag holds {{bag.count}} numbers.", "markdown")
+    cells = tiny_cells()
+    write_notebook(root / "source/bags/bags.ipynb", [*cells[:2], question, *cells[2:]])
+    (root / "source/bags/bags_numbers.py").write_text(NUMBERS)
+    for name in ("one", "two"):
+        plain = [cell("title", f"# Part {name}", "markdown"), cell(name, "assert 1", points=1)]
+        write_notebook(root / f"source/pair/{name}.ipynb", plain)
+    configure(root, "c.Release.own_numbers = True")
+    return school
+
+
+def launched(school, user, assignment, **claims):
+    visitor = Visitor(school.moodle, user)
+    form = visitor.signed_launch(school.new_link(assignment=assignment))
+    claims = jwt.decode(form["id_token"], options={"verify_signature": False}) | claims
+    visitor.land(form | {"id_token": school.moodle.sign(claims)}).raise_for_status()
+    return visitor
+
+
+def download(visitor, route):
+    return visitor.get(f"{visitor.page.url}{route}")
+
+
+def key_in(content):
+    (found,) = (c for c in json.loads(content)["cells"] if c["id"] == "student_key")
+    return "".join(found["source"])
+
+
+def key_of(visitor):
+    """It is the same in both downloads."""
+    archive = zipfile.ZipFile(io.BytesIO(download(visitor, "handout").content))
+    key = key_in(download(visitor, "notebook").content)
+    assert key == key_in(archive.read("bags/bags.ipynb"))
+    return key
+
+
+def test_without_own_numbers_everyone_gets_the_release(numbered):
+    ann = launched(numbered, "ann", "sums", email="ann@example.edu")
+    assert ann.page.text.index("Download sums.ipynb") < ann.page.text.index("Download sums.zip")
+    notebook = download(ann, "notebook")
+    assert notebook.headers["Content-Disposition"] == "attachment; filename=sums.ipynb"
+    with numbered.service.background.runs.of("sums") as run:
+        assert notebook.content == one_file(run.grader.assignment)
+        assert download(ann, "handout").content == release_zip(run.grader.assignment)
+
+
+def test_the_key_is_the_email_and_is_taken_for_the_students_own(numbered):
+    ann = launched(numbered, "ann", "bags", email="Ann.O'Neil@example.edu")
+    assert key_of(ann) == 'STUDENT = "Ann.O\'Neil@example.edu"'
+    ann.feedback(ann.upload(download(ann, "notebook").content, "bags.ipynb"))
+    (stored,) = numbered.service.state.rows("SELECT result FROM upload WHERE assignment = 'bags'")
+    result = json.loads(stored["result"])
+    assert (result["status"], result["flags"], result["repairs"]) == ("graded", [], [])
+
+
+@pytest.mark.parametrize("email", [None, "", 7, "a@b\nimport os", "a@" + "b" * 300])
+def test_without_a_usable_email_the_key_is_the_id(numbered, email):
+    bob = launched(numbered, "bob", "bags", email=email)
+    (id,) = numbered.service.state.row("SELECT id FROM student ORDER BY rowid DESC")
+    assert key_of(bob) == f'STUDENT = "{id}"'
+
+
+def test_an_email_that_the_roster_gives_to_another_id_is_not_used(numbered):
+    (numbered.service.course().root / "roster.csv").write_text("id,email\ns01,cy@example.edu\n")
+    assert key_of(launched(numbered, "cy", "bags", email="cy@example.edu")).startswith(
+        'STUDENT = "cy-'
+    )
+
+
+def test_an_instructor_gets_a_blank_key(numbered):
+    assert "@" not in key_of(launched(numbered, "instructor", "bags", email="me@example.edu"))
+
+
+def test_an_assignment_that_needs_the_zip_offers_only_that(numbered):
+    ann = launched(numbered, "ann", "pair")
+    assert "Download pair.zip" in ann.page.text and "pair.ipynb" not in ann.page.text
+    assert download(ann, "notebook").headers["Content-Type"] == "application/zip"

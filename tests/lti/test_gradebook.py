@@ -1,0 +1,240 @@
+"""The LMS shows the right mark: lateness, typed marks, excusals and failures that pass."""
+
+import csv
+import io
+import time
+from datetime import UTC, datetime, timedelta
+
+import jwt
+import pytest
+
+from autograder.lti import mark_sender as delivery
+from autograder.lti.demo import gradebook
+from autograder.lti.protocol.claims import CUSTOM, due_in
+from autograder.lti.protocol.column import RESULTS
+from bench.visitor import fields_of, wait_until
+from tests.lti.support import arrives, id_of, post, text_at
+from tests.support import configure, mark_by_hand, slow
+
+
+@pytest.fixture(autouse=True)
+def brisk(monkeypatch, school):
+    monkeypatch.setattr(delivery, "FIRST_WAIT", 0.05)
+    monkeypatch.setattr(delivery, "LOOK_EVERY", 0.2)
+    monkeypatch.setattr(school.canvas, "custom", CUSTOM)
+
+
+@pytest.fixture
+def root(school):
+    config = school.service.course().root / "nbgrader_config.py"
+    before = config.read_text()
+    yield config.parent
+    config.write_text(before)
+
+
+def hand_in(school, lms, user, work, link=None):
+    student = school.visit(user, link := link or school.new_link(lms), lms)
+    student.feedback(student.upload(work))
+    return student, link
+
+
+def shows(visitor, words):
+    wait_until(lambda: words in text_at(visitor), 60)
+    return text_at(visitor)
+
+
+def in_days(days):
+    return (datetime.now(UTC) + timedelta(days=days)).strftime("%Y-%m-%dT%H:%M:00Z")
+
+
+@pytest.mark.parametrize(("owner", "mark"), [(None, 5.6), ("autograder", 5.6), ("lms", 6)])
+def test_lateness_is_charged_once(school, root, right, monkeypatch, owner, mark):
+    lms, user = school.canvas, f"late-{owner}"
+    monkeypatch.setattr(lms, "late_policy", 0.05)
+    configure(root, "c.Policy.late_penalty_per_day = 0.1", f"c.Policy.late_penalty_by = {owner!r}")
+    lms.dues[link := school.new_link(lms)] = in_days(-1.5)
+    hand_in(school, lms, user, right, link)
+    arrives(lms, link, user, mark)
+    assert len(lms.submissions[link, user]) == 1
+
+
+def test_an_extension_in_the_lms_is_honoured(school, root, right):
+    lms = school.canvas
+    configure(root, "c.Policy.late_penalty_per_day = 0.1")
+    lms.dues[link := school.new_link(lms)] = in_days(-0.5)
+    student, _ = hand_in(school, lms, "extended", right, link)
+    arrives(lms, link, "extended", 6.3)
+
+    lms.dues[link, "extended"] = in_days(2)
+    assert in_days(2)[:16] in student.launch(link).text
+    arrives(lms, link, "extended", 7)
+    instructor = school.visit("instructor", link, lms)
+    assert "Due date in the LMS" in text_at(
+        instructor, f"student?student={id_of(school, 'extended')}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("custom", "due"),
+    [
+        ({}, None),
+        (CUSTOM, ""),
+        ({"due_at": "2027-01-15T23:59:59-08:00"}, "2027-01-16T07:59:59+00:00"),
+        (
+            {"own_due_at": "2027-01-18T10:00:01Z", "due_at": "2027-01-15T00:00Z"},
+            "2027-01-18T10:00:01+00:00",
+        ),
+        ({"due_at": "2027-01-15 23:59"}, ""),
+    ],
+)
+def test_a_due_date_needs_a_zone_and_the_students_own_comes_first(custom, due):
+    assert due_in(custom) == due
+
+
+@slow
+def test_canvas_records_each_counted_upload_and_no_regrade(school, root, right, wrong):
+    lms, started = school.canvas, datetime.now(UTC)
+    student, link = hand_in(school, lms, "twice", wrong)
+    arrives(lms, link, "twice", 5)
+    for score in (1, 2):
+        mark_by_hand(root, id_of(school, "twice"), score)
+        arrives(lms, link, "twice", 5 + score)
+    (when,) = map(datetime.fromisoformat, lms.submissions[link, "twice"])
+    assert started < when < datetime.now(UTC) and len(lms.comments[link, "twice"]) == 1
+    student.feedback(student.upload(right))
+    arrives(lms, link, "twice", 9)
+    assert len(lms.submissions[link, "twice"]) == 2
+
+
+def test_a_mark_arrives_past_the_lms_own_limit_on_attempts(school, right, monkeypatch):
+    monkeypatch.setattr(school.canvas, "most_attempts", 0)
+    arrives(school.canvas, hand_in(school, school.canvas, "limit", right)[1], "limit", 7)
+
+
+@slow
+@pytest.mark.parametrize(("typed", "why"), [(None, "was excused there"), (3, "typed or changed")])
+def test_a_regrade_asks_before_it_replaces_a_teachers_decision(school, root, right, typed, why):
+    lms, user = school.canvas, f"decided-{typed}"
+    student, link = hand_in(school, lms, user, right)
+    shows(student, "The LMS has this mark")
+    lms.type_mark(link, user, typed)
+    mark_by_hand(root, id_of(school, user), 2)
+    instructor = school.visit("instructor", link, lms)
+    page = shows(instructor, "waits for you")
+    assert why in page and lms.grades[link, user] == typed and "entered there" in text_at(student)
+
+    post(instructor, "decide", seat=(old := fields_of(page)["seat"]), keep="theirs")
+    assert "that you have left" in text_at(instructor)
+    mark_by_hand(root, id_of(school, user), 3)
+    page = shows(instructor, "waits for you")
+    assert post(student, "decide", seat=fields_of(page)["seat"], keep="ours").status_code == 403
+    assert "waits for you" in post(instructor, "decide", seat=old, keep="ours").text
+    post(instructor, "decide", seat=fields_of(page)["seat"], keep="ours")
+    arrives(lms, link, user, 10)
+
+
+def test_the_class_page_shows_a_mark_typed_into_moodle_and_who_has_not_handed_in(school, right):
+    lms = school.moodle
+    student, link = hand_in(school, lms, "overridden", right)
+    shows(student, "The LMS has this mark")
+    lms.type_mark(link, "overridden", 9)
+    absent = [f"absent-{number}" for number in range(gradebook.PAGE)]
+    lms.members[lms.columns[link]["course"]] = ["instructor", "overridden", *absent]
+    page = shows(school.visit("instructor", link), "remove the override")
+    assert "<strong>9 of 10</strong>, and ours is 7 of 10" in page
+    assert "1 of 51 have handed in" in page and "absent-1<" in page
+
+
+def test_canvas_zero_for_missing_work_gives_way_to_a_first_mark(school, right):
+    lms, link = school.canvas, school.new_link(school.canvas)
+    lms.type_mark(link, "missing", 0)
+    arrives(lms, hand_in(school, lms, "missing", right, link)[1], "missing", 7)
+
+
+def test_an_lms_that_cannot_be_read_still_gets_marks_and_the_page_says_so(
+    school, right, monkeypatch
+):
+    lms = school.canvas
+    monkeypatch.setattr(lms, "scopes", [scope for scope in lms.scopes if scope != RESULTS])
+    arrives(lms, link := hand_in(school, lms, "unread", right)[1], "unread", 7)
+    assert "read marks back" in school.visit("instructor", link, lms).page.text
+
+
+@slow
+@pytest.mark.parametrize(
+    ("what", "answer", "words"),
+    [
+        ("token_answer", ({"error": "invalid_request"}, 400), "no access token"),
+        ("answer", ("<!DOCTYPE html><p>Maintenance", 404), "404: a web page"),
+        ("answer", ("Unpublished", 422), "has been refused since"),
+    ],
+)
+def test_a_failure_is_shown_and_passes_by_itself(school, right, what, answer, words):
+    lms, user = school.canvas, f"fails-{answer[1]}"
+    lms.tokens.clear()
+    setattr(lms, what, answer)
+    try:
+        link = hand_in(school, lms, user, right)[1]
+        page = shows(school.visit("instructor", link, lms), words)
+        assert page.index(words) < page.index("<h2>Marks")
+    finally:
+        setattr(lms, what, None)
+    arrives(lms, link, user, 7)
+
+
+def test_a_score_whose_reply_was_lost_is_not_sent_twice(school, right, monkeypatch):
+    lms, score = school.canvas, school.canvas.app.view_functions["score"]
+    lost = lambda id: (score(id=id), ("Gateway Timeout", 504))[1]  # noqa: E731
+    monkeypatch.setitem(lms.app.view_functions, "score", lost)
+    student, link = hand_in(school, lms, "lost", right)
+    shows(student, "The LMS has this mark")
+    assert len(lms.submissions[link, "lost"]) == len(lms.comments[link, "lost"]) == 1
+
+
+def test_a_module_item_says_how_to_get_a_column_and_export_rescues_it(
+    school, root, right, autograder, monkeypatch
+):
+    lms, link = school.canvas, school.new_link(school.canvas)
+    lms.module_items.add(link)
+    instructor = school.visit("instructor", link, lms)
+    assert "added as a module item" in instructor.page.text
+    hand_in(school, lms, "rescued", right, link)
+    assert "External Tool" in shows(instructor, "not in the LMS yet")
+    hand_in(school, school.moodle, "rescued", right)
+    course = f"Course {lms.columns[link]['course']}"
+    for (id,) in school.service.state.rows("SELECT id FROM student WHERE sub = 'rescued'"):
+        mark_by_hand(root, id, 1)
+
+    monkeypatch.chdir(root)
+    rows = csv.DictReader(io.StringIO(autograder("export", "sums", "--output", "-").out))
+    courses = [row["lms_course"] for row in rows if row["student"].startswith("rescued")]
+    assert len(set(courses)) == 2
+    (course,) = (title for title in courses if title.startswith(f"{course} (") or title == course)
+    (root / "t.csv").write_text(
+        "Student,ID,Section,sums (1)\nPoints Possible,,,20\n"
+        f"Renamed,{lms.number_of('rescued')},A,\nrescued,1,A,\n"
+    )
+    export = "export", "sums", "--to", "canvas", "--template", "t.csv"
+    printed = autograder(*export)
+    assert "--course" in printed.err and "nothing to upload" in printed.out
+    lines = autograder(*export, "--course", course, "--output", "-").out.splitlines()
+    assert lines[2:] == [f"Renamed,{lms.number_of('rescued')},A,16.00"]
+    assert "Its courses are" in autograder(*export, "--course", "none", expect=2).err
+
+
+@pytest.mark.parametrize("user", ["instructor", "designer", "administrator"])
+def test_an_assignment_is_picked_after_a_long_pause(school, monkeypatch, user):
+    lms, now = school.canvas, time.time
+    with monkeypatch.context() as earlier:
+        visitor = school.visit(user, None, lms)
+        visitor.close()  # or the server may drop its idle connection just as it is used again
+        earlier.setattr(time, "time", lambda: now() + 400)
+        reply = visitor.post(f"{lms.tool_url}/pick", data=fields_of(visitor.page.text))
+        signed = jwt_claims(fields_of(reply.text)["JWT"])
+        assert abs(signed["iat"] - time.time()) < 60
+    forged = fields_of(visitor.page.text) | {"ticket": "made up"}
+    assert visitor.post(f"{lms.tool_url}/pick", data=forged).status_code == 403
+
+
+def jwt_claims(token):
+    return jwt.decode(token, options={"verify_signature": False})

@@ -1,0 +1,74 @@
+"""When a held upload gets another try. No thread runs here, so each test sets the order itself."""
+
+import pytest
+
+from autograder.course.settings import Course
+from autograder.lti import uploads as queue
+from autograder.lti.service import Service
+from autograder.lti.settings import Settings
+from tests.lti.support import BREAKS_THE_CHECK, mend_the_check, write_a_faulty_check
+from tests.support import Work, slow
+
+pytestmark = slow
+
+
+def upload_to(service, tiny):
+    link = service.state.enter_link(tuple("abcde"), "Sums", None)
+    service.state.tie(link["id"], "sums")
+    student = service.state.take_seat(link, "bo", "Bo")
+    content = Work(tiny.assignment, total=BREAKS_THE_CHECK).content
+    return service.state.add_upload(student, "sums", "work.ipynb", content, None, 5)
+
+
+def status(service):
+    return service.state.row("SELECT status FROM upload")[0]
+
+
+@pytest.fixture
+def service(course):
+    write_a_faulty_check(course)
+    with Service(Course.at(course), Settings()) as service:
+        yield service
+
+
+def test_it_is_not_tried_again_with_the_checks_that_held_it(service, tiny):
+    service.queue.grade(upload_to(service, tiny))
+    assert status(service) == "held"
+
+    service.catch_up("sums")
+
+    assert (status(service), service.queue.tasks.pending_count()) == ("held", 0)
+
+
+def test_it_is_tried_again_if_the_check_was_mended_while_it_ran(service, course, tiny, monkeypatch):
+    id, grade = upload_to(service, tiny), queue._grade
+
+    def overtaken(run, upload):
+        result = grade(run, upload)
+        mend_the_check(course)
+        service.catch_up("sums")
+        return result
+
+    with monkeypatch.context() as patch:
+        patch.setattr(queue, "_grade", overtaken)
+        service.queue.grade(id)
+    assert status(service) == "held"
+
+    service.catch_up("sums")
+
+    assert (status(service), service.queue.tasks.pending_count()) == ("waiting", 1)
+    service.queue.grade(id)
+    assert tuple(service.state.row("SELECT status, score FROM upload")) == ("graded", 5)
+
+
+def test_it_is_tried_once_more_after_a_restart(course, tiny):
+    write_a_faulty_check(course)
+    with Service(Course.at(course), Settings()) as service:
+        service.queue.grade(id := upload_to(service, tiny))
+
+    with Service(Course.at(course), Settings()) as service:
+        service.catch_up("sums")
+        assert status(service) == "waiting"
+        service.queue.grade(id)
+        service.catch_up("sums")
+        assert status(service) == "held"
