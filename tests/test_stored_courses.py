@@ -25,11 +25,20 @@ from bench.visitor import Visitor, wait_until
 from tests.support import ROOT, exported, slow
 
 RELEASES = sorted((ROOT / "tests/stored").iterdir())
+TOTALS = {"0.1.0": [9.5, 6.4, 4, ""], "0.2.0": [10, 4.4, 10.5, 7, 9, 9, "", 9, 9, ""]}
+RESUBMITTED = {"0.1.0": "ann", "0.2.0": "di"}
+UPLOADED = {"0.1.0": ("cy", "4 of 7", 4), "0.2.0": ("ivy", "6 of 7", 9)}
+MARKED_IN_FORMGRADER = {"0.1.0": ("ann", "Well put."), "0.2.0": ("fay", "Which way does it pull?")}
 
 
 @pytest.fixture(params=RELEASES, ids=lambda release: release.name)
-def stored(request, tmp_path, monkeypatch):
-    folder = shutil.copytree(request.param, tmp_path / "stored") / "course"
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def stored(release, tmp_path, monkeypatch):
+    folder = shutil.copytree(release, tmp_path / "stored") / "course"
     for dump in folder.rglob("*.db.sql"):
         with closing(sqlite3.connect(dump.with_suffix(""))) as database:
             database.executescript(dump.read_text())
@@ -44,16 +53,17 @@ def with_numbers(rows):
     return {row["student"]: {name: read(text) for name, text in row.items()} for row in rows}
 
 
-def test_it_exports_the_same_before_and_after_a_regrade(stored, autograder):
+def test_it_exports_the_same_before_and_after_a_regrade(release, stored, autograder):
     then = with_numbers(csv.DictReader(stored.with_name("exported.csv").read_text().splitlines()))
-    assert [row["total"] for row in then.values()] == [9.5, 6.4, 4, ""]
+    assert [row["total"] for row in then.values()] == TOTALS[release.name]
 
     assert with_numbers(exported(autograder).values()) == then
     assert "another attempt" not in autograder("export", "sums", "--to", "brightspace").err
     results = autograder("grade", "sums", "--json", expect=1).results
 
     assert with_numbers(exported(autograder).values()) == then
-    assert (results["ann"]["attempt"], len(list(stored.glob("attempts/sums/ann/*")))) == (2, 2)
+    twice = RESUBMITTED[release.name]
+    assert (results[twice]["attempt"], len(list(stored.glob(f"attempts/sums/{twice}/*")))) == (2, 2)
     assert "Well put." in (stored / "feedback/ann/sums/sums.html").read_text()
     assert "2 days late" in (stored / "feedback/bo/sums/sums.html").read_text()
 
@@ -65,7 +75,8 @@ def test_its_source_is_released_as_it_was(stored, autograder):
     assert notebook.read_text() == then
 
 
-def test_the_service_still_knows_its_student_and_her_upload(stored):
+def test_the_service_still_knows_its_student_and_her_upload(release, stored):
+    user, checked, sent = UPLOADED[release.name]
     port, lms_port = free_port(), free_port()
     lms = StandIn(f"http://127.0.0.1:{lms_port}", f"http://127.0.0.1:{port}")
     with closing(sqlite3.connect(stored / "service/state.db")) as database:
@@ -74,22 +85,25 @@ def test_the_service_still_knows_its_student_and_her_upload(stored):
     settings = Settings(lms.tool_url, port=port, platforms=(lms.platform,))
     with Service(Course.at(stored), settings) as service, serving(lms.app, "127.0.0.1", lms_port):
         with serving(make_app(service), "127.0.0.1", port):
-            cy = Visitor(lms, "cy")
-            page = cy.launch(lms.add_link("sums"))
+            student = Visitor(lms, user)
+            page = student.launch(lms.add_link("sums"))
             assert "work.ipynb" in page.text
-            assert "4 of 7 from the checked exercises" in cy.get(f"{page.url}uploads/1").text
-        (seat,) = service.state.rows("SELECT score, delivery FROM seat")
-        assert tuple(seat) == (4, "delivered")
+            upload = student.get(f"{page.url}uploads/1")
+            assert f"{checked} from the checked exercises" in upload.text
+        (seat,) = service.state.rows("SELECT score, delivery FROM seat WHERE score IS NOT NULL")
+        assert tuple(seat) == (sent, "delivered")
 
 
 @slow
-def test_the_desk_opens_it_and_enters_its_manual_marks_in_the_history(stored, autograder):
+def test_the_desk_opens_it_and_enters_its_manual_marks_in_the_history(release, stored, autograder):
+    student, comment = MARKED_IN_FORMGRADER[release.name]
     before = exported(autograder)
     with local_desk(Course.at(stored), 0) as address, requests.Session() as browser:
         browser.trust_env = False
         room = f"{browser.get(address).url}assignments/sums"
-        assert "9.5 of 10" in " ".join(browser.get(f"{room}/class").text.split())
-        page = browser.get(f"{room}/student?student=ann").text
-        assert "<td>formgrader</td>" in page and "Well put." in page
+        best = TOTALS[release.name][0]
+        assert f"{best} of 10" in " ".join(browser.get(f"{room}/class").text.split())
+        page = browser.get(f"{room}/student?student={student}").text
+        assert "<td>formgrader</td>" in page and comment in page
         wait_until(lambda: "0 would rise, and 0 would fall" in browser.get(f"{room}/regrade").text)
     assert exported(autograder) == before
