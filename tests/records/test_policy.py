@@ -35,7 +35,7 @@ def test_zones_are_read_as_people_mean_them(text):
     [
         (DEADLINE.replace("-0800", "PST"), "'PST' is not a known time zone"),
         (DEADLINE.replace(" -0800", ""), "has no time zone"),
-        (DEADLINE.replace("2027-01-15", "01/02/2027"), "is not a time such as"),
+        (DEADLINE.replace("2027-01-15", "01/02/2027"), "cannot be told apart"),
         (DEADLINE.replace("sums", "sum"), "Did you mean sums"),
         ("c.Policy.deadline = 1", "Did you mean deadlines"),
         ("c.Policy.timezone = 'Mars/Olympus'", "not a known time zone"),
