@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import nh3
 from markupsafe import Markup
 
 from autograder.loading.markers import regions
-from autograder.notebook.safe_html import TAGS
+from autograder.notebook.safe_html import rich_text, with_embedded_pictures
 from autograder.records.journal import Cell
-from autograder.reports.rich_text import rich_text
 
 from .staff_view import StaffView
 
@@ -59,7 +57,8 @@ def answer_of(view: StaffView, student: str, cell: Cell) -> tuple[list[Markup], 
 def _shown(cell: dict[str, Any]) -> Markup:
     text = cell["metadata"]["autograder"]["text"]
     if cell["cell_type"] != "code":
-        return rich_text(text) + _cleaned(_text(cell).rpartition("</pre>")[2])  # pasted pictures
+        pasted_pictures = _text(cell).rpartition("</pre>")[2]
+        return rich_text(text) + with_embedded_pictures(pasted_pictures)
     shown = Markup("<pre>{}</pre>").format(text)
     for output in cell["outputs"]:
         for kind, content in (output.get("data") or {"text/plain": output.get("text", "")}).items():
@@ -68,15 +67,10 @@ def _shown(cell: dict[str, Any]) -> Markup:
                 picture = Markup('<img alt="The answer\'s figure" src="data:{};base64,{}">')
                 shown += picture.format(kind, content)
             elif kind == "text/html":
-                shown += _cleaned(content)
+                shown += with_embedded_pictures(content)
             else:
                 shown += Markup('<pre class="output">{}</pre>').format(content)
     return shown
-
-
-def _cleaned(html: str) -> Markup:
-    allowed = {"img": {"src", "alt"}}
-    return Markup(nh3.clean(html, tags=TAGS | {"img"}, attributes=allowed, url_schemes={"data"}))
 
 
 def _cells(path: Path) -> list[dict[str, Any]]:

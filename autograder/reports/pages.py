@@ -6,7 +6,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from .rich_text import rich_text
+from autograder.notebook.safe_html import rich_text
 
 LOADER = PackageLoader("autograder.reports")
 FILTERS = {

@@ -26,8 +26,7 @@ from autograder.lti.protocol.tool import AGS, CLAIM, ROSTER_CLAIM
 from autograder.records.roster import safe_name
 from autograder.web.app import app_with_pages, guard
 
-from . import picker, registration
-from . import routes
+from . import picker, registration, routes
 from .instructor import open_view
 from .link import is_staff
 
