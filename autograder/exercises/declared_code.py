@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -15,9 +15,6 @@ from .code import edited
 from .functions import Function
 from .known import Case, KnownAnswers
 from .probe_builders import Results
-
-if TYPE_CHECKING:
-    from .declaring import Declaration
 
 OF_A_CASE = ("label", "private", "group", "use")
 OF_A_FUNCTION = (
@@ -33,9 +30,17 @@ OF_A_FUNCTION = (
 SORTS = {"sorted", "sort_values", "nlargest", "nsmallest", "most_common", "argsort"}
 
 
+class ParentExercise(Protocol):
+    """This is what declared code needs of the exercise that it belongs to."""
+
+    id: str
+
+    def self_check(self, check: Callable[..., Any]) -> Callable[..., Any]: ...
+
+
 class DeclaredCode:
     def __init__(
-        self, exercise: "Declaration", reference: Any, way: type[Results], options: dict[str, Any]
+        self, exercise: ParentExercise, reference: Any, way: type[Results], options: dict[str, Any]
     ) -> None:
         if not callable(reference):
             raise TypeError("this is a decorator: write it on the line above a `def` or a `class`")

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from types import FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -20,10 +20,8 @@ from .experiments import EXPERIMENTS, Experiment
 from .known import Case, Mistake
 from .patterns import Trial, pattern_in
 from .slips import Slip, slips_of
+from .tried_on_cases import TriedOnCases
 from .workspace import Workspace, try_here
-
-if TYPE_CHECKING:
-    from .functions import Function
 
 MOST_READINGS = 3  # if more slips than this fit an answer, then none of them says much
 # An error's id, a pattern in its text, and what it means.
@@ -84,7 +82,7 @@ COMMON_ERRORS = [
 class Diagnosis:
     """It keeps what the mistakes and the reference gave, which is the same for each student."""
 
-    def __init__(self, part: "Function") -> None:
+    def __init__(self, part: TriedOnCases) -> None:
         self.part = part
         self._mistaken: dict[tuple[Mistake, Case], Called] = {}
         self._altered: dict[tuple[Experiment, Case], tuple[Case, Any] | None] = {}

@@ -11,7 +11,7 @@ from typing import Any
 
 from autograder.result import Outcome
 from autograder.sandbox import to_child
-from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped, name_of_error
+from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped
 from autograder.student.probes import CHANGED, describe_use
 from autograder.student.values import Rules, Wrong, kind_of, show, uncomparable
 from autograder.student.values.frames import has_table, without_tables
@@ -22,10 +22,10 @@ from .diagnosis import Diagnosis
 from .edits import Edit, Versions
 from .known import Case, KnownAnswers
 from .parts import RIGHT, Part, Verdict, stopped_verdict
+from .tried_on_cases import Fault, TriedOnCases
 from .versions import mending_edits
-from .workspace import Workspace, try_here
+from .workspace import Workspace
 
-Fault = Raised | Wrong | Stopped
 Results = dict[Case, Called | Stopped]
 PICTURE = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/=]{1,600000}")  # a PNG file, in base64
 CANNOT_COMPARE = (
@@ -34,9 +34,7 @@ CANNOT_COMPARE = (
 )
 
 
-class Function(Part):
-    reference: Callable[..., Any]
-
+class Function(TriedOnCases):
     def __init__(
         self,
         name: str,
@@ -75,20 +73,9 @@ class Function(Part):
             if not (case.use or self.use):
                 to_child.pack([case.arguments, case.probe], lambda _: None)
 
-    @cached_property
-    def _reference_results(self) -> dict[Case, Called]:
-        return {case: self.right_result(case) for case in self.cases}
-
-    def right_result(self, case: Case) -> Called:
-        return self.try_ours(self.reference, replace(case, probe=case.probe.for_reference()))
-
     def require_comparable(self, result: Any) -> None:
         if not self.verify and (thing := uncomparable(result)):
             raise TypeError(CANNOT_COMPARE.format(self.label, thing))
-
-    @cached_property
-    def expected(self) -> dict[Case, Any]:
-        return {c: r.value for c, r in self._reference_results.items() if isinstance(r, Returned)}
 
     def judge(self, workspace: Workspace) -> Verdict:
         answer = workspace.get(self.label)
@@ -144,38 +131,6 @@ class Function(Part):
         helped.diagnosis = Diagnosis(helped)
         return helped
 
-    def try_answer(self, workspace: Workspace, cases: Sequence[Case]) -> list[Called]:
-        direct = [case for case in cases if not (case.use or self.use)]
-        calls = [(case.arguments, case.probe) for case in direct]
-        found = iter(workspace.call_each(self.label, calls, self.keeps_arguments) if calls else [])
-        return [
-            next(found) if c in direct else self._used(workspace.get(self.label), c) for c in cases
-        ]
-
-    def try_ours(self, function: Callable[..., Any], case: Case) -> Called:
-        tried = partial(use, function) if (use := case.use or self.use) else function
-        return try_here(tried, case.arguments, case.probe, self.keeps_arguments)
-
-    def fault(self, result: Called | Stopped, case: Case, expected: Any = ...) -> Fault | None:
-        if not isinstance(result, Returned):
-            if isinstance(result, Raised) and result.kind.partition(":")[0] == "Wrong":
-                return Wrong(result.message, result.kind.partition(":")[2] or None)
-            return result
-        expected = self.expected[case] if expected is ... else expected
-        try:
-            if self.verify:
-                got = result.value if has_table(expected) else without_tables(result.value)
-                self.verify(got, expected, *case.arguments)
-            else:
-                case.probe.compare(result.value, expected, self.rules)
-        except Wrong as wrong:
-            return wrong
-        return (
-            Wrong(CHANGED, "changes-its-argument")
-            if self.keeps_arguments and result.changed_arguments
-            else None
-        )
-
     def describe(self, case: Case) -> str:
         if case.label:
             return f"`{self.label}` on {case.label}"
@@ -197,18 +152,6 @@ class Function(Part):
             except Stopped as stopped:
                 results = dict.fromkeys(cases, stopped) | results
         return results
-
-    def _used(self, function: Callable[..., Any], case: Case) -> Called:
-        use: Any = case.use or self.use
-        try:
-            return Returned(case.probe.run(partial(use, function), *copy.deepcopy(case.arguments)))
-        except Raised as raised:
-            return raised
-        except Wrong as wrong:
-            return Raised(name_of_error(wrong), str(wrong))
-        except (AttributeError, TypeError, ValueError, LookupError) as error:
-            # `use` works with the reference, so what came back is the wrong kind of thing.
-            return Raised(type(error).__name__, str(error))
 
     def _explain(
         self, faults: dict[Case, Fault], results: Results, workspace: Workspace

@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from autograder.sandbox.edited import Edited
 from autograder.sandbox.outcomes import Called
@@ -10,16 +9,14 @@ from autograder.student.values import plain
 
 from .edits import Edit, Versions
 from .known import Case
+from .tried_on_cases import TriedOnCases
 from .workspace import Workspace
-
-if TYPE_CHECKING:
-    from .functions import Function
 
 FEWEST_FOR_LABELS = 8  # cases; with fewer, some edit gets each count or label right by chance
 BATCH = 40  # versions that travel to the child together
 
 
-def mending_edits(part: "Function", workspace: Workspace, versions: Versions) -> list[Edit]:
+def mending_edits(part: TriedOnCases, workspace: Workspace, versions: Versions) -> list[Edit]:
     if part.use or any(case.use or case.probe.is_slow for case in part.cases):
         return []
     gives_labels = all(isinstance(plain(value), int | str) for value in part.expected.values())
@@ -43,7 +40,7 @@ def mending_edits(part: "Function", workspace: Workspace, versions: Versions) ->
     return right
 
 
-def _passes(part: "Function", got: Called, case: Case) -> bool:
+def _passes(part: TriedOnCases, got: Called, case: Case) -> bool:
     try:
         return not part.fault(got, case)
     except Exception:  # an author's `verify` need not cope with code that no student wrote

@@ -1,0 +1,87 @@
+"""Tries code on a function's cases, and compares each result with the reference's.
+
+Marking, the diagnosis and the search for a mending edit all build on this.
+"""
+
+import copy
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
+
+from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped, name_of_error
+from autograder.student.probes import CHANGED
+from autograder.student.values import Rules, Wrong
+from autograder.student.values.frames import has_table, without_tables
+
+from .known import Case
+from .parts import Part
+from .workspace import Workspace, try_here
+
+Fault = Raised | Wrong | Stopped
+
+
+class TriedOnCases(Part):
+    """This is the side of a `Function` that runs code and finds faults, without explaining them."""
+
+    reference: Callable[..., Any]
+    cases: list[Case]
+    rules: Rules
+    use: Callable[..., Any] | None
+    verify: Callable[..., None] | None
+    keeps_arguments: bool
+
+    @cached_property
+    def _reference_results(self) -> dict[Case, Called]:
+        return {case: self.right_result(case) for case in self.cases}
+
+    def right_result(self, case: Case) -> Called:
+        return self.try_ours(self.reference, replace(case, probe=case.probe.for_reference()))
+
+    @cached_property
+    def expected(self) -> dict[Case, Any]:
+        return {c: r.value for c, r in self._reference_results.items() if isinstance(r, Returned)}
+
+    def try_answer(self, workspace: Workspace, cases: Sequence[Case]) -> list[Called]:
+        direct = [case for case in cases if not (case.use or self.use)]
+        calls = [(case.arguments, case.probe) for case in direct]
+        found = iter(workspace.call_each(self.label, calls, self.keeps_arguments) if calls else [])
+        return [
+            next(found) if c in direct else self._used(workspace.get(self.label), c) for c in cases
+        ]
+
+    def try_ours(self, function: Callable[..., Any], case: Case) -> Called:
+        tried = partial(use, function) if (use := case.use or self.use) else function
+        return try_here(tried, case.arguments, case.probe, self.keeps_arguments)
+
+    def fault(self, result: Called | Stopped, case: Case, expected: Any = ...) -> Fault | None:
+        if not isinstance(result, Returned):
+            if isinstance(result, Raised) and result.kind.partition(":")[0] == "Wrong":
+                return Wrong(result.message, result.kind.partition(":")[2] or None)
+            return result
+        expected = self.expected[case] if expected is ... else expected
+        try:
+            if self.verify:
+                got = result.value if has_table(expected) else without_tables(result.value)
+                self.verify(got, expected, *case.arguments)
+            else:
+                case.probe.compare(result.value, expected, self.rules)
+        except Wrong as wrong:
+            return wrong
+        return (
+            Wrong(CHANGED, "changes-its-argument")
+            if self.keeps_arguments and result.changed_arguments
+            else None
+        )
+
+    def _used(self, function: Callable[..., Any], case: Case) -> Called:
+        use: Any = case.use or self.use
+        try:
+            return Returned(case.probe.run(partial(use, function), *copy.deepcopy(case.arguments)))
+        except Raised as raised:
+            return raised
+        except Wrong as wrong:
+            return Raised(name_of_error(wrong), str(wrong))
+        except (AttributeError, TypeError, ValueError, LookupError) as error:
+            # `use` works with the reference, so what came back is the wrong kind of thing.
+            return Raised(type(error).__name__, str(error))
