@@ -1,6 +1,5 @@
 """Reads what a student wrote in their counted attempt, answer by answer, less the handout."""
 
-import html
 import json
 import logging
 import re
@@ -11,6 +10,7 @@ from typing import Any
 
 from autograder.course.settings import Course
 from autograder.loading.markers import regions
+from autograder.notebook import safe_html
 from autograder.notebook.handout import KEY_CELL, Role, role_of
 from autograder.notebook.statements import bound_by, looks_bound, read_by
 from autograder.result import Outcome, Result
@@ -22,7 +22,6 @@ ADDED_CODE, ADDED_TEXT = "Added code cells", "Added text cells"  # that belong t
 STUBS = "raise NotImplementedError()\npass"
 LONGEST = 50_000  # characters of one answer; beyond that it is pasted data
 FAULTY = (Outcome.WRONG, Outcome.PARTIAL, Outcome.ERROR)
-SHOWN_AS_TEXT = re.compile(r'<pre style="white-space[^>]*>(.*?)</pre>', re.DOTALL)  # by the judge
 
 
 @dataclass
@@ -96,8 +95,8 @@ class Reader:
                     here[ids.get((notebook, id), id)] = text
                 elif role == Role.FREE and text.strip() not in self._cells:
                     added.append(text)
-                elif role == Role.PROSE and (shown := SHOWN_AS_TEXT.match(text)):
-                    prose[ADDED_TEXT].append(html.unescape(shown[1]))
+                elif role == Role.PROSE and (typed := safe_html.text_in(text)) is not None:
+                    prose[ADDED_TEXT].append(typed)
             if not cells:
                 quoted = [e for e in result.exercises if e.notebook == notebook]
                 here = {ids[notebook, e.answer_cell or e.cell]: e.code for e in quoted}

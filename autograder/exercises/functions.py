@@ -12,7 +12,7 @@ from typing import Any
 from autograder.result import Outcome
 from autograder.sandbox import to_child
 from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped
-from autograder.student.probes import CHANGED, describe_use
+from autograder.student.probes import describe_use
 from autograder.student.values import Rules, Wrong, kind_of, show, uncomparable
 from autograder.student.values.frames import has_table, without_tables
 from autograder.student.words import tip_for
@@ -21,8 +21,8 @@ from .behaviour import behaviour
 from .diagnosis import Diagnosis
 from .edits import Edit, Versions
 from .known import Case, KnownAnswers
-from .parts import RIGHT, Part, Verdict, stopped_verdict
-from .tried_on_cases import Fault, TriedOnCases
+from .parts import RIGHT, Part, Progress, Verdict, stopped_verdict
+from .tried_on_cases import ChangedArgument, Fault, TriedOnCases
 from .versions import mending_edits
 from .workspace import Workspace
 
@@ -164,14 +164,16 @@ class Function(TriedOnCases):
         if case in unwritten:
             verdict = self.unanswered()
         elif isinstance(fault, Stopped):
-            verdict = replace(stopped_verdict(fault), message=f"{tried}\n{fault}")
+            verdict = replace(stopped_verdict(fault), explanation=f"{tried}\n{fault}")
         else:
             called = {c: r for c, r in results.items() if not isinstance(r, Stopped)}
             named = self.named(fault) if isinstance(fault, Wrong) else None
             mistake = named or self.diagnosis.of(case, called, set(faults), workspace)
             if isinstance(fault, Raised):
                 problem = f"It stopped with {fault}{tip_for(str(fault))}"
-            elif case.private and isinstance(result, Returned) and str(fault) != CHANGED:
+            elif isinstance(fault, ChangedArgument):
+                problem = str(fault)  # which gives no private result away
+            elif case.private and isinstance(result, Returned):
                 seen = f" is {show(result.value)}, which" if case.probe.gives_values else ""
                 problem = f"The result{seen} is not right."
             else:
@@ -185,10 +187,10 @@ class Function(TriedOnCases):
         if not (passed := [group for group in self.groups if group not in failed]):
             return verdict
         share = sum(self.groups[group] for group in passed) / sum(self.groups.values())
-        left = [group for group in self.groups if group in failed]
-        tally = f"Right so far: {', '.join(passed)}. Not yet: {', '.join(left)}."
-        message = tally if verdict.outcome == Outcome.UNANSWERED else f"{verdict.message}\n{tally}"
-        return replace(verdict, outcome=Outcome.PARTIAL, share=share, message=message)
+        progress = Progress(tuple(passed), tuple(group for group in self.groups if group in failed))
+        if verdict.outcome == Outcome.UNANSWERED:
+            verdict = replace(verdict, explanation="")  # some of it is answered after all
+        return replace(verdict, outcome=Outcome.PARTIAL, share=share, progress=progress)
 
     def _picture(self, workspace: Workspace, case: Case) -> str:
         if probe := case.probe.for_picture():

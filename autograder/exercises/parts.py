@@ -17,9 +17,20 @@ from .workspace import Namespace, Workspace
 
 
 @dataclass(frozen=True)
+class Progress:
+    """This names the groups of cases that an answer passes, and those that it still fails."""
+
+    passed: tuple[str, ...]
+    failed: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"Right so far: {', '.join(self.passed)}. Not yet: {', '.join(self.failed)}."
+
+
+@dataclass(frozen=True)
 class Verdict:
     outcome: Outcome
-    message: str = ""
+    explanation: str = ""
     mistake: str | None = None
     share: float = 0.0
     figure: str = ""  # HTML of our own making, such as a typeset proof
@@ -27,6 +38,14 @@ class Verdict:
     other_form: bool = False  # right, but with results of other types than the reference's
     key: Key | None = None  # whose numbers it was judged on, if they differ between students
     flags: tuple[str, ...] = ()  # for the instructor alone
+    progress: Progress | None = None  # set when only some groups of cases pass
+    notes: tuple[str, ...] = ()  # on how it was judged, such as with a corrected function
+
+    @property
+    def message(self) -> str:
+        """Return all that the student is told."""
+        progress = str(self.progress) if self.progress else ""
+        return "\n".join(text for text in (self.explanation, progress, *self.notes) if text)
 
     @property
     def is_right(self) -> bool:

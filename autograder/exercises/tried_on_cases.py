@@ -21,6 +21,10 @@ from .workspace import Workspace, try_here
 Fault = Raised | Wrong | Stopped
 
 
+class ChangedArgument(Wrong):
+    """The result is right, but the call changed an argument that it had to leave alone."""
+
+
 class TriedOnCases(Part):
     """This is the side of a `Function` that runs code and finds faults, without explaining them."""
 
@@ -68,11 +72,9 @@ class TriedOnCases(Part):
                 case.probe.compare(result.value, expected, self.rules)
         except Wrong as wrong:
             return wrong
-        return (
-            Wrong(CHANGED, "changes-its-argument")
-            if self.keeps_arguments and result.changed_arguments
-            else None
-        )
+        if self.keeps_arguments and result.changed_arguments:
+            return ChangedArgument(CHANGED, "changes-its-argument")
+        return None
 
     def _used(self, function: Callable[..., Any], case: Case) -> Called:
         use: Any = case.use or self.use

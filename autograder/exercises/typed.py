@@ -68,8 +68,9 @@ class Typed(Part):
         except Wrong as wrong:
             return Verdict(Outcome.WRONG, str(wrong))
         if any(self.same(got, right) for right in [self.expected, *self.known.alternatives]):
-            is_converted = isinstance(value, str) and isinstance(got, float)
-            return replace(RIGHT, message=f"{show(value)} was read as {show(got)}." * is_converted)
+            if isinstance(value, str) and isinstance(got, float):
+                return replace(RIGHT, explanation=f"{show(value)} was read as {show(got)}.")
+            return RIGHT
         return self.diagnosed(self.mistake_in(got), self.problem(value))
 
     def mistake_in(self, got: Any) -> Mistake | None:

@@ -77,7 +77,7 @@ def corrected_verdict(
                     f"Your {blamed} is right, but this code cannot use the type that it returns. "
                     "It was judged with ours, so that this costs you nothing."
                 )
-            best = replace(verdict, message=f"{verdict.message}\n{note}".strip())
+            best = replace(verdict, notes=(*verdict.notes, note))
         if best.is_right:
             break
     return best
@@ -94,10 +94,9 @@ def _with_help(run: NotebookRun, helped: Part, verdict: Verdict, end: int) -> Ve
     note = (
         "Its other methods were judged after a corrected `fit`, so that this costs you only once."
     )
-    lines = [*verdict.message.split("\n"), note]
-    tally = better.message.rpartition("\n")[2]
-    lines = [line for line in lines if not line.startswith("Right so far:")]
-    return replace(better, mistake=verdict.mistake, message="\n".join([*lines, tally]))
+    # The first verdict explains what is wrong with `fit`, and the better one has the progress.
+    explanation = "\n".join(text for text in (verdict.explanation, *verdict.notes, note) if text)
+    return replace(better, mistake=verdict.mistake, explanation=explanation)
 
 
 def _try(

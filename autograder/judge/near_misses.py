@@ -14,7 +14,7 @@ from autograder.errors import Held
 from autograder.exercises.edits import Edit, edited_versions
 from autograder.exercises.parts import Part, Verdict
 from autograder.notebook.statements import DEFINITIONS, bound_by, parse
-from autograder.sandbox.outcomes import Raised, Stopped
+from autograder.sandbox.outcomes import QuotedLine, Raised, Stopped
 from autograder.student.words import shorten
 
 from .carried_errors import history_for
@@ -77,12 +77,12 @@ def _explained(run: NotebookRun, part: Part, end: int, verdict: Verdict) -> Verd
         return verdict
     edits, lines = [by_line[number] for number in sorted(by_line)], cell.source.split("\n")
     places = " or ".join(dict.fromkeys(_quoted(edit, cell.source) for edit in edits))
-    message = [edits[0].teaching or f"{ONE_CHANGE} Look again at {places}."]
+    advice = [edits[0].teaching or f"{ONE_CHANGE} Look again at {places}."]
     for edit in edits:
         line = shorten(lines[edit.line - 1].strip(), 200)
-        message.append(f"In {cell.label}, line {edit.line}: `{line}`")
+        advice.append(str(QuotedLine(cell.label, edit.line, line)))
     mistake = edits[0].id or f"near-miss-{verdict.behaviour[:6]}"
-    return replace(verdict, mistake=mistake, message="\n".join([*message, verdict.message]))
+    return replace(verdict, mistake=mistake, explanation="\n".join([*advice, verdict.explanation]))
 
 
 def _quoted(edit: Edit, source: str) -> str:

@@ -17,7 +17,6 @@ from .judging import Judging
 from .notebook_run import NotebookRun
 
 LABEL = "the test"
-QUOTED = re.compile(rf"In {LABEL}, line \d+: `(.*)`")
 NUMPY_VALUE = re.compile(r"np\.(?:\w+\((.*)\)|(True|False)_)")
 PLACEHOLDER = re.compile(
     r"#.*|pass|\.\.\.|return( None)?|raise NotImplementedError.*|\w+ = (None|\.\.\.)"
@@ -105,10 +104,12 @@ def _verdict(exercise: Exercise, ran: Ran, models_value: str | None) -> Verdict:
 def _failure(exercise: Exercise, error: Raised) -> Verdict:
     if error.kind == "NotImplementedError":
         return Verdict(Outcome.UNANSWERED, "There is no answer here yet.")
-    tests = [match for line in error.lines if (match := QUOTED.fullmatch(line))]
-    own = [line for line in error.lines if not QUOTED.fullmatch(line)]
-    shown = bool(tests) and tests[-1][1] in lines_of(exercise.check.text)
-    headline = f"This test failed: `{tests[-1][1]}`" if shown else "A hidden test failed."
+    of_the_test = [line.text for line in error.lines if line.cell == LABEL]
+    own = [str(line) for line in error.lines if line.cell != LABEL]
+    if of_the_test and of_the_test[-1] in lines_of(exercise.check.text):
+        headline = f"This test failed: `{of_the_test[-1]}`"
+    else:
+        headline = "A hidden test failed."
     problem = f"{error.kind}: {error.message}".removesuffix(": ")
     outcome = Outcome.WRONG if error.kind == "AssertionError" else Outcome.ERROR
     return Verdict(outcome, "\n".join([headline, problem, *own]))

@@ -21,6 +21,7 @@ TAGS |= {f"h{level}" for level in range(1, 7)}
 TAGS |= {"b", "i", "em", "strong", "u", "s", "sub", "sup", "ul", "ol", "li", "dl", "dt", "dd"}
 TAGS |= {"table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td"}
 SPANS = {"colspan", "rowspan"}
+SHOWN_AS_TEXT = re.compile(r'<pre style="white-space[^>]*>(.*?)</pre>', re.DOTALL)
 MARKDOWN_PLUGINS = ["table", "strikethrough"]
 LONGEST_TEXT, LONGEST_FORMULA = 20_000, 1000  # longer ones are shown as they were typed
 DEFINES_MACROS = re.compile(r"\\(def|let|(re|provide|new)+(command|environment))")
@@ -42,6 +43,12 @@ MATHS_ATTRIBUTES = {
 def as_text(text: str) -> str:
     escaped = html.escape(text).translate(MARKUP)
     return f'<pre style="white-space:pre-wrap;word-break:normal;font:inherit">{escaped}</pre>'
+
+
+def text_in(shown: str) -> str | None:
+    """Undo `as_text`. Return None for anything that it did not write."""
+    match = SHOWN_AS_TEXT.match(shown)
+    return html.unescape(match[1]) if match else None
 
 
 def as_html(text: str) -> str:

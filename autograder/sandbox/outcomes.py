@@ -21,15 +21,25 @@ class Code:
     is_marked: bool = False  # by a person, so that its output is kept whatever came before it
 
 
-class Raised(Exception):
-    """The student's code raised an exception. `lines` are the student's own lines only."""
+@dataclass(frozen=True)
+class QuotedLine:
+    cell: str  # the label of its `Code`
+    number: int
+    text: str
 
-    def __init__(self, kind: str, message: str, lines: Sequence[str] = ()) -> None:
+    def __str__(self) -> str:
+        return f"In {self.cell}, line {self.number}: `{self.text}`"
+
+
+class Raised(Exception):
+    """The student's code raised an exception. Only cells that have a label are in `lines`."""
+
+    def __init__(self, kind: str, message: str, lines: Sequence[QuotedLine] = ()) -> None:
         super().__init__(kind, message, list(lines))
         self.kind, self.message, self.lines = kind, message, list(lines)
 
     def __str__(self) -> str:
-        return "\n".join([f"{self.kind}: {self.message}".removesuffix(": "), *self.lines])
+        return "\n".join([f"{self.kind}: {self.message}".removesuffix(": "), *map(str, self.lines)])
 
 
 class Lacking(Raised, AttributeError):

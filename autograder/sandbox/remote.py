@@ -8,7 +8,7 @@ from typing import Any
 
 from . import from_child, to_child
 from .handles import MOST_ITEMS, Handle, details_of, make_handle
-from .outcomes import Lacking, Raised
+from .outcomes import Lacking, QuotedLine, Raised
 
 
 class Channel:
@@ -85,9 +85,16 @@ class Asker:
 
 def read_raised(details: Any) -> Raised:
     match details:
-        case [str(kind), str(message), list(lines)] if all(isinstance(x, str) for x in lines):
+        case [str(kind), str(message), list(lines)]:
             made = Lacking if kind == "AttributeError" else Raised
-            return made(kind[:100], message[:1000], [line[:300] for line in lines[:8]])
+            return made(kind[:100], message[:1000], [_read_line(line) for line in lines[:8]])
+    raise from_child.Garbled
+
+
+def _read_line(details: Any) -> QuotedLine:
+    match details:
+        case [str(cell), int(number), str(text)]:
+            return QuotedLine(cell[:300], number, text[:200])
     raise from_child.Garbled
 
 

@@ -213,9 +213,10 @@ class Shell(InteractiveShell):
         else:
             message = str(error)
         lines = [self._quote(*place) for place in places if place[0] in self.own_cells]
-        return [kind, str(message)[:1000], list(dict.fromkeys(lines))[-4:]]
+        return [kind, str(message)[:1000], [list(line) for line in dict.fromkeys(lines)][-4:]]
 
-    def _quote(self, name: str, number: int | None) -> str:
+    def _quote(self, name: str, number: int | None) -> tuple[str, int, str]:
+        """Return the fields of a `QuotedLine`."""
         label, lines, blank = self.own_cells[name]
         number = min((number or 1) + blank, len(lines))
-        return f"In {label}, line {number}: `{lines[number - 1].strip()[:200]}`"
+        return label, number, lines[number - 1].strip()[:200]
