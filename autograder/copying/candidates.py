@@ -16,7 +16,10 @@ def candidates(
     """`keys` has, for each key, the students who used it."""
     found = [*_sharing_rarities(sketches, tallies), *_neighbours(sketches, list(tallies))]
     for users in keys:
-        found += combinations(users, 2) if len(users) <= FEW else pairwise(users)
+        if len(users) <= FEW:
+            found += combinations(users, 2)
+        else:
+            found += pairwise(users)
     return {(min(pair), max(pair)) for pair in found}
 
 

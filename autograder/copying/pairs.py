@@ -57,7 +57,10 @@ def similar_pairs(
         compared = compare(sketches[a], sketches[b], tallies, size)
         sharing = min((len(groups[number]) for number in key_of[a] & key_of[b]), default=0)
         score = compared.score + (SHARED_KEY if sharing else 0)
-        if score >= FAINTEST and (pair := _pair((a, b), score, compared, sharing)).evidence:
+        if score < FAINTEST:
+            continue
+        pair = _pair((a, b), score, compared, sharing)
+        if pair.evidence:
             pairs.append(pair)
     pairs.sort(key=lambda pair: (-pair.score, pair.students))
     return pairs[: sum(pair.score >= STRONG for pair in pairs) + MOST_WEAK]
@@ -77,7 +80,7 @@ def _pair(students: tuple[str, str], score: float, compared: Comparison, key_use
             f"Of the {len(alike)} answers that both gave, {len(same)} match, "
             f"in a combination shared with {_count(compared.together)}."
         )
-    exercises = telling or (same if most_match else [])
+    exercises = same if most_match and not telling else telling
     evidence += [_sentence(id, alike[id]) for id in telling]
     exercises = [id for id in exercises if id not in (ADDED_CODE, ADDED_TEXT)]
     return Pair(students, exercises, round(score, 3), evidence)

@@ -55,8 +55,8 @@ def code_passages(code: str, own: Set[str], asked: Set[str]) -> Iterator[Passage
         variables: dict[str, int] = {}
         pattern = []
         for place, (kind, text, line) in enumerate(tokens):
-            if kind == "string" and len(lines := _lines_in(text)) > 1:
-                yield from _proof_passages(lines, line, "\n" in text)
+            if kind == "string" and len(_lines_in(text)) > 1:
+                yield from _proof_passages(_lines_in(text), line, "\n" in text)
             elif kind == "name" and _can_be_renamed(tokens, place, own, asked):
                 words.append("_")
                 pattern.append(variables.setdefault(text, len(variables)))

@@ -24,7 +24,8 @@ def side_by_side(course: Course, assignment: str, first: str, second: str) -> li
     sides = []
     for student in (first, second):
         is_a_name = (marks.folder / f"{student}.json").parent == marks.folder
-        if not is_a_name or (result := marks.result(student)) is None or result.held:
+        result = marks.result(student) if is_a_name else None
+        if result is None or result.held:
             raise CourseError(f"{student} has no graded work for {assignment}.")
         sides.append(reader.answers(result))
     panels = []

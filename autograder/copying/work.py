@@ -72,8 +72,8 @@ class Reader:
             for part in e.parts:
                 if answer and part.outcome in FAULTY:
                     answer.is_wrong = True
-                    if way := part.mistake or part.behaviour:
-                        answer.mistakes.add(f"{part.name} {way}")
+                    if fault := part.mistake or part.behaviour:
+                        answer.mistakes.add(f"{part.name} {fault}")
         return {id: answer for id, answer in answers.items() if answer.passages}
 
     def _answer(self, text: str, passages: Iterator[Passage]) -> Answer:
@@ -85,7 +85,8 @@ class Reader:
     ) -> tuple[dict[str, str], dict[str, str]]:
         code, prose = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
         for notebook in self._notebooks:
-            cells, here, added = self._autograded(result.student, notebook), {}, []
+            cells = self._autograded(result.student, notebook)
+            here, added = {}, []
             for cell in cells:
                 role, text = role_of(cell), cell["source"]
                 id = cell["metadata"].get("nbgrader", {}).get("grade_id", "")
@@ -127,12 +128,15 @@ def _with_helpers(answers: dict[str, str], added: list[str]) -> dict[str, str]:
     for id, text in answers.items():
         waiting, cells = [text], []
         while waiting:
-            cells.append(cell := waiting.pop())
+            cell = waiting.pop()
+            cells.append(cell)
             used = _names_in(cell) if added else set()
             waiting += [helper for helper in added if looks_bound(helper) & used]
             added = [helper for helper in added if helper not in waiting]
         joined[id] = "\n\n".join(reversed(cells))
-    return joined | ({ADDED_CODE: "\n\n".join(added)} if added else {})
+    if added:
+        joined[ADDED_CODE] = "\n\n".join(added)
+    return joined
 
 
 def _names_in(code: str) -> Set[str]:

@@ -23,12 +23,9 @@ class Definition:
     @property
     def tree(self) -> Any:
         """A fresh one each time, which the caller may change."""
-        is_lambda = self.text.startswith("lambda")
-        return (
-            ast.parse(f"({self.text})", mode="eval").body
-            if is_lambda
-            else ast.parse(self.text).body[0]
-        )
+        if self.text.startswith("lambda"):
+            return ast.parse(f"({self.text})", mode="eval").body
+        return ast.parse(self.text).body[0]
 
 
 def definition_of(code: Any) -> Definition:
@@ -51,7 +48,7 @@ def edited(code: Any, changes: Mapping[str, str]) -> Any:
     """The same function or class, with pieces of its text replaced."""
     definition = definition_of(code)
     text, tree = definition.text, definition.tree
-    if ast.get_docstring(tree) and tree.body[1:]:
+    if ast.get_docstring(tree) and len(tree.body) > 1:
         text = text.replace(ast.get_source_segment(text, tree.body[0]) or "", '""', 1)
     for old, new in changes.items():
         if text.count(old) != 1:

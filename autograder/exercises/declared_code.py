@@ -45,9 +45,12 @@ class DeclaredCode:
         if not callable(reference):
             raise TypeError("this is a decorator: write it on the line above a `def` or a `class`")
         self.exercise, self.__wrapped__, self.__name__ = exercise, reference, reference.__name__
-        for name in options.keys() - {*OF_A_FUNCTION, *way.options}:
-            known = ", ".join([*OF_A_FUNCTION, *way.options])
-            raise TypeError(f"`{self.__name__}` has no option `{name}`. Choose from: {known}")
+        allowed = [*OF_A_FUNCTION, *way.options]
+        unknown = [name for name in options if name not in allowed]
+        if unknown:
+            raise TypeError(
+                f"`{self.__name__}` has no option `{unknown[0]}`. Choose from: {', '.join(allowed)}"
+            )
         self._way = way(reference, options)
         self._options = {name: options[name] for name in OF_A_FUNCTION if name in options}
         self._written: list[tuple[Case, dict[str, Any], str | None]] = []
@@ -124,10 +127,11 @@ class DeclaredCode:
 
     def _add(self, arguments: Sequence[Any], named: dict[str, Any], advice: str | None) -> None:
         ours = (*OF_A_CASE, *self._way.of_a_case)
-        for name in named.keys() & ours & set(self._way.parameters):
+        ambiguous = [name for name in named if name in ours and name in self._way.parameters]
+        if ambiguous:
             raise TypeError(
-                f"`{name}=` is an option of a case, and a parameter of `{self.__name__}` too. "
-                "Pass the argument by position"
+                f"`{ambiguous[0]}=` is an option of a case, and a parameter of `{self.__name__}` "
+                "too. Pass the argument by position"
             )
         keywords = {name: value for name, value in named.items() if name not in ours}
         options = {name: named[name] for name in OF_A_CASE if name in named}
@@ -138,9 +142,10 @@ class DeclaredCode:
     @cached_property
     def _cases(self) -> list[tuple[Case, str | None]]:
         as_written = self._built(unannotated_as_arrays=False)
-        if self._names & {"np", "numpy"} and self._needs_arrays(
-            as_written, as_arrays := self._built(True)
-        ):
+        if not self._names & {"np", "numpy"}:
+            return as_written
+        as_arrays = self._built(unannotated_as_arrays=True)
+        if self._needs_arrays(as_written, as_arrays):
             self._notes.append(
                 f"`{self.__name__}` gets its lists as NumPy arrays, since the reference needs "
                 "them. Say so in the prompt, or annotate a parameter as `list` to prevent it."
@@ -152,7 +157,9 @@ class DeclaredCode:
         built = []
         for case, extras, advice in self._written:
             count = len(case.arguments) - len(extras["keywords"])
-            names = [*(self._way.parameters + [""] * count)[:count], *extras["keywords"]]
+            positional = self._way.parameters[:count]
+            positional += [""] * (count - len(positional))  # those that go to `*arguments`
+            names = [*positional, *extras["keywords"]]
             arguments = tuple(
                 _as_array(value) if self._is_array(name, unannotated_as_arrays) else value
                 for name, value in zip(names, case.arguments, strict=True)
@@ -199,8 +206,5 @@ def _as_array(value: Any) -> Any:
         array = as_array(value, "it", numeric=False)
     except Wrong:
         return value
-    return (
-        array
-        if array.dtype.kind != "U" or np.array(value, object).tolist() == array.tolist()
-        else value
-    )
+    is_mixed = array.dtype.kind == "U" and np.array(value, object).tolist() != array.tolist()
+    return value if is_mixed else array

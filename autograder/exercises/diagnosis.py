@@ -134,8 +134,9 @@ class Diagnosis:
         failing = [case for case in results if case in failed]
         faults = [self.part.fault(results[case], case) for case in failing]
         ids = {getattr(fault, "mistake", None) for fault in faults}
-        if len(ids) == 1 and (id := ids.pop()) and not self.part.verify:
-            return Mistake(id, str(faults[0]), None)  # the message names the cause by itself
+        shared_id = ids.pop() if len(ids) == 1 else None
+        if shared_id and not self.part.verify:
+            return Mistake(shared_id, str(faults[0]), None)  # the message names the cause by itself
         has_values = all(isinstance(results[c], Returned) and c.probe.gives_values for c in failing)
         # With `verify`, the reference's result is only one of the right ones.
         pattern = self._pattern(results, failed) if has_values and not self.part.verify else None
@@ -145,7 +146,7 @@ class Diagnosis:
         return (
             self._unused_argument(workspace)
             or pattern
-            or (self._swapped_arguments(results) if has_values and failing[1:] else None)
+            or (self._swapped_arguments(results) if has_values and len(failing) > 1 else None)
             or self._slip(failing, results)
             or next(filter(None, experiments), None)
             or _common_error(faults)
@@ -168,7 +169,8 @@ class Diagnosis:
         # One group is enough: after a slip in `fit`, no two spellings of `predict` break alike.
         ordered = [*failing, *(case for case in results if case not in failing)]
         cases = [case for case in ordered if case.group == failing[0].group]
-        cases = cases if cases[1:] else ordered
+        if len(cases) < 2:
+            cases = ordered
         if _is_one_number([results[case] for case in cases]):
             return None  # all manner of slips end in nothing but zeros, or nothing but ones
         alike = (s for s in self._slips if all(self._acts_as(s, c, results[c]) for c in cases))
@@ -181,14 +183,17 @@ class Diagnosis:
 
     def _acts_as(self, slip: Slip, case: Case, got: Called) -> bool:
         for probe in case.probe.quick_then_full():
-            if (key := (slip, case, probe is case.probe)) not in self._slipped:
+            key = (slip, case, probe is case.probe)
+            if key not in self._slipped:
                 self._slipped[key] = self._try_slip(slip, replace(case, probe=probe))
             if (theirs := self._slipped[key]) is None:
                 return False
             if isinstance(theirs, Raised) or isinstance(got, Raised):
                 # Code can break in many ways, so only the very same error says anything.
-                errors = [(e.kind, e.message) for e in (theirs, got) if isinstance(e, Raised)]
-                if errors[1:] != errors[:1] or errors[0][0] in ("NameError", "TypeError"):
+                if not (isinstance(theirs, Raised) and isinstance(got, Raised)):
+                    return False
+                is_same_error = (got.kind, got.message) == (theirs.kind, theirs.message)
+                if not is_same_error or got.kind in ("NameError", "TypeError"):
                     return False
             elif not case.probe.alike(got.value, theirs.value, self.part.rules):
                 return False
@@ -207,9 +212,9 @@ class Diagnosis:
         (found,) = workspace.call_each(self.part.label, [((), UnusedParameters())])
         spare = {place for place, _ in UnusedParameters().run(reference)}
         needed = set(range(reference.__code__.co_argcount)) - spare
-        for entry in (
-            found.value if isinstance(found, Returned) and type(found.value) is list else []
-        ):
+        if not isinstance(found, Returned) or type(found.value) is not list:
+            return None
+        for entry in found.value:
             match entry:
                 case (int(place), str(name)) if place in needed and name.isidentifier():
                     teaching = (

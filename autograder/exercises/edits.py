@@ -91,7 +91,8 @@ def _of_a_loop(loop: ast.For | ast.While, above: Sequence[ast.stmt]) -> Iterator
     for line in above:
         if isinstance(line, ast.Assign):
             yield Edit(line, [(first, [line, first])], "set-before-loop", BEFORE_THE_LOOP)
-    if len(counters := [line for line in above if _starts_a_count(line)]) > 1:
+    counters = [line for line in above if _starts_a_count(line)]
+    if len(counters) > 1:
         yield Edit(counters[0], [(first, [*counters, first])], "set-before-loop", BEFORE_THE_LOOP)
     for line in filter(_starts_a_count, loop.body):
         yield Edit(line, [(loop, [line, loop]), (line, gone)], "set-inside-loop", SET_BACK)
@@ -121,8 +122,9 @@ def _of_expressions(tree: ast.Module) -> Iterator[Edit]:
             alike[_difference(node, new)].append((node, new))
     # One misunderstanding often shows in several places.
     for changes in alike.values():
-        if len(changes := list(dict(changes).items())) > 1:
-            yield Edit(changes[0][0], changes)
+        one_for_each_node = list(dict(changes).items())
+        if len(one_for_each_node) > 1:
+            yield Edit(one_for_each_node[0][0], one_for_each_node)
 
 
 def _difference(node: Any, new: Any) -> tuple[str, str]:
@@ -172,7 +174,8 @@ def _added(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
     for node in nodes:
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
             is_own = node.id in stored or node.id in parameters
-            yield from ((node, ast.Name(name)) for name in dict.fromkeys(stored) if is_own)
+            if is_own:
+                yield from ((node, ast.Name(name)) for name in dict.fromkeys(stored))
 
 
 def _with_a_step(value: ast.expr, lengths: Sequence[ast.expr]) -> Iterator[ast.AST]:

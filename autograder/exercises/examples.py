@@ -25,7 +25,8 @@ class Example(Part):
         self.verify = verify
 
     def bindings(self, answer: Any) -> dict[str, Any]:
-        return dict(zip(self.names, answer if self.names[1:] else [answer], strict=True))
+        values = answer if len(self.names) > 1 else [answer]
+        return dict(zip(self.names, values, strict=True))
 
     def judge(self, workspace: Workspace) -> Verdict:
         values = [workspace.get(name) for name in self.names]

@@ -72,7 +72,8 @@ def _relabelled(
     arguments: Sequence[Any], chosen: dict[int, np.ndarray], numbers: dict[Any, int], expected: Any
 ) -> Altered:
     def renamed(value: Any) -> Any:
-        if isinstance(value := plain(value), dict):
+        value = plain(value)
+        if isinstance(value, dict):
             return {renamed(key): item for key, item in value.items()}
         if isinstance(value, list | tuple | np.ndarray):
             return [renamed(item) for item in value]
@@ -100,7 +101,8 @@ def _nothing_missing(arguments: Sequence[Any], expected: Any) -> Altered:
             gaps = value.isna().to_numpy()
         else:
             gaps = np.array([x is None or x != x for x in rows.flat]).reshape(rows.shape)
-        if (has_gap := gaps.reshape(len(rows), -1).any(axis=1)).any():
+        has_gap = gaps.reshape(len(rows), -1).any(axis=1)
+        if has_gap.any():
             altered = _rows_taken(altered, len(rows), np.flatnonzero(~has_gap))
     if any(new is not old for new, old in zip(altered, arguments, strict=True)):
         yield altered, lambda result: np.size(unlabelled(result)) > 0
@@ -114,7 +116,8 @@ def _sorted_rows(arguments: Sequence[Any], expected: Any) -> Altered:
             dates = [c for _, c in value.items() if c.dtype.kind == "M"] if value.ndim == 2 else []
             keys = [key.to_numpy() for key in (*dates, value.index)]
         for key in keys:
-            if (np.diff(order := np.argsort(key, kind="stable")) < 0).any():
+            order = np.argsort(key, kind="stable")
+            if (np.diff(order) < 0).any():
                 yield _rows_taken(arguments, len(rows), order), lambda new: is_same(new, expected)
 
 
@@ -129,14 +132,15 @@ def _default_index(arguments: Sequence[Any], expected: Any) -> Altered:
 
 def _as_floats(arguments: Sequence[Any], expected: Any) -> Altered:
     whole = [p for p, rows in _columns(arguments).items() if rows.dtype.kind in "iu"]
-    for places in [whole, *([place] for place in whole)] if whole else []:
-        altered = [
-            (np.array(a, float).tolist() if isinstance(a, list) else a.astype(float))
-            if place in places
-            else a
-            for place, a in enumerate(arguments)
-        ]
+    if not whole:
+        return
+    for places in [whole, *([place] for place in whole)]:
+        altered = [_floats(a) if place in places else a for place, a in enumerate(arguments)]
         yield altered, lambda result: is_same(result, expected)
+
+
+def _floats(value: Any) -> Any:
+    return np.array(value, float).tolist() if isinstance(value, list) else value.astype(float)
 
 
 EXPERIMENTS = [

@@ -74,7 +74,9 @@ class Function(TriedOnCases):
                 to_child.pack([case.arguments, case.probe], lambda _: None)
 
     def require_comparable(self, result: Any) -> None:
-        if not self.verify and (thing := uncomparable(result)):
+        if self.verify:
+            return
+        if thing := uncomparable(result):
             raise TypeError(CANNOT_COMPARE.format(self.label, thing))
 
     def judge(self, workspace: Workspace) -> Verdict:
@@ -145,8 +147,9 @@ class Function(TriedOnCases):
         results: Results = {}
         for group in self.groups:
             cases = [case for case in self.cases if case.group == group]
+            batches = [[case] for case in cases] if cases[0].probe.is_slow else [cases]
             try:
-                for batch in [[case] for case in cases] if cases[0].probe.is_slow else [cases]:
+                for batch in batches:
                     found = workspace.step(partial(self.try_answer, workspace, batch))
                     results.update(zip(batch, found, strict=True))
             except Stopped as stopped:
@@ -184,7 +187,8 @@ class Function(TriedOnCases):
         return self._with_part_marks(verdict, {case.group for case in faults})
 
     def _with_part_marks(self, verdict: Verdict, failed: set[str]) -> Verdict:
-        if not (passed := [group for group in self.groups if group not in failed]):
+        passed = [group for group in self.groups if group not in failed]
+        if not passed:
             return verdict
         share = sum(self.groups[group] for group in passed) / sum(self.groups.values())
         progress = Progress(tuple(passed), tuple(group for group in self.groups if group in failed))

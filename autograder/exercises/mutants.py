@@ -99,7 +99,8 @@ def read_original(reference: Callable[..., Any]) -> Original | None:
         module = definition_of(reference).names
         found, trees = [reference], []
         for code in found:  # the list grows as helpers turn up
-            if isinstance(tree := definition_of(code).tree, ast.Lambda):
+            tree = definition_of(code).tree
+            if isinstance(tree, ast.Lambda):
                 return None
             trees.append(tree)
             for name in [node.id for node in ast.walk(tree) if isinstance(node, ast.Name)]:

@@ -68,18 +68,21 @@ def _views(trials: Sequence[Trial], rules: Rules) -> Iterator[tuple[str, Sequenc
             views = []
             for trial, each in zip(trials, split, strict=True):
                 got, expected = zip(*(each[place] for place in wrong), strict=True)
-                got, expected = (got[0], expected[0]) if len(wrong) == 1 else (got, expected)
+                if len(wrong) == 1:
+                    got, expected = got[0], expected[0]
                 views.append(replace(trial, got=got, expected=expected))
             names = [re.sub(r"^in the result, | (of|in) the result$", "", place) for place in wrong]
-            subject = " and ".join(names[:4]) + " and so on" * (len(names) > 4)
-            yield f"The rest is right, but {'each of ' * (len(names) > 1)}{subject}", views
+            subject = " and ".join(names[:4])
+            if len(names) > 4:
+                subject += " and so on"
+            if len(names) > 1:
+                subject = f"each of {subject}"
+            yield f"The rest is right, but {subject}", views
 
 
 def _pairs(got: Any, expected: Any) -> list[Any]:
-    return (
-        kind_for(expected := plain(expected)).pairs(plain(got), expected, "the result", Rules())
-        or []
-    )
+    expected = plain(expected)
+    return kind_for(expected).pairs(plain(got), expected, "the result", Rules()) or []
 
 
 def _numbers(trial: Trial) -> Numbers:
@@ -100,7 +103,8 @@ def _numbers(trial: Trial) -> Numbers:
 
 
 def _rows(value: Any) -> list[Any]:
-    if not isinstance(rows := unlabelled(value), list | tuple | np.ndarray):
+    rows = unlabelled(value)
+    if not isinstance(rows, list | tuple | np.ndarray):
         raise TypeError("it has no rows")
     return list(rows)
 
@@ -110,8 +114,8 @@ def _is_unchanged(trial: Trial, same: Same) -> bool:
 
 
 def _is_transposed(trial: Trial, same: Same) -> bool:
-    got = trial.got if has_table(trial.got) and not isinstance(trial.got, list | tuple) else None
-    got = np.array(_rows(trial.got)) if got is None else got
+    is_table = has_table(trial.got) and not isinstance(trial.got, list | tuple)
+    got = trial.got if is_table else np.array(_rows(trial.got))
     return got.ndim == 2 and min(got.shape) > 1 and same(got.T, trial.expected)
 
 
@@ -170,7 +174,8 @@ def _is_another_type(trial: Trial, same: Same) -> bool:
         return np.squeeze(unlabelled(value))
 
     got, expected = plain(trial.got), plain(trial.expected)
-    got = sorted(_rows(got)) if isinstance(expected, set | frozenset) else got
+    if isinstance(expected, set | frozenset):
+        got = sorted(_rows(got))
     return kind_for(trial.got) is not kind_for(expected) and same(bare(got), bare(expected))
 
 

@@ -74,7 +74,8 @@ class Model(Results):
     def probe(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> Probe:
         model = Probe(keywords=keywords).run(self.reference, *copy.deepcopy(case.arguments))
         steps = self.given.get("steps", hasattr(model, "steps"))
-        steps = [type(step) for step in steps_of(model)] if steps is True else steps or []
+        if steps is True:
+            steps = [type(step) for step in steps_of(model)]
         fit = extras.get("fit", ())
         return Predictions(
             keywords=keywords,
@@ -83,7 +84,7 @@ class Model(Results):
             method=self.given.get(
                 "method", "predict" if hasattr(model, "predict") else "transform"
             ),
-            steps=tuple(dict.fromkeys(step.__name__ for step in steps)),
+            steps=tuple(dict.fromkeys(step.__name__ for step in steps or ())),
         )
 
 
@@ -154,7 +155,8 @@ class Methods(Results):
         told = re.findall(r"\w+", f"{self.reference.__doc__} {self.reference.fit.__doc__}")
         learned = tuple(n for n in vars(model) if n in told and n.endswith("_") and n[0] != "_")
         new = extras.get("new", case.arguments)
-        new = new if isinstance(new, tuple) else (new,)
+        if not isinstance(new, tuple):
+            new = (new,)
         probes = [Method(name="fit", returns_self=returned is model)] if learned else []
         for method, code in vars(self.reference).items():
             if isinstance(code, FunctionType) and method != "fit" and not method.startswith("_"):

@@ -98,15 +98,17 @@ def _formulas(
 ) -> Iterator[tuple[str, Formula, str]]:
     yield from FIXED
     for decimals in range(6):
-        places = f"{decimals} decimal{'s' * (decimals > 1)}" if decimals else "a whole number"
+        places = _counted(decimals, "decimal") if decimals else "a whole number"
         sentence = f"is the right one rounded to {places}. Return it in full."
         yield "rounded", partial(_rounded, decimals), sentence
     if len({case.length for case in cases}) > 1:
         yield from OF_THE_LENGTH
-    if np.isfinite(factor := np.median(got / expected)) and factor:
+    factor = np.median(got / expected)
+    if np.isfinite(factor) and factor != 0:
         sentence = f"is always {_spelled(factor)} times the right one."
         yield "constant-factor", lambda x, n: x * factor, sentence
-    if np.isfinite(offset := np.median(got - expected)):
+    offset = np.median(got - expected)
+    if np.isfinite(offset):
         way = "more" if offset > 0 else "less"
         sentence = f"is always {_spelled(abs(offset))} {way} than the right one."
         yield "constant-offset", lambda x, n: x + offset, sentence
@@ -124,12 +126,18 @@ def _by_position(cases: Sequence[Numbers]) -> tuple[str, str] | None:
         return "not-normalised", "is in the right proportions, but should add up to 1."
     if is_repeated and all(len(a) > 1 and close(a, b / b.sum(), None).all() for a, b in wrong):
         return "normalised", "is in the right proportions, but has been divided by its total."
-    for step in (1, -1, 2, -2) if sum(len(a) for a, _ in wrong) > 5 else ():
+    if sum(len(a) for a, _ in wrong) <= 5:
+        return None  # so few numbers could line up by chance
+    for step in (1, -1, 2, -2):
         moved = [(a[step:], b[:-step]) if step > 0 else (a[:step], b[-step:]) for a, b in wrong]
         if all(np.isfinite(b).sum() > 1 and close(a, b, None).all() for a, b in moved):
-            way = f"{abs(step)} place{'s' * (abs(step) > 1)} too {'late' if step > 0 else 'early'}"
-            return "shifted", f"has the right values, but each stands {way}."
+            distance, direction = _counted(abs(step), "place"), "late" if step > 0 else "early"
+            return "shifted", f"has the right values, but each stands {distance} too {direction}."
     return None
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _spelled(number: float) -> str:

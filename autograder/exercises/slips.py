@@ -119,9 +119,10 @@ def _more_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Found
             if arguments:
                 yield arguments[0], f"the `{name}` step is left out"
                 yield from _moved_outside(node)
-            for argument in arguments if arguments[1:] else []:
-                rest = [other for other in arguments if other is not argument]
-                yield changed(node, args=rest), _left_out(argument, f"an argument of `{name}`")
+            if len(arguments) > 1:
+                for argument in arguments:
+                    rest = [other for other in arguments if other is not argument]
+                    yield changed(node, args=rest), _left_out(argument, f"an argument of `{name}`")
             for keyword, value in ADDED_KEYWORDS.get(name, []):
                 if keyword not in [given.arg for given in keywords]:
                     added = [*keywords, ast.keyword(keyword, ast.Constant(value))]
@@ -155,7 +156,7 @@ def _more_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Found
         case ast.Assign() | ast.AugAssign() | ast.Expr(value=ast.Call()):
             name = next((_name(n.func) for n in ast.walk(node) if isinstance(n, ast.Call)), "")
             yield ast.Pass(), f"the `{name}` step is left out" if name else "a step is left out"
-        case ast.List(elts=items, ctx=ast.Load()) if items[1:]:
+        case ast.List(elts=items, ctx=ast.Load()) if len(items) > 1:
             for item in items:
                 rest = [other for other in items if other is not item]
                 yield changed(node, elts=rest), _left_out(item, "an entry of a list")
@@ -180,7 +181,8 @@ def _without_a_keyword(tree: ast.AST) -> Iterator[tuple[str, ast.AST]]:
     """
     keywords = Counter(ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.keyword))
     for keyword in (k for k, count in keywords.items() if count > 1 and len(k) <= LONGEST_QUOTE):
-        for node in ast.walk(slip := copy.deepcopy(tree)):
+        slip = copy.deepcopy(tree)
+        for node in ast.walk(slip):
             if isinstance(node, ast.Call):
                 node.keywords = [kept for kept in node.keywords if ast.unparse(kept) != keyword]
         yield f"`{keyword}` is left out", slip
@@ -230,11 +232,9 @@ def _sign(node: ast.AST) -> str:
         return ast.unparse(ast.Compare(blank, node.ops, [blank] * len(node.ops))).strip("_ ")
     if isinstance(node, ast.BinOp | ast.AugAssign):
         return ast.unparse(ast.BinOp(blank, node.op, blank)).strip("_ ")
-    return (
-        ast.unparse(changed(node, values=[blank] * 2)).strip("_ ")
-        if type(node) is ast.BoolOp
-        else ""
-    )
+    if isinstance(node, ast.BoolOp):
+        return ast.unparse(changed(node, values=[blank, blank])).strip("_ ")
+    return ""
 
 
 def _instead(slip: ast.AST, node: ast.AST) -> str:
@@ -245,7 +245,8 @@ def _instead(slip: ast.AST, node: ast.AST) -> str:
 
 def _left_out(node: ast.AST, otherwise: str) -> str:
     text = ast.unparse(node)
-    return f"{f'`{text}`' if len(text) <= LONGEST_QUOTE else otherwise} is left out"
+    subject = f"`{text}`" if len(text) <= LONGEST_QUOTE else otherwise
+    return f"{subject} is left out"
 
 
 def _name(called: ast.AST) -> str:

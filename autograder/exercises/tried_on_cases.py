@@ -55,7 +55,8 @@ class TriedOnCases(Part):
         ]
 
     def try_ours(self, function: Callable[..., Any], case: Case) -> Called:
-        tried = partial(use, function) if (use := case.use or self.use) else function
+        use = case.use or self.use
+        tried = partial(use, function) if use else function
         return try_here(tried, case.arguments, case.probe, self.keeps_arguments)
 
     def fault(self, result: Called | Stopped, case: Case, expected: Any = ...) -> Fault | None:
@@ -63,7 +64,8 @@ class TriedOnCases(Part):
             if isinstance(result, Raised) and result.kind.partition(":")[0] == "Wrong":
                 return Wrong(result.message, result.kind.partition(":")[2] or None)
             return result
-        expected = self.expected[case] if expected is ... else expected
+        if expected is ...:
+            expected = self.expected[case]
         try:
             if self.verify:
                 got = result.value if has_table(expected) else without_tables(result.value)

@@ -101,10 +101,8 @@ class Number(Typed):
         return 100 * number if is_percentage and not self.same(number, self.expected) else number
 
     def same(self, got: Any, other: Any) -> bool:
-        other, tolerance = (
-            self.read(other) if isinstance(other, str) else float(other),
-            self.tolerance,
-        )
+        other = self.read(other) if isinstance(other, str) else float(other)
+        tolerance = self.tolerance
         if tolerance is None:
             # To four decimals a tiny number is 0, so there two figures have to be right instead.
             tolerance = abs(other) / 20 if 1e-12 < abs(other) <= FOUR_DECIMALS else FOUR_DECIMALS
@@ -120,7 +118,9 @@ class Number(Typed):
             return Mistake(
                 "percentage", "That looks like a percentage, which is not asked for.", got
             )
-        for id, formula, teaching in SLIPS_IN_A_NUMBER if is_telling else []:
+        if not is_telling:
+            return None
+        for id, formula, teaching in SLIPS_IN_A_NUMBER:
             if (id != "root" or right > 0) and is_same(got, formula(right), room):
                 return Mistake(id, teaching, got)
         return None
@@ -153,7 +153,8 @@ class Choice(Typed):
             self.read(answer)
 
     def read(self, value: Any) -> Any:
-        return (as_choices if self.is_several else as_choice)(value, self.label, self.options)
+        reader = as_choices if self.is_several else as_choice
+        return reader(value, self.label, self.options)
 
     def bindings(self, answer: Any) -> dict[str, Any]:
         return {self.label: sorted(self._picks(answer)) if self.is_several else answer}
@@ -200,8 +201,11 @@ class Value(Typed):
         return is_same(got, other, self.rules)
 
     def mistake_in(self, got: Any) -> Mistake | None:
-        trials = [Trial((), got, self.expected, failed=True)]
-        return super().mistake_in(got) or (None if got is None else pattern_in(trials, self.rules))
+        if known := super().mistake_in(got):
+            return known
+        if got is None:
+            return None
+        return pattern_in([Trial((), got, self.expected, failed=True)], self.rules)
 
     def problem(self, value: Any) -> str:
         try:

@@ -34,7 +34,8 @@ def mending_edits(part: TriedOnCases, workspace: Workspace, versions: Versions) 
             calls = [(case.arguments, probe) for probe in probes]
             ask = partial(workspace.call_each, part.label, calls, part.keeps_arguments)
             pairs = zip(left, workspace.step(ask), strict=True)
-            if not (left := [version for version, got in pairs if _passes(part, got, case)]):
+            left = [version for version, got in pairs if _passes(part, got, case)]
+            if not left:
                 break
         right += [edit for edit, _ in left]
     return right

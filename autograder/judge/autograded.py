@@ -33,7 +33,7 @@ def autograded_notebook(
         seen.add(slot)
         cell = _cell(slot, steps)
         if slot and slot.grade_id in elsewhere:
-            cell["source"] = ("# " if slot.role == Role.ANSWER else "") + LOOK_ELSEWHERE
+            cell["source"] = f"# {LOOK_ELSEWHERE}" if slot.role == Role.ANSWER else LOOK_ELSEWHERE
         if slot and slot.role == Role.CHECK:
             cell["outputs"] = _mark(results[slot.grade_id or ""])
         elif cell["cell_type"] == "code":

@@ -21,18 +21,20 @@ References = Mapping[str, Callable[..., Any]]
 def verdicts_with_corrections(
     run: NotebookRun, parts: Sequence[Part], judged: Mapping[Markable, BestVerdict]
 ) -> dict[Markable, Verdict]:
+    """Return the verdict of every part, once no part pays for a mistake in an earlier one."""
     verdicts = {key: each.verdict for key, each in judged.items()}
     unreliable: dict[str, Callable[..., Any]] = {}  # by name, the reference to use instead
-    at_fault, unusual = set[str](), set[str]()
+    at_fault: set[str] = set()  # the functions that are wrong even when judged with corrections
+    unusual: set[str] = set()  # those that are right, but return another type than the reference
     for part in parts:
         was_right = verdicts[part].is_right
-        if not was_right and (
-            needed := sorted(_needs(run, part) & unreliable.keys() - {part.label})
-        ):
+        needed = [] if was_right else sorted(_needs(run, part) & unreliable.keys() - {part.label})
+        if needed:
             references = {name: unreliable[name] for name in needed}
             blamed = [name for name in needed if name in at_fault]
             verdicts[part] = corrected_verdict(run, part, judged[part], references, blamed, unusual)
-        if not verdicts[part].is_right and (helped := part.with_help()):
+        helped = None if verdicts[part].is_right else part.with_help()
+        if helped:
             verdicts[part] = _with_help(run, helped, verdicts[part], judged[part].best_at)
         # A function that is right only once corrected would still give wrong results by itself.
         stand_in = part.stand_in()
@@ -41,7 +43,8 @@ def verdicts_with_corrections(
             not was_right or is_unusual or _was_not_always_right(run, part, judged[part])
         ):
             unreliable[part.label] = stand_in
-            unusual |= {part.label} if is_unusual and was_right else set()
+            if is_unusual and was_right:
+                unusual.add(part.label)
             if not verdicts[part].is_right:
                 at_fault.add(part.label)
     return verdicts
@@ -50,14 +53,14 @@ def verdicts_with_corrections(
 def corrected_verdict(
     run: NotebookRun,
     part: Part,
-    judged: BestVerdict,
+    own: BestVerdict,
     references: References,
     at_fault: list[str],
     unusual: set[str],
 ) -> Verdict:
     """The better of the part's own verdict, and its verdict beside the references."""
-    best = judged.verdict
-    for end in dict.fromkeys([judged.best_at, judged.first_at, judged.last_at]):
+    best = own.verdict
+    for end in dict.fromkeys([own.best_at, own.first_at, own.last_at]):
         history = history_for(run, part, references, end)
         verdict, used = _try(run, part, references, history, own_form=False)
         # A new failure may come from how the corrected function is called, or what it returns.
@@ -134,7 +137,7 @@ def _needs(run: NotebookRun, part: Part) -> set[str]:
     return run.dependencies.of(names)
 
 
-def _was_not_always_right(run: NotebookRun, part: Part, judged: BestVerdict) -> bool:
+def _was_not_always_right(run: NotebookRun, part: Part, best: BestVerdict) -> bool:
     """If it was mended later, or its name was used again, other cells ran with something else."""
-    later = (done.code.source for done in run.executed[judged.best_at :] if done.step.own)
-    return judged.best_at > judged.first_at or any(part.label in bound_by(text) for text in later)
+    later = (done.code.source for done in run.executed[best.best_at :] if done.step.own)
+    return best.best_at > best.first_at or any(part.label in bound_by(text) for text in later)

@@ -64,7 +64,8 @@ def judge_notebook(run: NotebookRun, judgings: Sequence[Judging]) -> dict[Markab
         for judging in judgings:
             judging.judge()
         is_wanted = rerun < MOST_RERUNS and any(each.wants_cells_rerun() for each in judgings)
-        if not is_wanted or not (early := run.ran_too_early()):
+        early = run.ran_too_early() if is_wanted else []
+        if not early:
             break
         for step in early:
             run.run(step)

@@ -69,9 +69,11 @@ def _explained(run: NotebookRun, part: Part, end: int, verdict: Verdict) -> Verd
     ]
     with run.session.aside(history, MOST_SECONDS) as session:
         mending = part.mending_edits(session, islice(edited_versions(tree), MOST_EDITS))
+    if named := next((edit for edit in mending if edit.id), None):
+        mending = [named]  # it says more than all of the others
     by_line: dict[int, Edit] = {}
     # A change on one line can make up for a mistake on another, so each such line is shown.
-    for edit in [edit for edit in mending if edit.id][:1] or mending:
+    for edit in mending:
         by_line.setdefault(edit.line, edit)
     if not 0 < len(by_line) <= MOST_PLACES:
         return verdict
@@ -90,6 +92,7 @@ def _quoted(edit: Edit, source: str) -> str:
     text = ast.get_source_segment(source, edit.at) or ""
     if isinstance(edit.at, ast.Call) and isinstance(edit.at.func, ast.Attribute):
         start = ast.get_source_segment(source, edit.at.func.value) or ""
-        text = text.removeprefix(start) if "(" in start else text  # the last of a chain of calls
+        if "(" in start:  # only the last of a chain of calls is meant
+            text = text.removeprefix(start)
     quote = f"`{shorten(' '.join(text.split()), 80)}`"
-    return f"{quote}, in more than one place" if edit.changes[1:] else quote
+    return f"{quote}, in more than one place" if len(edit.changes) > 1 else quote

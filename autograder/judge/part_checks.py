@@ -31,11 +31,12 @@ class PartChecks(Judging):
         self._read_at: dict[Part, int] = defaultdict(int)  # how many cells had run by then
 
     def after(self, step: Step) -> None:
-        for part in self.exercise.parts if step.kind == "code" else ():
-            if part.can_be_guessed and part.label in bound_by(step.text):
-                self._note_guess(part)
-            if step.slot is None and self._is_answered_in(step, part):
-                self._judge(part)
+        if step.kind == "code":
+            for part in self.exercise.parts:
+                if part.can_be_guessed and part.label in bound_by(step.text):
+                    self._note_guess(part)
+                if step.slot is None and self._is_answered_in(step, part):
+                    self._judge(part)
         if step is self._end_of_answer or step.slot is self.exercise.check:
             self.judge()
 
@@ -75,8 +76,9 @@ class PartChecks(Judging):
 
     def _judge(self, part: Part) -> None:
         verdict = judge_in(self.run.session, part)
-        is_missing = verdict.outcome == Outcome.UNANSWERED
-        self.keep(part, (self._failed_cell(part) if is_missing else None) or verdict)
+        if verdict.outcome == Outcome.UNANSWERED:
+            verdict = self._failed_cell(part) or verdict
+        self.keep(part, verdict)
 
     def _failed_cell(self, part: Part) -> Verdict | None:
         """When a name is missing because its cell failed, the student is told of that failure."""

@@ -61,8 +61,9 @@ class PlainTest(Judging):
         self.keep(exercise, verdict)
 
     def flags(self) -> list[str]:
-        waits = self.judged[self.exercise].verdict.outcome == Outcome.WAITING
-        return [f"The total waits for the test `{self.exercise.id}`, which is broken."] * waits
+        if self.judged[self.exercise].verdict.outcome == Outcome.WAITING:
+            return [f"The total waits for the test `{self.exercise.id}`, which is broken."]
+        return []
 
     def _is_mended(self, since: int) -> bool:
         """A test sees whatever later answers left behind, so only added cells earn another try."""
@@ -116,7 +117,10 @@ def _failure(exercise: Exercise, error: Raised) -> Verdict:
 
 
 def _unwrapped(value: str) -> str:
-    return match[1] or match[2] or "" if (match := NUMPY_VALUE.fullmatch(value)) else value
+    """Turn `np.float64(2.0)` into `2.0`, and `np.True_` into `True`."""
+    if match := NUMPY_VALUE.fullmatch(value):
+        return match[1] or match[2] or ""
+    return value
 
 
 def _number(value: str) -> float | None:

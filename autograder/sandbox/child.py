@@ -31,7 +31,7 @@ class Child(Owner):
     def __init__(self, shell: Shell, channels: list[socket.socket], guards: list[str]) -> None:
         super().__init__(ChildsChannel(channels[0]))
         self.shell, self.guards = shell, guards
-        self.corrections = Asker(ChildsChannel(channels[1])) if channels[1:] else None
+        self.corrections = Asker(ChildsChannel(channels[1])) if len(channels) > 1 else None
         self.one_question = threading.Lock()
         self.pid, self.scratch = os.getpid(), str(Path.cwd())
         # A course may be kept in a folder of any name, so only what follows these is looked at.
@@ -52,7 +52,9 @@ class Child(Owner):
         # A folder that cannot be listed, but can be entered, hides nothing.
         hidden = not any(os.access(s, mode) for s in secrets for mode in (os.R_OK, os.X_OK))
         sys.addaudithook(self._watch)
-        return self.guards + ["file modes"] * (hidden and "user" in self.guards)
+        if hidden and "user" in self.guards:
+            return [*self.guards, "file modes"]
+        return self.guards
 
     def on_run(self, code: Code, room: int) -> list[Any]:
         for kind in DESCRIPTORS:
@@ -61,7 +63,8 @@ class Child(Owner):
         self.shell.run(code, room)
         outputs, self.shell.outputs = self.shell.outputs, Outputs()
         for kind in DESCRIPTORS:
-            outputs.add(kind, text := self.descriptors.take(kind, room + 1))
+            text = self.descriptors.take(kind, room + 1)
+            outputs.add(kind, text)
             if kind == "stderr" and text.strip() and self.instructor_started_a_program:
                 outputs.complained = True
         errors = [self.describe(error) for error in self.shell.errors[:MOST_NOTES]]

@@ -70,7 +70,8 @@ def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
             return {"items": [encode(items, depth + 1), value.shape]}
         if isinstance(value, list):
             if (numbers := _as_numbers(value)) is not None:
-                if (listed := listed + numbers.size) > MOST_NUMBERS:
+                listed += numbers.size
+                if listed > MOST_NUMBERS:
                     raise TooLarge("the result is far too large")
                 buffers.append(numbers.tobytes())
                 return {"numbers": [numbers.dtype.str, numbers.shape]}
@@ -79,7 +80,9 @@ def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
             return {"tuple": [encode(item, depth + 1) for item in value]}
         if isinstance(value, dict):
             return {"dict": [[encode(x, depth + 1) for x in pair] for pair in value.items()]}
-        if (parts := (kind := kind_for(value)).parts(value)) is not None:
+        kind = kind_for(value)
+        parts = kind.parts(value)
+        if parts is not None:
             return {"kind": [kind.classes[0], *(encode(part, depth + 1) for part in parts)]}
         return {"...": None} if value is ... else {"handle": refer(value)}
 
@@ -95,7 +98,8 @@ def _as_numbers(items: list[Any]) -> np.ndarray | None:
     rows = items if items and set(map(type, items)) == {list} else [items]
     if len(set(map(len, rows))) == 1 and 32 <= len(rows) * len(rows[0]) <= MOST_NUMBERS:
         kinds = set(map(type, chain.from_iterable(rows)))
-        if len(kinds) == 1 and (dtype := NUMBER_TYPES.get(kinds.pop())):
+        dtype = NUMBER_TYPES.get(kinds.pop()) if len(kinds) == 1 else None
+        if dtype:
             with suppress(OverflowError):
                 return np.array(items, dtype)
     return None

@@ -63,7 +63,8 @@ def make_handle(ask: Callable[..., Any], number: int, classes: list[str], can_ca
 
     # A class of its own, so that `type(model).__name__` gives the name that an author expects.
     name = classes[0].rpartition(".")[2][:100].replace("\0", "")
-    made = type(
-        name, (Handle,), {"__module__": __name__} | ({"__call__": call} if can_call else {})
-    )
+    members: dict[str, Any] = {"__module__": __name__}
+    if can_call:
+        members["__call__"] = call
+    made = type(name, (Handle,), members)
     return made(ask, number, classes)

@@ -168,7 +168,9 @@ class Sandbox:
         scratch = tempfile.mkdtemp(dir=self._root, prefix="work-")
         self._fill(Path(scratch), files)
         channel, theirs = socket.socketpair()
-        channels = [theirs.fileno()] + ([corrections.fileno()] if corrections else [])
+        channels = [theirs.fileno()]
+        if corrections:
+            channels.append(corrections.fileno())
         with theirs:
             if self._template is None:
                 user = SpareUser() if can_change_user() else None

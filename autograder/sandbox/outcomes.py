@@ -68,8 +68,9 @@ Call = tuple[Sequence[Any], Probe]  # the arguments, and how to try the function
 
 def name_of_error(error: BaseException) -> str:
     """A probe's complaint keeps its mistake's id on the way to the judge, as `Wrong:<id>`."""
-    id = error.mistake if type(error) is Wrong else None
-    return type(error).__name__ + f":{id}" * bool(id)
+    if type(error) is Wrong and error.mistake:
+        return f"Wrong:{error.mistake}"
+    return type(error).__name__
 
 
 def form_of(value: Any, depth: int = 0) -> str:

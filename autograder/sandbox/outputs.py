@@ -33,7 +33,9 @@ class Outputs:
             return
         kept = text[: self.room].encode(errors="replace")[: self.room]
         self.room -= len(kept)
-        text = kept.decode(errors="ignore") + ("" if self.room else "\n[output cut short]")
+        text = kept.decode(errors="ignore")
+        if not self.room:
+            text += "\n[output cut short]"
         if kind in DESCRIPTORS and self.items and self.items[-1][0] == kind:
             self.items[-1].append(text)
         else:
@@ -85,11 +87,10 @@ def _scaled_down(content: bytes, room: int) -> str:
     drawn = Image.open(io.BytesIO(content)).convert("RGBA")
     picture = Image.alpha_composite(Image.new("RGBA", drawn.size, "white"), drawn).convert("RGB")
     while True:
-        picture.save(file := io.BytesIO(), "jpeg", quality=80)
-        if (
-            len(text := base64.b64encode(file.getvalue()).decode()) <= room
-            or min(picture.size) < 20
-        ):
+        file = io.BytesIO()
+        picture.save(file, "jpeg", quality=80)
+        text = base64.b64encode(file.getvalue()).decode()
+        if len(text) <= room or min(picture.size) < 20:
             return text
         picture.thumbnail((picture.width * 0.7, picture.height * 0.7))
 

@@ -135,7 +135,8 @@ class Owner:
         return self._objects[number][key]
 
     def on_items(self, number: int) -> list[Any]:
-        if len(items := list(islice(self._objects[number], MOST_ITEMS + 1))) > MOST_ITEMS:
+        items = list(islice(self._objects[number], MOST_ITEMS + 1))
+        if len(items) > MOST_ITEMS:
             raise ValueError(f"it gives more than {MOST_ITEMS:,} items")
         return items
 

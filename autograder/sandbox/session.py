@@ -213,8 +213,11 @@ class Session:
 
     def _collect_notes(self) -> None:
         notes = self._asker.ask("notes")
+        if not isinstance(notes, dict):
+            return
         for kind, kept in self.notes.items():
-            if isinstance(notes, dict) and isinstance(found := notes.get(kind), list):
+            found = notes.get(kind)
+            if isinstance(found, list):
                 kept.extend(note[:400] for note in found[:5] if isinstance(note, str))
 
     def _death(self) -> Stopped:

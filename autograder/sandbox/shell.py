@@ -127,7 +127,8 @@ class Shell(InteractiveShell):
         with subprocess.Popen(
             command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         ) as process:
-            while process.stdout and (chunk := process.stdout.read(65536)):
+            assert process.stdout
+            while chunk := process.stdout.read(65536):
                 self.outputs.add("stdout", chunk.decode(errors="replace"))
         self.user_ns["_exit_code"] = process.returncode
 
@@ -165,20 +166,23 @@ class Shell(InteractiveShell):
         finally:
             self._put_back(functions)
             for name, pinned in self.pinned.items():
-                if callable(own := self.user_ns.get(name)) and own is not pinned:
+                own = self.user_ns.get(name)
+                if callable(own) and own is not pinned:
                     self.displaced[name] = own
             self.user_ns.update(self.pinned)
         return False
 
     def _library_functions(self, code: CodeType) -> list[tuple[str, ModuleType, str, Any]]:
-        modules = {n: m for n in code.co_names if type(m := self.user_ns.get(n)) is ModuleType}
-        return [
-            (alias, module, name, function)
-            for alias, module in modules.items()
-            if module.__name__.partition(".")[0] in LIBRARIES
-            for name in code.co_names
-            if callable(function := vars(module).get(name))
-        ]
+        """List the libraries' functions that the code names, so that they can be put back."""
+        found = []
+        for alias in code.co_names:
+            module = self.user_ns.get(alias)
+            if type(module) is ModuleType and module.__name__.partition(".")[0] in LIBRARIES:
+                for name in code.co_names:
+                    function = vars(module).get(name)
+                    if callable(function):
+                        found.append((alias, module, name, function))
+        return found
 
     def _put_back(self, functions: list[tuple[str, ModuleType, str, Any]]) -> None:
         """After a slip such as `np.array = [1, 2]`, neither later cells nor our own code work."""

@@ -86,7 +86,8 @@ def serve(control: socket.socket, shell: Shell, guards: Guards) -> None:
                     return
                 user = SpareUser() if guards.other_user else None
                 scratch = os.fsdecode(request)
-                if not (pid := os.fork()):
+                pid = os.fork()
+                if pid == 0:
                     become_child(shell, guards, scratch, user.id if user else None, descriptors[1:])
                 for descriptor in descriptors[1:]:
                     os.close(descriptor)

@@ -211,7 +211,8 @@ def _disk(scratch: str, group: list[psutil.Process], most_files: float = MOST_FI
         try:
             with os.scandir(folders.pop()) as entries:
                 for entry in entries:
-                    if (count := count + 1) > most_files:
+                    count += 1
+                    if count > most_files:
                         return math.inf
                     with suppress(FileNotFoundError):
                         total += entry.stat(follow_symlinks=False).st_size
