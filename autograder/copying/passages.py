@@ -63,7 +63,7 @@ def code_passages(code: str, own: Set[str], asked: Set[str]) -> Iterator[Passage
             elif text not in LAYOUT:
                 words.append(_spelling(kind, text))
         if set(words) - {"_", "=", ":"} - asked - BLOCKS:
-            whole = _print([*words, str(pattern)])
+            whole = _fingerprint([*words, str(pattern)])
             yield Passage(range(tokens[0][2], tokens[-1][2] + 1), _runs(words, CODE_RUN) | {whole})
 
 
@@ -75,7 +75,7 @@ def prose_passages(text: str) -> Iterator[Passage]:
         if words := re.findall(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+", sentence):
             first = line + sentence.removesuffix(sentence.lstrip()).count("\n")
             lines = range(first, first + sentence.strip().count("\n") + 1)
-            yield Passage(lines, _runs(words, PROSE_RUN) | {_print(words)})
+            yield Passage(lines, _runs(words, PROSE_RUN) | {_fingerprint(words)})
         line += sentence.count("\n")
 
 
@@ -142,13 +142,13 @@ def _proof_passages(lines: list[str], first: int, is_spread: bool) -> Iterator[P
     for offset, line in enumerate(lines):
         if words := re.findall(r"\w+|[^\s(),]", line.partition("#")[0]):
             at = first + offset if is_spread else first
-            yield Passage(range(at, at + 1), _runs(words, CODE_RUN) | {_print(words)})
+            yield Passage(range(at, at + 1), _runs(words, CODE_RUN) | {_fingerprint(words)})
 
 
 def _runs(words: Sequence[str], size: int) -> frozenset[int]:
-    return frozenset(_print(words[at : at + size]) for at in range(len(words) - size + 1))
+    return frozenset(_fingerprint(words[at : at + size]) for at in range(len(words) - size + 1))
 
 
-def _print(words: Sequence[str]) -> int:
+def _fingerprint(words: Sequence[str]) -> int:
     # Not `hash`, which would order the pairs differently in each process.
     return crc32(" ".join(words).encode(errors="replace"))

@@ -16,8 +16,8 @@ from .functions import Function
 from .known import Case, KnownAnswers
 from .probe_builders import Results
 
-OF_A_CASE = ("label", "private", "group", "use")
-OF_A_FUNCTION = (
+CASE_OPTIONS = ("label", "private", "group", "use")
+FUNCTION_OPTIONS = (
     "weight",
     "tolerance",
     "use",
@@ -27,7 +27,7 @@ OF_A_FUNCTION = (
     "ignore_index",
     "groups",
 )
-SORTS = {"sorted", "sort_values", "nlargest", "nsmallest", "most_common", "argsort"}
+SORTING_NAMES = {"sorted", "sort_values", "nlargest", "nsmallest", "most_common", "argsort"}
 
 
 class ParentExercise(Protocol):
@@ -40,19 +40,23 @@ class ParentExercise(Protocol):
 
 class DeclaredCode:
     def __init__(
-        self, exercise: ParentExercise, reference: Any, way: type[Results], options: dict[str, Any]
+        self,
+        exercise: ParentExercise,
+        reference: Any,
+        builder: type[Results],
+        options: dict[str, Any],
     ) -> None:
         if not callable(reference):
             raise TypeError("this is a decorator: write it on the line above a `def` or a `class`")
         self.exercise, self.__wrapped__, self.__name__ = exercise, reference, reference.__name__
-        allowed = [*OF_A_FUNCTION, *way.options]
+        allowed = [*FUNCTION_OPTIONS, *builder.options]
         unknown = [name for name in options if name not in allowed]
         if unknown:
             raise TypeError(
                 f"`{self.__name__}` has no option `{unknown[0]}`. Choose from: {', '.join(allowed)}"
             )
-        self._way = way(reference, options)
-        self._options = {name: options[name] for name in OF_A_FUNCTION if name in options}
+        self._builder = builder(reference, options)
+        self._options = {name: options[name] for name in FUNCTION_OPTIONS if name in options}
         self._written: list[tuple[Case, dict[str, Any], str | None]] = []
         self.known = KnownAnswers()
         self._notes: list[str] = []
@@ -107,13 +111,17 @@ class DeclaredCode:
         # An example is graded too, unless it would make a group of its own.
         groups = {case.group for case in hidden}
         cases = [case for case, _ in self._cases if case.group in groups]
-        self._way.check(cases)
+        self._builder.check(cases)
         return Function(self.__name__, self.__wrapped__, cases, self.known, **self._options)
 
     def notes_for_the_author(self) -> list[str]:
-        if {"ordered", "ignore_index", "verify"} & self._options.keys() or not self._names & SORTS:
+        if {
+            "ordered",
+            "ignore_index",
+            "verify",
+        } & self._options.keys() or not self._names_used & SORTING_NAMES:
             return self._notes
-        if not any(map(self._way.has_labels, self.part.expected.values())):
+        if not any(map(self._builder.has_labels, self.part.expected.values())):
             return self._notes
         return [
             *self._notes,
@@ -126,23 +134,23 @@ class DeclaredCode:
         return [(case, advice) for case, advice in self._cases if advice is not None]
 
     def _add(self, arguments: Sequence[Any], named: dict[str, Any], advice: str | None) -> None:
-        ours = (*OF_A_CASE, *self._way.of_a_case)
-        ambiguous = [name for name in named if name in ours and name in self._way.parameters]
+        ours = (*CASE_OPTIONS, *self._builder.case_options)
+        ambiguous = [name for name in named if name in ours and name in self._builder.parameters]
         if ambiguous:
             raise TypeError(
                 f"`{ambiguous[0]}=` is an option of a case, and a parameter of `{self.__name__}` "
                 "too. Pass the argument by position"
             )
         keywords = {name: value for name, value in named.items() if name not in ours}
-        options = {name: named[name] for name in OF_A_CASE if name in named}
+        options = {name: named[name] for name in CASE_OPTIONS if name in named}
         case = Case((*arguments, *keywords.values()), **options)
-        extras = {name: named[name] for name in self._way.of_a_case if name in named}
+        extras = {name: named[name] for name in self._builder.case_options if name in named}
         self._written.append((case, extras | {"keywords": tuple(keywords)}, advice))
 
     @cached_property
     def _cases(self) -> list[tuple[Case, str | None]]:
         as_written = self._built(unannotated_as_arrays=False)
-        if not self._names & {"np", "numpy"}:
+        if not self._names_used & {"np", "numpy"}:
             return as_written
         as_arrays = self._built(unannotated_as_arrays=True)
         if self._needs_arrays(as_written, as_arrays):
@@ -157,23 +165,23 @@ class DeclaredCode:
         built = []
         for case, extras, advice in self._written:
             count = len(case.arguments) - len(extras["keywords"])
-            positional = self._way.parameters[:count]
+            positional = self._builder.parameters[:count]
             positional += [""] * (count - len(positional))  # those that go to `*arguments`
             names = [*positional, *extras["keywords"]]
             arguments = tuple(
                 _as_array(value) if self._is_array(name, unannotated_as_arrays) else value
                 for name, value in zip(names, case.arguments, strict=True)
             )
-            cases = self._way.cases(replace(case, arguments=arguments), **extras)
+            cases = self._builder.cases(replace(case, arguments=arguments), **extras)
             built += [(each, advice) for each in cases]
         return built
 
     def _is_array(self, name: str, by_default: bool) -> bool:
-        annotation = self._way.annotations.get(name)
+        annotation = self._builder.annotations.get(name)
         return by_default if annotation is None else "ndarray" in repr(annotation).lower()
 
     @property
-    def _names(self) -> set[str]:
+    def _names_used(self) -> set[str]:
         """The global names and the attributes that the reference uses."""
         code = getattr(inspect.unwrap(self.__wrapped__), "__code__", None)
         return set(code.co_names) if code else set()

@@ -47,7 +47,7 @@ def edited_versions(tree: ast.Module) -> Versions:
             elif isinstance(value, ast.AST):
                 slots[value] = vars(parent), field
     seen = {ast.unparse(tree)}
-    for edit in [*_of_lines(tree), *_of_expressions(tree)]:
+    for edit in [*_line_edits(tree), *_expression_edits(tree)]:
         # The tree is changed and put back, since copying it would take most of the time.
         for node, new in edit.changes:
             holder, key = slots[node]
@@ -61,15 +61,15 @@ def edited_versions(tree: ast.Module) -> Versions:
             yield edit, source
 
 
-def _of_lines(tree: ast.Module) -> Iterator[Edit]:
+def _line_edits(tree: ast.Module) -> Iterator[Edit]:
     blocks = [getattr(node, field, []) for node in ast.walk(tree) for field in ("body", "orelse")]
     for block in (block for block in blocks if isinstance(block, list)):
         for place, line in enumerate(block):
             if isinstance(line, LOOPS):
-                yield from _of_a_loop(line, block[:place])
+                yield from _loop_edits(line, block[:place])
             match line:
                 case ast.Expr(value=ast.Call() as call):
-                    for target in _made_from(call):
+                    for target in _likely_targets(call):
                         kept = ast.copy_location(ast.Assign([target], call), line)
                         yield Edit(line, [(line, kept)], "result-not-kept", NOT_KEPT)
                 case ast.Assign(targets=[target], value=value):
@@ -83,7 +83,7 @@ def _of_lines(tree: ast.Module) -> Iterator[Edit]:
                 yield Edit(above, [(above, line), (line, above)], "lines-swapped", ORDER)
 
 
-def _of_a_loop(loop: ast.For | ast.While, above: Sequence[ast.stmt]) -> Iterator[Edit]:
+def _loop_edits(loop: ast.For | ast.While, above: Sequence[ast.stmt]) -> Iterator[Edit]:
     first, last, gone = loop.body[0], loop.body[-1], ast.Pass()
     if isinstance(last, ast.Return):
         after = [changed(loop, body=[*loop.body[:-1], gone]), last]
@@ -102,7 +102,7 @@ def _starts_a_count(line: ast.stmt) -> bool:
     return isinstance(line, ast.Assign) and ast.unparse(line.value) in ("0", "0.0", "[]", "{}")
 
 
-def _made_from(call: ast.Call) -> list[Any]:
+def _likely_targets(call: ast.Call) -> list[Any]:
     """What the call may have been meant to change: `x` in `x.f().g()` or in `f(x)`."""
     start: Any = call
     while isinstance(start, ast.Call | ast.Attribute):
@@ -110,12 +110,12 @@ def _made_from(call: ast.Call) -> list[Any]:
     return [node for node in (start, *call.args[:1]) if isinstance(node, ast.Name | ast.Subscript)]
 
 
-def _of_expressions(tree: ast.Module) -> Iterator[Edit]:
+def _expression_edits(tree: ast.Module) -> Iterator[Edit]:
     alike: dict[tuple[str, str], list[tuple[ast.AST, Any]]] = defaultdict(list)
     undone, added = [], []
     for definition in tree.body:
         undone += [(node, slip) for node, slip, _ in all_slips(definition, {})]
-        added += list(_added(definition))
+        added += list(_forgotten_steps(definition))
     for node, new in [*undone, *added]:
         if isinstance(node, ast.expr | ast.AugAssign | ast.Assign):
             yield Edit(node, [(node, new)])
@@ -135,7 +135,7 @@ def _difference(node: Any, new: Any) -> tuple[str, str]:
     return ast.unparse(node), ast.unparse(new)
 
 
-def _added(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
+def _forgotten_steps(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
     """The steps that tend to be forgotten. A slip in a reference only ever takes one away."""
     nodes: list[Any] = [node for node, _ in places(definition)]
     parameters = [n.arg for n in nodes if isinstance(n, ast.arg) and n.arg != "self"]
@@ -147,16 +147,16 @@ def _added(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
         match node:
             case ast.Call(func=ast.Name(id="range"), args=limits):
                 for limit in limits:
-                    yield from ((limit, new) for new in (*_one_off(limit), *lengths))
+                    yield from ((limit, new) for new in (*_off_by_one(limit), *lengths))
             case ast.Slice(lower=ast.expr() as lower, upper=ast.expr() as upper):
-                yield node, changed(node, lower=_one_off(lower)[1], upper=_one_off(upper)[1])
+                yield node, changed(node, lower=_off_by_one(lower)[1], upper=_off_by_one(upper)[1])
             case ast.Slice(lower=ast.UnaryOp(operand=count), upper=None):
                 yield node, changed(node, lower=None, upper=count)
             case ast.BinOp(op=ast.Div() | ast.FloorDiv(), right=count):
                 yield from (
-                    (node, changed(node, right=new)) for new in (*_one_off(count), *lengths)
+                    (node, changed(node, right=new)) for new in (*_off_by_one(count), *lengths)
                 )
-                yield node, _one_off(node)[0]
+                yield node, _off_by_one(node)[0]
             case ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]):
                 yield node, ast.BinOp(left, ast.BitAnd(), right)
             case ast.Constant(value=0):
@@ -182,13 +182,13 @@ def _with_a_step(value: ast.expr, lengths: Sequence[ast.expr]) -> Iterator[ast.A
     if not isinstance(value, ast.Constant | ast.Tuple | ast.Dict):
         yield from (call_of(name, value) for name in FORGOTTEN_CALLS)
         yield from (_method(value, name) for name in FORGOTTEN_METHODS)
-        yield from _one_off(value)
+        yield from _off_by_one(value)
         yield from (ast.BinOp(value, ast.Div(), length) for length in lengths[:1])
         yield ast.Attribute(value, "T")
         yield call_of("min", ONE, value)
 
 
-def _one_off(value: ast.expr) -> list[ast.expr]:
+def _off_by_one(value: ast.expr) -> list[ast.expr]:
     return [ast.BinOp(value, sign, ONE) for sign in (ast.Add(), ast.Sub())]
 
 

@@ -22,11 +22,11 @@ class Results:
     """By what a plain call returns."""
 
     options: tuple[str, ...] = ()  # that its decorator takes, beyond those of any function
-    of_a_case: tuple[str, ...] = ()  # that `case` and `example` take, beyond the usual ones
+    case_options: tuple[str, ...] = ()  # that `case` and `example` take, beyond the usual ones
     supplied: tuple[str, ...] = ()  # parameters that its probe fills in, if the reference has one
 
     def __init__(self, reference: Any, options: dict[str, Any]) -> None:
-        self.reference, self.given = reference, options
+        self.reference, self.chosen = reference, options
 
     @cached_property
     def signature(self) -> inspect.Signature:
@@ -35,7 +35,7 @@ class Results:
     @property
     def parameters(self) -> list[str]:
         """Those that a case gives."""
-        return [name for name in self.signature.parameters if name != self.own_parameter]
+        return [name for name in self.signature.parameters if name != self.supplied_parameter]
 
     @property
     def annotations(self) -> dict[str, Any]:
@@ -43,14 +43,15 @@ class Results:
         return {p.name: p.annotation for p in found if p.annotation is not p.empty}
 
     @property
-    def own_parameter(self) -> str:
+    def supplied_parameter(self) -> str:
         return next((name for name in self.signature.parameters if name in self.supplied), "")
 
-    def own_place(self, case: Case, keywords: Sequence[str]) -> int | None:
+    def supplied_place(self, case: Case, keywords: Sequence[str]) -> int | None:
         """Where the supplied parameter stands, or None if it has to be passed by name."""
-        place = list(self.signature.parameters).index(self.own_parameter)
+        place = list(self.signature.parameters).index(self.supplied_parameter)
         is_named = (
-            self.signature.parameters[self.own_parameter].kind is inspect.Parameter.KEYWORD_ONLY
+            self.signature.parameters[self.supplied_parameter].kind
+            is inspect.Parameter.KEYWORD_ONLY
         )
         return None if is_named or place > len(case.arguments) - len(keywords) else place
 
@@ -69,11 +70,11 @@ class Results:
 
 
 class Model(Results):
-    options, of_a_case = ("steps", "method"), ("new", "fit")
+    options, case_options = ("steps", "method"), ("new", "fit")
 
     def probe(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> Probe:
         model = Probe(keywords=keywords).run(self.reference, *copy.deepcopy(case.arguments))
-        steps = self.given.get("steps", hasattr(model, "steps"))
+        steps = self.chosen.get("steps", hasattr(model, "steps"))
         if steps is True:
             steps = [type(step) for step in steps_of(model)]
         fit = extras.get("fit", ())
@@ -81,7 +82,7 @@ class Model(Results):
             keywords=keywords,
             new=extras.get("new"),
             fit=fit if isinstance(fit, tuple) else (fit,),
-            method=self.given.get(
+            method=self.chosen.get(
                 "method", "predict" if hasattr(model, "predict") else "transform"
             ),
             steps=tuple(dict.fromkeys(step.__name__ for step in steps or ())),
@@ -97,8 +98,8 @@ class Plot(Results):
         return Drawing(
             keywords=keywords,
             axes=is_needed,
-            axes_at=self.own_place(case, keywords) if is_needed else None,
-            exact_labels=self.given.get("exact_labels", False),
+            axes_at=self.supplied_place(case, keywords) if is_needed else None,
+            exact_labels=self.chosen.get("exact_labels", False),
         )
 
     def has_labels(self, result: Any) -> bool:
@@ -109,15 +110,15 @@ class Random(Results):
     options, supplied = ("draws", "measure"), ("rng", "seed", "random_state")
 
     def probe(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> Probe:
-        chance, count = self.own_parameter, self.given.get("draws", Draws.count)
+        chance, count = self.supplied_parameter, self.chosen.get("draws", Draws.count)
         allowed_gap(count)
         return Draws(
             keywords=keywords,
             count=count,
             chance=chance,
-            chance_at=self.own_place(case, keywords) if chance else None,
-            measure=self.given.get("measure"),
-            ordered=self.given.get("ordered", True),
+            chance_at=self.supplied_place(case, keywords) if chance else None,
+            measure=self.chosen.get("measure"),
+            ordered=self.chosen.get("ordered", True),
         )
 
     def has_labels(self, result: Any) -> bool:
@@ -131,7 +132,7 @@ class Random(Results):
 class Methods(Results):
     """A class. Each of its methods is a group of cases, and so earns its own share of the marks."""
 
-    of_a_case = ("new", "settings")
+    case_options = ("new", "settings")
 
     @cached_property
     def signature(self) -> inspect.Signature:
@@ -141,7 +142,7 @@ class Methods(Results):
         return inspect.Signature(parameters)
 
     def cases(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> list[Case]:
-        if case.use or self.given.get("use"):
+        if case.use or self.chosen.get("use"):
             return [replace(case, probe=Probe(keywords=keywords))]
         name = self.reference.__name__
         if not hasattr(self.reference, "fit") or case.group:

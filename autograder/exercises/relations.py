@@ -109,8 +109,8 @@ def _formulas(
         yield "constant-factor", lambda x, n: x * factor, sentence
     offset = np.median(got - expected)
     if np.isfinite(offset):
-        way = "more" if offset > 0 else "less"
-        sentence = f"is always {_spelled(abs(offset))} {way} than the right one."
+        direction = "more" if offset > 0 else "less"
+        sentence = f"is always {_spelled(abs(offset))} {direction} than the right one."
         yield "constant-offset", lambda x, n: x + offset, sentence
 
 

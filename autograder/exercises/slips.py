@@ -72,7 +72,9 @@ class Slip:
     def _code(self) -> CodeType:
         trees = replaced(self._original.trees, self._changes)
         # Copied once more, since a slip shares nodes with the reference's own tree.
-        return self._original.compiled(*(_Bounded().visit(copy.deepcopy(each)) for each in trees))
+        return self._original.compiled(
+            *(_LoopLimiter().visit(copy.deepcopy(each)) for each in trees)
+        )
 
     def build(self) -> Callable[..., Any]:
         """Afresh for each case, so that its loops are counted from zero."""
@@ -104,7 +106,7 @@ def all_slips(tree: Any, module: dict[str, Any]) -> Iterator[tuple[ast.AST, ast.
     texts = [n.value for n, _ in places(tree) if isinstance(n, ast.Constant) and _is_word(n.value)]
     for node, context in places(tree):
         for slip in slips(node, kin, module):
-            yield node, slip, partial(_words, node, slip, context)
+            yield node, slip, partial(_describe_slip, node, slip, context)
         for slip, words in _more_slips(node, names, texts):
             yield node, slip, partial(str, words)
 
@@ -130,7 +132,7 @@ def _more_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Found
         case ast.BinOp(left=left, op=operator, right=right):
             step = SIGNS.get(type(operator), "a step")
             for kept in (left, right):
-                yield kept, _instead(kept, node) or f"{step} is left out"
+                yield kept, _in_place_of(kept, node) or f"{step} is left out"
             if isinstance(left, ast.BinOp) and isinstance(operator, ast.Div | ast.Mult | ast.Pow):
                 yield regrouped(node, left), "a pair of brackets is left out"
             if isinstance(right, ast.BinOp):
@@ -161,15 +163,18 @@ def _more_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Found
                 rest = [other for other in items if other is not item]
                 yield changed(node, elts=rest), _left_out(item, "an entry of a list")
         case ast.Subscript(value=whole, ctx=ast.Load()):
-            yield whole, _instead(whole, node) or "all is used, where only a part should be"
+            yield whole, _in_place_of(whole, node) or "all is used, where only a part should be"
         case ast.Attribute(attr=name):
-            for other in _confused(name):
+            for other in _confused_with(name):
                 yield changed(node, attr=other), f"`{other}` is used in place of `{name}`"
         case ast.Name(id=name, ctx=ast.Load()):
-            for other in [*_confused(name), *(p for p in parameters if p not in (name, "self"))]:
+            for other in [
+                *_confused_with(name),
+                *(p for p in parameters if p not in (name, "self")),
+            ]:
                 yield changed(node, id=other), f"`{other}` is used in place of `{name}`"
         case ast.Constant(value=text) if _is_word(text):
-            for other in dict.fromkeys([*_confused(str(text)), *texts[:6]]):
+            for other in dict.fromkeys([*_confused_with(str(text)), *texts[:6]]):
                 if other != text:
                     yield ast.Constant(other), f"`{other!r}` is used in place of `{text!r}`"
 
@@ -203,7 +208,7 @@ def _moved_outside(call: ast.Call) -> Found:
         )
 
 
-def _words(node: ast.AST, slip: ast.AST, context: ast.AST) -> str:
+def _describe_slip(node: ast.AST, slip: ast.AST, context: ast.AST) -> str:
     """For one of the audit's slips."""
     if isinstance(context, ast.Compare) and isinstance(context.ops[0], ast.Eq | ast.NotEq):
         sides = [context.left, *context.comparators]
@@ -216,7 +221,7 @@ def _words(node: ast.AST, slip: ast.AST, context: ast.AST) -> str:
         return f"two arguments of `{_name(node.func)}` are swapped"
     if isinstance(node, ast.Attribute) and isinstance(slip, ast.Attribute):
         return f"`{slip.attr}` is used in place of `{node.attr}`"
-    if words := _instead(replaced(context, {node: slip}), context) or _instead(slip, node):
+    if words := _in_place_of(replaced(context, {node: slip}), context) or _in_place_of(slip, node):
         return words
     if isinstance(node, ast.BinOp) and isinstance(slip, ast.BinOp) and slip.left is node.right:
         return f"the two sides of {SIGNS.get(type(node.op), 'an operation')} are swapped"
@@ -237,7 +242,7 @@ def _sign(node: ast.AST) -> str:
     return ""
 
 
-def _instead(slip: ast.AST, node: ast.AST) -> str:
+def _in_place_of(slip: ast.AST, node: ast.AST) -> str:
     wrong, right = ast.unparse(slip), ast.unparse(node)
     is_short = max(len(wrong), len(right)) <= LONGEST_QUOTE and "\n" not in right
     return f"`{wrong}` is used in place of `{right}`" if is_short else ""
@@ -253,7 +258,7 @@ def _name(called: ast.AST) -> str:
     return str(getattr(called, "attr", None) or getattr(called, "id", "a call"))
 
 
-def _confused(name: str) -> list[str]:
+def _confused_with(name: str) -> list[str]:
     return list(
         {other: None for group in CONFUSED if name in group for other in group if other != name}
     )
@@ -263,7 +268,7 @@ def _is_word(value: Any) -> bool:
     return isinstance(value, str) and 0 < len(value) <= LONGEST_QUOTE and " " not in value
 
 
-class _Bounded(ast.NodeTransformer):
+class _LoopLimiter(ast.NodeTransformer):
     """Makes each loop count its rounds. A signal could not stop one in the service's threads."""
 
     def visit_While(self, node: Any) -> ast.AST:

@@ -51,7 +51,8 @@ class TriedOnCases(Part):
         calls = [(case.arguments, case.probe) for case in direct]
         found = iter(workspace.call_each(self.label, calls, self.keeps_arguments) if calls else [])
         return [
-            next(found) if c in direct else self._used(workspace.get(self.label), c) for c in cases
+            next(found) if c in direct else self._try_with_use(workspace.get(self.label), c)
+            for c in cases
         ]
 
     def try_ours(self, function: Callable[..., Any], case: Case) -> Called:
@@ -78,7 +79,7 @@ class TriedOnCases(Part):
             return ChangedArgument(CHANGED, "changes-its-argument")
         return None
 
-    def _used(self, function: Callable[..., Any], case: Case) -> Called:
+    def _try_with_use(self, function: Callable[..., Any], case: Case) -> Called:
         use: Any = case.use or self.use
         try:
             return Returned(case.probe.run(partial(use, function), *copy.deepcopy(case.arguments)))

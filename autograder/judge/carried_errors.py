@@ -19,10 +19,10 @@ References = Mapping[str, Callable[..., Any]]
 
 
 def verdicts_with_corrections(
-    run: NotebookRun, parts: Sequence[Part], judged: Mapping[Markable, BestVerdict]
+    run: NotebookRun, parts: Sequence[Part], best_verdicts: Mapping[Markable, BestVerdict]
 ) -> dict[Markable, Verdict]:
     """Return the verdict of every part, once no part pays for a mistake in an earlier one."""
-    verdicts = {key: each.verdict for key, each in judged.items()}
+    verdicts = {key: each.verdict for key, each in best_verdicts.items()}
     unreliable: dict[str, Callable[..., Any]] = {}  # by name, the reference to use instead
     at_fault: set[str] = set()  # the functions that are wrong even when judged with corrections
     unusual: set[str] = set()  # those that are right, but return another type than the reference
@@ -32,15 +32,19 @@ def verdicts_with_corrections(
         if needed:
             references = {name: unreliable[name] for name in needed}
             blamed = [name for name in needed if name in at_fault]
-            verdicts[part] = corrected_verdict(run, part, judged[part], references, blamed, unusual)
+            verdicts[part] = corrected_verdict(
+                run, part, best_verdicts[part], references, blamed, unusual
+            )
         helped = None if verdicts[part].is_right else part.with_help()
         if helped:
-            verdicts[part] = _with_help(run, helped, verdicts[part], judged[part].best_at)
+            verdicts[part] = _with_help(run, helped, verdicts[part], best_verdicts[part].best_at)
         # A function that is right only once corrected would still give wrong results by itself.
         stand_in = part.stand_in()
-        is_unusual = judged[part].verdict.other_form  # which the prompt allows, so it costs nothing
+        is_unusual = best_verdicts[
+            part
+        ].verdict.other_form  # which the prompt allows, so it costs nothing
         if stand_in and (
-            not was_right or is_unusual or _was_not_always_right(run, part, judged[part])
+            not was_right or is_unusual or _was_not_always_right(run, part, best_verdicts[part])
         ):
             unreliable[part.label] = stand_in
             if is_unusual and was_right:

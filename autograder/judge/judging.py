@@ -32,7 +32,7 @@ class Judging(ABC):
 
     def __init__(self, exercise: Exercise, run: NotebookRun) -> None:
         self.exercise, self.run = exercise, run
-        self.judged: dict[Markable, BestVerdict] = {}
+        self.best_verdicts: dict[Markable, BestVerdict] = {}
 
     @abstractmethod
     def judge(self) -> None:
@@ -50,10 +50,10 @@ class Judging(ABC):
 
     def keep(self, key: Markable, verdict: Verdict) -> None:
         now = len(self.run.executed)
-        judged = self.judged.setdefault(key, BestVerdict(verdict, now, now, now))
-        judged.last_at = now
-        if _rank(verdict) > _rank(judged.verdict):
-            judged.verdict, judged.best_at = verdict, now
+        best = self.best_verdicts.setdefault(key, BestVerdict(verdict, now, now, now))
+        best.last_at = now
+        if _rank(verdict) > _rank(best.verdict):
+            best.verdict, best.best_at = verdict, now
 
 
 def judge_notebook(run: NotebookRun, judgings: Sequence[Judging]) -> dict[Markable, BestVerdict]:
@@ -69,7 +69,7 @@ def judge_notebook(run: NotebookRun, judgings: Sequence[Judging]) -> dict[Markab
             break
         for step in early:
             run.run(step)
-    return {key: judged for judging in judgings for key, judged in judging.judged.items()}
+    return {key: best for judging in judgings for key, best in judging.best_verdicts.items()}
 
 
 def _rank(verdict: Verdict) -> tuple[float, int]:

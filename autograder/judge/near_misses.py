@@ -33,7 +33,7 @@ ONE_CHANGE = "One small change makes your code right on every input tried."
 def with_near_misses(
     run: NotebookRun,
     parts: Sequence[Part],
-    judged: Mapping[Markable, BestVerdict],
+    best_verdicts: Mapping[Markable, BestVerdict],
     verdicts: Mapping[Markable, Verdict],
 ) -> dict[Markable, Verdict]:
     wrong = [part for part in parts if not verdicts[part].is_right]
@@ -48,7 +48,7 @@ def with_near_misses(
     found = dict(verdicts)
     for part in islice(unexplained, MOST_ANSWERS):
         try:
-            found[part] = _explained(run, part, judged[part].best_at, verdicts[part])
+            found[part] = _explained(run, part, best_verdicts[part].best_at, verdicts[part])
         except (Stopped, Raised, Held, RecursionError):
             continue
         except Exception:  # advice is never worth holding a submission for

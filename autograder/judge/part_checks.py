@@ -43,11 +43,11 @@ class PartChecks(Judging):
     def judge(self) -> None:
         dependencies = self.run.dependencies
         for part in self.exercise.parts:
-            judged = self.judged.get(part)
-            if judged is None or (
-                not judged.verdict.is_right
+            best = self.best_verdicts.get(part)
+            if best is None or (
+                not best.verdict.is_right
                 and dependencies.touched(
-                    dependencies.of(part.names + part.also_reads), judged.last_at
+                    dependencies.of(part.names + part.also_reads), best.last_at
                 )
             ):
                 self._judge(part)
@@ -55,19 +55,19 @@ class PartChecks(Judging):
                 self._note_guess(part)
 
     def wants_cells_rerun(self) -> bool:
-        return not all(judged.verdict.is_right for judged in self.judged.values())
+        return not all(best.verdict.is_right for best in self.best_verdicts.values())
 
     def flags(self) -> list[str]:
         return [
             f"`{part.label}` is given different answers in different cells."
             for part, guesses in self._guesses.items()
-            if len(guesses) > 1 and self.judged[part].verdict.is_right
-        ] + [flag for judged in self.judged.values() for flag in judged.verdict.flags]
+            if len(guesses) > 1 and self.best_verdicts[part].verdict.is_right
+        ] + [flag for best in self.best_verdicts.values() for flag in best.verdict.flags]
 
     def _is_answered_in(self, added: Step, part: Part) -> bool:
         """A cell that the student added is judged if it holds their first answer to the part, or
         their last version of a function. The tries in between are not judged."""
-        outcome = self.judged[part].verdict.outcome if part in self.judged else None
+        outcome = self.best_verdicts[part].verdict.outcome if part in self.best_verdicts else None
         if outcome == Outcome.RIGHT or not answered_by(added.text) & set(part.names):
             return False
         cells = (step for step in reversed(self.run.notebook.steps) if step.kind == "code")

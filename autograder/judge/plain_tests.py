@@ -49,8 +49,8 @@ class PlainTest(Judging):
         self.ran = Ran()
 
     def judge(self) -> None:
-        exercise, judged = self.exercise, self.judged.get(self.exercise)
-        if judged and (judged.verdict.is_right or not self._is_mended(judged.last_at)):
+        exercise, best = self.exercise, self.best_verdicts.get(self.exercise)
+        if best and (best.verdict.is_right or not self._is_mended(best.last_at)):
             return
         step = Step(exercise.check, "code", "", own=False)
         self.ran = self.run.run(step, Code(exercise.check.model, LABEL))
@@ -61,7 +61,7 @@ class PlainTest(Judging):
         self.keep(exercise, verdict)
 
     def flags(self) -> list[str]:
-        if self.judged[self.exercise].verdict.outcome == Outcome.WAITING:
+        if self.best_verdicts[self.exercise].verdict.outcome == Outcome.WAITING:
             return [f"The total waits for the test `{self.exercise.id}`, which is broken."]
         return []
 

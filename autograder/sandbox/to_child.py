@@ -34,9 +34,9 @@ def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
 
     if solutions := sys.modules.get("solutions"):
         cloudpickle.register_pickle_by_value(solutions)  # which a child cannot import
-    parcel = io.BytesIO()
-    Packer(parcel, protocol=4).dump(message)  # under protocol 5, an array could arrive read-only
-    return HEADER.pack(parcel.tell()) + parcel.getbuffer()
+    pickled = io.BytesIO()
+    Packer(pickled, protocol=4).dump(message)  # under protocol 5, an array could arrive read-only
+    return HEADER.pack(pickled.tell()) + pickled.getbuffer()
 
 
 def receive(read: Callable[[int], bytes | bytearray], resolve: Callable[[Any], Any]) -> Any:
@@ -60,4 +60,4 @@ def _may_stay(value: Any) -> bool:
 
 
 def _handle(details: Any) -> Any:
-    """Stands in a parcel for the receiver's own `resolve`."""
+    """Stands in a pickle for the receiver's own `resolve`."""
