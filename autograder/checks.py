@@ -1,4 +1,4 @@
-"""What hidden cells and `solutions` import to declare an exercise. See docs/authoring.md."""
+"""Hidden cells and `solutions` import these names to declare an exercise. See docs/authoring.md."""
 
 import sys
 from pathlib import Path
@@ -35,7 +35,10 @@ __all__ = [
 
 
 def _find_solutions_from_kernel() -> None:
-    """An instructor's kernel starts in source/<assignment>, from where `solutions` is not seen."""
+    """Put the course's folder on the import path.
+
+    An instructor's kernel starts in source/<assignment>, from where `solutions` is not seen.
+    """
     for folder in Path.cwd().parents:
         if (folder / "nbgrader_config.py").is_file():
             sys.path.insert(0, str(folder))

@@ -1,1 +1,1 @@
-"""Finds students whose work is alike. It is evidence for a person, and changes no mark."""
+"""Find students whose work is alike. The result is evidence for a person, and changes no mark."""

@@ -1,4 +1,4 @@
-"""Picks a few classmates to compare each student with, so that the cost grows with the class."""
+"""Pick a few classmates to compare each student with, since comparing every pair is too slow."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
@@ -13,7 +13,7 @@ MOST_ORDERS = 16
 def candidates(
     sketches: Sketches, tallies: Mapping[str, Tally], keys: Iterable[list[str]]
 ) -> set[tuple[str, str]]:
-    """`keys` has, for each key, the students who used it."""
+    """Return the pairs worth comparing. `keys` has, for each key, the students who used it."""
     found = [*_sharing_rarities(sketches, tallies), *_neighbours(sketches, list(tallies))]
     for users in keys:
         if len(users) <= FEW:

@@ -1,4 +1,4 @@
-"""Adds up what two students' answers say for and against copying."""
+"""Add up what two students' answers say for and against copying."""
 
 import math
 import operator
@@ -43,7 +43,11 @@ def compare(
 
 
 def _log_odds(odds: Collection[float]) -> float:
-    """Answers that differ count against copying, or a long assignment would pile up chance."""
+    """Combine the odds of single answers into the logarithm of the odds of copying.
+
+    Answers that differ count against copying. Otherwise a long assignment would pile up chance
+    matches.
+    """
     several = max(sum(math.log(1 - s + s * each) for each in odds) for s in SHARES_COPIED)
     only_one = max(odds, default=0.0) / max(len(odds), 1)
     return max(several, math.log(max(only_one, 1)))

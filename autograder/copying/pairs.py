@@ -1,4 +1,4 @@
-"""The pairs of students whose work is most alike, with the reasons in words."""
+"""Find the pairs of students whose work is most alike, and give the reasons in words."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -29,7 +29,10 @@ class Pair:
 def similar_pairs(
     course: Course, assignment: str, students: Collection[str] | None = None
 ) -> list[Pair]:
-    """Most alike first. What is rare is judged among `students`, by default the whole class."""
+    """List the similar pairs, with the most alike first.
+
+    What is rare is judged among `students`, who by default are the whole class.
+    """
     reader, marks = Reader(course, assignment), MarkStore(course, assignment)
     sketches: dict[str, dict[str, Sketch]] = {}
     users = defaultdict(list)
@@ -67,7 +70,10 @@ def similar_pairs(
 
 
 def _pair(students: tuple[str, str], score: float, compared: Comparison, key_users: int) -> Pair:
-    """`key_users` is how many students used a key that these two share, or 0 if none is shared."""
+    """Put the evidence about two students into words.
+
+    `key_users` is how many students used a key that these two share, or 0 if they share none.
+    """
     alike, same = compared.alike, compared.same
     telling = [id for id, each in alike.items() if each.writers or each.mistaken]
     telling.sort(key=lambda id: -alike[id].odds)

@@ -1,4 +1,4 @@
-"""Cuts code and prose into passages, whose fingerprints survive a disguise.
+"""Cut code and prose into passages, whose fingerprints survive a disguise.
 
 Nothing here parses Python, so that code with a syntax error is read like any other.
 """
@@ -32,7 +32,7 @@ Token = tuple[str, str, int]  # its kind, its text and its line
 
 @dataclass(frozen=True)
 class Passage:
-    """A statement, a line of a proof, or a sentence."""
+    """A passage is a statement, a line of a proof, or a sentence."""
 
     lines: range
     prints: frozenset[int]
@@ -43,7 +43,11 @@ def defined_in(code: str) -> set[str]:
 
 
 def code_passages(code: str, own: Set[str], asked: Set[str]) -> Iterator[Passage]:
-    """`own` are names that the student made up, and `asked` are those of typed answers."""
+    """Yield a passage for each statement, and for each line of a proof.
+
+    `own` holds the names that the student made up, and `asked` holds those that the exercises ask
+    for.
+    """
     found = [each for each in _statements(code) if each[0][1] not in ("import", "from")]
     own = own | {name for tokens in found for name in _variables(tokens)} - BUILT_IN
     for tokens in found:
@@ -68,7 +72,7 @@ def code_passages(code: str, own: Set[str], asked: Set[str]) -> Iterator[Passage
 
 
 def prose_passages(text: str) -> Iterator[Passage]:
-    """Runs of words go on over a line's end, since a text may be wrapped anew."""
+    """Yield a passage for each sentence. Line ends are ignored, since a copy may be rewrapped."""
     text, line = unicodedata.normalize("NFKC", text).casefold(), 0
     for sentence in re.split(r"(?<=[.!?。])(?!\d)|(?<=\n\n)", text):
         # Chinese and Japanese have no spaces, so each of their characters counts as a word.

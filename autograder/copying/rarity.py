@@ -1,4 +1,4 @@
-"""How many students share each thing, and so how surprising it is that two of them do."""
+"""Count how many students share each thing, to tell how surprising it is that two of them do."""
 
 import heapq
 import math
@@ -19,7 +19,7 @@ ENOUGH = 3  # fingerprints, so that one odd turn of phrase does not make an answ
 
 @dataclass(frozen=True)
 class Sketch:
-    """All that is kept of an answer while a class is compared."""
+    """A sketch is all that is kept of an answer while a class is compared."""
 
     prints: frozenset[int]
     mistakes: frozenset[str]
@@ -39,17 +39,17 @@ class Likeness:
 
 
 def surprise(sharing: int, size: int) -> float:
-    """The logarithm of the odds against a classmate sharing this too. Zero if many do."""
+    """Return the logarithm of the odds against a classmate sharing a thing, or 0 if many do."""
     if sharing > max(2, min(4, size / 2), size / 5):
         return 0.0
     return math.log(max(size, SMALLEST_CLASS) / max(sharing - 1, 1))
 
 
 class Tally:
-    """The class's answers to one exercise."""
+    """A tally counts what the class's answers to one exercise have in common."""
 
     def __init__(self, by_number: Mapping[int, Sketch]) -> None:
-        """`by_number` has the answer of each student who gave one, by their place in the class."""
+        """Count the answers in `by_number`, whose keys are the students' places in the class."""
         sketches = by_number.values()
         self._size = size = len(sketches)
         self._writers = defaultdict[frozenset[int], int](int)
@@ -64,11 +64,11 @@ class Tally:
         self._variety = max(0.2, original / size)
 
     def writers_of(self, sketch: Sketch) -> int:
-        """A bit for each student who gave this very answer."""
+        """Return a bit mask, with one bit set for each student who gave this very answer."""
         return self._writers[sketch.prints]
 
     def odds_against(self, sketch: Sketch) -> float:
-        """Against a classmate giving this very answer, however common it is."""
+        """Return the odds against a classmate giving this very answer, however common it is."""
         return self._size / self.writers_of(sketch).bit_count()
 
     def likeness(self, first: Sketch, second: Sketch) -> Likeness:

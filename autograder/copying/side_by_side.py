@@ -1,4 +1,4 @@
-"""Two students' answers next to each other, with the lines that match."""
+"""Set two students' answers next to each other, and mark the lines that match."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,10 @@ class Panel:
 
 
 def side_by_side(course: Course, assignment: str, first: str, second: str) -> list[Panel]:
-    """It reads only these two, so a line matches even if the whole class wrote it."""
+    """Return a panel for each answer that either student gave.
+
+    Only these two students are read, so a line matches even if the whole class wrote it.
+    """
     reader, marks = Reader(course, assignment), MarkStore(course, assignment)
     sides = []
     for student in (first, second):

@@ -1,4 +1,4 @@
-"""Reads what a student wrote in their counted attempt, answer by answer, less the handout."""
+"""Read each answer in a student's counted attempt, and leave out what the handout gave them."""
 
 import json
 import logging
@@ -37,7 +37,10 @@ class Answer:
 
 
 class Reader:
-    """It takes the handout from the source's text, so that none of the course's code is run."""
+    """A reader finds what is a student's own in their answers to one assignment.
+
+    It takes the handout from the source's text, so that none of the course's code is run.
+    """
 
     def __init__(self, course: Course, assignment: str) -> None:
         self._course, self._assignment = course, assignment
@@ -56,7 +59,10 @@ class Reader:
         self._given = frozenset[int]().union(*(passage.prints for passage in passages))
 
     def answers(self, result: Result) -> dict[str, Answer]:
-        """By the exercise's id. Where several tests check one answer, it has the first one's."""
+        """Return the student's answers, by the id of their exercise.
+
+        An answer that several tests check has the id of the first.
+        """
         ids: dict[tuple[str, str], str] = {}
         for e in result.exercises:
             ids.setdefault((e.notebook, e.answer_cell or e.cell), e.id)
@@ -109,7 +115,7 @@ class Reader:
         return _joined(code), _joined(prose)
 
     def _autograded(self, student: str, notebook: str) -> list[dict[str, Any]]:
-        """Its cells are in the handout's order, and those of the attempt that counts."""
+        """Read the cells of the attempt that counts, which are stored in the handout's order."""
         path = self._course.folder("autograded") / student / self._assignment / f"{notebook}.ipynb"
         try:
             return [
@@ -123,7 +129,7 @@ class Reader:
 
 
 def _with_helpers(answers: dict[str, str], added: list[str]) -> dict[str, str]:
-    """An added cell joins the first answer that uses it, wherever in the notebook it stood."""
+    """Join each added cell to the first answer that uses it, wherever in the notebook it stood."""
     joined = {}
     for id, text in answers.items():
         waiting, cells = [text], []

@@ -1,1 +1,1 @@
-"""What an exercise is, and each kind of part that it can have."""
+"""This package says what an exercise is, and defines each kind of part that it can have."""

@@ -1,4 +1,4 @@
-"""A digest of how a wrong answer acts, by which the class report groups those that act alike."""
+"""Digest how a wrong answer acts, so that the class report can group those that act alike."""
 
 import hashlib
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from autograder.student.values import Wrong, as_array, show
 
 
 def behaviour(results: Iterable[Called]) -> str:
-    """It ignores how the results are spelled: as lists or arrays, and with what rounding noise."""
+    """Return a digest of the results, which ignores rounding noise and treats lists as arrays."""
     digest = hashlib.sha256()
     for result in results:
         digest.update(result.kind.encode() if isinstance(result, Raised) else _plain(result.value))

@@ -1,4 +1,4 @@
-"""The source of a function, a lambda or a class in `solutions`, and variations on it."""
+"""Read the source of a function, a lambda or a class in `solutions`, and make variations on it."""
 
 import ast
 import inspect
@@ -22,14 +22,17 @@ class Definition:
 
     @property
     def tree(self) -> Any:
-        """A fresh one each time, which the caller may change."""
+        """Parse the text afresh, so that the caller may change the tree."""
         if self.text.startswith("lambda"):
             return ast.parse(f"({self.text})", mode="eval").body
         return ast.parse(self.text).body[0]
 
 
 def definition_of(code: Any) -> Definition:
-    """It raises ValueError for code that cannot stand by itself, such as a closure."""
+    """Find the source of a function or a class.
+
+    Raise ValueError for code that cannot stand by itself, such as a closure.
+    """
     code = inspect.unwrap(code)
     methods = vars(code).values() if isinstance(code, type) else [code]
     function = next((f for f in methods if isinstance(f, FunctionType) and _lines(f)), None)
@@ -45,7 +48,7 @@ def definition_of(code: Any) -> Definition:
 
 
 def edited(code: Any, changes: Mapping[str, str]) -> Any:
-    """The same function or class, with pieces of its text replaced."""
+    """Return a copy of the function or class, with pieces of its text replaced."""
     definition = definition_of(code)
     text, tree = definition.text, definition.tree
     if ast.get_docstring(tree) and len(tree.body) > 1:

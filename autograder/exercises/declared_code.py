@@ -1,4 +1,4 @@
-"""A declared function or class: the reference, which also collects its cases and mistakes."""
+"""A declared function or class acts as the reference, and collects its cases and mistakes."""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -74,18 +74,18 @@ class DeclaredCode:
         raise TypeError(f"the reference `{self.__name__}` is secret, so it cannot be an argument")
 
     def case(self, *arguments: Any, **named: Any) -> None:
-        """A hidden case. A keyword that is no option of a case is passed to the function."""
+        """Add a hidden case. A keyword that is no option of a case is passed to the function."""
         self._add(arguments, named, None)
 
     def example(self, *arguments: Any, advice: str = "", **named: Any) -> None:
-        """A public case, which the self-check tries. `advice` is shown when it fails there."""
+        """Add a public case, which the self-check tries. `advice` is shown when it fails there."""
         self._add(arguments, named, advice)
 
     def self_check(self, check: Callable[..., Any]) -> Callable[..., Any]:
         return self.exercise.self_check(check)
 
     def mistake(self, id: Any, teaching: str = "", change: Mapping[str, str] | None = None) -> Any:
-        """Wrong code: the function below, or the reference with a `change` to its text.
+        """Declare wrong code: the function below, or the reference with a `change` to its text.
 
         Used bare, it takes the id from the function's name and the teaching from its docstring.
         """
@@ -97,7 +97,7 @@ class DeclaredCode:
         return declare(edited(self.__wrapped__, change)) if change else declare
 
     def right(self, answer: Any) -> Any:
-        """Another right answer, written differently, which the audit tries."""
+        """Declare another right answer, written differently, for the audit to try."""
         return self.known.right(answer)
 
     def equivalent(self, label: str, reason: str) -> None:
@@ -182,12 +182,12 @@ class DeclaredCode:
 
     @property
     def _names_used(self) -> set[str]:
-        """The global names and the attributes that the reference uses."""
+        """Return the global names and the attributes that the reference uses."""
         code = getattr(inspect.unwrap(self.__wrapped__), "__code__", None)
         return set(code.co_names) if code else set()
 
     def _needs_arrays(self, as_written: list[Any], as_arrays: list[Any]) -> bool:
-        """Whether the reference works on arrays, and fails or gives something else on lists."""
+        """Tell whether the reference works on arrays, but fails or differs on lists."""
         pairs = [
             (old, new)
             for (old, _), (new, _) in zip(as_written, as_arrays, strict=True)
@@ -207,7 +207,10 @@ class DeclaredCode:
 
 
 def _as_array(value: Any) -> Any:
-    """Only a block of numbers, or of words. NumPy would turn a mixture into text."""
+    """Turn a list of numbers, or a list of words, into an array.
+
+    Anything else stays as it is, because NumPy would turn a mixture into text.
+    """
     if not isinstance(value, list):
         return value
     try:

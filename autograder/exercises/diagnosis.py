@@ -1,4 +1,4 @@
-"""Names what is wrong with a function: a mistake that its author knows, or a general one."""
+"""Name what is wrong with a function: a mistake that its author knows, or a general one."""
 
 import inspect
 import re
@@ -80,7 +80,10 @@ COMMON_ERRORS = [
 
 
 class Diagnosis:
-    """It keeps what the mistakes and the reference gave, which is the same for each student."""
+    """A diagnosis names the mistakes in answers to one function.
+
+    It keeps the results of our own code, since those are the same for each student.
+    """
 
     def __init__(self, part: TriedOnCases) -> None:
         self.part = part
@@ -102,7 +105,7 @@ class Diagnosis:
         return None
 
     def _known(self, shown: Case, results: Mapping[Case, Called]) -> Mistake | None:
-        """The known mistake that behaves as this answer does on every case."""
+        """Find the known mistake that behaves as this answer does on every case."""
         # The failed case goes first: most mistakes part ways there, and need run no further.
         cases = [shown, *(case for case in results if case is not shown)]
         for exactly in (True, False):
@@ -130,7 +133,7 @@ class Diagnosis:
     def _general(
         self, results: Mapping[Case, Called], failed: Set[Case], workspace: Workspace
     ) -> Mistake | None:
-        """Each of these is offered only if it holds on every case that failed."""
+        """Find a mistake that any exercise can name, and that holds on every case that failed."""
         failing = [case for case in results if case in failed]
         faults = [self.part.fault(results[case], case) for case in failing]
         ids = {getattr(fault, "mistake", None) for fault in faults}
@@ -165,7 +168,7 @@ class Diagnosis:
         return slips_of(self.part.reference)
 
     def _slip(self, failing: list[Case], results: Mapping[Case, Called]) -> Mistake | None:
-        """The one slip in the reference, or the first of a few, that gives just these results."""
+        """Name the slip in the reference that gives just these results, or the few that do."""
         # One group is enough: after a slip in `fit`, no two spellings of `predict` break alike.
         ordered = [*failing, *(case for case in results if case not in failing)]
         cases = [case for case in ordered if case.group == failing[0].group]
@@ -253,7 +256,7 @@ class Diagnosis:
     def _confirms(
         self, experiment: Experiment, failing: list[Case], workspace: Workspace
     ) -> Mistake | None:
-        """Whether the answer is right on every failed case once that is altered in one way."""
+        """Return the experiment's mistake if the answer passes each failed case, once altered."""
         if any(case.probe.is_slow or case.use or self.part.use for case in failing):
             return None
         altered = []

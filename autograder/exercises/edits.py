@@ -1,4 +1,4 @@
-"""Small edits to a student's own code, one of which might make a wrong answer right."""
+"""Make small edits to a student's own code, one of which might make a wrong answer right."""
 
 import ast
 from collections import defaultdict
@@ -29,7 +29,7 @@ class Edit(NamedTuple):
 
     @property
     def line(self) -> int:
-        """A chain of calls may start lines above the call that is meant."""
+        """Return the line to point to, which in a chain of calls may not be the chain's first."""
         end_of_name = self.at.func.end_lineno if isinstance(self.at, ast.Call) else None
         return int(end_of_name or self.at.lineno)
 
@@ -38,7 +38,7 @@ Versions = Iterator[tuple[Edit, str]]  # each edit, with the code that it gives
 
 
 def edited_versions(tree: ast.Module) -> Versions:
-    """The most telling ones come first."""
+    """Yield each edit with the code that it gives, starting with the most telling edits."""
     slots: dict[ast.AST, tuple[Any, Any]] = {}
     for parent in ast.walk(tree):
         for field, value in ast.iter_fields(parent):
@@ -103,7 +103,7 @@ def _starts_a_count(line: ast.stmt) -> bool:
 
 
 def _likely_targets(call: ast.Call) -> list[Any]:
-    """What the call may have been meant to change: `x` in `x.f().g()` or in `f(x)`."""
+    """List what the call may have been meant to change, such as `x` in `x.f().g()` or in `f(x)`."""
     start: Any = call
     while isinstance(start, ast.Call | ast.Attribute):
         start = start.func if isinstance(start, ast.Call) else start.value
@@ -136,7 +136,10 @@ def _difference(node: Any, new: Any) -> tuple[str, str]:
 
 
 def _forgotten_steps(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
-    """The steps that tend to be forgotten. A slip in a reference only ever takes one away."""
+    """Yield edits that add a step which tends to be forgotten.
+
+    The slips of a reference cannot supply these, since a slip only ever takes a step away.
+    """
     nodes: list[Any] = [node for node, _ in places(definition)]
     parameters = [n.arg for n in nodes if isinstance(n, ast.arg) and n.arg != "self"]
     stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]

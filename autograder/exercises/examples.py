@@ -1,4 +1,4 @@
-"""A part whose answer is an example of the student's own choosing."""
+"""In this kind of part, the answer is an example of the student's own choosing."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -11,7 +11,7 @@ from .workspace import Workspace
 
 
 class Example(Part):
-    """`verify` is called with the values, and raises Wrong if they lack a property."""
+    """The student's values are passed to `verify`, which raises Wrong if they lack a property."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Ways to make a case easier. If a wrong answer then passes, we have found what it stumbles on.
+"""An experiment makes a case easier. If a wrong answer then passes, we know what it stumbles on.
 
 Each yields altered arguments, and a test that the reference's new result must meet. The test makes
 sure that the question is still the same one, so that the answer does not pass by luck.
@@ -29,7 +29,7 @@ def _is_table(value: Any) -> bool:
 
 
 def _columns(arguments: Sequence[Any]) -> dict[int, np.ndarray]:
-    """The arguments that hold rows, by position."""
+    """Return the arguments that hold rows, as arrays, by their position."""
     found = {}
     for place, value in enumerate(arguments):
         if isinstance(value, np.ndarray | list) or _is_table(value):
@@ -44,7 +44,7 @@ def _like(model: Any, values: np.ndarray) -> Any:
 
 
 def _rows_taken(arguments: Sequence[Any], length: int, rows: np.ndarray) -> list[Any]:
-    """The same rows of each argument of that length, so that they stay matched."""
+    """Take the same rows from each argument of that length, so that they stay matched."""
     taken = list(arguments)
     for place, column in _columns(arguments).items():
         if len(column) == length:

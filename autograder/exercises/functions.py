@@ -1,4 +1,4 @@
-"""A part whose answer is a function or a class, which is compared with the reference on cases."""
+"""In this kind of part, a function or a class is compared with the reference on cases."""
 
 import copy
 import functools
@@ -100,7 +100,7 @@ class Function(TriedOnCases):
         return replace(verdict, figure=picture, other_form=other_form)
 
     def accepts(self, function: Callable[..., Any]) -> bool:
-        """Quicker than `judge`, since it stops at the first fault and explains nothing."""
+        """Tell whether the function passes. Unlike `judge`, this stops at the first fault."""
         return not any(self.fault(self.try_ours(function, case), case) for case in self.cases)
 
     def mending_edits(self, workspace: Workspace, versions: Versions) -> list[Edit]:

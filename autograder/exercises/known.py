@@ -1,4 +1,4 @@
-"""What an author declares beside a reference: hidden cases, and answers known right or wrong."""
+"""Beside a reference, an author declares hidden cases and answers known to be right or wrong."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ class Case:
 
 
 def case(*arguments: Any, label: str | None = None, private: bool = False, group: str = "") -> Case:
-    """One call's arguments.
+    """Make a case from one call's arguments.
 
     Feedback shows `label` in place of arguments too large to read. It never shows the expected
     result of a `private` case: use that where the result is also a typed answer. Each `group` of
@@ -41,7 +41,7 @@ class Mistake:
 
 
 class KnownAnswers:
-    """Wrong answers that get a diagnosis, and other right answers that the audit tries.
+    """This holds wrong answers that get a diagnosis, and other right ones that the audit tries.
 
     Declare the commonest mistake first: a synthetic class makes it most often.
     """

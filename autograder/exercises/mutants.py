@@ -1,4 +1,4 @@
-"""Mutants of a reference: copies with one small bug each. The audit and the diagnosis use them."""
+"""A mutant is a copy of a reference with one small bug. The audit and the diagnosis use them."""
 
 import ast
 import copy
@@ -55,13 +55,17 @@ EASILY_FORGOTTEN = {"abs", "cumsum", "flatnonzero", "sort", "sorted", "sqrt", "t
 
 @dataclass
 class Original:
-    """A reference, then the helpers that it calls in its own module."""
+    """This holds the trees of a reference and then of the helpers that it calls in its module."""
 
     trees: list[ast.FunctionDef]
     module: dict[str, Any]
 
     def rebuild(self, *mutated: ast.FunctionDef) -> Callable[..., Any]:
-        """In a copy of the module, so that the real reference never meets a mutated helper."""
+        """Build the reference with these mutated functions in place of its own.
+
+        This happens in a copy of the module, so that the real reference never meets a mutated
+        helper.
+        """
         return self.run(self.compiled(*mutated))
 
     def compiled(self, *mutated: ast.FunctionDef) -> CodeType:
@@ -77,7 +81,10 @@ class Original:
         return function
 
     def mutants(self) -> dict[str, ast.FunctionDef]:
-        """By label. Labels quote code and no line numbers, so they outlast edits elsewhere."""
+        """Return every mutant, by its label.
+
+        Labels quote code and no line numbers, so they outlast edits elsewhere.
+        """
         found = {}
         repeats: Counter[str] = Counter()
         for tree in self.trees:
@@ -114,7 +121,7 @@ def read_original(reference: Callable[..., Any]) -> Original | None:
 
 
 def places(node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
-    """Each node that runs, with enough code around it to tell a reader where it is."""
+    """Yield each node that runs, with enough code around it to tell a reader where it is."""
     unread = [getattr(node, "annotation", None), getattr(node, "returns", None)]
     for child in ast.iter_child_nodes(node):
         if child in unread or isinstance(child, ast.JoinedStr | ast.Raise | ast.Assert):
@@ -125,7 +132,7 @@ def places(node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
 
 
 def kin_of(tree: ast.FunctionDef) -> list[list[str]]:
-    """Groups of names that a hand could confuse: annotated, unpacked or spelled alike."""
+    """Group the names that are easily confused: those annotated, unpacked or spelled alike."""
     groups: dict[object, list[str]] = {}
     for node in ast.walk(tree):
         if isinstance(node, ast.Tuple) and isinstance(node.ctx, ast.Store):
@@ -143,7 +150,7 @@ def kin_of(tree: ast.FunctionDef) -> list[list[str]]:
 
 
 def slips(node: ast.AST, kin: list[list[str]], module: dict[str, Any]) -> Iterator[ast.AST]:
-    """What might have been written in place of this node."""
+    """Yield what might have been written in place of this node."""
     match node:
         case ast.BinOp() | ast.BoolOp() | ast.AugAssign():
             for operator in OPERATORS.get(type(node.op), []):
@@ -225,7 +232,7 @@ def call_of(name: str, *arguments: ast.expr) -> ast.Call:
 
 
 def regrouped(whole: ast.BinOp, inner: ast.BinOp) -> ast.AST:
-    """The same terms with the brackets moved, as in `a / (b + c)` for `a / b + c`."""
+    """Return the same terms with the brackets moved, as in `a / (b + c)` for `a / b + c`."""
     if inner is whole.left:
         return changed(inner, right=changed(whole, left=inner.right))
     return changed(inner, left=changed(whole, right=inner.left))

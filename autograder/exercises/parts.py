@@ -1,4 +1,4 @@
-"""What every kind of part has in common, and the verdict that it gives."""
+"""This module defines what every kind of part has in common, and the verdict that it gives."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -62,7 +62,7 @@ def stopped_verdict(failure: Raised | Stopped) -> Verdict:
 
 
 class Part(ABC):
-    """One thing that earns marks. A new kind needs only `judge`; the rest has defaults.
+    """A part is one thing that earns marks. A new kind needs only `judge`.
 
     The engine never asks which kind a part is. It goes by the attributes and methods here.
     """
@@ -89,42 +89,45 @@ class Part(ABC):
     def judge(self, workspace: Workspace) -> Verdict: ...
 
     def prepare(self) -> None:  # noqa: B027
-        """Work to do once, before any student is judged. An exception here stops the run."""
+        """Do what is needed once, before any student is judged. An exception stops the run."""
 
     def for_key(self, key: Key) -> "Part":
-        """The part as it is for the student with this key."""
+        """Return the part as it is for the student with this key."""
         return self
 
     def lesson_lost(self, key: Key) -> list[str]:
-        """The ways in which this key's numbers spoil the exercise, by its author's own test."""
+        """List how this key's numbers spoil the exercise, by its author's own test."""
         return []
 
     def bindings(self, answer: Any) -> dict[str, Any]:
-        """The names that a notebook would define to give this known answer."""
+        """Return the names that a notebook would define to give this known answer."""
         return {self.label: answer}
 
     def accepts(self, answer: Any) -> bool:
         return self.judge_ours(answer).is_right
 
     def judge_ours(self, answer: Any) -> Verdict:
-        """The verdict on an answer of our own, which may run in this process."""
+        """Judge an answer of our own, which may run in this process."""
         return self.judge(Namespace(self.bindings(answer)))
 
     def stand_in(self) -> Callable[..., Any] | None:
-        """What later exercises call in place of a wrong answer to this part."""
+        """Return what later exercises call in place of a wrong answer to this part."""
         return self.reference
 
     def with_help(self) -> "Part | None":
-        """A version of this part that shows the answer some right results, so that one mistake
-        inside it costs once. It is judged last, in a child of its own."""
+        """Return a version of this part that shows the answer some right results, if it has one.
+
+        One mistake inside the answer then costs only once. That version is judged last, in a child
+        of its own.
+        """
         return None
 
     def mending_edits(self, workspace: Workspace, versions: Versions) -> list[Edit]:
-        """The edits with which the answer's code would earn all of its marks."""
+        """List the edits with which the answer's code would earn all of its marks."""
         return []
 
     def form_check(self, write: Callable[[Any], str]) -> str:
-        """A line for the self-check of a typed answer. `write` turns a value into code."""
+        """Write a line for the self-check of a typed answer. `write` turns a value into code."""
         return ""
 
     def is_another_guess(self, value: Any, earlier: Sequence[Any]) -> bool:

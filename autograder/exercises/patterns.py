@@ -1,4 +1,4 @@
-"""Finds a pattern in how wrong results differ from the right ones, whatever the exercise.
+"""Find a pattern in how wrong results differ from the right ones, whatever the exercise.
 
 A pattern is reported only if it holds on every case that failed. Its sentence states what was
 seen, and only asks about the cause.
@@ -57,7 +57,7 @@ def pattern_in(trials: Sequence[Trial], rules: Rules) -> Mistake | None:
 
 
 def _views(trials: Sequence[Trial], rules: Rules) -> Iterator[tuple[str, Sequence[Trial]]]:
-    """The whole results, and then just the wrong places of a tuple, a dict or a table."""
+    """Yield the whole results, and then just the wrong places of a tuple, a dict or a table."""
     yield "Your result", trials
     with suppress(*UNFIT):
         split = [{place: pair for place, *pair in _pairs(t.got, t.expected)} for t in trials]
@@ -202,7 +202,7 @@ def _is_long(trial: Trial, same: Same) -> bool:
 
 
 def _is_part(small: Any, large: Any, same: Same) -> bool:
-    """Whether `small` is `large` with some of its entries, rows or columns left out."""
+    """Tell whether `small` is `large` with some of its entries, rows or columns left out."""
     if isinstance(small, set | frozenset):
         return bool(small) and small < large
     if isinstance(small, dict):

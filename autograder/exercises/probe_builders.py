@@ -1,4 +1,4 @@
-"""The ways in which declared code is judged. Each gives a case the probe that suits it."""
+"""Each class here gives the cases of one kind of declared code the probe that suits them."""
 
 import copy
 import inspect
@@ -19,7 +19,7 @@ from .known import Case
 
 
 class Results:
-    """By what a plain call returns."""
+    """This builder judges a function by what a plain call returns. The others extend it."""
 
     options: tuple[str, ...] = ()  # that its decorator takes, beyond those of any function
     case_options: tuple[str, ...] = ()  # that `case` and `example` take, beyond the usual ones
@@ -34,7 +34,7 @@ class Results:
 
     @property
     def parameters(self) -> list[str]:
-        """Those that a case gives."""
+        """List the parameters that a case gives, which leaves out the one that the probe fills."""
         return [name for name in self.signature.parameters if name != self.supplied_parameter]
 
     @property
@@ -47,7 +47,7 @@ class Results:
         return next((name for name in self.signature.parameters if name in self.supplied), "")
 
     def supplied_place(self, case: Case, keywords: Sequence[str]) -> int | None:
-        """Where the supplied parameter stands, or None if it has to be passed by name."""
+        """Return the supplied parameter's position, or None if it has to be passed by name."""
         place = list(self.signature.parameters).index(self.supplied_parameter)
         is_named = (
             self.signature.parameters[self.supplied_parameter].kind
@@ -65,7 +65,7 @@ class Results:
         """Raise if these cases could not judge an answer fairly."""
 
     def has_labels(self, result: Any) -> bool:
-        """Whether its entries are matched by name, so that their order does not count."""
+        """Tell whether the result's entries are matched by name, so that order does not count."""
         return isinstance(result, dict) or has_table(result)
 
 
@@ -130,7 +130,7 @@ class Random(Results):
 
 
 class Methods(Results):
-    """A class. Each of its methods is a group of cases, and so earns its own share of the marks."""
+    """This builder judges a class. Each method is a group of cases, with its own share of marks."""
 
     case_options = ("new", "settings")
 

@@ -1,4 +1,4 @@
-"""A part whose answer is a proof. Only its text leaves the student's process."""
+"""In this kind of part, the answer is a proof. Only its text leaves the student's process."""
 
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +14,10 @@ from .workspace import Workspace
 
 
 class Proof(Part):
-    """A known mistake's id is the checker's name for the first problem, such as `leap`."""
+    """The theorem's checker marks the proof.
+
+    A known mistake's id is the checker's name for the first problem, such as `leap`.
+    """
 
     def __init__(
         self, name: str, theorem: Theorem, known: KnownAnswers | None = None, *, weight: float = 1
@@ -50,7 +53,10 @@ class Proof(Part):
         )
 
     def _teaching(self, review: Review) -> list[str]:
-        """A known mistake's words are about its own wrong step, and would mislead about another."""
+        """Return the teaching of a known mistake that goes wrong at the same step as this proof.
+
+        Its words are about its own wrong step, and would mislead about another.
+        """
         for mistake in (m for m in self.known.mistakes if m.id == review.kind):
             if mistake.answer not in self._steps:
                 self._steps[mistake.answer] = self.theorem.review(mistake.answer).step

@@ -1,4 +1,4 @@
-"""Finds a formula that turns the right numbers into a student's, such as "times 100"."""
+"""Find a formula that turns the right numbers into a student's, such as "times 100"."""
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
@@ -13,7 +13,7 @@ Formula = Callable[[np.ndarray, Any], np.ndarray]  # of the right numbers, and t
 
 
 class Numbers(NamedTuple):
-    """Of one case."""
+    """These are the student's numbers and the right ones, for one case."""
 
     got: np.ndarray
     expected: np.ndarray
@@ -72,7 +72,7 @@ OF_THE_LENGTH: list[tuple[str, Formula, str]] = [
 
 
 def relation_in(cases: Sequence[Numbers], tolerance: float | None) -> tuple[str, str] | None:
-    """An id, and the rest of a sentence that starts "Your result"."""
+    """Return the id of a relation that fits, and the rest of a sentence after "Your result"."""
     got = np.concatenate([case.got for case in cases])
     expected = np.concatenate([case.expected for case in cases])
     wrong = ~close(got, expected, tolerance)
@@ -119,7 +119,7 @@ def _rounded(decimals: int, numbers: np.ndarray, _: Any) -> np.ndarray:
 
 
 def _by_position(cases: Sequence[Numbers]) -> tuple[str, str] | None:
-    """Patterns that need several numbers in each result."""
+    """Look for the relations that need several numbers in each result, such as a shift."""
     wrong = [(a, b) for a, b, _ in cases if not close(a, b, None).all()]
     is_repeated = len(wrong) > 1  # in one case, the total may equal some other number by chance
     if is_repeated and all(len(a) > 1 and close(a / a.sum(), b, None).all() for a, b in wrong):

@@ -1,4 +1,4 @@
-"""The slips that students make, put into the reference one at a time, and each said in words.
+"""Put the slips that students make into the reference, one at a time, and say each in words.
 
 A wrong answer that behaves as one of these on every case has very likely made that slip.
 """
@@ -77,7 +77,7 @@ class Slip:
         )
 
     def build(self) -> Callable[..., Any]:
-        """Afresh for each case, so that its loops are counted from zero."""
+        """Build the function afresh for each case, so that its loops are counted from zero."""
         return self._original.run(self._code)
 
 
@@ -100,7 +100,7 @@ def slips_of(reference: Any) -> list[Slip]:
 
 
 def all_slips(tree: Any, module: dict[str, Any]) -> Iterator[tuple[ast.AST, ast.AST, Words]]:
-    """Each node, what might be written in its place, and a way to say so."""
+    """Yield each node, what might be written in its place, and a function that says so in words."""
     kin = kin_of(tree)
     names = [node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)]
     texts = [n.value for n, _ in places(tree) if isinstance(n, ast.Constant) and _is_word(n.value)]
@@ -112,7 +112,7 @@ def all_slips(tree: Any, module: dict[str, Any]) -> Iterator[tuple[ast.AST, ast.
 
 
 def _more_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Found:
-    """Beyond those of the audit, where most of these would only be noise."""
+    """Yield the slips that only the diagnosis tries. In the audit, most would only be noise."""
     match node:
         case ast.Call(func=called, args=arguments, keywords=keywords):
             name = _name(called)
@@ -180,7 +180,7 @@ def _more_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Found
 
 
 def _without_a_keyword(tree: ast.AST) -> Iterator[tuple[str, ast.AST]]:
-    """Someone who leaves out `axis=0` tends to leave it out each time.
+    """Leave a repeated keyword, such as `axis=0`, out of every call, as students tend to.
 
     Unlike the other slips that are made in several places, this reaches calls inside calls.
     """
@@ -194,7 +194,7 @@ def _without_a_keyword(tree: ast.AST) -> Iterator[tuple[str, ast.AST]]:
 
 
 def _moved_outside(call: ast.Call) -> Found:
-    """As in `sum(x) ** 2` for `sum(x ** 2)`, or `mean(sqrt(x))` for `sqrt(mean(x))`."""
+    """Swap a call with the step inside it, as in `sum(x) ** 2` for `sum(x ** 2)`."""
     inner = call.args[0]
     if isinstance(inner, ast.Call) and inner.args and _name(inner.func) != _name(call.func):
         first = changed(call, args=[inner.args[0], *call.args[1:]])
@@ -209,7 +209,7 @@ def _moved_outside(call: ast.Call) -> Found:
 
 
 def _describe_slip(node: ast.AST, slip: ast.AST, context: ast.AST) -> str:
-    """For one of the audit's slips."""
+    """Put one of the audit's slips into words, or return "" if there are none for it."""
     if isinstance(context, ast.Compare) and isinstance(context.ops[0], ast.Eq | ast.NotEq):
         sides = [context.left, *context.comparators]
         if any(isinstance(side, ast.Constant) and side.value == 0 for side in sides):
@@ -269,7 +269,7 @@ def _is_word(value: Any) -> bool:
 
 
 class _LoopLimiter(ast.NodeTransformer):
-    """Makes each loop count its rounds. A signal could not stop one in the service's threads."""
+    """Make each loop count its rounds. A signal could not stop one outside the main thread."""
 
     def visit_While(self, node: Any) -> ast.AST:
         count = f"{ROUNDS}[0] += 1\nif {ROUNDS}[0] > {MOST_ROUNDS}: raise TimeoutError"

@@ -1,4 +1,4 @@
-"""Tries code on a function's cases, and compares each result with the reference's.
+"""Try code on a function's cases, and compare each result with the reference's.
 
 Marking, the diagnosis and the search for a mending edit all build on this.
 """

@@ -1,4 +1,4 @@
-"""The parts whose answers are typed in: a number, a choice, or any other value."""
+"""In these kinds of part, the answer is typed in: a number, a choice, or any other value."""
 
 import math
 from abc import abstractmethod
@@ -40,7 +40,7 @@ SLIPS_IN_A_NUMBER: list[tuple[str, Callable[[float], float], str]] = [
 
 
 class Typed(Part):
-    """A value worked out by hand. Its verdict never shows what was expected."""
+    """The answer is a value worked out by hand. Its verdict never shows what was expected."""
 
     can_be_guessed = True
 
@@ -50,7 +50,7 @@ class Typed(Part):
 
     @abstractmethod
     def read(self, value: Any) -> Any:
-        """The value in its standard form. It raises Wrong when the value has none."""
+        """Return the value in its standard form, or raise Wrong if it has none."""
 
     def same(self, got: Any, other: Any) -> bool:
         return bool(got == self.read(other))
@@ -131,7 +131,7 @@ class Number(Typed):
 
 
 class Choice(Typed):
-    """If `expected` is a list, then all of its options have to be picked, and no other."""
+    """The student picks an option. If `expected` is a list, they must pick exactly those."""
 
     def __init__(
         self,
@@ -172,7 +172,10 @@ class Choice(Typed):
         return Mistake("too-many", "You picked an option that does not belong.", got)
 
     def _picks(self, answer: Any) -> frozenset[str]:
-        """A single option stands for being wrong about just that one."""
+        """Return the options that a known answer picks.
+
+        A single option stands for the answer that is wrong about just that one.
+        """
         is_one = isinstance(answer, str)
         return self.read(answer) ^ self.read(self.expected) if is_one else self.read(answer)
 
@@ -182,7 +185,7 @@ class Choice(Typed):
 
 
 class Value(Typed):
-    """A variable that holds any kind of data, such as a table that the student has computed."""
+    """The answer is a variable with any kind of data, such as a table that the student computed."""
 
     can_be_guessed = False
 

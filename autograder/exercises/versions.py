@@ -1,4 +1,4 @@
-"""Finds which of many edited versions of a function passes all of its cases."""
+"""Find which of many edited versions of a function pass all of its cases."""
 
 from functools import partial
 from itertools import islice

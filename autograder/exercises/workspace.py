@@ -1,4 +1,4 @@
-"""The judge's view of a notebook's names, wherever they live."""
+"""A workspace is the judge's view of a notebook's names, in whichever process they live."""
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -12,17 +12,17 @@ T = TypeVar("T")
 
 class Workspace(Protocol):
     def get(self, name: str) -> Any:
-        """The name's value, or `...` when it has none."""
+        """Return the name's value, or `...` when it has none."""
 
     def call_each(self, name: str, calls: Sequence[Call], watch: bool = False) -> list[Called]:
-        """With `watch`, each result also says whether the call changed its arguments."""
+        """Make each call. With `watch`, each result also says whether its arguments changed."""
 
     def step(self, action: Callable[[], T]) -> T:
         """Do the action with a fresh allowance of time. If it raises Stopped, others may follow."""
 
 
 class Namespace:
-    """Names in this process: the instructor's own kernel, or code from `solutions`."""
+    """This workspace is in our own process: an instructor's kernel, or code from `solutions`."""
 
     def __init__(self, names: Mapping[str, Any]) -> None:
         self._names = names

@@ -1,1 +1,1 @@
-"""Grades one submission: runs its notebooks in the sandbox, and scores the answers."""
+"""This package grades one submission. It runs the notebooks in the sandbox and scores them."""

@@ -1,4 +1,4 @@
-"""Writes the notebook that formgrader shows the marker, and from which nbgrader reads marks."""
+"""Write the notebook that formgrader shows the marker, and from which nbgrader reads marks."""
 
 import copy
 import re
@@ -61,7 +61,7 @@ def _cell(slot: Slot | None, steps: list[Step]) -> dict[str, Any]:
 
 
 def _set_apart(scheme: re.Match[str]) -> str:
-    """Left as it is, Markdown would run the question and its mark scheme into one paragraph."""
+    """Quote the mark scheme, which Markdown would otherwise run together with the question."""
     lines = ["**Mark scheme**", "", *scheme[1].splitlines()]
     return "\n" + "".join(f"> {line}\n" for line in lines)
 

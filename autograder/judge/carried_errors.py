@@ -62,7 +62,7 @@ def corrected_verdict(
     at_fault: list[str],
     unusual: set[str],
 ) -> Verdict:
-    """The better of the part's own verdict, and its verdict beside the references."""
+    """Judge the part beside the references, and return that verdict or its own, if better."""
     best = own.verdict
     for end in dict.fromkeys([own.best_at, own.first_at, own.last_at]):
         history = history_for(run, part, references, end)
@@ -91,7 +91,10 @@ def corrected_verdict(
 
 
 def _with_help(run: NotebookRun, helped: Part, verdict: Verdict, end: int) -> Verdict:
-    """In a child of its own, which cannot keep what it is shown for a later try."""
+    """Judge the helped version of a part, and return the better verdict.
+
+    It runs in a child of its own, which cannot keep what it is shown for a later try.
+    """
     if verdict.outcome == Outcome.UNANSWERED:
         return verdict
     with run.session.another(history_for(run, helped, {}, end), None) as session:
@@ -109,7 +112,7 @@ def _with_help(run: NotebookRun, helped: Part, verdict: Verdict, end: int) -> Ve
 def _try(
     run: NotebookRun, part: Part, references: References, history: list[Code], own_form: bool
 ) -> tuple[Verdict, list[str]]:
-    """The verdict, and which corrected functions were called."""
+    """Judge the part in a fresh child. Also return which corrected functions were called."""
     connect = partial(serving, references, run.session.limits)
     with run.session.another(history, Corrections(list(references), connect, own_form)) as session:
         verdict = judge_in(session, part)
@@ -121,7 +124,7 @@ def _broke(verdict: Verdict) -> bool:
 
 
 def history_for(run: NotebookRun, part: Part, wrong: References, end: int) -> list[Code]:
-    """What a fresh child must run, to be as the notebook was after `end` cells."""
+    """List what a fresh child must run, to be as the notebook was after `end` cells."""
     needed, history = _needs(run, part), list[Code]()
     for done in run.executed[:end]:
         source = done.code.source
@@ -133,7 +136,10 @@ def history_for(run: NotebookRun, part: Part, wrong: References, end: int) -> li
 
 
 def _needs(run: NotebookRun, part: Part) -> set[str]:
-    """A cell that was stopped loses its results, so they depend on all that it calls."""
+    """Return the names that the part's answer depends on.
+
+    A cell that was stopped loses its results, so they depend on all that it calls.
+    """
     names = set(part.names)
     for done in run.executed:
         if done.ran.stopped and bound_by(done.code.source) & set(part.names):
@@ -142,6 +148,9 @@ def _needs(run: NotebookRun, part: Part) -> set[str]:
 
 
 def _was_not_always_right(run: NotebookRun, part: Part, best: BestVerdict) -> bool:
-    """If it was mended later, or its name was used again, other cells ran with something else."""
+    """Tell whether other cells may have run with something else under this answer's name.
+
+    That happens if it was mended later, or if its name was used again.
+    """
     later = (done.code.source for done in run.executed[best.best_at :] if done.step.own)
     return best.best_at > best.first_at or any(part.label in bound_by(text) for text in later)

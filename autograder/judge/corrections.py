@@ -1,4 +1,4 @@
-"""Serves reference functions to a child, so that one mistake costs once. Their code stays here."""
+"""Serve reference functions to a child, so that one mistake costs once. Their code stays here."""
 
 import inspect
 import socket
@@ -29,7 +29,10 @@ class Server(Owner):
         return reference(*arguments, **keywords)
 
     def on_attribute(self, number: int, name: str) -> Any:
-        """Only an object of the author's own class has any: a generator's would lead to code."""
+        """Give a public attribute, but only of an object of the author's own class.
+
+        The attributes of another object, such as a generator, would lead to the reference's code.
+        """
         if name.startswith("_") or not is_authors(type(self._objects[number])):
             raise AttributeError(f"the corrected function's result does not offer `{name}`")
         return super().on_attribute(number, name)

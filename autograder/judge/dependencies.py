@@ -1,4 +1,4 @@
-"""What an answer depends on, read from the code. It tells when to judge again."""
+"""Read from the code what an answer depends on, to tell when it must be judged again."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from autograder.notebook.statements import ANYTHING, statements
 
 
 class Dependencies:
-    """The names behind each name, in the cells that have run so far."""
+    """This tracks the names behind each name, in the cells that have run so far."""
 
     def __init__(self) -> None:
         self._behind: dict[str, set[frozenset[str]]] = defaultdict(set)
@@ -22,7 +22,7 @@ class Dependencies:
         self._cells += 1
 
     def of(self, names: Iterable[str]) -> set[str]:
-        """The names, and every name that the statements behind them read."""
+        """Return the names, and every name that the statements behind them read."""
         found, seen = set(names), set[frozenset[str]]()
         waiting = list(found)
         while waiting:
@@ -33,5 +33,5 @@ class Dependencies:
         return found
 
     def touched(self, names: Iterable[str], since: int) -> bool:
-        """Whether a cell after the first `since` may have changed any of the names."""
+        """Tell whether a cell after the first `since` may have changed any of the names."""
         return any(self._touched_by.get(name, -1) >= since for name in [*names, ANYTHING])

@@ -1,4 +1,4 @@
-"""When an exercise is judged as its notebook runs, and which of its verdicts is kept.
+"""Decide when an exercise is judged as its notebook runs, and which of its verdicts is kept.
 
 There are two ways of judging: `PartChecks` for our hidden cells, and `PlainTest` for nbgrader's.
 """
@@ -28,7 +28,7 @@ class BestVerdict:
 
 
 class Judging(ABC):
-    """The judging of one exercise. It may be judged several times, and its best verdict stands."""
+    """This judges one exercise, perhaps several times, and keeps its best verdict."""
 
     def __init__(self, exercise: Exercise, run: NotebookRun) -> None:
         self.exercise, self.run = exercise, run
@@ -73,5 +73,5 @@ def judge_notebook(run: NotebookRun, judgings: Sequence[Judging]) -> dict[Markab
 
 
 def _rank(verdict: Verdict) -> tuple[float, int]:
-    """More marks come first. At equal marks, a real attempt says more than a missing one."""
+    """Rank a verdict by its marks. At equal marks, a real attempt says more than a missing one."""
     return verdict.share, {Outcome.UNANSWERED: 0, Outcome.ERROR: 1}.get(verdict.outcome, 2)

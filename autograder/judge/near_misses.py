@@ -1,4 +1,4 @@
-"""Points to the line at fault in a wrong answer that one small edit would make right.
+"""Point to the line at fault in a wrong answer that one small edit would make right.
 
 The edits are tried once the marks are settled, in a child and on a clock of their own, so that
 nothing which they do can change a mark.
@@ -88,7 +88,7 @@ def _explained(run: NotebookRun, part: Part, end: int, verdict: Verdict) -> Verd
 
 
 def _quoted(edit: Edit, source: str) -> str:
-    """Only where to look. The mending is left to the student."""
+    """Quote the code to look at, but not the edit. The mending is left to the student."""
     text = ast.get_source_segment(source, edit.at) or ""
     if isinstance(edit.at, ast.Call) and isinstance(edit.at.func, ast.Attribute):
         start = ast.get_source_segment(source, edit.at.func.value) or ""

@@ -1,4 +1,4 @@
-"""Judges the parts that a hidden cell declares, from outside the student's process.
+"""Judge the parts that a hidden cell declares, from outside the student's process.
 
 An answer is judged at the cell that defines it. If it fails there, it is judged again at its check
 cell and at the end of the notebook, in case the student has mended it further down.
@@ -65,8 +65,11 @@ class PartChecks(Judging):
         ] + [flag for best in self.best_verdicts.values() for flag in best.verdict.flags]
 
     def _is_answered_in(self, added: Step, part: Part) -> bool:
-        """A cell that the student added is judged if it holds their first answer to the part, or
-        their last version of a function. The tries in between are not judged."""
+        """Tell whether the part should be judged after this cell, which the student added.
+
+        It should if the cell holds their first answer to the part, or their last version of a
+        function. The tries in between are not judged.
+        """
         outcome = self.best_verdicts[part].verdict.outcome if part in self.best_verdicts else None
         if outcome == Outcome.RIGHT or not answered_by(added.text) & set(part.names):
             return False
@@ -81,7 +84,7 @@ class PartChecks(Judging):
         self.keep(part, verdict)
 
     def _failed_cell(self, part: Part) -> Verdict | None:
-        """When a name is missing because its cell failed, the student is told of that failure."""
+        """Return the failure of the cell that should have defined the answer, if that failed."""
         for done in reversed(self.run.executed):
             is_answer = done.step.slot is self.exercise.answer
             if done.step.own and (is_answer or answered_by(done.step.text) & set(part.names)):

@@ -1,4 +1,4 @@
-"""Marks a plain nbgrader test cell, which runs in the child because it needs the real objects."""
+"""Mark a plain nbgrader test cell, which runs in the child because it needs the real objects."""
 
 import re
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ WAITS = "This test fails on the model answer too, so it has no mark yet. That is
 
 
 class ModelRuns:
-    """What each plain test did with the instructor's own answers."""
+    """This records what each plain test did with the instructor's own answers."""
 
     def __init__(self, ran: Mapping[Exercise, Ran]) -> None:
         self.values = {exercise: each.value for exercise, each in ran.items()}
@@ -66,7 +66,10 @@ class PlainTest(Judging):
         return []
 
     def _is_mended(self, since: int) -> bool:
-        """A test sees whatever later answers left behind, so only added cells earn another try."""
+        """Tell whether an added cell after the first `since` changed what the test reads.
+
+        A test sees whatever later answers left behind, so only added cells earn another try.
+        """
         added = Dependencies()
         for done in self.run.executed[since:]:
             if done.step.slot is None:

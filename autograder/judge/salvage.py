@@ -1,4 +1,4 @@
-"""Runs a stopped cell again statement by statement, so that an experiment costs only itself."""
+"""Run a stopped cell again statement by statement, so that an experiment costs only itself."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ MOST_STOPS, MOST_STATEMENTS = 2, 200
 
 
 def salvage(session: Session, code: Code) -> list[Code]:
-    """What was run in the cell's place."""
+    """Run the cell's statements one by one, and return the code that ran in the cell's place."""
     found = [s for s in statements(code.source) or () if s.lines]
     if not 1 < len(found) <= MOST_STATEMENTS or not any(s.binds for s in found):
         return []

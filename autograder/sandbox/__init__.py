@@ -1,1 +1,1 @@
-"""Runs a submission's code in a confined process. Knows nothing of marks."""
+"""This package runs a submission's code in a confined process. It knows nothing of marks."""

@@ -1,5 +1,8 @@
-"""Tells whose code is running. Under nbgrader, a test can fail by writing to stderr, but a
-student's own progress bar or warning must not fail it."""
+"""Tell whose code is running.
+
+Under nbgrader, a test can fail by writing to stderr, but a student's own progress bar or warning
+must not fail it.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,7 +19,7 @@ class Authors:
             self._students.add(name)
 
     def is_instructors(self, frame: FrameType | None, directly: bool = False) -> bool:
-        """Whether the nearest code that is no library's is a test, a provided cell or a helper."""
+        """Tell whether the nearest code outside a library is a test, provided cell or helper."""
         while frame:
             file = frame.f_code.co_filename
             if file in self._students:

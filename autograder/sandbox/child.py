@@ -1,4 +1,4 @@
-"""The process that holds a student's code. The judge trusts nothing that it says."""
+"""The child is the process that holds a student's code. The judge trusts nothing that it says."""
 
 import builtins
 import errno
@@ -145,7 +145,10 @@ class Child(Owner):
             self.shell.outputs.complained = True
 
     def _watch(self, event: str, arguments: tuple[Any, ...]) -> None:
-        """It only takes notes for the instructor. It guards nothing: confinement does that."""
+        """Note the programs that are started, and any reach for the answers.
+
+        This guards nothing. Confinement does that.
+        """
         if event in ("subprocess.Popen", "os.system"):
             self.instructor_started_a_program |= self.shell.authors.is_instructors(sys._getframe(1))
         elif event == "import":
@@ -157,7 +160,7 @@ class Child(Owner):
                 self._note("reached", target[:200])
 
     def _is_ordinary(self, target: str, event: str, arguments: tuple[Any, ...]) -> bool:
-        """A file of the student's own making, or a library's."""
+        """Tell whether the file is of the student's own making, or belongs to a library."""
         path = os.path.normpath(Path(self.scratch, target))
         if path.startswith(self.scratch + "/"):
             creates = event == "open" and arguments[2] & os.O_CREAT
@@ -172,7 +175,7 @@ class Child(Owner):
 
 
 def _snapshot(value: Any) -> Any:
-    """A function may hand back one buffer each time, and overwrite it on its next call."""
+    """Copy a result, since a function may hand back one buffer and overwrite it on each call."""
     is_table = type(value).__module__.startswith("pandas") and hasattr(value, "axes")
     return value.copy() if is_table or type(value) in (np.ndarray, list, dict, set) else value
 

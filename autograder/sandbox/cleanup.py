@@ -1,4 +1,4 @@
-"""Ending a child's processes and removing its files, whatever it did to them."""
+"""End a child's processes and remove its files, whatever it did to them."""
 
 import os
 import shutil
@@ -31,7 +31,7 @@ def remove_folder(folder: str) -> None:
 
 
 def close_all_but(descriptors: list[int]) -> None:
-    """After a fork: an inherited socket would keep another child's lifeline open."""
+    """Close what a fork inherited, since a socket would keep another child's lifeline open."""
     # Only those that are open: the limit on their number can be in the millions.
     folder = "/proc/self/fd" if sys.platform == "linux" else "/dev/fd"
     for descriptor in map(int, os.listdir(folder)):  # noqa: PTH208
@@ -42,7 +42,7 @@ def close_all_but(descriptors: list[int]) -> None:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """A temporary folder. If its run is killed, then the next run removes it."""
+    """Yield a temporary folder. If its run is killed, then the next run removes it."""
     for left in Path(tempfile.gettempdir()).glob(f"{PREFIX}*"):
         with suppress(OSError), _locked(left):
             if left.lstat().st_uid == os.getuid() and not left.is_symlink():

@@ -1,4 +1,4 @@
-"""A limit on our own code, such as a mutant of a reference, that might never end."""
+"""Limit the time of code that might never end, such as a mutant of a reference."""
 
 import signal
 from collections.abc import Iterator
@@ -6,12 +6,12 @@ from contextlib import contextmanager
 
 
 class Endless(BaseException):
-    """Not an Exception, which the mutant or a library might swallow."""
+    """The time ran out. This is no `Exception`, because a mutant or a library might swallow one."""
 
 
 @contextmanager
 def limited_to(seconds: float) -> Iterator[None]:
-    """Seconds of processor time, so that a busy machine changes no report."""
+    """Raise Endless after this much processor time, which a busy machine does not change."""
 
     def interrupt(*_: object) -> None:
         raise Endless

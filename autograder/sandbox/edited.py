@@ -1,4 +1,4 @@
-"""The probe that tries an edited copy of a student's answer, in place of the answer itself."""
+"""This probe tries an edited copy of a student's answer, in place of the answer itself."""
 
 import sys
 from collections.abc import Callable

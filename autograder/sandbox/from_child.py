@@ -1,4 +1,4 @@
-"""Messages from a child to the judge: JSON and raw array bytes, all of it capped in size."""
+"""Messages from a child to the judge are JSON and raw array bytes, all of it capped in size."""
 
 import json
 import math
@@ -38,7 +38,7 @@ class TooLarge(Exception):
 
 
 def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
-    """`refer` turns an object that is not plain data into the details of a handle."""
+    """Encode a message. `refer` turns an object that is not plain data into a handle's details."""
     buffers: list[bytes] = []
     range_items = listed = 0
 
@@ -94,7 +94,7 @@ def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
 
 
 def _as_numbers(items: list[Any]) -> np.ndarray | None:
-    """A long list of one type of number, or a table of them, travels far faster as an array."""
+    """Turn a long list or table of one type of number into an array, which travels far faster."""
     rows = items if items and set(map(type, items)) == {list} else [items]
     if len(set(map(len, rows))) == 1 and 32 <= len(rows) * len(rows[0]) <= MOST_NUMBERS:
         kinds = set(map(type, chain.from_iterable(rows)))

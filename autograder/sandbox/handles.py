@@ -12,7 +12,7 @@ DATA_PACKAGES = {*sys.stdlib_module_names, "numpy", "pandas", "scipy", "autograd
 
 
 class Handle(Foreign):
-    """It can be indexed, iterated, and asked for public attributes and for its class."""
+    """A handle can be indexed, iterated, and asked for public attributes and for its class."""
 
     def __init__(self, ask: Callable[..., Any], number: int, classes: list[str]) -> None:
         super().__init__(type(self).__name__)
@@ -39,7 +39,7 @@ class Handle(Foreign):
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        """`isinstance` asks this. It is the nearest of its classes that is known here too."""
+        """Give `isinstance` the nearest of the object's classes that is known here too."""
         for module, _, name in (text.rpartition(".") for text in self._classes):
             found = vars(sys.modules.get(module) or object).get(name)
             if isinstance(found, type) and not any(map(_is_data, found.__mro__[:-1])):
@@ -53,7 +53,7 @@ def _is_data(made_by: type) -> bool:
 
 
 def details_of(value: Any) -> list[Any]:
-    """What the other process needs to know for a handle, apart from the object's number."""
+    """Return what the other process needs to make a handle, apart from the object's number."""
     return [[f"{c.__module__}.{c.__name__}" for c in type(value).__mro__[:20]], callable(value)]
 
 

@@ -1,4 +1,4 @@
-"""What the guards in force protect, in words for the instructor."""
+"""Say what the guards in force protect, in words for the instructor."""
 
 from collections.abc import Collection
 
@@ -12,7 +12,7 @@ def isolation_of(guards: Collection[str]) -> str:
 
 
 def unprotected(guards: Collection[str]) -> list[str]:
-    """What students' code can do on this machine that full confinement would stop."""
+    """List what students' code can do on this machine that full confinement would stop."""
     gaps = []
     if "landlock" not in guards:
         if "file modes" not in guards:

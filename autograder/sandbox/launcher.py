@@ -1,4 +1,4 @@
-"""Starts the template, and through it one child at a time."""
+"""Start the template, and through it one child at a time."""
 
 import errno
 import json
@@ -47,7 +47,10 @@ LEAST_ROOM = MEGABYTE // 4
 
 
 def guards_off() -> list[str]:
-    """For tests, and for trying a machine that lacks a guard: `AUTOGRADER_WITHOUT=landlock`."""
+    """List the guards that are switched off, as in `AUTOGRADER_WITHOUT=landlock`.
+
+    This is for tests, and for trying out a machine that lacks a guard.
+    """
     return [name for name in os.environ.get("AUTOGRADER_WITHOUT", "").split(",") if name]
 
 
@@ -57,14 +60,17 @@ def can_fork() -> bool:
 
 
 class ForkedChild:
-    """A child of the template, which ends it at a word on the lifeline, or when that closes."""
+    """The template forked this child, and ends it at a word on the lifeline or when that closes."""
 
     def __init__(self, channel: socket.socket, scratch: str, lifeline: socket.socket) -> None:
         self.channel, self.scratch, self._lifeline = channel, scratch, lifeline
         self.pid = int(lifeline.recv(32))
 
     def end(self, wait: bool = False) -> int | None:
-        """End it and all that it started. With `wait`: its exit status, if the template lives."""
+        """End the child and all that it started.
+
+        With `wait`, return its exit status, unless the template has died.
+        """
         with self.channel, self._lifeline:
             try:
                 self._lifeline.send(b"end")
@@ -75,7 +81,7 @@ class ForkedChild:
 
 
 class FreshChild:
-    """A child in an interpreter of its own, where nothing may be forked."""
+    """This child has an interpreter of its own, for a machine where nothing may be forked."""
 
     def __init__(
         self,
@@ -109,7 +115,10 @@ ChildProcess = ForkedChild | FreshChild
 
 
 class Sandbox:
-    """`handout` holds the course's public files; `imports` are modules to have ready."""
+    """A sandbox starts the children of one assignment.
+
+    `handout` holds the course's public files, and `imports` names the modules to have ready.
+    """
 
     def __init__(
         self,
@@ -164,7 +173,7 @@ class Sandbox:
     def spawn(
         self, files: Mapping[str, bytes], corrections: socket.socket | None = None
     ) -> ChildProcess:
-        """A new child, in a folder of its own that holds `files` and the handout."""
+        """Start a new child, in a folder of its own that holds `files` and the handout."""
         scratch = tempfile.mkdtemp(dir=self._root, prefix="work-")
         self._fill(Path(scratch), files)
         channel, theirs = socket.socketpair()
@@ -188,7 +197,7 @@ class Sandbox:
                 raise self.failure() from None
 
     def require_room(self) -> None:
-        """A student's code may have swallowed the error that a full disk gave it."""
+        """Raise Held if the disk is full, since a student's code may have swallowed that error."""
         if shutil.disk_usage(self._root).free < LEAST_ROOM:
             raise Held(NO_ROOM)
 

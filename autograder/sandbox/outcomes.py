@@ -1,4 +1,4 @@
-"""What can come of running a student's code."""
+"""This module describes code to run, and what can come of running it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ class Raised(Exception):
 
 
 class Lacking(Raised, AttributeError):
-    """An AttributeError, so that `hasattr` works on a handle."""
+    """The student's code raised AttributeError. This is one too, so `hasattr` works on a handle."""
 
 
 class Stopped(Exception):
@@ -67,14 +67,17 @@ Call = tuple[Sequence[Any], Probe]  # the arguments, and how to try the function
 
 
 def name_of_error(error: BaseException) -> str:
-    """A probe's complaint keeps its mistake's id on the way to the judge, as `Wrong:<id>`."""
+    """Name the error's kind. A probe's complaint keeps its mistake's id, as `Wrong:<id>`."""
     if type(error) is Wrong and error.mistake:
         return f"Wrong:{error.mistake}"
     return type(error).__name__
 
 
 def form_of(value: Any, depth: int = 0) -> str:
-    """A tuple and an array may be equal, and yet code that uses one can fail on the other."""
+    """Describe the types in a value.
+
+    A tuple and an array may be equal, and yet code that uses one can fail on the other.
+    """
     if isinstance(value, np.ndarray):
         return f"array of {value.dtype.kind}"
     if isinstance(value, tuple | list) and value and depth < 2:
@@ -86,6 +89,6 @@ def form_of(value: Any, depth: int = 0) -> str:
 def call_on_copy(
     function: Callable[..., Any], arguments: Sequence[Any], probe: Probe, watch: bool
 ) -> Returned:
-    """With `watch`, it also notices whether the call changed its arguments."""
+    """Call the function on copies of the arguments. With `watch`, note whether it changed them."""
     value, copies = run_on_copies(probe, function, arguments)
     return Returned(value, watch and changed(arguments, copies), form_of(value))

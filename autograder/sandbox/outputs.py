@@ -1,4 +1,4 @@
-"""A bounded copy of what a cell prints and shows, made in the child."""
+"""The child keeps a bounded copy of what a cell prints and shows."""
 
 import base64
 import io
@@ -17,7 +17,7 @@ LONGEST_VALUE = 200
 
 
 class Outputs:
-    """One cell's outputs, as pairs of a kind and text. Text past the limit is dropped.
+    """This holds one cell's outputs, each a kind and a text. Text past the limit is dropped.
 
     What decides a plain test's mark is kept apart, so that no amount of output can push it out.
     """
@@ -96,7 +96,7 @@ def _scaled_down(content: bytes, room: int) -> str:
 
 
 class Descriptors:
-    """Files behind descriptors 1 and 2, for what other programs and C libraries write there."""
+    """This catches what other programs and C libraries write to descriptors 1 and 2."""
 
     def __init__(self) -> None:
         self._files = {kind: tempfile.TemporaryFile("ab+", 0) for kind in DESCRIPTORS}  # noqa: SIM115
@@ -104,7 +104,7 @@ class Descriptors:
             os.dup2(file.fileno(), DESCRIPTORS[kind])
 
     def take(self, kind: str, most: int) -> str:
-        """What was written since it was last taken."""
+        """Return what was written since it was last taken."""
         with suppress(OSError):
             if content := os.pread(self._files[kind].fileno(), most, 0):
                 self._files[kind].truncate(0)

@@ -1,4 +1,4 @@
-"""Dresses a corrected function as the student's own, whose callers rely on its form."""
+"""Dress a corrected function as the student's own, whose callers rely on its form."""
 
 import copy
 import inspect

@@ -1,4 +1,4 @@
-"""Using objects that stay in another process: the side that owns them, and the side that asks."""
+"""An `Asker` uses objects that stay in another process, where an `Owner` holds them."""
 
 import socket
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from .outcomes import Lacking, QuotedLine, Raised
 
 
 class Channel:
-    """The judge's end of a socket that carries whole messages."""
+    """This is the judge's end of a socket that carries whole messages."""
 
     outgoing: ModuleType = to_child
     incoming: ModuleType = from_child
@@ -99,7 +99,7 @@ def _read_line(details: Any) -> QuotedLine:
 
 
 class Owner:
-    """Answers requests until the channel closes. A request `x` is served by the method `on_x`."""
+    """An owner answers requests until the channel closes. The method `on_x` serves request `x`."""
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel

@@ -1,4 +1,4 @@
-"""One notebook's run. When its child dies, a new one replays the cells that had finished."""
+"""A session runs one notebook. When its child dies, a new one replays the finished cells."""
 
 import re
 import signal
@@ -55,7 +55,7 @@ class Served:
 
 @dataclass(frozen=True)
 class Corrections:
-    """Names to bind to functions that are served, from the other end of `connect()`'s socket."""
+    """The child binds these names to functions that are served over the socket from `connect()`."""
 
     names: Sequence[str]
     connect: Callable[[], AbstractContextManager[Served]]
@@ -95,11 +95,11 @@ class Session:
             self._end()
 
     def another(self, history: Sequence[Code], corrections: Corrections | None) -> "Session":
-        """A fresh session with the same files, whose time counts towards the same submission."""
+        """Make a fresh session with the same files, whose time counts towards this submission."""
         return Session(self._sandbox, self._files, self._clock, history, corrections)
 
     def aside(self, history: Sequence[Code], seconds: float) -> "Session":
-        """A fresh session for a question of ours, whose time is not the student's."""
+        """Make a fresh session for a question of ours, whose time is not the student's."""
         limits = replace(self.limits, exercise_seconds=seconds, submission_seconds=seconds)
         return Session(self._sandbox, self._files, Clock(limits), history)
 
@@ -136,7 +136,10 @@ class Session:
         return [_read_outcome(reply) for reply in replies]
 
     def files_left(self) -> dict[str, bytes]:
-        """The files in the child's folder. It reads them itself, so a link leads nowhere new."""
+        """Return the files in the child's folder.
+
+        The child reads them itself, so a link leads nowhere new.
+        """
         with suppress(Stopped, Raised):
             files = self.step(lambda: self._asker.ask("files"))
             if isinstance(files, dict) and len(files) <= MOST_FILES:
@@ -195,7 +198,7 @@ class Session:
                 return
 
     def _replay(self, code: Code) -> None:
-        """This is our doing, so it is not the student's time unless it fails to finish."""
+        """Run a cell again in a new child. The student is charged only if it fails to finish."""
         # A cell that only just finished the first time must not be lost now.
         with self._clock.uncharged(share=1 if self._corrections else 2):
             self._run(code, 0)
@@ -241,7 +244,7 @@ class Session:
 
 
 def _stays_inside(name: object) -> bool:
-    """Whether the name is a plain path inside the folder.
+    """Tell whether the name is a plain path inside the folder.
 
     `./big.csv` is refused too. It would not be seen to replace the handout's `big.csv`, which is a
     link, so writing it would change the copy that all students share.

@@ -1,4 +1,4 @@
-"""The IPython shell that runs a student's cells, as a Jupyter kernel would."""
+"""This IPython shell runs a student's cells as a Jupyter kernel would."""
 
 import io
 import itertools
@@ -152,7 +152,7 @@ class Shell(InteractiveShell):
     async def run_code(
         self, code_obj: CodeType, result: Any = None, *, async_: bool = False
     ) -> bool:
-        """Run one top-level statement; True stops the cell."""
+        """Run one top-level statement, and return True to stop the cell."""
         functions = self._library_functions(code_obj)
         try:
             value = eval(code_obj, self.user_global_ns, self.user_ns)
@@ -185,7 +185,7 @@ class Shell(InteractiveShell):
         return found
 
     def _put_back(self, functions: list[tuple[str, ModuleType, str, Any]]) -> None:
-        """After a slip such as `np.array = [1, 2]`, neither later cells nor our own code work."""
+        """Undo a slip such as `np.array = [1, 2]`, which breaks later cells and our own code."""
         for alias, module, name, function in functions:
             if name in vars(module) and not callable(vars(module)[name]):
                 setattr(module, name, function)
@@ -198,7 +198,7 @@ class Shell(InteractiveShell):
                 )
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
-        """Magics such as %%time report their cell's error here, instead of raising it."""
+        """Keep the error that a magic such as %%time reports here, instead of raising it."""
         if error := sys.exception():
             self.errors.append(error)
 

@@ -1,4 +1,4 @@
-"""The template: a fresh interpreter that imports the heavy libraries once and forks each child.
+"""The template is an interpreter that imports the heavy libraries once and forks each child.
 
 It never sees a secret or a submission. The judge holds one end of each child's lifeline; when it
 says so, or dies, the child's whole process group is ended and its folder removed.

@@ -1,4 +1,4 @@
-"""Messages from the judge to a child. The child may trust the judge, so these are pickles.
+"""Messages from the judge to a child are pickles, since the child may trust the judge.
 
 Replies travel by `from_child` instead, since the judge must never unpickle what a child has made.
 """
@@ -19,13 +19,16 @@ HEADER = struct.Struct("!Q")
 
 
 def is_authors(code: Any) -> bool:
-    """Whether a function or a class was written in `solutions` or in a hidden cell."""
+    """Tell whether a function or a class was written in `solutions` or in a hidden cell."""
     return str(code.__module__).partition(".")[0] in ("solutions", "hidden")
 
 
 def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
-    """`refer` is offered each object that might have to stay in its process. It returns the details
-    of a handle, or None to have the object copied, code and all."""
+    """Pickle a message.
+
+    `refer` is offered each object that might have to stay in its process. It returns the details of
+    a handle, or None to have the object copied, code and all.
+    """
 
     class Packer(cloudpickle.Pickler):
         def reducer_override(self, value: Any) -> Any:
@@ -60,4 +63,4 @@ def _may_stay(value: Any) -> bool:
 
 
 def _handle(details: Any) -> Any:
-    """Stands in a pickle for the receiver's own `resolve`."""
+    """Stand in a pickle for the receiver's own `resolve`."""

@@ -1,4 +1,4 @@
-"""Holds a child's process group to its limits, from outside.
+"""Hold a child's process group to its limits, from outside.
 
 Time is the CPU time used plus the time spent asleep. Waiting for a busy machine's CPU is not
 charged, so marks do not depend on load.
@@ -29,7 +29,7 @@ THREADS_PER_PROCESS = 16
 
 
 class Clock:
-    """One submission's time: for the current cell or exercise, and in all."""
+    """A clock counts one submission's time, both for the current cell or exercise and in all."""
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
@@ -43,7 +43,7 @@ class Clock:
 
     @contextmanager
     def uncharged(self, share: float) -> Iterator[None]:
-        """A step whose time is added to the total only if it is stopped."""
+        """Time a step, but add its time to the total only if it is stopped."""
         self.restart(share)
         total, self.total = self.total, -math.inf
         try:
@@ -73,7 +73,7 @@ class Clock:
 
 
 class WatchedChannel(Channel):
-    """A channel to a child, which checks the limits whenever it has to wait."""
+    """This channel to a child checks the limits whenever it has to wait."""
 
     def __init__(self, connection: socket.socket, pid: int, scratch: str, clock: Clock) -> None:
         super().__init__(connection)
@@ -86,7 +86,7 @@ class WatchedChannel(Channel):
         self.was_too_large = False
 
     def start_watching(self, server: int | None) -> None:
-        """What the child holds by now is ours, and is not counted against the student."""
+        """Start charging the child. What it holds by now is ours, and is not counted against it."""
         self.started, self.looked = True, time.monotonic()
         self.given_disk = _disk(self.scratch, [], math.inf)
         with suppress(psutil.Error):
@@ -172,7 +172,7 @@ def _threads(process: psutil.Process) -> int:
 
 
 def _is_busy(process: psutil.Process) -> bool:
-    """Every thread counts: the first may be asleep only because it waits for the others.
+    """Tell whether any thread is working. The first may sleep only to wait for the others.
 
     Only Linux can tell. On macOS, psutil calls every process running, so all waiting is charged.
     """

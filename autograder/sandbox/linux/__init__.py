@@ -1,1 +1,1 @@
-"""Confinement, which only Linux offers."""
+"""This package confines a child, which only Linux makes possible."""

@@ -1,4 +1,4 @@
-"""The guards that a child puts on itself before it sees a line of the student's code."""
+"""A child puts these guards on itself before it sees a line of the student's code."""
 
 import ctypes
 import errno
@@ -33,7 +33,7 @@ def die_with_parent() -> None:
 
 
 class Guards:
-    """Prepared once in the template, so that each child has little left to do."""
+    """The guards are prepared once in the template, so that each child has little left to do."""
 
     def __init__(self, readable: list[str], limits: Limits, without: list[str]) -> None:
         self.limits, self.without = limits, without
@@ -133,7 +133,10 @@ def _seccomp_rules() -> Any:
 
 
 def _python_is_public() -> bool:
-    """Under a folder that only root can enter, another user's later imports would all fail."""
+    """Tell whether every user can read Python and its libraries.
+
+    Under a folder that only root can enter, another user's later imports would all fail.
+    """
     installed = [entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))]
     needed = [*installed, os.__file__, psutil.__file__, __file__, str(Path.cwd())]
     return all(is_public(Path(path)) for path in needed)

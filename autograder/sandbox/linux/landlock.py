@@ -1,4 +1,4 @@
-"""The Landlock ruleset: a child reads the libraries, and writes only its own folder."""
+"""Under this Landlock ruleset, a child reads the libraries and writes only its own folder."""
 
 import os
 import sys
@@ -22,7 +22,7 @@ DEVICES = AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.IOCTL_DEV
 
 
 class Ruleset:
-    """Worked out in the template. An installed course makes it hundreds of rules long."""
+    """The rules are worked out once in the template, since an installed course needs hundreds."""
 
     def __init__(self, version: int, readable: list[str]) -> None:
         known = ABIVersion(version)

@@ -1,4 +1,4 @@
-"""Which files a student's code may read: Python, the system's libraries, and no secret."""
+"""Decide which files a student's code may read: Python, the system's libraries, and no secret."""
 
 import os
 import sys
@@ -15,7 +15,7 @@ SYSTEM = [
 
 
 def library_path(course_folders: Iterable[Path]) -> list[str]:
-    """This interpreter's import path, less the course's folders and that of the starting script."""
+    """Return the import path, less the course's folders and that of the starting script."""
     started_in = {Path.cwd(), Path(sys.argv[0]).resolve().parent}
     course = [folder.resolve() for folder in course_folders]
     pythons = [Path(prefix).resolve() for prefix in (sys.prefix, sys.base_prefix)]
@@ -34,7 +34,7 @@ def library_path(course_folders: Iterable[Path]) -> list[str]:
 
 
 def secret_paths(libraries: Iterable[str], course_folders: Iterable[Path]) -> set[Path]:
-    """The course's folders, and every copy of the answers that is installed beside Python."""
+    """Return the course's folders, and every copy of the answers installed beside Python."""
     course = list(course_folders)
     importable = [PACKAGE.parent, *map(Path, libraries)]
     # A checkout that is installed in place is a course too.
@@ -45,7 +45,10 @@ def secret_paths(libraries: Iterable[str], course_folders: Iterable[Path]) -> se
 
 
 def readable_paths(libraries: Iterable[str], secrets: Iterable[Path]) -> list[str]:
-    """Landlock can only allow, so a folder with a secret in it is allowed entry by entry."""
+    """List the paths that a child may read.
+
+    Landlock can only allow, so a folder with a secret in it is allowed entry by entry.
+    """
     # Other children's folders and unpacked archives come and go in the temporary folder.
     hidden = {*secrets, Path(tempfile.gettempdir()).resolve()}
     roots = {Path(root).resolve() for root in (*SYSTEM, sys.prefix, sys.base_prefix, *libraries)}

@@ -1,4 +1,4 @@
-"""Lets `multiprocessing` work in confinement.
+"""Let `multiprocessing` work in confinement.
 
 Its locks are named semaphores, which are files in /dev/shm, where a child may not write. Unnamed
 ones in shared memory do as well for processes that are forked, and leave nothing behind.

@@ -1,4 +1,4 @@
-"""The seccomp filter: what Landlock leaves open, and what stands in for it where it is missing."""
+"""The seccomp filter closes what Landlock leaves open, and stands in where Landlock is missing."""
 
 import errno
 import os

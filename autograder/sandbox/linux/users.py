@@ -1,4 +1,4 @@
-"""Spare user ids. Without Landlock, root gives one to each child, and file modes do the rest."""
+"""Without Landlock, root gives each child a spare user id, and file modes do the rest."""
 
 import errno
 import os
@@ -12,7 +12,7 @@ SPARE_USERS = range(60_001, 65_000)
 
 
 class SpareUser:
-    """An id that no other child on this machine has, until `release` or its holder's death."""
+    """This holds an id that no other child on the machine has, until `release` or our death."""
 
     def __init__(self) -> None:
         # The name of an abstract socket is a lock that leaves no file behind.
@@ -35,7 +35,7 @@ def can_change_user() -> bool:
 
 
 def is_public(path: Path) -> bool:
-    """Whether every user can reach it and read it."""
+    """Tell whether every user can reach the path and read it."""
     path = path.resolve()
     can_enter = all(folder.stat().st_mode & stat.S_IXOTH for folder in path.parents)
     return can_enter and bool(path.stat().st_mode & stat.S_IROTH)
