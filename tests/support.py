@@ -1,44 +1,77 @@
-"""A tiny course, and ways to edit notebooks as students do."""
+"""A tiny course, and ways to edit it as instructors do and its notebook as students do."""
 
 import csv
 import io
 import json
 import os
+import re
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from nbgrader.api import Gradebook
 
+from autograder.authoring.sync import plan_sync
+from autograder.course.files import write_whole
+from autograder.course.settings import Course
 from autograder.loading.synthetic import blank_texts, notebook_files
 
 ROOT = Path(__file__).resolve().parents[1]
+NOTEBOOK = Path("source/sums/sums.ipynb")
+SELF_CHECKS = Path("source/sums/sums_checks.py")
 FULL = bool(os.environ.get("FULL_TESTS"))
 WRONG_TOTAL = "def total(numbers):\n    return sum(numbers[1:])"
 slow = pytest.mark.skipif(not FULL, reason="slow: set FULL_TESTS=1 to run it")
 
-KEY = """
-import numpy as np
-from autograder.checks import KnownAnswers, case
+TOTAL = """import numpy as np
+from autograder.checks import exercise
 
-def total(numbers):
-    return sum(int(number) for number in numbers)  # the secret reference
+@exercise("Totals", points=2)
+def total(numbers: np.ndarray):
+    return np.sum(numbers)
 
-def mean(numbers):
-    return total(numbers) / len(numbers)
+total.example([1, 2])
+total.case([4, 4, 7])
+total.case([-3, 9, 0, 1])
 
-CASES = [case(np.array(numbers)) for numbers in ([1, 2], [4, 4, 7], [-3, 9, 0, 1])]
-KNOWN = KnownAnswers()
-
-@KNOWN.mistake("skips-the-first", "The loop starts at the second number.")
+@total.mistake("skips-the-first", "The loop starts at the second number.")
 def skips(numbers):
     return sum(numbers[1:])
 
-@KNOWN.right
-def with_numpy(numbers):
-    return np.sum(numbers)
+@total.right
+def one_by_one(numbers):
+    return sum(int(number) for number in numbers)
 """
+MEAN = """import numpy as np
+from autograder.checks import exercise
+
+from .total import total
+
+@exercise("Means", points=3)
+def mean(numbers: np.ndarray):
+    return total(numbers) / len(numbers)
+
+mean.example([1, 2])
+mean.case([4, 4, 7])
+mean.case([-3, 9, 0, 1])
+"""
+TYPED = """from autograder.checks import exercise
+
+typed = exercise("By hand", points=2)
+six = typed.number("six", 6, working="total([1, 2, 3])")
+typed.choice("larger", "B", ["A", "B"])
+"""
+FAULTY_VERIFY = """from autograder.student.values import expect
+
+def verify(got, expected, _):
+    assert got == expected or 1 / (got != 77)
+    expect(got, expected)
+
+"""
+BREAKS_THE_CHECK = "def total(_): return 77"
 CONFIG = """
 from autograder.course import use_engine
 c = get_config()
@@ -56,34 +89,21 @@ def cell(id, source, kind="code", points=None, solution=False, tags=()):
     return made | ({"outputs": [], "execution_count": None} if kind == "code" else {})
 
 
-def check_cell(id, parts, points):
-    lines = ["# Checks " + id, "### BEGIN HIDDEN TESTS"]
-    lines += ["from autograder.checks import choice, function, grade, number"]
-    lines += ["from solutions import sums as key", f"grade({parts})", "### END HIDDEN TESTS"]
-    return cell(f"{id}_check", "\n".join(lines), points=points)
-
-
-def function_cell(name, body):
-    source = f"def {name}(numbers):\n    ### BEGIN SOLUTION\n    {body}\n    ### END SOLUTION"
-    return cell(name, source, solution=True)
-
-
-def tiny_cells():
-    """`sums`: total (2 points), mean (3), typed (2) and a written answer (3)."""
-    typed = '### BEGIN SOLUTION\nsix = total([1, 2, 3])\nlarger = "B"\n### END SOLUTION'
+def cells_before_sync():
     scheme = "=== BEGIN MARK SCHEME ===\nThree points for naming the outlier's pull.\n"
+    setup = "import numpy as np\nfrom sums_checks import check\ndata = np.array([1, 2, 3])"
     return [
         cell("intro", "# Sums\nAdd numbers up.", "markdown"),
-        cell("setup", "import numpy as np\ndata = np.array([1, 2, 3])"),
+        cell("setup", setup),
         cell("about_total", "## 1. Totals\nWrite `total`.", "markdown"),
-        function_cell("total", "return np.sum(numbers)"),
-        check_cell("total", 'function("total", key.total, key.CASES, key.KNOWN)', 2),
+        cell("total", "", solution=True),
+        cell("total_check", "", points=0),
         cell("about_mean", "## 2. Means\nWrite `mean`.", "markdown"),
-        function_cell("mean", "return total(numbers) / len(numbers)"),
-        check_cell("mean", 'function("mean", key.mean, key.CASES)', 3),
+        cell("mean", "", solution=True),
+        cell("mean_check", "", points=0),
         cell("figure", "shown = data * 2\nprint(shown)", tags=["show"]),
-        cell("typed", typed, solution=True),
-        check_cell("typed", 'number("six", 6), choice("larger", "B", ["A", "B"])', 2),
+        cell("typed", "", solution=True),
+        cell("typed_check", "", points=0),
         cell("ask", f"When does a mean mislead?\n{scheme}=== END MARK SCHEME ===", "markdown"),
         cell("why", "One huge value drags it away from the rest.", "markdown", 3, solution=True),
     ]
@@ -96,13 +116,105 @@ def write_notebook(path, cells):
     path.write_text(json.dumps(notebook | {"nbformat": 4, "nbformat_minor": 5}))
 
 
+def read_cells(path):
+    cells = json.loads(path.read_bytes())["cells"]
+    return [each | {"source": "".join(each["source"])} for each in cells]
+
+
+def sync(course):
+    """Do what `autograder sync` does."""
+    synced = plan_sync(Course.at(course), "sums")
+    synced.problems.refuse()
+    synced.write()
+
+
+@cache
+def tiny_files():
+    """Write and sync the tiny course once, and return the content of its files by their paths."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        write_notebook(folder / NOTEBOOK, cells_before_sync())
+        (folder / "nbgrader_config.py").write_text(CONFIG)
+        (folder / "solutions/sums").mkdir(parents=True)
+        (folder / "solutions/__init__.py").touch()
+        for module, text in {"__init__": "", "total": TOTAL, "mean": MEAN, "typed": TYPED}.items():
+            declaration(folder, module).write_text(text)
+        sync(folder)
+        write_notebook(folder / NOTEBOOK, read_cells(folder / NOTEBOOK))
+        return {path.relative_to(folder): content for path, content in tree(folder).items()}
+
+
+def tiny_cells():
+    """Return the cells of `sums`: total (2 points), mean (3), typed (2) and the written why (3)."""
+    return json.loads(tiny_files()[NOTEBOOK])["cells"]
+
+
 def make_tiny_course(folder, config="", cells=None):
-    write_notebook(folder / "source/sums/sums.ipynb", cells or tiny_cells())
-    (folder / "solutions").mkdir(exist_ok=True)
-    (folder / "solutions/__init__.py").touch()
-    (folder / "solutions/sums.py").write_text(KEY)
-    (folder / "nbgrader_config.py").write_text(CONFIG + config)
+    """Write the tiny course. On an edited course, this undoes the edits and keeps the marks."""
+    for path, content in tiny_files().items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        if path == NOTEBOOK and cells:
+            write_notebook(folder / path, cells)
+        elif path.name == "nbgrader_config.py":
+            (folder / path).write_text(CONFIG + config)
+        else:
+            (folder / path).write_bytes(content)
     return folder
+
+
+def copy_assignment(course, name, notebook=None, cells=None):
+    """Add an assignment that has the exercises of `sums`."""
+    folder = course / "source" / name
+    write_notebook(folder / f"{notebook or name}.ipynb", cells or tiny_cells())
+    (folder / SELF_CHECKS.name).write_bytes(tiny_files()[SELF_CHECKS])
+
+
+def declaration(course, id):
+    """Return the path of the file that declares an exercise of `sums`."""
+    return course / f"solutions/sums/{id}.py"
+
+
+def edit_exercise(course, id, old, new):
+    """Replace text in an exercise's declaration, and sync."""
+    text = declaration(course, id).read_text()
+    assert old in text
+    write_whole(declaration(course, id), text.replace(old, new))
+    sync(course)
+
+
+def make_typed_lenient(course):
+    """Accept `six = 7` too."""
+    edit_exercise(course, "typed", "typed.choice(", "six.right(7)\ntyped.choice(")
+
+
+def write_a_faulty_check(course):
+    """Make the check of `total` raise an error on the answer BREAKS_THE_CHECK, and on no other."""
+    faulty = f'{FAULTY_VERIFY}@exercise("Totals", verify=verify,'
+    edit_exercise(course, "total", '@exercise("Totals",', faulty)
+
+
+def mend_the_check(course):
+    edit_exercise(course, "total", "1 / (got != 77)", "True")
+
+
+def set_points(course, id, points):
+    """Change the points of a declared exercise, or of the written answer `why`."""
+    if declaration(course, id).exists():
+        old = re.search(r"points=[\d.]+", declaration(course, id).read_text())[0]
+        edit_exercise(course, id, old, f"points={points}")
+    else:
+        cells = read_cells(course / NOTEBOOK)
+        (written,) = (each for each in cells if each["id"] == id)
+        written["metadata"]["nbgrader"]["points"] = points
+        write_notebook(course / NOTEBOOK, cells)
+
+
+def remove_cell(course, id):
+    """Save the source without one cell. `make_tiny_course` brings it back."""
+    cells = read_cells(course / NOTEBOOK)
+    kept = [each for each in cells if each["id"] != id]
+    assert len(kept) < len(cells)
+    write_notebook(course / NOTEBOOK, kept)
 
 
 class Work:

@@ -1,6 +1,6 @@
 from autograder.authoring.audit import audit
 from autograder.course.settings import Course
-from tests.support import KEY, ROOT, slow
+from tests.support import ROOT, TOTAL, slow
 
 COURSE = Course.at(ROOT)
 
@@ -19,18 +19,18 @@ def test_the_audit_passes_a_sound_course(course, autograder):
 
 @slow
 def test_the_audit_names_each_kind_of_weakness(course, autograder):
-    (course / "solutions/sums.py").write_text(
-        KEY
+    (course / "solutions/sums/total.py").write_text(
+        TOTAL
         + """
-@KNOWN.mistake("harmless", "This is right on every case.")
+@total.mistake("harmless", "This is right on every case.")
 def harmless(numbers):
     return sum(numbers[:9])
 
-@KNOWN.mistake("twin", "This behaves like the first mistake.")
+@total.mistake("twin", "This behaves like the first mistake.")
 def twin(numbers):
     return sum(numbers) - numbers[0]
 
-@KNOWN.right
+@total.right
 def not_right(numbers):
     return abs(numbers).sum()
 """

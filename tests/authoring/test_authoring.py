@@ -6,17 +6,13 @@ import pytest
 from scipy.stats import binom
 
 from autograder.loading.standalone import function_source
-from tests.support import (
-    CONFIG,
-    ROOT,
-    cell,
+from tests.hand_written import (
     check_cell,
     function_cell,
-    make_tiny_course,
-    slow,
-    tiny_cells,
-    write_notebook,
+    hand_written_cells,
+    make_hand_written_course,
 )
+from tests.support import CONFIG, ROOT, cell, slow, write_notebook
 
 NO_POINTS = check_cell("mean", 'function("mean", key.mean, key.CASES)', 3)
 del NO_POINTS["metadata"]["nbgrader"]["points"]
@@ -44,7 +40,9 @@ ANYTHING = 'function("mean", key.mean, key.CASES, verify=lambda *_: None)'
     ],
 )
 def test_a_slip_stops_the_release(course, autograder, replaced, slip, cause):
-    make_tiny_course(course, cells=[slip if c["id"] == replaced else c for c in tiny_cells()])
+    make_hand_written_course(
+        course, cells=[slip if c["id"] == replaced else c for c in hand_written_cells()]
+    )
     assert cause in autograder("release", expect=2).err
     assert not (course / "release").exists()
 

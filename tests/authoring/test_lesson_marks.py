@@ -19,7 +19,11 @@ from autograder.exercises.functions import Function
 from autograder.grading.startup import open_grader
 from autograder.judge.grader import Grader
 from autograder.result import Result
-from tests.support import ROOT, Work, exercise, make_tiny_course, scores, slow, tiny_cells
+from tests.hand_written import (
+    hand_written_cells,
+    make_hand_written_course,
+)
+from tests.support import ROOT, Work, exercise, scores, slow
 
 LESSONS = ["digits", "patients", "verdict", "forecast"]
 
@@ -298,10 +302,10 @@ def test_several_numbers_are_also_chained_as_an_array() -> None:
 
 @slow
 def test_the_audit_catches_right_answers_that_fail_only_together(tmp_path: Any) -> None:
-    cells = tiny_cells()
+    cells = hand_written_cells()
     check = next(cell for cell in cells if cell["id"] == "mean_check")
     check["source"] = check["source"].replace("key.CASES", "key.CASES, key.OF_MEAN")
-    folder = make_tiny_course(tmp_path, cells=cells)
+    folder = make_hand_written_course(tmp_path, cells=cells)
     with (folder / "solutions/sums.py").open("a") as key:
         key.write("""
 OF_MEAN = KnownAnswers()

@@ -26,7 +26,8 @@ def text_of(assignment):
 def test_an_exercise_goes_with_its_prompt_and_its_points(course):
     assignment = load_assignment(without(course, "mean", "why"), "sums")
     assert ([e.id for e in assignment.exercises], assignment.max_score) == (["total", "typed"], 4)
-    assert "mean" not in text_of(assignment).lower()
+    text = text_of(assignment).replace('check.leave_out("mean", "why")', "")
+    assert "mean" not in text.lower()
 
 
 def test_a_function_that_later_answers_call_is_provided(course):

@@ -19,6 +19,7 @@ from autograder.authoring.release import one_file, released_files
 from autograder.course.settings import Course
 from autograder.course.zips import zipped
 from autograder.loading.source import load_assignment
+from tests.hand_written import make_hand_written_course
 from tests.support import (
     cell,
     configure,
@@ -30,7 +31,7 @@ from tests.support import (
     write_notebook,
 )
 
-SECRET = "return sum(int(number) for number in numbers)"
+SECRET = "return total(numbers) / len(numbers)"
 
 
 def sums(course):
@@ -152,7 +153,9 @@ def test_some_assignments_need_the_zip(course, name, content, reason):
 
 
 def test_a_plain_notebook_with_no_other_file_needs_no_first_cell(course):
-    make_tiny_course(course, cells=[tiny_cells()[3], cell("test", "assert total", points=1)])
+    make_hand_written_course(
+        course, cells=[tiny_cells()[3], cell("test", "assert total", points=1)]
+    )
     assert one_file(sums(course)) == released_files(sums(course))["sums.ipynb"]
 
 
@@ -175,7 +178,7 @@ def test_release_says_when_an_assignment_has_no_own_numbers(course, autograder):
 
 @slow
 def test_the_audit_reports_a_packed_secret_once(course, autograder):
-    (course / "source/sums/notes.txt").write_text(SECRET + "  # the secret reference")
+    (course / "source/sums/notes.txt").write_text(SECRET)
     said = autograder("audit", expect=1)
     assert (said.out + said.err).count("notes.txt holds a line of a reference") == 1
 

@@ -43,8 +43,9 @@ def test_releasing_again_changes_nothing_but_removes_what_is_stale(course, autog
     assert (course / "release/sums.zip").read_bytes() == first
     assert not (course / "release/sums/old_answers.py").exists()
     names = zipfile.ZipFile(course / "release/sums.zip").namelist()
-    assert {"sums/sums.ipynb", "sums/autograder/student/selfchecks.py"} <= set(names)
-    assert all(name.endswith(".ipynb") or "student" in name or "__init__" in name for name in names)
+    assert "sums/autograder/student/selfchecks.py" in names
+    own = [name for name in names if "student" not in name and "__init__" not in name]
+    assert sorted(own) == ["sums/sums.ipynb", "sums/sums_checks.py"]
     cells = {
         c["id"]: c["source"] for c in nbformat.read(course / "release/sums/sums.ipynb", 4).cells
     }

@@ -14,7 +14,13 @@ from autograder.course.zips import zipped
 from autograder.lti.demo.school import free_port
 from bench.visitor import wait_until
 from tests.browser.conftest import is_remote
-from tests.support import WRONG_TOTAL, Work, check_cell, configure, slow, tiny_cells, write_notebook
+from tests.support import (
+    WRONG_TOTAL,
+    Work,
+    configure,
+    make_typed_lenient,
+    slow,
+)
 
 ANSWERS = {
     "ann": "An **outlier** pulls $\\bar x$ towards itself.",
@@ -123,9 +129,7 @@ def test_a_term_with_two_markers_and_a_kill(start_desk, course, tiny, page, expe
             assert other.goto(f"{room}/{path}?{asked}").ok
             assert other.evaluate("document.documentElement.scrollWidth") <= 375, path
 
-    lenient = check_cell("typed", 'choice("larger", "B", ["A", "B"])', 2)
-    cells = [lenient if cell["id"] == "typed_check" else cell for cell in tiny_cells()]
-    write_notebook(course / "source/sums/sums.ipynb", cells)
+    make_typed_lenient(course)
     wait_until(lambda: "1 would rise" in page.request.get(f"{room}/regrade").text())
     page.goto(f"{room}/class")
     page.get_by_role("link", name="Preview the regrade").click()

@@ -11,13 +11,15 @@ from autograder.course.fingerprint import fingerprint_of
 from autograder.course.portable import portable_course
 from autograder.course.settings import Course
 from autograder.exports.gradescope.bundle import gradescope_zip
-from tests.support import KEY, ROOT, cell, write_notebook
+from tests.hand_written import KEY, make_hand_written_course
+from tests.support import ROOT, cell, write_notebook
 
 OTHERS = ["rain/__init__.py", "rain/wet.py", "rain/days.csv", "tools.py", "shared.csv"]
 
 
 @pytest.fixture
-def two(course):
+def two(tmp_path):
+    course = make_hand_written_course(tmp_path)
     write_notebook(course / "source/rain/rain.ipynb", [cell("a", "from solutions.rain import wet")])
     for name in OTHERS:
         write_whole(course / "solutions" / name, "")

@@ -10,13 +10,11 @@ from bench.visitor import fields_of, wait_until
 from tests.support import (
     WRONG_TOTAL,
     Work,
-    check_cell,
     configure,
     exported,
+    make_typed_lenient,
     mark_by_hand,
     slow,
-    tiny_cells,
-    write_notebook,
 )
 
 LATE = 'c.Policy.deadlines = {"sums": "2027-01-15"}', "c.Policy.late_penalty_per_day = 0.1"
@@ -121,9 +119,7 @@ def test_a_changed_mark_needs_a_reason_and_is_kept_in_the_history(desk, marker, 
 @slow
 def test_an_edited_check_is_previewed_and_waits(desk, course, tiny):
     desk.drop(ann=Work(tiny.assignment, typed="six = 7\nlarger = 'B'"), bo=Work(tiny.assignment))
-    lenient = check_cell("typed", 'choice("larger", "B", ["A", "B"])', 2)
-    cells = [lenient if cell["id"] == "typed_check" else cell for cell in tiny_cells()]
-    write_notebook(course / "source/sums/sums.ipynb", cells)
+    make_typed_lenient(course)
 
     wait_until(lambda: "1 would rise, and 0 would fall" in desk.text("regrade"))
     page = desk.text("regrade")

@@ -2,7 +2,11 @@
 
 from autograder.course.settings import Course
 from autograder.loading.source import load_assignment
-from tests.support import Work, cell, make_tiny_course, slow, tiny_cells
+from tests.hand_written import (
+    hand_written_cells,
+    make_hand_written_course,
+)
+from tests.support import Work, cell, slow
 
 KIND = """
 from autograder.checks import KnownAnswers
@@ -38,7 +42,9 @@ grade(Anagram("word", "listen", KNOWN))
 @slow
 def test_it_needs_one_new_file(course, autograder):
     answer = cell("word", '### BEGIN SOLUTION\nword = "silent"\n### END SOLUTION', solution=True)
-    make_tiny_course(course, cells=[*tiny_cells()[:2], answer, cell("check", HIDDEN, points=2)])
+    make_hand_written_course(
+        course, cells=[*hand_written_cells()[:2], answer, cell("check", HIDDEN, points=2)]
+    )
     (course / "solutions/anagrams.py").write_text(KIND)
     assert "1 known mistakes, 1 other right answers" in autograder("audit").out
 

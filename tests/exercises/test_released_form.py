@@ -4,7 +4,10 @@ import pytest
 
 from autograder.course.settings import Course
 from autograder.grading.startup import open_grader
-from tests.support import Work, cell, exercise, make_tiny_course, slow
+from tests.hand_written import (
+    make_hand_written_course,
+)
+from tests.support import Work, cell, exercise, slow
 
 KEY = """
 import numpy as np
@@ -70,7 +73,7 @@ def folder(tmp_path_factory):
     calls = {n: (code, f"function({n!r}, {n}, {rest})") for n, (code, rest) in EXERCISES.items()}
     cells = [cell("setup", KEY.partition("from autograder")[0])]
     cells += [made for id, pair in (calls | OTHERS).items() for made in cells_of(id, *pair)]
-    folder = make_tiny_course(tmp_path_factory.mktemp("ordinary"), cells=cells)
+    folder = make_hand_written_course(tmp_path_factory.mktemp("ordinary"), cells=cells)
     references = [code for code, _ in (calls | OTHERS).values()]
     (folder / "solutions/sums.py").write_text(KEY + "\n".join(references))
     return folder
@@ -135,7 +138,7 @@ def test_a_class_and_two_parts_on_one_function_are_audited(folder, autograder, m
 
 def test_a_result_that_cannot_be_compared_stops_the_release(course, autograder):
     answer = "def model(): return {'best': LinearRegression()}"
-    make_tiny_course(
+    make_hand_written_course(
         course, cells=list(cells_of("model", answer, "function('model', model, [case()])"))
     )
     (course / "solutions/sums.py").write_text(KEY + answer)

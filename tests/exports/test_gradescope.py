@@ -33,7 +33,7 @@ def test_the_zip_is_ready_to_upload(course, autograder):
     archive = zipfile.ZipFile(course / "exports/sums-gradescope.zip")
     for script in ("setup.sh", "run_autograder"):
         assert archive.getinfo(script).external_attr >> 16 & 0o111
-    assert "course/solutions/sums.py" in archive.namelist()
+    assert "course/solutions/sums/total.py" in archive.namelist()
     assert b"scikit-learn==" in archive.read("requirements.txt")
 
 

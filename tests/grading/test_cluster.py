@@ -13,7 +13,7 @@ from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.grading.collect import collect
 from autograder.grading.run import Run
-from tests.support import KEY, ROOT, WRONG_TOTAL, Work, make_tiny_course, slow
+from tests.support import ROOT, TOTAL, WRONG_TOTAL, Work, make_tiny_course, slow
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
 
@@ -68,7 +68,7 @@ def test_a_worker_with_another_version_is_refused(course, tiny, cluster, autogra
     address, start_worker = cluster
     other = course.with_name("other")
     if differs == "course":
-        (make_tiny_course(other) / "solutions/sums.py").write_text(KEY + "# older\n")
+        (make_tiny_course(other) / "solutions/sums/total.py").write_text(TOTAL + "# older\n")
     else:
         shutil.copytree(ROOT / "autograder", other / "autograder")
         (other / "autograder/__init__.py").write_text('__version__ = "0.0.1"\n')

@@ -13,13 +13,11 @@ from autograder.judge.grader import Grader
 from tests.support import (
     WRONG_TOTAL,
     Work,
-    check_cell,
     configure,
     exported,
+    make_typed_lenient,
     mark_by_hand,
     slow,
-    tiny_cells,
-    write_notebook,
 )
 
 HALF_TYPED = "six = 7\nlarger = 'B'"
@@ -60,9 +58,7 @@ def test_under_best_only_a_new_attempt_is_run(course, hand_in, monkeypatch):
 def test_a_mark_that_a_mended_check_overtakes_is_flagged(course, hand_in, autograder):
     hand_in(typed=HALF_TYPED)
     mark_by_hand(course, "ann", 0.5, cell="typed_check")
-    lenient = check_cell("typed", 'choice("larger", "B", ["A", "B"])', 2)
-    cells = [lenient if cell["id"] == "typed_check" else cell for cell in tiny_cells()]
-    write_notebook(course / "source/sums/sums.ipynb", cells)
+    make_typed_lenient(course)
 
     printed = " ".join(autograder("grade", "sums").out.split())
 

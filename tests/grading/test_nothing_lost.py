@@ -16,16 +16,17 @@ from autograder.grading.collect import collect
 from autograder.grading.run import Run
 from autograder.records import automatic, gradebook
 from tests.support import (
-    KEY,
+    BREAKS_THE_CHECK,
+    TOTAL,
     WRONG_TOTAL,
     Work,
-    check_cell,
+    declaration,
+    edit_exercise,
     exported,
-    make_tiny_course,
     mark_by_hand,
     slow,
-    tiny_cells,
     tree,
+    write_a_faulty_check,
 )
 
 
@@ -43,9 +44,9 @@ def test_a_mended_check_regrades_and_keeps_manual_marks(course, tiny, autograder
     originals = tree(course / "submitted")
     autograder("grade", "sums")
     mark_by_hand(course, "ann", 2.5, "Well put.")
-    cells = [cell for cell in tiny_cells() if cell["id"] != "mean_check"]
-    cells.insert(-2, check_cell("extra", 'number("six", 6)', 4))
-    make_tiny_course(course, cells=cells)
+    declaration(course, "mean").unlink()
+    extra = 'exercise("Extra", points=4, id="extra").number("six", 6)\ntyped = exercise('
+    edit_exercise(course, "typed", "typed = exercise(", extra)
 
     result = autograder("grade", "sums", "--json").results["ann"]
 
@@ -74,12 +75,12 @@ def test_a_failed_regrade_keeps_the_last_good_result_but_not_as_its_mark(course,
 
 @slow
 @pytest.mark.parametrize(
-    "key", [None, "import nowhere", KEY.replace("sum(int(number)", "sum(2 * int(number)")]
+    "key", [None, "import nowhere", TOTAL.replace("np.sum(numbers)", "2 * np.sum(numbers)")]
 )
 def test_broken_solutions_stop_the_run(course, tiny, autograder, key):
     Work(tiny.assignment).submit(course, "ann")
     if key:
-        (course / "solutions/sums.py").write_text(key)
+        (course / "solutions/sums/total.py").write_text(key)
     else:
         shutil.rmtree(course / "solutions")
     printed = autograder("grade", "sums", "--json", expect=2)
@@ -88,12 +89,8 @@ def test_broken_solutions_stop_the_run(course, tiny, autograder, key):
 
 
 def test_a_check_that_breaks_on_one_answer_holds_that_student(course, tiny, autograder):
-    fragile = "\ndef verify(got, expected, numbers):\n    assert got == expected\n"
-    cells = tiny_cells()
-    cells[4] = check_cell("total", 'function("total", key.total, key.CASES, verify=key.verify)', 2)
-    make_tiny_course(course, cells=cells)
-    (course / "solutions/sums.py").write_text(KEY + fragile)
-    Work(tiny.assignment, total=WRONG_TOTAL).submit(course, "ann")
+    write_a_faulty_check(course)
+    Work(tiny.assignment, total=BREAKS_THE_CHECK).submit(course, "ann")
     Work(tiny.assignment).submit(course, "bo")
     results = autograder("grade", "sums", "--json", expect=1).results
     assert (results["ann"]["score"], results["bo"]["score"]) == (None, 7)

@@ -8,10 +8,11 @@ import pytest
 from autograder.course.settings import Course
 from autograder.course.wording import Wording
 from autograder.judge.grader import Grader
-from tests.support import KEY, WRONG_TOTAL, Work, slow, tree
+from tests.support import TOTAL, WRONG_TOTAL, Work, slow, tree
 
 MORE = """
-KNOWN.typed_mistake(lambda numbers: len(numbers), "counts", "It counts the numbers.")
+# the last mistake
+total.mistake("counts", "It counts the numbers.", {"np.sum": "len"})
 """
 ANSWERS = {
     "right": {},
@@ -24,7 +25,7 @@ ANSWERS = {
 EDITS = [
     ("The loop starts", "Look: the loop starts", {"skips"}),
     ("It counts", "Oh. It counts", {"counts"}),
-    ("# the secret reference", "# the reference, which is secret", set()),
+    ("# the last mistake", "# the mistake that comes last", set()),
     ('"skips-the-first"', '"starts-late"', None),
     ("[-3, 9, 0, 1]", "[3, 9, 0, 1]", None),
     ("sum(numbers[1:])", "sum(numbers[2:])", None),
@@ -40,7 +41,7 @@ def stored(course):
 def test_random_edits(course, tiny, autograder, monkeypatch, seed):
     chance, key, graded, grade = (
         random.Random(seed),
-        course / "solutions/sums.py",
+        course / "solutions/sums/total.py",
         set(),
         Grader.grade,
     )
@@ -50,7 +51,7 @@ def test_random_edits(course, tiny, autograder, monkeypatch, seed):
         return grade(grader, student, files)
 
     monkeypatch.setattr(Grader, "grade", noting)
-    key.write_text(KEY + MORE)
+    key.write_text(TOTAL + MORE)
     for student, answers in ANSWERS.items():
         Work(tiny.assignment, **answers).submit(course, student)
     command = "grade", "sums", "--json", "--jobs", 1
@@ -81,6 +82,6 @@ def test_only_a_mistakes_message_is_wording(course, declaration, is_rewording):
     wordings = []
     for text in ("old", "new"):
         ast.parse(code := declaration.format(text))
-        (course / "solutions/sums.py").write_text(code)
+        (course / "solutions/sums/total.py").write_text(code)
         wordings.append(Wording.of(Course.at(course), "sums"))
     assert wordings[1].reworded_since(wordings[0]) == ({"id"} if is_rewording else None)

@@ -5,7 +5,15 @@ import sys
 
 from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import Course
-from tests.support import KEY, WRONG_TOTAL, Work, configure, make_tiny_course, slow, tiny_cells
+from tests.support import (
+    TOTAL,
+    WRONG_TOTAL,
+    Work,
+    configure,
+    make_tiny_course,
+    slow,
+    tiny_cells,
+)
 
 HEAVY = "import sys; from autograder.cli import app; app(sys.argv[1:], standalone_mode=False); "
 HEAVY += "print({'nbgrader', 'numpy', 'nbformat', 'IPython'} & set(sys.modules))"
@@ -25,7 +33,7 @@ def test_an_unchanged_class_loads_no_heavy_library(course, tiny, autograder):
 def test_each_kind_of_change_changes_the_fingerprint(course):
     changes = [
         lambda: None,
-        lambda: (course / "solutions/sums.py").write_text(KEY + "# mended\n"),
+        lambda: (course / "solutions/sums/total.py").write_text(TOTAL + "# mended\n"),
         lambda: (course / "source/sums/data.csv").write_text("1"),
         lambda: configure(course, "c.Limits.exercise_seconds = 5"),
         lambda: make_tiny_course(course, cells=tiny_cells()[:5]),

@@ -11,16 +11,18 @@ from autograder.errors import CourseError
 from autograder.grading.run import Run
 from autograder.lti.settings import Settings
 from bench.visitor import wait_until
-from tests.lti.support import BREAKS_THE_CHECK, arrives, mend_the_check, write_a_faulty_check
+from tests.lti.support import arrives
 from tests.support import (
+    BREAKS_THE_CHECK,
     WRONG_TOTAL,
     Work,
-    check_cell,
     configure,
+    copy_assignment,
+    make_typed_lenient,
     mark_by_hand,
+    mend_the_check,
     slow,
-    tiny_cells,
-    write_notebook,
+    write_a_faulty_check,
 )
 
 
@@ -50,9 +52,7 @@ def test_a_new_rule_and_a_mended_check_reach_the_lms(school, root, tiny):
     configure(root, "c.Policy.attempt = 'best'")
     arrives(school.moodle, link, "ann", 6)
 
-    lenient = check_cell("typed", 'choice("larger", "B", ["A", "B"])', 2)
-    cells = [lenient if cell["id"] == "typed_check" else cell for cell in tiny_cells()]
-    write_notebook(root / "source/sums/sums.ipynb", cells)
+    make_typed_lenient(root)
     arrives(school.moodle, link, "ann", 7)
     assert re.findall(r'"number">(\d)</td>', ann.get(ann.page.url).text) == ["3", "7"]
 
@@ -96,7 +96,7 @@ def test_a_regrade_that_fails_is_tried_again(school, root, tiny, monkeypatch):
 
 @slow
 def test_archiving_one_assignment_does_not_stop_another(school, root, tiny):
-    write_notebook(root / "source/old/old.ipynb", tiny_cells())
+    copy_assignment(root, "old")
     configure(root, "c.Policy.deadlines['old'] = '2026-01-01 12:00 UTC'")
     cy = school.visit("cy", link := school.new_link())
     shutil.rmtree(root / "source/old")

@@ -5,7 +5,7 @@ import re
 from autograder.course.zips import zipped
 from bench.visitor import fields_of, wait_until
 from tests.lti.support import arrives, id_of, post, text_at
-from tests.support import Work, slow, tiny_cells, write_notebook
+from tests.support import Work, copy_assignment, slow
 
 
 def test_no_student_and_no_other_course_reaches_the_desk(school, right, wrong):
@@ -73,7 +73,7 @@ def test_a_regrade_request_is_answered_on_the_students_page(school, wrong):
 
 @slow
 def test_a_link_can_be_tied_to_another_assignment(school):
-    write_notebook(school.service.course().root / "source/other/other.ipynb", tiny_cells())
+    copy_assignment(school.service.course().root, "other")
     link = school.new_link()
     post(school.visit("instructor", link), "assignment", assignment="other")
     assert "other: the class" in school.visit("instructor", link).page.text

@@ -9,7 +9,7 @@ import pytest
 
 from autograder.authoring.release import one_file, release_zip
 from bench.visitor import Visitor
-from tests.support import cell, configure, slow, tiny_cells, write_notebook
+from tests.support import cell, configure, copy_assignment, slow, tiny_cells, write_notebook
 
 pytestmark = slow
 NUMBERS = """from autograder.student import own_numbers
@@ -26,7 +26,7 @@ def numbered(school):
     root = school.service.course().root
     question = cell("question", "A bag holds {{bag.count}} numbers.", "markdown")
     cells = tiny_cells()
-    write_notebook(root / "source/bags/bags.ipynb", [*cells[:2], question, *cells[2:]])
+    copy_assignment(root, "bags", cells=[*cells[:2], question, *cells[2:]])
     (root / "source/bags/bags_numbers.py").write_text(NUMBERS)
     for name in ("one", "two"):
         plain = [cell("title", f"# Part {name}", "markdown"), cell(name, "assert 1", points=1)]

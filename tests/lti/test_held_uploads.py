@@ -6,8 +6,7 @@ from autograder.course.settings import Course
 from autograder.lti import uploads as queue
 from autograder.lti.service import Service
 from autograder.lti.settings import Settings
-from tests.lti.support import BREAKS_THE_CHECK, mend_the_check, write_a_faulty_check
-from tests.support import Work, slow
+from tests.support import BREAKS_THE_CHECK, Work, mend_the_check, slow, write_a_faulty_check
 
 pytestmark = slow
 

@@ -103,7 +103,7 @@ def test_a_link_without_a_column_gets_one(school, right):
 @slow
 def test_an_upload_waits_while_the_course_is_broken(school, right, monkeypatch):
     monkeypatch.setattr("autograder.lti.uploads.RETRY_SECONDS", 0.1)
-    link, key = school.new_link(), school.service.course().root / "solutions/sums.py"
+    link, key = school.new_link(), school.service.course().root / "solutions/sums/total.py"
     ann, sound = school.visit("ann", link), key.read_text()
     key.write_text("broken(")
     uploaded = ann.upload(right)

@@ -5,7 +5,13 @@ from datetime import datetime
 import pytest
 
 from autograder.intake.times import read_times
-from tests.support import Work, configure, exported, slow, tiny_cells, write_notebook
+from tests.support import (
+    Work,
+    configure,
+    copy_assignment,
+    exported,
+    slow,
+)
 
 RULES = 'c.Policy.deadlines = {"sums": "2027-01-15 UTC"}', "c.Policy.late_penalty_per_day = 0.1"
 
@@ -35,7 +41,7 @@ def test_grace_and_the_cap(course, tiny, autograder):
 
 @slow
 def test_slip_days_are_one_budget_spent_in_the_order_of_deadlines(course, tiny, autograder):
-    write_notebook(course / "source/warm-up/sums.ipynb", tiny_cells())
+    copy_assignment(course, "warm-up", notebook="sums")
     configure(course, *RULES, "c.Policy.slip_days = 3")
     configure(course, "c.Policy.deadlines['warm-up'] = '2027-01-05 23:59 UTC'")
     for student in ("ann", "bo"):
