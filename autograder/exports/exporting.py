@@ -9,8 +9,8 @@ from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.grading.plan import stale_results
+from autograder.lms_state.identities import LmsStudent, lms_students
 from autograder.records.attempts import Attempts
-from autograder.records.lms_students import LmsStudent, lms_students
 from autograder.records.marks import MarkStore
 from autograder.records.roster import roster
 from autograder.records.totals import Standing

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograder.errors import CourseError
 from autograder.intake.tables import Table, plain_heading
-from autograder.records.lms_students import LmsStudent
+from autograder.lms_state.identities import LmsStudent
 from autograder.records.roster import Student, plain_id
 from autograder.records.totals import Standing
 

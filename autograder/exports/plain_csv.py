@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from autograder.course.settings import Course
-from autograder.records.lms_students import LmsStudent
+from autograder.lms_state.identities import LmsStudent
 from autograder.records.roster import Student
 from autograder.records.totals import Standing
 
