@@ -90,8 +90,10 @@ def test_the_service_still_knows_its_student_and_her_upload(release, stored):
             assert "work.ipynb" in page.text
             upload = student.get(f"{page.url}uploads/1")
             assert f"{checked} from the checked exercises" in upload.text
-        (seat,) = service.state.rows("SELECT score, delivery FROM seat WHERE score IS NOT NULL")
-        assert tuple(seat) == (sent, "delivered")
+        marks = [
+            mark for mark in service.state.marks.of_assignment("sums") if mark.score is not None
+        ]
+        assert [(mark.score, mark.delivery) for mark in marks] == [(sent, "delivered")]
 
 
 @slow

@@ -102,7 +102,7 @@ def _stray_extensions() -> list[str]:
         return []
     known = {plain_id(id) for id in (*roster(g.view.course), *g.view.names)}
     if g.view.group:
-        known |= {plain_id(id) for (id,) in g.service.state.rows("SELECT id FROM student")}
+        known |= {plain_id(id) for id in g.service.state.students.ids()}
     return sorted(g.policy.extensions.keys() - known)
 
 

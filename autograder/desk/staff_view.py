@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from autograder.background.background import Background
 from autograder.course.settings import Course
 from autograder.errors import Refused
+from autograder.lms_state.lms_marks import LmsMark
+from autograder.lms_state.uploads import Upload
 from autograder.records.attempts import Attempts
 from autograder.records.marks import MarkStore
 from autograder.records.roster import roster
@@ -37,8 +39,8 @@ class StaffView:
     # The rest is for one LMS course. Without an LMS, the view holds everyone.
     group: str = ""
     enrolled: Mapping[str, str] = field(default_factory=dict)  # names, by id
-    seats: Mapping[str, Any] = field(default_factory=dict)
-    held_uploads: Callable[[], list[Any]] = list
+    lms_marks: Mapping[str, LmsMark] = field(default_factory=dict)
+    held_uploads: Callable[[], list[Upload]] = list
     about_the_lms: Callable[[], dict[str, Any]] = dict
 
     @cached_property

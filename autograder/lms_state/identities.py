@@ -1,49 +1,60 @@
-"""Who the LTI service's students are in their LMS. Grade files need that, to find their rows."""
+"""A grade file finds each student's row by who that student is in their LMS."""
 
 import logging
-import sqlite3
 from collections import Counter
-from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
+
+from sqlalchemy.exc import DatabaseError
 
 from autograder.course.settings import Course
+from autograder.errors import CourseError
+
+from .links import Link, LmsCourse
+from .state import LmsState
 
 log = logging.getLogger("autograder")
-QUERY = """SELECT link.*, student.*, student.id AS student FROM student
-    JOIN seat ON seat.student = student.id JOIN link ON link.id = seat.link ORDER BY link.id"""
 
 
 @dataclass(frozen=True)
 class LmsStudent:
     name: str
-    course: str  # its title in the LMS, with more where two courses share one
+    course: str  # its title in the LMS, with a number where two courses share one
     email: str | None
     sis_id: str | None
     canvas_id: str | None
 
 
 def lms_students(course: Course) -> dict[str, LmsStudent]:
-    """By our id. It reads either format of the service's database, and changes nothing in it."""
-    if not (path := course.folder("service") / "state.db").exists():
-        return {}
+    """Return the students who came through an LMS, by our id.
+
+    A damaged state gives a warning and no students, so that marks can still be exported.
+    """
     try:
-        with closing(sqlite3.connect(path)) as database:
-            database.row_factory = sqlite3.Row
-            rows = [dict(row) for row in database.execute(QUERY)]
-    except sqlite3.Error as error:
-        log.warning("%s cannot be read, so its students' LMS ids are unknown: %s", path, error)
+        state = LmsState.if_exists(course.folder("service"))
+        return _identities_in(state) if state else {}
+    except (CourseError, DatabaseError) as error:
+        cause = error.orig if isinstance(error, DatabaseError) else error
+        log.warning("The service's state cannot be read, so LMS ids are unknown: %s", cause)
         return {}
-    titles: dict[Any, str] = {}
-    for row in rows:
-        row["place"] = place = row["issuer"], row["client_id"], row["deployment"], row["context"]
-        titles[place] = row.get("course_title") or titles.get(place) or row["context"]
-    uses = Counter(titles.values())
-    for number, (place, title) in enumerate(titles.items(), start=1):
-        titles[place] = f"{title} ({number})" if uses[title] > 1 else title
+
+
+def _identities_in(state: LmsState) -> dict[str, LmsStudent]:
+    links = state.links.all()
+    enrolled = {link.id: state.students.at_link(link.id) for link in links}
+    titles = _distinct_titles([link for link in links if enrolled[link.id]])
     return {
-        row["student"]: LmsStudent(
-            row["name"], titles[row["place"]], *map(row.get, ("email", "sis_id", "canvas_id"))
-        )
-        for row in rows
+        each.id: LmsStudent(each.name, titles[link.course], each.email, each.sis_id, each.canvas_id)
+        for link in links
+        for each in enrolled[link.id]
+    }
+
+
+def _distinct_titles(links: list[Link]) -> dict[LmsCourse, str]:
+    titles: dict[LmsCourse, str] = {}
+    for link in links:
+        titles[link.course] = link.course_title or titles.get(link.course) or link.course.context
+    uses = Counter(titles.values())
+    return {
+        course: f"{title} ({number})" if uses[title] > 1 else title
+        for number, (course, title) in enumerate(titles.items(), start=1)
     }

@@ -1,15 +1,13 @@
 """Reads a link's marks and roster back from the LMS, whenever an instructor looks at the class."""
 
-import json
 import logging
 import queue
 import threading
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 
-from autograder.lms_state.database import Row
-from autograder.lms_state.lms_marks import SEATS, LmsMark
+from autograder.lms_state.links import Link
+from autograder.lms_state.lms_marks import MarkInLms
 from autograder.lti.protocol.claims import details_of, role_of
 from autograder.lti.protocol.column import Column, can_be_read
 from autograder.lti.protocol.failures import FAILURES, failure_of
@@ -33,6 +31,7 @@ class Reader:
         self.last: dict[int, Reading] = {}
 
     def ask(self, link: int, even_if_fresh: bool = False) -> None:
+        """Have the link read in the background, unless that was done a moment ago."""
         is_fresh = link in self.last and time.time() - self.last[link].time < FRESH_SECONDS
         if link not in self.pending and (even_if_fresh or not is_fresh):
             self.pending.add(link)
@@ -40,45 +39,52 @@ class Reader:
 
     def run(self, stop: threading.Event) -> None:
         while not stop.is_set():
-            with suppress(queue.Empty):
-                id, problems = self._asked.get(timeout=0.5), ["The service has failed to read it."]
-                try:
-                    problems = self._read(id)
-                except Exception:
-                    log.exception("The LMS could not be read.")
-                self.last[id] = Reading(time.time(), problems)
-                self.pending.discard(id)
+            try:
+                id = self._asked.get(timeout=0.5)
+            except queue.Empty:
+                continue
+            try:
+                problems = self._read(id)
+            except Exception:
+                log.exception("The LMS could not be read.")
+                problems = ["The service has failed to read it."]
+            self.last[id] = Reading(time.time(), problems)
+            self.pending.discard(id)
 
     def _read(self, id: int) -> list[str]:
-        (link,), problems = self._state.rows("SELECT * FROM link WHERE id = ?", id), []
+        """Read the roster and the marks, and return a sentence for each that failed."""
+        link = self._state.links.get(id)
+        if link is None:
+            raise LookupError(f"There is no link {id}.")
+        problems = []
         for what, read in (("roster", self._read_roster), ("marks", self._read_marks)):
             column = None
             try:
-                read(link, column := Column(self._tool, link))
+                column = Column(self._tool, link)
+                read(link, column)
             except FAILURES as error:
                 problems.append(
                     f"The {what} could not be read. {failure_of(error, column).problem}"
                 )
         return problems
 
-    def _read_roster(self, link: Row, column: Column) -> None:
-        seats = "SELECT sub, sis_id FROM student JOIN seat ON student = id WHERE link = ?"
-        seated = {row["sub"]: row["sis_id"] for row in self._state.rows(seats, link["id"])}
+    def _read_roster(self, link: Link, column: Column) -> None:
+        known = {student.sub: student for student in self._state.students.at_link(link.id)}
         for member in column.members():
             sub, details = str(member["user_id"]), details_of(member)
-            is_news = sub not in seated or (details["sis_id"] and not seated[sub])
+            is_news = sub not in known or (details["sis_id"] and not known[sub].sis_id)
             is_active = member.get("status", "Active") == "Active"
             if is_news and is_active and role_of(member.get("roles", [])) == "student":
-                self._state.take_seat(link, sub, **details)
+                self._state.students.enrol(link, sub, **details)
 
-    def _read_marks(self, link: Row, column: Column) -> None:
+    def _read_marks(self, link: Link, column: Column) -> None:
         if not can_be_read(link):
             return
-        seats = self._state.rows(f"{SEATS} WHERE link = ?", link["id"])
+        ours = self._state.marks.at_link(link.id)
         column.find()
-        marks = column.marks()
-        for seat in seats:
-            held = json.dumps(marks.get(seat["sub"], LmsMark()))
+        theirs = column.marks()
+        for mark in ours:
+            held = theirs.get(mark.sub, MarkInLms())
             # What was read is out of date for a score that was on its way meanwhile.
-            if held != seat["held"] and seat["delivery"] not in ("due", "refused"):
-                self._state.update_seat(seat, if_unchanged=True, held=held)
+            if held != mark.held and not mark.is_owed:
+                self._state.marks.record_reading(mark, held)

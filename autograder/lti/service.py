@@ -9,7 +9,7 @@ from autograder.course.settings import Course
 from autograder.desk.staff_view import group_in
 from autograder.errors import CourseError
 from autograder.grading.local import most_jobs
-from autograder.lms_state.database import State
+from autograder.lms_state.state import LmsState
 from autograder.lti.protocol.signing_keys import Keys
 from autograder.lti.protocol.tool import Tool
 from autograder.records.attempts import Attempts
@@ -33,7 +33,7 @@ class Service:
             self.background.enter_context(FileLock(folder / ".lock", timeout=0, thread_local=False))
         except Timeout:
             raise CourseError("The service is already running for this course.") from None
-        self.state = State(folder)
+        self.state = LmsState(folder)
         self.tool = Tool(settings, self.keys, self.state)
         self.sender = MarkSender(self.tool, self.course)
         self.reader = Reader(self.tool)
@@ -79,23 +79,21 @@ class Service:
 
         Work that was handed in with `autograder grade` is left for that command to regrade.
         """
-        if not self.state.row("SELECT 1 FROM link WHERE assignment = ?", assignment):
+        if not self.state.links.any_to(assignment):
             return
         course = self.course()
-        ours = {student for (student,) in self.state.rows("SELECT id FROM student")}
+        ours = self.state.students.ids()
         ours.update(filter(group_in, Attempts(course, assignment).folders()))
         ask_first = Policy.of(course, assignment).preview_regrades
         self.background.regrader.catch_up(assignment, ours, ask_first)
         self.queue.retry_held(course, assignment)
 
     def health(self) -> dict[str, Any]:
-        waiting = "SELECT count(*) FROM upload WHERE status = 'waiting'"
-        failing = "SELECT count(*) FROM seat WHERE failing_since NOT NULL"
         is_running = all(thread.is_alive() for thread in self.background.threads)
         return {
             "status": "ok" if is_running else "a worker has stopped",
-            "uploads_waiting": self.state.rows(waiting)[0][0],
-            "scores_failing": self.state.rows(failing)[0][0],
+            "uploads_waiting": self.state.uploads.count_waiting(),
+            "scores_failing": self.state.marks.count_failing(),
         }
 
     def instructions(self) -> str:
@@ -113,4 +111,4 @@ class Service:
 def invitation_to(course: Course, settings: Settings) -> str:
     """It works whether the service is running or not."""
     Keys(folder := course.folder("service"))  # which makes the folder private
-    return registration.invitation(settings, State(folder))
+    return registration.invitation(settings, LmsState(folder))

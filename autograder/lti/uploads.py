@@ -1,6 +1,5 @@
 """Grades uploads as they come, through the same Run as the command line."""
 
-import json
 import logging
 import tempfile
 from collections.abc import Callable, Iterator
@@ -15,19 +14,18 @@ from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import Course
 from autograder.grading.run import Run
 from autograder.intake.finding import HandIn
-from autograder.lms_state.database import HELD_FOR_NOW, Row, State
+from autograder.lms_state.state import LmsState
+from autograder.lms_state.uploads import UploadWithFile
 from autograder.records.attempts import Attempts
 from autograder.result import Fingerprint, Result
 
 log = logging.getLogger("autograder")
 RETRY_SECONDS = 30
-UPLOADS = """SELECT upload.*, content.bytes, student.name AS student_name FROM upload
-    JOIN content ON content.upload = upload.id JOIN student ON student.id = upload.student"""
 
 
 class UploadQueue:
     def __init__(
-        self, folder: Path, state: State, runs: WarmRuns, graded: Callable[[str, str], None]
+        self, folder: Path, state: LmsState, runs: WarmRuns, graded: Callable[[str, str], None]
     ) -> None:
         self._state, self._runs, self._graded = state, runs, graded
         self._at_work: set[int] = set()
@@ -42,24 +40,20 @@ class UploadQueue:
 
     def resume(self) -> None:
         """Queue the waiting uploads again: huey forgets a task that a kill has interrupted."""
-        for upload in self._state.rows(
-            "SELECT id FROM upload WHERE status = 'waiting' ORDER BY id"
-        ):
-            self.enqueue(upload["id"])
+        for upload in self._state.uploads.waiting():
+            self.enqueue(upload.id)
 
     def retry_held(self, course: Course, assignment: str) -> None:
         """Queue each held upload that has not met today's checks since the service started."""
-        held = f"SELECT id FROM upload WHERE assignment = ? AND {HELD_FOR_NOW}"
-        if uploads := self._state.rows(held, assignment):
+        if uploads := self._state.uploads.held_unsettled(assignment):
             fingerprint = fingerprint_of(course, assignment)
-            for (id,) in uploads:
-                if self._held_by.get(id) != fingerprint:
-                    self.retry(id)
+            for upload in uploads:
+                if self._held_by.get(upload.id) != fingerprint:
+                    self.retry(upload.id)
 
     def retry(self, id: int) -> None:
         """Does nothing to an upload that is no longer held."""
-        sql = "UPDATE upload SET status = 'waiting' WHERE id = ? AND status = 'held'"
-        self._state.rows(sql, id)
+        self._state.uploads.retry(id)
         self.enqueue(id)
 
     def _work(self, id: int) -> None:
@@ -73,44 +67,45 @@ class UploadQueue:
             self._at_work.discard(id)
 
     def grade(self, id: int) -> None:
-        (whose,) = self._state.rows("SELECT student FROM upload WHERE id = ?", id)
-        with self._runs.turns[whose["student"]]:
-            upload = self._state.row(f"{UPLOADS} WHERE upload.id = ? AND status = 'waiting'", id)
-            if upload is None:
+        if (whose := self._state.uploads.get(id)) is None:
+            return
+        with self._runs.turns[whose.student]:
+            upload = self._state.uploads.get_with_file(id)
+            if upload is None or upload.status != "waiting":
                 return
-            with self._runs.of(upload["assignment"]) as run:
-                self.mend_attempts(run, upload["student"])
+            with self._runs.of(upload.assignment) as run:
+                self.mend_attempts(run, upload.student)
                 result = _grade(run, upload)
             if result.held:
                 self._held_by[id] = run.fingerprint
-            self._state.rows(
-                "UPDATE upload SET status = ?, score = ?, reason = ?, result = ? WHERE id = ?",
-                *(result.status, result.score, result.reason, json.dumps(result.to_json()), id),
+            self._state.uploads.finish(
+                id, result.status, result.score, result.reason, result.to_json()
             )
-        self._graded(upload["assignment"], upload["student"])
+        self._graded(upload.assignment, upload.student)
 
     def mend_attempts(self, run: Run, student: str) -> None:
         """The service still has the original of each upload, should our copy of one be damaged."""
         damaged = [
             a.when for a in Attempts(run.course, run.assignment).of(student) if not a.is_whole
         ]
-        whose = f"{UPLOADS} WHERE upload.student = ? AND assignment = ?"
-        for upload in self._state.rows(whose, student, run.assignment) if damaged else []:
+        if not damaged:
+            return
+        for upload in self._state.uploads.of_student_with_files(student, run.assignment):
             with _handed_in(upload) as hand_in:
                 if hand_in.time in damaged:
                     run.submit([hand_in])
 
 
 @contextmanager
-def _handed_in(upload: Row) -> Iterator[HandIn]:
-    student, time = upload["student"], datetime.fromtimestamp(upload["time"], UTC)
-    identity = {"lms": "lti", "id": student, "name": upload["student_name"]}
+def _handed_in(upload: UploadWithFile) -> Iterator[HandIn]:
+    student, time = upload.student, datetime.fromtimestamp(upload.time, UTC)
+    identity = {"lms": "lti", "id": student, "name": upload.student_name}
     with tempfile.TemporaryDirectory() as folder:
-        (file := Path(folder, "upload")).write_bytes(upload["bytes"])
-        yield HandIn(student, {upload["name"]: file}, time, identity=identity)
+        (file := Path(folder, "upload")).write_bytes(upload.content)
+        yield HandIn(student, {upload.name: file}, time, identity=identity)
 
 
-def _grade(run: Run, upload: Row) -> Result:
+def _grade(run: Run, upload: UploadWithFile) -> Result:
     """Returns this upload's own result, though another of the student's attempts may count."""
     with _handed_in(upload) as hand_in:
         (entrant,) = run.submit([hand_in], screen=True)

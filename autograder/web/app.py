@@ -18,7 +18,6 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge, SecurityEr
 from autograder.errors import CourseError, Refused
 from autograder.intake.times import parse_zone
 from autograder.limits import MEGABYTE
-from autograder.lms_state.lms_marks import differing_mark
 from autograder.reports.pages import FILTERS, LOADER
 
 POLICY = (
@@ -39,7 +38,7 @@ def app_with_pages(*packages: str) -> Flask:
     app = Flask(__name__)
     loader = ChoiceLoader([*map(PackageLoader, (*packages, "autograder.web")), LOADER])
     app.jinja_options = {"loader": loader, "trim_blocks": True}
-    app.jinja_env.filters |= FILTERS | {"moment": _moment, "differing_mark": differing_mark}
+    app.jinja_env.filters |= FILTERS | {"moment": _moment}
     app.jinja_env.globals["zip"] = zip
     return app
 

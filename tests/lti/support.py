@@ -16,5 +16,12 @@ def post(visitor, path, files=None, **form):
     return visitor.post(visitor.page.url + path, data=form, files=files)
 
 
+def ids_of(school, user):
+    """Return the user's id in each LMS course, in the order of the courses' links."""
+    state = school.service.state
+    students = [each for link in state.links.all() for each in state.students.at_link(link.id)]
+    return list(dict.fromkeys(student.id for student in students if student.sub == user))
+
+
 def id_of(school, user):
-    return school.service.state.row("SELECT id FROM student WHERE sub = ?", user)[0]
+    return ids_of(school, user)[0]

@@ -9,6 +9,7 @@ import pytest
 
 from autograder.authoring.release import one_file, release_zip
 from bench.visitor import Visitor
+from tests.lti.support import ids_of
 from tests.support import cell, configure, copy_assignment, slow, tiny_cells, write_notebook
 
 pytestmark = slow
@@ -74,15 +75,16 @@ def test_the_key_is_the_email_and_is_taken_for_the_students_own(numbered):
     ann = launched(numbered, "ann", "bags", email="Ann.O'Neil@example.edu")
     assert key_of(ann) == 'STUDENT = "Ann.O\'Neil@example.edu"'
     ann.feedback(ann.upload(download(ann, "notebook").content, "bags.ipynb"))
-    (stored,) = numbered.service.state.rows("SELECT result FROM upload WHERE assignment = 'bags'")
-    result = json.loads(stored["result"])
+    state = numbered.service.state
+    (upload,) = [u for id in state.students.ids() for u in state.uploads.of_student(id, "bags")]
+    result = state.uploads.result_of(upload.id)
     assert (result["status"], result["flags"], result["repairs"]) == ("graded", [], [])
 
 
 @pytest.mark.parametrize("email", [None, "", 7, "a@b\nimport os", "a@" + "b" * 300])
 def test_without_a_usable_email_the_key_is_the_id(numbered, email):
     bob = launched(numbered, "bob", "bags", email=email)
-    (id,) = numbered.service.state.row("SELECT id FROM student ORDER BY rowid DESC")
+    id = ids_of(numbered, "bob")[-1]
     assert key_of(bob) == f'STUDENT = "{id}"'
 
 

@@ -13,7 +13,7 @@ from autograder.lti.demo import gradebook
 from autograder.lti.protocol.claims import CUSTOM, due_in
 from autograder.lti.protocol.column import RESULTS
 from bench.visitor import fields_of, wait_until
-from tests.lti.support import arrives, id_of, post, text_at
+from tests.lti.support import arrives, id_of, ids_of, post, text_at
 from tests.support import configure, mark_by_hand, slow
 
 
@@ -123,13 +123,13 @@ def test_a_regrade_asks_before_it_replaces_a_teachers_decision(school, root, rig
     page = shows(instructor, "waits for you")
     assert why in page and lms.grades[link, user] == typed and "entered there" in text_at(student)
 
-    post(instructor, "decide", seat=(old := fields_of(page)["seat"]), keep="theirs")
+    post(instructor, "decide", mark=(old := fields_of(page)["mark"]), keep="theirs")
     assert "that you have left" in text_at(instructor)
     mark_by_hand(root, id_of(school, user), 3)
     page = shows(instructor, "waits for you")
-    assert post(student, "decide", seat=fields_of(page)["seat"], keep="ours").status_code == 403
-    assert "waits for you" in post(instructor, "decide", seat=old, keep="ours").text
-    post(instructor, "decide", seat=fields_of(page)["seat"], keep="ours")
+    assert post(student, "decide", mark=fields_of(page)["mark"], keep="ours").status_code == 403
+    assert "waits for you" in post(instructor, "decide", mark=old, keep="ours").text
+    post(instructor, "decide", mark=fields_of(page)["mark"], keep="ours")
     arrives(lms, link, user, 10)
 
 
@@ -202,7 +202,7 @@ def test_a_module_item_says_how_to_get_a_column_and_export_rescues_it(
     assert "External Tool" in shows(instructor, "not in the LMS yet")
     hand_in(school, school.moodle, "rescued", right)
     course = f"Course {lms.columns[link]['course']}"
-    for (id,) in school.service.state.rows("SELECT id FROM student WHERE sub = 'rescued'"):
+    for id in ids_of(school, "rescued"):
         mark_by_hand(root, id, 1)
 
     monkeypatch.chdir(root)

@@ -3,6 +3,7 @@
 import pytest
 
 from autograder.course.settings import Course
+from autograder.lms_state.links import LmsCourse
 from autograder.lti import uploads as queue
 from autograder.lti.service import Service
 from autograder.lti.settings import Settings
@@ -12,15 +13,17 @@ pytestmark = slow
 
 
 def upload_to(service, tiny):
-    link = service.state.enter_link(tuple("abcde"), "Sums", None)
-    service.state.tie(link["id"], "sums")
-    student = service.state.take_seat(link, "bo", "Bo")
+    link = service.state.links.enter(LmsCourse(*"abcd"), "e", "Sums")
+    service.state.links.tie(link.id, "sums")
+    student = service.state.students.enrol(link, "bo", "Bo")
     content = Work(tiny.assignment, total=BREAKS_THE_CHECK).content
-    return service.state.add_upload(student, "sums", "work.ipynb", content, None, 5)
+    return service.state.uploads.add(
+        student, "sums", "work.ipynb", content, max_attempts=None, per_minute=5
+    )
 
 
 def status(service):
-    return service.state.row("SELECT status FROM upload")[0]
+    return service.state.uploads.get(1).status
 
 
 @pytest.fixture
@@ -57,7 +60,7 @@ def test_it_is_tried_again_if_the_check_was_mended_while_it_ran(service, course,
 
     assert (status(service), service.queue.tasks.pending_count()) == ("waiting", 1)
     service.queue.grade(id)
-    assert tuple(service.state.row("SELECT status, score FROM upload")) == ("graded", 5)
+    assert (status(service), service.state.uploads.get(id).score) == ("graded", 5)
 
 
 def test_it_is_tried_once_more_after_a_restart(course, tiny):

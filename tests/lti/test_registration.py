@@ -3,14 +3,16 @@
 import re
 import socket
 import threading
+import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import flask
 import pytest
 import requests
 
 from autograder.course.settings import Course
-from autograder.lms_state.database import State
+from autograder.lms_state.state import LmsState
 from autograder.lti.demo.school import free_port
 from autograder.lti.demo.standin import StandIn
 from autograder.lti.protocol.claims import CUSTOM
@@ -61,15 +63,16 @@ def test_one_link_registers_once_with_no_restart(school, lms, invitation, right)
     arrives(lms, link, "ann", 7)
     assert lms.custom == CUSTOM and "Hand it in" in school.visit("bo", school.new_link()).page.text
     service = school.service
-    restarted = Tool(Settings(), service.keys, State(service.course().folder("service")))
+    restarted = Tool(Settings(), service.keys, LmsState(service.course().folder("service")))
     platform = restarted.platform(lms.url, lms.platform.client_id)
     with pytest.raises(NotAllowed):  # the setting that allowed a private address is gone
         Connector(restarted, platform).get_access_token([SCORE])
 
 
-def test_an_invitation_expires_and_cannot_be_guessed(school, lms, invitation):
+def test_an_invitation_expires_and_cannot_be_guessed(lms, invitation, monkeypatch):
     assert register(lms, invitation[:-1]).status_code == 403
-    school.service.state.rows("UPDATE invitation SET made = made - 8 * 86400")
+    later = SimpleNamespace(time=lambda: time.time() + 8 * 86400)
+    monkeypatch.setattr("autograder.lms_state.single_use.time", later)
     assert "has expired" in register(lms, invitation).text and not lms.asked
 
 

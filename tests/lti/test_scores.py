@@ -1,13 +1,12 @@
 """From an upload to the LMS's gradebook, with nothing lost on the way."""
 
 import io
-import sqlite3
 import zipfile
-from contextlib import closing
 from dataclasses import asdict
 
 import pytest
 
+from autograder.lms_state.state import LmsState
 from autograder.lti import mark_sender as delivery
 from autograder.lti.demo.school import free_port
 from autograder.lti.demo.standin import StandIn
@@ -71,9 +70,8 @@ def test_scores_wait_out_an_outage_and_only_the_newest_is_sent(school, right, wr
     student.feedback(student.upload(right))
     wait_until(lambda: f"answered {answer[1]}" in instructor.get(instructor.page.url).text)
     student.feedback(student.upload(wrong))
-    wait_until(
-        lambda: school.service.state.row("SELECT 1 FROM seat WHERE score = 5 AND problem NOT NULL")
-    )
+    marks = school.service.state.marks
+    wait_until(lambda: any(m.score == 5 and m.problem for m in marks.of_assignment("sums")))
     lms.answer = None
     lms.tokens.clear()  # and the token has expired meanwhile
     arrives(lms, link, user, 5)
@@ -129,8 +127,7 @@ def test_after_a_kill_every_accepted_upload_is_graded_and_delivered(course, tiny
                 uploads = [student.upload(slow_work) for student in students]
             finally:
                 first.kill()
-        with closing(sqlite3.connect(course / "service/state.db")) as state:
-            assert state.execute("SELECT 1 FROM upload WHERE status = 'waiting'").fetchone()
+        assert LmsState(course / "service").uploads.waiting()
         with start_service(course, lms.tool_url) as second:
             try:
                 for student, upload in zip(students, uploads, strict=True):

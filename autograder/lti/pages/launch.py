@@ -1,6 +1,5 @@
 """The Flask app: its safeguards, and the routes that the LMS itself calls."""
 
-import json
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
@@ -20,7 +19,7 @@ from pylti1p3.registration import Registration
 from autograder.desk.routes import desk
 from autograder.errors import Refused
 from autograder.limits import MEGABYTE
-from autograder.lms_state.database import Row
+from autograder.lms_state.links import Link, LmsCourse
 from autograder.lti.protocol.claims import details_of, due_in, role_of, usable_email
 from autograder.lti.protocol.tool import AGS, CLAIM, ROSTER_CLAIM
 from autograder.records.roster import safe_name
@@ -28,13 +27,12 @@ from autograder.web.app import app_with_pages, guard
 
 from . import picker, registration, routes
 from .instructor import open_view
-from .link import is_staff
+from .link import is_staff, sign_in
 
 if TYPE_CHECKING:
     from autograder.lti.service import Service
 
 lti = Blueprint("lti", __name__)
-MOST_LINKS = 15  # open at once in one browser; the session is a cookie
 AGAIN = "Open the assignment from your LMS again."
 
 
@@ -121,43 +119,54 @@ def launch() -> Any:
 
 
 def _enter(claims: dict[str, Any], role: str) -> Any:
-    state, resource = g.service.state, claims[f"{CLAIM}resource_link"]
-    course = claims.get(f"{CLAIM}context", {})
-    context = course.get("id") or f"link {resource['id']}"
-    place = (claims["iss"], claims["aud"], claims[f"{CLAIM}deployment_id"], context, resource["id"])
-    endpoint = claims.get(f"{AGS}claim/endpoint")
-    title = str(resource.get("title") or "Notebook")
-    link = state.enter_link(
-        tuple(map(str, place)),
-        title,
-        endpoint and json.dumps(endpoint),
+    link = _enter_link(claims)
+    named = _assignment_named_in(claims)
+    assignment = link.assignment
+    # A choice on the class page holds until the LMS names another assignment than it did before.
+    is_new = (role == "instructor" and named != link.named) or not link.assignment
+    if is_new and named in g.service.course().assignments:
+        g.service.state.links.tie(link.id, named, named_by_lms=True)
+        assignment = named
+    if role == "student":
+        student = _enrol(link, claims)
+        if assignment in g.service.course().assignments:
+            g.service.sender.note(assignment, student)  # They may have handed in at another link.
+        sign_in(link.id, student)
+    else:
+        g.service.reader.ask(link.id, even_if_fresh=True)
+        sign_in(link.id, None)
+    return redirect(url_for("classroom.overview", link=link.id), 303)
+
+
+def _enter_link(claims: dict[str, Any]) -> Link:
+    resource, context = claims[f"{CLAIM}resource_link"], claims.get(f"{CLAIM}context", {})
+    course = LmsCourse(
+        issuer=str(claims["iss"]),
+        client_id=str(claims["aud"]),
+        deployment=str(claims[f"{CLAIM}deployment_id"]),
+        context=str(context.get("id") or f"link {resource['id']}"),
+    )
+    return g.service.state.links.enter(
+        course,
+        str(resource["id"]),
+        str(resource.get("title") or "Notebook"),
+        endpoint=claims.get(f"{AGS}claim/endpoint") or None,
         family=claims.get(f"{CLAIM}tool_platform", {}).get("product_family_code"),
-        course_title=course.get("title") or course.get("label"),
+        course_title=context.get("title") or context.get("label"),
         roster=claims.get(ROSTER_CLAIM, {}).get("context_memberships_url"),
     )
-    target = parse_qs(urlsplit(claims.get(f"{CLAIM}target_link_uri", "")).query)
-    named = (
-        claims.get(f"{CLAIM}custom", {}).get("assignment") or target.get("assignment", [None])[0]
-    )
-    # A choice on the class page holds until the LMS names another assignment than it did before.
-    is_new = (role == "instructor" and named != link["named"]) or not link["assignment"]
-    if is_new and named in g.service.course().assignments:
-        state.tie(link["id"], named)
-        state.rows("UPDATE link SET named = ? WHERE id = ?", named, link["id"])
-    student = _seat_student(link, claims) if role == "student" else None
-    if role == "instructor":
-        g.service.reader.ask(link["id"], even_if_fresh=True)
-    others = [seat for seat in session.get("seats", []) if seat[0] != link["id"]]
-    session["seats"] = [*others[1 - MOST_LINKS :], [link["id"], student]]
-    return redirect(url_for("classroom.overview", link=link["id"]), 303)
 
 
-def _seat_student(link: Row, claims: dict[str, Any]) -> str:
-    state, course = g.service.state, g.service.course()
-    student = state.take_seat(link, str(claims["sub"]), **details_of(claims))
-    due = due_in(claims.get(f"{CLAIM}custom", {}))
-    state.rows("UPDATE seat SET due = ? WHERE link = ? AND student = ?", due, link["id"], student)
-    (assignment,) = state.row("SELECT assignment FROM link WHERE id = ?", link["id"])
-    if assignment in course.assignments:
-        g.service.sender.note(assignment, student)  # also work handed in at another link
+def _assignment_named_in(claims: dict[str, Any]) -> str | None:
+    """An LMS names the assignment in a custom parameter, or else in the link's address."""
+    if named := claims.get(f"{CLAIM}custom", {}).get("assignment"):
+        return named
+    query = parse_qs(urlsplit(claims.get(f"{CLAIM}target_link_uri", "")).query)
+    return query["assignment"][0] if "assignment" in query else None
+
+
+def _enrol(link: Link, claims: dict[str, Any]) -> str:
+    state = g.service.state
+    student = state.students.enrol(link, str(claims["sub"]), **details_of(claims))
+    state.marks.set_due_date(link.id, student, due_in(claims.get(f"{CLAIM}custom", {})))
     return student

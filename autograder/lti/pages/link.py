@@ -5,39 +5,50 @@ from typing import Any
 from flask import Blueprint, g, request, session
 
 from autograder.errors import Refused
-from autograder.lms_state.database import Row
+from autograder.lms_state.uploads import Upload
 from autograder.records.policy import Policy
 
 pages = Blueprint("classroom", __name__, url_prefix="/links/<int(max=1000000000):link>")
 UPLOAD = "/uploads/<int(max=1000000000):id>"
-IN_THIS_CLASS = "student IN (SELECT student FROM seat WHERE link = ?) AND assignment = ?"
 SETTING_UP = ("classroom.overview", "classroom.choose")  # these work before there is an assignment
+MOST_LINKS = 15  # The session is a cookie, so it can hold only so many launched links.
+LAUNCHED = "seats"  # Changing this key of the cookie would sign everyone out.
+
+
+def sign_in(link: int, student: str | None) -> None:
+    """Let this browser see the link's pages, as that student or, with None, as an instructor."""
+    others = [pair for pair in _launched().items() if pair[0] != link]
+    session[LAUNCHED] = [list(pair) for pair in [*others, (link, student)][-MOST_LINKS:]]
+
+
+def _launched() -> dict[int, str | None]:
+    """Map each link that this browser has launched to a student's id, or to None for staff."""
+    return dict(session.get(LAUNCHED, []))
 
 
 @pages.url_defaults
 def same_link(_: str, values: dict[str, Any]) -> None:
     if "link" not in values:
-        values["link"] = g.link["id"]
+        values["link"] = g.link.id
 
 
 @pages.before_request
 def admit() -> None:
     """The visitor must have launched this link from the LMS. `g.student` is None for staff."""
-    seats, link = dict(session.get("seats", [])), (request.view_args or {}).pop("link")
-    if link not in seats:
+    launched, link = _launched(), (request.view_args or {}).pop("link")
+    if link not in launched:
         raise Refused("You are not signed in here. Open the assignment from your LMS again.")
-    g.student, g.course = seats[link], g.service.course()
-    g.link = g.service.state.row("SELECT * FROM link WHERE id = ?", link)
-    g.assignment = g.link["assignment"] if g.link["assignment"] in g.course.assignments else None
+    g.student, g.course = launched[link], g.service.course()
+    g.link = g.service.state.links.get(link)
+    g.assignment = g.link.assignment if g.link.assignment in g.course.assignments else None
     if g.assignment is None and (g.student or request.endpoint not in SETTING_UP):
         raise Refused("Your instructor has not chosen the assignment for this link yet.", 409)
     g.policy = Policy.of(g.course, g.assignment) if g.assignment else Policy()
 
 
 def is_staff() -> bool:
-    """The session maps each launched link to a student's id, or to None for an instructor."""
-    seats, link = dict(session.get("seats", [])), (request.view_args or {}).get("link")
-    return link in seats and seats[link] is None
+    launched, link = _launched(), (request.view_args or {}).get("link")
+    return link in launched and launched[link] is None
 
 
 def instructors_only() -> None:
@@ -45,10 +56,9 @@ def instructors_only() -> None:
         raise Refused("Only an instructor can do that.")
 
 
-def own_upload(id: int) -> Row:
+def own_upload(id: int) -> Upload:
     """A student may see their own uploads, and an instructor those of the whole class."""
-    sql = f"SELECT * FROM upload WHERE id = ? AND {IN_THIS_CLASS}"
-    upload = g.service.state.row(sql, id, g.link["id"], g.assignment)
-    if upload is None or g.student not in (None, upload["student"]):
+    upload = g.service.state.uploads.get_at_link(id, g.link)
+    if upload is None or g.student not in (None, upload.student):
         raise Refused("There is no such upload.", 404)
     return upload

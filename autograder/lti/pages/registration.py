@@ -10,7 +10,8 @@ from flask import Blueprint, g, render_template, request
 
 from autograder.errors import CourseError, Refused
 from autograder.limits import MEGABYTE
-from autograder.lms_state.database import INVITATION_DAYS, State
+from autograder.lms_state.single_use import INVITATION_DAYS
+from autograder.lms_state.state import LmsState
 from autograder.lti.protocol.claims import CUSTOM
 from autograder.lti.protocol.column import COLUMNS, RESULTS, SCORE
 from autograder.lti.protocol.tool import Http, NotAllowed
@@ -51,10 +52,10 @@ LABELS = {
 }
 
 
-def invitation(settings: Settings, state: State) -> str:
+def invitation(settings: Settings, state: LmsState) -> str:
     return (
         f"To register an LMS, give its administrator this link. It works once, for "
-        f"{INVITATION_DAYS} days:\n  {settings.url}/register/{state.invite()}"
+        f"{INVITATION_DAYS} days:\n  {settings.url}/register/{state.invitations.create()}"
     )
 
 
@@ -89,7 +90,7 @@ def canvas_configuration() -> dict[str, Any]:
 def register(secret: str) -> str:
     """LTI dynamic registration. An attempt that fails leaves the invitation good."""
     service, address = g.service, request.args.get("openid_configuration")
-    with service.state.invitation(secret):
+    with service.state.invitations.use(secret):
         if not address:
             raise Refused(
                 "This link is still good. Paste it into your LMS, where that asks for a tool's "
@@ -106,7 +107,7 @@ def register(secret: str) -> str:
         except (AttributeError, LookupError, TypeError, ValueError):
             problem = "Its reply was not that of an LTI platform."
             raise Refused(f"The LMS was not registered. {problem}", 400) from None
-        service.state.rows("INSERT INTO platform VALUES (?)", json.dumps(asdict(platform)))
+        service.state.platforms.add(asdict(platform))
     return render_template("registered.html", platform=platform)
 
 

@@ -1,8 +1,8 @@
 """A student's routes: downloading, handing in, reading feedback and asking for a regrade."""
 
 import io
-import json
 import re
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -24,13 +24,12 @@ from .link import UPLOAD, own_upload, pages
 
 def student_page() -> str:
     store = MarkStore(g.course, g.assignment, remember=True)
-    uploads = [dict(upload) for upload in g.service.state.uploads(g.student, g.assignment)]
+    uploads = g.service.state.uploads.of_student(g.student, g.assignment)
     standing, tried = store.standing(g.student), store.tried(g.student)
-    for upload in uploads:
-        if (result := tried.get(upload["attempt"])) and not result.held:
-            upload["score"] = result.score  # with any regrade
-    used, most = sum(upload["status"] != "held" for upload in uploads), _attempts_allowed()
-    seat = "SELECT * FROM seat WHERE link = ? AND student = ?"
+    for index, upload in enumerate(uploads):
+        if (result := tried.get(upload.attempt)) and not result.held:
+            uploads[index] = replace(upload, score=result.score)  # with any regrade
+    used, most = sum(upload.status != "held" for upload in uploads), _attempts_allowed()
     return render_template(
         "student.html",
         is_one_file=downloads.is_one_file(g.service.background.runs, g.course, g.assignment),
@@ -39,7 +38,7 @@ def student_page() -> str:
         standing=standing,
         markables=markables(standing),
         why=standing and why_it_counts(g.course, standing),
-        seat=g.service.state.row(seat, g.link["id"], g.student),
+        lms_mark=g.service.state.marks.get(g.link.id, g.student),
         appeals=appeals.appeals(g.course, g.assignment, [g.student]),
         deadline=g.policy.deadline_for(g.student),
         now=datetime.now(UTC),
@@ -73,8 +72,14 @@ def upload() -> Any:
     if not file or not file.filename:
         raise Refused("No file was chosen. Go back, and choose your notebook.", 400)
     name = re.sub(r"[^\w .()-]", "_", file.filename)[-60:].lstrip(". ") or "notebook"
-    limits = _attempts_allowed(), g.service.settings.uploads_per_minute
-    id = g.service.state.add_upload(g.student, g.assignment, name, file.read(), *limits)
+    id = g.service.state.uploads.add(
+        g.student,
+        g.assignment,
+        name,
+        file.read(),
+        max_attempts=_attempts_allowed(),
+        per_minute=g.service.settings.uploads_per_minute,
+    )
     g.service.queue.enqueue(id)
     return redirect(url_for(".feedback", id=id), 303)
 
@@ -82,15 +87,13 @@ def upload() -> Any:
 @pages.get(UPLOAD)
 def feedback(id: int) -> Any:
     upload = own_upload(id)
-    if upload["status"] == "waiting":
+    if upload.status == "waiting":
         return render_template("waiting.html", upload=upload, ahead=_ahead(id)), 202
     store = MarkStore(g.course, g.assignment, remember=True)
-    result = Result.from_json(json.loads(upload["result"]))
-    if not result.held and (regraded := store.tried(upload["student"]).get(result.attempt or 0)):
+    result = Result.from_json(g.service.state.uploads.result_of(id))
+    if not result.held and (regraded := store.tried(upload.student).get(result.attempt or 0)):
         result = without_remarks(regraded)
-    page = attempt_feedback(
-        g.course, result, store.standing(upload["student"]), url_for(".overview")
-    )
+    page = attempt_feedback(g.course, result, store.standing(upload.student), url_for(".overview"))
     return page, FEEDBACK_POLICY
 
 
@@ -115,15 +118,13 @@ def ask_for_regrade() -> Any:
 
 @pages.get(f"{UPLOAD}/status")
 def status(id: int) -> dict[str, Any]:
-    waiting, ahead = own_upload(id)["status"] == "waiting", _ahead(id)
+    waiting, ahead = own_upload(id).status == "waiting", _ahead(id)
     text = f"Waiting for its turn: {ahead} ahead of it." if ahead else "It is being graded now."
     return {"waiting": waiting, "ahead": ahead, "text": text}
 
 
 def _ahead(id: int) -> int:
-    return g.service.state.row(
-        "SELECT count(*) FROM upload WHERE status = 'waiting' AND id < ?", id
-    )[0]
+    return g.service.state.uploads.count_waiting(ahead_of=id)
 
 
 def _attempts_allowed() -> int | None:

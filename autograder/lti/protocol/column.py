@@ -1,6 +1,5 @@
 """One link's column in the LMS's gradebook, and the roster of its course."""
 
-import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
@@ -12,8 +11,8 @@ from pylti1p3.grade import Grade
 from pylti1p3.lineitem import LineItem
 from pylti1p3.names_roles import NamesRolesProvisioningService
 
-from autograder.lms_state.database import Row
-from autograder.lms_state.lms_marks import LmsMark
+from autograder.lms_state.links import Link
+from autograder.lms_state.lms_marks import LmsMark, MarkInLms
 
 from .tool import AGS, Connector, Tool
 
@@ -27,31 +26,28 @@ NO_COLUMN = (
 )
 
 
-def can_be_read(link: Row) -> bool:
-    return RESULTS in json.loads(link["endpoint"] or "{}").get("scope", [])
+def can_be_read(link: Link) -> bool:
+    return RESULTS in link.endpoint.get("scope", [])
 
 
-def is_canvas(link: Row) -> bool:
+def is_canvas(link: Link) -> bool:
     """A link from the first release has no family until it is launched again."""
-    host = urlsplit(link["issuer"]).hostname or ""
-    return link["family"] == "canvas" or host.endswith(".instructure.com")
+    host = urlsplit(link.course.issuer).hostname or ""
+    return link.family == "canvas" or host.endswith(".instructure.com")
 
 
 class Column:
-    """`link` is a row of the table of links, or a seat that has been joined to one."""
-
-    def __init__(self, tool: Tool, link: Row) -> None:
-        platform = tool.platform(link["issuer"], link["client_id"])
+    def __init__(self, tool: Tool, link: Link) -> None:
+        platform = tool.platform(link.course.issuer, link.course.client_id)
         if platform is None:
             raise LtiException("Its platform is no longer in the service's settings.")
         self.platform, self.connector, self._link = platform, Connector(tool, platform), link
-        self._endpoint = json.loads(link["endpoint"] or "{}")
+        self._endpoint = link.endpoint
         self.url: str | None = self._endpoint.get("lineitem")
         wanted = [SCORE, RESULTS] if self.url else [SCORE, RESULTS, COLUMNS]
         self._scopes = [scope for scope in wanted if scope in self._endpoint.get("scope", [])]
-        self._service = AssignmentsGradesService(
-            self.connector, self._endpoint | {"scope": self._scopes}
-        )
+        endpoint: Any = self._endpoint | {"scope": self._scopes}
+        self._service = AssignmentsGradesService(self.connector, endpoint)
 
     def find(self, maximum: float | None = None) -> None:
         """For a link whose launch named no column. With a `maximum`, a missing one is made."""
@@ -60,14 +56,14 @@ class Column:
         if not self._endpoint.get("lineitems"):
             raise LtiException("The LMS gave no gradebook column. Let the tool send grades.")
         if maximum is None:
-            column = self._service.find_lineitem_by_resource_link_id(self._link["resource"])
+            column = self._service.find_lineitem_by_resource_link_id(self._link.resource)
         else:
-            new = LineItem().set_label(self._link["title"]).set_score_maximum(maximum)
-            new.set_tag(self._link["assignment"]).set_resource_link_id(self._link["resource"])
+            new = LineItem().set_label(self._link.title).set_score_maximum(maximum)
+            new.set_tag(self._link.assignment or "").set_resource_link_id(self._link.resource)
             column = self._service.find_or_create_lineitem(new, find_by="resource_link_id")
         self.url = column.get_id() if column else None
 
-    def marks(self, user: str | None = None) -> dict[str, LmsMark]:
+    def marks(self, user: str | None = None) -> dict[str, MarkInLms]:
         """What the LMS holds, by its id of each user."""
         if not self.url:
             return {}
@@ -76,19 +72,21 @@ class Column:
         url = parts._replace(path=f"{parts.path.rstrip('/')}/results", query=query).geturl()
         pages: Any = self.connector.get_paginated_data(self._scopes, url, accept=RESULT_LIST)
         return {
-            str(result["userId"]): LmsMark(float(score), float(result.get("resultMaximum") or 1))
+            str(result["userId"]): MarkInLms(float(score), float(result.get("resultMaximum") or 1))
             for page in pages
             for result in page["body"] or []
             if (score := dict(result).get("resultScore")) is not None
         }
 
-    def post(self, seat: Row, stamp: float, comment: str | None, is_new_work: bool) -> None:
-        when = {"submittedAt": seat["dated"]} if seat["dated"] else {}
+    def post(self, mark: LmsMark, stamp: float, comment: str | None, is_new_work: bool) -> None:
+        if mark.score is None or mark.maximum is None:
+            raise ValueError("A post without a score would erase the one that is in the LMS.")
+        when = {"submittedAt": mark.dated} if mark.dated else {}
         grade = (
             Grade()
-            .set_user_id(seat["sub"])
-            .set_score_given(seat["score"])
-            .set_score_maximum(seat["maximum"])
+            .set_user_id(mark.sub)
+            .set_score_given(mark.score)
+            .set_score_maximum(mark.maximum)
             .set_timestamp(datetime.fromtimestamp(stamp, UTC).isoformat(timespec="milliseconds"))
             .set_activity_progress("Completed")
             .set_grading_progress("FullyGraded")  # Moodle clears the grade on PendingManual
@@ -102,6 +100,6 @@ class Column:
         self._service.put_grade(grade, LineItem().set_id(str(self.url)))
 
     def members(self) -> Iterator[Any]:
-        if url := self._link["roster"]:
+        if url := self._link.roster:
             roster = NamesRolesProvisioningService(self.connector, {"context_memberships_url": url})
             yield from roster.get_members()

@@ -1,6 +1,5 @@
 """pylti1p3next, with its gaps closed: single-use nonces, time-outs, leeway and token caching."""
 
-import json
 import socket
 import time
 from ipaddress import ip_address
@@ -23,7 +22,8 @@ from pylti1p3.session import SessionService
 from pylti1p3.tool_config import ToolConfAbstract
 
 from autograder import __version__
-from autograder.lms_state.database import LOGIN_SECONDS, State
+from autograder.lms_state.single_use import LOGIN_SECONDS
+from autograder.lms_state.state import LmsState
 from autograder.lti.settings import Platform, Settings
 
 from .signing_keys import Keys
@@ -80,15 +80,15 @@ def _is_public(url: str) -> bool:
 class Tool(ToolConfAbstract):
     """This service as the library sees it."""
 
-    def __init__(self, settings: Settings, keys: Keys, state: State) -> None:
+    def __init__(self, settings: Settings, keys: Keys, state: LmsState) -> None:
         self.settings, self.keys, self.state = settings, keys, state
         self.platform_keys: dict[str, tuple[float, Any]] = {}
         self.tokens: dict[tuple[str | None, str | None, str], tuple[float, str]] = {}
 
     def platforms(self) -> list[Platform]:
         """Those that came by an invitation, and those in the config, which overrule them."""
-        stored = [json.loads(text) for (text,) in self.state.rows("SELECT settings FROM platform")]
-        every = [*(Platform(**each) for each in stored), *self.settings.platforms]
+        invited = [Platform(**settings) for settings in self.state.platforms.all()]
+        every = [*invited, *self.settings.platforms]
         return list({(each.issuer, each.client_id): each for each in every}.values())
 
     def platform(self, issuer: str, client_id: str | None) -> Platform | None:
@@ -154,7 +154,7 @@ class Tool(ToolConfAbstract):
             claims: Any = launch.validate().get_launch_data()
         except (AttributeError, LookupError, TypeError, ValueError):
             raise LtiException("it is not a well-formed LTI message") from None
-        if not self.state.use_nonce(claims["nonce"]):
+        if not self.state.nonces.use(claims["nonce"]):
             raise LtiException("it has been used before, or is too old")
         return claims | {"aud": launch.get_client_id()}
 
@@ -167,11 +167,11 @@ class Tool(ToolConfAbstract):
 class Nonces(SessionService):
     """A nonce is good only in the browser that asked for it. Nothing else of a launch is kept."""
 
-    def __init__(self, state: State, cookies: FlaskCookieService) -> None:
+    def __init__(self, state: LmsState, cookies: FlaskCookieService) -> None:
         self._state, self._cookies = state, cookies
 
     def save_nonce(self, nonce: str) -> None:
-        self._state.add_nonce(nonce)
+        self._state.nonces.add(nonce)
         self._cookies.set_cookie(nonce, "1", LOGIN_SECONDS)
 
     def check_nonce(self, nonce: str) -> bool:

@@ -1,0 +1,76 @@
+"""A student is a person in one LMS course, so a person in two courses is two students."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+from sqlalchemy import Select, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from .database import Database
+from .links import Link, LmsCourse
+from .tables import LINKS, LMS_MARKS, STUDENTS
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str  # ours, as in the gradebook
+    sub: str  # the LMS's id of the person
+    name: str
+    email: str | None
+    sis_id: str | None
+    canvas_id: str | None
+
+
+ENROLLED = (
+    select(*STUDENTS.c["id", "sub", "name", "email", "sis_id", "canvas_id"])
+    .join_from(STUDENTS, LMS_MARKS)
+    .distinct()
+)
+
+
+class Students:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def ids(self) -> set[str]:
+        """Return the ids of the students of every LMS course."""
+        return set(self._database.values(select(STUDENTS.c.id)))
+
+    def at_link(self, link: int) -> list[Student]:
+        return self._found_by(ENROLLED.where(LMS_MARKS.c.link == link))
+
+    def in_course(self, course: LmsCourse) -> list[Student]:
+        return self._found_by(ENROLLED.join(LINKS).filter_by(**course._asdict()))
+
+    def enrol(
+        self,
+        link: Link,
+        sub: str,
+        name: str | None,
+        email: str | None = None,
+        sis_id: str | None = None,
+        canvas_id: str | None = None,
+    ) -> str:
+        """Give the person an LMS mark at the link, if they have none, and return our id of them.
+
+        A detail that is left out keeps its last value, since not every launch gives them all.
+        """
+        key = hashlib.sha256(repr([*link.course, sub]).encode()).hexdigest()
+        readable = "-".join(re.findall(r"[^\W_]+", (name or "").lower()))[:30] or "student"
+        details = {"name": name, "email": email, "sis_id": sis_id, "canvas_id": canvas_id}
+        given = {column: value for column, value in details.items() if value}
+        is_this = STUDENTS.c.key == key
+        with self._database.transaction() as connection:
+            id = connection.scalar(select(STUDENTS.c.id).where(is_this))
+            if id is None:
+                id = f"{readable}-{key[:10]}"
+                connection.execute(insert(STUDENTS).values(id=id, key=key, sub=sub, name=""))
+            if given:
+                connection.execute(update(STUDENTS).where(is_this).values(given))
+            add_mark = insert(LMS_MARKS).values(link=link.id, student=id)
+            connection.execute(add_mark.on_conflict_do_nothing(index_elements=["link", "student"]))
+        return id
+
+    def _found_by(self, query: Select) -> list[Student]:
+        return [Student(*row) for row in self._database.rows(query)]
