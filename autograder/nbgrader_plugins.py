@@ -18,8 +18,9 @@ from autograder.errors import CourseError
 from autograder.intake.finding import HandIn, files_in
 from autograder.records.marks import MarkStore
 
-from .authoring.release import kit_files, sound_grader
+from .authoring.release import keep_generator_of, kit_files, sound_grader
 from .course.files import write_whole
+from .course.generators import adopt_released_generator
 from .course.settings import Course
 from .exports.sheets import csv_text
 from .grading.collect import settle_ids
@@ -50,10 +51,18 @@ def _as_nbgrader_error() -> Iterator[None]:
 
 
 class ReleaseNotebook(NbGraderPreprocessor):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # nbgrader deletes the old release before it calls `preprocess`, or any hook.
+        course = _course_of(self)
+        for assignment in course.assignments:
+            adopt_released_generator(course, assignment)
+
     def preprocess(self, _: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
         course, where = _course_of(self), resources["nbgrader"]
         with _as_nbgrader_error(), sound_grader(course, where["assignment"]) as grader:
             assignment = grader.assignment
+        keep_generator_of(course, assignment)
         if not self.parent.parent.no_database:
             record_cells(course, assignment)
         for name, content in kit_files(assignment).items():

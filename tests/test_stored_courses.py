@@ -5,6 +5,7 @@ as SQL, and the CSV that it exported. Add a folder for each release, and never e
 """
 
 import csv
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -70,9 +71,14 @@ def test_it_exports_the_same_before_and_after_a_regrade(release, stored, autogra
 
 def test_its_source_is_released_as_it_was(stored, autograder):
     notebook = stored / "release/sums/sums.ipynb"
-    then = notebook.read_text()
+    then = json.loads(notebook.read_text())
     autograder("release")
-    assert notebook.read_text() == then
+    now = json.loads(notebook.read_text())
+    for old, new in zip(then["cells"], now["cells"], strict=True):
+        if old["id"] == "student_key_term":  # since 0.2.0, this cell names its generator too
+            assert new["source"].pop(3).startswith("NUMBERS_GENERATOR = ")
+            new["metadata"]["nbgrader"]["checksum"] = old["metadata"]["nbgrader"]["checksum"]
+    assert now == then
 
 
 def test_the_service_still_knows_its_student_and_her_upload(release, stored):

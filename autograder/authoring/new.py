@@ -8,8 +8,9 @@ from pathlib import Path
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
+from autograder.loading.given import new_cell
 
-from .sync import new_cell, plan_sync
+from .sync import plan_sync
 
 FIRST_EXERCISE = "share_above"
 REQUIREMENTS = "jupyterlab\nmatplotlib\nnumpy\npandas\nscikit-learn\n"

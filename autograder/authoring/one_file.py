@@ -1,4 +1,4 @@
-"""A whole assignment as one notebook, whose first cell holds all its other files."""
+"""Packs a whole assignment into one notebook, whose first cell holds all its other files."""
 
 import json
 import re

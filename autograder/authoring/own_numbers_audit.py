@@ -21,7 +21,7 @@ MOST_ALIKE = 0.25  # the share of keys for which one and the same answer may be 
 
 
 def audit_keys(grader: Grader, count: int = KEYS) -> tuple[int, list[str]]:
-    """How many keys were tried, and the problems. It runs whether own numbers are on or off."""
+    """Return how many keys were tried, and the problems. Own numbers need not be on."""
     assignment = grader.assignment
     exercises = [e for e in assignment.exercises if any(part.also_reads for part in e.parts)]
     term = assignment.term or ""
@@ -64,7 +64,7 @@ def _problems(grader: Grader, exercise: Exercise, keys: Sequence[Key]) -> Iterat
 
 
 def _up_to(grader: Grader, exercise: Exercise) -> Session:
-    """A session in which the source has been run, down to the exercise."""
+    """Return a session in which the source has been run, down to the exercise."""
     (handout,) = (h for h in grader.assignment.handouts if h.name == exercise.notebook)
     above = handout.slots[: handout.slots.index(exercise.check)]
     runs = [s for s in above if s.role in (Role.PROVIDED, Role.FREE, Role.ANSWER)]

@@ -9,6 +9,7 @@ from typing import Any
 import nbformat
 
 from autograder.course.files import write_whole
+from autograder.course.generators import keep_generator
 from autograder.course.release_settings import Release
 from autograder.course.settings import KIT, Course
 from autograder.course.zips import zipped
@@ -51,6 +52,7 @@ def sound_grader(course: Course, name: str) -> Iterator[Grader]:
 def write_release(course: Course, grader: Grader) -> Released:
     assignment, name = grader.assignment, grader.assignment.name
     files = released_files(assignment)
+    keep_generator_of(course, assignment)
     folder = course.folder("release") / name
     for path, content in files.items():
         write_whole(folder / path, content)
@@ -71,6 +73,11 @@ def write_release(course: Course, grader: Grader) -> Released:
     return Released([single, archive], notes)
 
 
+def keep_generator_of(course: Course, assignment: Assignment) -> None:
+    if generator := assignment.generators.current:
+        keep_generator(course, assignment.name, generator.content)
+
+
 def release_zip(assignment: Assignment, student: str | None = None) -> bytes:
     """`student` is the key to fill in, if the assignment has own numbers."""
     files = released_files(assignment, student)
@@ -78,7 +85,7 @@ def release_zip(assignment: Assignment, student: str | None = None) -> bytes:
 
 
 def one_file(assignment: Assignment, student: str | None = None) -> bytes:
-    """The release as one notebook. It raises NeedsTheZip if the assignment does not fit in one."""
+    """Return the release as one notebook, or raise NeedsTheZip if it does not fit in one."""
     texts = _filled_in(assignment, student)
     return _as_file(one_file_notebook(assignment, _other_files(assignment), texts))
 
@@ -98,6 +105,9 @@ def released_files(assignment: Assignment, student: str | None = None) -> dict[s
 
 def _other_files(assignment: Assignment) -> dict[str, bytes]:
     files = {name: path.read_bytes() for name, path in assignment.files.items()}
+    # The notebook names the generator as it was loaded, and the file may have been edited since.
+    if generator := assignment.generators.current:
+        files[generator.file] = generator.content
     return files | kit_files(assignment)
 
 

@@ -1,6 +1,5 @@
 """`autograder sync`: writes the cells and self-checks of declared exercises, and no other cell."""
 
-import importlib
 import json
 import sys
 from collections.abc import Iterator
@@ -11,7 +10,9 @@ from typing import Any
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.exercises.declared_code import DeclaredCode
-from autograder.exercises.declaring import Declaration, declared_in
+from autograder.exercises.declaring import Declaration
+from autograder.loading.declarations import declarations, where_declared
+from autograder.loading.given import new_cell
 from autograder.loading.markers import WRITTEN_BY_SYNC, regions
 from autograder.loading.problems import Problems
 from autograder.loading.source import importing_from
@@ -43,9 +44,9 @@ class Synced:
 
 
 def plan_sync(course: Course, assignment: str) -> Synced:
-    synced, paths = Synced(), course.notebooks(assignment)
+    synced, paths = Synced(problems=Problems(course.root)), course.notebooks(assignment)
     with importing_from(course, assignment):
-        declared = _declarations(course, assignment, synced.problems)
+        declared = declarations(course, assignment, synced.problems)
         was_synced = any(WRITTEN_BY_SYNC in cell["source"] for cell in course.cells(assignment))
         if not declared and not was_synced:
             return synced
@@ -69,41 +70,6 @@ def plan_sync(course: Course, assignment: str) -> Synced:
                 synced.files[path] = json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
         _plan_self_checks(paths[0].with_name(f"{assignment}_checks.py"), in_order, synced)
     return synced
-
-
-def new_cell(id: str, source: str, kind: str = "code", **settings: Any) -> Cell:
-    """Read-only, unless the settings say otherwise."""
-    plain = {"grade": False, "grade_id": id, "locked": True, "schema_version": 3}
-    metadata = {
-        "nbgrader": dict(sorted((plain | {"solution": False, "task": False} | settings).items()))
-    }
-    cell = {"cell_type": kind, "id": id, "metadata": metadata, "source": source.splitlines(True)}
-    outputs: Cell = {"execution_count": None, "outputs": []} if kind == "code" else {}
-    return dict(sorted((cell | outputs).items()))
-
-
-def _declarations(course: Course, assignment: str, problems: Problems) -> dict[str, Declaration]:
-    """In the order of their import, so that an exercise comes after those that it uses."""
-    package = f"solutions.{assignment}"
-    for path in sorted((course.root / "solutions" / assignment).glob("*.py")):
-        if b"exercise(" in path.read_bytes() and path.stem != "__init__":
-            with problems.blaming(f"solutions/{assignment}/{path.name}"):
-                importlib.import_module(f"{package}.{path.stem}")
-    declared: dict[str, Declaration] = {}
-    for module in [m for name, m in sys.modules.items() if name.startswith(f"{package}.")]:
-        for id, exercise in declared_in(module).items():
-            if id in declared or not exercise.entries:
-                slip = (
-                    "is declared twice" if id in declared else "has no function and no other part"
-                )
-                problems.append(f"{_where(exercise)}: it {slip}.")
-            else:
-                declared[id] = exercise
-    return declared
-
-
-def _where(exercise: Declaration) -> str:
-    return f"{exercise.module.replace('.', '/')}.py, cell `{exercise.id}`"
 
 
 def _id(cell: Cell) -> str:
@@ -173,7 +139,7 @@ def _fill(
         if _is_unwritten(cell):
             synced.notes.append(f"The prompt in cell `{_id(cell)}` has not been written yet.")
         if exercise := declared.get(_id(cell)):
-            with synced.problems.blaming(_where(exercise)):
+            with synced.problems.blaming(where_declared(exercise)):
                 if role_of(cell) != Role.ANSWER:
                     raise ValueError("another cell of the notebook already has this id")
                 if "check" not in names:
@@ -206,7 +172,7 @@ def _plan_self_checks(path: Path, exercises: list[Declaration], synced: Synced) 
     secret = [part.reference for exercise in exercises for part in exercise.parts if part.reference]
     writer, checks = Writer((), "_", public, secret), []
     for exercise in exercises:
-        with synced.problems.blaming(_where(exercise)):
+        with synced.problems.blaming(where_declared(exercise)):
             checks.append(self_check(exercise, writer))
     by_hand = (old.partition(GENERATED)[0] or NEW_FILE).rstrip()
     text = "\n\n".join([by_hand, GENERATED, *writer.preamble, *checks]) + "\n"

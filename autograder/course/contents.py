@@ -1,4 +1,4 @@
-"""Which files it takes to grade one assignment: its source, its solutions, and the engine."""
+"""Lists the files that it takes to grade one assignment, and those of the engine."""
 
 import ast
 import os
@@ -10,19 +10,27 @@ from pathlib import Path
 
 from autograder.notebook.statements import parse
 
+from .generators import earlier_generators
 from .settings import KIT, Course
 
 IMPORTS_BY_NAME = re.compile(r"\b(importlib|__import__|runpy|sys\.path)\b")
 
 
 def assignment_files(course: Course, assignment: str) -> dict[str, Path]:
-    """By where each file stands in a course folder."""
+    """Return the files by where each stands in a course folder."""
     source = course.folder("source")
     shared = [p for p in source.iterdir() if p.is_file() and not p.name.startswith(".")]
     own = shared + _files(source / assignment)
     others = [*_solutions_used(course, assignment), *course.root.glob("autotests.yml")]
     files = {f"source/{path.relative_to(source).as_posix()}": path for path in own}
-    return files | {path.relative_to(course.root).as_posix(): path for path in others}
+    files |= {path.relative_to(course.root).as_posix(): path for path in others}
+    return files | earlier_generators(course, assignment)
+
+
+def declaring_files(course: Course, assignment: str) -> list[Path]:
+    """Return the files of `solutions` that may declare an exercise of the assignment."""
+    paths = sorted((course.root / "solutions" / assignment).glob("*.py"))
+    return [p for p in paths if p.stem != "__init__" and b"exercise(" in p.read_bytes()]
 
 
 def engine_files() -> dict[str, Path]:
@@ -32,14 +40,18 @@ def engine_files() -> dict[str, Path]:
 
 
 def _solutions_used(course: Course, assignment: str) -> list[Path]:
-    """The modules that the hidden cells import, directly or not, and the data that they may read.
+    """Return the declarations, all that they and the hidden cells import, and their data.
 
     A file left out by mistake would leave marks out of date, so in doubt a file is taken.
     """
     files = {p.relative_to(course.root): p for p in _files(course.root / "solutions")}
     modules = {_module_name(place): place for place in files if place.suffix == ".py"}
     cells = [cell["source"] for cell in course.cells(assignment) if "solutions" in cell["source"]]
-    code, used = [(text, "") for text in cells], set[Path]()
+    # An exercise that has no cells yet is taken too, so that a copy refuses what the course does.
+    declaring = [path.relative_to(course.root) for path in declaring_files(course, assignment)]
+    code = [(text, "") for text in cells]
+    code += [(f"import {_module_name(place)}", "") for place in declaring]
+    used = set[Path]()
     for text, package in code:  # the list grows as modules turn up
         if IMPORTS_BY_NAME.search(text):
             return list(files.values())
@@ -58,21 +70,23 @@ def _solutions_used(course: Course, assignment: str) -> list[Path]:
         for place in files
         if place.suffix != ".py" and Path(place.parts[1]).stem not in foreign - {assignment}
     }
-    return [files[place] for place in used | data] if cells else []
+    return [files[place] for place in used | data] if code else []
 
 
 def _imported(code: str, package: str) -> Iterator[str]:
-    """Every name that may be a module which the code imports, with the packages above it."""
+    """Yield every name that may be a module which the code imports, with the packages above it."""
     waiting: list[ast.AST] = [parse(code) or ast.Pass()]
+    depth = len(package.split(".")) if package else 0
     for node in waiting:
         waiting += [
             child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)
         ]
         start = ""
-        if isinstance(node, ast.ImportFrom) and node.level <= package.count(".") + bool(package):
+        if isinstance(node, ast.ImportFrom) and node.level <= depth:
             start = resolve_name("." * node.level + (node.module or ""), package) + "."
-        for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else []:
-            yield from accumulate((start + alias.name).split("."), "{}.{}".format)
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                yield from accumulate((start + alias.name).split("."), "{}.{}".format)
 
 
 def _module_name(place: Path) -> str:

@@ -19,6 +19,7 @@ __pycache__/
 /exports/
 /feedback/
 /gradebook.db*
+/published/
 /reports/
 /results/
 /roster.csv

@@ -1,8 +1,9 @@
-"""All that the judge knows of an assignment. It comes from the instructor's copy alone."""
+"""Holds all that the judge knows of an assignment, which comes from the instructor's copy."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 
 from autograder.intake.submission import Texts
 from autograder.notebook.handout import Handout, Slot
@@ -20,6 +21,23 @@ class Exercise:
 
 
 @dataclass(frozen=True)
+class Generator:
+    """This is one version of the file that draws an assignment's own numbers."""
+
+    digest: str
+    file: str  # its name beside the notebook
+    content: bytes
+    module: ModuleType | None = None  # an earlier release's, unless it fails to run
+
+
+@dataclass(frozen=True)
+class Generators:
+    current: Generator | None
+    first: Generator | None  # the one for a notebook that names none
+    earlier: Mapping[str, Generator]  # by digest
+
+
+@dataclass(frozen=True)
 class Assignment:
     name: str
     handouts: list[Handout]
@@ -27,15 +45,16 @@ class Assignment:
     files: Mapping[str, Path]  # handed out beside the notebooks
     editable_files: frozenset[str]  # of which the student's own copy counts
     others: Mapping[str, Texts]
+    generators: Generators
 
     @property
     def is_plain(self) -> bool:
-        """An nbgrader assignment that knows nothing of this package."""
+        """Say whether this is an nbgrader assignment that knows nothing of this package."""
         return not any(exercise.parts for exercise in self.exercises)
 
     @property
     def term(self) -> str | None:
-        """That of its own numbers, or None if everyone has the same."""
+        """Return the term that seeds each student's numbers, or None if all get the same."""
         return next((handout.term for handout in self.handouts if handout.term is not None), None)
 
     @property

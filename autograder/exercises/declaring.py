@@ -1,4 +1,4 @@
-"""`exercise`: an exercise declared once, from which `autograder sync` writes its cells."""
+"""Lets an author declare an exercise once. `autograder sync` writes its cells from that."""
 
 import json
 import sys
@@ -26,7 +26,7 @@ DECLARED = "__exercises__"  # the name under which a module keeps its exercises,
 
 @dataclass(eq=False)
 class DeclaredValue:
-    """A part whose answer is typed in, with what its answer cell should say."""
+    """This holds a part whose answer is typed in, and what its answer cell should say."""
 
     part: Part
     model: Any
@@ -63,22 +63,22 @@ class Declaration:
         return [entry.part for entry in self.entries]
 
     def function(self, reference: Any = None, **options: Any) -> Any:
-        """A function or a class, judged by its results."""
+        """Declare a function or a class, judged by its results."""
         way = probe_builders.Methods if isinstance(reference, type) else probe_builders.Results
         if reference is None:
             return lambda reference: self.function(reference, **options)
         return self._code(way, reference, options)
 
     def model(self, reference: Any = None, **options: Any) -> Any:
-        """A function that returns a model, judged by what that predicts and by its steps."""
+        """Declare a function that returns a model, judged by its predictions and its steps."""
         return self._code(probe_builders.Model, reference, options)
 
     def plot(self, reference: Any = None, **options: Any) -> Any:
-        """A function that draws, judged by the data and the labels of its figure."""
+        """Declare a function that draws, judged by the data and the labels of its figure."""
         return self._code(probe_builders.Plot, reference, options)
 
     def random(self, reference: Any = None, **options: Any) -> Any:
-        """A function that draws at random, judged by the distribution of its results."""
+        """Declare a function that draws at random, judged by the distribution of its results."""
         return self._code(probe_builders.Random, reference, options)
 
     def number(
@@ -146,12 +146,12 @@ class Declaration:
         return self.part(Proof(name, theorem, weight=weight), model, about)
 
     def part(self, part: Part, model: Any, about: str = "", working: str = "") -> DeclaredValue:
-        """A part of any kind, with its model answer."""
+        """Declare a part of any kind, with its model answer."""
         self.entries.append(declared := DeclaredValue(part, model, about, working))
         return declared
 
     def own_numbers(self, numbers: Numbers) -> Callable[[Callable[..., None]], None]:
-        """Decorates `questions(ask, numbers)`, which declares typed answers on `ask`.
+        """Decorate `questions(ask, numbers)`, which declares typed answers on `ask`.
 
         It is called again for each student's key, with their numbers.
         """
@@ -159,29 +159,42 @@ class Declaration:
         needs = f"import {module}", f"numbers = {module}.{name}.mine()"
 
         def declare(questions: Callable[..., None]) -> None:
-            @lru_cache(maxsize=16)
-            def asked(key: Key) -> Declaration:
-                ask = replace(self, entries=[], self_checks=[], unmet=[])
-                questions(ask, numbers.of(key))
-                for label, entry in ask._typed().items() if key.term is not None else []:
-                    know_published(entry.part, published[label].model)
-                return ask
-
-            def draw(label: str, key: Key) -> Drawn:
-                return asked(key)._typed()[label].part, asked(key).unmet
-
-            published = asked(Key())._typed()
-            for label, entry in published.items():
-                if not entry.working:
-                    raise ValueError(f"`{label}` needs a `working=` that uses `numbers`")
-                part = OwnNumbers(entry.part, partial(draw, label))
-                self.entries.append(replace(entry, part=part, needs=needs))
+            self.entries += [
+                replace(e, needs=needs) for e in self._drawn(questions, numbers).values()
+            ]
 
         return declare
 
     def insist(self, holds: Any, what: str) -> None:
-        """Inside `own_numbers`: something that the lesson needs. The audit tries it on each key."""
-        self.unmet += [] if holds else [what]
+        """State, inside `own_numbers`, what the lesson needs. The audit tries it on each key."""
+        if not holds:
+            self.unmet.append(what)
+
+    def _drawn(self, questions: Callable[..., None], numbers: Numbers) -> dict[str, DeclaredValue]:
+        """Declare the questions on these numbers, and return their answers by label."""
+
+        @lru_cache(maxsize=16)
+        def asked(key: Key) -> Declaration:
+            ask = replace(self, entries=[], self_checks=[], unmet=[])
+            questions(ask, numbers.of(key))
+            if key.term is not None:
+                for label, entry in ask._typed().items():
+                    know_published(entry.part, published[label].model)
+            return ask
+
+        def draw(label: str, key: Key) -> Drawn:
+            return asked(key)._typed()[label].part, asked(key).unmet
+
+        def declare_on(label: str, generator: ModuleType) -> Any:
+            return self._drawn(questions, getattr(generator, numbers.draw.__name__))[label].part
+
+        published, drawn = asked(Key())._typed(), {}
+        for label, entry in published.items():
+            if not entry.working:
+                raise ValueError(f"`{label}` needs a `working=` that uses `numbers`")
+            part = OwnNumbers(entry.part, partial(draw, label), partial(declare_on, label))
+            drawn[label] = replace(entry, part=part)
+        return drawn
 
     def _typed(self) -> dict[str, DeclaredValue]:
         typed = {e.part.label: e for e in self.entries if isinstance(e, DeclaredValue)}
@@ -190,7 +203,7 @@ class Declaration:
         return typed
 
     def self_check(self, check: Callable[..., Any]) -> Callable[..., Any]:
-        """A public check by property. Its parameters' names select the student's answers."""
+        """Add a public check by property. Its parameters' names select the student's answers."""
         self.self_checks.append(check)
         return check
 

@@ -1,4 +1,4 @@
-"""`grade`, the last line of a hidden cell, in the judge and in an ordinary kernel."""
+"""`grade` ends a hidden cell. It works both in the judge and in an ordinary kernel."""
 
 from contextvars import ContextVar
 from typing import Any

@@ -1,9 +1,12 @@
-"""A part whose right answer depends on the student's key."""
+"""Judges a part whose right answer depends on the student's key."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from types import ModuleType
 from typing import Any
 
+from autograder.errors import Held
 from autograder.student.draws import STUDENT, Key
 
 from .known import KnownAnswers
@@ -16,6 +19,11 @@ PUBLISHED_TEACHING = (
     "That is the answer for the lesson's published figures. Your notebook shows figures of your "
     "own, so work it out from those."
 )
+MISFIT = (
+    "This notebook's numbers come from an earlier release, and no longer fit the question about "
+    "`{label}` ({problem}). That is not your fault and costs you nothing: your instructor needs "
+    "to make the question work with those numbers, and grade again."
+)
 Drawn = tuple[Part, list[str]]  # and the ways in which its numbers spoil the lesson
 
 
@@ -24,9 +32,15 @@ class OwnNumbers(Part):
 
     also_reads = (STUDENT,)
 
-    def __init__(self, published: Part, draw: Callable[[Key], Drawn]) -> None:
+    def __init__(
+        self,
+        published: Part,
+        draw: Callable[[Key], Drawn],
+        declare_on: Callable[[ModuleType], "OwnNumbers"] | None = None,
+    ) -> None:
+        """`declare_on` makes the same part on another generator, if it uses one."""
         super().__init__(published.names, published.known, published.weight)
-        self.published, self._draw = published, draw
+        self.published, self._draw, self.declare_on = published, draw, declare_on
         self.can_be_guessed = published.can_be_guessed
 
     def prepare(self) -> None:
@@ -52,6 +66,40 @@ class OwnNumbers(Part):
         return self.published.is_another_guess(value, earlier)
 
 
+def is_drawn(part: Part) -> bool:
+    """Say whether the part's right answer comes from the assignment's generator."""
+    return isinstance(part, OwnNumbers) and part.declare_on is not None
+
+
+def redrawn(part: Part, generator: ModuleType | None) -> Part:
+    """Return the part on an earlier generator's numbers. Where they do not fit, Held is raised."""
+    if not isinstance(part, OwnNumbers) or part.declare_on is None:
+        return part
+    if generator is None:
+        raise Held(MISFIT.format(label=part.label, problem="their generator no longer runs"))
+    with _held_on_a_misfit(part):
+        earlier = part.declare_on(generator)
+        earlier.prepare()
+
+    def draw(key: Key) -> Drawn:
+        with _held_on_a_misfit(part):
+            return earlier.for_key(key), earlier.lesson_lost(key)
+
+    return OwnNumbers(earlier.published, draw)
+
+
+@contextmanager
+def _held_on_a_misfit(part: Part) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        # Students read this, and the error's own words could give away an answer.
+        problem = type(error).__name__
+        if isinstance(error, AttributeError) and error.name:
+            problem = f"they have no `{error.name}`"
+        raise Held(MISFIT.format(label=part.label, problem=problem)) from None
+
+
 def shuffled(choice: Choice) -> OwnNumbers:
     def draw(key: Key) -> Drawn:
         letters = key.letters(choice.label, choice.options)
@@ -73,7 +121,7 @@ def shuffled(choice: Choice) -> OwnNumbers:
 
 
 def know_published(part: Part, answer: Any) -> None:
-    """Unless it is right for this key too, or might just as well be a slip or a wrong pick."""
+    """Make the published answer a known mistake, unless it is right, a slip or a wrong pick."""
     if isinstance(part, Choice):
         return
     verdict = part.judge_ours(answer)

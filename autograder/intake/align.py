@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from autograder.notebook.handout import Handout, Role, Slot
-from autograder.notebook.key_cells import term_seen
+from autograder.notebook.key_cells import generator_seen, naming_generator, term_seen
 from autograder.notebook.statements import answered_by, bound_by, read_by, statements
 
 from .additions import added_code
@@ -37,6 +37,7 @@ class Aligned:
     steps: list[Step]
     repairs: list[str]
     term: str | None = None  # of the own numbers that the student saw
+    generator: str | None = None  # the digest of the one that drew them, if it is known
 
     def own_text(self, slot: Slot) -> str:
         return "\n\n".join(step.text for step in self.steps if step.slot is slot and step.own)
@@ -64,8 +65,13 @@ def lines_of(text: str) -> tuple[str, ...]:
 
 
 def align(notebook: Notebook, handout: Handout) -> Aligned:
-    term = term_seen([cell.text for cell in notebook.cells], handout)
-    return replace(_Aligner(notebook, handout).aligned(), term=term)
+    texts = [cell.text for cell in notebook.cells]
+    # A line that names another generator is no edit of the student's.
+    cells = [replace(c, text=naming_generator(c.text, handout.generator)) for c in notebook.cells]
+    aligned = _Aligner(replace(notebook, cells=cells), handout).aligned()
+    return replace(
+        aligned, term=term_seen(texts, handout), generator=generator_seen(texts, handout)
+    )
 
 
 class _Aligner:

@@ -24,6 +24,7 @@ from .judging import judge_notebook
 from .key_notes import note_keys
 from .near_misses import with_near_misses
 from .notebook_run import NotebookRun, as_in_a_kernel, forgivingly
+from .numbers_shown import as_shown
 from .part_checks import PartChecks
 from .plain_tests import ModelRuns, PlainTest
 
@@ -94,10 +95,12 @@ class Grader:
         clock, tests = Clock(self.sandbox.limits), dict[Exercise, Ran]()
         for notebook in submission.notebooks:
             name = notebook.handout.name
-            exercises = [e for e in assignment.exercises if e.notebook == name]
+            shown = as_shown(assignment, notebook)
+            exercises = shown.exercises
             parts = [part for exercise in exercises for part in exercise.parts]
-            with Session(self.sandbox, files, clock) as session:
+            with Session(self.sandbox, files | shown.files, clock) as session:
                 run = NotebookRun(notebook, session, forgivingly if parts else as_in_a_kernel)
+                run.forget_modules(shown.stale_modules)
                 judgings = [
                     PartChecks(e, run) if e.parts else PlainTest(e, run, self.model)
                     for e in exercises

@@ -1,4 +1,4 @@
-"""What a result says about the key on whose numbers its typed answers were marked."""
+"""Notes in a result the key on whose numbers its typed answers were marked."""
 
 from collections.abc import Iterable
 

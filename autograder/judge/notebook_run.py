@@ -39,8 +39,14 @@ class NotebookRun:
         self.dependencies = Dependencies()
         self.executed: list[Executed] = []
 
+    def forget_modules(self, names: Sequence[str]) -> None:
+        """Make the child import these from its own folder, though its template has them ready."""
+        if names:
+            pops = [f"__import__('sys').modules.pop({name!r}, None);" for name in names]
+            self.run(Step(None, "code", " ".join(pops), own=False))
+
     def steps(self) -> Iterator[Step]:
-        """Runs each cell in turn and then yields it. A check cell is left to the caller to run."""
+        """Run each cell in turn and then yield it. A check cell is left to the caller to run."""
         skipped = _figures_to_skip(self.notebook.steps)
         if self.notebook.term is not None:
             self.run(Step(None, "code", term_line(self.notebook.term), own=False))
@@ -63,7 +69,7 @@ class NotebookRun:
         return ran
 
     def ran_too_early(self) -> list[Step]:
-        """Cells that missed a name which a later cell defines, as happens when one is moved."""
+        """Return the cells that missed a name which a later cell defines, as a moved one may."""
         latest = {id(done.step): (count, done) for count, done in enumerate(self.executed, start=1)}
         return [
             done.step

@@ -1,4 +1,4 @@
-"""nbgrader's region markers. It ignores a mistyped one, and so would release what that hides."""
+"""Reads region markers. nbgrader ignores a mistyped one, and so would release what that hides."""
 
 import re
 from collections.abc import Iterator

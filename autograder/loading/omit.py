@@ -29,7 +29,8 @@ def leave_out(notebook: NotebookNode, omitted: Collection[str], solution: Region
     gone = {n for place in places for n in _cells_of(cells, place, omitted)}
     for place, cell in enumerate(cells):
         wanted_by = {tag.removeprefix(FOR) for tag in tags_of(cell) if tag.startswith(FOR)}
-        gone |= {place} if wanted_by and wanted_by <= set(omitted) else set()
+        if wanted_by and wanted_by <= set(omitted):
+            gone.add(place)
     kept: list[NotebookNode] = []
     needed: set[str] = set()  # the names that the cells below use, or that their prompts mention
     for place, cell in reversed(list(enumerate(cells))):
@@ -58,7 +59,7 @@ def _is_exercise(cell: NotebookNode) -> bool:
 
 
 def _defined(answer: NotebookNode) -> set[str]:
-    """Less what the answer only imports or uses on its way, which a later answer may do too."""
+    """Return the answer's names, less its imports and `numbers`, which later ones may repeat."""
     imported = re.findall(r"(?m)^(?:from \S+ )?import .*|^numbers = .*", answer.source)
     return set(bound_by(answer.source)) - set(bound_by("\n".join(imported)))
 
@@ -68,7 +69,7 @@ def _is_marker(line: str, solution: Region) -> bool:
 
 
 def _cells_of(cells: Sequence[NotebookNode], answer: int, omitted: Collection[str]) -> list[int]:
-    """The answer, its checks, and its prompt, unless an answer that stays needs that too."""
+    """Find the answer, its checks, and its prompt, unless an answer that stays needs that."""
     below = cells[answer + 1 :]
     own = list(takewhile(lambda cell: not _is_exercise(cell), below))
     found = [answer, *(answer + n for n, c in enumerate(own, 1) if role_of(c) == Role.CHECK)]

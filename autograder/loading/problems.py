@@ -1,5 +1,6 @@
-"""An author's slips, gathered so that one run can report them all."""
+"""Gathers an author's slips, so that one run can report them all."""
 
+import os
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,20 +10,26 @@ from autograder.errors import CourseError
 
 
 class Problems(list[str]):
+    """Files are named from the course's `root`, which may be a temporary copy of the course."""
+
+    def __init__(self, root: Path | None = None) -> None:
+        self._root = root
+
     @contextmanager
     def blaming(self, where: str) -> Iterator[None]:
         """An exception in the block is noted under `where`, and the run goes on below the block."""
         try:
             yield
         except CourseError as error:
-            message = f"{str(error).removesuffix('.')}."
+            message = self._from_the_root(f"{str(error).removesuffix('.')}.")
             if "nbgrader update" not in message or message not in "".join(self):
                 self.append(f"{where}: {message}")
         except Exception as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            ours = [f for f in frames if "solutions" in Path(f.filename).parts]
-            at = f" ({ours[-1].filename}, line {ours[-1].lineno})" if ours else ""
-            message = f"{type(error).__name__}: {getattr(error, 'message', None) or error}{at}"
+            at = self._place_of(error)
+            said = getattr(error, "message", None) or error
+            if at and isinstance(error, SyntaxError):
+                said = error.msg  # without the place, which its text repeats
+            message = self._from_the_root(f"{type(error).__name__}: {said}{at}")
             # A slip in a shared file stops each cell that imports it, and is reported once.
             if not (at and any(problem.endswith(message) for problem in self)):
                 self.append(f"{where}: {message}")
@@ -32,3 +39,16 @@ class Problems(list[str]):
             raise CourseError("\n\n".join([f"There are {len(self)} problems.", *self]))
         if self:
             raise CourseError(self[0])
+
+    def _place_of(self, error: Exception) -> str:
+        """Name the last line of `solutions` that the error passed through, if there is one."""
+        places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError) and error.filename:
+            places.append((error.filename, error.lineno))
+        for file, line in reversed(places):
+            if Path(self._from_the_root(file)).parts[:1] == ("solutions",):
+                return f" ({file}, line {line})"
+        return ""
+
+    def _from_the_root(self, text: str) -> str:
+        return text.replace(f"{self._root}{os.sep}", "") if self._root else text

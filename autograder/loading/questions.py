@@ -4,6 +4,7 @@ import importlib
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
@@ -11,9 +12,10 @@ from typing import Any
 from nbformat import NotebookNode
 
 from autograder.errors import CourseError
+from autograder.exercises.assignment import Generators
 from autograder.exercises.parts import Part
 from autograder.notebook.handout import KEY_CELL, Role, role_of
-from autograder.notebook.key_cells import MODEL_KEY, key_line, term_line
+from autograder.notebook.key_cells import MODEL_KEY, key_line, naming_generator, term_line
 from autograder.student.draws import FIELD, OPTION, SHUFFLE, Key, Numbers, filled
 
 from .given import given_cell, id_of, tags_of
@@ -30,43 +32,41 @@ Keep the same key until you hand in, because another key gives other numbers."""
 
 
 class Questions:
-    """Those of one notebook. Making this changes the notebook's cells."""
+    """These are the questions of one notebook. Making them changes the notebook's cells."""
 
     def __init__(
-        self, notebook: NotebookNode, assignment: str, term: str | None, scheme: Region
+        self,
+        notebook: NotebookNode,
+        assignment: str,
+        term: str | None,
+        scheme: Region,
+        generators: Generators,
     ) -> None:
         name = f"{assignment}_numbers"
         self._module: ModuleType | None = importlib.import_module(name) if find_spec(name) else None
         self._scheme = scheme
         self._lists: dict[str, list[str]] = {}  # the options shown for each shuffled choice
-        self._published: set[str] = set()
         unwanted = ONLY_OWN if term is None else ONLY_PUBLISHED
         cells = [cell for cell in notebook.cells if unwanted not in tags_of(cell)]
         asking = [cell for cell in cells if role_of(cell) == Role.PROSE and self._read(cell)]
         has_variants = len(cells) < len(notebook.cells)
         self.has_fields = has_variants or any(FIELD.search(cell.source) for cell in asking)
         self.term = term if asking else None
+        self.generator = generators.current.digest if generators.current else None
+        self.published = {self.generator: _published_lines(asking, self._module)}
+        for digest, earlier in generators.earlier.items():
+            self.published[digest] = _published_lines(asking, earlier.module)
         for place, cell in reversed(list(enumerate(cells))):
             if any(cell is each for each in asking):
                 published = filled(cell.source, Key(), self._module)
-                lines = set(published.split("\n")) - set(cell.source.split("\n"))
-                self._published |= {line.strip() for line in lines}
                 if term is None:
                     cell.source = published
                 else:
                     cells[place : place + 1] = self._asked(cell, place)
         if self.term is not None:
-            first = next((n for n, cell in enumerate(cells) if cell.cell_type == "code"), 0)
-            is_set_up = (
-                role_of(cells[first]) != Role.ANSWER and "show_question" not in cells[first].source
-            )
-            place = first + 1 if is_set_up else 0 if first < 2 else 1
-            cells[place:place] = _key_cells(self.term)
+            place = _place_for_the_key(cells)
+            cells[place:place] = _key_cells(self.term, self.generator)
         notebook.cells = cells
-
-    @property
-    def published(self) -> frozenset[str]:
-        return frozenset(self._published)
 
     def slips(self, parts: Sequence[Part]) -> Iterator[str]:
         """Where the prompts and the declarations disagree, a student would be marked wrongly."""
@@ -84,7 +84,7 @@ class Questions:
                 yield f"`{part.label}` has own numbers, but no prompt has a field that shows them"
 
     def _read(self, cell: NotebookNode) -> bool:
-        """Whether the cell holds a question. Double braces may also be plain LaTeX."""
+        """Say whether the cell holds a question. Double braces may also be plain LaTeX."""
         fields = FIELD.findall(cell.source) if self._module else []
         for numbers, name, _ in fields:
             found = getattr(self._module, numbers, None)
@@ -112,10 +112,10 @@ class Questions:
         lines = [f"    {json.dumps(x, ensure_ascii=False)}," for x in question.strip().split("\n")]
         code = ["# @title Run this cell to see your own question"]
         code += ["# Answer the question as it is printed below this cell."]
-        code += ["# The letters in this code are NOT yours: yours are in another order."] * bool(
-            SHUFFLE.search(question)
-        )
-        code += [f"import {module}"] * bool(module)
+        if SHUFFLE.search(question):
+            code.append("# The letters in this code are NOT yours: yours are in another order.")
+        if module:
+            code.append(f"import {module}")
         code += [
             "from autograder.student.draws import show_question",
             "",
@@ -130,11 +130,29 @@ class Questions:
         return [each for each in cells if each.source.strip()]
 
 
-def _key_cells(term: str) -> list[NotebookNode]:
+def _published_lines(prompts: list[NotebookNode], module: ModuleType | None) -> frozenset[str]:
+    """Return the lines in which the prompts show this generator's published figures."""
+    lines: set[str] = set()
+    for cell in prompts:
+        with suppress(Exception):  # an earlier generator may lack a figure of today's prompt
+            published = filled(cell.source, Key(), module)
+            lines |= set(published.split("\n")) - set(cell.source.split("\n"))
+    return frozenset(line.strip() for line in lines)
+
+
+def _place_for_the_key(cells: list[NotebookNode]) -> int:
+    """The key goes below the cell that sets the notebook up, or else near the top."""
+    first = next((n for n, cell in enumerate(cells) if cell.cell_type == "code"), 0)
+    if role_of(cells[first]) != Role.ANSWER and "show_question" not in cells[first].source:
+        return first + 1
+    return 0 if first < 2 else 1
+
+
+def _key_cells(term: str, generator: str | None) -> list[NotebookNode]:
     confirm = [
         "from autograder.student.draws import confirm_key",
         "",
-        term_line(term),
+        naming_generator(term_line(term), generator),
         "confirm_key()",
     ]
     return [

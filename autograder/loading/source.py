@@ -17,7 +17,7 @@ from nbgrader.nbgraderformat import MetadataValidator
 from autograder.course.release_settings import Release
 from autograder.course.settings import Course, did_you_mean
 from autograder.errors import CourseError
-from autograder.exercises.assignment import Assignment, Exercise
+from autograder.exercises.assignment import Assignment, Exercise, Generators
 from autograder.exercises.hidden import declared_parts
 from autograder.exercises.parts import Part
 from autograder.intake.align import lines_of
@@ -25,6 +25,8 @@ from autograder.intake.submission import Texts
 from autograder.notebook.handout import Handout, Role, Slot, role_of
 from autograder.notebook.statements import bound_by
 
+from .declarations import declarations, unsynced
+from .generators import load_generators
 from .markers import WRITTEN_BY_SYNC, Region, marker_slips, regions
 from .omit import exercises_in, leave_out
 from .problems import Problems
@@ -40,18 +42,22 @@ HEADING = re.compile(r"^#{1,2} +(.+)$", re.MULTILINE)
 
 def load_assignment(course: Course, name: str, noted: Problems | None = None) -> Assignment:
     """Slips raise CourseError. If they can be `noted` instead, what is sound is still returned."""
-    handouts, exercises, problems = [], [], Problems() if noted is None else noted
+    handouts, exercises, problems = [], [], Problems(course.root) if noted is None else noted
     release = Release.of(course, name)
     known = exercises_in([nbformat.from_dict(cell) for cell in course.cells(name)])
     for id in sorted(set(release.omitted) - set(known)):
         hint = did_you_mean(id, known)
         problems.append(f"c.Release.omit names `{id}`, which is no exercise of {name}.{hint}")
     with importing_from(course, name):
+        generators = load_generators(course, name)
         for path in course.notebooks(name):
             with problems.blaming(f"{name}/{path.name}"):
-                handout, found = _load_notebook(course, path, release, problems)
+                handout, found = _load_notebook(course, path, release, generators, problems)
                 handouts.append(handout)
                 exercises += found
+        # A release plans a whole sync, which finds these slips and more.
+        if noted is None and not problems:
+            problems += unsynced(course, name, declarations(course, name, problems))
     files = course.handout_files(name)
     for file, path in files.items():
         if path.suffix == ".py" and SECRET_IMPORT.search(path.read_text(errors="replace")):
@@ -60,11 +66,11 @@ def load_assignment(course: Course, name: str, noted: Problems | None = None) ->
         problems.refuse()
     editable = course.config.Autograde.get("exclude_overwriting", {}).get(name, [])
     others = {other: _prose(course, other) for other in course.assignments if other != name}
-    return Assignment(name, handouts, exercises, files, frozenset(editable), others)
+    return Assignment(name, handouts, exercises, files, frozenset(editable), others, generators)
 
 
 def _load_notebook(
-    course: Course, path: Path, release: Release, problems: Problems
+    course: Course, path: Path, release: Release, generators: Generators, problems: Problems
 ) -> tuple[Handout, list[Exercise]]:
     if STRAY.fullmatch(path.stem):
         raise CourseError(
@@ -78,7 +84,7 @@ def _load_notebook(
         raise CourseError(f"it is in {language}; only Python notebooks can be graded")
     markers, seen = regions(course.config), set[str]()
     leave_out(notebook, release.omitted, markers["solution"])
-    questions = Questions(notebook, path.parent.name, release.term, markers["scheme"])
+    questions = Questions(notebook, path.parent.name, release.term, markers["scheme"], generators)
     parts: dict[int, list[Part]] = {}
     slips_before = len(problems)
     has_answer = True
@@ -107,12 +113,20 @@ def _load_notebook(
                 f"`{markers['hidden'].begin}`, where students would see it."
             )
     slots = _slots(notebook, released, judged)
-    handout = Handout(path.stem, slots, released.metadata, questions.term, questions.published)
+    handout = Handout(
+        path.stem,
+        slots,
+        released.metadata,
+        term=questions.term,
+        generator=questions.generator,
+        first_generator=generators.first.digest if generators.first else None,
+        published=questions.published,
+    )
     return handout, list(_exercises(path.stem, slots, parts))
 
 
 def _hidden_code(cell: NotebookNode, markers: dict[str, Region]) -> str:
-    for slip in marker_slips(cell.source, markers):
+    if slip := next(marker_slips(cell.source, markers), None):
         raise CourseError(slip)
     hidden = textwrap.dedent(markers["hidden"].inside(cell.source))
     if hidden and not cell.metadata.get("nbgrader", {}).get("grade"):
@@ -126,7 +140,7 @@ def _hidden_code(cell: NotebookNode, markers: dict[str, Region]) -> str:
 
 
 def _read(path: Path) -> NotebookNode:
-    """As it stands: `nbformat.read` would give a random id to any cell that lacks one."""
+    """Read it as it stands. `nbformat.read` would give a random id to a cell that lacks one."""
     document = json.loads(path.read_text(encoding="utf-8-sig"))
     if document.get("nbformat") != 4:
         raise CourseError("it is not a version 4 notebook")
@@ -170,7 +184,7 @@ def _declare(cell: NotebookNode, hidden: str, course: Course) -> list[Part]:
 
 
 def _judged_names(source: NotebookNode, parts: dict[int, list[Part]]) -> dict[int, set[str]]:
-    """By the place of each answer cell, the names that the checks below it judge."""
+    """Return, by the place of each answer cell, the names that the checks below it judge."""
     names: dict[int, set[str]] = {}
     answer = -1
     for place, cell in enumerate(source.cells):

@@ -77,14 +77,14 @@ class Writer:
         return code
 
     def definition(self, code: Any, name: str) -> str:
-        """A function or a class under a new name, without its annotations and docstring."""
+        """Write a function or a class under a new name, without its annotations and docstring."""
         definition = _definition(code)
         tree = _Bare().visit(definition.tree)
         for node in global_names(tree):
             if node.id in definition.names:
                 node.id = self.bring(node.id, definition.names[node.id])
         if isinstance(tree, ast.Lambda):
-            return f"{name} = " * bool(name) + ast.unparse(tree)
+            return f"{name} = {ast.unparse(tree)}" if name else ast.unparse(tree)
         tree.name = name
         return ast.unparse(ast.fix_missing_locations(tree))
 
@@ -95,9 +95,7 @@ class Writer:
         if isinstance(value, ModuleType):
             if value.__name__.partition(".")[0] == "solutions":
                 raise CourseError(f"import names from `{name}`, and not the module itself")
-            self.imports[f"import {value.__name__}" + f" as {name}" * (value.__name__ != name)] = (
-                None
-            )
+            self.imports[f"import {_named(value.__name__, name)}"] = None
             return name
         is_code = isinstance(inspect.unwrap(value), type | FunctionType)
         value = inspect.unwrap(value) if is_code and is_authors(inspect.unwrap(value)) else value
@@ -108,9 +106,7 @@ class Writer:
             and not (is_code and is_authors(value))
             and (found := _public_name(value))
         ):
-            self.imports[
-                f"from {found[0]} import {found[1]}" + f" as {name}" * (found[1] != name)
-            ] = None
+            self.imports[f"from {found[0]} import {_named(found[1], name)}"] = None
             return name
         if id(value) not in self._helpers:
             own = f"{self._prefix}{name.strip('_')}" if self._prefix else name
@@ -149,14 +145,14 @@ class Writer:
 
 
 def function_source(function: Callable[..., Any], name: str, notebook_names: set[str]) -> str:
-    """The function under `name`, after whatever it uses that the notebook does not define."""
+    """Write the function under `name`, after whatever it uses that the notebook does not define."""
     writer = Writer(notebook_names, f"{name}_")  # so that two cells' helpers cannot clash
     definition = writer.definition(function, name)
     return "\n\n".join([*writer.preamble, definition])
 
 
 def global_names(tree: ast.AST) -> list[ast.Name]:
-    """The names that the code reads, and does not itself bind anywhere."""
+    """Return the names that the code reads, and does not itself bind anywhere."""
     local = set()
     for node in ast.walk(tree):
         match node:
@@ -169,6 +165,10 @@ def global_names(tree: ast.AST) -> list[ast.Name]:
     return [n for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id not in local]
 
 
+def _named(imported: str, name: str) -> str:
+    return imported if imported == name else f"{imported} as {name}"
+
+
 def _definition(code: Any) -> Any:
     try:
         return definition_of(code)
@@ -177,7 +177,7 @@ def _definition(code: Any) -> Any:
 
 
 def _settings(value: Any) -> dict[str, Any] | None:
-    """What a dataclass or an unfitted estimator was made with, less the defaults."""
+    """Return what a dataclass or an unfitted estimator was made with, less the defaults."""
     is_fitted = any(name.endswith("_") for name in getattr(value, "__dict__", ()))
     if not dataclasses.is_dataclass(value) and (not hasattr(value, "get_params") or is_fitted):
         return None

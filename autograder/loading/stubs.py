@@ -1,4 +1,4 @@
-"""The student's version of a notebook, made by nbgrader's own preprocessors."""
+"""Makes the student's version of a notebook, with nbgrader's own preprocessors."""
 
 import ast
 import copy
@@ -20,7 +20,7 @@ from .markers import Region, regions
 
 
 def instructors_version(notebook: NotebookNode, course: Course, assignment: str) -> NotebookNode:
-    """The source with the course's header, footer and generated tests in place."""
+    """Return the source with the course's header, footer and generated tests in place."""
     steps = [stock.IncludeHeaderFooter]
     if any("AUTOTEST" in cell.source for cell in notebook.cells):
         steps.append(stock.InstantiateTests)

@@ -1,4 +1,4 @@
-"""Synthetic submissions, built from the answers that `solutions` knows to be right or wrong."""
+"""Builds synthetic submissions from the answers that `solutions` knows to be right or wrong."""
 
 import json
 import random
@@ -18,7 +18,7 @@ from .standalone import Writer
 def notebook_files(
     assignment: Assignment, texts: Mapping[Slot, str] | None = None
 ) -> dict[str, bytes]:
-    """The released notebooks filled in with the model answers, or with `texts` where given."""
+    """Fill in the released notebooks with the model answers, or with `texts` where given."""
     files = {}
     for handout in assignment.handouts:
         models = {s: model_of(s) for s in handout.slots if s.role in (Role.ANSWER, Role.WRITTEN)}
@@ -32,7 +32,7 @@ def blank_texts(assignment: Assignment) -> dict[Slot, str]:
 
 
 def answer_texts(assignment: Assignment, answers: Mapping[Part, Any]) -> dict[Slot, str]:
-    """The model answer cells, with these parts' answers swapped in."""
+    """Return the model answer cells, with these parts' answers swapped in."""
     notebook_names = {
         name
         for handout in assignment.handouts
@@ -51,7 +51,7 @@ def answer_texts(assignment: Assignment, answers: Mapping[Part, Any]) -> dict[Sl
 
 
 def synthetic_student(assignment: Assignment, seed: int) -> dict[str, bytes]:
-    """A student of some ability, who may also run out of time. Each seed gives a different file."""
+    """Play a student of some ability, who may run out of time. Each seed gives another file."""
     chance = random.Random(seed)
     ability = chance.betavariate(9, 1.2)
     answers: dict[Part, Any] = {}

@@ -1,4 +1,4 @@
-"""What the notebook calls an exercise: the last heading, or bold lead-in, above its answer."""
+"""Finds an exercise's title, which is the last heading, or bold lead-in, above its answer."""
 
 import re
 

@@ -1,7 +1,7 @@
-"""A notebook as it was handed out: what a submission is recognised by and aligned with."""
+"""Describes a notebook as it is handed out, to recognise a submission by and align it with."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -20,7 +20,7 @@ class Role(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Slot:
-    """One cell of the handout."""
+    """A slot is one cell of the handout."""
 
     role: Role
     cell: dict[str, Any]  # as released
@@ -56,7 +56,7 @@ class Slot:
 
     @property
     def is_skipped(self) -> bool:
-        """Never a test, since one that has not run is no evidence."""
+        """A test is never skipped, since one that has not run is no evidence."""
         return self.role != Role.CHECK and SKIP_TAG in self.cell["metadata"].get("tags", [])
 
     @property
@@ -72,10 +72,13 @@ class Handout:
     slots: list[Slot]
     metadata: dict[str, Any]
     term: str | None = None  # of its own numbers, if it has any
-    published: frozenset[str] = frozenset()  # lines that it has only when own numbers are off
+    generator: str | None = None  # the digest of today's generator of own numbers
+    first_generator: str | None = None  # the digest for a notebook that names none
+    # By generator, today's first: the lines that it has only when own numbers are off.
+    published: Mapping[str | None, frozenset[str]] = field(default_factory=dict)
 
     def notebook(self, texts: Mapping[Slot, str]) -> dict[str, Any]:
-        """The released notebook, with `texts` typed into it."""
+        """Return the released notebook, with `texts` typed into it."""
         cells = [slot.cell | {"source": texts.get(slot, slot.text)} for slot in self.slots]
         minor = 5 if all("id" in cell for cell in cells) else 4
         if minor == 4:

@@ -1,4 +1,4 @@
-"""The two cells that make up a student's key: who they are, and the term of their numbers."""
+"""Writes and reads the lines that decide a student's numbers: the key, term and generator."""
 
 import json
 import re
@@ -10,6 +10,8 @@ from autograder.student.draws import STUDENT, TERM
 from .handout import Handout, Slot
 
 MODEL_KEY = "instructor"
+GENERATOR = "NUMBERS_GENERATOR"
+GENERATOR_LINE = re.compile(rf"""\n?^{GENERATOR} *= *["'](\w{{1,64}})["'].*""", re.MULTILINE)
 TERM_LINE = re.compile(
     rf"""^{TERM} *= *("[^\n]{{0,500}}"|'[^\n"]{{0,500}}') *(?:#.*)?$""", re.MULTILINE
 )
@@ -23,8 +25,16 @@ def term_line(term: str) -> str:
     return f"{TERM} = {json.dumps(term, ensure_ascii=False)}"
 
 
+def naming_generator(text: str, generator: str | None) -> str:
+    """Return the cell's text with this generator, and no other, named below its term line."""
+    text = GENERATOR_LINE.sub("", text)
+    if generator is None:
+        return text
+    return TERM_LINE.sub(lambda term: f'{term[0]}\n{GENERATOR} = "{generator}"', text)
+
+
 def with_key(handouts: Sequence[Handout], student: str) -> dict[Slot, str]:
-    """The text of each key cell, filled in."""
+    """Return the text of each key cell, filled in."""
     return {s: key_line(student) for handout in handouts for s in handout.slots if s.is_key}
 
 
@@ -33,6 +43,27 @@ def term_seen(texts: Sequence[str], handout: Handout) -> str | None:
     for found in (match[1] for text in texts for match in TERM_LINE.finditer(text)):
         with suppress(ValueError):
             return json.loads(f'"{found[1:-1]}"')
-    lines = {line.strip() for text in texts for line in text.splitlines()}
-    saw_published = handout.published & lines and not any(STUDENT in line for line in lines)
-    return None if saw_published else handout.term
+    lines = _lines(texts)
+    saw_published = any(published & lines for published in handout.published.values())
+    if saw_published and not any(STUDENT in line for line in lines):
+        return None
+    return handout.term
+
+
+def generator_seen(texts: Sequence[str], handout: Handout) -> str | None:
+    """Return the digest of the notebook's generator, or None if that cannot be told."""
+    if named := GENERATOR_LINE.search("\n".join(texts)):
+        return named[1]
+    if any(TERM_LINE.search(text) for text in texts):
+        return handout.first_generator
+    if len(handout.published) <= 1:
+        return handout.generator  # there has never been another
+    if term_seen(texts, handout) is not None:
+        return None
+    # With own numbers off, the figures stand in the prompts. Today's generator wins a tie.
+    lines = _lines(texts)
+    return max(handout.published, key=lambda digest: len(handout.published[digest] & lines))
+
+
+def _lines(texts: Sequence[str]) -> set[str]:
+    return {line.strip() for text in texts for line in text.splitlines()}
