@@ -88,18 +88,7 @@ class Course:
         Each annotation ends in words for the user, as in `Annotated[int, "a whole number"]`.
         A setting of None is left out, so that its default holds.
         """
-        settings = {k: v for k, v in self.config.get(name, {}).items() if v is not None}
-        kinds = get_type_hints(form, include_extras=True)
-        for key, value in settings.items():
-            if key not in kinds:
-                hint = did_you_mean(key, list(kinds))
-                raise CourseError(f"c.{name}.{key} is not a setting.{hint}")
-            try:
-                checker_of(kinds[key]).validate_python(value, strict=True)
-            except ValueError:
-                wanted = kinds[key].__metadata__[-1]
-                raise CourseError(f"c.{name}.{key} must be {wanted}, not {value!r}.") from None
-        return settings
+        return checked_settings(self.config.get(name, {}), form, f"c.{name}")
 
     @property
     def assignments(self) -> list[str]:
@@ -151,6 +140,21 @@ def _beside(folder: Path) -> Iterator[None]:
     finally:
         with suppress(ValueError):
             del sys.path[len(sys.path) - 1 - sys.path[::-1].index(str(folder))]
+
+
+def checked_settings(given: dict[str, Any], form: type, place: str) -> dict[str, Any]:
+    """Check any dict of settings as `Course.section` does. Errors call the dict `place`."""
+    settings = {key: value for key, value in given.items() if value is not None}
+    kinds = get_type_hints(form, include_extras=True)
+    for key, value in settings.items():
+        if key not in kinds:
+            raise CourseError(f"{place}.{key} is not a setting.{did_you_mean(key, list(kinds))}")
+        try:
+            checker_of(kinds[key]).validate_python(value, strict=True)
+        except ValueError:
+            wanted = kinds[key].__metadata__[-1]
+            raise CourseError(f"{place}.{key} must be {wanted}, not {value!r}.") from None
+    return settings
 
 
 def did_you_mean(word: str, known: list[str]) -> str:

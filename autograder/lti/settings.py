@@ -1,16 +1,17 @@
-"""`c.Service` in the course's config: where the service stands, and which platforms it trusts."""
+"""`c.Service` in the config says where the service stands, and which platforms it trusts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import MISSING, dataclass, fields
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
 from annotated_types import Interval
 
-from autograder.course.settings import Course, did_you_mean
+from autograder.course.settings import Course, checked_settings, did_you_mean
 from autograder.errors import CourseError
 
 Whole = Annotated[int, Interval(gt=0, lt=65536), "a whole number from 1 to 65535"]
+Address = Annotated[str, "an address"]
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 PRESETS = {
     "canvas": {
@@ -35,35 +36,51 @@ PRESETS = {
 
 @dataclass(frozen=True)
 class Platform:
-    """Known by issuer and client id together: every hosted Canvas school has the same issuer."""
+    """An LMS is known by issuer and client id, since all hosted Canvas schools share an issuer."""
 
-    issuer: str
-    client_id: str
-    deployment_ids: tuple[str, ...]
-    auth_url: str
-    token_url: str
-    jwks_url: str
-    token_audience: str = ""  # where that is not the token_url
+    issuer: Annotated[str, "text"]
+    client_id: Annotated[str, "text or a number"]
+    deployment_ids: Annotated[tuple[str, ...], "a list of ids"]
+    auth_url: Address
+    token_url: Address
+    jwks_url: Address
+    token_audience: Address = ""  # This is needed only where it differs from `token_url`.
 
     @classmethod
-    def read(cls, entry: Any) -> Self:
+    def read(cls, entry: Any, place: str = "platform") -> Self:
+        """Make a platform from one entry of `c.Service.platforms`. Errors call it `place`."""
         if not isinstance(entry, dict):
-            raise CourseError("Each of c.Service.platforms must be a dict. See docs/lti.md.")
-        entry, names = dict(entry), [field.name for field in fields(cls)]
-        if (lms := entry.pop("lms", None)) and lms not in PRESETS:
-            raise CourseError(f"A platform's `lms` is {lms!r}.{did_you_mean(lms, list(PRESETS))}")
-        site = str(entry.get("issuer", "")).rstrip("/")
-        entry = {k: v.format(issuer=site) for k, v in PRESETS.get(lms, {}).items()} | entry
-        for name in entry.keys() - set(names):
-            raise CourseError(f"A platform has no setting `{name}`.{did_you_mean(name, names)}")
-        for name in names:
-            if not entry.get(name) and name != "token_audience":
-                raise CourseError(f"A platform in c.Service.platforms lacks `{name}`.")
-            if name.endswith("_url"):
-                check_url(entry[name], f"A platform's {name}")
-        ids = entry["deployment_ids"]
-        entry["deployment_ids"] = tuple(map(str, ids if isinstance(ids, list | tuple) else [ids]))
-        return cls(**entry | {"client_id": str(entry["client_id"])})
+            raise CourseError(f"{place} must be a dict. See docs/lti.md.")
+        given = checked_settings(_with_ids_as_text(_with_preset(entry, place)), cls, place)
+        for field in fields(cls):
+            if field.default is MISSING and not given.get(field.name):
+                raise CourseError(f"{place} lacks `{field.name}`.")
+            if field.name.endswith("_url"):
+                check_url(given[field.name], f"{place}.{field.name}")
+        return cls(**given)
+
+
+def _with_preset(entry: dict[str, Any], place: str) -> dict[str, Any]:
+    """Replace the entry's `lms` by the usual addresses of that LMS, unless it gives its own."""
+    own = dict(entry)
+    lms = own.pop("lms", None)
+    if not lms:
+        return own
+    if str(lms) not in PRESETS:
+        raise CourseError(f"{place}.lms is {lms!r}.{did_you_mean(str(lms), list(PRESETS))}")
+    site = str(own.get("issuer", "")).rstrip("/")
+    return {name: address.format(issuer=site) for name, address in PRESETS[lms].items()} | own
+
+
+def _with_ids_as_text(entry: dict[str, Any]) -> dict[str, Any]:
+    """An id may be written as a number, and a single deployment needs no list."""
+    entry = dict(entry)
+    if client_id := entry.get("client_id"):
+        entry["client_id"] = str(client_id)
+    ids = entry.get("deployment_ids") or []
+    if not isinstance(ids, list | tuple):
+        ids = [ids]
+    return entry | {"deployment_ids": tuple(map(str, ids))}
 
 
 @dataclass(frozen=True)
@@ -74,7 +91,7 @@ class Settings:
     platforms: Annotated[Sequence[Any], "a list"] = ()
     upload_mb: Annotated[float, Interval(gt=0, lt=65536), "a number from 0 to 65536"] = 20
     uploads_per_minute: Whole = 6  # for each student
-    jobs: Whole = 0  # one for each core
+    jobs: Whole = 0  # The default is one job for each core.
     allow_private_platforms: Annotated[bool, "True or False"] = False
 
     @classmethod
@@ -86,7 +103,10 @@ class Settings:
         check_url(url, "c.Service.url")
         if urlsplit(url).path:
             raise CourseError("c.Service.url may not have a path. Give the service a host name.")
-        platforms = tuple(map(Platform.read, given.get("platforms", ())))
+        platforms = tuple(
+            Platform.read(entry, f"c.Service.platforms[{index}]")
+            for index, entry in enumerate(given.get("platforms", ()))
+        )
         given.update(url=url, platforms=platforms)
         return cls(**given)
 
@@ -100,6 +120,7 @@ class Settings:
 
 
 def check_url(url: str, what: str) -> None:
+    """Refuse an address that is neither on HTTPS nor on this machine."""
     parts = urlsplit(str(url))
     if parts.scheme != "https" and not (parts.scheme == "http" and parts.hostname in LOOPBACK):
         raise CourseError(f"{what} must start with https://, but it is {url!r}.")

@@ -182,6 +182,10 @@ def test_a_platform_takes_one_short_entry(course):
     assert platform.token_url == "https://m.example/mod/lti/token.php"
     for line, cause in [
         ("c.Service.platforms = [{'lms': 'canvas'}]", "lacks `client_id`"),
+        (f"c.Service.platforms = [{moodle | {'isuer': 'a'}}]", "Did you mean issuer"),
+        (f"c.Service.platforms = [{moodle | {'token_audience': 7}}]", "must be an address, not 7"),
+        (f"c.Service.platforms = [{moodle | {'lms': ['moodle']}}]", "Did you mean moodle"),
+        (f"c.Service.platforms = [{moodle}, 3]", r"platforms\[1\] must be a dict"),
         ("c.Service.url = 'http://grader.example'", "must start with https"),
     ]:
         configure(course, line)
