@@ -18,7 +18,6 @@ from autograder.course.settings import Course
 from autograder.desk.local import local_desk
 from autograder.lti.demo.school import free_port
 from autograder.lti.demo.standin import StandIn
-from autograder.lti.pages.launch import make_app
 from autograder.lti.service import Service
 from autograder.lti.settings import Settings
 from autograder.web.app import serving
@@ -90,7 +89,7 @@ def test_the_service_still_knows_its_student_and_her_upload(release, stored):
     lms.platform = replace(lms.platform, issuer=issuer)  # only a name: nothing is sent there
     settings = Settings(lms.tool_url, port=port, platforms=(lms.platform,))
     with Service(Course.at(stored), settings) as service, serving(lms.app, "127.0.0.1", lms_port):
-        with serving(make_app(service), "127.0.0.1", port):
+        with serving(service.web_app(), "127.0.0.1", port):
             student = Visitor(lms, user)
             page = student.launch(lms.add_link("sums"))
             assert "work.ipynb" in page.text

@@ -1,8 +1,9 @@
-"""Starts and stops the whole service: the web server, the grading queue and the sender."""
+"""`Service` starts and stops the web server, the grading queue and the sender of marks."""
 
 from typing import Any, Self
 
 from filelock import FileLock, Timeout
+from flask import Flask
 
 from autograder.background.background import Background
 from autograder.course.settings import Course
@@ -19,6 +20,7 @@ from autograder.web.app import DOWNLOAD_MB, serving
 from .mark_reader import Reader
 from .mark_sender import MarkSender
 from .pages import registration
+from .pages.app import make_app
 from .settings import Settings
 from .uploads import UploadQueue
 
@@ -48,9 +50,10 @@ class Service:
     def __exit__(self, *_: object) -> None:
         self.background.close()
 
-    def start(self) -> None:
-        from autograder.lti.pages.launch import make_app
+    def web_app(self) -> Flask:
+        return make_app(self, self.settings, self.keys.cookie_secret)
 
+    def start(self) -> None:
         course, settings = self.course(), self.settings
         for assignment in course.assignments:
             Policy.of(course, assignment)
@@ -71,7 +74,7 @@ class Service:
         self.background.callback(workers.stop, graceful=True)
         largest = max(settings.upload_mb, DOWNLOAD_MB)
         self.background.enter_context(
-            serving(make_app(self), settings.host, settings.port, largest)
+            serving(self.web_app(), settings.host, settings.port, largest)
         )
 
     def catch_up(self, assignment: str) -> None:
@@ -109,6 +112,7 @@ class Service:
 
 
 def invitation_to(course: Course, settings: Settings) -> str:
-    """It works whether the service is running or not."""
-    Keys(folder := course.folder("service"))  # which makes the folder private
+    """Make an invitation for an LMS. This works whether the service is running or not."""
+    folder = course.folder("service")
+    Keys(folder)  # This makes the folder, and keeps it private.
     return registration.invitation(settings, LmsState(folder))

@@ -1,63 +1,23 @@
-"""The Flask app: its safeguards, and the routes that the LMS itself calls."""
+"""These are the routes that the LMS itself calls, and those that need no launch."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-from flask import (
-    Blueprint,
-    Flask,
-    g,
-    redirect,
-    render_template,
-    request,
-    session,
-    url_for,
-)
+from flask import Blueprint, g, redirect, render_template, request, session, url_for
 from pylti1p3.exception import LtiException, OIDCException
 from pylti1p3.registration import Registration
 
-from autograder.desk.routes import desk
 from autograder.errors import Refused
-from autograder.limits import MEGABYTE
 from autograder.lms_state.links import Link, LmsCourse
 from autograder.lti.protocol.claims import details_of, due_in, role_of, usable_email
 from autograder.lti.protocol.tool import AGS, CLAIM, ROSTER_CLAIM
 from autograder.records.roster import safe_name
-from autograder.web.app import app_with_pages, guard
 
-from . import picker, registration, routes
-from .instructor import open_view
-from .link import is_staff, sign_in
-
-if TYPE_CHECKING:
-    from autograder.lti.service import Service
+from . import picker
+from .link import sign_in
 
 lti = Blueprint("lti", __name__)
 AGAIN = "Open the assignment from your LMS again."
-
-
-def make_app(service: "Service") -> Flask:
-    settings = service.settings
-    app = app_with_pages("autograder.lti", "autograder.desk")
-    app.config.update(
-        MAX_CONTENT_LENGTH=int(settings.upload_mb * MEGABYTE) + 4096,
-        SESSION_COOKIE_NAME="autograder",
-        SESSION_COOKIE_SECURE=settings.secure,
-        SESSION_COOKIE_PARTITIONED=settings.secure,
-        SESSION_COOKIE_SAMESITE="None" if settings.secure else "Lax",
-    )
-
-    @app.before_request
-    def lend_service() -> None:
-        g.service, g.open_view = service, open_view
-
-    csrf = guard(app, service.keys.cookie_secret, settings.too_large, AGAIN, is_staff)
-    for from_the_lms in (login, launch, picker.pick):
-        csrf.exempt(from_the_lms)
-    for blueprint in (lti, picker.pages, registration.pages, routes.pages):
-        app.register_blueprint(blueprint)
-    app.register_blueprint(desk, url_prefix=routes.pages.url_prefix)
-    return app
 
 
 @lti.get("/")
@@ -69,7 +29,7 @@ def home() -> str:
 
 @lti.get("/health")
 def health() -> tuple[dict[str, Any], int]:
-    """For a monitor, so it names no one."""
+    """Report to a monitor. Anyone may ask, so the answer names no one."""
     found = g.service.health()
     return found, 200 if found["status"] == "ok" else 503
 
