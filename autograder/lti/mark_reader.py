@@ -1,4 +1,4 @@
-"""Reads a link's marks and roster back from the LMS, whenever an instructor looks at the class."""
+"""A link's marks and roster are read back from the LMS when an instructor looks at the class."""
 
 import logging
 import queue

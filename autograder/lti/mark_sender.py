@@ -1,4 +1,4 @@
-"""Keeps the LMS's gradebook equal to ours. One thread sends, and always the newest score."""
+"""`MarkSender` keeps the LMS's gradebook equal to ours. One thread sends each newest score."""
 
 import logging
 import threading

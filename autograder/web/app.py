@@ -1,4 +1,4 @@
-"""What the LTI service and the desk share: a Flask app with its safeguards, and a web server."""
+"""The LTI service and the desk share this Flask app with its safeguards, and this web server."""
 
 import logging
 import signal
@@ -44,15 +44,21 @@ def app_with_pages(*packages: str) -> Flask:
 
 
 def _moment(time: datetime | float | str) -> datetime:
-    time = datetime.fromisoformat(time) if isinstance(time, str) else time
-    time = time if isinstance(time, datetime) else datetime.fromtimestamp(time, UTC)
+    """Convert a time in any of the stored forms to the course's time zone."""
+    if isinstance(time, str):
+        time = datetime.fromisoformat(time)
+    elif not isinstance(time, datetime):
+        time = datetime.fromtimestamp(time, UTC)
     return time.astimezone(parse_zone(g.policy.timezone or "UTC"))
 
 
 def guard(
     app: Flask, secret: bytes, too_large: str, sign_in: str, is_staff: Callable[[], bool]
 ) -> CSRFProtect:
-    """`too_large` and `sign_in` are the advice for a large file and for a lost session."""
+    """Add sessions, form tokens, safe headers and error pages to the app.
+
+    `too_large` and `sign_in` are the advice for a large file and for a lost session.
+    """
     app.config.update(
         SECRET_KEY=secret,
         PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
@@ -100,7 +106,7 @@ def guard(
 
 @contextmanager
 def serving(app: Any, host: str, port: int, largest_mb: float = DOWNLOAD_MB) -> Iterator[int]:
-    """Yields the port. A body far past `largest_mb` is cut off unread, with no page to explain."""
+    """Serve the app, and yield its port. A body far past `largest_mb` is cut off unread."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a queue is normal in a rush
     try:
         server: Any = create_server(

@@ -1,4 +1,4 @@
-"""Reads what was typed into a form. A slip shows the form again, with a message at its field."""
+"""Read what was typed into a form. A slip shows the form again, with a message at its field."""
 
 import math
 from datetime import datetime
@@ -18,6 +18,7 @@ class Invalid(Exception):
 
 
 def typed(field: str, if_blank: str | None = None) -> str:
+    """Return the field's text. With `if_blank`, an empty field is refused with that message."""
     text = request.form.get(field, "").replace("\r\n", "\n").replace("\0", "").strip()
     if len(text) > LONGEST_TEXT:
         raise Invalid(field, f"That is longer than the limit of {LONGEST_TEXT:,} characters.")
@@ -37,7 +38,7 @@ def typed_points(field: str, least: float, most: float) -> float:
 
 
 def typed_deadline(field: str) -> datetime:
-    """In the course's time zone or, where it has none, in the browser's."""
+    """Read a deadline in the course's time zone or, where it has none, in the browser's."""
     text = typed(field, "Give a date, such as 2027-01-18.")
     try:
         (time,) = read_times([text], g.policy.timezone or typed("zone"))

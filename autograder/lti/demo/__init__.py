@@ -1,1 +1,1 @@
-"""`serve --demo`: a stand-in LMS, and a copy of the course to try it on."""
+"""`serve --demo` runs a stand-in LMS, with a copy of the course to try it on."""

@@ -1,4 +1,4 @@
-"""The stand-in's gradebook and roster, which follow Canvas's or Moodle's rules."""
+"""The stand-in's gradebook and roster follow Canvas's or Moodle's rules."""
 
 import random
 from collections import defaultdict
@@ -64,7 +64,7 @@ class Gradebook:
         return self.dues.get((link, user)) or self.dues.get(link)
 
     def type_mark(self, link: str, user: str, mark: float | None) -> None:
-        """As a teacher does in the LMS's own gradebook. None excuses the student."""
+        """Enter a mark as a teacher does in the LMS's own gradebook. None excuses the student."""
         place = link, user
         self.grades[place] = self._results[place] = mark
         if mark is None:
@@ -91,7 +91,8 @@ class Gradebook:
             return "Not a student, or no maximum", 422 if canvas else 400
         stamp = datetime.fromisoformat(posted["timestamp"]).timestamp()
         last = self._stamps.get(place, 0)
-        if stamp < last if canvas else int(stamp) <= int(last):
+        is_stale = stamp < last if canvas else int(stamp) <= int(last)
+        if is_stale:
             return "That timestamp is not newer", 400 if canvas else 409
         if canvas and posted.get(CANVAS_SUBMISSION, {}).get("new_submission", True):
             if len(self.submissions[place]) == self.most_attempts:
@@ -100,19 +101,23 @@ class Gradebook:
             self.submissions[place].append(time)
         self._stamps[place] = stamp
         self.posts.append(posted)
-        comment = [posted["comment"]] if posted.get("comment") else []
-        self.comments[place] = self.comments[place] + comment if canvas else comment
+        if not canvas:  # Moodle keeps only the last post's comment.
+            self.comments[place] = []
+        if posted.get("comment"):
+            self.comments[place].append(posted["comment"])
         if place not in self._overridden:
             self._grade(place, posted)
         return {"resultUrl": f"{self.url}/results"} if canvas else ""
 
     def results(self, id: str) -> Any:
         top, wanted = self.columns[id]["scoreMaximum"], request.args.get("user_id")
-        found = [
-            {"userId": user, "resultMaximum": top} | ({} if mark is None else {"resultScore": mark})
-            for (link, user), mark in list(self._results.items())
-            if link == id and wanted in (None, user)
-        ]
+        found = []
+        for (link, user), mark in list(self._results.items()):
+            if link == id and wanted in (None, user):
+                result = {"userId": user, "resultMaximum": top}
+                if mark is not None:
+                    result["resultScore"] = mark
+                found.append(result)
         return self._page(found)
 
     def roster(self, id: str) -> Any:
@@ -147,8 +152,9 @@ class Gradebook:
                 return "Unknown token", 401
             if self.chance.random() >= self.failing_share:
                 return self.answer or view(**arguments)
-            if (error := self.chance.choice(PASSING_ERRORS))[1] == 504:
+            text, status = self.chance.choice(PASSING_ERRORS)
+            if status == 504:
                 view(**arguments)
-            return error
+            return text, status
 
         return guarded

@@ -1,4 +1,4 @@
-"""`serve --demo`: the service and a stand-in LMS on loopback, on a copy of the course."""
+"""`serve --demo` runs the service and a stand-in LMS on loopback, on a copy of the course."""
 
 import json
 import socket
@@ -29,7 +29,7 @@ def free_port(wanted: int = 0) -> int:
 
 @contextmanager
 def demo_service(here: Path, lms_port: int | None = None) -> Iterator[tuple[str, Path]]:
-    """Yields the stand-in's address, and a folder of notebooks to hand in.
+    """Yield the stand-in's address, and a folder of notebooks to hand in.
 
     With a port for the stand-in, the service takes the next one.
     """

@@ -1,4 +1,4 @@
-"""A small LTI platform on loopback, with Canvas's or Moodle's quirks, for `--demo` and tests."""
+"""`StandIn` is a small LTI platform with Canvas's or Moodle's quirks, for `--demo` and tests."""
 
 import json
 import secrets
@@ -72,7 +72,8 @@ class StandIn(Gradebook):
             lti |= {"message_type": "LtiResourceLinkRequest", "custom": self._filled(link, user)}
             lti |= {"resource_link": {"id": link}, "context": course}
             endpoint = {"scope": self.scopes, "lineitems": f"{self.url}/columns"}
-            endpoint |= {} if link in self.module_items else {"lineitem": column["id"]}
+            if link not in self.module_items:
+                endpoint["lineitem"] = column["id"]
             roster = {"context_memberships_url": f"{self.url}/courses/{course['id']}/members"}
             claims |= {f"{AGS}claim/endpoint": endpoint, ROSTER_CLAIM: roster}
         else:
@@ -89,7 +90,7 @@ class StandIn(Gradebook):
         return jwt.encode(claims, self._signer, "RS256", {"kid": self.key["kid"]})
 
     def number_of(self, user: str) -> str:
-        """The `ID` in Canvas's gradebook export."""
+        """Return the user's `ID` in Canvas's gradebook export."""
         return str(zlib.crc32(user.encode()))
 
     def home(self) -> str:
@@ -164,13 +165,15 @@ class StandIn(Gradebook):
         return tool | {"client_id": self.platform.client_id}
 
     def _filled(self, link: str, user: str) -> dict[str, str]:
-        """A variable that has no value comes back as it is."""
+        """Fill in the custom parameters. A variable that has no value comes back as it is."""
+        custom = self.custom | self.columns[link]["custom"]
+        if self.quirks != "canvas":
+            return custom
         known = {
             "$Canvas.assignment.dueAt.iso8601": self.due_for(link, user),
             "$Canvas.user.id": self.number_of(user),
         }
-        custom = self.custom | self.columns[link]["custom"]
-        return {k: (self.quirks == "canvas" and known.get(v)) or v for k, v in custom.items()}
+        return {name: known.get(value) or value for name, value in custom.items()}
 
     def _from_tool(self, token: str, audience: str) -> dict[str, Any]:
         keys = jwt.PyJWKSet.from_dict(requests.get(f"{self.tool_url}/jwks", timeout=TIMEOUT).json())

@@ -1,4 +1,4 @@
-"""What an LMS adds to the instructor's desk: choosing the assignment, and the LMS's own marks."""
+"""Behind an LMS, an instructor also chooses a link's assignment and sees the LMS's own marks."""
 
 import hashlib
 from functools import partial
@@ -16,7 +16,7 @@ from .link import UPLOAD, admit, instructors_only, own_upload, pages
 
 
 def open_view() -> StaffView:
-    """An instructor's view of the LMS course that this link stands in, and of no other."""
+    """Give an instructor a view of the LMS course that this link stands in, and of no other."""
     if "link" not in g:
         admit()
     instructors_only()
@@ -39,7 +39,7 @@ def open_view() -> StaffView:
 def _about_the_lms(marks: list[LmsMark]) -> dict[str, Any]:
     reader, link = g.service.reader, g.link
     is_reading = link.id in reader.pending
-    reader.ask(link.id)  # it reads in the background, so the next visit shows the result
+    reader.ask(link.id)  # It reads in the background, so the next visit shows the result.
     differing = [mark for mark in marks if mark.differing]
     scored = [mark for mark in differing if mark.score is not None]
     lacks_column = is_canvas(link) and "lineitem" not in link.endpoint

@@ -1,4 +1,4 @@
-"""The blueprint of the pages under one LMS link, and the checks of who may see them."""
+"""The pages under one LMS link share this blueprint, which checks who may see them."""
 
 from typing import Any
 
@@ -17,8 +17,8 @@ LAUNCHED = "seats"  # Changing this key of the cookie would sign everyone out.
 
 def sign_in(link: int, student: str | None) -> None:
     """Let this browser see the link's pages, as that student or, with None, as an instructor."""
-    others = [pair for pair in _launched().items() if pair[0] != link]
-    session[LAUNCHED] = [list(pair) for pair in [*others, (link, student)][-MOST_LINKS:]]
+    others = [[other, who] for other, who in _launched().items() if other != link]
+    session[LAUNCHED] = [*others, [link, student]][-MOST_LINKS:]
 
 
 def _launched() -> dict[int, str | None]:

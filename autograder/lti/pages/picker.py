@@ -1,4 +1,4 @@
-"""Deep linking: someone picks an assignment, and the LMS makes a link and a column for it."""
+"""In deep linking, someone picks an assignment, and the LMS makes a link and a column for it."""
 
 from typing import Any
 from urllib.parse import urlsplit

@@ -1,4 +1,4 @@
-"""How an LMS joins: by an invitation link, by Canvas's JSON, or by values copied by hand."""
+"""An LMS joins by an invitation link, by Canvas's JSON, or by values copied by hand."""
 
 import json
 from dataclasses import asdict
@@ -62,9 +62,11 @@ def invitation(settings: Settings, state: LmsState) -> str:
 def by_hand(settings: Settings) -> str:
     lines = ["Or register by hand, and add the platform to c.Service.platforms:"]
     for lms, labels in LABELS.items():
-        lines += [f"  {lms}", *(f"    {k}: {settings.url}/{path}" for k, path in labels.items())]
-    lines += ["  Custom parameters, which bring each student's due date and id"]
-    return "\n".join([*lines, *(f"    {name}={value}" for name, value in CUSTOM.items())])
+        lines.append(f"  {lms}")
+        lines += [f"    {label}: {settings.url}/{path}" for label, path in labels.items()]
+    lines.append("  Custom parameters, which bring each student's due date and id")
+    lines += [f"    {name}={value}" for name, value in CUSTOM.items()]
+    return "\n".join(lines)
 
 
 @pages.get("/canvas.json")
@@ -88,7 +90,7 @@ def canvas_configuration() -> dict[str, Any]:
 
 @pages.get("/register/<secret>")
 def register(secret: str) -> str:
-    """LTI dynamic registration. An attempt that fails leaves the invitation good."""
+    """Carry out LTI dynamic registration. An attempt that fails leaves the invitation good."""
     service, address = g.service, request.args.get("openid_configuration")
     with service.state.invitations.use(secret):
         if not address:
@@ -120,7 +122,7 @@ def _register(settings: Settings, address: str, token: str | None) -> Platform:
     theirs = _reply(http.get(address, stream=True, allow_redirects=False))
     for name in ("issuer", "registration_endpoint", *ENDPOINTS.values()):
         check_url(theirs[name], f"Its {name}")
-        # Or one site could register in the name of another, or send us to a third.
+        # Without this check, one site could register in another's name, or send us to a third.
         if _site(theirs[name]) != _site(address):
             raise CourseError(
                 f"Its {name} is on another host than its configuration. Register it by hand."
@@ -140,7 +142,8 @@ def _register(settings: Settings, address: str, token: str | None) -> Platform:
 
 
 def _site(url: str) -> tuple[str | None, int]:
-    return (parts := urlsplit(url)).hostname, parts.port or 443
+    parts = urlsplit(url)
+    return parts.hostname, parts.port or 443
 
 
 def _reply(response: requests.Response) -> Any:

@@ -1,4 +1,4 @@
-"""The page that a launch opens. Importing this module puts every route on the blueprint."""
+"""A launch opens this page. Importing this module puts every route on the blueprint."""
 
 from flask import g, render_template
 

@@ -1,4 +1,4 @@
-"""A student's routes: downloading, handing in, reading feedback and asking for a regrade."""
+"""These routes let a student download, hand in, read feedback and ask for a regrade."""
 
 import io
 import re
@@ -129,4 +129,6 @@ def _ahead(id: int) -> int:
 
 def _attempts_allowed() -> int | None:
     most = g.policy.max_attempts
-    return most and most + len(g.policy.given_back.get(g.student, ()))
+    if most is None:
+        return None
+    return most + len(g.policy.given_back.get(g.student, ()))

@@ -1,1 +1,1 @@
-"""The LTI 1.3 protocol: keys, logins and launches."""
+"""This package speaks LTI 1.3: keys, logins, launches, scores and rosters."""

@@ -1,4 +1,4 @@
-"""What a launch says about a person, and the custom parameters that we ask an LMS to fill in."""
+"""Read what a launch says about a person, including the custom parameters that we ask for."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -29,7 +29,10 @@ CUSTOM = DUE_DATES | {"canvas_user_id": "$Canvas.user.id"}
 
 
 def role_of(roles: Sequence[str]) -> str | None:
-    """By membership of this course alone: a student here may teach elsewhere in the school."""
+    """Return "instructor", "student" or None.
+
+    Only membership of this course counts, since a student here may teach elsewhere in the school.
+    """
     here = {role.removeprefix(MEMBERSHIP).lstrip("#/").partition("#")[0] for role in roles}
     if here & {"Instructor", "Administrator"}:
         return "instructor"
@@ -42,7 +45,7 @@ def may_pick(roles: Sequence[str]) -> bool:
 
 
 def due_in(custom: Mapping[str, Any]) -> str | None:
-    """It is "" if the LMS has no due date for this student, and None if it was never asked."""
+    """Return the student's due date, or "" if the LMS has none, or None if it was never asked."""
     for name in DUE_DATES:
         with suppress(ValueError, OverflowError):
             if (time := datetime.fromisoformat(str(custom.get(name)))).tzinfo:
@@ -51,7 +54,7 @@ def due_in(custom: Mapping[str, Any]) -> str | None:
 
 
 def details_of(person: Mapping[str, Any]) -> dict[str, str | None]:
-    """From a launch or a roster: all by which a grade file might know this student."""
+    """Take from a launch or a roster every detail by which a grade file might know the student."""
     sis_id = person.get(f"{CLAIM}lis", {}).get("person_sourcedid")
     canvas_id = person.get(f"{CLAIM}custom", {}).get("canvas_user_id")
     return {
@@ -63,11 +66,11 @@ def details_of(person: Mapping[str, Any]) -> dict[str, str | None]:
 
 
 def usable_email(claimed: Any) -> str | None:
-    """None unless the address could serve as the student's key to their own numbers."""
+    """Return the address if it can serve as the student's key to their own numbers, or None."""
     email = claimed.strip() if isinstance(claimed, str) else ""
     return email if "@" in email and email.isprintable() and len(email) <= LONGEST_KEY else None
 
 
 def _filled(value: Any) -> str | None:
-    """An LMS that does not know a variable sends its name back."""
+    """Return None for an unfilled variable, whose name the LMS sends back in place of a value."""
     return str(value)[:200] if value and not str(value).startswith("$") else None

@@ -1,4 +1,4 @@
-"""One link's column in the LMS's gradebook, and the roster of its course."""
+"""`Column` reads and writes a link's column in the LMS's gradebook, and reads the roster."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -50,7 +50,7 @@ class Column:
         self._service = AssignmentsGradesService(self.connector, endpoint)
 
     def find(self, maximum: float | None = None) -> None:
-        """For a link whose launch named no column. With a `maximum`, a missing one is made."""
+        """Look for the column if the launch named none. With a `maximum`, make a missing one."""
         if self.url:
             return
         if not self._endpoint.get("lineitems"):
@@ -64,11 +64,13 @@ class Column:
         self.url = column.get_id() if column else None
 
     def marks(self, user: str | None = None) -> dict[str, MarkInLms]:
-        """What the LMS holds, by its id of each user."""
+        """Return the marks that the LMS holds for one user or for all, by its id of each user."""
         if not self.url:
             return {}
         parts = urlsplit(self.url)
-        query = "&".join(filter(None, (parts.query, user and urlencode({"user_id": user}))))
+        query = parts.query
+        if user:
+            query = f"{query}&{urlencode({'user_id': user})}".removeprefix("&")
         url = parts._replace(path=f"{parts.path.rstrip('/')}/results", query=query).geturl()
         pages: Any = self.connector.get_paginated_data(self._scopes, url, accept=RESULT_LIST)
         return {

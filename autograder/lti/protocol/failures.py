@@ -1,4 +1,4 @@
-"""What went wrong in a request to the LMS, in words for an instructor."""
+"""Put what went wrong in a request to the LMS into words for an instructor."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ REFUSALS = (400, 403, 412, 422)
 @dataclass(frozen=True)
 class Failure:
     problem: str
-    is_refusal: bool = False  # someone probably has to act, though it is still tried again
+    is_refusal: bool = False  # Someone probably has to act, though it is still tried again.
     wait: int | None = None  # the seconds that a throttling LMS asked for
 
 

@@ -1,4 +1,4 @@
-"""The service's key pair, made on first run."""
+"""The service signs with a key pair, which it makes on its first run."""
 
 import hashlib
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""pylti1p3next, with its gaps closed: single-use nonces, time-outs, leeway and token caching."""
+"""These classes add single-use nonces, time-outs, leeway and token caching to pylti1p3next."""
 
 import socket
 import time
@@ -78,7 +78,7 @@ def _is_public(url: str) -> bool:
 
 
 class Tool(ToolConfAbstract):
-    """This service as the library sees it."""
+    """The library asks this class for the service's keys and platforms."""
 
     def __init__(self, settings: Settings, keys: Keys, state: LmsState) -> None:
         self.settings, self.keys, self.state = settings, keys, state
@@ -86,7 +86,7 @@ class Tool(ToolConfAbstract):
         self.tokens: dict[tuple[str | None, str | None, str], tuple[float, str]] = {}
 
     def platforms(self) -> list[Platform]:
-        """Those that came by an invitation, and those in the config, which overrule them."""
+        """Return the invited platforms and those in the config. The config overrules."""
         invited = [Platform(**settings) for settings in self.state.platforms.all()]
         every = [*invited, *self.settings.platforms]
         return list({(each.issuer, each.client_id): each for each in every}.values())
@@ -99,7 +99,7 @@ class Tool(ToolConfAbstract):
         return found[0] if len(found) == 1 else None
 
     def http(self, platform: Platform | None) -> Http:
-        """A session for requests to the platform.
+        """Make a session for requests to the platform.
 
         An invited platform chose its own addresses, so it is held to public ones unless
         `allow_private_platforms` is set.
@@ -114,19 +114,22 @@ class Tool(ToolConfAbstract):
         return self.find_registration_by_params(iss, "")
 
     def find_deployment(self, iss: str, deployment_id: str) -> Deployment | None:
-        return None  # asked only of an issuer with one client, and none is taken to be so
+        return None  # The library asks this only when `check_iss_has_one_client` is true.
 
     def find_registration_by_params(self, iss: str, client_id: str, *_: Any, **__: Any) -> Any:
         platform = self.platform(iss, client_id or None)
-        return platform and self.registration(platform)
+        return self.registration(platform) if platform else None
 
     def find_deployment_by_params(
         self, iss: str, deployment_id: str, client_id: str, *_: Any, **__: Any
     ) -> Deployment | None:
         platform = self.platform(iss, client_id)
+        if platform is None:
+            return None
         # An invited platform that named no deployment may make any.
-        known = platform and str(deployment_id) in (platform.deployment_ids or [str(deployment_id)])
-        return Deployment().set_deployment_id(deployment_id) if known else None
+        if platform.deployment_ids and str(deployment_id) not in platform.deployment_ids:
+            return None
+        return Deployment().set_deployment_id(deployment_id)
 
     def registration(self, platform: Platform) -> Registration:
         return (
@@ -147,7 +150,7 @@ class Tool(ToolConfAbstract):
         return login.redirect(f"{self.settings.url}/launch")
 
     def launch(self) -> dict[str, Any]:
-        """The claims of the launch in this request, or an LtiException."""
+        """Return the claims of the launch in this request, or raise an LtiException."""
         request, cookies, nonces = self._services()
         launch = Launch(request, self, session_service=nonces, cookie_service=cookies)
         try:
