@@ -43,7 +43,7 @@ class Audit:
 
 @dataclass(frozen=True)
 class Trial:
-    """A notebook that is right except, perhaps, for one part."""
+    """A trial is a notebook that is right except, perhaps, for one part."""
 
     exercise: Exercise
     part: Part
@@ -59,7 +59,7 @@ class Trial:
 
 
 def audit(course: Course, grader: Grader) -> Audit:
-    """The source has already scored full marks, or there would be no grader."""
+    """Try every check. The source has already scored full marks, or there would be no grader."""
     assignment = grader.assignment
     trials = list(_trials(assignment))
     found = Audit(mistakes=sum(bool(trial.mistake) for trial in trials))
@@ -83,10 +83,14 @@ def audit(course: Course, grader: Grader) -> Audit:
         found.problems += problems
     found.chains = len(chains)
     for message, is_forbidden in shortcuts(assignment):
-        (found.problems if is_forbidden else found.warnings).append(message)
+        if is_forbidden:
+            found.problems.append(message)
+        else:
+            found.warnings.append(message)
     found.keys, problems = audit_keys(grader)
     found.problems += problems
-    for part in (part for exercise in assignment.exercises for part in exercise.parts):
+    parts = [part for exercise in assignment.exercises for part in exercise.parts]
+    for part in parts:
         report = try_mutants(part, _siblings(assignment, part))
         found.mutants += report.tried
         found.equivalent_mutants += report.equivalent
@@ -95,7 +99,7 @@ def audit(course: Course, grader: Grader) -> Audit:
 
 
 def _siblings(assignment: Assignment, part: Part) -> list[Part]:
-    """Other parts that judge the same answer, on cases of their own."""
+    """Find the other parts that judge the same answer, on cases of their own."""
     parts = [other for exercise in assignment.exercises for other in exercise.parts]
     return [other for other in parts if other is not part and other.names == part.names]
 
@@ -125,7 +129,10 @@ def _run_trial(grader: Grader, number: int) -> list[str]:
     result = grader.grade("trial", notebook_files(assignment, texts)).result
     if result.held:
         return [f"{trial.name} is held: {result.reason}"]
-    problems = [f"{trial.name} fails its self-check: {note}" for note in failed_self_checks(result)]
+    problems = [
+        f"{trial.name} fails its self-check: {id}: {message}"
+        for id, message in failed_self_checks(result)
+    ]
     for exercise, marks in zip(assignment.exercises, result.exercises, strict=True):
         for part, mark in zip(exercise.parts, marks.parts, strict=False):
             if trial.mistake and part in _siblings(assignment, trial.part):

@@ -1,4 +1,4 @@
-"""What a release insists on: junk earns nothing, and the self-checks pass the model answers."""
+"""Makes sure, for a release, that junk earns nothing and the self-checks pass the model answers."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,9 @@ from autograder.judge.grader import Grader
 from autograder.loading.synthetic import blank_texts, notebook_files
 from autograder.result import Result
 
-SELF_CHECK = "the self-check of"
+# A failed self-check comes back from the sandbox in an error, as fields between these separators.
+SEPARATOR = "\x1f"
+LONGEST_MESSAGE = 900  # the sandbox cuts a longer error short, and its last separator with it
 JUNK = ["None", "'text'", "[[1], [2, 3], None]", "float('nan')", "{1: 2}", "-12345.678", "object()"]
 
 
@@ -26,33 +28,36 @@ def worthless_results(grader: Grader) -> Iterator[tuple[str, Result]]:
 
 
 def unsound_checks(grader: Grader) -> Iterator[tuple[str, str]]:
-    """Each check cell that a worthless notebook passes, or whose self-check rejects the source."""
+    """Yield each check cell that junk passes, or whose self-check rejects the model answer."""
     assignment = grader.assignment
     if assignment.is_plain:
         return  # an existing nbgrader course may give marks for merely running its cells
     advice = "Can the check fail, and is the answer inside its solution region?"
     for what, result in worthless_results(grader):
-        for marks in (marks for marks in result.exercises if marks.score):
-            yield (
-                f"{marks.notebook}.ipynb, cell `{marks.cell}`",
-                f"{what} earns marks here. {advice}",
-            )
+        for marks in result.exercises:
+            if marks.score:
+                where = f"{marks.notebook}.ipynb, cell `{marks.cell}`"
+                yield where, f"{what} earns marks here. {advice}"
     checked = {e.id: e for e in assignment.exercises if e.answer and e.parts}
     texts = {e.answer: e.answer.model + self_check_of(e) for e in checked.values() if e.answer}
     result = grader.grade("source", notebook_files(assignment, texts)).result
-    for note in failed_self_checks(result):
-        exercise = checked[note.partition(":")[0]]
+    for id, message in failed_self_checks(result):
+        exercise = checked[id]
         where = f"{exercise.notebook}.ipynb, cell `{exercise.check.grade_id}`"
-        yield where, f"the model answer fails its self-check: {note}"
+        yield where, f"the model answer fails its self-check: {id}: {message}"
 
 
 def self_check_of(exercise: Exercise) -> str:
-    """The check cell's visible code, made to raise an error that `failed_self_checks` can find."""
+    """Write code that runs the check cell's visible part, and reports to `failed_self_checks`."""
     code = f"import os; os.environ['NBGRADER_VALIDATING'] = '1'\n{exercise.check.text}"
-    report = f"raise RuntimeError(f'{SELF_CHECK} {exercise.id}: {{error}}')"
-    return f"\ntry: exec({code!r})\nexcept Exception as error: {report}"
+    message = f"str(error)[:{LONGEST_MESSAGE} - {len(exercise.id)}]"
+    report = f"{SEPARATOR!r}.join(['self-check', {exercise.id!r}, {message}, ''])"
+    return f"\ntry: exec({code!r})\nexcept Exception as error: raise RuntimeError({report})"
 
 
-def failed_self_checks(result: Result) -> list[str]:
-    found = [note.partition(SELF_CHECK)[2] for note in result.notes if SELF_CHECK in note]
-    return [note.partition("\nIn your")[0].strip() for note in found]
+def failed_self_checks(result: Result) -> Iterator[tuple[str, str]]:
+    """Yield the exercise's id and the message, for each `self_check_of` that failed."""
+    for note in result.notes:
+        if SEPARATOR in note:
+            _, id, message, *_ = note.split(SEPARATOR)
+            yield id, message.strip()
