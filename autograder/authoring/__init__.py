@@ -1,1 +1,1 @@
-"""What an author does to an assignment: releasing it, auditing it and trying it out."""
+"""This package helps an author to release an assignment, to audit it and to try it out."""

@@ -1,4 +1,4 @@
-"""The code that `sync` writes from a declaration: its answer cell, check cell and self-check."""
+"""Writes the code of a declared exercise: its answer cell, its check cell and its self-check."""
 
 import ast
 import re
@@ -34,11 +34,11 @@ def check_cell(exercise: Declaration, hidden: Region) -> str:
         "",
         f'grade(key, exercise="{exercise.id}")',
     ]
-    return "\n".join([f'check("{exercise.id}")', *_marked(lines, hidden, "")])
+    return "\n".join([f'check("{exercise.id}")', *_in_region(lines, hidden, "")])
 
 
 def answer_cell(exercise: Declaration, notebook_names: Set[str], solution: Region) -> str:
-    """`notebook_names` are those that the cells above it define."""
+    """Write the cell with the model answers. The cells above it define `notebook_names`."""
     names = {*notebook_names, *(name for part in exercise.parts for name in part.names)}
     pieces = []
     for is_code, entries in groupby(exercise.entries, lambda e: isinstance(e, DeclaredCode)):
@@ -49,13 +49,13 @@ def answer_cell(exercise: Declaration, notebook_names: Set[str], solution: Regio
     return "\n\n\n".join(pieces)
 
 
-def _marked(lines: list[str], region: Region, indent: str) -> list[str]:
+def _in_region(lines: list[str], region: Region, indent: str) -> list[str]:
     begin, end = (m if m.startswith("#") else f"### {m}" for m in (region.begin, region.end))
     return [indent + begin, *lines, indent + end]
 
 
 def _model_values(entries: list[Any], names: Set[str], solution: Region) -> Iterator[str]:
-    """The model answers to typed values, as one or more solution regions.
+    """Write the model answers to typed values, as one or more solution regions.
 
     An entry's `about` comment has to stand above a region, or the release would blank it out with
     the answer. So each entry that has a comment starts a new region.
@@ -78,9 +78,12 @@ def _model_values(entries: list[Any], names: Set[str], solution: Region) -> Iter
                 lines.append(working if is_whole else f"{entry.part.label} = {working}")
             else:
                 bindings = entry.part.bindings(entry.model).items()
-                lines += [_steady(f"{name} = {writer.value(value)}") for name, value in bindings]
+                lines += [
+                    _with_rounded_decimals(f"{name} = {writer.value(value)}")
+                    for name, value in bindings
+                ]
         comments = [f"# {line}" for line in run[0].about.splitlines()]
-        yield "\n".join([*writer.imports, *comments, *_marked(lines, solution, "")])
+        yield "\n".join([*writer.imports, *comments, *_in_region(lines, solution, "")])
 
 
 def _model_code(entry: Any, names: Set[str], solution: Region) -> str:
@@ -105,7 +108,7 @@ def _model_code(entry: Any, names: Set[str], solution: Region) -> str:
             inside = Writer(names)
             _bring_all(inside, _without_signature(function), definition.names)
             needs = [textwrap.indent(block, indent) for block in inside.preamble]
-            body = _marked([*needs, *body], solution, indent)
+            body = _in_region([*needs, *body], solution, indent)
         docstring = lines[doc.lineno - 1 : doc.end_lineno] if doc else []
         header = " " * function.col_offset + _signature(function)
         lines[function.lineno - 1 : function.end_lineno] = [header, *docstring, *body]
@@ -116,12 +119,14 @@ def _model_code(entry: Any, names: Set[str], solution: Region) -> str:
 
 def _bring_all(writer: Writer, tree: ast.AST, module: dict[str, Any]) -> None:
     for node in global_names(tree):
-        if node.id in module and (name := writer.bring(node.id, module[node.id])) != node.id:
-            writer.blocks.append(f"{node.id} = {name}")
+        if node.id in module:
+            name = writer.bring(node.id, module[node.id])
+            if name != node.id:
+                writer.blocks.append(f"{node.id} = {name}")
 
 
 def _signature(function: ast.FunctionDef) -> str:
-    """Without annotations, whose names the notebook may lack."""
+    """Write the `def` line without its annotations, whose names the notebook may lack."""
     for node in ast.walk(function.args):
         if isinstance(node, ast.arg):
             node.annotation = None
@@ -135,7 +140,7 @@ def _without_signature(function: ast.FunctionDef) -> ast.AST:
 
 
 def _only_stores(function: ast.FunctionDef) -> bool:
-    """An `__init__` that only keeps its arguments is given to the student."""
+    """Tell whether this is an `__init__` that only keeps its arguments. Students are given one."""
     given = {node.arg for node in function.args.args + function.args.kwonlyargs}
     body = function.body[1:] if ast.get_docstring(function) else function.body
     return function.name == "__init__" and all(
@@ -160,7 +165,9 @@ def self_check(exercise: Declaration, writer: Writer) -> str:
                 form_only += entry.part.names
     for check in exercise.self_checks:
         wanted = check.__code__.co_varnames[: check.__code__.co_argcount]
-        for name in set(wanted) - set(names):
+        unknown = [name for name in wanted if name not in names]
+        if unknown:
+            name = unknown[0]
             raise CourseError(f"its self-check takes `{name}`, which is none of its answers")
         lines.append(f"{writer.value(check)}({', '.join(wanted)})")
     lines.sort(key=lambda line: line.startswith("return"))  # a proof's verdict ends the check
@@ -192,27 +199,33 @@ def _example_calls(entry: DeclaredCode, writer: Writer) -> Iterator[str]:
         value = case.probe.for_self_check(result.value)
         if case.probe.gives_values and not (part.rules.ordered or part.verify):
             value = _in_one_order(value, rows=not part.rules.ignore_index)
-        expected = _steady(writer.value(value))
+        expected = _with_rounded_decimals(writer.value(value))
         given = [part.label, writer.value(list(case.arguments)), expected]
         given += [f"{name}={writer.value(value)}" for name, value in options.items() if value]
-        if len(line := f"{writer.value(expect_call)}({', '.join(given)})") > LONGEST_EXAMPLE:
+        line = f"{writer.value(expect_call)}({', '.join(given)})"
+        if len(line) > LONGEST_EXAMPLE:
             raise CourseError(f"an example of `{part.label}` is too large. Make it a `case`")
         yield line
 
 
 def _in_one_order(value: Any, rows: bool) -> Any:
-    """Keys that came out of a set are in another order in each run, and so would the file be."""
+    """Sort the keys and labels in a value, so that each run writes the same file.
+
+    Keys that came out of a set are in another order in each run.
+    """
     if isinstance(value, list | tuple):
         items = [_in_one_order(item, rows) for item in value]
         return tuple(items) if isinstance(value, tuple) else items
     if isinstance(value, dict):
         return {key: _in_one_order(value[key], rows) for key in sorted(value, key=show)}
-    for axis, labels in enumerate(value.axes if has_table(value) else []):
+    if not has_table(value):
+        return value
+    for axis, labels in enumerate(value.axes):
         if (axis or rows) and labels.dtype.kind not in "iu":
             value = value.take(np.argsort([show(label) for label in labels], kind="stable"), axis)
     return value
 
 
-def _steady(code: str) -> str:
+def _with_rounded_decimals(code: str) -> str:
     """Round long decimals to ten figures, since their last digits differ between machines."""
     return MANY_DIGITS.sub(lambda number: repr(float(f"{float(number[0]):.10g}")), code)

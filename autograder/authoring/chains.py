@@ -1,4 +1,4 @@
-"""Notebooks in which later right answers call an earlier one, in each form that it may take."""
+"""Builds notebooks in which later right answers call an earlier one, in each of its forms."""
 
 import ast
 from collections.abc import Callable, Iterator
@@ -29,7 +29,8 @@ def in_form(function: Callable[..., Any], form: str) -> Callable[..., Any]:
         if isinstance(value, tuple):
             if form == "array" and all(map(np.isscalar, value)):
                 return np.array(value)
-            return (list if form == "list" else tuple)(map(changed, value))
+            members = [changed(member) for member in value]
+            return members if form == "list" else tuple(members)
         if form == "Fraction":
             return Fraction(value) if isinstance(value, float) and np.isfinite(value) else value
         if isinstance(value, list | np.ndarray):
@@ -68,7 +69,10 @@ class Chain:
 
 
 def chained_answers(assignment: Assignment) -> Iterator[Chain]:
-    """Right answers give equal results, so each form is tried on the reference alone."""
+    """Yield each right answer together with the later answers that call it.
+
+    Right answers give equal results, so each form of a result is tried on the reference alone.
+    """
     parts = [(e, part) for e in assignment.exercises for part in e.parts if part.reference]
     for place, (exercise, part) in enumerate(parts):
         later = {other: _callers_of(part, other) for _, other in parts[place + 1 :]}

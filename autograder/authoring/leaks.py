@@ -18,14 +18,15 @@ from autograder.notebook.handout import Role
 from autograder.notebook.set_up_cell import packed_in
 
 # Shorter lines, such as `return total`, say nothing and turn up everywhere.
-TELLING = 30
+SHORTEST_SECRET = 30
 
 
 def secret_lines(course: Course, assignment: Assignment) -> dict[str, str]:
-    """Each telling line of a hidden test, mark scheme, model answer or reference, and its kind."""
+    """Map each long line of a hidden test, mark scheme, model answer or reference to its kind."""
     found: dict[str, str] = {}
     markers = regions(course.config)
-    for slot in (slot for handout in assignment.handouts for slot in handout.slots):
+    slots = [slot for handout in assignment.handouts for slot in handout.slots]
+    for slot in slots:
         texts = {
             "hidden test": markers["hidden"].inside(slot.model),
             "mark scheme": markers["scheme"].inside(slot.model),
@@ -35,26 +36,30 @@ def secret_lines(course: Course, assignment: Assignment) -> dict[str, str]:
             texts["model answer"] = slot.model
         for kind, text in texts.items():
             found |= dict.fromkeys(lines_of(text), kind)
-    for part in (part for exercise in assignment.exercises for part in exercise.parts):
+    parts = [part for exercise in assignment.exercises for part in exercise.parts]
+    for part in parts:
         if part.reference:
             code = function_source(part.reference, part.label, set())
             bodies = [line for line in code.splitlines() if line.startswith(" ")]
             bodies += _statements_as_written(part.reference)
             found |= dict.fromkeys(lines_of("\n".join(bodies)), "reference")
     # A class's method headers, and an `__init__` that is given, are meant to be seen.
-    stubs = (s for handout in assignment.handouts for s in handout.slots if s.role == Role.ANSWER)
+    stubs = [slot for slot in slots if slot.role == Role.ANSWER]
     given = {line for s in stubs for line in lines_of(s.text) if line.startswith(("def ", "self."))}
     return {
         line: kind
         for line, kind in found.items()
-        if len(line) >= TELLING
+        if len(line) >= SHORTEST_SECRET
         and line not in given
         and not (kind != "hidden test" and line.startswith(("from ", "import ")))
     }
 
 
 def _statements_as_written(reference: Any) -> list[str]:
-    """`function_source` spells some code anew, and so would miss a copy of the original."""
+    """List the reference's statements as its author wrote them.
+
+    `function_source` spells some code anew, and so would miss a copy of the original.
+    """
     try:
         text = definition_of(reference).text
         nodes = list(ast.walk(ast.parse(text)))
@@ -89,7 +94,7 @@ def _cells_in(notebook: str) -> str:
 
 
 def _members(content: bytes, prefix: str = "") -> dict[str, bytes]:
-    """The files in a zip. A damaged or locked zip gives none: students cannot read it either."""
+    """Read the files in a zip. A damaged or locked one gives none: no student can read it."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             return {prefix + name: archive.read(name) for name in archive.namelist()}

@@ -21,7 +21,10 @@ class MutantReport:
 
 
 def try_mutants(part: Part, siblings: Sequence[Part] = ()) -> MutantReport:
-    """Call from the main thread, where a signal can interrupt a mutant that never ends."""
+    """Try each mutant of the part's reference on its cases, and on those of its siblings.
+
+    Call this from the main thread, where a signal can interrupt a mutant that never ends.
+    """
     if part.reference is None:
         return MutantReport(0, 0, [])
     part.prepare()

@@ -1,4 +1,4 @@
-"""`autograder new`: an assignment, or one more exercise, that works and is ready to edit."""
+"""`autograder new` writes an assignment, or one more exercise, that works and is ready to edit."""
 
 import json
 import keyword
@@ -48,7 +48,7 @@ def with_a_loop(values: np.ndarray, limit: float) -> float:
 
 
 def new_exercise(course: Course, assignment: str, exercise: str | None) -> Path:
-    """Returns the file that declares it."""
+    """Add an exercise, and its assignment if that is new. Return the file that declares it."""
     is_new = assignment not in course.assignments
     if not is_new and exercise is None:
         raise CourseError(f"{assignment} exists. To add an exercise to it, name the exercise too.")
@@ -63,7 +63,8 @@ def new_exercise(course: Course, assignment: str, exercise: str | None) -> Path:
     taken = {"np", "pd", "plt", "check", "exercise", "intro", "setup", "closing", "progress"}
     cells = [] if is_new else course.cells(assignment)
     taken |= {cell["metadata"].get("nbgrader", {}).get("grade_id") for cell in cells}
-    if (path := package / f"{name}.py").exists() or name in taken:
+    path = package / f"{name}.py"
+    if path.exists() or name in taken:
         raise CourseError(f"The name {name} is taken in {assignment}. Choose another.")
     if is_new:
         _write_notebook(course.folder("source") / assignment)

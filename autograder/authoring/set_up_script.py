@@ -1,4 +1,4 @@
-"""What the first cell of a one-file notebook does, on the student's machine.
+"""Does the work of a one-file notebook's first cell, on the student's machine.
 
 This file is packed into the notebook and run from there, so it imports nothing of ours.
 """
@@ -49,7 +49,7 @@ def say(text: str) -> None:
 
 
 def working_folder(name: str) -> Path:
-    """The same one each time, wherever the student has moved since."""
+    """Find or make the folder to work in. It stays the same, wherever the student has moved."""
     used = [Path(path) for path in sys.path if Path(path).name == name]
     try:
         here = used[0] if used else Path.cwd()
@@ -65,13 +65,18 @@ def working_folder(name: str) -> Path:
 
 def unpack(packed: ZipFile, folder: Path, editable: list[str]) -> None:
     new, changed = [], []
-    for name in (name for name in packed.namelist() if not name.startswith(".set_up.")):
+    for name in packed.namelist():
+        if name.startswith(".set_up."):
+            continue
         path, content = folder / name, packed.read(name)
         if not path.exists():
             new.append(name)
-        elif name in editable or (old := path.read_bytes()) == content:
+        elif name in editable:
             continue
         else:
+            old = path.read_bytes()
+            if old == content:
+                continue
             # The grader uses the course's copy, so the notebook must too. Theirs is kept.
             write(folder / REPLACED / f"{name}.{hashlib.sha256(old).hexdigest()[:8]}", old)
             changed.append(name)
@@ -89,7 +94,7 @@ def unpack(packed: ZipFile, folder: Path, editable: list[str]) -> None:
 
 
 def write(path: Path, content: bytes) -> None:
-    """Whole or not at all, since half of an editable file would never be mended."""
+    """Write a file whole or not at all, since half of an editable file would never be mended."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".draft-{os.getpid()}")
     draft.write_bytes(content)
@@ -120,7 +125,10 @@ def install_missing(requirements: list[str]) -> bool:
 
 
 def is_missing(line: str) -> bool:
-    """Another version is left alone, since replacing it could break the student's other work."""
+    """Tell whether a requirement has to be installed.
+
+    Another version is left alone, since replacing it could break the student's other work.
+    """
     from packaging.requirements import Requirement  # the kernel itself depends on it
 
     wanted = Requirement(line)

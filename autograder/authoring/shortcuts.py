@@ -20,12 +20,14 @@ MOST_EXPRESSIONS, MOST_REASONS = 16, 3
 
 
 def shortcuts(assignment: Assignment) -> Iterator[tuple[str, bool]]:
-    """A message for each shortcut, and whether its theorem asks for small steps."""
+    """Yield a message for each shortcut, and whether its theorem asks for small steps."""
     for exercise in assignment.exercises:
-        for part in (part for part in exercise.parts if isinstance(part, Proof)):
+        for part in exercise.parts:
+            if not isinstance(part, Proof):
+                continue
             theorem = part.theorem
             model = exercise.answer.model if exercise.answer else ""
-            known = [*_quoted(model), *part.known.alternatives]
+            known = [*_strings_in(model), *part.known.alternatives]
             lengths = [_length(theorem, text) for text in known if theorem.review(text).share == 1]
             steps = shortest_proof(theorem)
             if steps and len(steps) < min(lengths, default=2):
@@ -38,7 +40,7 @@ def shortcuts(assignment: Assignment) -> Iterator[tuple[str, bool]]:
 
 
 def shortest_proof(theorem: Theorem) -> list[str]:
-    """Its lines, or none if every proof needs an expression of the student's own."""
+    """Find the lines of the shortest proof, or none if each needs an expression of its own."""
     search = Search(theorem)
     chains = [search.chain_to(goal) for goal in search.checker.goals]
     steps = list(dict.fromkeys(step for chain in chains for step in chain))
@@ -57,7 +59,7 @@ class Search:
         ]
 
     def chain_to(self, goal: Claim) -> list[str]:
-        """Breadth first, so the first chain that arrives is the shortest."""
+        """Search breadth first, so that the first chain to reach the goal is the shortest."""
         expressions = self._expressions(goal)
         seen, waiting = {(goal.left, "=")}, [(goal.left, "=", list[str]())]
         for left, shown, steps in waiting:
@@ -90,10 +92,12 @@ class Search:
             return ""
         index = self.checker.language.index
         maths = f"{plain_text(claim.left, index)} {claim.relation} {plain_text(claim.right, index)}"
-        for line in (f"{maths}   by {reason}" for reason in self.reasons):
+        for reason in self.reasons:
+            line = f"{maths}   by {reason}"
             checker = self.theorem.new_checker()
             checker.explains = False
-            checker.check_links(chains := read_chains(line, checker.language, checker.facts))
+            chains = read_chains(line, checker.language, checker.facts)
+            checker.check_links(chains)
             if chains[0].holds:
                 return line
         return ""
@@ -103,8 +107,8 @@ def _replaced(term: Term, old: Term, new: Term) -> Term:
     return new if term == old else term.with_parts(_replaced(p, old, new) for p in term.parts)
 
 
-def _quoted(code: str) -> Sequence[str]:
-    """The texts in an answer cell, of which one is the model proof."""
+def _strings_in(code: str) -> Sequence[str]:
+    """List the strings in an answer cell, of which one is the model proof."""
     try:
         nodes = ast.walk(ast.parse(code))
     except SyntaxError:  # it has a line for IPython

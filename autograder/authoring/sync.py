@@ -1,4 +1,4 @@
-"""`autograder sync`: writes the cells and self-checks of declared exercises, and no other cell."""
+"""`autograder sync` writes the cells and self-checks of declared exercises, and no other cell."""
 
 import json
 import sys
@@ -61,9 +61,9 @@ def plan_sync(course: Course, assignment: str) -> Synced:
             for notebook in notebooks.values():
                 notebook["cells"] = list(_without_removed(notebook["cells"], declared, synced))
         for exercise in declared.values():
-            _make_room(list(notebooks.values()), exercise)
+            _add_missing_cells(list(notebooks.values()), exercise)
         in_order = [
-            e for n in notebooks.values() for e in _fill(course, n["cells"], declared, synced)
+            e for n in notebooks.values() for e in _fill_cells(course, n["cells"], declared, synced)
         ]
         for (path, notebook), old in zip(notebooks.items(), json.loads(before), strict=True):
             if notebook != old:
@@ -96,8 +96,8 @@ def _without_removed(cells: list[Cell], declared: dict[str, Any], synced: Synced
             yield cell
 
 
-def _make_room(notebooks: list[Any], exercise: Declaration) -> None:
-    """A missing cell goes below the exercise's other cells, or else before the closing one."""
+def _add_missing_cells(notebooks: list[Any], exercise: Declaration) -> None:
+    """Add an exercise's missing cells below its other cells, or else before the closing one."""
     id = exercise.id
     wanted = [
         _prompt(id, exercise.title),
@@ -121,7 +121,8 @@ def _make_room(notebooks: list[Any], exercise: Declaration) -> None:
     if id in ids:
         del wanted[0]  # an answer cell that exists already gets no placeholder prompt
     for cell in wanted:
-        if _id(cell) in (ids := [_id(each) for each in cells]):
+        ids = [_id(each) for each in cells]
+        if _id(cell) in ids:
             place = ids.index(_id(cell)) + 1
         else:
             if notebook.get("nbformat_minor", 5) < 5:
@@ -130,7 +131,7 @@ def _make_room(notebooks: list[Any], exercise: Declaration) -> None:
             place += 1
 
 
-def _fill(
+def _fill_cells(
     course: Course, cells: list[Cell], declared: dict[str, Declaration], synced: Synced
 ) -> Iterator[Declaration]:
     markers, names = regions(course.config), set[str]()
@@ -147,9 +148,9 @@ def _fill(
                     raise ValueError(
                         f"a read-only cell above it needs `from {module} import check`"
                     )
-                _set(cell, answer_cell(exercise, names, markers["solution"]))
+                _set_source(cell, answer_cell(exercise, names, markers["solution"]))
                 check = by_id[f"{exercise.id}_check"]
-                _set(check, check_cell(exercise, markers["hidden"]))
+                _set_source(check, check_cell(exercise, markers["hidden"]))
                 check["metadata"]["nbgrader"]["points"] = exercise.points
                 code = [entry for entry in exercise.entries if isinstance(entry, DeclaredCode)]
                 synced.notes += [note for entry in code for note in entry.notes_for_the_author()]
@@ -159,13 +160,13 @@ def _fill(
             names |= bound_by("".join(cell["source"]))
 
 
-def _set(cell: Cell, source: str) -> None:
+def _set_source(cell: Cell, source: str) -> None:
     if "".join(cell["source"]) != source:
         cell["source"] = source.splitlines(keepends=True)
 
 
 def _plan_self_checks(path: Path, exercises: list[Declaration], synced: Synced) -> None:
-    """Whatever stands above the marker was written by hand, and stays."""
+    """Plan the file of self-checks. What stands above its marker was written by hand, and stays."""
     old = path.read_text(encoding="utf-8") if path.exists() else ""
     helpers = [p.stem for p in path.parent.glob(f"{path.parent.name}_*.py") if p != path]
     public = [sys.modules[name] for name in sorted(helpers) if name in sys.modules]

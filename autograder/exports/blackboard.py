@@ -1,4 +1,4 @@
-"""Blackboard's Grade Center upload."""
+"""Writes the file that Blackboard's Grade Center takes as an upload."""
 
 import re
 

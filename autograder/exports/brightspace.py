@@ -1,4 +1,4 @@
-"""Brightspace's grade import."""
+"""Writes the file that Brightspace imports as grades."""
 
 import re
 
@@ -39,7 +39,7 @@ def grade_file(export: Export) -> GradeFile:
             )
 
     def by_name(standing: Standing) -> list[Row]:
-        """The download's ids appear in no grade export, so the name is all that the two share."""
+        """Find a student's rows by name, since the download's ids appear in no grade export."""
         words = name_words(standing.result.identity.get("name", ""))
         numbered = [
             row

@@ -1,4 +1,4 @@
-"""Canvas's gradebook import."""
+"""Writes the file that Canvas imports into its gradebook."""
 
 import logging
 import re
@@ -21,13 +21,14 @@ def grade_file(export: Export) -> GradeFile:
     lines = list(table.rows.values())
     possible = next((r for r in lines if plain_heading(r[0]) == "pointspossible"), None)
     read_only = [place for place, cell in enumerate(possible or []) if "read only" in cell]
-    titles = {
-        place: match[1] if (match := WITH_ID.fullmatch(heading)) else heading
-        for place, heading in enumerate(table.header)
-        if place > section
-        and not NOT_ASSIGNMENTS.search(heading)
-        and (place not in read_only or WITH_ID.fullmatch(heading))
-    }
+    titles = {}
+    for place, heading in enumerate(table.header):
+        if place <= section or NOT_ASSIGNMENTS.search(heading):
+            continue
+        if with_id := WITH_ID.fullmatch(heading):
+            titles[place] = with_id[1]
+        elif place not in read_only:
+            titles[place] = heading
     column = export.choose_column(table, titles, dict.fromkeys(read_only, "is read-only"))
     if export.template and not possible:
         raise CourseError("The template has lost its `Points Possible` row. Export it again.")

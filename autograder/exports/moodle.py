@@ -1,4 +1,4 @@
-"""Moodle's offline grading worksheet, and its zip of feedback files."""
+"""Writes Moodle's offline grading worksheet, and its zip of feedback files."""
 
 import re
 from collections.abc import Mapping
@@ -54,7 +54,10 @@ def feedback_zip(export: Export, pages: Mapping[str, str]) -> bytes:
 
 
 def _close_other_peoples_rows(export: Export, rows: list[Row], who: int) -> None:
-    """Participant ids differ from one assignment to the next, and groups have ids of their own."""
+    """Close each row whose name is not that of our student with its id.
+
+    Participant ids differ from one assignment to the next, and groups have ids of their own.
+    """
     names = {
         export.lms_id(s): name_words(s.result.identity.get("name", "")) for s in export.standings
     }
@@ -66,7 +69,7 @@ def _close_other_peoples_rows(export: Export, rows: list[Row], who: int) -> None
 
 
 def _is_header(row: list[str]) -> bool:
-    """Headings follow the teacher's language, so the header is known by its shape."""
+    """Know the header by its shape, since its headings follow the teacher's language."""
     return sum(map(bool, row)) >= 4 and not re.search(r"\d", row[0])
 
 
@@ -92,8 +95,10 @@ def _grade_columns(table: Table, lines: list[list[str]]) -> tuple[int, int]:
     ]
     if len(named) == 2:
         grade, maximum = named
+    elif by_shape:
+        grade, maximum = by_shape[-1]
     else:
-        grade, maximum = by_shape[-1] if by_shape else (0, 0)
+        grade, maximum = 0, 0
     if not maximum or read_number(lines[0][maximum]) is None:
         raise CourseError("The worksheet has no maximum grade. Set the assignment to use points.")
     return grade, maximum

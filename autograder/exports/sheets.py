@@ -1,4 +1,4 @@
-"""CSV that is safe to open in a spreadsheet."""
+"""Writes CSV that is safe to open in a spreadsheet."""
 
 import csv
 import io
@@ -9,7 +9,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def as_text(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
+    """Put an apostrophe before text that starts like a formula, which a spreadsheet would run."""
     # A lone dash is no formula, and is how Moodle writes "no date".
     is_formula = (
         isinstance(value, str) and value != "-" and value.lstrip(" ").startswith(FORMULA_STARTS)

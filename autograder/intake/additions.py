@@ -1,4 +1,4 @@
-"""What a student added to a locked code cell. The cell itself is restored, and must run once."""
+"""Finds what a student added to a locked code cell, which is itself restored and must run once."""
 
 import ast
 from collections.abc import Set
@@ -9,15 +9,16 @@ IMPORTS = (ast.Import, ast.ImportFrom)
 
 
 def added_code(edited: str, given: str, answer_names: Set[str]) -> str:
-    """The student's own lines, each in its place, less any that would alter the provided data."""
+    """Keep the student's own lines in their places, less any that would alter the provided data."""
     lines, given_lines = edited.split("\n"), {line.strip() for line in given.split("\n")}
-    theirs, ours = _spelled_out(edited), _spelled_out(given) or []
+    theirs, ours = _spelled_statements(edited), _spelled_statements(given) or []
     if theirs is None:
         return "\n".join("" if line.strip() in given_lines else line for line in lines)
     known = {spelling for spelling, _, _ in ours}
     imported = {name for _, node, s in ours if isinstance(node, IMPORTS) for name in s.binds}
     provided = {name for _, _, s in ours for name in s.binds | s.changes} - imported
-    kept = [x if x.lstrip()[:1] == "#" and x.strip() not in given_lines else "" for x in lines]
+    own_comments = {line.strip() for line in lines if line.lstrip().startswith("#")} - given_lines
+    kept = [line if line.strip() in own_comments else "" for line in lines]
     bound_below: set[str] = set()
     for spelling, node, statement in reversed(theirs):
         if spelling in known:
@@ -32,9 +33,13 @@ def added_code(edited: str, given: str, answer_names: Set[str]) -> str:
     return "\n".join(kept)
 
 
-def _spelled_out(source: str) -> list[tuple[str, ast.stmt, Statement]] | None:
-    """Each statement with a spelling that ignores its layout and comments."""
-    if (module := parse(source)) is None:
+def _spelled_statements(source: str) -> list[tuple[str, ast.stmt, Statement]] | None:
+    """List each statement with a spelling that ignores its layout and comments.
+
+    Return None if the source is not Python.
+    """
+    module = parse(source)
+    if module is None:
         return None
     found = []
     for node in module.body:

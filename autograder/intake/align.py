@@ -22,7 +22,7 @@ HISTORY = {"In", "Out", "_", "_i", "_ih", "_oh"}  # IPython's names for earlier 
 
 @dataclass(frozen=True)
 class Step:
-    """A cell of the clean notebook. A step without a slot is a cell that the student added."""
+    """A step is a cell of the clean notebook. One without a slot was added by the student."""
 
     slot: Slot | None
     kind: str
@@ -44,15 +44,19 @@ class Aligned:
 
     @property
     def unanswered(self) -> int:
-        """How many of the names and written answers that the handout asks for are missing."""
+        """Count the names and written answers that the handout asks for, and that are missing."""
         own = [step for step in self.steps if step.own]
         names = {name for step in own if step.kind == "code" for name in answered_by(step.text)}
         filled = {step.slot for step in own}
-        return sum(
-            len(slot.names - names) if slot.names else slot not in filled
-            for slot in self.handout.slots
-            if slot.role in (Role.ANSWER, Role.WRITTEN)
-        )
+        missing = 0
+        for slot in self.handout.slots:
+            if slot.role not in (Role.ANSWER, Role.WRITTEN):
+                continue
+            if slot.names:
+                missing += len(slot.names - names)
+            elif slot not in filled:
+                missing += 1
+        return missing
 
     @property
     def is_blank(self) -> bool:
@@ -91,7 +95,7 @@ class _Aligner:
             for line in lines_of(slot.text)
         }
         self.answer_names = {name for slot in handout.slots for name in slot.names}
-        cells = self._current([cell for cell in notebook.cells if cell.text.strip()])
+        cells = self._without_older_cells([cell for cell in notebook.cells if cell.text.strip()])
         self.pieces: dict[Slot, list[Cell]] = defaultdict(list)
         # The student's own cells, by the slot that they follow.
         self.added: dict[Slot | None, list[Cell]] = defaultdict(list)
@@ -101,23 +105,22 @@ class _Aligner:
         # In a notebook that lacks the handout's opening cells, those come before the student's.
         if lost := list(takewhile(self._is_lost_opening, self.handout.slots)):
             self.added[lost[-1]][:0] = self.added.pop(None, [])
-        steps = [_added(cell) for cell in self.added[None]]
+        steps = [_added_step(cell) for cell in self.added[None]]
         for slot, following in pairwise([*self.handout.slots, None]):
             assert slot
             if following and following.role == Role.WRITTEN and slot.role == Role.PROSE:
                 # What the student wrote into or just under a question is an answer to it.
                 self.added[following][:0] = self._additions(slot) + self.added.pop(slot, [])
                 self.pieces.pop(slot, None)
-            found = self._steps(slot, steps)
-            steps += [
-                replace(s, kind="skipped") if s.slot and slot.is_skipped and s.kind == "code" else s
-                for s in found
-            ]
-            steps += [_added(cell) for cell in self.added[slot]]
+            for step in self._steps(slot, steps):
+                if step.slot and slot.is_skipped and step.kind == "code":
+                    step = replace(step, kind="skipped")
+                steps.append(step)
+            steps += [_added_step(cell) for cell in self.added[slot]]
         return Aligned(self.handout, steps, list(dict.fromkeys(self.repairs)))
 
     def _keep_lost_tests_below_their_answers(self) -> None:
-        """A deleted test that reads the cell above it must not find a student's scratch there."""
+        """Move a student's scratch cells below a deleted test that reads the cell above it."""
         for above, test in pairwise(self.handout.slots):
             if test.role == Role.CHECK and not self.pieces[test]:
                 reads = read_by(test.model)
@@ -128,7 +131,7 @@ class _Aligner:
     def _is_lost_opening(self, slot: Slot) -> bool:
         return slot.role in (Role.PROSE, Role.PROVIDED) and not self.pieces[slot]
 
-    def _current(self, cells: list[Cell]) -> list[Cell]:
+    def _without_older_cells(self, cells: list[Cell]) -> list[Cell]:
         """Drop the locked cells of an older release, unless one holds an answer's only copy."""
         older = [cell for cell in cells if cell.grade_id and cell.grade_id not in self.by_grade_id]
         locked = [cell for cell in older if cell.was_given]
@@ -149,7 +152,8 @@ class _Aligner:
             slot = self.by_grade_id.get(cell.grade_id or "") or self.by_id.get(cell.id or "")
             if not slot and (alike := self.by_lines.get(lines_of(cell.text))):
                 slot = next((s for s in alike if self.position[s] > last), alike[-1])
-            last = self.position[slot] if slot else last
+            if slot:
+                last = self.position[slot]
             slots.append(slot)
         self._find_answers(cells, slots)
         if not any(cell.grade_id for cell in cells) and self.by_grade_id:
@@ -164,7 +168,7 @@ class _Aligner:
         self.in_code = {
             name
             for cell, slot in zip(cells, slots, strict=True)
-            if cell.kind == "code" and not _untouched(cell, slot)
+            if cell.kind == "code" and not _is_untouched(cell, slot)
             for name in answered_by(cell.text)
         }
 
@@ -178,7 +182,7 @@ class _Aligner:
         begun: set[Slot] = set()  # answers that the student has written in
         left: set[Slot | None] = set()  # begun answers that another slot's cell has followed
         for cell, slot in zip(cells, slots, strict=True):
-            is_own_code = cell.kind == "code" and not _untouched(cell, slot)
+            is_own_code = cell.kind == "code" and not _is_untouched(cell, slot)
             if slot is not previous and slot and previous in begun:
                 left.add(previous)
             if slot and slot in left and is_own_code:
@@ -206,7 +210,9 @@ class _Aligner:
         for place, cell in enumerate(cells):
             if missing and slots[place] is None:
                 is_code = cell.kind == "code"
-                names = bound_by(cell.text) | (answered_by(cell.text) if is_code else set())
+                names = bound_by(cell.text)
+                if is_code:
+                    names |= answered_by(cell.text)
                 # A helper variable that shares an answer's name is no answer, so count them all.
                 best = max(missing, key=lambda slot: len(slot.names & names))
                 is_next = self.position[best] == self._place_of(before) + 1
@@ -218,19 +224,21 @@ class _Aligner:
         original = Step(slot, slot.cell["cell_type"], slot.text, own=False)
         pieces = self.pieces[slot]
         if slot.role == Role.ANSWER:
-            return self._answer(original, earlier)
+            return self._answer_steps(original, earlier)
         if slot.role == Role.WRITTEN:
-            return self._written(original)
+            return self._written_steps(original)
         if slot.role == Role.FREE:
-            return [Step(slot, _kind(c, "code"), c.text, not _untouched(c, slot)) for c in pieces]
-        edits = [_added(cell) for cell in self._additions(slot)]
+            return [
+                Step(slot, _kind(c, "code"), c.text, not _is_untouched(c, slot)) for c in pieces
+            ]
+        edits = [_added_step(cell) for cell in self._additions(slot)]
         as_given = [(cell.kind, lines_of(cell.text)) for cell in pieces]
         if slot.role != Role.PROSE and as_given != [("code", lines_of(slot.text))]:
             self.repairs.append(f"The provided cell `{slot.grade_id}` was restored.")
         return [original, *edits]
 
     def _additions(self, slot: Slot) -> list[Cell]:
-        """What is the student's own in each copy of a locked cell."""
+        """Keep only what is the student's own in each copy of a locked cell."""
         # Someone may hand in the source itself, whose hidden tests are not their own code either.
         whole = slot.model if slot.role == Role.CHECK else slot.text
         given = {*lines_of(slot.text), *lines_of(whole)}
@@ -238,15 +246,15 @@ class _Aligner:
         own = [
             added_code(HIDDEN.sub("", cell.text), whole, self.answer_names)
             if cell.kind == "code"
-            else _without(given, cell.text)
+            else _without_lines(given, cell.text)
             for cell in edited
         ]
         return [replace(c, text=text) for c, text in zip(edited, own, strict=True) if text.strip()]
 
-    def _answer(self, stub: Step, earlier: list[Step]) -> list[Step]:
+    def _answer_steps(self, stub: Step, earlier: list[Step]) -> list[Step]:
         slot = stub.slot
         assert slot
-        pieces = [cell for cell in self.pieces[slot] if not _untouched(cell, slot)]
+        pieces = [cell for cell in self.pieces[slot] if not _is_untouched(cell, slot)]
         if len(pieces) > 1:
             self.repairs.append(f"`{slot.grade_id}` was in {len(pieces)} cells; each was run.")
         answered = {n for s in earlier if s.own and s.kind == "code" for n in answered_by(s.text)}
@@ -255,7 +263,7 @@ class _Aligner:
             names = answered_by(cell.text) & slot.names
             is_note = statements(cell.text) is None and slot.names <= self.in_code
             if cell.kind != "code" and (is_note or names & self.in_code):
-                steps.append(_added(cell))  # an attempt that the student set aside
+                steps.append(_added_step(cell))  # an attempt that the student set aside
                 continue
             if cell.kind != "code":
                 self.repairs.append(f"`{slot.grade_id}` was in a text cell, and was run as code.")
@@ -267,7 +275,7 @@ class _Aligner:
             stub = replace(stub, kind="skipped")  # it would undo an answer given above it
         return [stub, *steps]
 
-    def _written(self, stub: Step) -> list[Step]:
+    def _written_steps(self, stub: Step) -> list[Step]:
         slot = stub.slot
         assert slot
         added = [c for c in self.added[slot] if c.kind != "code" or not statements(c.text)]
@@ -280,7 +288,7 @@ class _Aligner:
         return [Step(slot, "markdown", text, True, _pictures(*cells)) if text else stub]
 
 
-def _added(cell: Cell) -> Step:
+def _added_step(cell: Cell) -> Step:
     return Step(None, _kind(cell, cell.kind), cell.text, True, _pictures(cell))
 
 
@@ -289,14 +297,15 @@ def _kind(cell: Cell, kind: str) -> str:
 
 
 def _pictures(*cells: Cell) -> tuple[str, ...]:
-    return tuple({url: None for cell in cells for sign, url in cell.pictures if sign in cell.text})
+    shown = (url for cell in cells for sign, url in cell.pictures if sign in cell.text)
+    return tuple(dict.fromkeys(shown))
 
 
-def _untouched(cell: Cell, slot: Slot | None) -> bool:
+def _is_untouched(cell: Cell, slot: Slot | None) -> bool:
     return slot is not None and lines_of(cell.text) == lines_of(slot.text)
 
 
-def _without(given: set[str], text: str) -> str:
+def _without_lines(given: set[str], text: str) -> str:
     return "\n".join(line for line in text.splitlines() if line.strip() not in given).strip()
 
 

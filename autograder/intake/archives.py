@@ -36,9 +36,10 @@ def opened_zip(
     most_mb: float,
     largest_mb: float = math.inf,
 ) -> Iterator[tuple[zipfile.ZipFile, dict[zipfile.ZipInfo, str]]]:
-    """The archive, and each member's path. The whole listing is checked before anything is read.
+    """Check the whole listing, and then yield the open archive and each member's path.
 
-    Clutter is left out and not counted. Nor is a member above `largest_mb`, which must stay unread.
+    Clutter is left out. A member above `largest_mb` does not count toward the size limit, so the
+    caller must leave it unread.
     """
     try:
         with zipfile.ZipFile(file) as archive:
@@ -86,7 +87,7 @@ def _safe_path(name: str, member: zipfile.ZipInfo) -> str:
 
 
 def member_names(path: Path) -> list[str]:
-    """As many as can be had: a zip that is cut off still starts with its first member's name."""
+    """List as many names as can be had. A zip that is cut off still starts with its first name."""
     try:
         with zipfile.ZipFile(path) as archive:
             return archive.namelist()

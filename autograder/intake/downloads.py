@@ -28,7 +28,7 @@ OWN_PAGES = ("index.html",)  # Brightspace's table of contents
 
 @dataclass(frozen=True)
 class Sender:
-    """One attempt of one student, as the LMS names it."""
+    """This is one attempt of one student, as the LMS names it."""
 
     lms: str
     id: str
@@ -39,7 +39,7 @@ class Sender:
 
     @property
     def student(self) -> str:
-        """Readable, and still two ids for two students with one name."""
+        """Make an id that is readable, and that differs for two students with one name."""
         return self.id if self.lms == "blackboard" else f"{self.name}_{self.id}"
 
 
@@ -48,7 +48,10 @@ Matched = Iterator[tuple[str, Sender, str | None]]  # the path, its sender, and 
 
 
 def read_download(files: Files) -> tuple[dict[Sender, dict[str, Path]], list[str]] | None:
-    """Each attempt's files, and the files that match no one. None if this is no LMS's download."""
+    """Group the files by attempt, and list those that match no one.
+
+    Return None if the files are not a download from any LMS.
+    """
     readers: list[Callable[[Files], Matched]] = [_moodle, _blackboard, _brightspace, _canvas]
     files = {path: file for path, file in files.items() if path not in OWN_PAGES}
     matched = max((list(reader(files)) for reader in readers), key=len)
@@ -56,7 +59,8 @@ def read_download(files: Files) -> tuple[dict[Sender, dict[str, Path]], list[str
     # Canvas's pattern is loose enough for a stray file to fit it by chance.
     strays = {path.partition("/")[0] for path in unmatched if ".ipynb" in path.lower()}
     work = [path for path, _, _ in matched if re.search(r"\.(ipynb|zip)", path, re.IGNORECASE)]
-    by_chance = len(strays) > (len(matched) if work else 0)
+    most_strays = len(matched) if work else 0
+    by_chance = len(strays) > most_strays
     if not matched or (matched[0][1].lms == "canvas" and by_chance):
         return None
     attempts: dict[Sender, dict[str, Path]] = {}
@@ -75,7 +79,10 @@ def names_a_sender(path: str) -> bool:
 
 
 def _canvas_readings(name: str) -> list[re.Match[str]]:
-    """Canvas starts with the student's name in lower case, as one word."""
+    """List the ways to read a file's name as Canvas's.
+
+    Canvas starts it with the student's name in lower case, as one word.
+    """
     dates = [range(*date.span()) for date in DATE.finditer(name)]
     return [
         match
@@ -87,7 +94,7 @@ def _canvas_readings(name: str) -> list[re.Match[str]]:
 
 
 def _canvas(files: Files) -> Matched:
-    """Canvas's files, less any whose id appears under two names.
+    """Match Canvas's files, less any whose id appears under two names.
 
     Such a number is not really a student's id, and would merge two students into one.
     """
@@ -101,7 +108,11 @@ def _read_as_canvas(files: Files) -> Matched:
     plain = [len(found[0][3]) for found in readings.values() if len(found) == 1 and found[0][3]]
 
     def oddness(match: re.Match[str]) -> tuple[bool, float, bool]:
-        """A name can end in digits, and a file's can start with them. Ids are of a usual size."""
+        """Rank a reading, with the likeliest lowest.
+
+        A student's name can end in digits, and a file's can start with them, but ids are of a usual
+        size.
+        """
         unusual = abs(len(match[3] or "") - statistics.median(plain)) if plain else 0
         return not match[1], unusual, len(match[2]) < 3
 
@@ -137,11 +148,8 @@ def _blackboard(files: Files) -> Matched:
         user = match[1].removeprefix(next(t for t in titles if match[1].startswith(t)))
         with suppress(ValueError):
             time = datetime.strptime(match[2], "%Y-%m-%d-%H-%M-%S")
-            yield (
-                path,
-                Sender("blackboard", user, names.get(user, ""), False, match[2], time),
-                match[3],
-            )
+            sender = Sender("blackboard", user, names.get(user, ""), stamp=match[2], time=time)
+            yield path, sender, match[3]
 
 
 def _brightspace(files: Files) -> Matched:
@@ -157,11 +165,14 @@ def _brightspace(files: Files) -> Matched:
 
 def _brightspace_time(stamp: str) -> datetime | None:
     tidy = " ".join(stamp.replace(",", " ").replace(".", "").replace("Sept ", "Sep ").split())
-    if not (match := re.fullmatch(r"(.+) (\d\d?)[:_h]?(\d\d) ?([AP]M)?", tidy, re.IGNORECASE)):
+    match = re.fullmatch(r"(.+) (\d\d?)[:_h]?(\d\d) ?([AP]M)?", tidy, re.IGNORECASE)
+    if not match:
         return None
     hour = int(match[2])
     if match[4]:
-        hour = hour % 12 + (12 if match[4].upper() == "PM" else 0)
+        hour %= 12
+        if match[4].upper() == "PM":
+            hour += 12
     for day in BRIGHTSPACE_DAYS:
         with suppress(ValueError):
             return datetime.strptime(match[1], day).replace(hour=hour, minute=int(match[3]))

@@ -29,7 +29,7 @@ COPY_MARKS = re.compile(
 
 @dataclass
 class HandIn:
-    """One student's files from one occasion."""
+    """A hand-in holds one student's files from one occasion."""
 
     student: str
     files: dict[str, Path]
@@ -43,12 +43,12 @@ class HandIn:
 
 
 def name_of(path: Path) -> str:
-    """A file's name as text, even where its bytes are not UTF-8."""
+    """Read a file's name as text, even where its bytes are not UTF-8."""
     return path.name if path.name.isascii() else decode(os.fsencode(path.name))[0]
 
 
 def entries(folder: Path) -> list[Path]:
-    """Links are left out: one in a student's folder could point at anybody's work."""
+    """List a folder without clutter or links. A student's link could point at anybody's work."""
     return sorted(p for p in folder.iterdir() if not is_clutter(p.name) and not p.is_symlink())
 
 
@@ -93,8 +93,10 @@ class Finder:
         self.our_names = {name.casefold() for name in (assignment, *notebooks)}
 
     def in_submitted(self, folder: Path) -> Iterator[HandIn]:
-        """nbgrader's own layout: <student>/<assignment>/."""
-        for student in entries(folder) if folder.is_dir() else []:
+        """Yield the hand-ins in nbgrader's own layout, which is <student>/<assignment>/."""
+        if not folder.is_dir():
+            return
+        for student in entries(folder):
             work = student / self.assignment
             if work.is_dir() and not work.is_symlink():
                 yield HandIn(name_of(student), files_in(work))
@@ -102,7 +104,7 @@ class Finder:
     def at(self, path: Path) -> list[HandIn]:
         if path.is_dir():
             folder = path.resolve()
-            if found := self._in_download(folder) or self._named(folder):
+            if found := self._in_download(folder) or self._picked_from_download(folder):
                 return found
             if any(map(_is_zipped_download, entries(folder))):  # one for each section, say
                 return [hand_in for entry in entries(folder) for hand_in in self.at(entry)]
@@ -126,18 +128,20 @@ class Finder:
                 inside = self._in_folder(folder)
                 if sum(map(_has_notebook, inside)) > 1 and not names_a_sender(path.name):
                     return inside
-        return self._named(path.resolve()) or [alone]
+        return self._picked_from_download(path.resolve()) or [alone]
 
     def _in_download(self, folder: Path) -> list[HandIn]:
-        while not (found := self._from_lms(files_in(folder))):
+        """Read the folder as an LMS's download, looking inside any folders that only wrap it."""
+        while True:
+            if found := self._from_lms(files_in(folder)):
+                return found
             inside = entries(folder)
             if len(inside) != 1 or not inside[0].is_dir():
-                break
+                return []
             folder = inside[0]
-        return found
 
-    def _named(self, path: Path) -> list[HandIn]:
-        """One file or folder that was picked out of a download."""
+    def _picked_from_download(self, path: Path) -> list[HandIn]:
+        """Read the hand-in from one file or folder that was picked out of a download."""
         name = name_of(path)
         if path.is_dir():
             return self._from_lms(
@@ -167,45 +171,42 @@ class Finder:
 
     def _in_folder(self, folder: Path) -> list[HandIn]:
         inside = entries(folder)
-        ours = [path for path in inside if self._is_ours(path)]
+        ours = [path for path in inside if self._has_our_name(path)]
         if ours and sum(_holds_notebook(path) for path in inside if path not in ours) <= 1:
             if folder.name == self.assignment:
                 return [HandIn(name_of(folder.parent), files_in(folder))]
-            only_folder = len(ours) == 1 and ours[0].is_dir()
-            if only_folder and sum(map(_has_notebook, within := self._in_folder(ours[0]))) > 1:
+            if len(ours) == 1 and ours[0].is_dir():
+                within = self._in_folder(ours[0])
+                if sum(map(_has_notebook, within)) > 1:
+                    return within
+                if len(inside) == 1:
+                    return [HandIn(name_of(folder), files_in(ours[0]))]
+            return [HandIn(name_of(folder), files_in(folder))]
+        if len(inside) == 1 and inside[0].is_dir():
+            within = self._in_folder(inside[0])
+            if len(within) > 1:
                 return within
-            return [
-                HandIn(
-                    name_of(folder),
-                    files_in(ours[0] if only_folder and len(inside) == 1 else folder),
-                )
-            ]
-        if (
-            len(inside) == 1
-            and inside[0].is_dir()
-            and len(within := self._in_folder(inside[0])) > 1
-        ):
-            return within
         students: dict[str, dict[str, Path]] = defaultdict(dict)
         by_assignment = any((path / self.assignment).is_dir() for path in inside)
         for path in inside:
+            work = path / self.assignment
             if path.is_file():
                 students[_stem(path)][name_of(path)] = path
-            elif (work := path / self.assignment).is_dir() and not work.is_symlink():
+            elif work.is_dir() and not work.is_symlink():
                 students[name_of(path)] |= files_in(work)
             elif not (by_assignment and all(entry.is_dir() for entry in entries(path))):
                 students[name_of(path)] |= files_in(path)
         return [HandIn(student, files) for student, files in students.items()]
 
-    def _is_ours(self, path: Path) -> bool:
-        """Whether it is named after the assignment, and so says nothing of its student."""
+    def _has_our_name(self, path: Path) -> bool:
+        """Tell whether a path is named after the assignment, and so says nothing of its student."""
         stem = _stem(path).casefold()
         return stem in self.our_names or COPY_MARKS.sub("", stem) in self.our_names
 
     def _student_of(self, path: Path) -> str:
         folder = path.parent.parent if path.parent.name == self.assignment else path.parent
         collected = folder != path.parent and folder.parent.name == "submitted"
-        if collected or (self._is_ours(path) and folder != Path.cwd().resolve()):
+        if collected or (self._has_our_name(path) and folder != Path.cwd().resolve()):
             return name_of(folder)
         return _stem(path)
 
@@ -223,8 +224,9 @@ def _stem(path: Path) -> str:
 
 
 def _is_zipped_download(path: Path) -> bool:
-    names = member_names(path) if path.is_file() and is_zip(path.name, b"") else []
-    return any(".ipynb" in name.lower() and names_a_sender(name) for name in names)
+    if not (path.is_file() and is_zip(path.name, b"")):
+        return False
+    return any(".ipynb" in name.lower() and names_a_sender(name) for name in member_names(path))
 
 
 def _is_a_class(names: list[str]) -> bool:

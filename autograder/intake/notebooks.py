@@ -92,7 +92,7 @@ def read_notebook(path: str, content: bytes, limits: Limits) -> Notebook:
 
 
 def _without_set_up(path: str, cells: list[Cell], repairs: list[str]) -> Notebook:
-    """The grader has the course's own files, so a one-file notebook's first cell is not run."""
+    """Drop a one-file notebook's set-up cell, since the grader has the course's own files."""
     kept, folder = [], None
     for cell in cells:
         if not is_set_up(cell.text):
@@ -126,12 +126,10 @@ def _cells_of(document: dict[str, Any]) -> list[Any] | None:
 def _deeper_than(document: Any, limit: float) -> bool:
     level = [document]
     for _ in range(int(limit)):
-        level = [
-            inner
-            for outer in level
-            for inner in (outer.values() if isinstance(outer, dict) else outer)
-            if isinstance(inner, dict | list)
-        ]
+        items: list[Any] = []
+        for outer in level:
+            items.extend(outer.values() if isinstance(outer, dict) else outer)
+        level = [item for item in items if isinstance(item, dict | list)]
         if not level:
             return False
     return True
@@ -170,14 +168,15 @@ def _read_cell(path: str, number: int, cell: Any, limits: Limits) -> Cell:
 def _pictures(source: str, attachments: dict[str, Any]) -> tuple[tuple[str, str], ...]:
     found = [(";base64,", match[0]) for match in PICTURE_URL.finditer(source)]
     for name, bundle in attachments.items():
-        for kind, data in bundle.items() if isinstance(bundle, dict) else ():
-            url = f"data:{kind};base64," + "".join(
-                map(str, data if isinstance(data, list) else [data])
-            )
-            if PICTURE_URL.fullmatch(url := "".join(url.split())):
-                found += [
-                    (f"attachment:{spelled}", url) for spelled in (name, quote(printable(name)))
-                ]
+        if not isinstance(bundle, dict):
+            continue
+        for kind, data in bundle.items():
+            pieces = data if isinstance(data, list) else [data]
+            url = f"data:{kind};base64," + "".join(map(str, pieces))
+            url = "".join(url.split())
+            if PICTURE_URL.fullmatch(url):
+                for spelled in (name, quote(printable(name))):
+                    found.append((f"attachment:{spelled}", url))
     return tuple(found)
 
 

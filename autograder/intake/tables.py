@@ -32,7 +32,10 @@ def plain_heading(heading: str) -> str:
 
 
 def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Table:
-    """`is_header` tells the header from any title above it; `expected` describes it to the user."""
+    """Read a table, whatever its separator and encoding.
+
+    `is_header` tells the header from any title above it, and `expected` describes it to the user.
+    """
     if path.stat().st_size > LARGEST_MB * MEGABYTE:
         raise CourseError(f"{path.name} is larger than the limit of {LARGEST_MB} MB.")
     content = path.read_bytes()
@@ -62,9 +65,9 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
                     f"{path.name}, line {line}: there are more values than headings. "
                     f"Put quotes around a value that holds {separator!r}."
                 )
-            if any(
-                cell.count(separator) >= len(header) - 1 > 0 and "\n" in cell for cell in row[:2]
-            ):
+            # After a quote that is never closed, one cell swallows whole lines.
+            separators = [cell.count(separator) for cell in row[:2] if "\n" in cell]
+            if len(header) > 1 and any(count >= len(header) - 1 for count in separators):
                 raise CourseError(f"{path.name}, before line {line}: a quote is never closed.")
             rows[line] = (row + [""] * len(header))[: len(header)]
         return Table(header, rows, separator, encoding)

@@ -1,4 +1,4 @@
-"""Bytes to text, however an editor or a spreadsheet saved them."""
+"""Turns bytes into text, however an editor or a spreadsheet saved them."""
 
 import json
 
@@ -7,7 +7,7 @@ WINDOWS_TEXT = {0xDC00 + b: bytes([b]).decode("cp1252", "replace") for b in rang
 
 
 def decode(content: bytes) -> tuple[str, str | None]:
-    """The text, and the name of its encoding if that is not plain UTF-8."""
+    """Return the text, and the name of its encoding if that is not plain UTF-8."""
     encoding = json.detect_encoding(content)
     if encoding.startswith("utf-8"):
         try:
@@ -19,5 +19,5 @@ def decode(content: bytes) -> tuple[str, str | None]:
 
 
 def printable(text: str) -> str:
-    """Without lone surrogates and NULs, which no file or database will take."""
+    """Replace lone surrogates and drop NULs, which no file or database will take."""
     return text.encode(errors="replace").decode().replace("\0", "")

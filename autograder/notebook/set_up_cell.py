@@ -1,4 +1,4 @@
-"""The first cell of a one-file notebook: how to write it, and to tell it from a student's code.
+"""Writes the first cell of a one-file notebook, and tells it from a student's code.
 
 Students hand in notebooks of older releases. So if you reword a line of `CELL`, keep the old
 line in `OUR_LINES`.
@@ -43,7 +43,7 @@ def set_up_text(archive: bytes, folder: str) -> str:
 
 
 def is_set_up(text: str) -> bool:
-    """True of each piece too, if the cell has been split."""
+    """Tell whether the text is the set-up cell, or a piece of it if the cell has been split."""
     return any(sign in text for sign in ("_packed_assignment", "_set_up_assignment", TITLE))
 
 
@@ -62,7 +62,7 @@ def without_files(text: str) -> str:
 
 
 def added_to(text: str) -> str:
-    """What a student wrote into the cell, with every line of ours taken out."""
+    """Return what a student wrote into the cell, with every line of ours taken out."""
     lines = [_own_part(line) for line in text.replace("\r\n", "\n").split("\n")]
     runs = [
         "".join(f"{line}\n" for line in run)

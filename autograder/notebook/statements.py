@@ -1,4 +1,4 @@
-"""Which notebook-level names each statement of a cell binds and reads. Nothing is run."""
+"""Finds the notebook-level names that each statement of a cell binds and reads. Nothing is run."""
 
 import ast
 import re
@@ -26,7 +26,10 @@ class Statement:
 
 
 def parse(source: str) -> ast.Module | None:
-    """As IPython reads the cell, but with every line left at its number. None if it cannot."""
+    """Parse a cell as IPython reads it, but with every line left at its number.
+
+    Return None if the cell is not Python.
+    """
     for tried in range(2 + MOST_REPARSED // (len(source) + 1000)):
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -50,7 +53,7 @@ def _without_prompts(source: str) -> str:
 
 
 def _translated(source: str, number: int) -> str:
-    """IPython translates only the line that Python refused, since it would drop or join others."""
+    """Have IPython translate the line that Python refused. It would drop or join other lines."""
     from IPython.core.inputtransformer2 import TransformerManager
 
     lines = source.split("\n")
@@ -66,8 +69,9 @@ def _translated(source: str, number: int) -> str:
 
 @lru_cache(MOST_REMEMBERED)
 def statements(source: str) -> tuple[Statement, ...] | None:
-    """None when the cell is not Python."""
-    if (module := parse(source)) is None:
+    """Read each statement of a cell, or return None if the cell is not Python."""
+    module = parse(source)
+    if module is None:
         return None
     found = [read_statement(node) for node in module.body]
     if BINDS_ANYTHING.search(source):
@@ -87,8 +91,9 @@ def read_by(source: str) -> frozenset[str]:
 
 @lru_cache(MOST_REMEMBERED)
 def answered_by(source: str) -> frozenset[str]:
-    """The names that a cell gives more than a stub, even if it has a syntax error."""
-    if (found := statements(source)) is None:
+    """Find the names that a cell gives more than a stub, even if it has a syntax error."""
+    found = statements(source)
+    if found is None:
         return looks_bound(source)
     return frozenset(name for each in found if not each.is_blank for name in each.binds)
 
@@ -98,7 +103,7 @@ def defines(source: str, function: str) -> bool:
 
 
 def looks_bound(source: str) -> frozenset[str]:
-    """A quick guess at `bound_by`, without parsing."""
+    """Guess quickly at `bound_by`, without parsing."""
     return frozenset(function or name for function, name in LOOKS_BOUND.findall(source))
 
 
@@ -117,7 +122,10 @@ def read_statement(statement: ast.stmt) -> Statement:
     reads, local = set[str](), set[str]()
     for node in ast.walk(statement):
         if isinstance(node, ast.Name):
-            (reads if isinstance(node.ctx, ast.Load) else local).add(node.id)
+            if isinstance(node.ctx, ast.Load):
+                reads.add(node.id)
+            else:
+                local.add(node.id)
         elif isinstance(node, ast.arg):
             local.add(node.arg)
         elif isinstance(node, ast.Global):
@@ -147,6 +155,7 @@ def _is_blank(statement: ast.stmt) -> bool:
 def _outside_definitions(statement: ast.stmt) -> Iterator[ast.AST]:
     waiting: list[ast.AST] = [statement]
     while waiting:
-        yield (node := waiting.pop())
+        node = waiting.pop()
+        yield node
         if not isinstance(node, DEFINITIONS):
             waiting.extend(ast.iter_child_nodes(node))

@@ -1,4 +1,4 @@
-"""What ships to students: self-checks, hints and the rules for comparing values."""
+"""This package ships to students. It holds self-checks, hints and the rules for comparing."""
 
 from .draws import my_letters, own_numbers
 from .notes import Note

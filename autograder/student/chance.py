@@ -1,4 +1,4 @@
-"""The probe for a function that draws at random. It is judged by the distribution of its results.
+"""Judges a function that draws at random, by the distribution of its results.
 
 The answer and the reference are each called many times, and each result is measured in several
 ways. For each measure, the two samples are compared by the largest gap between their cumulative
@@ -38,7 +38,8 @@ class Draws(Probe):
     ordered: bool = True
     first_seed: int = 0
 
-    is_slow, gives_values = True, False
+    is_slow = True
+    gives_values = False
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         states = random.getstate(), np.random.get_state()
@@ -83,10 +84,13 @@ class Draws(Probe):
     def _evidence(self, name: str, got: Any, wanted: Any, level: Any, rules: Rules) -> str:
         over = f"Over {self.count:,} calls, {name} was"
         if len(set(got)) == 1:
-            should = "should vary" if len(set(wanted)) > 1 else f"should be {show(wanted[0])}"
-            return (
-                f"{over} always {show(got[0])}. It {should if rules.reveal else 'should not be'}."
-            )
+            if not rules.reveal:
+                should = "should not be"
+            elif len(set(wanted)) > 1:
+                should = "should vary"
+            else:
+                should = f"should be {show(wanted[0])}"
+            return f"{over} always {show(got[0])}. It {should}."
         if wanted.dtype.kind == "U":
             level = max(
                 {*got, *wanted}, key=lambda v: abs(np.mean(got == v) - np.mean(wanted == v))
@@ -94,7 +98,7 @@ class Draws(Probe):
             event, shares = show(level), [np.mean(sample == level) for sample in (got, wanted)]
         else:
             event = f"at most {level:.4g}"
-            shares = [np.mean(sample <= level + _room(level)) for sample in (got, wanted)]
+            shares = [np.mean(sample <= level + _rounding_noise(level)) for sample in (got, wanted)]
         should = f"It should be in about {shares[1]:.0%}." if rules.reveal else "That is not right."
         return f"{over} {event} in {shares[0]:.0%} of them. {should}"
 
@@ -118,7 +122,7 @@ class Draws(Probe):
 
 @cache
 def allowed_gap(count: int) -> float:
-    """Two samples of one distribution differ by this much with a chance under RISK_EACH.
+    """Find the gap that two samples of one distribution reach with a chance under RISK_EACH.
 
     By the reflection principle, the chance of a gap of k / n is at most 2 C(2n, n-k) / C(2n, n).
     Ties only make the gap smaller, so the bound holds for any distribution.
@@ -132,17 +136,20 @@ def allowed_gap(count: int) -> float:
 
 
 def _largest_gap(first: np.ndarray, second: np.ndarray) -> tuple[float, Any]:
-    """Of two sorted samples. Values that differ only by rounding noise count as equal."""
+    """Find the largest gap between two sorted samples' distributions, and the value where it lies.
+
+    Values that differ only by rounding noise count as equal.
+    """
     gaps = []
     for one, other in ((first, second), (second, first)):
-        reach = one if one.dtype.kind == "U" else one + _room(one)
+        reach = one if one.dtype.kind == "U" else one + _rounding_noise(one)
         ahead = np.searchsorted(one, one, "right") / len(one)
         ahead -= np.searchsorted(other, reach, "right") / len(other)
         gaps.append((float(ahead.max()), one[ahead.argmax()]))
     return max(gaps, key=lambda gap: gap[0])
 
 
-def _room(values: Any) -> Any:
+def _rounding_noise(values: Any) -> Any:
     return ABSOLUTE + RELATIVE * np.abs(values)
 
 
@@ -159,7 +166,10 @@ def _measures(result: Any, what: str, ordered: bool) -> dict[str, Any]:
         return {what: result}
     if isinstance(result, dict):
         items = {f"the value for {show(key)} in {what}": item for key, item in result.items()}
-        return {k: v for n, i in sorted(items.items()) for k, v in _measures(i, n, ordered).items()}
+        of_items: dict[str, Any] = {}
+        for name in sorted(items):
+            of_items |= _measures(items[name], name, ordered)
+        return of_items
     if isinstance(result, set | frozenset):
         return _measures(sorted(result), what, False)
     if not isinstance(result, list | tuple | np.ndarray):
@@ -169,15 +179,16 @@ def _measures(result: Any, what: str, ordered: bool) -> dict[str, Any]:
         isinstance(plain(item), int | float | str) for item in result
     )
     is_block = isinstance(result, np.ndarray) and result.ndim > 1
-    if not is_flat or is_block:
-        for place, item in enumerate(result[:FIRST_ENTRIES] if ordered or not is_block else ()):
+    has_rows_to_measure = ordered if is_block else not is_flat
+    if has_rows_to_measure:
+        for place, item in enumerate(result[:FIRST_ENTRIES]):
             found |= _measures(item, f"item {place + 1} of {what}", ordered)
-        if not is_block:
-            return found
-    return found | _of_entries(np.asarray(result).ravel(), what, ordered and not is_block)
+    if not is_flat:
+        return found
+    return found | _measures_of_entries(np.asarray(result).ravel(), what, ordered and not is_block)
 
 
-def _of_entries(entries: np.ndarray, what: str, ordered: bool) -> dict[str, Any]:
+def _measures_of_entries(entries: np.ndarray, what: str, ordered: bool) -> dict[str, Any]:
     if not len(entries):
         return {}
     is_numeric = entries.dtype.kind in "biuf"
@@ -185,7 +196,9 @@ def _of_entries(entries: np.ndarray, what: str, ordered: bool) -> dict[str, Any]
     ranked = np.sort(entries)
     steps = np.diff(ranked) > 1e-9 if is_numeric else ranked[1:] != ranked[:-1]
     # The first measure that differs is the one reported, so the plainest come first.
-    found: dict[str, Any] = {f"entry [0] of {what}": entries[0].item()} if ordered else {}
+    found: dict[str, Any] = {}
+    if ordered:
+        found[f"entry [0] of {what}"] = entries[0].item()
     found[f"the number of different entries of {what}"] = 1 + int(steps.sum())
     for place, words in ((0, "smallest"), (len(entries) // 2, "middle"), (-1, "largest")):
         found[f"the {words} entry of {what}"] = ranked[place].item()

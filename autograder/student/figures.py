@@ -36,14 +36,14 @@ def _read_panel(axes: Any) -> dict[str, Any]:
         if line.get_linestyle() in UNDRAWN:
             panel["points"] += points.tolist()
         else:
-            _add_line(panel, points, _name(line, axes))
+            _add_line(panel, points, _legend_name(line, axes))
     for group in axes.collections:
         kind = type(group).__name__
         if kind == "PathCollection":
             panel["points"] += np.ma.filled(group.get_offsets().astype(float), np.nan).tolist()
         elif kind == "LineCollection":
             for segment in group.get_segments():
-                _add_line(panel, segment, _name(group, axes))
+                _add_line(panel, segment, _legend_name(group, axes))
         elif kind == "QuadMesh":
             panel["images"].append((np.ma.filled(group.get_array().astype(float), np.nan), ""))
         else:
@@ -57,9 +57,10 @@ def _read_panel(axes: Any) -> dict[str, Any]:
 
 
 def _add_line(panel: dict[str, Any], points: np.ndarray, name: str) -> None:
-    """A flat line is known by its height alone, whether `axhline`, `hlines` or `plot` drew it."""
+    """Add a line to the panel. A flat one is kept as its height alone, whatever drew it."""
     is_drawn = np.isfinite(points).all(axis=1)
-    if not len(points := points[is_drawn]):
+    points = points[is_drawn]
+    if not len(points):
         return
     panel["breaks"] += int(np.sum(np.diff(np.flatnonzero(is_drawn)) > 1))
     x, y = points.T if tuple(points[0]) <= tuple(points[-1]) else points[::-1].T
@@ -72,7 +73,7 @@ def _add_line(panel: dict[str, Any], points: np.ndarray, name: str) -> None:
 
 
 def _as_days(axes: Any, x: np.ndarray) -> np.ndarray:
-    """pandas counts an evenly spaced time axis in periods, where matplotlib counts days."""
+    """Turn a time axis of pandas, which counts periods, into the days that matplotlib counts."""
     if not getattr(axes, "freq", None):
         return x
     import pandas as pd
@@ -82,8 +83,8 @@ def _as_days(axes: Any, x: np.ndarray) -> np.ndarray:
     return np.asarray(date2num(periods.to_timestamp()))
 
 
-def _name(artist: Any, axes: Any) -> str:
-    """Its name in the legend. `legend(["a", "b"])` names lines by the order of their drawing."""
+def _legend_name(artist: Any, axes: Any) -> str:
+    """Find an artist's name in the legend. `legend(["a", "b"])` names lines in drawing order."""
     label, legend = str(artist.get_label()), axes.get_legend()
     names = [text.get_text() for text in legend.get_texts()] if legend else []
     if label in names or not names:
@@ -93,7 +94,7 @@ def _name(artist: Any, axes: Any) -> str:
 
 
 def _bars(axes: Any) -> Iterator[tuple[Any, float, float]]:
-    """The name or number under each bar, its position, and its length."""
+    """Yield the name or number under each bar, its position, and its length."""
     for bars in axes.containers:
         if type(bars).__name__ != "BarContainer":
             continue
@@ -108,7 +109,7 @@ def _bars(axes: Any) -> Iterator[tuple[Any, float, float]]:
 
 
 def _tick_names(axis: Any) -> dict[float, Any]:
-    """Only names that were given to the ticks, and not numbers that matplotlib chose."""
+    """Read the names that were given to the ticks, but not numbers that matplotlib chose."""
     if type(axis.get_major_formatter()).__name__ in ("ScalarFormatter", "LogFormatterSciNotation"):
         return {}
     names: dict[float, Any] = {}

@@ -1,4 +1,4 @@
-"""Probes for a model that a function returns, and for a class with `fit` and other methods."""
+"""Judges a model that a function returns, and a class with `fit` and other methods."""
 
 import copy
 from collections.abc import Callable, Iterator, Sequence
@@ -71,13 +71,15 @@ class Predictions(Probe):
 
 
 def steps_of(model: Any) -> Iterator[Any]:
-    """The estimators inside a Pipeline, a ColumnTransformer or a FeatureUnion, at any depth."""
-    if (chosen := getattr(model, "best_estimator_", None)) is not None:  # after a search
+    """Yield the estimators in a Pipeline, a ColumnTransformer or a FeatureUnion, at any depth."""
+    chosen = getattr(model, "best_estimator_", None)  # a search has one
+    if chosen is not None:
         yield model
         yield from steps_of(chosen)
         return
     for holder in ("steps", "transformers", "transformer_list"):
-        if isinstance(inner := getattr(model, holder, None), list):
+        inner = getattr(model, holder, None)
+        if isinstance(inner, list):
             for entry in inner:
                 yield from steps_of(entry[1])
             yield from steps_of(getattr(model, "remainder", None))

@@ -1,4 +1,4 @@
-"""A self-check's message, drawn for JupyterLab's light and dark themes and as plain text."""
+"""Draws a self-check's message for JupyterLab's light and dark themes, and as plain text."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ LOOKS = {
 
 
 def inline_html(text: str) -> str:
-    """The text made safe for a page, with `names` set as code."""
+    """Make the text safe for a page, and set each of its `names` as code."""
     return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text))
 
 

@@ -1,4 +1,4 @@
-"""The probe for a function that draws. Its figure is reduced to data, and judged by that.
+"""Judges a function that draws, by reducing its figure to data.
 
 Colours, sizes and the order of drawing do not count, and neither does which function drew a thing.
 """
@@ -16,6 +16,7 @@ from typing import Any
 from .figures import read_figure
 from .probes import Probe
 from .values import Rules, Wrong, compare, is_same, show
+from .words import counted
 
 PICTURE_PIXELS = 640  # along its longer side
 LABELS = {"xlabel": "label on its x axis", "ylabel": "label on its y axis", "title": "title"}
@@ -59,12 +60,12 @@ class Drawing(Probe):
         if type(got) is not list or len(got) != len(expected):
             count = len(got) if type(got) is list else 0
             raise Wrong(
-                f"The figure should have {_some(len(expected), 'panel')}, but it has {count}."
+                f"The figure should have {counted(len(expected), 'panel')}, but it has {count}."
             )
         for number, (panel, wanted) in enumerate(zip(got, expected, strict=True), start=1):
             if wanted["unread"]:
                 raise TypeError(f"a plot with {wanted['unread'][0]} in it cannot be compared")
-            what = f"panel {number}" if expected[1:] else "the plot"
+            what = f"panel {number}" if len(expected) > 1 else "the plot"
             try:
                 self._compare_panel(panel, wanted, what, rules)
             except (TypeError, LookupError, AttributeError, ValueError):
@@ -86,16 +87,16 @@ class Drawing(Probe):
             raise Wrong(problem, "points-joined")
         for kind, noun in MARKS.items():
             if len(got[kind]) != len(wanted[kind]):
-                count = _some(len(wanted[kind]), noun)
+                count = counted(len(wanted[kind]), noun)
                 raise Wrong(
                     f"{start} should have {count}, but it has {len(got[kind])}.", f"count-of-{kind}"
                 )
-            names += _match(got[kind], wanted[kind], f"{noun} in {what}", rules)
+            names += _match_marks(got[kind], wanted[kind], f"{noun} in {what}", rules)
         if got["breaks"] and not wanted["breaks"]:
             raise Wrong(f"{start} has a line that breaks at a missing value.", "line-broken")
         for kind in ("points", "bars"):
             if len(got[kind]) != len(wanted[kind]):
-                count = _some(len(wanted[kind]), kind[:-1])
+                count = counted(len(wanted[kind]), kind[:-1])
                 raise Wrong(f"{start} should have {count}, but it has {len(got[kind])}.")
         for point, right in zip(got["points"], wanted["points"], strict=True):
             if not is_same(point, right, rules):
@@ -109,31 +110,48 @@ class Drawing(Probe):
         for key, words in LABELS.items():
             if wanted[key] and not got[key]:
                 raise Wrong(f"{start} needs a {words}.", "label-missing")
-        self._compare_words([(got[k], wanted[k], f"the {LABELS[k]}") for k in LABELS], start)
+        labels = {_plain(wanted[key]) for key in LABELS}
+        for key, words in LABELS.items():
+            others = set() if key == "title" else labels  # a title may repeat an axis's label
+            self._compare_words(got[key], wanted[key], others, start, f"the {words}")
         if wanted["legend"]:
-            if len(got["legend"]) < len(wanted["legend"]):
-                entries = _some(len(wanted["legend"]), "name")
-                raise Wrong(f"{start} needs a legend with {entries} in it.", "legend-missing")
-            self._compare_words([(*pair, "a name in its legend") for pair in names], start)
-            have = {_plain(name) for name in got["legend"]}
-            for name in wanted["legend"] if self.exact_labels else []:
+            self._compare_legend(got["legend"], wanted["legend"], names, what)
+
+    def _compare_legend(
+        self, got: list[str], wanted: list[str], pairs: list[tuple[str, str]], what: str
+    ) -> None:
+        start = what.capitalize()
+        if len(got) < len(wanted):
+            entries = counted(len(wanted), "name")
+            raise Wrong(f"{start} needs a legend with {entries} in it.", "legend-missing")
+        names = {_plain(right) for _, right in pairs}
+        for name, right in pairs:
+            self._compare_words(name, right, names, start, "a name in its legend")
+        if self.exact_labels:
+            have = {_plain(name) for name in got}
+            for name in wanted:
                 if _plain(name) not in have:
                     raise Wrong(f"The legend of {what} should have the name {name!r}.")
 
-    def _compare_words(self, labels: list[tuple[str, str, str]], start: str) -> None:
-        """Any wording will do, unless it is exact labels that are asked for or it is another's."""
-        ours = {_plain(wanted) for _, wanted, _ in labels} - {""}
-        for got, wanted, where in labels:
-            is_anothers = _plain(got) in ours and "title" not in where
-            if wanted and _plain(got) != _plain(wanted) and (self.exact_labels or is_anothers):
-                raise Wrong(
-                    f"{start} has {show(got)} as {where}, where it should have {wanted!r}.",
-                    "wrong-label",
-                )
+    def _compare_words(
+        self, got: str, wanted: str, others: set[str], start: str, where: str
+    ) -> None:
+        """Accept any wording but that of the `others`, unless exact labels are asked for."""
+        is_anothers = _plain(got) in others - {""}
+        if wanted and _plain(got) != _plain(wanted) and (self.exact_labels or is_anothers):
+            raise Wrong(
+                f"{start} has {show(got)} as {where}, where it should have {wanted!r}.",
+                "wrong-label",
+            )
 
 
-def _match(got: list[Any], wanted: list[Any], noun: str, rules: Rules) -> list[tuple[str, str]]:
-    """Each mark is its data and its name. Returns the names of those that belong together."""
+def _match_marks(
+    got: list[Any], wanted: list[Any], noun: str, rules: Rules
+) -> list[tuple[str, str]]:
+    """Pair each wanted mark with one that was drawn, and return the names of each pair.
+
+    A mark is its data and its name. Raise Wrong if one of them has no match.
+    """
     left, unmatched, names = list(got), [], []
     for data, name in wanted:
         alike = [n for n, mark in enumerate(left) if is_same(mark[0], data, rules)]
@@ -144,7 +162,8 @@ def _match(got: list[Any], wanted: list[Any], noun: str, rules: Rules) -> list[t
             unmatched.append((data, name))
     for data, name in unmatched:
         nearest = min(left, key=lambda mark: _plain(mark[1]) != _plain(name))
-        what = f"the {name!r} {noun}" if name else f"{'a' if wanted[1:] else 'the'} {noun}"
+        article = "a" if len(wanted) > 1 else "the"
+        what = f"the {name!r} {noun}" if name else f"{article} {noun}"
         if isinstance(data, dict):
             for axis in data:
                 compare(nearest[0][axis], data[axis], f"the {axis} of {what}", rules)
@@ -153,7 +172,7 @@ def _match(got: list[Any], wanted: list[Any], noun: str, rules: Rules) -> list[t
 
 
 def _compare_bars(got: list[Any], wanted: list[Any], what: str, rules: Rules) -> None:
-    """A bar is known by the name under it, or else by where it stands."""
+    """Compare the bars' lengths. A bar is known by the name under it, or else by its place."""
     if not any(isinstance(bar[0], str) for bar in wanted) and is_same(
         [bar[1:] for bar in got], [bar[1:] for bar in wanted], rules
     ):
@@ -176,10 +195,6 @@ def _plain(label: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", label.casefold()))
 
 
-def _some(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def _is_used(figure: Any) -> bool:
     return any(axes.has_data() for axes in figure.axes)
 
@@ -192,7 +207,7 @@ def _picture(figure: Any) -> str:
 
 @contextmanager
 def _own_figures() -> Iterator[tuple[Any, Callable[[], list[Any]]]]:
-    """The call starts on an empty figure, and cannot show or close what it draws."""
+    """Start the call on an empty figure, and keep it from showing or closing what it draws."""
     plt: Any = importlib.import_module("matplotlib.pyplot")
 
     with _one_at_a_time:

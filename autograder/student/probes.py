@@ -19,7 +19,7 @@ CHANGED = "It changed an argument that it was given. Build a new value, and leav
 
 @dataclass(kw_only=True)
 class Probe:
-    """The plain one: call the function once, and compare what it returns."""
+    """This plain probe calls the function once, and compares what it returns."""
 
     keywords: tuple[str, ...] = ()  # the names under which the last arguments are passed
 
@@ -35,12 +35,13 @@ class Probe:
         arguments: Sequence[Any],
         supplied: tuple[str, int | None, Any] | None = None,
     ) -> Any:
-        """`supplied` is one more argument: its name, its position if it has one, and its value."""
+        """Call the function, with one more argument if that is `supplied`.
+
+        `supplied` holds that argument's name, its position if it has one, and its value.
+        """
         count = len(arguments) - len(self.keywords)
-        given, named = (
-            list(arguments[:count]),
-            dict(zip(self.keywords, arguments[count:], strict=True)),
-        )
+        given = list(arguments[:count])
+        named = dict(zip(self.keywords, arguments[count:], strict=True))
         if supplied:
             name, place, value = supplied
             if place is None:
@@ -50,19 +51,19 @@ class Probe:
         return function(*given, **named)
 
     def compare(self, got: Any, expected: Any, rules: Rules) -> None:
-        """`got` comes from the student's process, and may be anything."""
+        """Raise Wrong unless `got` is right. It is the student's result, and may be anything."""
         compare(got, expected, "the result", rules)
 
     def alike(self, first: Any, second: Any, rules: Rules) -> bool:
-        """Whether two wrong answers went wrong in the same way."""
+        """Tell whether two wrong answers went wrong in the same way."""
         return is_same(first, second, rules)
 
     def values_in(self, result: Any) -> Any:
-        """The part of a result in which to look for a pattern."""
+        """Pick the part of a result in which to look for a pattern."""
         return result
 
     def quick_then_full(self) -> list["Probe"]:
-        """A slow probe may put a rougher one first, to sift many wrong answers quickly."""
+        """List the probes to try. A slow one may put a rougher one first, to sift answers."""
         return [self]
 
     def describe(self, name: str, arguments: Sequence[Any]) -> str:
@@ -72,15 +73,15 @@ class Probe:
         return self
 
     def for_self_check(self, expected: Any) -> Any:
-        """What a self-check keeps of the reference's result."""
+        """Pick what a self-check keeps of the reference's result."""
         return expected
 
     def for_picture(self) -> "Probe | None":
-        """A probe whose result is a PNG picture of the student's work, in base64."""
+        """Make a probe whose result is a PNG of the student's work in base64, if it draws."""
         return None
 
     def with_help(self, reference: Any, arguments: Sequence[Any]) -> "Probe | None":
-        """A probe that lends part of the reference's work, so that one mistake costs once."""
+        """Make a probe that lends part of the reference's work, so that a mistake costs once."""
         return None
 
 
@@ -100,12 +101,12 @@ class UnusedParameters(Probe):
 
 
 def describe_use(name: str, arguments: Sequence[Any]) -> str:
-    """With `use`, a case may hold more than the function's own arguments."""
+    """Describe a case with `use`, which may hold more than the function's own arguments."""
     return f"`{name}` with {', '.join(f'`{show(value)}`' for value in arguments) or 'no input'}"
 
 
 def changed(before: Sequence[Any], after: Sequence[Any]) -> bool:
-    """Whether a call changed its arguments. A random generator is meant to change."""
+    """Tell whether a call changed its arguments. A random generator is meant to change."""
     return any(map(_has_changed, before, after))
 
 
@@ -120,6 +121,9 @@ def _has_changed(old: Any, new: Any) -> bool:
 def run_on_copies(
     probe: Probe, function: Callable[..., Any], arguments: Sequence[Any]
 ) -> tuple[Any, list[Any]]:
-    """The result, and the copies as the call left them. No case can then spoil the next."""
+    """Run the probe on copies of the arguments, so that no case can spoil the next.
+
+    Return the result, and the copies as the call left them.
+    """
     copies = [copy.deepcopy(argument) for argument in arguments]
     return copy.deepcopy(probe).run(function, *copies), copies

@@ -1,4 +1,4 @@
-"""Instant checks that a student runs in the notebook, on public examples only."""
+"""A student runs these checks in the notebook. They are instant, and use public examples only."""
 
 import inspect
 import os
@@ -45,6 +45,12 @@ def expect_call(
     """Raise Wrong unless the function gives `expected` on a copy of the arguments."""
     if not callable(function):
         raise Wrong(f"This answer should be a function, but it is {kind_of(function)}.")
+
+    def tried(problem: object) -> str:
+        name = getattr(function, "__name__", "your function")
+        call = describe_use(name, arguments) if use else probe.describe(name, arguments)
+        return f"Tried {call}.\n{problem}"
+
     got = ...
     try:
         got, copies = run_on_copies(probe, partial(use, function) if use else function, arguments)
@@ -52,15 +58,14 @@ def expect_call(
             verify(got, expected, *arguments)
         else:
             probe.compare(got, expected, Rules(tolerance, ordered, ignore_index))
-        if keeps_arguments and changed(arguments, copies):
-            raise Wrong(CHANGED)
     except Wrong as wrong:
-        name = getattr(function, "__name__", "your function")
-        call = describe_use(name, arguments) if use else probe.describe(name, arguments)
-        # The advice is about this example's values, and would mislead about anything else.
-        is_apt = advice and got is not None and str(wrong) != CHANGED
-        advice = f"\nWorth checking: {advice}" if is_apt else ""
-        raise Wrong(f"Tried {call}.\n{wrong}{advice}") from None
+        message = tried(wrong)
+        # The advice is about this example's values, and would mislead about a missing `return`.
+        if advice and got is not None:
+            message += f"\nWorth checking: {advice}"
+        raise Wrong(message) from None
+    if keeps_arguments and changed(arguments, copies):
+        raise Wrong(tried(CHANGED))
 
 
 @dataclass
@@ -106,8 +111,9 @@ class SelfCheck:
 
     def waiting(self, what: str) -> Note:
         advice = "Run your cell, then this one. If your cell shows an error, mend that first"
-        advice += ": a letter or a word needs quotes around it." if self.form_only else "."
-        return self.note("waiting", "not answered yet", f"{what} {advice}")
+        if self.form_only:
+            advice += ": a letter or a word needs quotes around it"
+        return self.note("waiting", "not answered yet", f"{what} {advice}.")
 
     def note(self, state: str, summary: str, *lines: str) -> Note:
         return Note(
@@ -116,7 +122,7 @@ class SelfCheck:
 
 
 class SelfChecks:
-    """One notebook's self-checks. Call it with an exercise's id to check that answer."""
+    """This holds one notebook's self-checks. Call it with an exercise's id to check that answer."""
 
     def __init__(self) -> None:
         self._checks: dict[str, SelfCheck] = {}
@@ -134,14 +140,15 @@ class SelfChecks:
         return declare
 
     def leave_out(self, *ids: str) -> None:
-        """`release` adds this call to a notebook from which the instructor has omitted some."""
+        """Drop the exercises that the instructor has omitted. `release` writes this call."""
         self._checks = {id: check for id, check in self._checks.items() if id not in ids}
         self._left_out.update(ids)
 
     def __call__(self, id: str) -> None:
-        note = (check := self._find(id)).run(notebook_names())
+        check = self._find(id)
+        note = check.run(notebook_names())
         check.failed_last_time = note.state == "failed"
-        if note.state == "failed" and (earlier := self._failing_below(id)):
+        if note.state == "failed" and (earlier := self._failing_dependency(id)):
             cause = f"This uses your answer to “{earlier.title}”, which fails too. Mend that first."
             note = replace(note, lines=[cause, *note.lines])
         # `nbgrader validate` takes any cell that does not raise for a pass.
@@ -193,8 +200,8 @@ class SelfChecks:
                 advice = "That failed its last check, so what is shown here may be wrong."
                 display(Note("waiting", headline, [advice]))
 
-    def _failing_below(self, id: str) -> SelfCheck | None:
-        """The first earlier exercise that this answer calls, and that does not pass."""
+    def _failing_dependency(self, id: str) -> SelfCheck | None:
+        """Find the first earlier exercise that this answer calls, and that fails its check."""
         namespace = notebook_names()
         called = _called_by(self._checks[id].names, namespace)
         for earlier in takewhile(lambda check: check.id != id, self._checks.values()):
@@ -212,7 +219,8 @@ def _called_by(names: Sequence[str], namespace: dict[str, Any]) -> set[str]:
     found: set[str] = set()
     waiting: list[Any] = [namespace.get(name) for name in names]
     while waiting:
-        code = getattr(item := waiting.pop(), "__code__", item)
+        item = waiting.pop()
+        code = getattr(item, "__code__", item)
         if isinstance(item, type):
             waiting += [
                 method for method in vars(item).values() if isinstance(method, FunctionType)
@@ -239,7 +247,7 @@ def _titled(title: str, words: str) -> str:
 
 
 def _explain(error: Exception) -> str:
-    """The error, and the last lines of the student's own that led to it."""
+    """Describe the error, with the last lines of the student's own that led to it."""
     lines = [shorten(line, 400) for line in str(error).split("\n")]
     said = "\n".join(lines if len(lines) <= 6 else [*lines[:3], "...", *lines[-2:]])
     message = f"{type(error).__name__}: {said}{tip_for(str(error))}"

@@ -1,4 +1,4 @@
-"""Small helpers for messages that a beginner can read."""
+"""These helpers word messages so that a beginner can read them."""
 
 import re
 
@@ -16,7 +16,7 @@ TIPS = {
 
 
 class Foreign:
-    """Stands for an object that lives in another process; only its type's name is known."""
+    """This stands for an object that lives in another process. Only its type's name is known."""
 
     def __init__(self, type_name: str) -> None:
         self._type_name = type_name
@@ -26,6 +26,11 @@ def shorten(text: str, longest: int = LONGEST) -> str:
     return text if len(text) <= longest else text[: longest - 3] + "..."
 
 
+def counted(count: int, noun: str) -> str:
+    """Write a count with its noun, as in "1 row" or "3 rows"."""
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
+
+
 def tip_for(error: str) -> str:
-    """Advice on an error whose own words mislead a beginner, as a line to add to it."""
+    """Give a line of advice to add to an error whose own words would mislead a beginner."""
     return next((f"\n{tip}" for pattern, tip in TIPS.items() if re.search(pattern, error)), "")

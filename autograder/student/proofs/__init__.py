@@ -1,4 +1,4 @@
-"""Proofs as chains of equalities and inequalities, checked link by link. See docs/proofs.md."""
+"""Checks proofs, link by link, as chains of equalities and inequalities. See docs/proofs.md."""
 
 from .notation import Symbol
 from .theorem import Milestone, Theorem

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from .notation import RELATIONS, Claim, Language, Slip, Term
 from .parser import Parser, names_in
 from .reasons import ALGEBRA, cited, split_reason
-from .spelling import plainly, with_backslashes
+from .spelling import in_plain_spelling, with_backslashes
 
 LONGEST, MOST_LINES = 4000, 40
 LEMMA = re.compile(r"lemma(?:\b|(?=\d))\s*(?:([\w\s()-]*):|(\w*)\.?)(.*)", re.IGNORECASE)
@@ -63,7 +63,10 @@ class Chain:
 
     @property
     def conclusion(self) -> Claim | None:
-        """None if its inequalities point both ways, when nothing follows about its ends."""
+        """Claim what follows about the chain's two ends.
+
+        Return None if its inequalities point both ways, since nothing follows then.
+        """
         claims = [link.claim for link in self.links if link.claim]
         relations = {claim.relation for claim in claims} - {"="}
         if len({relation[0] for relation in relations}) > 1:
@@ -85,15 +88,17 @@ def read_chains(text: str, language: Language, facts: Collection[str]) -> list[C
     if len(text) > LONGEST or len(lines) > MOST_LINES:
         problem = f"A proof may have {MOST_LINES} lines and {LONGEST:,} characters. Shorten it."
         return [Chain(links=[Link(1, "", problem=problem, kind="notation")])]
-    citable = [*facts, *(_name(found) for line in lines if (found := LEMMA.fullmatch(line.text)))]
+    lemmas = filter(None, (LEMMA.fullmatch(line.text) for line in lines))
+    citable = [*facts, *map(_lemma_name, lemmas)]
     chains, heading = [Chain()], None
-    for line in _unwrapped(lines, language, citable):
+    for line in _with_steps_joined(lines, language, citable):
         if lemma := LEMMA.fullmatch(line.text):
-            chains.append(Chain(_name(lemma)))
+            chains.append(Chain(_lemma_name(lemma)))
             heading, line = line, replace(line, text=lemma[3].strip())
         elif heading and line.indent <= heading.indent:
             heading = None
-        if (part := re.match(r"\(([ab]|i+)\) ", line.text)) and not names_in(part[1], language):
+        part = re.match(r"\(([ab]|i+)\) ", line.text)
+        if part and not names_in(part[1], language):
             line = replace(line, text=line.text[part.end() :])
         written = _without_sign_off(LEAD_IN.sub("", line.text, count=1))
         maths, reason = split_reason(written, language, citable)
@@ -110,8 +115,8 @@ def read_chains(text: str, language: Language, facts: Collection[str]) -> list[C
         _read_line(Link(line.number, line.text), maths, reason, chains[-1], language)
     remarks = [number for chain in chains for number in chain.remarks]
     chains = [replace(chain, remarks=[]) for chain in chains if chain.links]
-    for chain in chains[:1]:
-        chain.remarks = remarks
+    if chains:
+        chains[0].remarks = remarks
     if lines and not chains:
         problem = "There is no step here yet. A step has two sides, with `=`, `<=` or `>=` between."
         return [Chain(links=[Link(lines[0].number, lines[0].text, None, "", problem, "notation")])]
@@ -122,7 +127,7 @@ def _without_sign_off(text: str) -> str:
     return SIGN_OFF.sub("", text.rstrip(" .,;")).rstrip(" .,;")
 
 
-def _name(lemma: re.Match[str]) -> str:
+def _lemma_name(lemma: re.Match[str]) -> str:
     name = (lemma[1] or lemma[2] or "").strip()
     return name.partition("(")[0].strip() or name.strip("() ") or "lemma"
 
@@ -131,15 +136,17 @@ def _lines(text: str) -> Iterator[Line]:
     text = re.sub(r"\A\s*\n", "", with_backslashes(text))
     for number, line in enumerate(text.splitlines(), start=1):
         kept, _, remark = line.partition("#")
-        if plain := plainly(kept):
+        if plain := in_plain_spelling(kept):
             if first := REASON_FIRST.fullmatch(plain):
                 plain = f"{_without_sign_off(first[2])} {first[1]}"
             for step in NEXT_STEP.sub(r"\1\n", plain).splitlines():
                 yield Line(number, step, remark, len(kept) - len(kept.lstrip()))
 
 
-def _unwrapped(lines: list[Line], language: Language, citable: Collection[str]) -> list[Line]:
-    """Joins a long step that runs over several lines, and a reason on a line of its own."""
+def _with_steps_joined(
+    lines: list[Line], language: Language, citable: Collection[str]
+) -> list[Line]:
+    """Join a long step that runs over several lines, and a reason on a line of its own."""
     joined = lines[:1]
     for line in lines[1:]:
         above = joined[-1]
@@ -158,7 +165,7 @@ def _unwrapped(lines: list[Line], language: Language, citable: Collection[str]) 
 
 
 def _is_remark(text: str, language: Language) -> bool:
-    """A line of words, such as `Now expand the square`. It claims nothing and earns nothing."""
+    """Tell whether a line is mere words, such as `Now expand the square`, which earn nothing."""
     words = re.findall(r"[A-Za-z]\w*", text)
     prose = [w for w in words if not (names_in(w, language) or w.lower().startswith("sum"))]
     if not CONTINUES.search(text):
@@ -180,7 +187,7 @@ def _read_line(
         steps = [(parser.relation(), parser.expression())]
         while parser.next in RELATIONS:
             steps.append((parser.relation(), parser.expression()))
-        unless = parser.exception() or chain.unless
+        unless = parser.index_left_out() or chain.unless
         parser.finish()
         chain.end = steps[-1][1]
         if left is None:

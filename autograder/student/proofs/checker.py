@@ -4,15 +4,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from .chains import Chain, Link
-from .counterexamples import Counterexample, homely, tell
+from .counterexamples import Counterexample, describe_example, in_preferred_values
 from .deciding import Decider
 from .every_size import multiplied_out
 from .notation import Claim, Given, Language, Term, denominators, suggest
-from .reasons import ALGEBRA, GOAL_WORDS, cited, definitions, is_algebra, quoted
+from .reasons import ALGEBRA, GOAL_WORDS, cited, definitions_meant, formulas_in, is_algebra
 from .solver import Undecided
 from .typeset import plain_text
 
 FLIPPED = {"=": "=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+STRICTEST_FIRST = ("<", "<=", "=")
 MOST_PATHS = 200
 ALL_AT_ONCE = (
     "This step is true, but it does the theorem's work: it uses all the facts that a goal needs at "
@@ -46,9 +47,12 @@ class Checker(Decider):
                 earlier = chains[:place] if link is chain.links[0] else ()
                 if self._sums_up(link, earlier, names):
                     link.facts = frozenset().union(*(above.facts for above in earlier))
-                elif link.claim and (reasons := self._reasons(link, names)) is not None:
-                    self._check(link, link.claim, reasons, earlier, chain.is_sequel)
-                self.explains &= link.holds
+                elif link.claim:
+                    reasons = self._reasons(link, names)
+                    if reasons is not None:
+                        self._check(link, link.claim, reasons, earlier, chain.is_sequel)
+                if not link.holds:
+                    self.explains = False
                 if link.claim:  # for `by line 2`
                     step = Chain(links=[link], unless=link.claim.unless)
                     self.lemmas.setdefault(f"line {link.line}", []).append(step)
@@ -58,10 +62,10 @@ class Checker(Decider):
             elif chain.name:
                 self.lemmas.setdefault(chain.name, []).append(chain)
 
-    def reaches(self, chains: Sequence[Chain], target: Claim, plainly: bool = False) -> bool:
-        """Whether valid links join the target's two ends, however these are spelled.
+    def reaches(self, chains: Sequence[Chain], target: Claim, by_form_alone: bool = False) -> bool:
+        """Tell whether valid links join the target's two ends, however these are spelled.
 
-        With `plainly`, the spellings must be equal by multiplying out, and the solver is spared.
+        With `by_form_alone`, the ends must be equal when multiplied out, which spares the solver.
         """
         candidates = [
             (Claim(claim.gap, "=", target.gap), facts)
@@ -71,7 +75,7 @@ class Checker(Decider):
         ]
         if any(self.form(same.left) == self.form(same.right) for same, _ in candidates):
             return True
-        if plainly:
+        if by_form_alone:
             return False
         # Most runs of links rest on too few facts to be the one, which is quick to see.
         if any(
@@ -89,11 +93,13 @@ class Checker(Decider):
         return multiplied_out(self.language, term)
 
     def _reasons(self, link: Link, names: Collection[str]) -> list[str] | None:
-        """The facts and lemmas that the link cites, or None if it cannot use them."""
+        """List the facts and lemmas that the link cites, or fail the link and return None."""
         usable = {ALGEBRA: None, **self.facts, **self.lemmas}
         own = [name for name in self.lemmas if name in names]
         reasons = cited(link.reason, {*usable, *names} - {ALGEBRA})
-        for name in (name for name in reasons if name in self.lemmas):
+        for name in reasons:
+            if name not in self.lemmas:
+                continue
             holds = all(chain.holds for chain in self.lemmas[name])
             if not (holds and all(chain.conclusion for chain in self.lemmas[name])):
                 why = "its inequalities point both ways" if holds else "it is not proved yet"
@@ -109,7 +115,7 @@ class Checker(Decider):
         elif link.reason.lower().split()[-1:] == ["lemma"] and len(own) == 1:
             link.reason = own[0]
             return self._reasons(link, names)
-        elif link.claim and (facts := self._meant(link.reason, link.claim)):
+        elif link.claim and (facts := self._facts_meant(link.reason, link.claim)):
             return facts
         elif is_algebra(link.reason):
             return []
@@ -120,23 +126,24 @@ class Checker(Decider):
             link.fail("unknown-reason", f"{problem} {advice}")
         return None
 
-    def _meant(self, reason: str, step: Claim) -> list[str]:
-        """The facts that a reason points to without giving their names."""
-        formulas = [c for c in quoted(reason, self.language) if not self.follows((), c)]
-        return [
+    def _facts_meant(self, reason: str, step: Claim) -> list[str]:
+        """Find the facts that a reason points to without giving their names."""
+        formulas = [c for c in formulas_in(reason, self.language) if not self.follows((), c)]
+        facts = [
             name
             for name in self.facts
             if any(self.follows(self._claims([name]), c) for c in formulas)
-        ] or definitions(reason, step, self.facts, self.language)
+        ]
+        return facts or definitions_meant(reason, step, self.facts, self.language)
 
     def _sums_up(self, link: Link, earlier: Sequence[Chain], names: Collection[str]) -> bool:
-        """Whether the line only says again what the chains above it have shown."""
+        """Tell whether the line only says again what the chains above it have shown."""
         whole = [chain for chain in earlier if chain.holds]
         if not (whole and link.claim) or cited(link.reason, {*self.facts, *names}):
             return False
         if any(not self.follows((), nonzero) for nonzero in denominators(link.claim)):
             return False
-        return self.reaches(whole, link.claim, plainly=True)
+        return self.reaches(whole, link.claim, by_form_alone=True)
 
     def _check(
         self, link: Link, claim: Claim, reasons: list[str], earlier: Sequence[Chain], sequel: bool
@@ -147,7 +154,9 @@ class Checker(Decider):
             if not self._is_defined(link, claim):
                 return
             outcome = self.decide(given, claim)
-            carried = _carried(earlier, sequel) if isinstance(outcome, Counterexample) else ()
+            carried = (
+                _carried_from_above(earlier, sequel) if isinstance(outcome, Counterexample) else ()
+            )
             if carried:
                 outcome = self.decide(given + carried, claim)
                 link.facts |= earlier[-1].facts
@@ -179,7 +188,7 @@ class Checker(Decider):
         return True
 
     def _is_all_at_once(self, claim: Claim, reasons: list[str], carried: Given) -> bool:
-        """Whether the step needs several facts, and these are enough for a goal."""
+        """Tell whether the step needs several facts, and these are enough for a goal."""
         if len(reasons) < 2:
             return False
         needed = list(reasons)
@@ -187,11 +196,11 @@ class Checker(Decider):
             fewer = [other for other in needed if other != name]
             if self.follows(self._claims(fewer) + carried, claim):
                 needed = fewer
-        facts = {fact for name in needed for fact in self._restated(name)}
+        facts = {fact for name in needed for fact in self._facts_restated(name)}
         return len(facts) > 1 and any(self.follows(self._claims(facts), g) for g in self.goals)
 
-    def _restated(self, reason: str) -> list[str]:
-        """The fact itself, or the facts that a lemma merely copies."""
+    def _facts_restated(self, reason: str) -> list[str]:
+        """List the facts behind a reason: the fact itself, or those that a lemma merely copies."""
         if reason in self.facts:
             return [reason]
         sides = [{claim.left, claim.right} for claim in self._claims([reason])]
@@ -206,17 +215,19 @@ class Checker(Decider):
             return "not-shown", "This step does not follow from its reason."
         everything = self._claims(self.facts)
         with suppress(Undecided):
-            if isinstance(example := self.decide(everything, claim), Counterexample):
-                example = homely(self.always + everything, claim, example)
+            example = self.decide(everything, claim)
+            if isinstance(example, Counterexample):
+                example = in_preferred_values(self.always + everything, claim, example)
                 weaker = Claim(claim.left, f"{claim.relation}=", claim.right, claim.unless)
                 is_tie = claim.relation in ("<", ">") and self.is_likely(everything, weaker)
                 kind = "strict-inequality" if is_tie else "false-step"
-                return kind, tell(example, claim) + self._likely_slip(claim)
+                return kind, describe_example(example, claim) + self._likely_slip(claim)
         alone = f"does not follow from `{link.reason[:60]}` alone"
+        example = in_preferred_values(self.always + given, claim, found)
         told = (
             "A step uses only what it cites: name each fact that it needs, and make an earlier "
             "result a lemma to cite that. Your reason alone allows the values below, although the "
-            "other facts rule them out. " + tell(homely(self.always + given, claim, found), claim)
+            f"other facts rule them out. {describe_example(example, claim)}"
         )
         for fact in map(tuple, self.facts.values()):
             if self.follows(fact, claim) and (
@@ -244,10 +255,11 @@ class Checker(Decider):
         return frozenset().union(*(chain.facts for chain in self.lemmas[reason]))
 
     def _paths(self, chains: Sequence[Chain], unless: str) -> Iterator[Path]:
-        """Every run of valid links that rises or stays level, those with the most facts first."""
+        """Yield each run of valid links that rises or stays level, with the most facts first."""
         rises: dict[object, list[tuple[Term, str, Link]]] = {}
         starts: dict[object, Term] = {}
-        for link in (link for chain in chains for link in chain.links if link.holds):
+        valid = [link for chain in chains for link in chain.links if link.holds]
+        for link in valid:
             assert link.claim
             left, relation, right = link.claim.left, link.claim.relation, link.claim.right
             for low, rise, high in ((left, relation, right), (right, FLIPPED[relation], left)):
@@ -260,17 +272,20 @@ class Checker(Decider):
             while waiting:
                 path, facts = waiting.pop(0)
                 for end, rise, link in rises.get(self.form(path.right), []):
-                    both = {rise, path.relation}
-                    relation = "<" if "<" in both else "<=" if "<=" in both else "="
-                    if (key := (relation, self.form(end))) not in seen:
+                    relation = min(rise, path.relation, key=STRICTEST_FIRST.index)
+                    key = (relation, self.form(end))
+                    if key not in seen:
                         seen.add(key)
                         waiting.append((Claim(start, relation, end), facts | link.facts))
                         paths.append(waiting[-1])
         yield from sorted(paths, key=lambda path: -len(path[1]))
 
 
-def _carried(earlier: Sequence[Chain], is_sequel: bool) -> Given:
-    """A line that starts afresh may build on the chain just above it, as `A = x`, `A = y` does."""
+def _carried_from_above(earlier: Sequence[Chain], is_sequel: bool) -> Given:
+    """Take the conclusion of the chain just above, if a line that starts afresh may build on it.
+
+    In a proof that says `A = x` and then `A = y`, the second line builds on the first.
+    """
     if earlier and earlier[-1].holds and (is_sequel or not earlier[-1].name):
         return tuple(filter(None, [earlier[-1].conclusion]))
     return ()

@@ -18,7 +18,7 @@ FAR = (20, 100, 1000, 10**6, 10**12)
 
 @dataclass(frozen=True)
 class World:
-    """Groups of positions that hold equal values, and the group of each index."""
+    """A world has groups of positions that hold equal values, and puts each index in a group."""
 
     language: Language
     groups: tuple[int, ...]  # how many positions each has
@@ -76,23 +76,26 @@ class Counterexample:
 def refute(
     language: Language, given: Given, claim: Claim, sizes: tuple[int, ...] = SMALL
 ) -> Counterexample | None:
-    """A case of one of these sizes in which `given` holds and `claim` fails."""
+    """Look for a case of one of these sizes in which `given` holds and `claim` fails."""
     groupings = [(1,) * size for size in sizes if size >= language.smallest]
     return _search(language, given, claim, groupings)
 
 
 @lru_cache(maxsize=256)
 def refute_larger(language: Language, given: Given, claim: Claim) -> Counterexample | None:
-    """Tries each size up to 12, and some far beyond it."""
+    """Look for a counterexample of each size up to 12, and of some sizes far beyond it."""
     near = range(max(SMALL) + 1, CHECKED_UP_TO + 1)
     written = {int(t.value) + step for t in claim.walk() for step in (0, 1)}
     far = sorted(size for size in {*FAR, *written} if size > CHECKED_UP_TO)
     apart = len(indices_in(language, given, claim))
-    if found := _search(language, given, claim, _grouped(near, apart)):
+    if found := _search(language, given, claim, _groupings(near, apart)):
         return found
     # Many different values at once, or a vast size, can be too much for the solver.
     is_simple = max(c.gap.degree for c in (*given, claim)) <= SIMPLE_DEGREE
-    for groupings in (_grouped(far, apart), [(1,) * size for size in near if is_simple]):
+    searches = [_groupings(far, apart)]
+    if is_simple:
+        searches.append([(1,) * size for size in near])
+    for groupings in searches:
         with suppress(Undecided):
             if found := _search(language, given, claim, groupings):
                 return found
@@ -100,8 +103,8 @@ def refute_larger(language: Language, given: Given, claim: Claim) -> Counterexam
 
 
 @lru_cache(maxsize=256)
-def homely(given: Given, claim: Claim, found: Counterexample) -> Counterexample:
-    """A counterexample of the same size in each symbol's preferred values, if there is one."""
+def in_preferred_values(given: Given, claim: Claim, found: Counterexample) -> Counterexample:
+    """Swap a counterexample for one in each symbol's preferred values, if its size has one."""
     world, symbols = found.world, found.world.language.symbols
     if all(
         v in s.values if s.values else v >= 0 for n, s in symbols.items() for v in found.values[n]
@@ -126,10 +129,16 @@ def _preferred(variable: str, symbol: Symbol) -> str:
     return f"(or {choices})" if symbol.values else f"(>= {variable} 0.0)"
 
 
-def _grouped(sizes: Iterable[int], apart: int) -> list[tuple[int, ...]]:
-    """The named positions stand alone, and the others hold two or three different values."""
+def _groupings(sizes: Iterable[int], apart: int) -> list[tuple[int, ...]]:
+    """Group the positions for each size.
+
+    The named positions stand alone, and the others hold two or three different values.
+    """
     groupings = []
-    for rest in (size - apart for size in sizes if size >= apart):
+    for size in sizes:
+        rest = size - apart
+        if rest < 0:
+            continue
         for parts in ((1, rest - 1), (rest // 2, rest - rest // 2), (1, 1, rest - 2)):
             if min(parts) >= 0:
                 groupings.append((1,) * apart + tuple(part for part in parts if part))
@@ -173,18 +182,19 @@ def _in_world(
     return Counterexample(world, values, *numbers[-2:])
 
 
-def tell(example: Counterexample, claim: Claim) -> str:
+def describe_example(example: Counterexample, claim: Claim) -> str:
     world, language = example.world, example.world.language
     terms = list(claim.walk())
     used = {t.name if t.kind == "name" else f"{t.name}_{language.index}" for t in terms}
-    values = [
-        f"{f'{symbol.words} ' if symbol.words else ''}`{name}` = "
-        + _listed(example.values[name], world.groups if is_list else (1,))
-        for name, symbol in language.symbols.items()
-        for is_list in [name.endswith(f"_{language.index}")]
-        if name in used or (symbol.values and is_list)
-    ]
-    if (size := sum(world.groups)) not in (2, 3):
+    values = []
+    for name, symbol in language.symbols.items():
+        is_list = name.endswith(f"_{language.index}")
+        if name in used or (symbol.values and is_list):
+            label = f"{symbol.words} `{name}`" if symbol.words else f"`{name}`"
+            numbers = _listed(example.values[name], world.groups if is_list else (1,))
+            values.append(f"{label} = {numbers}")
+    size = sum(world.groups)
+    if size not in (2, 3):
         values.insert(0, f"`{language.size}` = {size}")
     places, order = dict(world.at), ("first", "second", "third", "fourth", "fifth")
     indices = indices_in(language, (), claim)

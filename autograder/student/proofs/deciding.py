@@ -1,4 +1,4 @@
-"""Whether a claim follows from others: for every size, for the sizes tried, or not at all."""
+"""Decides whether a claim follows from others: for every size, for those tried, or not at all."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,14 +14,17 @@ ABSURD = Claim(Term("number"), "<", Term("number"))
 
 
 class Decider:
-    """Serves one proof, whose total effort it bounds."""
+    """A decider serves one proof, and bounds the total effort that is spent on it."""
 
     def __init__(self, language: Language, always: Sequence[Claim]) -> None:
         self.language, self.always = language, tuple(always)
         self.undecided = 0
 
     def decide(self, given: Given, claim: Claim) -> Counterexample | int:
-        """A counterexample, or else the size up to which it was checked, with 0 for every size."""
+        """Return a counterexample, or else the size up to which the claim was checked.
+
+        A size of 0 means that the claim is proved for every size.
+        """
         language, given = self.language, self.always + given
         if proves(language, given, claim, rules=1):
             return 0
@@ -42,7 +45,7 @@ class Decider:
         return found or CHECKED_UP_TO
 
     def follows(self, given: Given, claim: Claim) -> bool:
-        """Whether it is proved for every size."""
+        """Tell whether the claim is proved for every size."""
         if proves(self.language, self.always + given, claim, rules=1):
             return True
         if self.undecided >= MOST_UNDECIDED or not self.is_likely(given, claim):
@@ -50,7 +53,7 @@ class Decider:
         return proves(self.language, self.always + given, claim)
 
     def is_likely(self, given: Given, claim: Claim) -> bool:
-        """A quick look, which a claim that follows always passes."""
+        """Take a quick look for a counterexample. A claim that follows always passes it."""
         given = self.always + given
         if self.undecided < MOST_UNDECIDED and not proves(self.language, given, claim, rules=1):
             try:
@@ -60,7 +63,7 @@ class Decider:
         return True
 
     def shows_why(self, given: Given, claim: Claim) -> bool:
-        """Whether a true inequality is plain to see, without any sum being multiplied out."""
+        """Tell whether a true inequality is plain to see, with no sum multiplied out."""
         if proves(self.language, self.always + given, claim, split=False):
             return True
         level = replace(claim, relation="=")

@@ -23,7 +23,7 @@ Statement = tuple[Polynomial, str]  # how it compares with 0
 
 
 class Layout:
-    """Which indices coincide, and whether there are positions besides theirs."""
+    """A layout says which indices coincide, and whether there are positions besides theirs."""
 
     def __init__(
         self, language: Language, at: Mapping[str, str], has_rest: bool, split: bool = True
@@ -38,7 +38,7 @@ class Layout:
         self.written: list[Polynomial] = []  # what each sum adds up, before it is split
 
     def value(self, term: Term, here: str) -> Polynomial:
-        """`here` is the position of the running index."""
+        """Multiply the term out, with the running index at the position `here`."""
         if term.kind == "number":
             return number(term.value)
         if term.kind == "name":
@@ -69,7 +69,7 @@ class Layout:
         return self.value(claim.left, here) - self.value(claim.right, here)
 
     def total(self, body: Polynomial) -> Polynomial:
-        """The sum over the positions that are not set apart."""
+        """Add up `body` over the positions that are not set apart."""
         body = body.replaced(self.rules)
         self.written.append(body)
         if not self.split and any(_varies(name) for p, _ in body.terms for name, _ in p):
@@ -92,17 +92,16 @@ class Layout:
 
 
 class Argument:
-    """What is given and what is claimed, in one layout."""
+    """An argument holds what is given and what is claimed, in one layout."""
 
     def __init__(self, layout: Layout, given: Sequence[Claim], claim: Claim) -> None:
         self.layout, self.relation = layout, claim.relation
         index = layout.language.index
         general = [c for c in given if c.unless or c.has_free(index)]
         self.termwise: list[Statement] = []
-        for fact in general if layout.has_rest else ():
-            self.termwise.append((gap := layout.gap(fact, ANY), fact.relation))
-            if fact.relation == "=" and (rule := gap.replaced(layout.rules).solved(_varies)):
-                layout.rules.append(rule)
+        if layout.has_rest:
+            for fact in general:
+                self._assume_at_any(fact)
         self.gap = layout.gap(claim, layout.at.get(index, ""))
         self.claimed = list(layout.written)
         self.known = [(layout.gap(c, ""), c.relation) for c in given if c not in general]
@@ -118,12 +117,23 @@ class Argument:
             self.known.append((layout.size - number(least), ">="))
         self.reduced = self._substituted()
 
+    def _assume_at_any(self, fact: Claim) -> None:
+        """Note a fact that holds term by term. An equation also becomes a rule to rewrite by."""
+        gap = self.layout.gap(fact, ANY)
+        self.termwise.append((gap, fact.relation))
+        if fact.relation == "=":
+            rule = gap.replaced(self.layout.rules).solved(_varies)
+            if rule:
+                self.layout.rules.append(rule)
+
     def _substituted(self) -> Polynomial:
         gaps = [self.gap, *(gap for gap, _ in self.known)]
         divisors = {self.layout.size_name, *(name for gap in gaps for name in gap.divisors)}
 
         def preference(name: str) -> int:
-            return 1 if name in divisors else 2 if name in self.layout.pieces else 3
+            if name in divisors:
+                return 1
+            return 2 if name in self.layout.pieces else 3
 
         rules: list[tuple[str, Polynomial]] = []
         for gap, relation in self.known:
@@ -158,7 +168,7 @@ class Argument:
         return bool(learnt) and self._shows(self.known + learnt, self.gap, self.relation)
 
     def _one_term(self, gap: Polynomial) -> Polynomial:
-        """An expression at ANY whose mean over the positions is `gap`."""
+        """Build an expression at ANY whose mean over the positions is `gap`."""
         result, layout = number(0), self.layout
         for product, factor in gap.terms:
             term = Polynomial(((product, factor),))
@@ -186,7 +196,7 @@ class Argument:
 def proves(
     language: Language, given: tuple[Claim, ...], claim: Claim, rules: int = 3, split: bool = True
 ) -> bool:
-    """Whether the claim follows for every size. No divisor in the claim may be zero.
+    """Tell whether the claim follows for every size. No divisor in the claim may be zero.
 
     `rules` is how many of the three ways to try, cheapest first. Without `split`, each sum stays
     as it was written.
@@ -200,7 +210,7 @@ def proves(
 
 @lru_cache(maxsize=4096)
 def multiplied_out(language: Language, term: Term) -> object:
-    """Two terms that give the same result here are equal by algebra."""
+    """Put a term in a standard form. Two terms with the same form are equal by algebra."""
     layout = Layout(language, {}, has_rest=True)
 
     def rewritten(term: Term) -> Term:

@@ -1,4 +1,4 @@
-"""What a proof is made of: names, expressions and claims."""
+"""Defines what a proof is made of: names, expressions and claims."""
 
 import difflib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,14 +9,15 @@ RELATIONS = ("=", "<=", ">=", "<", ">")
 
 
 class Slip(Exception):
-    """A line that is not in the notation. The message suggests what was meant."""
+    """A line is not in the notation. The message suggests what was meant."""
 
 
 @dataclass(frozen=True)
 class Symbol:
-    """`words` names it in a counterexample, which prefers to give it one of `values`.
+    """A symbol is a name that a proof may use.
 
-    A symbol that is `whole` is a count, which a counterexample may not make a fraction.
+    `words` names it in a counterexample, which prefers to give it one of `values`. A symbol that is
+    `whole` is a count, which a counterexample may not make a fraction.
     """
 
     meaning: str
@@ -27,7 +28,10 @@ class Symbol:
 
 @dataclass(frozen=True)
 class Term:
-    """`kind` is an operator, "neg", "number", "name", "entry" (as in n_k) or "sum"."""
+    """A term is an expression, as a tree.
+
+    Its `kind` is an operator, "neg", "number", "name", "entry" (as in n_k) or "sum".
+    """
 
     kind: str
     parts: tuple["Term", ...] = ()
@@ -44,13 +48,13 @@ class Term:
         return replace(self, parts=tuple(parts))
 
     def has_free(self, index: str) -> bool:
-        """Whether the index is used outside every sum."""
+        """Tell whether the index is used outside every sum."""
         if self.kind == "sum":
             return False
         return self.index == index or any(part.has_free(index) for part in self.parts)
 
     def at(self, index: str, named: str) -> "Term":
-        """The term with a named index wherever the running one is free."""
+        """Put the index `named` wherever the running index is free."""
         if self.kind == "sum":
             return self
         if self.index == index:
@@ -64,12 +68,12 @@ class Term:
             return max(degrees[0], 1) * max(int(self.value), 1)
         if self.kind in ("*", "/"):
             return sum(degrees)
-        return max(degrees, default=self.kind != "number")
+        return max(degrees, default=0 if self.kind == "number" else 1)
 
 
 @dataclass(frozen=True)
 class Claim:
-    """Holds for every value of the running index, apart from the one named by `unless`."""
+    """A claim relates two terms, for every value of the running index but the one in `unless`."""
 
     left: Term
     relation: str
@@ -93,7 +97,10 @@ Given = tuple[Claim, ...]
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    """A theorem's names. A symbol that ends in `_<index>` has one entry for each class or row."""
+    """A language holds the names of one theorem.
+
+    A symbol that ends in `_<index>` has one entry for each class or row.
+    """
 
     symbols: Mapping[str, Symbol]
     index: str
@@ -115,16 +122,21 @@ class Language:
 
 
 def indices_in(language: Language, given: Sequence[Claim], claim: Claim) -> list[str]:
-    """The indices that stand for one position each when the claim is judged."""
-    used = {t.index for c in (*given, claim) for t in c.walk()} | {
-        c.unless for c in (*given, claim)
-    }
-    is_free = bool(claim.unless) or claim.has_free(language.index)
-    return [name for name in language.named if name in used] + [language.index] * is_free
+    """List the indices that stand for one position each when the claim is judged."""
+    claims = (*given, claim)
+    used = {term.index for each in claims for term in each.walk()}
+    used |= {each.unless for each in claims}
+    indices = [name for name in language.named if name in used]
+    if claim.unless or claim.has_free(language.index):
+        indices.append(language.index)
+    return indices
 
 
 def placings(indices: int, positions: int) -> list[tuple[int, ...]]:
-    """Nothing in the notation tells one position from another, so only coincidences matter."""
+    """List the different ways to put the indices at positions.
+
+    Nothing in the notation tells one position from another, so only coincidences matter.
+    """
     found: list[tuple[int, ...]] = [()]
     for _ in range(indices):
         found = [
@@ -136,7 +148,7 @@ def placings(indices: int, positions: int) -> list[tuple[int, ...]]:
 
 
 def denominators(claim: Claim) -> Iterator[Claim]:
-    """That each denominator is not zero, innermost first. z3 would let x/0 mean anything."""
+    """Claim that each denominator is not zero, innermost first. z3 would let x/0 mean anything."""
 
     def inside(term: Term, unless: str) -> Iterator[Claim]:
         for part in term.parts:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from .notation import RELATIONS, Claim, Language, Slip, Term, suggest
-from .spelling import plainly
+from .spelling import in_plain_spelling
 
 NUMBER = re.compile(r"[0-9]*\.?[0-9]+")
 TOKEN = re.compile(r"[0-9]*\.?[0-9]+|[A-Za-z][A-Za-z0-9_]*|\\[A-Za-z]+|<=|>=|!=|=<|=>|\S")
@@ -21,19 +21,21 @@ Factor = tuple[str, Term]  # with the `*` or `/` before it
 
 @lru_cache(maxsize=64)
 def spellings(language: Language) -> dict[str, str]:
-    """Each way to write a name. One that could mean two names is left out."""
+    """Map each way to write a name to that name. One that could mean two names is left out."""
     known = language.terms()
     meanings: dict[str, set[str]] = {}
     for name in known:
         ways = {name.replace("_", ""), re.sub("(?<=[^_])bar$", "_bar", name)}
-        for way in ways | ({name.lower(), name.upper()} if len(name) > 3 else set()):
+        if len(name) > 3:
+            ways |= {name.lower(), name.upper()}
+        for way in ways:
             meanings.setdefault(way, set()).add(name)
     clear = {way: min(names) for way, names in meanings.items() if len(names) == 1}
     return clear | {name: name for name in known}
 
 
 def names_in(word: str, language: Language) -> list[str]:
-    """The names that were run together in a word such as `n_kR_k`, if it is made of names."""
+    """Split a word such as `n_kR_k` into its names. A word with anything else gives none."""
     ways = spellings(language)
     if word in ways:
         return [ways[word]]
@@ -43,9 +45,9 @@ def names_in(word: str, language: Language) -> list[str]:
 
 
 def parse_claim(text: str, language: Language) -> Claim:
-    parser = Parser(plainly(text), language)
+    parser = Parser(in_plain_spelling(text), language)
     left, relation, right = parser.expression(), parser.relation(), parser.expression()
-    unless = parser.exception()
+    unless = parser.index_left_out()
     parser.finish()
     return Claim(left, relation, right, unless)
 
@@ -66,7 +68,7 @@ class Parser:
             raise Slip(f"This line has more than {MOST_TOKENS} symbols. Take a smaller step.")
 
     def _subscripted(self, found: re.Match[str]) -> str:
-        """`n[k]` is `n_k` and `MSE(c)` is `MSE_c`, unless it could be a product."""
+        """Read `n[k]` as `n_k` and `MSE(c)` as `MSE_c`, unless it could be a product."""
         name = f"{found[1]}_{found[2]}"
         is_product = found[1] in self.known and found[2] in self.known
         return f"{name} " if name in self.known and not is_product else found[0]
@@ -79,7 +81,8 @@ class Parser:
         return self.tokens.pop(0) if self.next and self.next in wanted else ""
 
     def relation(self) -> str:
-        if not (relation := self.take(*RELATIONS)):
+        relation = self.take(*RELATIONS)
+        if not relation:
             raise self.unexpected("one of `=`, `<=`, `>=`, `<` and `>`")
         return relation
 
@@ -96,8 +99,8 @@ class Parser:
             raise Slip("This multiplies or divides too many things at once to be checked.")
         return term
 
-    def exception(self) -> str:
-        """Reads `for k != m` or `for all k`, if that comes next. Gives the index left out."""
+    def index_left_out(self) -> str:
+        """Read `for k != m` or `for all k`, if that comes next, and return the index left out."""
         if not self.take("for", ",", "over", "if", "when", "where"):
             return ""
         self.take("for", "over")
@@ -135,9 +138,9 @@ class Parser:
             )
         if token[:1].isalpha():
             return Slip(f"`{token[:30]}` is not a name in this proof. {suggest(token, self.known)}")
-        return Slip(
-            f"Expected {wanted}, but " + (f"found `{token[:30]}`." if token else "the line ends.")
-        )
+        if token:
+            return Slip(f"Expected {wanted}, but found `{token[:30]}`.")
+        return Slip(f"Expected {wanted}, but the line ends.")
 
     def _factors(self) -> list[Factor]:
         factors = [("*", self._signed())]
@@ -146,7 +149,8 @@ class Parser:
             if not operator:
                 if self.next not in (*self.known, *CLOSING, "sum", "Σ", "\\frac"):
                     return factors
-                self.in_doubt |= factors[-1][0] == "/"  # as in `a / b c`
+                if factors[-1][0] == "/":  # as in `a / b c`
+                    self.in_doubt = True
             factors.append((operator or "*", self._signed()))
 
     def _signed(self) -> Term:
@@ -158,7 +162,8 @@ class Parser:
         term = self._atom()
         if not self.take("^"):
             return term
-        self.in_doubt |= is_sum
+        if is_sum:
+            self.in_doubt = True
         opening = self.take(*CLOSING)
         power = self.take(*map(str, range(1, HIGHEST_POWER + 1)))
         if not power or (opening and not self.take(CLOSING[opening])):
@@ -180,20 +185,24 @@ class Parser:
         # Factors at the end that are the same in every term may as well stand outside.
         index = self.language.index
         end = max((p for p, (_, f) in enumerate(factors) if f.has_free(index)), default=0) + 1
-        self.in_doubt |= is_bracketed and (end > 1 or factors[0][1].kind == "^")
+        if is_bracketed and (end > 1 or factors[0][1].kind == "^"):
+            self.in_doubt = True
         total = Term("sum", (_multiplied(factors[:end]),), index=left_out)
         return _multiplied([("*", total), *factors[end:]])
 
     def _closing_place(self) -> int:
         depth = 0
         for place, token in enumerate(self.tokens):
-            depth += (token == "(") - (token == ")")
+            if token == "(":
+                depth += 1
+            elif token == ")":
+                depth -= 1
             if depth == 0:
                 return place
         return 0
 
     def _limits(self) -> str:
-        """Reads `_k`, `_{k != m}` or `_{k=1}^{K}`. Gives the index that is left out."""
+        """Read `_k`, `_{k != m}` or `_{k=1}^{K}`, and return the index that is left out."""
         if not self.take("_") and self.next != self.language.index:
             return ""
         opening = self.take(*CLOSING)
@@ -230,7 +239,7 @@ class Parser:
         self._enter(is_sum)
         term = self.expression()
         if is_sum:
-            term = Term("sum", (term,), index=self.exception())
+            term = Term("sum", (term,), index=self.index_left_out())
         if not self.take(closing):
             if not self.next or self.next in RELATIONS:
                 raise Slip(f"A `{opening}` is never closed. Add a `{closing}`.")
@@ -240,13 +249,15 @@ class Parser:
 
     def _enter(self, is_sum: bool) -> None:
         self.depth += 1
-        self.sums += is_sum
+        if is_sum:
+            self.sums += 1
         if self.depth > DEEPEST or self.sums > 2:
             raise Slip("Brackets or sums are nested too deeply here. Take a smaller step.")
 
     def _leave(self, is_sum: bool) -> None:
         self.depth -= 1
-        self.sums -= is_sum
+        if is_sum:
+            self.sums -= 1
 
 
 def _multiplied(factors: list[Factor]) -> Term:

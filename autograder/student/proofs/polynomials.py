@@ -1,4 +1,4 @@
-"""Expressions multiplied out, so that two spellings of one expression look the same."""
+"""Multiplies expressions out, so that two spellings of one expression look the same."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -41,7 +41,11 @@ class Polynomial:
     def __pow__(self, power: int) -> "Polynomial":
         if power < 0:
             return self._inverse() ** -power
-        return number(1) if power == 0 else self if power == 1 else self * self ** (power - 1)
+        if power == 0:
+            return number(1)
+        if power == 1:
+            return self
+        return self * self ** (power - 1)
 
     def _inverse(self) -> "Polynomial":
         if not self.terms:
@@ -62,22 +66,23 @@ class Polynomial:
 
     @property
     def constant(self) -> Fraction | None:
-        """Its value, if it has no unknown."""
+        """Give the polynomial's value, or None if it has an unknown."""
         if any(product for product, _ in self.terms):
             return None
         return self.terms[0][1] if self.terms else Fraction(0)
 
     @property
     def divisors(self) -> dict[str, int]:
-        """The highest power of each unknown that it divides by."""
+        """Map each unknown that the polynomial divides by to the highest such power."""
         found: dict[str, int] = {}
-        for name, power in (each for product, _ in self.terms for each in product):
-            if power < 0:
-                found[name] = max(found.get(name, 0), -power)
+        for product, _ in self.terms:
+            for name, power in product:
+                if power < 0:
+                    found[name] = max(found.get(name, 0), -power)
         return found
 
     def replaced(self, rules: Sequence[tuple[str, "Polynomial"]]) -> "Polynomial":
-        """With each rule's value in place of its unknown, one rule after another."""
+        """Put each rule's value in place of its unknown, one rule after another."""
         result = self
         for name, value in rules:
             terms: list[tuple[Product, Fraction]] = []
@@ -92,7 +97,10 @@ class Polynomial:
         return result
 
     def solved(self, preference: Callable[[str], int]) -> tuple[str, "Polynomial"] | None:
-        """An unknown, and its value when this is 0. One with a preference of 0 is never picked."""
+        """Solve `self = 0` for the most preferred unknown, and return its name and value.
+
+        An unknown with a preference of 0 is never picked. Return None if none can be solved for.
+        """
         uses = [name for product, _ in self.terms for name, _ in product]
         choices = [
             (preference(name), name, product, factor)

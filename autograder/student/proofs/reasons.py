@@ -23,7 +23,7 @@ WORD = re.compile(r"(?:^|(?<=[\s(\[,;:]))[A-Za-z]\w*(?![\w(])")
 
 
 def split_reason(line: str, language: Language, citable: Collection[str]) -> tuple[str, str | None]:
-    """The maths, and the words after it if there are any."""
+    """Split a line into its maths and its reason, which is None if the line gives none."""
     for word in WORD.finditer(line):
         before, rest = line[: word.start()], line[word.start() :]
         if word[0].lower() != "by" and (names_in(word[0], language) or rest.startswith("from 1 ")):
@@ -45,16 +45,20 @@ def _starts_reason(text: str, citable: Collection[str]) -> bool:
 
 
 def cited(reason: str, citable: Collection[str]) -> list[str]:
-    """The longest name is looked for first, so that `error of mean` does not cite `mean`."""
+    """List the names that a reason cites.
+
+    The longest name is looked for first, so that `error of mean` does not cite `mean`.
+    """
     found = []
     for name in sorted(citable, key=lambda name: (-len(name), name not in reason, name)):
         reason, count = _pattern(name).subn(" ", reason)
-        found += [name] * bool(count)
+        if count:
+            found.append(name)
     return found
 
 
-def quoted(reason: str, language: Language) -> list[Claim]:
-    """The formulas in a reason such as `since R_m = 1 and n_m <= n_j`."""
+def formulas_in(reason: str, language: Language) -> list[Claim]:
+    """Read the formulas in a reason such as `since R_m = 1 and n_m <= n_j`."""
     claims = []
     for piece in re.split(r"\b(?:and|since|because|as|using|from)\b|[,;:]", reason)[:6]:
         with suppress(Slip):
@@ -62,8 +66,8 @@ def quoted(reason: str, language: Language) -> list[Claim]:
     return claims
 
 
-def definitions(reason: str, step: Claim, facts: Facts, language: Language) -> list[str]:
-    """The facts that `by definition` points to: those of the names that it gives or replaces."""
+def definitions_meant(reason: str, step: Claim, facts: Facts, language: Language) -> list[str]:
+    """Find the facts that `by definition` means: those of the names that it gives or replaces."""
     if not re.search(r"\bdef(n|inition)?s?\b", reason, re.IGNORECASE):
         return []
     defined = {
@@ -78,7 +82,10 @@ def definitions(reason: str, step: Claim, facts: Facts, language: Language) -> l
 
 
 def is_algebra(reason: str) -> bool:
-    """A phrase such as `moving n inside` describes a move. One odd word is a mistyped name."""
+    """Tell whether a reason means "by algebra".
+
+    A phrase such as `moving n inside` describes a move, but one odd word is a mistyped name.
+    """
     is_phrase = len(reason.split()) > 1 and not re.search(r"\b(lemma|fact)\b", reason, re.I)
     return is_phrase or bool(ALGEBRA_WORDS.search(reason))
 

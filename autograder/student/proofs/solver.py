@@ -24,7 +24,7 @@ class Undecided(Exception):
 def solve(
     statements: tuple[str, ...], wanted: tuple[str, ...] = (), whole: tuple[str, ...] = ()
 ) -> tuple[Fraction, ...] | None:
-    """The values of `wanted` in a case where every statement holds, or None if there is none.
+    """Find the values of `wanted` in a case where every statement holds, or return None.
 
     Unknowns are written `|name|`. They are real numbers, apart from those in `whole`.
     """

@@ -32,7 +32,7 @@ def with_backslashes(proof: str) -> str:
     return proof
 
 
-def plainly(line: str) -> str:
+def in_plain_spelling(line: str) -> str:
     line = re.sub("[⁰¹²³⁴-⁹ⁿᴷ]+", lambda found: f"^{found[0]} ", line)
     line = re.sub("[₀-₉ₐ-ₜᵢ-ᵥⱼ₌]+", lambda found: f"_{{{found[0]}}}", line)
     line = re.sub("[¼-¾⅐-⅞]", lambda found: f"({found[0]})", line)

@@ -1,4 +1,4 @@
-"""What is to be proved, from which facts, and the review of a student's proof of it."""
+"""States what is to be proved and from which facts, and reviews a student's proof of it."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -26,7 +26,7 @@ NO_SOLVER = (
 
 @dataclass(frozen=True)
 class Milestone:
-    """Earns `share` of the marks when any one of its claims is reached."""
+    """A milestone earns `share` of the marks when any one of its claims is reached."""
 
     claims: Sequence[str]
     share: float
@@ -43,8 +43,9 @@ class Review:
 
 
 class Theorem:
-    """`always` may be used in any step. A fact is one claim or several, joined by `;`.
+    """A theorem has goals to prove, and facts that a proof may cite.
 
+    The claims in `always` may be used in any step. A fact is one claim or several, joined by `;`.
     With `small_steps`, an inequality must show why it holds, and being true is not enough.
     """
 
@@ -76,7 +77,7 @@ class Theorem:
         self._claims = {text: parse_claim(text, self._language) for text in texts}
 
     def check(self, proof: object) -> Note:
-        """The full check, as the grader makes it: a proof has no answer key to hide."""
+        """Check a proof in full, as the grader does, since a proof has no answer key to hide."""
         if not isinstance(proof, str):
             raise Wrong(f"A proof is text between triple quotes, but this is {kind_of(proof)}.")
         if not proof.strip():
@@ -87,20 +88,22 @@ class Theorem:
             review = self.review(proof)
         except TimeoutError:
             return Note("waiting", "not checked", ["The computer was too busy. Run this again."])
-        state, headline = (
-            ("passed", "proved") if review.share == 1 else ("failed", "not proved yet")
-        )
-        return Note(state, headline, review.lines, figure=review.figure)
+        if review.share == 1:
+            return Note("passed", "proved", review.lines, figure=review.figure)
+        return Note("failed", "not proved yet", review.lines, figure=review.figure)
 
     def review(self, proof: str) -> Review:
-        """Raises TimeoutError on a machine that is too busy, since that is no verdict."""
+        """Mark a proof. Raise TimeoutError on a machine that is too busy, as that is no verdict."""
         checker = self.new_checker()
         chains = read_chains(proof, checker.language, self._facts)
         checker.check_links(chains)
         links = [link for chain in chains for link in chain.links]
         failed = [link for link in links if not link.holds]
-        lines = [f"Line {link.line}: {link.problem}" for link in failed[:1]]
-        lines += [self._reading(link) for link in failed[:1] or links if link.in_doubt]
+        lines = []
+        if failed:
+            lines.append(f"Line {failed[0].line}: {failed[0].problem}")
+        explained = [failed[0]] if failed else links
+        lines += [self._reading(link) for link in explained if link.in_doubt]
         remarks = [number for chain in chains for number in chain.remarks]
         lines += [f"Line {number} was read as a remark, and not as a step." for number in remarks]
         figure = proof_figure(chains, self._language.index)
@@ -109,12 +112,17 @@ class Theorem:
         whole = [chain for chain in chains if chain.holds]
         missing = [goal for goal in self._goals if not checker.reaches(whole, self._claims[goal])]
         if not missing:
-            lines += ["The goal is proved without the lines that failed."] * bool(failed)
-            sizes = f"any number of {self._items}" + " from 2 up" * (checker.language.smallest > 1)
+            if failed:
+                lines.append("The goal is proved without the lines that failed.")
+            sizes = f"any number of {self._items}"
+            if checker.language.smallest > 1:
+                sizes += " from 2 up"
             lines += unproved or [f"Each step with a tick is proved for {sizes}."]
             return Review(1.0, "", lines, figure, flags)
         share, reached = self._part_marks(checker, chains)
-        lines += reached + unproved + ([] if failed else [_unfinished(chains, missing[0])])
+        lines += reached + unproved
+        if not failed:
+            lines.append(_unfinished(chains, missing[0]))
         kind = failed[0].kind if failed else "unfinished"
         return Review(share, kind, lines, figure, flags, _step_at_fault(checker, links))
 
@@ -128,7 +136,10 @@ class Theorem:
 
     @cached_property
     def _sized_language(self) -> Language:
-        """A theorem that divides by `n - 1`, or fails for one item, is about two or more."""
+        """Give the language its smallest size.
+
+        A theorem that divides by `n - 1`, or fails for one item, is about two items or more.
+        """
         from .counterexamples import refute
         from .solver import Undecided
 
@@ -140,9 +151,8 @@ class Theorem:
         questions += [(always + facts, claims[goal]) for goal in self._goals]
         for given, claim in questions:
             with suppress(Undecided):
-                if refute(language, given, claim, (1,)) and not refute(
-                    language, given, claim, (2,)
-                ):
+                fails_for_one = refute(language, given, claim, (1,))
+                if fails_for_one and not refute(language, given, claim, (2,)):
                     return replace(language, smallest=2)
         return language
 
@@ -177,7 +187,7 @@ class Theorem:
         return f"Line {link.line} was read as `{left} {claim.relation} {right}`."
 
     def _unproved(self, links: Sequence[Link]) -> tuple[list[str], list[str]]:
-        """What the student and the instructor are told of steps that the rules do not settle."""
+        """Tell the student and the instructor of the steps that the rules do not settle."""
         lines, flags = [], []
         for link in links:
             if link.holds and link.checked_up_to:
@@ -192,7 +202,7 @@ class Theorem:
         return lines, flags
 
     def _sections(self) -> dict[str, list[tuple[str, str]]]:
-        """Each row's label, and its claims."""
+        """Map each section's title to its rows, which are a label and its claims."""
         steps = [(f"{m.share:.0%}", m.claims[0]) for m in self._milestones]
         return {
             "Facts that you may cite": list(self._facts.items()),
@@ -209,7 +219,10 @@ class Theorem:
     def __repr__(self) -> str:
         lines = ["Names", *(f"  {name}: {meaning}" for name, meaning in self._names())]
         for title, rows in self._sections().items():
-            lines += [title] * bool(rows) + [f"  {f'{a}: ' if a else ''}{b}" for a, b in rows]
+            if rows:
+                lines.append(title)
+            for label, claims in rows:
+                lines.append(f"  {label}: {claims}" if label else f"  {claims}")
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
@@ -218,21 +231,20 @@ class Theorem:
         ]
         html = f"<strong>Names</strong>{table(names)}"
         for title, rows in self._sections().items():
-            cells = [
-                [
-                    inline_html(f"`{label}`" if label in self._facts else label) * (place == 0),
-                    claim_html(self._claims[claim], self._language.index),
-                    inline_html(f"`{claim.strip()}`"),
-                ]
-                for label, claims in rows
-                for place, claim in enumerate(claims.split(";"))
-            ]
-            html += f"<strong>{title}</strong>{table(cells)}" if rows else ""
+            cells = []
+            for label, claims in rows:
+                heading = inline_html(f"`{label}`" if label in self._facts else label)
+                for claim in claims.split(";"):
+                    typeset = claim_html(self._claims[claim], self._language.index)
+                    cells.append([heading, typeset, inline_html(f"`{claim.strip()}`")])
+                    heading = ""  # only a fact's first claim carries its name
+            if rows:
+                html += f"<strong>{title}</strong>{table(cells)}"
         return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'
 
 
 def _step_at_fault(checker: "Checker", links: Sequence[Link]) -> object:
-    """What the first wrong step claims, or how far an unfinished proof has come."""
+    """Identify what the first wrong step claims, or how far an unfinished proof has come."""
     link = next((link for link in links if not link.holds), None)
     if link is None:
         return frozenset().union(*(link.facts for link in links))

@@ -1,4 +1,4 @@
-"""Expressions as plain text and as MathML, which a browser sets without any script."""
+"""Writes expressions as plain text and as MathML, which a browser sets without any script."""
 
 from collections.abc import Sequence
 from html import escape
@@ -14,8 +14,8 @@ SIGNS = {"=": "=", "<=": "≤", ">=": "≥", "<": "&lt;", ">": "&gt;", "+": "+",
 CELL = 'style="text-align:{};padding:.3em .35em;border:0;background:none;vertical-align:middle"'
 
 
-def _bracketed(term: Term, place: int) -> bool:
-    """Whether this part of the term needs brackets when it is written on one line."""
+def _needs_brackets(term: Term, place: int) -> bool:
+    """Tell whether this part of the term needs brackets when it is written on one line."""
     inner, outer = BINDING.get(term.parts[place].kind, 4), BINDING[term.kind]
     return inner < outer or (inner == outer and (place == 1 or term.kind in ("^", "neg")))
 
@@ -31,7 +31,9 @@ def plain_text(term: Term, index: str = "k") -> str:
     parts = [plain_text(part, index) for part in term.parts]
     if term.kind == "sum":
         return f"sum({parts[0]}{f' for {index} != {term.index}' if term.index else ''})"
-    parts = [f"({part})" if _bracketed(term, place) else part for place, part in enumerate(parts)]
+    parts = [
+        f"({part})" if _needs_brackets(term, place) else part for place, part in enumerate(parts)
+    ]
     if len(parts) == 2:
         return f" {term.kind} ".join(parts)
     return f"-{parts[0]}" if term.kind == "neg" else f"{parts[0]}^{term.value}"
@@ -57,7 +59,7 @@ def _mathml(term: Term, index: str) -> str:
     for place, part in enumerate(term.parts):
         # A sum would seem to run on over whatever follows it.
         runs_on = part.kind == "sum" and place == 0 and term.kind in ("*", "^")
-        if runs_on or (_bracketed(term, place) and (part.kind != "/" or term.kind == "^")):
+        if runs_on or (_needs_brackets(term, place) and (part.kind != "/" or term.kind == "^")):
             parts[place] = _in_brackets(parts[place])
     if term.kind == "^":
         return f"<msup>{parts[0]}<mn>{term.value}</mn></msup>"
@@ -83,7 +85,7 @@ def claim_html(claim: Claim, index: str) -> str:
 
 
 def table(rows: Sequence[Sequence[str]], right: int = -1) -> str:
-    """Cells are HTML already. The column `right` is set flush right."""
+    """Lay out cells that are HTML already. The column `right` is set flush right."""
     body = "".join(
         '<tr style="background:none">'
         + "".join(
@@ -98,7 +100,7 @@ def table(rows: Sequence[Sequence[str]], right: int = -1) -> str:
 
 
 def proof_figure(chains: Sequence[Chain], index: str) -> tuple[str, str]:
-    """The proof with each link marked, as HTML and as text."""
+    """Draw the proof with each link marked, as HTML and as text."""
     rows, lines = [], []
     for chain in chains:
         if chain.name and not chain.is_sequel:

@@ -1,4 +1,4 @@
-"""One model of values, for the self-checks and the judge alike, so that they cannot disagree.
+"""The self-checks and the judge share this one model of values, so that they cannot disagree.
 
 Each kind of value is one class, which says how it is compared, shown, written as code and sent.
 """

@@ -1,6 +1,7 @@
-"""The kinds of value that hold others: tuples, lists, arrays, dicts and sets."""
+"""Defines the kinds of value that hold others: tuples, lists, arrays, dicts and sets."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from .table import (
     Rules,
     Write,
     Wrong,
+    backticked,
+    capitalised,
     compare,
     differs,
     is_same,
@@ -20,8 +23,6 @@ from .table import (
     kind_of,
     plain,
     show,
-    start,
-    within,
 )
 
 MOST_ITEMS = 16  # that a message lists
@@ -30,12 +31,14 @@ MOST_MATCHED = 100  # members of a set that are matched up one by one
 
 
 def listed(texts: Iterable[str]) -> str:
-    first = [text for text, _ in zip(texts, range(MOST_ITEMS + 1), strict=False)]
-    return ", ".join(first[:MOST_ITEMS] + ["..."] * (len(first) > MOST_ITEMS))
+    first = list(islice(texts, MOST_ITEMS + 1))
+    if len(first) > MOST_ITEMS:
+        first[-1] = "..."
+    return ", ".join(first)
 
 
 def positions(got: Sequence[Any], expected: Sequence[Any], what: str, noun: str) -> list[int]:
-    """Where each expected label stands among the answer's. A repeated label is taken in turn."""
+    """Find where each expected label stands among the answer's. Repeats are taken in turn."""
     places: dict[Hashable, list[int]] = {}
     for place in reversed(range(len(got))):
         places.setdefault(key_of(got[place]), []).append(place)
@@ -44,11 +47,11 @@ def positions(got: Sequence[Any], expected: Sequence[Any], what: str, noun: str)
         if not places.get(key_of(label)):
             how = "too few of the" if key_of(label) in places else "no"
             has = f"Its {noun}s are {show(list(got[: MOST_ITEMS + 1]))}."
-            raise Wrong(f"{start(what)} has {how} {noun} {named(label)}. {has}")
+            raise Wrong(f"{capitalised(what)} has {how} {noun} {named(label)}. {has}")
         found.append(places[key_of(label)].pop())
     if extra := [place for left in places.values() for place in left]:
         label = named(got[min(extra)])
-        raise Wrong(f"{start(what)} has the {noun} {label}, which should not be there.")
+        raise Wrong(f"{capitalised(what)} has the {noun} {label}, which should not be there.")
     return found
 
 
@@ -69,7 +72,7 @@ class Container(Kind):
 
 
 class Several(Container):
-    """A tuple: several results, each of its own kind."""
+    """A tuple holds several results, each of its own kind."""
 
     classes = ("builtins.tuple",)
 
@@ -77,18 +80,21 @@ class Several(Container):
         return f"({listed(map(write, value))})"
 
     def code(self, value: Any, write: Write) -> str:
-        return f"({', '.join(map(write, value))}{',' * (len(value) == 1)})"
+        items = ", ".join(map(write, value))
+        return f"({items},)" if len(value) == 1 else f"({items})"
 
     def key(self, value: Any) -> Hashable:
         return tuple(map(key_of, value))
 
     def pairs(self, got: Any, expected: Any, what: str, rules: Rules) -> list[Pair]:
         items = as_sequence(got, what, len(expected))
-        return [(f"item {n + 1} of {within(what)}", items[n], e) for n, e in enumerate(expected)]
+        return [
+            (f"item {n + 1} of {backticked(what)}", items[n], e) for n, e in enumerate(expected)
+        ]
 
 
 class Array(Container):
-    """A list or an array. Numbers are compared all at once, and anything else item by item."""
+    """Lists and arrays are alike. Numbers are compared all at once, and other items one by one."""
 
     classes = ("builtins.list", "numpy.ndarray")
 
@@ -110,8 +116,10 @@ class Array(Container):
             items = value.astype(np.int64).tolist()
         is_usual = value.size and value.dtype.kind != "O" and np.array(items).dtype == value.dtype
         dtype = "" if is_usual or value.dtype.kind == "U" else f", dtype={str(value.dtype)!r}"
-        shape = f".reshape({value.shape})" * (not value.size and value.ndim > 1)
-        return f"np.array({write(items)}{dtype}){shape}"
+        code = f"np.array({write(items)}{dtype})"
+        if not value.size and value.ndim > 1:
+            code += f".reshape({value.shape})"
+        return code
 
     def key(self, value: Any) -> Hashable:
         return tuple(map(key_of, value))
@@ -122,11 +130,13 @@ class Array(Container):
         return value.flat if value.dtype.kind in "OV" else ()
 
     def compare(self, got: Any, expected: Any, what: str, rules: Rules) -> None:
-        if (wanted := _numeric(expected)) is not None:
+        wanted = _numeric(expected)
+        if wanted is not None:
             self._compare_numbers(got, wanted, what, rules)
             return
         items = unlabelled(got)
-        if (text := _text(expected)) is not None and text == _text(items):
+        text = _text(expected)
+        if text is not None and text == _text(items):
             return
         for place, item, value in self.pairs(items, expected, what, rules) or []:
             if text is not None and len(text) <= SHOWN_WHOLE and not is_same(item, value):
@@ -136,26 +146,31 @@ class Array(Container):
     def pairs(self, got: Any, expected: Any, what: str, rules: Rules) -> list[Pair] | None:
         if _numeric(expected) is not None:
             return None
-        if not isinstance(got := unlabelled(got), list | tuple | np.ndarray):
-            raise Wrong(f"{start(what)} should be a list or an array, but it is {kind_of(got)}.")
+        got = unlabelled(got)
+        if not isinstance(got, list | tuple | np.ndarray):
+            raise Wrong(
+                f"{capitalised(what)} should be a list or an array, but it is {kind_of(got)}."
+            )
         if len(got) != len(expected):
             raise _other_length(got, len(expected), what)
-        return [(f"entry [{n}] of {within(what)}", got[n], e) for n, e in enumerate(expected)]
+        return [(f"entry [{n}] of {backticked(what)}", got[n], e) for n, e in enumerate(expected)]
 
     def numbers(self, got: Any, expected: Any) -> tuple[np.ndarray, np.ndarray] | None:
-        if (wanted := _numeric(expected)) is None:
+        wanted = _numeric(expected)
+        if wanted is None:
             return None
         return _shaped(got, wanted.shape, "it").astype(float), wanted.astype(float)
 
     def _compare_numbers(self, got: Any, expected: np.ndarray, what: str, rules: Rules) -> None:
         array = _shaped(got, expected.shape, what)
-        if (same := close(array, expected, rules.tolerance)).all():
+        same = close(array, expected, rules.tolerance)
+        if same.all():
             return
         if expected.size <= SHOWN_WHOLE:
             raise differs(array, expected, what, rules)
         place = tuple(int(index) for index in np.argwhere(~same)[0])
         raise differs(
-            array[place], expected[place], f"entry {list(place)} of {within(what)}", rules
+            array[place], expected[place], f"entry {list(place)} of {backticked(what)}", rules
         )
 
 
@@ -165,16 +180,16 @@ def _shaped(got: Any, shape: tuple[int, ...], what: str) -> np.ndarray:
         return array
     if array.ndim == len(shape) == 1:
         raise _other_length(array, shape[0], what)
-    raise Wrong(f"{start(what)} should have shape {shape}, but it has shape {array.shape}.")
+    raise Wrong(f"{capitalised(what)} should have shape {shape}, but it has shape {array.shape}.")
 
 
 def _other_length(got: Any, length: int, what: str) -> Wrong:
     has = f"it has length {len(got)}: {show(got)}"
-    return Wrong(f"{start(what)} should have length {length}, but {has}.")
+    return Wrong(f"{capitalised(what)} should have length {length}, but {has}.")
 
 
 def _numeric(value: Any) -> np.ndarray | None:
-    """The value as an array, if it is a block of numbers and nothing else."""
+    """Return the value as an array if it is a block of numbers, and otherwise None."""
     if not _holds_only_numbers(value):
         return None
     try:
@@ -184,7 +199,8 @@ def _numeric(value: Any) -> np.ndarray | None:
 
 
 def _holds_only_numbers(value: Any) -> bool:
-    if isinstance(value := plain(value), np.ndarray):
+    value = plain(value)
+    if isinstance(value, np.ndarray):
         return value.dtype.kind in "biuf" or (
             value.dtype == object and _holds_only_numbers(value.tolist())
         )
@@ -218,9 +234,9 @@ class Dictionary(Container):
         self.require(got, what)
         places, items = positions(list(got), list(expected), what, "key"), list(got.values())
         if rules.ordered and places != sorted(places):
-            raise Wrong(f"{start(what)} has the right keys, but not in the right order.")
+            raise Wrong(f"{capitalised(what)} has the right keys, but not in the right order.")
         return [
-            (f"the value for {show(key)} in {within(what)}", items[place], wanted)
+            (f"the value for {show(key)} in {backticked(what)}", items[place], wanted)
             for place, (key, wanted) in zip(places, expected.items(), strict=True)
         ]
 
@@ -247,12 +263,13 @@ class Members(Container):
             alike = (
                 n for n, other in enumerate(extra[:MOST_MATCHED]) if is_same(other, member, rules)
             )
-            if (place := next(alike, None)) is None:
+            place = next(alike, None)
+            if place is None:
                 lacks = show(member) if rules.reveal else "a member"
-                raise Wrong(f"{start(what)} is {show(got)}, which lacks {lacks}.")
+                raise Wrong(f"{capitalised(what)} is {show(got)}, which lacks {lacks}.")
             del extra[place]
         if extra:
-            raise Wrong(f"{start(what)} holds {show(extra[0])}, which should not be there.")
+            raise Wrong(f"{capitalised(what)} holds {show(extra[0])}, which should not be there.")
 
     def numbers(self, got: Any, expected: Any) -> tuple[np.ndarray, np.ndarray] | None:
         self.require(got, "it")

@@ -1,4 +1,4 @@
-"""The kinds of value from pandas. It is imported only once one of them turns up."""
+"""Defines the kinds of value from pandas, which is imported only once one of them turns up."""
 
 import re
 from collections.abc import Hashable, Iterable
@@ -6,10 +6,23 @@ from typing import Any
 
 import numpy as np
 
+from ..words import counted
 from .containers import Container, named, positions
 from .readers import unlabelled
 from .scalars import close, is_missing
-from .table import Kind, Pair, Rules, Write, Wrong, compare, differs, kind_for, plain, start, within
+from .table import (
+    Kind,
+    Pair,
+    Rules,
+    Write,
+    Wrong,
+    backticked,
+    capitalised,
+    compare,
+    differs,
+    kind_for,
+    plain,
+)
 
 MOST_SHOWN = 24  # values; a larger table is described, and not spelled out
 MOST_COLUMNS = 5000
@@ -42,19 +55,20 @@ class Labelled(Container):
         return [item for c in (*columns, *value.axes) if c.dtype == object for item in c]
 
     def aligned(self, got: Any, expected: Any, axis: int, what: str, rules: Rules) -> Any:
-        """The answer with its rows, or its columns, in the expected order."""
+        """Put the answer's rows or columns in the expected order, or raise Wrong."""
         have, want = got.axes[axis], expected.axes[axis]
         if have.dtype == want.dtype != object and have.equals(want):
             return got
         if rules.ignore_index and not axis:
             if len(have) != len(want):
-                count = f"{len(want)} row{'s' * (len(want) != 1)}"
-                raise Wrong(f"{start(what)} should have {count}, but it has {len(have)}.")
+                count = counted(len(want), "row")
+                raise Wrong(f"{capitalised(what)} should have {count}, but it has {len(have)}.")
             return got.set_axis(want)
-        noun = "column" if axis else "row" if got.ndim == 2 else "label"
+        nouns = ("row", "column") if got.ndim == 2 else ("label",)
+        noun = nouns[axis]
         places = positions(list(have), list(want), what, noun)
         if rules.ordered and places != sorted(places):
-            raise Wrong(f"{start(what)} has the right {noun}s, but not in the right order.")
+            raise Wrong(f"{capitalised(what)} has the right {noun}s, but not in the right order.")
         return got.take(places, axis=axis).set_axis(want, axis=axis)
 
 
@@ -70,7 +84,7 @@ class Series(Labelled):
         return f"Series({write(list(value))}{_spelled_index(value.index, write)})"
 
     def code(self, value: Any, write: Write) -> str:
-        name = f", name={write(value.name)}" * (value.name is not None)
+        name = "" if value.name is None else f", name={write(value.name)}"
         return f"pd.Series({_column_code(value, write)}{_index_code(value.index, write)}{name})"
 
     def compare(self, got: Any, expected: Any, what: str, rules: Rules) -> None:
@@ -81,7 +95,7 @@ class Series(Labelled):
         self.require(got, what)
         expected = _numbered(expected, rules)
         got = self.aligned(got, expected, 0, what, rules)
-        _compare_column(got, expected, f"in {within(what)}, the value at", rules)
+        _compare_column(got, expected, f"in {backticked(what)}, the value at", rules)
 
     def numbers(self, got: Any, expected: Any) -> tuple[np.ndarray, np.ndarray] | None:
         self.require(got, "it")
@@ -112,7 +126,7 @@ class Frame(Labelled):
         names = value.columns if is_simple else range(value.shape[1])
         columns = (_column_code(column, write) for _, column in value.items())
         inside = ", ".join(f"{write(n)}: {c}" for n, c in zip(names, columns, strict=True))
-        labels = f".set_axis({_labels_code(value.columns, write)}, axis=1)" * (not is_simple)
+        labels = "" if is_simple else f".set_axis({_labels_code(value.columns, write)}, axis=1)"
         return f"pd.DataFrame({{{inside}}}{_index_code(value.index, write)}){labels}"
 
     def pairs(self, got: Any, expected: Any, what: str, rules: Rules) -> list[Pair]:
@@ -121,7 +135,7 @@ class Frame(Labelled):
         for axis in (1, 0):
             got = self.aligned(got, expected, axis, what, rules)
         return [
-            (f"in {within(what)}, column {named(name)}", got.iloc[:, place], column)
+            (f"in {backticked(what)}, column {named(name)}", got.iloc[:, place], column)
             for place, (name, column) in enumerate(expected.items())
         ]
 
@@ -164,7 +178,7 @@ class Period(Kind):
 
 
 class Interval(Kind):
-    """As `pd.cut` makes them."""
+    """An interval is what `pd.cut` labels a bin with."""
 
     classes, noun = ("pandas.Interval",), "an interval"
 
@@ -192,20 +206,21 @@ def has_table(value: Any) -> bool:
 
 
 def without_tables(value: Any) -> Any:
-    """Each Series or DataFrame in the value, as an array."""
+    """Replace each Series or DataFrame in the value with an array."""
     if type(value) in (list, tuple) and has_table(value):
         return type(value)(map(without_tables, value))
     return unlabelled(value) if isinstance(kind_for(value), Labelled) else value
 
 
 def _compare_column(got: Any, expected: Any, where: str, rules: Rules) -> None:
-    """Two Series with the same labels. In a table, None is a missing value like any other."""
+    """Compare two Series with the same labels. In a table, None is one more missing value."""
     if numbers := _floats(got, expected):
         is_exact = rules.tolerance is None and expected.dtype.kind in "biu"
         wrong = np.flatnonzero(
             ~close(numbers[0], numbers[1], 1e-6 if is_exact else rules.tolerance)
         )
-        for row in wrong[:1]:
+        if len(wrong):
+            row = wrong[0]
             place = f"{where} {named(expected.index[row])}"
             raise differs(got.iloc[row], expected.iloc[row], place, rules)
     elif got.dtype == object or not got.equals(expected):
@@ -217,7 +232,7 @@ def _compare_column(got: Any, expected: Any, where: str, rules: Rules) -> None:
 
 
 def _numbered(table: Any, rules: Rules) -> Any:
-    """Where the index does not count, a message must name a row by its position."""
+    """Number the rows if the index does not count, so that a message names them by position."""
     return table.reset_index(drop=True) if rules.ignore_index else table
 
 
@@ -262,8 +277,9 @@ def _column_code(column: Any, write: Write) -> str:
     if dtype.kind == "M":
         days = [None if _is_blank(d) else str(d).removesuffix(" 00:00:00") for d in column]
         zone = getattr(dtype, "tz", None)
-        made = f"pd.to_datetime({days!r}, format='ISO8601'{', utc=True' * bool(zone)})"
-        return made + f".tz_convert({str(zone)!r})" * bool(zone)
+        if zone:
+            return f"pd.to_datetime({days!r}, format='ISO8601', utc=True).tz_convert({str(zone)!r})"
+        return f"pd.to_datetime({days!r}, format='ISO8601')"
     items = write(list(column))
     is_usual = len(column) and dtype.name in ("int64", "float64", "bool", "object", "str")
     return items if is_usual else f"pd.array({items}, dtype={dtype.name!r})"
@@ -275,7 +291,8 @@ def _index_parts(index: Any) -> list[Any]:
 
 
 def _index(parts: Any) -> Any:
-    pd, (names, freq, *levels) = _pandas(), parts
+    pd = _pandas()
+    names, freq, *levels = parts
     if len(levels) > 1:
         return pd.MultiIndex.from_arrays([_column(level) for level in levels[:20]], names=names)
     index = pd.Index(_column(levels[0])).rename(names[0])

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .table import Wrong, kind_for, kind_of, plain, show, start, to_float
+from .table import Wrong, capitalised, kind_for, kind_of, plain, show, to_float
 
 NUMBERS = {int, float}
 LONGEST_LABEL = 100
@@ -21,46 +21,57 @@ AROUND_A_CHOICE = re.compile(
 
 
 def unlabelled(value: Any) -> Any:
-    """Where a list or an array is wanted, a Series or a DataFrame counts by its values."""
-    kind = kind_for(value := plain(value))
+    """Strip a Series or a DataFrame to its values, for where a list or an array is wanted."""
+    value = plain(value)
+    kind = kind_for(value)
     return kind.values(value) if hasattr(kind, "values") else value
 
 
 def as_number(value: Any, what: str, between: tuple[float, float] | None = None) -> float:
     value = plain(value)
     if isinstance(value, bool) or not isinstance(value, int | float):
-        raise Wrong(f"{start(what)} should be a single number, but it is {kind_of(value)}.")
+        raise Wrong(f"{capitalised(what)} should be a single number, but it is {kind_of(value)}.")
     number = to_float(value)
     if not math.isfinite(number):
-        raise Wrong(f"{start(what)} is {number}. Was something divided by zero, or left empty?")
+        raise Wrong(
+            f"{capitalised(what)} is {number}. Was something divided by zero, or left empty?"
+        )
     if between and not between[0] <= number <= between[1]:
         low, high = between
-        raise Wrong(f"{start(what)} should lie from {low:g} to {high:g}, but it is {show(value)}.")
+        raise Wrong(
+            f"{capitalised(what)} should lie from {low:g} to {high:g}, but it is {show(value)}."
+        )
     return number
 
 
 def as_typed_number(value: Any, what: str, between: tuple[float, float] | None = None) -> float:
-    """Worked out by hand, a number may also be written as `"95%"` or `"342 / 360"`."""
-    if isinstance(text := plain(value), str) and (match := WRITTEN_NUMBER.fullmatch(text.strip())):
+    """Read a number that was worked out by hand. It may be written as `"95%"` or `"342 / 360"`."""
+    text = plain(value)
+    match = WRITTEN_NUMBER.fullmatch(text.strip()) if isinstance(text, str) else None
+    if match:
         number, below = (
             float(piece.replace(",", ".").replace("−", "-")) for piece in match.groups("1")[:2]
         )
-        value = number / below / (100 if match[3] else 1) if below else math.nan
+        value = number / below if below else math.nan
+        if match[3]:
+            value /= 100
     return as_number(value, what, between)
 
 
 def as_sequence(value: Any, what: str, length: int) -> list[Any]:
     items = unlabelled(value)
     if not isinstance(items, list | tuple | np.ndarray) or len(items) != length:
-        raise Wrong(f"{start(what)} should hold {length} things, but it is {kind_of(value)}.")
+        raise Wrong(f"{capitalised(what)} should hold {length} things, but it is {kind_of(value)}.")
     return list(items)
 
 
 def as_array(value: Any, what: str, ndim: int | None = None, numeric: bool = True) -> np.ndarray:
     value = unlabelled(value)
     if not isinstance(value, list | tuple | np.ndarray):
-        raise Wrong(f"{start(what)} should be a list or an array, but it is {kind_of(value)}.")
-    unfit = f"{start(what)} should hold {'numbers' if numeric else 'labels'}, but it is"
+        raise Wrong(
+            f"{capitalised(what)} should be a list or an array, but it is {kind_of(value)}."
+        )
+    unfit = f"{capitalised(what)} should hold {'numbers' if numeric else 'labels'}, but it is"
     # NumPy would widen every entry to the longest text, which can take gigabytes.
     if _longest_text(value) > (0 if numeric else LONGEST_LABEL):
         raise Wrong(f"{unfit} {show(value)}.")
@@ -74,27 +85,26 @@ def as_array(value: Any, what: str, ndim: int | None = None, numeric: bool = Tru
         raise Wrong(f"{unfit} {show(value)}.")
     if ndim is not None and array.ndim != ndim:
         wanted = "a flat list" if ndim == 1 else f"an array with {ndim} dimensions"
-        raise Wrong(f"{start(what)} should be {wanted}, but it has shape {array.shape}.")
+        raise Wrong(f"{capitalised(what)} should be {wanted}, but it has shape {array.shape}.")
     return array
 
 
 def as_choice(value: Any, what: str, options: Sequence[str]) -> str:
-    """The option that the student picked. `"b"`, `"B."`, `"(B)"` and `"Option B"` are alike."""
+    """Read the option that was picked. `"b"`, `"B."`, `"(B)"` and `"Option B"` are alike."""
     value = plain(value)
     text = value[0] if isinstance(value, list) and len(value) == 1 else value
     text = str(text) if type(text) in (int, bool) and abs(text) < 1e9 else text
-    for written in (
-        [text.strip(), AROUND_A_CHOICE.sub("", text.strip()[:200])] if isinstance(text, str) else []
-    ):
-        for option in options:
-            if written.casefold() == option.casefold():
-                return option
+    if isinstance(text, str):
+        for written in (text.strip(), AROUND_A_CHOICE.sub("", text.strip()[:200])):
+            for option in options:
+                if written.casefold() == option.casefold():
+                    return option
     listed = ", ".join(f'"{option}"' for option in options)
-    raise Wrong(f"{start(what)} should be one of {listed}, but it is {kind_of(value)}.")
+    raise Wrong(f"{capitalised(what)} should be one of {listed}, but it is {kind_of(value)}.")
 
 
 def as_choices(value: Any, what: str, options: Sequence[str]) -> frozenset[str]:
-    """All the options that the student picked: `["A", "C"]`, `"A, C"` and `"AC"` are alike."""
+    """Read all the options that were picked. `["A", "C"]`, `"A, C"` and `"AC"` are alike."""
     value = unlabelled(value)
     if isinstance(value, str):
         is_one = value.strip().casefold() in map(str.casefold, options)
@@ -103,12 +113,12 @@ def as_choices(value: Any, what: str, options: Sequence[str]) -> frozenset[str]:
             pieces = (AROUND_A_CHOICE.sub("", piece[:200]) for piece in value)
             value = [letter for piece in pieces for letter in piece if letter.isalnum()]
     if not isinstance(value, list | tuple | set | frozenset | np.ndarray):
-        raise Wrong(f"{start(what)} should be a list of options, but it is {kind_of(value)}.")
+        raise Wrong(f"{capitalised(what)} should be a list of options, but it is {kind_of(value)}.")
     return frozenset(as_choice(item, f"each entry of `{what}`", options) for item in value)
 
 
 def _longest_text(value: Any) -> float:
-    """Anything that no array of labels could hold counts as endless."""
+    """Measure the longest text in the value. What no array of labels could hold is endless."""
     value = unlabelled(value)
     if isinstance(value, np.ndarray):
         if value.dtype != object:
@@ -119,6 +129,6 @@ def _longest_text(value: Any) -> float:
         if kinds == {list}:  # a table of numbers is then read in one pass, and not row by row
             kinds = set(map(type, chain.from_iterable(value)))
         return 0 if kinds <= NUMBERS else max(map(_longest_text, value))
-    return (
-        len(value) if isinstance(value, str) else 0 if isinstance(value, int | float) else math.inf
-    )
+    if isinstance(value, str):
+        return len(value)
+    return 0 if isinstance(value, int | float) else math.inf

@@ -1,4 +1,4 @@
-"""The kinds of single value: numbers, text, truth values, dates, and missing values."""
+"""Defines the kinds of single value: numbers, text, truth values, dates, and missing values."""
 
 import datetime
 import math
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .readers import as_number
-from .table import Kind, Rules, Write, Wrong, differs, key_of, kind_for, kind_of, show, start
+from .table import Kind, Rules, Write, Wrong, capitalised, differs, key_of, kind_for, kind_of, show
 
 # Wide enough for float32 arithmetic, narrow enough to notice rounding to four decimals.
 RELATIVE, ABSOLUTE = 1e-5, 1e-7
@@ -29,13 +29,17 @@ def close(got: np.ndarray, expected: np.ndarray, tolerance: float | None) -> np.
             same = np.abs(got - wanted) <= floor + RELATIVE * sizes
         else:
             same = np.abs(got - wanted) <= tolerance + 1e-12
-    if (finite := np.isfinite(wanted)).all():
+    finite = np.isfinite(wanted)
+    if finite.all():
         return same
     return np.where(finite, same, (got == wanted) | (np.isnan(got) & np.isnan(wanted)))
 
 
 def is_missing(value: Any) -> bool:
-    """NaN, NaT or pandas's NA. None is not: it is what a function without a `return` gives."""
+    """Tell whether the value is NaN, NaT or pandas's NA.
+
+    None does not count, because it is what a function without a `return` gives.
+    """
     return (
         isinstance(kind_for(value), Number | Missing | Date | Duration) and key_of(value) is MISSING
     )
@@ -93,9 +97,9 @@ class Number(Kind):
     def key(self, value: Any) -> Hashable:
         if isinstance(value, int):
             return int(value)
-        return (
-            MISSING if math.isnan(value) else value if value.is_integer() else float(f"{value:.9g}")
-        )
+        if math.isnan(value):
+            return MISSING
+        return value if value.is_integer() else float(f"{value:.9g}")
 
     def compare(self, got: Any, expected: Any, what: str, rules: Rules) -> None:
         if isinstance(expected, float) and not math.isfinite(expected):
@@ -121,8 +125,8 @@ class Complex(Kind):
 
     def compare(self, got: Any, expected: Any, what: str, rules: Rules) -> None:
         got = got if isinstance(got, complex) else as_number(got, what)
-        sides = (np.array([value.real, value.imag]) for value in (got, expected))
-        if not close(next(sides), next(sides), rules.tolerance).all():
+        ours, theirs = np.array([expected.real, expected.imag]), np.array([got.real, got.imag])
+        if not close(theirs, ours, rules.tolerance).all():
             raise differs(got, expected, what, rules)
 
     def parts(self, value: Any) -> list[Any]:
@@ -146,7 +150,7 @@ class Missing(Kind):
 
     def compare(self, got: Any, expected: Any, what: str, rules: Rules) -> None:
         if not is_missing(got):
-            raise Wrong(f"{start(what)} should be a missing value, but it is {kind_of(got)}.")
+            raise Wrong(f"{capitalised(what)} should be a missing value, but it is {kind_of(got)}.")
 
     def parts(self, value: Any) -> list[Any]:
         return [isinstance(value, datetime.datetime)]

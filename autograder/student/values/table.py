@@ -1,4 +1,4 @@
-"""The table of kinds of value, and the functions that look a value up in it."""
+"""Keeps the table of kinds of value, and looks a value up in it."""
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set, ValuesView
@@ -35,7 +35,10 @@ class Rules:
 
 
 class Kind:
-    """The defaults suit any object that is not data, such as a fitted model."""
+    """A kind says how its values are compared, shown, written as code and sent.
+
+    The defaults suit any object that is not data, such as a fitted model.
+    """
 
     # The classes of this kind, by package and name, so that no library is imported to find them.
     classes: tuple[str, ...] = ()
@@ -46,12 +49,12 @@ class Kind:
         KINDS.update(dict.fromkeys(cls.classes, cls()))
 
     def words(self, value: Any) -> str:
-        """What the value is, as in "a list of length 3"."""
+        """Say what the value is, as in "a list of length 3"."""
         name = value._type_name if isinstance(value, Foreign) else type(value).__name__
         return f"an object of type {shorten(name)}"
 
     def spell(self, value: Any, write: Write) -> str:
-        """A short form, for a message."""
+        """Write the value in a short form, for a message."""
         if self is not OTHER:
             return self.code(value, write)
         if not isinstance(value, Foreign | type) and hasattr(value, "get_params"):
@@ -60,7 +63,7 @@ class Kind:
         return str(value.__name__) if is_named else f"<{self.words(value)}>"
 
     def code(self, value: Any, write: Write) -> str:
-        """Python that makes the whole value again. It may use `np`, `pd` and `datetime`."""
+        """Write Python that makes the whole value again. It may use `np`, `pd` and `datetime`."""
         return repr(value)
 
     def compare(self, got: Any, expected: Any, what: str, rules: Rules) -> None:
@@ -73,33 +76,33 @@ class Kind:
 
     def require(self, got: Any, what: str) -> None:
         if kind_for(got) is not self:
-            raise Wrong(f"{start(what)} should be {self.noun}, but it is {kind_of(got)}.")
+            raise Wrong(f"{capitalised(what)} should be {self.noun}, but it is {kind_of(got)}.")
 
     def key(self, value: Any) -> Hashable:
-        """The value as a label or a key: equal for values that mean the same."""
+        """Turn the value into a label or a key, which is equal for values that mean the same."""
         return id(value) if self is OTHER else value
 
     def inside(self, value: Any) -> Iterable[Any]:
-        """The values that a container holds, unless they are sure to be plain numbers or text."""
+        """List the values that a container holds, unless all are sure to be numbers or text."""
         return ()
 
     def pairs(self, got: Any, expected: Any, what: str, rules: Rules) -> list[Pair] | None:
-        """A container's items, matched up. It raises Wrong if they cannot be."""
+        """Match up the items of two containers, or raise Wrong if that cannot be done."""
         return None
 
     def numbers(self, got: Any, expected: Any) -> tuple[np.ndarray, np.ndarray] | None:
-        """The numbers of both, matched up, if the expected value holds nothing else."""
+        """Match up the numbers of both values. Return None if `expected` holds anything else."""
         return None
 
     def parts(self, value: Any) -> list[Any] | None:
-        """Simpler values from which `rebuild` makes this one, for the trip to the judge.
+        """Split the value into simpler ones for the trip to the judge, where `rebuild` joins them.
 
         None means that the wire format knows the value itself, or that it stays in the child.
         """
         return None
 
     def rebuild(self, *parts: Any) -> Any:
-        """The parts come from a student's process, and may be anything."""
+        """Make a value from its parts. They come from a student's process, and may be anything."""
         raise ValueError("this kind is not sent in parts")
 
 
@@ -118,7 +121,7 @@ def _kind_of_class(made_by: type) -> Kind:
 
 
 def plain(value: Any) -> Any:
-    """The value without its wrapping: a Fraction as a float, a range as a list, and so on."""
+    """Take off a value's wrapping: a Fraction becomes a float, a range a list, and so on."""
     if type(value) in ALREADY_PLAIN or isinstance(value, Foreign | type):
         return value
     if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
@@ -156,7 +159,7 @@ def compare(got: Any, expected: Any, what: str, rules: Rules) -> None:
 
 
 def is_same(first: Any, second: Any, rules: Rules = Rules()) -> bool:  # noqa: B008
-    """Either of the two may be wrong in any way, or be something that cannot be compared."""
+    """Tell whether two values are equal. Either may be malformed, or impossible to compare."""
     try:
         compare(first, second, "it", rules)
     except (Wrong, TypeError, ValueError, OverflowError, RecursionError):
@@ -165,49 +168,52 @@ def is_same(first: Any, second: Any, rules: Rules = Rules()) -> bool:  # noqa: B
 
 
 def uncomparable(value: Any) -> str | None:
-    """Words for the first thing in the value that is not data."""
-    kind = kind_for(value := plain(value))
+    """Describe the first thing in the value that is not data, or return None if all of it is."""
+    value = plain(value)
+    kind = kind_for(value)
     if kind is OTHER:
         return kind.words(value)
     return next(filter(None, map(uncomparable, kind.inside(value))), None)
 
 
 def key_of(value: Any) -> Hashable:
-    return kind_for(value := plain(value)).key(value)
+    value = plain(value)
+    return kind_for(value).key(value)
 
 
 def kind_of(value: Any) -> str:
-    return kind_for(value := plain(value)).words(value)
+    value = plain(value)
+    return kind_for(value).words(value)
 
 
 def show(value: Any) -> str:
-    """A short form of the value, written as a student would type it."""
+    """Write the value in a short form, as a student would type it."""
 
     def spell(value: Any, depth: int) -> str:
         if isinstance(value, range):
             return repr(value)
-        kind = kind_for(value := plain(value))
-        is_deep = depth > DEEPEST_SHOWN and isinstance(value, list | tuple | dict)
-        return "..." if is_deep else kind.spell(value, lambda item: spell(item, depth + 1))
+        value = plain(value)
+        if depth > DEEPEST_SHOWN and isinstance(value, list | tuple | dict):
+            return "..."
+        return kind_for(value).spell(value, lambda item: spell(item, depth + 1))
 
     return shorten(spell(value, 0))
 
 
 def show_call(name: str, arguments: Sequence[Any], keywords: Sequence[str] = ()) -> str:
-    """`keywords` names the last of the arguments."""
+    """Write a call as a student would type it. `keywords` names the last of the arguments."""
     names = [""] * (len(arguments) - len(keywords)) + [f"{keyword}=" for keyword in keywords]
     return f"{name}({', '.join(n + show(a) for n, a in zip(names, arguments, strict=True))})"
 
 
 def differs(got: Any, expected: Any, what: str, rules: Rules) -> Wrong:
     if not rules.reveal:
-        return Wrong(f"{start(what)} is {show(got)}, which is not right.")
-    problem = f"{start(what)} is {show(got)}, but it should be {show(expected)}."
+        return Wrong(f"{capitalised(what)} is {show(got)}, which is not right.")
+    problem = f"{capitalised(what)} is {show(got)}, but it should be {show(expected)}."
     numbers = all(isinstance(plain(value), int | float) for value in (got, expected))
-    is_percentage = numbers and expected and math.isclose(got, 100 * expected, rel_tol=1e-5)
-    return Wrong(
-        problem + " That is 100 times too large. Is it a percentage?" * bool(is_percentage)
-    )
+    if numbers and expected and math.isclose(got, 100 * expected, rel_tol=1e-5):
+        problem += " That is 100 times too large. Is it a percentage?"
+    return Wrong(problem)
 
 
 def to_float(number: Any) -> float:
@@ -217,11 +223,11 @@ def to_float(number: Any) -> float:
         return math.inf
 
 
-def start(what: str) -> str:
-    """`what` at the start of a sentence, where a variable's name must keep its spelling."""
+def capitalised(what: str) -> str:
+    """Write `what` for the start of a sentence, where a variable's name keeps its spelling."""
     return f"`{what}`" if what.isidentifier() else what[:1].upper() + what[1:]
 
 
-def within(what: str) -> str:
-    """`what` inside a sentence."""
+def backticked(what: str) -> str:
+    """Write `what` for the middle of a sentence, with backticks if it is a variable's name."""
     return f"`{what}`" if what.isidentifier() else what
