@@ -1,17 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+WORKERS := --numprocesses auto --maxprocesses 4 --dist loadgroup
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest $(WORKERS)
 
-.PHONY: demo test lint bench
+.PHONY: demo quick test lint bench
 
 demo: .venv/.installed
 	@$(BIN)/autograder demo
 	@echo "To use the autograder command in this shell: . $(BIN)/activate"
 
+quick: .venv/.installed
+	$(PYTEST) -p tests.quick --ignore tests/solutions --ignore tests/browser -q -rfE
+
 # The tests start many sandboxes, which save no bytecode of their own.
 test: .venv/.installed
 	$(BIN)/python -m compileall -q autograder
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+	$(PYTEST)
 
 bench: .venv/.installed
 	OMP_NUM_THREADS=1 $(BIN)/python -m bench $(ONLY)
