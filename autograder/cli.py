@@ -328,9 +328,9 @@ def _grade(
     **how: Any,
 ) -> int:
     """Grade the work and print the results. Returns how many students have no score."""
+    from autograder.gradebook.journal import By
     from autograder.grading.collect import collect
     from autograder.grading.times import read_time_table, times_of
-    from autograder.records.journal import By
     from autograder.sandbox.cleanup import scratch_folder
 
     table, who = times and read_time_table(times, run.course), "the command line"

@@ -15,8 +15,10 @@ from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from autograder.errors import CourseError
+from autograder.gradebook.cells import record_cells
 from autograder.intake.finding import HandIn, files_in
-from autograder.records.marks import MarkStore
+from autograder.records.facts import MarkStore
+from autograder.rules.standing import Standing
 
 from .authoring.release import keep_generator_of, kit_files, sound_grader
 from .course.files import write_whole
@@ -27,10 +29,8 @@ from .grading.collect import settle_ids
 from .grading.plan import Entrant, stored_entrant
 from .grading.run import Run
 from .records.attempts import Attempts
-from .records.cells import record_cells
 from .records.policy import Policy
 from .records.roster import roster
-from .records.totals import Standing
 from .reports.feedback import feedback_page
 
 Resources = dict[str, Any]

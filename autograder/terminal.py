@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     from autograder.copying.pairs import Pair
     from autograder.exports.exporting import Exported
     from autograder.grading.run import Regraded
-    from autograder.records.changes import Change
-    from autograder.records.totals import Standing
+    from autograder.rules.changes import Change
+    from autograder.rules.standing import Standing
 
 T = TypeVar("T")
 MOST_ROWS = 60

@@ -11,7 +11,7 @@ from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.course.starter import make_course
 from autograder.loading.source import load_assignment
-from autograder.records.marks import MarkStore
+from autograder.records.facts import MarkStore
 
 from .disguises import disguised_notebook
 from .grading import Row, course_with_class

@@ -12,9 +12,9 @@ from typing import Any
 import requests
 
 from autograder.course.settings import Course
-from autograder.records.journal import By
-from autograder.records.manual import Mark
-from autograder.records.marks import MarkStore
+from autograder.gradebook.formgrader import Mark
+from autograder.gradebook.journal import By
+from autograder.records.facts import MarkStore
 
 from .grading import Row
 from .measure import ENVIRONMENT

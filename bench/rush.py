@@ -18,7 +18,7 @@ from autograder.grading.startup import open_grader
 from autograder.loading.synthetic import synthetic_student
 from autograder.lti.demo.school import free_port
 from autograder.lti.demo.standin import StandIn
-from autograder.records.marks import MarkStore
+from autograder.records.facts import MarkStore
 from autograder.web.app import serving
 
 from .grading import Row

@@ -14,9 +14,9 @@ from autograder.grading.local import most_jobs, run_jobs
 from autograder.judge.grader import Grader
 from autograder.loading.synthetic import answer_texts, notebook_files
 from autograder.notebook.key_cells import MODEL_KEY
-from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
 from autograder.result import Outcome
+from autograder.rules.standing import Standing
 from autograder.student.draws import Key
 
 from .chains import chained_answers

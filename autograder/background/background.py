@@ -10,9 +10,9 @@ from typing import Any
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.records import journal
-from autograder.records.backups import AT_THE_DESK
-from autograder.records.marks import MarkStore
+from autograder.gradebook import journal
+from autograder.gradebook.backups import AT_THE_DESK
+from autograder.records.facts import MarkStore
 from autograder.records.policy import Policy, check_policy
 from autograder.reports.feedback import feedback_paths, write_feedback
 

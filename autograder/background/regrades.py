@@ -6,17 +6,17 @@ import time
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 
+from autograder.copies.scores import GRADER
 from autograder.course.fingerprint import digest_of, fingerprint_of
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.grading.plan import stale_results, stored_entrant
 from autograder.grading.run import Run
 from autograder.records.attempts import Attempts
-from autograder.records.automatic import GRADER
-from autograder.records.changes import Change
-from autograder.records.marks import MarkStore
+from autograder.records.facts import MarkStore
 from autograder.records.policy import Policy
 from autograder.result import Fingerprint, Result
+from autograder.rules.changes import Change
 
 from .runs import WarmRuns
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.records.marks import MarkStore
+from autograder.records.facts import MarkStore
 
 from .candidates import candidates
 from .comparison import Comparison, compare

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import sha256
 
-from autograder.records.journal import Cell
-from autograder.records.manual import add_ticks, read_marks
-from autograder.records.totals import Standing
+from autograder.gradebook.formgrader import add_ticks, read_marks
+from autograder.gradebook.journal import Cell
 from autograder.result import WrittenAnswer
+from autograder.rules.standing import Standing
 
 from .staff_view import StaffView
 

@@ -12,13 +12,13 @@ from flask import Blueprint, g, redirect, render_template, request, url_for
 from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import CONFIG
 from autograder.errors import Refused
-from autograder.records.appeals import appeals
-from autograder.records.decisions import EVERYONE, decide
-from autograder.records.journal import By, Kind
+from autograder.gradebook.appeals import appeals
+from autograder.gradebook.decisions import EVERYONE, decide
+from autograder.gradebook.journal import By, Kind
 from autograder.records.policy import LEFT_TO_THE_LMS
 from autograder.records.roster import plain_id, roster, spellings
-from autograder.records.totals import Standing
 from autograder.reports.class_report import report_page
+from autograder.rules.standing import Standing
 from autograder.web.app import FEEDBACK_POLICY
 from autograder.web.forms import Invalid, typed, typed_deadline
 

@@ -15,10 +15,10 @@ from autograder.course.files import write_whole
 from autograder.course.zips import zipped
 from autograder.errors import CourseError, Refused
 from autograder.exports.exporting import WRITERS, export_marks
+from autograder.gradebook.journal import By
 from autograder.grading.collect import collect
 from autograder.grading.run import Run
 from autograder.grading.times import read_time_table, times_of
-from autograder.records.journal import By
 from autograder.sandbox.cleanup import scratch_folder
 from autograder.web import downloads
 from autograder.web.forms import Invalid, typed

@@ -17,7 +17,7 @@ from autograder.errors import Refused
 from autograder.grading.local import most_jobs
 from autograder.limits import MEGABYTE
 from autograder.records.attempts import Attempts
-from autograder.records.marks import MarkStore
+from autograder.records.facts import MarkStore
 from autograder.records.policy import check_policy
 from autograder.records.roster import safe_name
 from autograder.web.app import app_with_pages, guard, serving

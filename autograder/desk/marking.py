@@ -12,9 +12,9 @@ from flask import Blueprint, g, render_template, request
 from markupsafe import Markup
 
 from autograder.errors import Refused
-from autograder.records.journal import By, Cell
-from autograder.records.manual import Mark
-from autograder.records.rubric import Item, Rubric, items_in
+from autograder.gradebook.formgrader import Mark
+from autograder.gradebook.journal import By, Cell
+from autograder.gradebook.rubric import Item, Rubric, items_in
 from autograder.web.forms import Invalid, typed, typed_points
 
 from .answer_groups import AnswerGroup, claim, groups_of, held_by_others, standings_at, take_next

@@ -8,9 +8,9 @@ from typing import Any
 
 from markupsafe import Markup
 
+from autograder.gradebook.journal import Cell
 from autograder.loading.markers import regions
 from autograder.notebook.safe_html import rich_text, with_embedded_pictures
-from autograder.records.journal import Cell
 
 from .staff_view import StaffView
 

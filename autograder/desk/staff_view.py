@@ -12,9 +12,9 @@ from autograder.errors import Refused
 from autograder.lms_state.lms_marks import LmsMark
 from autograder.lms_state.uploads import Upload
 from autograder.records.attempts import Attempts
-from autograder.records.marks import MarkStore
+from autograder.records.facts import MarkStore
 from autograder.records.roster import roster
-from autograder.records.totals import Standing
+from autograder.rules.standing import Standing
 
 GROUP = re.compile(r"~([0-9a-f]{8})$")
 

@@ -8,12 +8,12 @@ from flask import Blueprint, g, redirect, render_template, request, send_file, u
 from autograder.course.fingerprint import digest_of
 from autograder.course.zips import zipped
 from autograder.errors import Held, Refused
-from autograder.records import appeals, journal
+from autograder.gradebook import appeals, journal
+from autograder.gradebook.decisions import decide
+from autograder.gradebook.formgrader import Mark
+from autograder.gradebook.journal import By, Kind
 from autograder.records.attempts import Attempt
-from autograder.records.decisions import decide
-from autograder.records.journal import By, Kind
-from autograder.records.manual import Mark
-from autograder.records.totals import Standing
+from autograder.rules.standing import Standing
 from autograder.web.app import FEEDBACK_POLICY
 from autograder.web.attempts import attempt_feedback, markable, markables, why_it_counts
 from autograder.web.forms import Invalid, typed, typed_points

@@ -5,7 +5,7 @@ import re
 from autograder.errors import CourseError
 from autograder.intake.tables import Table, read_table
 from autograder.records.roster import plain_id
-from autograder.records.totals import Standing
+from autograder.rules.standing import Standing
 
 from .gradefile import Export, GradeFile, Row, name_words, places, read_number, write_number
 from .sheets import csv_text

@@ -11,11 +11,11 @@ from autograder.errors import CourseError
 from autograder.grading.plan import stale_results
 from autograder.lms_state.identities import LmsStudent, lms_students
 from autograder.records.attempts import Attempts
-from autograder.records.marks import MarkStore
+from autograder.records.facts import MarkStore
 from autograder.records.roster import roster
-from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
 from autograder.result import Result, Status
+from autograder.rules.standing import Standing
 
 from . import blackboard, brightspace, canvas, moodle
 from .gradefile import NOT_GRADED, Export, GradeFile

@@ -12,7 +12,7 @@ from autograder.errors import CourseError
 from autograder.intake.tables import Table, plain_heading
 from autograder.lms_state.identities import LmsStudent
 from autograder.records.roster import Student, plain_id
-from autograder.records.totals import Standing
+from autograder.rules.standing import Standing
 
 log = logging.getLogger("autograder")
 NOT_GRADED = "not graded yet"

@@ -6,7 +6,7 @@ from typing import Any
 from autograder.course.settings import Course
 from autograder.lms_state.identities import LmsStudent
 from autograder.records.roster import Student
-from autograder.records.totals import Standing
+from autograder.rules.standing import Standing
 
 from .gradefile import NOT_GRADED
 from .sheets import csv_text

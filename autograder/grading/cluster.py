@@ -19,9 +19,9 @@ from autograder.course.portable import portable_course
 from autograder.course.settings import CONFIG, Course
 from autograder.errors import CourseError
 from autograder.judge.grader import Grader
+from autograder.rules.pick_attempt import grade_task
 
 from .local import AHEAD, in_order
-from .pick_attempt import grade_task
 from .plan import Marked, Task
 from .startup import open_grader
 

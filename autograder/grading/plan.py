@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import Course
+from autograder.gradebook.journal import Cell
 from autograder.records.attempts import Attempt, Attempts
-from autograder.records.journal import Cell
-from autograder.records.outdated import answer_digests
 from autograder.records.policy import Pick, Policy
-from autograder.records.totals import Standing
 from autograder.result import Fingerprint, Result
+from autograder.rules.marking import answer_digests
+from autograder.rules.standing import Standing
 
 
 class Marked(NamedTuple):

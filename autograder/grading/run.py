@@ -9,24 +9,24 @@ from functools import cached_property, partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, Self
 
+from autograder.copies.output_files import Filing
+from autograder.copies.scores import GRADER, attempt_last_counted
 from autograder.course.fingerprint import fingerprint_of
 from autograder.course.release_settings import Release
 from autograder.course.settings import Course
 from autograder.errors import CourseError
+from autograder.gradebook.decisions import decide
+from autograder.gradebook.formgrader import add_ticks
+from autograder.gradebook.journal import By, Kind
 from autograder.intake.finding import HandIn
 from autograder.records.attempts import Attempt, Attempts, attempt_from
-from autograder.records.automatic import GRADER, attempt_last_counted
-from autograder.records.changes import Change, change_between
-from autograder.records.decisions import decide
-from autograder.records.journal import By, Kind
-from autograder.records.manual import add_ticks
-from autograder.records.marks import BeforeAndAfter, MarkStore
+from autograder.records.facts import BeforeAndAfter, MarkStore
 from autograder.records.policy import Policy
-from autograder.records.totals import Standing
 from autograder.result import Result
+from autograder.rules.changes import Change, change_between
+from autograder.rules.pick_attempt import grade_task, without_remarks
+from autograder.rules.standing import Standing
 
-from .output_files import Filing
-from .pick_attempt import grade_task, without_remarks
 from .plan import Entrant, Marked, Task, stored_entrant, task_for
 from .rewording import Rewordings
 
@@ -192,7 +192,7 @@ class Run:
                 keyed += [after.result] * bool(after.result.keys)
                 yield after, change_between(before, after, shares.get(student)) if before else None
         if keyed or Release.of(self.course, self.assignment).term is not None:
-            from autograder.records.shared_keys import (
+            from autograder.rules.shared_keys import (
                 flag_keys,  # it loads NumPy, with the students' kit
             )
 
@@ -296,7 +296,7 @@ class Run:
     def _store(
         self, who: str, shares: Mapping[str, float], batch: Sequence[Marked]
     ) -> list[BeforeAndAfter]:
-        from autograder.records.cells import record_cells
+        from autograder.gradebook.cells import record_cells
 
         with self.marks.locked():
             self.marks.refuse_if_lost()

@@ -11,15 +11,15 @@ from pylti1p3.exception import LtiServiceException
 
 from autograder.course.settings import CONFIG, Course
 from autograder.errors import CourseError
+from autograder.gradebook.decisions import decide
+from autograder.gradebook.journal import By, Kind
 from autograder.lms_state.lms_marks import LmsMark, MarkInLms, WantedScore
 from autograder.lti.protocol.column import Column, can_be_read, is_canvas
 from autograder.lti.protocol.failures import FAILURES, Failure, failure_of
 from autograder.lti.protocol.tool import Tool
-from autograder.records.decisions import decide
-from autograder.records.journal import By, Kind
-from autograder.records.marks import MarkStore
+from autograder.records.facts import MarkStore
 from autograder.records.policy import Policy
-from autograder.records.totals import Standing
+from autograder.rules.standing import Standing
 
 log = logging.getLogger("autograder")
 FIRST_WAIT, LONGEST_WAIT = 2, 900  # seconds

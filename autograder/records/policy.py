@@ -14,12 +14,12 @@ from sqlalchemy import select
 
 from autograder.course.settings import CONFIG, Course, did_you_mean
 from autograder.errors import CourseError
+from autograder.gradebook.connection import ASSIGNMENTS, SUBMISSIONS, rows
+from autograder.gradebook.decisions import EVERYONE, decisions
+from autograder.gradebook.journal import Kind
 from autograder.intake.times import parse_time, parse_zone
 
 from .attempts import Attempt
-from .decisions import EVERYONE, decisions
-from .gradebook import ASSIGNMENTS, SUBMISSIONS, rows
-from .journal import Kind
 from .results import remembered_result
 from .roster import plain_id
 

@@ -9,9 +9,8 @@ from sqlalchemy import select
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
+from autograder.gradebook.connection import STUDENTS, rows
 from autograder.intake.tables import plain_heading, read_table
-
-from .gradebook import STUDENTS, rows
 
 ROSTER = "roster.csv"
 LONGEST_ID = 128  # nbgrader's column

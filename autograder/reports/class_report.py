@@ -11,9 +11,9 @@ from urllib.parse import quote
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.records.marks import MarkStore
-from autograder.records.totals import Standing
+from autograder.records.facts import MarkStore
 from autograder.result import ExerciseResult, Outcome, PartResult
+from autograder.rules.standing import Standing
 
 from .feedback import feedback_paths
 from .pages import pages

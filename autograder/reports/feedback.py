@@ -7,7 +7,7 @@ from pathlib import Path
 from autograder.course.files import ends_with, write_whole
 from autograder.course.fingerprint import digest_of
 from autograder.course.settings import Course
-from autograder.records.totals import Standing
+from autograder.rules.standing import Standing
 
 
 def feedback_page(standing: Standing, back: str | None = None, uncounted: str = "") -> str:

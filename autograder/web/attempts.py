@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from autograder.course.settings import Course
+from autograder.gradebook.journal import Cell
 from autograder.records.attempts import Attempts
-from autograder.records.journal import Cell
 from autograder.records.policy import Policy
-from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
 from autograder.result import Result
+from autograder.rules.standing import Standing
 
 from .forms import Invalid
 

@@ -7,8 +7,8 @@ from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.records.roster import roster
-from autograder.records.shared_keys import KeyFlags
 from autograder.result import Fingerprint
+from autograder.rules.shared_keys import KeyFlags
 from autograder.student.draws import plain_key
 
 _fits: dict[str, tuple[Fingerprint, bool]] = {}

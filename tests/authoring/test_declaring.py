@@ -11,8 +11,8 @@ from autograder.authoring.new import new_exercise
 from autograder.authoring.release import sound_grader
 from autograder.authoring.sync import plan_sync
 from autograder.course.settings import Course
-from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
+from autograder.rules.standing import Standing
 from tests.support import ROOT, Work, exercise, make_tiny_course, run, slow
 
 

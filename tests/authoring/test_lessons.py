@@ -12,8 +12,8 @@ from autograder.course.settings import Course
 from autograder.exercises.functions import Function
 from autograder.exercises.typed import Typed
 from autograder.loading.synthetic import synthetic_student
-from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_page
+from autograder.rules.standing import Standing
 from autograder.student.proofs.solver import solve
 from tests.support import ROOT, Work, scores, slow
 

@@ -14,7 +14,7 @@ from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.grading.run import Run
 from autograder.loading.source import load_assignment
-from autograder.records.marks import MarkStore
+from autograder.records.facts import MarkStore
 from autograder.student import draws
 from autograder.student.draws import Key
 from tests.support import ROOT, Work, configure, exercise, make_tiny_course, slow

@@ -11,7 +11,7 @@ from autograder.copying.pairs import STRONG, Pair, similar_pairs
 from autograder.copying.side_by_side import side_by_side
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.records.marks import MarkStore
+from autograder.records.facts import MarkStore
 from tests.copying import essays
 from tests.support import WRONG_TOTAL, Work, slow, tree, write_notebook
 

@@ -10,11 +10,12 @@ from contextlib import closing
 import pytest
 from nbgrader.api import Gradebook
 
+from autograder.copies import scores as automatic
 from autograder.course import files
 from autograder.course.settings import Course
+from autograder.gradebook import connection as gradebook
 from autograder.grading.collect import collect
 from autograder.grading.run import Run
-from autograder.records import automatic, gradebook
 from tests.support import (
     BREAKS_THE_CHECK,
     TOTAL,

@@ -10,7 +10,7 @@ from autograder.lms_state.state import LmsState
 from autograder.lti import mark_sender as delivery
 from autograder.lti.demo.school import free_port
 from autograder.lti.demo.standin import StandIn
-from autograder.records.marks import MarkStore
+from autograder.records.facts import MarkStore
 from autograder.web.app import serving
 from bench.rush import start_service
 from bench.visitor import Visitor, fields_of, wait_until

@@ -8,7 +8,7 @@ import pytest
 from nbgrader.api import Gradebook
 
 from autograder import cli
-from autograder.records import backups
+from autograder.gradebook import backups
 from tests.support import WRONG_TOTAL, Work, configure, exported, mark_by_hand, slow
 
 STORED = ("attempts", "results", "autograded", "feedback", "backups")

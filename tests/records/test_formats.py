@@ -8,7 +8,7 @@ from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.records.attempts import Attempts
-from autograder.records.marks import MarkStore
+from autograder.records.facts import MarkStore
 
 RESULT = """{"student": "ann", "assignment": "sums", "status": "graded", "reason": null,
 "score": 0.0, "max_score": 2.0, "exercises": [{"id": "total", "score": 0.0, "max_score": 2.0,

@@ -6,10 +6,10 @@ from nbgrader.api import Gradebook
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.records.cells import record_cells
-from autograder.records.journal import By
-from autograder.records.manual import Mark
-from autograder.records.marks import MarkStore
+from autograder.gradebook.cells import record_cells
+from autograder.gradebook.formgrader import Mark
+from autograder.gradebook.journal import By
+from autograder.records.facts import MarkStore
 
 WHY, BY = ("sums", "why"), By("a marker", "")
 

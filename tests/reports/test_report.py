@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from autograder.course.settings import Course
-from autograder.records.marks import MarkStore
+from autograder.records.facts import MarkStore
 from autograder.reports.class_report import Report
 from tests.support import WRONG_TOTAL, Work
 

@@ -9,11 +9,11 @@ from typing import Any
 from flask import Response, g, redirect, render_template, request, send_file, session, url_for
 
 from autograder.errors import Refused
-from autograder.grading.pick_attempt import without_remarks
-from autograder.records import appeals
-from autograder.records.journal import By
-from autograder.records.marks import MarkStore
+from autograder.gradebook import appeals
+from autograder.gradebook.journal import By
+from autograder.records.facts import MarkStore
 from autograder.result import Result
+from autograder.rules.pick_attempt import without_remarks
 from autograder.web import downloads
 from autograder.web.app import FEEDBACK_POLICY
 from autograder.web.attempts import attempt_feedback, markable, markables, why_it_counts

@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from autograder.gradebook.journal import Cell
+from autograder.records.policy import Policy
 from autograder.result import IS_BLANK, ExerciseResult, Outcome, OutdatedMark, Result, WrittenAnswer
-
-from .journal import Cell
-from .policy import Policy
 
 
 class Tick(NamedTuple):

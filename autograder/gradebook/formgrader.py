@@ -9,11 +9,12 @@ from sqlalchemy import Connection, Select, TableClause, bindparam, select, true,
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
+from autograder.rules.standing import ManualMarks, Tick
 
-from . import gradebook, journal
-from .gradebook import CELLS, COMMENTS, GRADES, places_in
+from . import connection as gradebook
+from . import journal
+from .connection import CELLS, COMMENTS, GRADES, places_in
 from .journal import ENTRIES, ITEMS, By, Cell, Kind
-from .totals import ManualMarks, Tick
 
 OUTSIDE = By("formgrader", "Entered outside the desk. The time is when it was noticed.")
 COLUMNS = {

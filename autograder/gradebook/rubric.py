@@ -7,11 +7,13 @@ from typing import Any
 
 from sqlalchemy import insert, select, update
 
-from . import journal, manual
+from autograder.records.facts import MarkStore
+from autograder.rules.standing import Standing
+
+from . import formgrader as manual
+from . import journal
+from .formgrader import Mark
 from .journal import ITEMS, By, Cell
-from .manual import Mark
-from .marks import MarkStore
-from .totals import Standing
 
 BULLET = re.compile(r"^ {0,3}(?:[-*+]|\d+[.)]) +(.+(?:\n {2,}\S.*)*)", re.MULTILINE)
 AMOUNTS = {

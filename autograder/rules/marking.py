@@ -3,10 +3,10 @@
 import hashlib
 from dataclasses import replace
 
+from autograder.gradebook.journal import Cell
 from autograder.result import EarlierComment, OutdatedMark, Result
 
-from .journal import Cell
-from .totals import ManualMarks, Standing
+from .standing import ManualMarks, Standing
 
 
 def answer_digests(result: Result) -> dict[Cell, str]:

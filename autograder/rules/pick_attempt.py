@@ -6,11 +6,11 @@ import re
 from typing import TYPE_CHECKING
 
 from autograder.errors import Held
+from autograder.grading.plan import Marked, Task
 from autograder.records.attempts import Attempt, Damaged
-from autograder.records.outdated import answer_digests
 from autograder.result import Result
 
-from .plan import Marked, Task
+from .marking import answer_digests
 
 if TYPE_CHECKING:
     from autograder.judge.grader import Grader

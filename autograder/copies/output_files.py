@@ -7,9 +7,9 @@ from pathlib import Path
 
 from autograder.course.files import ends_with, write_whole
 from autograder.course.settings import Course
-from autograder.records.totals import Standing
 from autograder.reports.feedback import feedback_paths, write_feedback
 from autograder.result import Result
+from autograder.rules.standing import Standing
 
 NOTEBOOK_END = rb'"nbformat_minor": ?\d+\s*}'
 

@@ -8,11 +8,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from autograder.course.files import signature
+from autograder.records.facts import MarkStore
+from autograder.records.roster import Student, roster
 from autograder.result import Result
 from autograder.student.draws import plain_key
-
-from .marks import MarkStore
-from .roster import Student, roster
 
 SHARED, FOREIGN = "A classmate used the same key", "By the roster, this is not the student's key"
 MOST_NAMED = 5

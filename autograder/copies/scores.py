@@ -9,12 +9,11 @@ from sqlalchemy import ColumnElement, Connection, TableClause, bindparam, insert
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
+from autograder.gradebook import journal
+from autograder.gradebook.connection import COMMENTS, GRADES, HANDED_IN, STUDENTS, SUBMISSIONS
+from autograder.gradebook.journal import By, Kind
+from autograder.records.roster import Student
 from autograder.result import Outcome, Result
-
-from . import journal
-from .gradebook import COMMENTS, GRADES, HANDED_IN, STUDENTS, SUBMISSIONS
-from .journal import By, Kind
-from .roster import Student
 
 GRADER = "the grader"
 FIRST_ATTEMPT = 1

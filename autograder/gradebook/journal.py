@@ -16,7 +16,7 @@ from sqlalchemy import JSON, Column, Float, Integer, String, Text, func, select
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 
-from . import gradebook
+from . import connection as gradebook
 
 FORMAT = 1
 TABLES = sql.MetaData()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from autograder.result import ExerciseResult, WrittenAnswer
 
-from .totals import Standing
+from .standing import Standing
 
 
 class Move(NamedTuple):

@@ -13,22 +13,32 @@ from pathlib import Path
 
 from sqlalchemy import Connection, select, update
 
+from autograder.copies import scores as automatic
+from autograder.copies.scores import GRADER
 from autograder.course.files import one_writer_at_a_time, write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
+from autograder.gradebook import connection as gradebook
+from autograder.gradebook import formgrader as manual
+from autograder.gradebook import journal
+from autograder.gradebook.backups import back_up, unsaved_changes, with_gradebook
+from autograder.gradebook.connection import (
+    ASSIGNMENTS,
+    CELLS,
+    GRADES,
+    HANDED_IN,
+    SUBMISSIONS,
+    places_in,
+)
+from autograder.gradebook.formgrader import Mark
+from autograder.gradebook.journal import By, Cell, Kind
 from autograder.result import Result
+from autograder.rules.marking import carry_over
+from autograder.rules.standing import ManualMarks, Standing
 
-from . import automatic, gradebook, journal, manual
-from .automatic import GRADER
-from .backups import back_up, unsaved_changes, with_gradebook
-from .gradebook import ASSIGNMENTS, CELLS, GRADES, HANDED_IN, SUBMISSIONS, places_in
-from .journal import By, Cell, Kind
-from .manual import Mark
-from .outdated import carry_over
 from .policy import Policy
 from .results import read_result, remembered_result
 from .roster import Student, roster, safe_name
-from .totals import ManualMarks, Standing
 
 log = logging.getLogger("autograder")
 BeforeAndAfter = tuple[Standing | None, Standing]

@@ -19,7 +19,7 @@ from autograder.course.settings import Course
 from autograder.errors import CourseError
 
 from . import journal
-from .gradebook import ASSIGNMENTS, COMMENTS, GRADES, SUBMISSIONS, backups_of, rows
+from .connection import ASSIGNMENTS, COMMENTS, GRADES, SUBMISSIONS, backups_of, rows
 from .journal import Kind
 
 log = logging.getLogger("autograder")

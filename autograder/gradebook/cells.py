@@ -11,9 +11,9 @@ from sqlalchemy.orm import Session
 from autograder.course.settings import Course
 from autograder.exercises.assignment import Assignment
 from autograder.notebook.handout import Handout, Slot
+from autograder.records.facts import MarkStore
 
-from .gradebook import COMMENTS, GRADES, make_if_missing, transaction
-from .marks import MarkStore
+from .connection import COMMENTS, GRADES, make_if_missing, transaction
 
 KINDS = {
     "grade": api.GradeCell,
