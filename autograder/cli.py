@@ -1,24 +1,23 @@
 """The `autograder` command. Each subcommand imports what it needs, so that --help is instant."""
 
-import atexit
-import gc
 import os
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from autograder import terminal
 from autograder.errors import NEEDS_WSL, CourseError
+from autograder.startup_time import start_quickly
 from autograder.terminal import say
 
 if TYPE_CHECKING:
     from autograder.course.settings import Course
-    from autograder.grading.run import Run
+    from autograder.grading.graders import Graders
 
 app = typer.Typer(
     help="Release, grade and export the assignments of the course in the current folder.",
@@ -26,7 +25,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-WITHOUT_A_SANDBOX = ("init", "new", "sync", "export", "report", "similar")
+WITHOUT_A_SANDBOX = ("init", "new", "sync", "export", "report", "similar", "backup")
 Name = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="A folder in source/.")]
 Names = Annotated[
     list[str] | None, typer.Argument(metavar="[ASSIGNMENT]...", help="By default, all of them.")
@@ -48,12 +47,15 @@ def _before_any_command(context: typer.Context) -> None:
 
 
 @app.command()
-def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None) -> None:
+def demo(
+    context: typer.Context, folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None
+) -> None:
     """Make a course, grade a synthetic class, and show the results."""
     from autograder.authoring.demo import hand_in_class, unused_folder
     from autograder.course.settings import Course
+    from autograder.course.snapshot import draft_of_checks
     from autograder.course.starter import make_course
-    from autograder.grading.run import Run
+    from autograder.grading.run import Options, grade_paths
     from autograder.reports.class_report import write_report
 
     folder = folder or unused_folder()
@@ -61,14 +63,17 @@ def demo(folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None)
     course = Course.at(folder)
     name = course.assignments[0]
     say(f"Made a course in {folder}. Releasing {name}, and making up a synthetic class.")
-    with Run(course, name) as run:
-        grader = run.grader
+    with _graders(context) as graders:
+        grader = graders.of(draft_of_checks(course, name))
         from autograder.authoring.release import write_release
 
         write_release(course, grader)
         hand_in_class(course, grader.assignment)
-        _grade(run, [], as_json=False)
-    write_report(course, name)
+        regraded = grade_paths(
+            course, name, [], None, graders, Options(progress=terminal.with_progress)
+        )
+    terminal.show_class(regraded, as_json=False, stored=True)
+    write_report(course, name, regraded.standings)
     terminal.show_demo(folder, name)
 
 
@@ -156,6 +161,7 @@ def audit(assignments: Names = None) -> None:
 
 @app.command()
 def grade(
+    context: typer.Context,
     assignment: Name,
     paths: Annotated[
         list[Path] | None,
@@ -173,25 +179,54 @@ def grade(
     times: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A table of students and hand-in times.")
     ] = None,
+    without_times: Annotated[
+        bool,
+        typer.Option("--without-times", help="Let work that waits for a time count without one."),
+    ] = False,
 ) -> None:
     """Grade submissions. Exits 0 if all were graded, 1 if some were held, 2 if it could not run."""
-    from autograder.grading.run import Run
+    from autograder.grading.run import Options, grade_paths
 
-    with Run(_course(), assignment, store=not dry_run) as run:
-        held = _grade(run, paths or [], as_json, force, times, jobs=jobs, scheduler=scheduler)
+    course = _course()
+    options = Options(
+        store=not dry_run,
+        force=force,
+        jobs=jobs,
+        scheduler=scheduler,
+        without_times=without_times,
+        progress=terminal.with_progress,
+    )
+    with _graders(context) as graders:
+        regraded = grade_paths(course, assignment, paths or [], times, graders, options)
+    terminal.show_class(regraded, as_json, options.store)
     if not as_json:
-        feedback = os.path.relpath(run.course.folder("feedback"))
+        feedback = os.path.relpath(course.folder("feedback"))
         where = f"Feedback is in {feedback}/<student>/{assignment}/."
         say("Nothing was stored." if dry_run else where)
-    raise typer.Exit(1 if held else 0)
+    lacks_score = any(each.result.held or each.broken_tests for each in regraded.standings)
+    raise typer.Exit(1 if lacks_score else 0)
 
 
 @app.command()
 def report(assignment: Name) -> None:
     """Write the class report: what to reteach, and who needs a person."""
+    from autograder.copies.update import update_copies
+    from autograder.gradebook.backups import back_up
     from autograder.reports.class_report import write_report
 
-    say(f"Open {os.path.relpath(write_report(_course(), assignment))}")
+    course = _course()
+    standings = update_copies(course, assignment)
+    back_up(course)
+    say(f"Open {os.path.relpath(write_report(course, assignment, standings))}")
+
+
+@app.command()
+def backup(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Copy the whole course to a new folder. The desk and the service may keep running."""
+    from autograder.records.course_backup import back_up_course
+
+    back_up_course(_course(), folder)
+    say(f"Copied the course to {folder}. It holds the answers and students' work.")
 
 
 @app.command()
@@ -227,17 +262,16 @@ def export(
 
     course = _course()
     exported = export_marks(course, assignment, to, template, column, lms_course=lms_course)
-    for who, why in exported.left_out:
-        say(f"Left out {who}: {why}", "yellow", terminal.err)
+    terminal.show_left_out(exported, to)
     if str(output) == "-":
         sys.stdout.buffer.write(exported.file.content)
-        raise typer.Exit(int(exported.is_early))
+        raise typer.Exit(1 if exported.waiting else 0)
     output = output or course.folder("exports") / f"{assignment}-{to}{exported.file.suffix}"
     if template and output.resolve() == template.resolve():
         raise CourseError("That would overwrite the template. Choose another --output.")
     exported.write(output)
     terminal.show_export(exported, output)
-    raise typer.Exit(int(exported.is_early))
+    raise typer.Exit(1 if exported.waiting else 0)
 
 
 @app.command()
@@ -258,6 +292,7 @@ def gradescope(assignment: Name) -> None:
 
 @app.command()
 def desk(
+    context: typer.Context,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8401,
 ) -> None:
     """Open the instructor's pages: the class, marking, regrades and grade files."""
@@ -269,7 +304,7 @@ def desk(
     if not (folder / CONFIG).exists() and not (folder / "source").exists():
         say("This folder is no course, so the desk opens on the demo course.")
         if not (folder := folder / "demo-course").exists():
-            demo(folder)
+            demo(context, folder)
     with local_desk(Course.at(folder), port) as address:
         say(f"Open {address}")
         say("Anyone with that address can change marks. Press Ctrl+C to stop.")
@@ -287,7 +322,7 @@ def serve(
     ] = False,
 ) -> None:
     """Run the LTI 1.3 service, which grades uploads inside the LMS."""
-    if not all(map(find_spec, ("huey", "pylti1p3"))):
+    if not find_spec("pylti1p3"):
         raise CourseError("The service needs its extra. Install this package as '.[lti]'.")
     from autograder.lti.service import Service, invitation_to
     from autograder.lti.settings import Settings
@@ -319,50 +354,18 @@ def _course() -> "Course":
     return Course.at(Path.cwd())
 
 
-def _grade(
-    run: "Run",
-    paths: list[Path],
-    as_json: bool,
-    force: bool = False,
-    times: Path | None = None,
-    **how: Any,
-) -> int:
-    """Grade the work and print the results. Returns how many students have no score."""
-    from autograder.gradebook.journal import By
-    from autograder.grading.collect import collect
-    from autograder.grading.times import read_time_table, times_of
-    from autograder.sandbox.cleanup import scratch_folder
+def _graders(context: typer.Context) -> AbstractContextManager["Graders"]:
+    """Return the graders that `main` was given, or else new ones that close after the command."""
+    from autograder.grading.graders import Graders
 
-    table, who = times and read_time_table(times, run.course), "the command line"
-    with scratch_folder() as scratch:
-        entrants = run.submit(collect(run.course, run.assignment, paths, scratch), force)
-        entrants = entrants if paths else run.with_earlier(entrants)
-        if times:
-            by = By(who, f"From {times.name}.")
-            run.set_times(entrants, times_of(run.course, entrants, table or []), by)
-        regraded = run.standings(entrants, force, who=who, **how)
-        return terminal.show_class(regraded, len(entrants), as_json, run.store)
+    return nullcontext(context.obj) if context.obj else Graders()
 
 
-def main() -> None:
-    # nbformat imports jsonschema, which takes a second to load this optional grammar of IRIs.
-    # Notebooks do not need it, and None in sys.modules makes its import fail at once.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    # nbgrader would import its four Jupyter server extensions, and all of its apps with them.
-    for name in ("assignment_list", "course_list", "validate_assignment", "formgrader"):
-        unused: Any = SimpleNamespace(load_jupyter_server_extension=None)
-        sys.modules.setdefault(f"nbgrader.server_extensions.{name}", unused)
-    unused = SimpleNamespace(unpack_archive=None, unpack_tarfile=None, unpack_zipfile=None)
-    sys.modules.setdefault("setuptools.archive_util", unused)  # only for its `zip_collect`
-    # Our arrays are small, and the other cores belong to the other jobs.
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
-    # Imports make many objects and almost no garbage, so the collector runs less, and not at exit.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+def main(graders: "Graders | None" = None) -> None:
+    start_quickly()
     terminal.set_up()
     try:
-        app()
+        app(obj=graders)
     except (CourseError, OSError) as error:
         say(f"Error: {error}", "red", terminal.err)
         sys.exit(2)

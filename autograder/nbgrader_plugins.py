@@ -14,26 +14,29 @@ from nbgrader.converters.base import NbGraderException
 from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 
+from autograder.authoring.release import keep_generator_of, kit_files, sound_grader
+from autograder.copies.output_files import autograded_path
+from autograder.copies.update import update_copies
+from autograder.course.files import write_whole
+from autograder.course.generators import adopt_released_generator
+from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.gradebook.cells import record_cells
+from autograder.exports.sheets import csv_text
+from autograder.gradebook.cells import gradebook_cells, put_cells
+from autograder.gradebook.connection import writing
+from autograder.grading.collect import settle_ids
+from autograder.grading.graders import Graders
+from autograder.grading.run import Options, Run
 from autograder.intake.finding import HandIn, files_in
-from autograder.records.facts import MarkStore
+from autograder.records.attempts import Attempts
+from autograder.records.facts import Records
+from autograder.records.roster import roster
+from autograder.reports.feedback import feedback_page
 from autograder.rules.standing import Standing
 
-from .authoring.release import keep_generator_of, kit_files, sound_grader
-from .course.files import write_whole
-from .course.generators import adopt_released_generator
-from .course.settings import Course
-from .exports.sheets import csv_text
-from .grading.collect import settle_ids
-from .grading.plan import Entrant, stored_entrant
-from .grading.run import Run
-from .records.attempts import Attempts
-from .records.policy import Policy
-from .records.roster import roster
-from .reports.feedback import feedback_page
-
 Resources = dict[str, Any]
+# There is one job, because formgrader calls this from its server.
+AS_NBGRADER = Options(who="nbgrader", force=True, jobs=1)
 
 
 def _course_of(plugin: Any) -> Course:
@@ -62,9 +65,11 @@ class ReleaseNotebook(NbGraderPreprocessor):
         course, where = _course_of(self), resources["nbgrader"]
         with _as_nbgrader_error(), sound_grader(course, where["assignment"]) as grader:
             assignment = grader.assignment
+        # Once checks are published, the gradebook's cells are theirs, and a draft leaves them be.
+        if not (self.parent.parent.no_database or Records(course, assignment.name).publication):
+            with writing(course) as book:
+                put_cells(book, course.id, assignment.name, gradebook_cells(assignment.handouts))
         keep_generator_of(course, assignment)
-        if not self.parent.parent.no_database:
-            record_cells(course, assignment)
         for name, content in kit_files(assignment).items():
             write_whole(course.folder("release") / assignment.name / name, content)
         handout = next(h for h in assignment.handouts if h.name == where["notebook"])
@@ -79,54 +84,53 @@ class SubmissionExporter(NotebookExporter):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
+        self._graders = Graders()
+        weakref.finalize(self, self._graders.close)
         self._runs: dict[str, Run] = {}
         self._last: tuple[str, str] | None = None
 
     def autograded(self, assignment: str, student: str, notebook: str) -> NotebookNode:
-        """nbgrader asks notebook by notebook, but the submission is graded once, as a whole."""
+        """Grade the submission once, as a whole, though nbgrader asks notebook by notebook."""
+        course = _course_of(self)
         if assignment not in self._runs:
-            self._runs[assignment] = Run(_course_of(self), assignment)
-            weakref.finalize(self, self._runs[assignment].close)
-        run = self._runs[assignment]
+            self._runs[assignment] = Run(course, assignment, self._graders, AS_NBGRADER)
         if self._last != (assignment, student):
-            _grade_submitted(run, student)
+            self._runs[assignment].take([_submitted(course, assignment, student)])
+            _regrade(self._runs[assignment], student)
             self._last = assignment, student
-        return nbformat.read(run.files.autograded(student, notebook), as_version=4)
+        return nbformat.read(autograded_path(course, assignment, student, notebook), as_version=4)
 
 
-def _grade_submitted(run: Run, student: str) -> None:
-    files = files_in(run.course.folder("submitted") / student / run.assignment)
+def _submitted(course: Course, assignment: str, student: str) -> HandIn:
+    files = files_in(course.folder("submitted") / student / assignment)
     hand_in = HandIn(student, files, origin="submitted")
-    settle_ids(run.course, run.assignment, [hand_in])
+    settle_ids(course, assignment, [hand_in])
     if hand_in.student != student:
         raise CourseError(
             f"submitted/{student} belongs to the student {hand_in.student}. "
             "Rename the folder, or use `autograder grade`."
         )
-    with run.marks.locked():
-        _regrade(run, *run.submit([hand_in]))
+    return hand_in
 
 
-def _regrade(run: Run, entrant: Entrant) -> None:
-    (result,) = run.regrade([entrant], force=True, who="nbgrader")
-    if result.held:
-        raise CourseError(f"{entrant.student} is held, with no mark: {result.reason}")
+def _regrade(run: Run, student: str) -> None:
+    (standing,) = run.grade([student]).standings
+    if standing.result.held:
+        raise CourseError(f"{student} is held, with no mark: {standing.result.reason}")
 
 
 def _start_or_regrade(autograde: Autograde) -> None:
-    """Replaces `Autograde.start`, to regrade stored attempts that are not in submitted/.
+    """Replace `Autograde.start`, to regrade stored attempts that are not in submitted/.
 
     nbgrader looks only there, and would not find work that came from an LMS or another folder.
     """
     where = autograde.coursedir
     if autograde.exporter_class is SubmissionExporter:
         course, student, name = _course_of(autograde), where.student_id, where.assignment_id
-        entrant = stored_entrant(Attempts(course, name), student)
-        if entrant.attempts and not any(
-            (course.folder("submitted") / student / name).glob("*.ipynb")
-        ):
-            with _as_nbgrader_error(), Run(course, name) as run:
-                return _regrade(run, entrant)
+        is_submitted = any((course.folder("submitted") / student / name).glob("*.ipynb"))
+        if Attempts(course, name).of(student) and not is_submitted:
+            with _as_nbgrader_error(), Graders() as graders:
+                return _regrade(Run(course, name, graders, AS_NBGRADER), student)
     return _stock_start(autograde)
 
 
@@ -146,16 +150,17 @@ class FeedbackExporter(Exporter):
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> Any:
         where = resources["nbgrader"]
-        standing = MarkStore(_course_of(self), where["assignment"]).standing(where["student"])
-        if standing is None:
+        with _as_nbgrader_error():
+            standings = update_copies(_course_of(self), where["assignment"], [where["student"]])
+        if not (standings and standings[0].is_graded):
             raise NbGraderException(
                 f"{where['student']} has no result. Autograde again, with --force."
             )
-        return feedback_page(standing), resources | {"output_extension": ".html"}
+        return feedback_page(standings[0]), resources | {"output_extension": ".html"}
 
 
 class CsvExport(ExportPlugin):
-    """nbgrader's own columns, but quoted, and with no zero for work that could not be marked."""
+    """Writes nbgrader's own columns, but quoted, and with no score where a total still waits."""
 
     COLUMNS = (
         "assignment",
@@ -175,12 +180,13 @@ class CsvExport(ExportPlugin):
         for assignment in gradebook.assignments:
             if self.assignment and assignment.name not in map(str, self.assignment):
                 continue
-            ours = {s.result.student: s for s in MarkStore(course, assignment.name).standings()}
+            records = Records(course, assignment.name)
+            ours = {s.student: s for s in records.standings_for_a_grade_file()}
             maximum = next(
                 (s.maximum for s in ours.values() if not s.result.held), assignment.max_score
             )
             submissions = {entry.student_id: entry for entry in assignment.submissions}
-            deadline = Policy.of(course, assignment.name).deadline
+            deadline = records.policy.deadline
             due = deadline.replace(tzinfo=None, microsecond=0) if deadline else None
             for student in roster(course).values():
                 if self.student and student.id not in map(str, self.student):
@@ -197,7 +203,8 @@ class CsvExport(ExportPlugin):
 def _scores(
     entry: Any, standing: Standing | None, handed_in: bool, own_penalties: bool
 ) -> tuple[float | None, ...]:
-    grades = [grade for notebook in entry.notebooks for grade in notebook.grades] if entry else []
+    notebooks = entry.notebooks if entry else []
+    grades = [grade for notebook in notebooks for grade in notebook.grades]
     marked = any(g.auto_score is not None or g.manual_score is not None for g in grades)
     if (standing and standing.total is None) or (handed_in and not marked):
         return None, None, None

@@ -1,14 +1,7 @@
-"""The record of one graded submission. `grade --json` prints it, and results/ stores it."""
+"""What the judge makes of one attempt. It is never edited, and holds nothing of a marker's."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Self
-
-from .errors import CourseError
-from .validation import checker_of
-
-FORMAT = 2
-IS_BLANK = "is blank, but the student added text elsewhere that may answer it."  # ends a flag
 
 
 class Outcome(StrEnum):
@@ -26,16 +19,10 @@ class Status(StrEnum):
     HELD = "held"
 
 
+Cell = tuple[str, str]  # the notebook's name, and the cell's id
+
+
 @dataclass(frozen=True)
-class Fingerprint:
-    """Digests of all that a mark depends on. While they stay the same, so does the mark."""
-
-    engine: str  # the code that grades, Python and the libraries
-    course: str  # one assignment's source, the solutions that it uses, and the limits
-    attempts: str = ""  # which of the student's attempts may count
-
-
-@dataclass
 class PartResult:
     name: str
     score: float
@@ -47,7 +34,7 @@ class PartResult:
     behaviour: str = ""  # equal for wrong functions that act alike on every case
 
 
-@dataclass
+@dataclass(frozen=True)
 class ExerciseResult:
     id: str
     score: float
@@ -64,8 +51,17 @@ class ExerciseResult:
     output: str = ""
     title: str = ""  # as the notebook has it
 
+    @property
+    def place(self) -> Cell:
+        return self.notebook, self.cell
 
-@dataclass
+    @property
+    def automatic(self) -> float | None:
+        """The check's score. There is none while its test is broken."""
+        return None if self.outcome == Outcome.WAITING else self.score
+
+
+@dataclass(frozen=True)
 class WrittenAnswer:
     id: str
     notebook: str
@@ -78,29 +74,22 @@ class WrittenAnswer:
     shown: str = ""  # a digest of what the cell printed and drew
     is_code: bool = False
     may_be_elsewhere: bool = False  # it is blank, but the student added cells of their own
+    may_be_in_prose: bool = False  # and some of those cells are text
+
+    @property
+    def place(self) -> Cell:
+        return self.notebook, self.id
+
+    @property
+    def automatic(self) -> float | None:
+        """A blank answer has 0 without a marker, and any other has no score."""
+        return None if self.answered else 0
 
 
-@dataclass
-class OutdatedMark:
-    """A manual mark that was given for an answer which a later attempt has changed."""
-
-    notebook: str
-    cell: str
-    score: float
-    answer: str  # a digest of the answer that was marked
+Question = ExerciseResult | WrittenAnswer
 
 
-@dataclass
-class EarlierComment:
-    """A marker's comment on an answer which a later attempt has changed."""
-
-    notebook: str
-    cell: str
-    text: str
-    answer: str
-
-
-@dataclass
+@dataclass(frozen=True)
 class Result:
     student: str
     assignment: str
@@ -115,57 +104,18 @@ class Result:
     notes: list[str] = field(default_factory=list)  # warnings, and errors outside the answers
     keys: list[str] = field(default_factory=list)  # to the own numbers that it was marked on
     isolation: str = "none"
-    attempt: int | None = None
-    digest: str | None = None  # of the attempt's files
-    submitted_at: str | None = None
-    marked_late: bool = False  # by the LMS, which may give no time
-    identity: dict[str, str] = field(default_factory=dict)  # what an LMS knows the student by
-    outdated_marks: list[OutdatedMark] = field(default_factory=list)
-    overtaken_marks: list[OutdatedMark] = field(default_factory=list)  # by a changed check
-    earlier_comments: list[EarlierComment] = field(default_factory=list)
     untouched: bool = False  # the handout, with nothing filled in
-    basis: Fingerprint | None = None
     settled: bool = True  # False after a limit or a fault of ours, when another try may help
-    last_good: "Result | None" = None  # only beside a held result, and never its mark
-    format: int = FORMAT
 
     @property
     def held(self) -> bool:
         return self.status == Status.HELD
 
     @property
-    def scores_by_cell(self) -> dict[tuple[str, str], float]:
-        return {(exercise.notebook, exercise.cell): exercise.score for exercise in self.exercises}
+    def questions(self) -> list[Question]:
+        return [*self.exercises, *self.written]
 
     @property
     def earned(self) -> float:
-        """The same as `score`, except that it has a value while an exercise is waiting."""
+        """The checks' points. Unlike `score`, they have a value while an exercise is waiting."""
         return round(sum(exercise.score for exercise in self.exercises), 4)
-
-    @property
-    def has_scores(self) -> bool:
-        return any(exercise.outcome != Outcome.WAITING for exercise in self.exercises)
-
-    def to_json(self) -> dict[str, Any]:
-        # Programs that read `grade --json` get the basis as one text too.
-        text = "-".join(vars(self.basis).values()) if self.basis and self.settled else None
-        return checker_of(Result).dump_python(self) | {"fingerprint": text}
-
-    @classmethod
-    def from_json(cls, record: dict[str, Any]) -> Self:
-        if record["format"] > FORMAT:
-            raise CourseError("These results were written by a newer autograder. Upgrade it.")
-        return checker_of(Result).validate_python(_upgraded(record))
-
-
-def _upgraded(record: dict[str, Any]) -> dict[str, Any]:
-    """Format 1 kept "<course>-<attempts>" as its fingerprint, or none if it was not settled."""
-    if record["format"] == FORMAT:
-        return record
-    course, _, attempts = (record["fingerprint"] or "").partition("-")
-    return record | {
-        "basis": {"engine": "", "course": course, "attempts": attempts},
-        "settled": bool(course),
-        "last_good": record["last_good"] and _upgraded(record["last_good"]),
-        "format": FORMAT,
-    }

@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 from rich.console import Console
 
 from autograder.result import Outcome
+from autograder.rules.notices import Wait
 
 if TYPE_CHECKING:
     from autograder.authoring.audit import Audit
@@ -51,9 +53,9 @@ def set_up() -> None:
         sys.stdout.reconfigure(errors="replace")
 
 
-def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[T]:
+def with_progress(items: Iterable[T], total: int) -> Iterator[T]:
     if not err.is_terminal:
-        say(f"{description}: {total}", console=err)
+        say(f"Submissions to judge: {total}", console=err)
         yield from items
         return
     from rich.progress import MofNCompleteColumn, Progress
@@ -63,7 +65,7 @@ def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[
     with Progress(
         *columns, console=err, transient=True, auto_refresh=False, redirect_stdout=out.is_terminal
     ) as progress:
-        bar = progress.add_task(description, total=total)
+        bar = progress.add_task("Submissions", total=total)
         progress.refresh()
         for item in items:
             progress.update(bar, advance=1, refresh=True)
@@ -95,6 +97,20 @@ def show_release(assignment: str, released: "Released") -> None:
         say(f"  {note}")
 
 
+def show_left_out(exported: "Exported", to: str) -> None:
+    for note in exported.notes:
+        say(note, console=err)
+    by_reason = defaultdict(list)
+    for who, why in exported.left_out:
+        by_reason[why].append(who)
+    for why, names in by_reason.items():
+        say(
+            f"{'No total for' if to == 'csv' else 'Left out'} {', '.join(names)}: {why}",
+            "yellow",
+            err,
+        )
+
+
 def show_export(exported: "Exported", output: Path) -> None:
     if exported.students:
         say(f"Wrote {os.path.relpath(output)}, with {exported.students} student(s).")
@@ -121,33 +137,24 @@ def show_audit(assignment: str, found: "Audit") -> None:
         say(f"  Tried the own numbers of {found.keys} keys.")
 
 
-def show_class(regraded: Iterable["Regraded"], count: int, as_json: bool, stored: bool) -> int:
-    """Print the results as they arrive. Returns how many students have no score."""
-    summary, changes = Summary(count), []
-    for standing, change in _with_all_flags(with_progress(regraded, count, "Submissions")):
-        summary.add(standing)
-        if change:
-            changes.append(change)
-        if as_json:
-            print(json.dumps(standing.result.to_json()), flush=True)
-    if not as_json:
-        summary.show()
-    _show_changes(changes, stored, err if as_json else out)
-    return summary.held + summary.waiting
+def show_class(regraded: "Regraded", as_json: bool, stored: bool) -> None:
+    from autograder.reports.result_record import result_record
 
-
-def _with_all_flags(regraded: Iterable["Regraded"]) -> Iterator["Regraded"]:
-    """Hold back results from the first one that has a key until the whole class is graded.
-
-    Only then is it known which students share a key, and so which of them get that flag.
-    """
-    waiting: list[Regraded] = []
-    for each in regraded:
-        if waiting or each[0].result.keys:
-            waiting.append(each)
-        else:
-            yield each
-    yield from waiting
+    if as_json:
+        for standing in regraded.standings:
+            print(json.dumps(result_record(standing)))
+    else:
+        _show_table(regraded.standings)
+    console = err if as_json else out
+    _show_changes(regraded.changes, stored, console)
+    if untimed := sum(standing.waits_for(Wait.NO_TIME) for standing in regraded.standings):
+        say(
+            f"{untimed} total(s) wait for a hand-in time. Give the times with --times FILE. Or add "
+            "--without-times: that work then counts as on time, or as one day late if the LMS "
+            "calls it late.",
+            "yellow",
+            console,
+        )
 
 
 def _show_changes(changes: list["Change"], stored: bool, console: Console) -> None:
@@ -167,50 +174,42 @@ def _show_changes(changes: list["Change"], stored: bool, console: Console) -> No
         say(f"{moved}: {where}" if where else moved, style, console)
 
 
-class Summary:
-    """The table that ends a run. In a large class it lists only those who need a person."""
+def _show_table(standings: list["Standing"]) -> None:
+    """Print the checked exercises' scores. In a large class, list only those who need a person."""
+    from rich import box
+    from rich.table import Column, Table
 
-    def __init__(self, class_size: int) -> None:
-        self.everyone = class_size <= MOST_ROWS
-        self.rows: list[tuple[str, str, str]] = []
-        self.scores: list[float] = []
-        self.held = self.waiting = 0
-        self.maximum = 0.0
+    maximum = max((standing.result.max_score for standing in standings), default=0)
+    student = Column("student", overflow="fold")
+    score = Column(f"of {maximum:g}", justify="right", no_wrap=True)
+    table = Table(student, score, Column("what to look at", overflow="fold"), box=box.SIMPLE_HEAD)
+    for standing in standings:
+        if len(standings) <= MOST_ROWS or standing.result.held or standing.flags:
+            row = map(harmless, _row(standing))
+            table.add_row(*row, style="yellow" if standing.result.held else "")
+    if table.rows:
+        out.print(table)
+    held = sum(standing.result.held for standing in standings)
+    broken = sum(bool(standing.broken_tests) for standing in standings)
+    scores = [sum(s.exercises) for s in standings if not (s.result.held or s.broken_tests)]
+    mean = f" (mean {sum(scores) / len(scores):.1f})" if scores else ""
+    waiting = f", {broken} waiting for a broken test" if broken else ""
+    say(f"{len(scores)} graded{mean}, {held} held{waiting}.", "bold")
 
-    def add(self, standing: "Standing") -> None:
-        """The score is that of the checked exercises, with a marker's changes, as exported."""
-        result = standing.result
-        self.maximum = result.max_score
-        self.held += result.held
-        self.waiting += bool(standing.waiting)
-        if standing.total is not None:
-            self.scores.append(sum(standing.exercises))
-        if self.everyone or result.held or standing.flags:
-            lost = [e.id for e in result.exercises if standing.outcome_of(e) != Outcome.RIGHT]
-            remarks = [result.reason] if result.reason else []
-            if lost:
-                more = f" and {len(lost) - 4} more" if len(lost) > 4 else ""
-                remarks.append(", ".join(lost[:4]) + more)
-            remarks += [f"Flag: {flag}" for flag in standing.flags]
-            score = "waits" if standing.waiting else f"{round(sum(standing.exercises), 2):g}"
-            self.rows.append((result.student, "held" if result.held else score, "\n".join(remarks)))
 
-    def show(self) -> None:
-        from rich import box
-        from rich.table import Column, Table
+def _row(standing: "Standing") -> tuple[str, str, str]:
+    from autograder.reports.wording import in_words
 
-        student = Column("student", overflow="fold")
-        score = Column(f"of {self.maximum:g}", justify="right", no_wrap=True)
-        table = Table(
-            student, score, Column("what to look at", overflow="fold"), box=box.SIMPLE_HEAD
-        )
-        for row in self.rows:
-            table.add_row(*map(harmless, row), style="yellow" if row[1] == "held" else "")
-        if self.rows:
-            out.print(table)
-        mean = f" (mean {sum(self.scores) / len(self.scores):.1f})" if self.scores else ""
-        waiting = f", {self.waiting} waiting for a broken test" if self.waiting else ""
-        say(f"{len(self.scores)} graded{mean}, {self.held} held{waiting}.", "bold")
+    result = standing.result
+    remarks = [result.reason] if result.reason else []
+    if lost := [e.id for e in result.exercises if standing.outcome_of(e) != Outcome.RIGHT]:
+        more = f" and {len(lost) - 4} more" if len(lost) > 4 else ""
+        remarks.append(", ".join(lost[:4]) + more)
+    if standing.lateness_is_unknown and not standing.waits_for(Wait.NO_TIME):
+        remarks.append(in_words(standing.waits[0]))
+    remarks += [f"Flag: {in_words(flag)}" for flag in standing.flags]
+    score = "waits" if standing.broken_tests else f"{round(sum(standing.exercises), 2):g}"
+    return standing.student, "held" if result.held else score, "\n".join(remarks)
 
 
 def show_pairs(pairs: list["Pair"], as_json: bool = False) -> None:

@@ -8,10 +8,11 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from unittest import mock
 
+from autograder.grading.plan import Marked
+
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.grading.local import all_cores
-from autograder.grading.plan import Marked
 from autograder.grading.run import Run
 from autograder.intake.finding import HandIn
 from autograder.loading.synthetic import blank_texts, notebook_files

@@ -1,17 +1,17 @@
-import ast
 import gc
 import json
 import sys
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import pytest
 
 from autograder import cli
+from autograder.background.background import Background
 from autograder.course.settings import Course
-from autograder.grading.run import Run
+from autograder.grading.graders import Graders
 from autograder.grading.startup import open_grader
-from tests.support import FULL, ROOT, WRONG_TOTAL, Work, make_tiny_course
+from tests.support import FULL, ROOT, WRONG_TOTAL, InThisProcess, Work, make_tiny_course
 
 
 @pytest.hookimpl(wrapper=True)
@@ -34,21 +34,6 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     gc.freeze()  # the libraries and the tests stay to the end, so the collector need not visit them
-
-
-@pytest.fixture(scope="session", autouse=True)
-def parse_despite_threads():
-    """Before Python 3.11.8 and 3.12.2, `ast.parse` can fail if another thread parses meanwhile."""
-    parse = ast.parse
-
-    def twice(*arguments, **options):
-        with suppress(SystemError):
-            return parse(*arguments, **options)
-        return parse(*arguments, **options)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(ast, "parse", twice)
-        yield
 
 
 @pytest.fixture(scope="session")
@@ -84,18 +69,18 @@ def tiny(tmp_path_factory):
         yield grader
 
 
-@pytest.fixture
-def warm(monkeypatch, tiny):
-    """Every run grades with `tiny`, and starts no sandbox of its own."""
-    monkeypatch.setattr(Run, "grader", tiny)
-
-
 @pytest.fixture(scope="session")
-def shared_run(tmp_path_factory):
-    """A Run of the tiny course as it is first made, whose grader starts when it is first used."""
-    run = Run(Course.at(make_tiny_course(tmp_path_factory.mktemp("shared"))), "sums")
-    yield run
-    run.close()
+def graders():
+    """Every course with the same checks shares a grader, since starting one takes two seconds."""
+    with Graders(most=8) as shared:
+        yield shared
+
+
+@pytest.fixture
+def background(course, graders):
+    """Nothing runs behind the test's back: `drain` does the work."""
+    with Background(Course.at(course), partial(InThisProcess, graders)) as background:
+        yield background
 
 
 @pytest.fixture
@@ -120,6 +105,7 @@ def course(tmp_path, monkeypatch):
 class Printed:
     out: str
     err: str
+    status: int = 0
 
     @property
     def results(self):
@@ -127,25 +113,17 @@ class Printed:
 
 
 @pytest.fixture
-def autograder(monkeypatch, capsys, shared_run):
+def autograder(monkeypatch, capsys, graders):
     """The command line, run in this process: a new one would spend seconds on imports."""
-    start = Run.__init__
-
-    def with_shared_grader(run, *arguments, **options):
-        # Starting a grader takes two seconds, and most tests leave the tiny course as it is.
-        start(run, *arguments, **options)
-        if run.fingerprint == shared_run.fingerprint:
-            run.grader = shared_run.grader
-
-    monkeypatch.setattr(Run, "__init__", with_shared_grader)
 
     def command(*arguments, expect=0):
         monkeypatch.setattr(sys, "argv", ["autograder", *map(str, arguments)])
         capsys.readouterr()
         with pytest.raises(SystemExit) as ended:
-            cli.main()
+            cli.main(graders)
         printed = Printed(*capsys.readouterr())
-        assert (ended.value.code or 0) == expect, printed
+        printed.status = ended.value.code or 0
+        assert expect in (None, printed.status), printed
         return printed
 
     return command

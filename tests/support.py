@@ -15,9 +15,11 @@ import pytest
 from nbgrader.api import Gradebook
 
 from autograder.authoring.sync import plan_sync
+from autograder.background.workers import Worker
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.loading.synthetic import blank_texts, notebook_files
+from autograder.records.facts import Records
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOK = Path("source/sums/sums.ipynb")
@@ -298,8 +300,35 @@ def mark_by_hand(course, student, score, comment=None, cell="why"):
 
 
 def exported(autograder):
-    rows = csv.DictReader(io.StringIO(autograder("export", "sums", "--output", "-").out))
+    """Return the rows of the CSV export, which exits 1 exactly if a total is still to come."""
+    printed = autograder("export", "sums", "--output", "-", expect=None)
+    rows = list(csv.DictReader(io.StringIO(printed.out)))
+    waits = any(row["reason"] and row["status"] != "held" for row in rows)
+    assert printed.status == int(waits), printed
     return {row["student"]: row for row in rows}
+
+
+def standings(course, assignment="sums"):
+    return {each.student: each for each in Records(Course.at(course), assignment).standings()}
+
+
+def so_far(course):
+    """Return each student's points after any penalty, though written answers may be unmarked."""
+    return {student: each.announced for student, each in standings(course).items()}
+
+
+class InThisProcess(Worker):
+    """A worker that starts no process, and uses the tests' graders."""
+
+    def __init__(self, graders):
+        super().__init__()
+        self.graders = graders
+
+    def run(self, function, *arguments):
+        return function(*arguments)
+
+    def run_with_grader(self, checks, function, *arguments):
+        return function(self.graders.of(checks), *arguments)
 
 
 def tree(folder):

@@ -10,19 +10,22 @@ import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import pytest
-import requests
 
+from autograder.background.background import Background
 from autograder.course.settings import Course
-from autograder.desk.local import local_desk
+from autograder.desk.local import desk_app
+from autograder.gradebook.decisions import decide
+from autograder.gradebook.journal import By, Kind
 from autograder.lti.demo.school import free_port
 from autograder.lti.demo.standin import StandIn
 from autograder.lti.service import Service
 from autograder.lti.settings import Settings
 from autograder.web.app import serving
-from bench.visitor import Visitor, wait_until
-from tests.support import ROOT, exported, slow
+from bench.visitor import Visitor
+from tests.support import ROOT, InThisProcess, exported, so_far, standings
 
 RELEASES = sorted((ROOT / "tests/stored").iterdir())
 TOTALS = {"0.1.0": [9.5, 6.4, 4, ""], "0.2.0": [10, 4.4, 10.5, 7, 9, 9, "", 9, 9, ""]}
@@ -53,15 +56,24 @@ def with_numbers(rows):
     return {row["student"]: {name: read(text) for name, text in row.items()} for row in rows}
 
 
+def points(rows, course):
+    """A total with an answer unmarked is no longer exported, so it is taken from the standing."""
+    rows = with_numbers(rows)
+    for student, row in rows.items():
+        if row["written_unmarked"] and row["total"] == "":
+            assert "unmarked" in row["reason"]
+            row |= {"total": so_far(course)[student], "reason": ""}
+    return rows
+
+
 def test_it_exports_the_same_before_and_after_a_regrade(release, stored, autograder):
     then = with_numbers(csv.DictReader(stored.with_name("exported.csv").read_text().splitlines()))
     assert [row["total"] for row in then.values()] == TOTALS[release.name]
 
-    assert with_numbers(exported(autograder).values()) == then
-    assert "another attempt" not in autograder("export", "sums", "--to", "brightspace").err
+    assert points(exported(autograder).values(), stored) == then
     results = autograder("grade", "sums", "--json", expect=1).results
 
-    assert with_numbers(exported(autograder).values()) == then
+    assert points(exported(autograder).values(), stored) == then
     twice = RESUBMITTED[release.name]
     assert (results[twice]["attempt"], len(list(stored.glob(f"attempts/sums/{twice}/*")))) == (2, 2)
     assert "Well put." in (stored / "feedback/ann/sums/sums.html").read_text()
@@ -80,7 +92,7 @@ def test_its_source_is_released_as_it_was(stored, autograder):
     assert now == then
 
 
-def test_the_service_still_knows_its_student_and_her_upload(release, stored):
+def test_the_service_still_knows_its_student_and_her_upload(release, stored, graders):
     user, checked, sent = UPLOADED[release.name]
     port, lms_port = free_port(), free_port()
     lms = StandIn(f"http://127.0.0.1:{lms_port}", f"http://127.0.0.1:{port}")
@@ -88,7 +100,8 @@ def test_the_service_still_knows_its_student_and_her_upload(release, stored):
         (issuer,) = database.execute("SELECT issuer FROM link").fetchone()
     lms.platform = replace(lms.platform, issuer=issuer)  # only a name: nothing is sent there
     settings = Settings(lms.tool_url, port=port, platforms=(lms.platform,))
-    with Service(Course.at(stored), settings) as service, serving(lms.app, "127.0.0.1", lms_port):
+    service = Service(Course.at(stored), settings, partial(InThisProcess, graders))
+    with service, serving(lms.app, "127.0.0.1", lms_port):
         with serving(service.web_app(), "127.0.0.1", port):
             student = Visitor(lms, user)
             page = student.launch(lms.add_link("sums"))
@@ -101,16 +114,59 @@ def test_the_service_still_knows_its_student_and_her_upload(release, stored):
         assert [(mark.score, mark.delivery) for mark in marks] == [(sent, "delivered")]
 
 
-@slow
-def test_the_desk_opens_it_and_enters_its_manual_marks_in_the_history(release, stored, autograder):
+def test_the_desk_opens_it_and_enters_its_manual_marks_in_the_history(
+    release, stored, autograder, graders
+):
     student, comment = MARKED_IN_FORMGRADER[release.name]
-    before = exported(autograder)
-    with local_desk(Course.at(stored), 0) as address, requests.Session() as browser:
-        browser.trust_env = False
-        room = f"{browser.get(address).url}assignments/sums"
-        best = TOTALS[release.name][0]
-        assert f"{best} of 10" in " ".join(browser.get(f"{room}/class").text.split())
-        page = browser.get(f"{room}/student?student={student}").text
-        assert "<td>formgrader</td>" in page and comment in page
-        wait_until(lambda: "0 would rise, and 0 would fall" in browser.get(f"{room}/regrade").text)
-    assert exported(autograder) == before
+    with Background(Course.at(stored), partial(InThisProcess, graders)) as background:
+        browser = desk_app(background, "t").test_client()
+
+        def page(path):
+            return " ".join(browser.get(f"/assignments/sums/{path}").text.split())
+
+        browser.get("/?token=t")
+        assert f"{TOTALS[release.name][0]} of 10" in page("class")
+        history = page(f"student?student={student}")
+        assert "<td>formgrader</td>" in history and comment in history
+        before = so_far(stored)
+        background.drain()
+        assert "0 would rise, and 0 would fall" in page("regrade")
+    assert so_far(stored) == before
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=["0.2.0"])
+class TestWhatOnlyTheSecondReleaseStored:
+    def test_its_json_keeps_every_documented_field(self, release, stored, autograder):
+        lines = (release / "graded.jsonl").read_text().splitlines()
+        now = autograder("grade", "sums", "--json", expect=1).results
+        for then in map(json.loads, lines):
+            assert documented(now[then["student"]]) == documented(then)
+
+    def test_its_ticks_still_follow_the_rubric(self, stored):
+        ticks = standings(stored)["bo"].marks.ticks["sums", "why"]
+        assert [(tick.points, tick.got) for tick in ticks] == [(0.5, True), (2.5, False)]
+
+    def test_an_outdated_mark_counts_again_with_its_attempt(self, stored, autograder):
+        assert standings(stored)["di"].unmarked == 1
+        decide(Course.at(stored), "sums", Kind.CHOSEN, {"di": 1}, By("a marker", ""))
+        autograder("grade", "sums", expect=1)
+        assert standings(stored)["di"].unmarked == 0
+
+    def test_its_backup_can_be_put_back_after_the_upgrade(self, stored, autograder):
+        (backup,) = stored.glob("backups/*.db")
+        content = backup.read_bytes()
+        autograder("grade", "sums", expect=1)
+        before = so_far(stored)
+        (stored / "gradebook.db").write_bytes(content)
+        autograder("grade", "sums", expect=1)
+        assert so_far(stored) == before | {"fay": 7}  # her mark came after that backup
+
+
+def documented(record):
+    same = ["status", "reason", "score", "max_score", "keys", "attempt", "submitted_at", "notes"]
+    marks = ["id", "score", "max_score", "outcome", "mistake"]
+    return (
+        [record[name] for name in same if record["status"] == "graded" or name in same[:4]],
+        [[exercise[name] for name in marks] for exercise in record["exercises"]],
+        [answer["text"] for answer in record["written"]],
+    )

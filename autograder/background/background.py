@@ -1,117 +1,158 @@
-"""What goes on behind the pages, with an LMS or without: regrades, feedback files and backups."""
+"""Keeps a course up to date behind its pages, with an LMS or without.
+
+Every few seconds it looks for a change. It then updates the copies of each standing that has moved,
+and queues whatever is not judged yet.
+"""
 
 import logging
 import threading
-from collections import defaultdict
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+import time
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from typing import Any
+from functools import partial
 
+from autograder.copies.update import update_copies
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.gradebook import journal
-from autograder.gradebook.backups import AT_THE_DESK
-from autograder.records.facts import MarkStore
-from autograder.records.policy import Policy, check_policy
-from autograder.reports.feedback import feedback_paths, write_feedback
+from autograder.gradebook.backups import back_up
+from autograder.gradebook.journal import GRADER, newest_entries
+from autograder.records.facts import Records
+from autograder.records.roster import best_roster
+from autograder.rules.standing import Standing
 
-from .regrades import Regrader
-from .runs import WarmRuns
+from .course_watch import LiveCourse, state_of_drafts, state_of_facts
+from .judging import judge_attempt, judge_what_is_missing, published
+from .previews import Previews
+from .queue import JobQueue, Key, Kind
+from .workers import Worker
 
 log = logging.getLogger("autograder")
-WATCH_EVERY = 5  # seconds
-AT_A_TIME = 25  # feedback pages, between which a marker's save gets its turn
+LOOK_EVERY = 5  # seconds
+REST = 10  # times as long as a look took, so that a large course leaves the pages their share
+SWEEP_EVERY = 3600  # seconds, after which even the copies of standings that have not moved are read
 
 
 class Background(ExitStack):
-    def __init__(self, course: Course, must_confine: bool) -> None:
+    def __init__(self, course: Course, new_worker: Callable[[], Worker] = Worker) -> None:
         super().__init__()
-        self._last_course = course
-        self.fault: str | None = None  # in the config
-        self.runs = WarmRuns(self.course, must_confine)
-        self.callback(self.runs.close)
-        self.regrader = Regrader(self.course, self.runs)
-        self.claims: dict[Any, dict[str, tuple[str, float]]] = defaultdict(dict)
-        self.notices: dict[str, list[str]] = defaultdict(list)  # for each marker's next page
-        self._slow = ThreadPoolExecutor(1)
-        self.callback(self._slow.shutdown, wait=False, cancel_futures=True)
-        self._worked_out: dict[Any, tuple[Any, Future[Any]]] = {}
-        self._refreshed: dict[str, Any] = {}
-        self._stop = threading.Event()
+        self.course = LiveCourse(course)
+        self.queue = JobQueue(new_worker)
+        self.callback(self.queue.stop_workers)
+        self.previews = Previews(self.course, self.queue)
+        self.also_look: Callable[[], None] = lambda: None  # the LTI service looks for uploads
         self.threads: list[threading.Thread] = []
+        self._stop = threading.Event()
+        self._problems: dict[str, str] = {}
+        self._seen: tuple[object, object] = None, None
+        self._copied: dict[tuple[str, str], tuple[Standing, int | None]] = {}
+        self._retried: set[tuple[str, str, str]] = set()
+        self._swept_at = time.monotonic()
 
-    def course(self) -> Course:
-        """The config is read afresh, so an edit needs no restart. A faulty one is ignored."""
-        try:
-            course = Course.at(self._last_course.root)
-            check_policy(course)
-            self._last_course, self.fault = course, None
-        except CourseError as error:
-            if self.fault != str(error):
-                log.warning("The last good settings stay in force: %s", error)
-            self.fault = str(error)
-        return self._last_course
-
-    def start(self, catch_up: Callable[[str], None], workers: int) -> None:
-        self.in_thread(lambda stop: self._watch(catch_up, stop))
+    def start(self, workers: int) -> None:
         for _ in range(workers):
-            self.in_thread(self.regrader.work)
+            self.in_thread(self.queue.thread_to_serve())
+        self.in_thread(self._watch)
 
     def in_thread(self, work: Callable[[threading.Event], None]) -> None:
         thread = threading.Thread(target=work, args=(self._stop,), daemon=True)
         thread.start()
         self.threads.append(thread)
         self.callback(thread.join)
+        self.callback(self.queue.wake)
         self.callback(self._stop.set)
 
-    def slowly(self, key: Any, basis: Any, work: Callable[[], Any]) -> Future[Any]:
-        """Run `work` in the background, for a page that is too slow to make within a request.
-
-        The result is kept under `key`, and worked out again when `basis` changes.
-        """
-        kept = self._worked_out.get(key)
-        if kept is None or (kept[0] != basis and kept[1].done()):
-            kept = self._worked_out[key] = basis, self._slow.submit(work)
-        return kept[1]
-
-    def _watch(self, catch_up: Callable[[str], None], stop: threading.Event) -> None:
-        while not stop.is_set():
-            for assignment in self.course().assignments:
-                try:
-                    catch_up(assignment)
-                    self._refresh_files(assignment)
-                except (CourseError, OSError) as error:  # a file may be half-way through an edit
-                    log.warning("Marks could not be brought up to date: %s", error)
-                except Exception:
-                    log.exception("Marks could not be brought up to date.")
-            stop.wait(WATCH_EVERY)
-
-    def _refresh_files(self, assignment: str) -> None:
-        course = self.course()
-        store = MarkStore(course, assignment, remember=True)
-        if not (students := store.students()):
-            return
-        newest, rubrics = (
-            journal.rows(course, query.filter_by(assignment=assignment)) for query in AT_THE_DESK
-        )
-        rules = Policy.of(course, assignment), rubrics
-        entry = newest[0][0] if newest else 0
-        last_rules, last_entry = self._refreshed.get(assignment, (None, 0))
-        if (last_rules, last_entry) == (rules, entry):
-            return
-        if last_rules == rules and last_entry < entry:
-            students = sorted(journal.changed_since(course, assignment, last_entry))
-        store.back_up()
-        notebooks = [path.stem for path in course.notebooks(assignment)]
-        for start in range(0, len(students), AT_A_TIME):
-            some = students[start : start + AT_A_TIME]
-            with store.locked():
-                standings = list(store.standings(some))
-                store.note_penalties(standings, store.shares_lost(some))
-                for standing in standings:
-                    paths = feedback_paths(course, assignment, standing.result.student, notebooks)
-                    write_feedback(paths, standing, only_if_stale=True)
-            if self._stop.wait(0.05):
+    def drain(self) -> None:
+        """Do all that there is to do in this thread, in place of `start`."""
+        while True:
+            seen = self._seen
+            self.look()
+            ran = list(iter(self.queue.run_next, False))
+            if not ran and seen == self._seen:
                 return
-        self._refreshed[assignment] = rules, entry
+
+    def faults(self) -> list[str]:
+        """List what is wrong with the course's settings. The last good ones stay in force."""
+        faults = [best_roster(self.course()).fault, self.course.fault]
+        return [fault for fault in faults if fault]
+
+    def problems(self) -> dict[str, str]:
+        """Say why grading has stopped, for each assignment in which it has."""
+        return self._problems | self.queue.problems()
+
+    def pending(self, assignment: str) -> set[str]:
+        """Return the students whose work is being graded."""
+        return {str(key.about) for key in self.queue.keys(assignment, Kind.GRADE, Kind.UPLOAD)}
+
+    def refresh(self, assignment: str, students: Iterable[str] | None, who: str = GRADER) -> None:
+        """Update these students' copies now, and queue any judging that their standings lack."""
+        chosen = None if students is None else list(students)
+        for standing in update_copies(self.course(), assignment, chosen, who):
+            if standing.to_judge:
+                self.grade(assignment, standing.student, who)
+
+    def grade(self, assignment: str, student: str, who: str = GRADER) -> None:
+        key = Key(Kind.GRADE, assignment, student)
+        self.queue.add(key, partial(self.grade_now, assignment, student, who))
+
+    def grade_now(self, assignment: str, student: str, who: str, worker: Worker) -> None:
+        records = published(worker, Records(self.course(), assignment))
+        assert records.publication
+        checks, edition = records.checks(), records.publication.edition
+        judge_what_is_missing(worker, records, student, checks, edition)
+        # A result that a limit or a fault of ours has held gets one more try after each start.
+        standing = records.standing(student)
+        if standing and standing.attempt and self._is_due_another_try(standing):
+            self._retried.add((assignment, student, standing.attempt.digest))
+            judge_attempt(worker, records, student, standing.attempt, checks, edition)
+        update_copies(self.course(), assignment, [student], who)
+
+    def look(self) -> None:
+        course = self.course()
+        if time.monotonic() - self._swept_at > SWEEP_EVERY:
+            self._seen, self._copied, self._swept_at = (None, None), {}, time.monotonic()
+        seen, self._seen = self._seen, (state_of_drafts(course), state_of_facts(course))
+        if seen != self._seen or self._problems:
+            problems = {}
+            for name in course.assignments_in_use:
+                try:
+                    self._look_at(name, seen[0] != self._seen[0] or name in self._problems)
+                except (CourseError, OSError) as error:
+                    problems[name] = str(error)
+            for problem in set(problems.values()) - set(self._problems.values()):
+                log.warning("Marks could not be brought up to date: %s", problem)
+            self._problems = problems
+            back_up(course)
+        self.also_look()
+
+    def _look_at(self, name: str, is_edited: bool) -> None:
+        records = Records(self.course(), name)
+        if is_edited:
+            self.previews.read_draft(records)
+        self.previews.queue_work(records)
+        # The newest entries are read first: one that comes later then shows at the next look.
+        entries = newest_entries(records.course, name)
+        now = {(name, s.student): (s, entries.get(s.student)) for s in records.standings()}
+        moved = [key[1] for key, value in now.items() if self._copied.get(key) != value]
+        if moved:
+            self.refresh(name, moved)
+        self._copied |= now
+        for standing, _ in now.values():
+            if standing.to_judge or self._is_due_another_try(standing):
+                self.grade(name, standing.student)
+
+    def _is_due_another_try(self, standing: Standing) -> bool:
+        if standing.attempt is None or standing.result.settled:
+            return False
+        key = standing.result.assignment, standing.student, standing.attempt.digest
+        return key not in self._retried
+
+    def _watch(self, stop: threading.Event) -> None:
+        while not stop.is_set():
+            started = time.thread_time()
+            try:
+                self.look()
+            except (CourseError, OSError) as error:
+                log.warning("Marks could not be brought up to date: %s", error)
+            except Exception:
+                log.exception("Marks could not be brought up to date.")
+            stop.wait(max(LOOK_EVERY, REST * (time.thread_time() - started)))

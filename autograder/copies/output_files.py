@@ -1,57 +1,75 @@
-"""The files that go with a student's result, in nbgrader's feedback/ and autograded/ folders."""
+"""The copies of a standing in files: its record, its feedback page and its graded notebooks."""
 
 import glob
+import json
 import shutil
-from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from autograder.course.files import ends_with, write_whole
+from autograder.course.files import DRAFT, write_if_different
 from autograder.course.settings import Course
-from autograder.reports.feedback import feedback_paths, write_feedback
-from autograder.result import Result
+from autograder.records.facts import Records
+from autograder.records.results import DAMAGE, from_record
+from autograder.reports.feedback import feedback_page, feedback_path
+from autograder.reports.result_record import result_record
+from autograder.rules.facts import Facts
+from autograder.rules.marking import marks_on
 from autograder.rules.standing import Standing
 
-NOTEBOOK_END = rb'"nbformat_minor": ?\d+\s*}'
+RECEIPTS = ("timestamp.txt", "submission_secret.txt")
 
 
-class Filing:
-    def __init__(self, course: Course, assignment: str) -> None:
-        self.course, self.assignment = course, assignment
-        self.notebooks = [path.stem for path in course.notebooks(assignment)]
+def write_files(records: Records, standing: Standing) -> None:
+    assert records.publication
+    course, assignment, student = records.course, records.assignment, standing.student
+    page = feedback_page(standing)
+    for notebook in records.publication.notebooks:
+        write_if_different(feedback_path(course, assignment, student, notebook), page)
+    _copy_receipts(course, Path(student, assignment), "feedback")
+    if standing.attempt and not standing.result.held:
+        cached = records.cached(student, standing.attempt.digest)
+        for name, content in (cached.notebooks() if cached else {}).items():
+            write_if_different(autograded_path(course, assignment, student, name), content)
+        _copy_receipts(course, Path(student, assignment), "autograded")
+    write_if_different(records.folder / f"{student}.json", json.dumps(result_record(standing)))
 
-    def autograded(self, student: str, notebook: str) -> Path:
-        return self.course.folder("autograded") / student / self.assignment / f"{notebook}.ipynb"
 
-    def has_notebooks(self, student: str) -> bool:
-        return all(ends_with(self.autograded(student, n), NOTEBOOK_END) for n in self.notebooks)
+def as_last_written(records: Records, now: Standing, facts: Facts) -> Standing | None:
+    """Return the standing by the result and penalty of the student's record, with today's marks."""
+    with suppress(FileNotFoundError, *DAMAGE):
+        record = json.loads((records.folder / f"{now.student}.json").read_bytes())
+        result = from_record(record)
+        marks = marks_on(result, record["digest"], facts)
+        before = Standing(result, marks=marks, counts_written=now.counts_written)
+        return replace(before, share_lost=record.get("share_lost", now.share_lost))
+    return None
 
-    def write_notebooks(self, student: str, notebooks: Mapping[str, str]) -> None:
-        for name, text in notebooks.items():
-            write_whole(self.autograded(student, name), text)
 
-    def write_feedback(self, standing: Standing, only_if_stale: bool = False) -> None:
-        student = standing.result.student
-        paths = feedback_paths(self.course, self.assignment, student, self.notebooks)
-        write_feedback(paths, standing, only_if_stale)
+def autograded_path(course: Course, assignment: str, student: str, notebook: str) -> Path:
+    return course.folder("autograded") / student / assignment / f"{notebook}.ipynb"
 
-    def copy_receipts(self, result: Result) -> None:
-        """nbgrader's exchange needs these beside the feedback, to know what it is feedback on."""
-        folder = Path(result.student, self.assignment)
-        for name in ("timestamp.txt", "submission_secret.txt"):
-            receipt = self.course.folder("submitted") / folder / name
-            if receipt.is_file() and not receipt.is_symlink():
-                for step in ("feedback",) if result.held else ("feedback", "autograded"):
-                    copy, content = self.course.folder(step) / folder / name, receipt.read_bytes()
-                    if not copy.exists() or copy.read_bytes() != content:
-                        write_whole(copy, content)
 
-    def remove_drafts(self, results: Path) -> None:
-        """A run that is killed in the middle of writing a file leaves its draft behind."""
-        folder, name = self.course.folder, glob.escape(self.assignment)
+def _copy_receipts(course: Course, folder: Path, step: str) -> None:
+    """Copy what nbgrader's exchange needs beside the feedback, to know what it is feedback on."""
+    for name in RECEIPTS:
+        receipt = course.folder("submitted") / folder / name
+        if receipt.is_file() and not receipt.is_symlink():
+            write_if_different(course.folder(step) / folder / name, receipt.read_bytes())
+
+
+def remove_drafts(records: Records) -> None:
+    """Remove what a run left behind when it was killed in the middle of writing a file."""
+    folder, name = records.course.folder, glob.escape(records.assignment)
+    with records.locked():
         for draft in [
-            *results.glob(".draft-*"),
-            *folder("attempts").glob(f"{name}/*/.draft-*"),
-            *folder("feedback").glob(f"*/{name}/.draft-*"),
-            *folder("autograded").glob(f"*/{name}/.draft-*"),
+            *records.folder.rglob(f"{DRAFT}*"),
+            *records.published.folder.rglob(f"{DRAFT}*"),
+            *records.attempts.folder.glob(f"*/{DRAFT}*"),
+            *folder("feedback").glob(f"*/{name}/{DRAFT}*"),
+            *folder("autograded").glob(f"*/{name}/{DRAFT}*"),
         ]:
-            shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
+            if draft.is_dir():
+                shutil.rmtree(draft)
+            else:
+                draft.unlink()

@@ -1,129 +1,186 @@
-"""Writes the checks' scores to nbgrader's tables, and each change of one to the journal."""
+"""The copy of standings in nbgrader's own tables, which formgrader shows."""
 
-import uuid
-from collections.abc import Collection, Sequence
-from datetime import UTC, datetime
+import json
+from collections.abc import Mapping, Sequence
+from datetime import UTC
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, TableClause, bindparam, insert, select, update
+from sqlalchemy import Connection, delete, insert, select
 
-from autograder.course.settings import Course
-from autograder.errors import CourseError
-from autograder.gradebook import journal
-from autograder.gradebook.connection import COMMENTS, GRADES, HANDED_IN, STUDENTS, SUBMISSIONS
-from autograder.gradebook.journal import By, Kind
-from autograder.records.roster import Student
-from autograder.result import Outcome, Result
+from autograder.course.fingerprint import digest_of
+from autograder.gradebook import formgrader, journal
+from autograder.gradebook.tables import (
+    ASSIGNMENTS,
+    COMMENTS,
+    COPIED,
+    GRADES,
+    HANDED_IN,
+    STUDENTS,
+    SUBMISSIONS,
+    cells_of,
+    rows_in,
+)
+from autograder.records.facts import Records
+from autograder.records.roster import safe_name
+from autograder.result import Cell
+from autograder.rules.marking import answer_digests
+from autograder.rules.standing import Standing
+from autograder.rules.student_ids import Student
 
-GRADER = "the grader"
-FIRST_ATTEMPT = 1
+from .history import History
+from .rows import Rows
 
-
-def put_student(book: Connection, student: Student) -> None:
-    details = {name: value for name, value in vars(student).items() if value}
-    _put(book, STUDENTS, {"id": student.id}, details)
-
-
-def entries_for(result: Result, last: Result | None, who: str) -> list[dict[str, Any]]:
-    last, student = last.last_good if last and last.held else last, result.student
-    if result.held:
-        return []
-    if last is None:
-        by = By(who, f"Attempt {result.attempt} was graded.")
-        entries = [journal.entry(Kind.GRADED, student, by, None, result.earned)]
-    else:
-        by = By(who, _why_it_changed(result, last))
-        before, after = last.scores_by_cell, result.scores_by_cell
-        entries = [
-            journal.entry(Kind.AUTOMATIC, student, by, before.get(cell), after.get(cell), cell)
-            for cell in before | after
-            if before.get(cell) != after.get(cell)
-        ]
-    if result.attempt != (last.attempt if last else FIRST_ATTEMPT):
-        counted = last.attempt if last else None
-        entries.append(journal.entry(Kind.COUNTED, student, by, counted, result.attempt))
-    return entries
+NOTHING_COPIED = dict.fromkeys(column.name for column in COPIED.c if column.name != "id")
 
 
-def attempt_last_counted(course: Course, assignment: str, student: str) -> int | None:
-    """By the history, which outlasts a lost result. None if the history does not say."""
-    entries = journal.history(course, assignment, [student], [Kind.GRADED, Kind.COUNTED])
-    if not entries:
-        return None
-    return entries[-1].after if entries[-1].kind == Kind.COUNTED else FIRST_ATTEMPT
+def write_scores(
+    book: Connection,
+    records: Records,
+    standings: Sequence[Standing],
+    roster: Mapping[str, Student],
+    who: str,
+) -> None:
+    """Write the scores, and the history of each change, in the caller's one transaction."""
+    _write_cells(book, records)
+    students = [standing.student for standing in standings]
+    people = Rows(STUDENTS, "id", book.execute(select(STUDENTS).where(STUDENTS.c.id.in_(students))))
+    for standing in standings:
+        known = people.get(standing.student)
+        name = safe_name(standing.identity.get("name", ""))[:128] or None
+        listed = vars(roster.get(standing.student) or Student(standing.student, name))
+        details = {key: listed[key] or known.get(key) for key in listed if key != "id"}
+        people.put(standing.student, **details)
+    people.write(book)
+    scores, history = Scores(book, records, students), History(book, records, students, who)
+    for standing in standings:
+        if not standing.result.held:  # formgrader then keeps showing the last graded attempt
+            history.add(standing, *scores.put(standing))
+    scores.write(book)
+    journal.add(book, records.assignment, history.entries)
 
 
-def _why_it_changed(result: Result, last: Result) -> str:
-    if result.attempt != last.attempt:
-        return f"Attempt {result.attempt} counts now, in place of attempt {last.attempt}."
-    if result.basis and last.basis and result.basis.course != last.basis.course:
-        return "The assignment's checks or limits were changed."
-    if result.basis and last.basis and result.basis.engine != last.basis.engine:
-        return "The grader or its libraries were upgraded."
-    return "The same attempt was graded again."
+def _write_cells(book: Connection, records: Records) -> None:
+    assert records.publication
+    cells = records.publication.outline.cells
+    if cells is None:
+        return
+    digest = digest_of(json.dumps(cells))
+    copied = select(COPIED.c.checks).join(ASSIGNMENTS, ASSIGNMENTS.c.id == COPIED.c.id)
+    if book.execute(copied.where(ASSIGNMENTS.c.name == records.assignment)).scalar() != digest:
+        from autograder.gradebook.cells import put_cells  # it loads nbgrader
+
+        id = put_cells(book, records.course.id, records.assignment, cells)
+        book.execute(delete(COPIED).filter_by(id=id))
+        book.execute(insert(COPIED), {"id": id, "checks": digest})
 
 
-def put_scores(book: Connection, result: Result, cells: Sequence[Any]) -> None:
-    if not cells:
-        raise CourseError(f"The gradebook has no cells of {result.assignment} to put marks in.")
-    when = result.submitted_at and datetime.fromisoformat(result.submitted_at)
-    submission = _put(
-        book,
-        SUBMISSIONS,
-        {"assignment_id": cells[0].assignment_id, "student_id": result.student},
-        {"timestamp": when.astimezone(UTC).replace(tzinfo=None) if when else None},
-    )
-    blank = {(w.notebook, w.id): 0.0 for w in result.written if not w.answered}
-    scores = {
-        (e.notebook, e.cell): e.score for e in result.exercises if e.outcome != Outcome.WAITING
-    } | blank
-    outdated = {
-        (mark.notebook, mark.cell) for mark in result.outdated_marks + result.overtaken_marks
-    }
-    for notebook in {cell.notebook_id for cell in cells}:
-        key = {"assignment_id": submission, "notebook_id": notebook}
-        handed = _put(book, HANDED_IN, key, {"flagged": True} if result.flags else {})
-        grades, comments, review = {}, {}, []
-        for cell in (cell for cell in cells if cell.notebook_id == notebook):
-            name = cell.notebook, cell.name
+class Scores:
+    """Some students' rows of one assignment, and our note of what was last put into each."""
+
+    def __init__(self, book: Connection, records: Records, students: Sequence[str]) -> None:
+        assert records.publication
+        name, self._checks = records.assignment, records.publication.edition.checks
+        self._cells = book.execute(cells_of(name)).all()
+        # A marker may have typed since the standings were read. The next update takes that in.
+        self._typed_into = formgrader.changed_ids(book, name, students)
+        submissions = select(SUBMISSIONS).where(
+            SUBMISSIONS.c.student_id.in_(students),
+            SUBMISSIONS.c.assignment_id.in_(select(ASSIGNMENTS.c.id).filter_by(name=name)),
+        )
+        ids = submissions.with_only_columns(SUBMISSIONS.c.id)
+        handed_in = select(HANDED_IN).where(HANDED_IN.c.assignment_id.in_(ids))
+        grades, comments = (rows_in(table, name, students) for table in (GRADES, COMMENTS))
+        self._submissions = Rows(SUBMISSIONS, "assignment_id student_id", book.execute(submissions))
+        self._handed_in = Rows(HANDED_IN, "assignment_id notebook_id", book.execute(handed_in))
+        self._grades = Rows(GRADES, "notebook_id cell_id", book.execute(grades))
+        self._comments = Rows(COMMENTS, "notebook_id cell_id", book.execute(comments))
+        copied: list[Any] = []
+        for query in (submissions, handed_in, grades, comments):
+            ids = query.with_only_columns(query.selected_columns.id)
+            copied += book.execute(select(COPIED).where(COPIED.c.id.in_(ids)))
+        self._copied = Rows(COPIED, "id", copied)
+
+    def put(self, standing: Standing) -> tuple[dict[Cell, float | None], bool]:
+        """Return the automatic scores that were there, and whether other checks gave them."""
+        assert standing.attempt
+        if not self._cells:
+            return {}, False
+        when, answers = standing.attempt.when, answer_digests(standing.result)
+        submission = self._submissions.put(
+            self._cells[0].assignment_id,
+            standing.student,
+            timestamp=when.astimezone(UTC).replace(tzinfo=None) if when else None,
+        )
+        self._note(submission, checks=self._checks)
+        notebooks = {cell.notebook_id for cell in self._cells}
+        handed = {each: self._put_notebook(standing, submission, each) for each in notebooks}
+        questions = {question.place: question for question in standing.result.questions}
+        blank = {answer.place for answer in standing.result.written if not answer.answered}
+        before = {}
+        for cell in self._cells:
+            place, key = (cell.notebook, cell.name), (handed[cell.notebook_id], cell.id)
+            shown = {"attempt": standing.attempt.digest, "answer": answers.get(place)}
             if cell.type != "SolutionCell":
-                waits = name not in scores
-                grades[cell.id] = {"auto_score": scores.get(name), "needs_manual_grade": waits}
-                review += [cell.id] * (name in outdated)
+                if row := self._grades.get(*key):
+                    before[place] = row["auto_score"]
+                automatic = questions[place].automatic if place in questions else None
+                self._put_grade(standing, place, key, automatic, shown)
             if cell.type != "GradeCell":
-                comments[cell.id] = {"auto_comment": "No response." if name in blank else None}
-        _put_all(book, GRADES, handed, grades)
-        _put_all(book, COMMENTS, handed, comments)
-        marked = _of(GRADES, handed, grades) & GRADES.c.manual_score.is_not(None)
-        is_outdated = GRADES.c.cell_id.in_(review)
-        book.execute(update(GRADES).where(marked).values(needs_manual_grade=is_outdated))
+                self._put_comment(standing, place, key, place in blank, shown)
+        return before, self._copied.get(submission).get("checks") != self._checks
 
+    def write(self, book: Connection) -> None:
+        for rows in (
+            self._submissions,
+            self._handed_in,
+            self._grades,
+            self._comments,
+            self._copied,
+        ):
+            rows.write(book)
 
-def _put(book: Connection, table: TableClause, key: dict[str, str], values: dict[str, Any]) -> str:
-    found = book.execute(select(table.c.id).filter_by(**key)).scalar()
-    if found is None:
-        unflagged = {"flagged": False} if table is HANDED_IN else {}
-        book.execute(insert(table), {"id": (found := uuid.uuid4().hex)} | unflagged | key | values)
-    elif values:
-        book.execute(update(table).filter_by(id=found), values)
-    return found
+    def _put_notebook(self, standing: Standing, submission: str, notebook: str) -> str:
+        """Raise formgrader's flag when ours appear. A marker may then lower it, and it stays so."""
+        row, has_flags = self._handed_in.get(submission, notebook), bool(standing.flags)
+        is_new = has_flags and not self._copied.get(row.get("id", "")).get("needs_a_look")
+        id = self._handed_in.put(submission, notebook, flagged=bool(is_new or row.get("flagged")))
+        self._note(id, needs_a_look=has_flags)
+        return id
 
+    def _put_grade(
+        self,
+        standing: Standing,
+        place: Cell,
+        key: tuple[str, str],
+        automatic: float | None,
+        shown: dict[str, Any],
+    ) -> None:
+        """Put an outdated mark up for review, so that formgrader's Resolve can confirm it."""
+        if self._grades.get(*key).get("id") in self._typed_into:
+            return
+        marks = standing.marks
+        score = marks.scores.get(place, marks.earlier.scores.get(place))
+        extra = marks.extra_credit.get(place, marks.earlier.extra_credit.get(place))
+        is_open = place in marks.outdated or place in marks.overtaken
+        is_open |= score is None and automatic is None
+        manual = {"manual_score": score, "extra_credit": extra, "needs_manual_grade": is_open}
+        id = self._grades.put(*key, auto_score=automatic, **manual)
+        self._note(id, score=score, extra_credit=extra, needs_a_look=is_open, **shown)
 
-def _of(table: TableClause, handed: str, cells: Collection[str]) -> ColumnElement[bool]:
-    """With the cells named, nbgrader's index is used. Otherwise the whole class's rows are read."""
-    return table.c.cell_id.in_(list(cells)) & (table.c.notebook_id == handed)
+    def _put_comment(
+        self,
+        standing: Standing,
+        place: Cell,
+        key: tuple[str, str],
+        is_blank: bool,
+        shown: dict[str, Any],
+    ) -> None:
+        if self._comments.get(*key).get("id") in self._typed_into:
+            return
+        text = standing.marks.comments.get(place, standing.marks.earlier.comments.get(place))
+        automatic = "No response." if is_blank else None
+        id = self._comments.put(*key, auto_comment=automatic, manual_comment=text)
+        self._note(id, comment=text, **shown)
 
-
-def _put_all(book: Connection, table: TableClause, handed: str, values: dict[str, Any]) -> None:
-    """One grade or comment for each cell of a notebook that was handed in."""
-    query = select(table.c.cell_id, table.c.id).where(_of(table, handed, values))
-    existing = {row.cell_id: row.id for row in book.execute(query)}
-    new = [
-        {"id": uuid.uuid4().hex, "notebook_id": handed, "cell_id": cell, **columns}
-        for cell, columns in values.items()
-        if cell not in existing
-    ]
-    if new:
-        book.execute(insert(table), new)
-    if old := [{"row": existing[cell], **values[cell]} for cell in values.keys() & existing.keys()]:
-        book.execute(update(table).where(table.c.id == bindparam("row")), old)
+    def _note(self, id: str, **values: Any) -> None:
+        self._copied.put(id, **NOTHING_COPIED | values)

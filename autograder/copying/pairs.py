@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.records.facts import MarkStore
+from autograder.records.facts import Records
 
 from .candidates import candidates
 from .comparison import Comparison, compare
@@ -33,11 +33,11 @@ def similar_pairs(
 
     What is rare is judged among `students`, who by default are the whole class.
     """
-    reader, marks = Reader(course, assignment), MarkStore(course, assignment)
+    reader, records = Reader(course, assignment), Records(course, assignment)
     sketches: dict[str, dict[str, Sketch]] = {}
     users = defaultdict(list)
     by_exercise = defaultdict[str, dict[int, Sketch]](dict)
-    for result in marks.results(None if students is None else set(students)):
+    for result in (standing.result for standing in records.standings(students)):
         if not result.held:
             own = {id: Sketch.of(answer) for id, answer in reader.answers(result).items()}
             sketches[result.student] = own
@@ -45,7 +45,7 @@ def similar_pairs(
                 by_exercise[id][len(sketches)] = sketch
             for key in result.keys:
                 users[key].append(result.student)
-    if not sketches and all(result.held for result in marks.results()):
+    if not sketches and all(standing.result.held for standing in records.standings()):
         raise CourseError(f"Nothing is graded yet. Run `autograder grade {assignment}` first.")
     size = len(sketches)
     tallies = {id: Tally(each) for id, each in by_exercise.items()}

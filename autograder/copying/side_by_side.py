@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.records.facts import MarkStore
+from autograder.records.facts import Records
 
 from .work import Answer, Reader
 
@@ -23,14 +23,13 @@ def side_by_side(course: Course, assignment: str, first: str, second: str) -> li
 
     Only these two students are read, so a line matches even if the whole class wrote it.
     """
-    reader, marks = Reader(course, assignment), MarkStore(course, assignment)
+    reader, records = Reader(course, assignment), Records(course, assignment)
     sides = []
     for student in (first, second):
-        is_a_name = (marks.folder / f"{student}.json").parent == marks.folder
-        result = marks.result(student) if is_a_name else None
-        if result is None or result.held:
+        standing = records.standing(student) if student in records.students() else None
+        if standing is None or standing.result.held:
             raise CourseError(f"{student} has no graded work for {assignment}.")
-        sides.append(reader.answers(result))
+        sides.append(reader.answers(standing.result))
     panels = []
     for id in sides[0] | sides[1]:
         left, right = (side.get(id, NO_ANSWER) for side in sides)

@@ -18,10 +18,10 @@ def use_engine(c: Any) -> None:
     c.GenerateAssignment.preprocessors = [f"{plugins}.ReleaseNotebook"]
     c.Autograde.exporter_class = f"{plugins}.SubmissionExporter"
     c.Autograde.sanitize_preprocessors = []
+    # SaveAutoGrades is left out, because the engine has already written the scores.
     c.Autograde.autograde_preprocessors = [
         f"{plugins}.GradeSubmission",
         f"{stock}.LimitOutput",
-        f"{stock}.SaveAutoGrades",
         f"{stock}.AssignLatePenalties",
         f"{stock}.CheckCellMetadata",
     ]

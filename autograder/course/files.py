@@ -2,43 +2,60 @@
 
 import logging
 import os
-import re
+import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 log = logging.getLogger("autograder")
-QUIET_WAIT = 2  # seconds, before we say what we are waiting for
+QUIET_WAIT = 5  # seconds, before we say what we are waiting for
+DRAFT = ".draft-"
 
 
 def write_whole(path: Path, content: bytes | str) -> None:
-    """A run that is killed leaves the old file or the new one, and never half of either."""
+    """Write a file. A run that is killed leaves the old one or the new one, and never half."""
+    with _through_a_draft(path) as draft:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def write_if_different(path: Path, content: bytes | str) -> None:
+    content = content.encode() if isinstance(content, str) else content
+    with suppress(FileNotFoundError):
+        if path.read_bytes() == content:
+            return
+    write_whole(path, content)
+
+
+def copy_database(source: Path, path: Path) -> None:
+    """Copy an SQLite database as it is at one moment, even while it is being written to."""
+    with (
+        _through_a_draft(path) as draft,
+        closing(sqlite3.connect(source, timeout=120)) as original,
+        closing(sqlite3.connect(draft)) as copy,
+    ):
+        original.backup(copy)
+
+
+@contextmanager
+def _through_a_draft(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = draft_of(path)
     try:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        yield draft
         draft.replace(path)
-    except OSError:
+    except Exception:
         draft.unlink(missing_ok=True)
         raise
 
 
-def ends_with(path: Path, pattern: bytes) -> bool:
-    """A quick way to notice a file of ours that is missing or has been cut short."""
-    with suppress(FileNotFoundError), path.open("rb") as file:
-        file.seek(max(path.stat().st_size - 100, 0))
-        return bool(re.search(pattern + rb"\s*\Z", file.read()))
-    return False
-
-
 def draft_of(path: Path) -> Path:
-    return path.with_name(f".draft-{uuid.uuid4().hex}")
+    return path.with_name(f"{DRAFT}{uuid.uuid4().hex}")
 
 
 @contextmanager
 def one_writer_at_a_time(folder: Path) -> Iterator[None]:
-    """Other threads and processes wait. The thread that holds the lock may take it again."""
+    """Keep other threads and processes waiting. The thread with the lock may take it again."""
     from filelock import FileLock, Timeout
 
     folder.mkdir(parents=True, exist_ok=True)
@@ -46,13 +63,22 @@ def one_writer_at_a_time(folder: Path) -> Iterator[None]:
     try:
         held = lock.acquire(QUIET_WAIT, poll_interval=0.005)
     except Timeout:
-        log.warning("Waiting for another run on %s to finish.", folder.name)
+        log.warning("Waiting for another program that is writing to %s.", folder.name)
         held = lock.acquire()
     with held:
         yield
 
 
 def signature(path: Path | str) -> tuple[int, ...]:
-    """It changes when the file does, so what was read from the file can be remembered by it."""
+    """Return a value that changes when the file does, by which its content can be remembered."""
     status = os.stat(path)  # noqa: PTH116, since making a Path costs more than the call
-    return status.st_ino, status.st_mtime_ns, status.st_size
+    return status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
+
+def names_in(folder: Path | str) -> list[str]:
+    """List a folder's visible entries, quickly enough to do so for each of many students."""
+    try:
+        names = os.listdir(folder)  # noqa: PTH208, since making Paths costs more than the call
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    return [name for name in names if not name.startswith(".")]

@@ -33,6 +33,13 @@ def adopt_released_generator(course: Course, assignment: str) -> None:
         _keep(course, assignment, released.read_bytes())
 
 
+def adopt_served_generator(course: Course, assignment: str) -> None:
+    """Keep the source's generator as the first, since 0.2.0 made its LTI downloads from that."""
+    source = course.folder("source") / assignment / generator_file(assignment)
+    if source.is_file():
+        _keep(course, assignment, source.read_bytes())
+
+
 def earlier_generators(course: Course, assignment: str) -> dict[str, Path]:
     """Return the generators that differ from the source's, by where each stands in a course.
 

@@ -16,7 +16,7 @@ class ReleaseSettings:
 
 @dataclass(frozen=True)
 class Release:
-    """For one assignment."""
+    """The settings that hold for one assignment."""
 
     term: str | None = None  # None while own numbers are off
     omitted: tuple[str, ...] = ()
@@ -25,8 +25,8 @@ class Release:
     def of(cls, course: Course, assignment: str) -> Self:
         settings = course.section("Release", ReleaseSettings)
         omit = settings.get("omit", {})
-        for name in omit.keys() - set(course.assignments):
-            hint = did_you_mean(name, course.assignments)
-            raise CourseError(f"c.Release.omit names {name!r}, which is no assignment.{hint}")
+        if unknown := sorted(omit.keys() - set(course.assignments_in_use)):
+            hint = did_you_mean(unknown[0], course.assignments)
+            raise CourseError(f"c.Release.omit names {unknown[0]!r}, which is no assignment.{hint}")
         term = settings.get("term", "") if settings.get("own_numbers") else None
         return cls(term, tuple(sorted(set(omit.get(assignment, [])))))

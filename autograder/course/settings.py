@@ -29,6 +29,7 @@ KIT = Path(__file__).resolve().parents[1] / "student"
 class Course:
     root: Path
     config: Config
+    other_secrets: tuple[Path, ...] = ()  # the live course's, if this is a copy of it
 
     @classmethod
     def at(cls, folder: Path) -> Self:
@@ -59,7 +60,7 @@ class Course:
 
     @property
     def db_file(self) -> Path | None:
-        """None where the gradebook is kept by a database server."""
+        """The gradebook's file. There is none where a database server keeps it."""
         scheme, _, path = self.db_url.partition(":///")
         return self.root / path if scheme == "sqlite" else None
 
@@ -74,16 +75,18 @@ class Course:
     @property
     def secrets(self) -> list[Path]:
         """Everything of the course's, even where its settings put a folder elsewhere."""
-        folders = [self.folder(step).resolve() for step in STEPS]
-        database = [self.db_file] if self.db_file else []
-        return [self.root, *(p for p in folders + database if not p.is_relative_to(self.root))]
+        paths = [self.folder(step).resolve() for step in STEPS]
+        if self.db_file:
+            paths.append(self.db_file)
+        outside = [path for path in paths if not path.is_relative_to(self.root)]
+        return [self.root, *outside, *self.other_secrets]
 
     @cached_property
     def limits(self) -> Limits:
         return Limits(**self.section("Limits", Limits))
 
     def section(self, name: str, form: type) -> dict[str, Any]:
-        """The settings `c.<name>`, checked against the annotations of the class `form`.
+        """Return the settings `c.<name>`, checked against the annotations of the class `form`.
 
         Each annotation ends in words for the user, as in `Annotated[int, "a whole number"]`.
         A setting of None is left out, so that its default holds.
@@ -95,6 +98,12 @@ class Course:
         folders = sorted(self.folder("source").iterdir())
         return [f.name for f in folders if not f.name.startswith(".") and any(f.glob("*.ipynb"))]
 
+    @property
+    def assignments_in_use(self) -> list[str]:
+        """Those in source/, and those that were published, whatever has become of their source."""
+        published = self.folder("published").glob("*/[0-9]*.json")
+        return sorted({*self.assignments, *(path.parent.name for path in published)})
+
     def notebooks(self, assignment: str) -> list[Path]:
         if assignment not in self.assignments:
             raise CourseError(
@@ -105,7 +114,7 @@ class Course:
         return sorted(path for path in notebooks if not path.name.startswith("."))
 
     def cells(self, assignment: str) -> list[dict[str, Any]]:
-        """A quick look at the source's cells. A damaged notebook is left for loading to report."""
+        """Read the source's cells quickly. A damaged notebook is left for loading to report."""
         cells = []
         for path in self.notebooks(assignment):
             with suppress(ValueError, LookupError, TypeError):
@@ -114,7 +123,7 @@ class Course:
         return cells
 
     def handout_files(self, assignment: str) -> dict[str, Path]:
-        """What is handed out beside the notebooks, as nbgrader chooses it."""
+        """Return what is handed out beside the notebooks, as nbgrader chooses it."""
         folder = self.folder("source") / assignment
         ignored = [*self.ignored, "*.ipynb"]
         return {
@@ -133,7 +142,7 @@ class Course:
 
 @contextmanager
 def _beside(folder: Path) -> Iterator[None]:
-    """A config may import a module that lies beside it, as it may under nbgrader."""
+    """Let a config import a module that lies beside it, as it may under nbgrader."""
     sys.path.append(str(folder))
     try:
         yield

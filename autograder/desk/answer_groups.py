@@ -1,4 +1,4 @@
-"""One question's answers, in groups: identical answers with the same mark lie together."""
+"""Groups one question's answers, so that identical answers with one mark are marked together."""
 
 import re
 import threading
@@ -8,9 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import sha256
 
-from autograder.gradebook.formgrader import add_ticks, read_marks
-from autograder.gradebook.journal import Cell
-from autograder.result import WrittenAnswer
+from autograder.result import Cell, WrittenAnswer
 from autograder.rules.standing import Standing
 
 from .staff_view import StaffView
@@ -28,7 +26,7 @@ class AnswerGroup:
     earlier: float | None  # the mark of an earlier answer
     comment: str
     got: list[int] | None  # None if it was not marked by the rubric
-    students: list[str] = field(default_factory=list)
+    students: list[Standing] = field(default_factory=list)
 
     @property
     def key(self) -> str:
@@ -43,31 +41,24 @@ class AnswerGroup:
         return self.score is None and self.answer.may_be_elsewhere
 
 
-def standings_at(view: StaffView, cell: Cell) -> list[Standing]:
-    """With the marks of this one cell only, which is quick enough for every key press."""
-    marks = read_marks(view.course, view.assignment, view.graded, only=cell[1])
-    add_ticks(view.course, view.assignment, marks, only=cell[1])
-    return [Standing(result, marks[result.student]) for result in view.store.results(view.graded)]
-
-
-def groups_of(view: StaffView, cell: Cell) -> dict[str, AnswerGroup]:
+def groups_of(standings: Sequence[Standing], cell: Cell) -> dict[str, AnswerGroup]:
     groups: dict[str, AnswerGroup] = {}
-    for standing in standings_at(view, cell):
+    for standing in standings:
         result, marks = standing.result, standing.marks
-        if answer := next((w for w in result.written if (w.notebook, w.id) == cell), None):
-            score, earlier = marks.scores.get(cell), None
-            got = (
-                [tick.id for tick in marks.ticks[cell] if tick.got] if cell in marks.ticks else None
+        answer = next((written for written in result.written if written.place == cell), None)
+        if answer is None:
+            continue
+        score, comment, got = marks.scores.get(cell), marks.comments.get(cell, ""), None
+        if cell in marks.ticks:
+            got = [tick.id for tick in marks.ticks[cell] if tick.got]
+        # The same words may be right for one student's own numbers, and wrong for another's.
+        same = _digest((answer.digest, answer.shown, result.keys))
+        id = f"{same}-{_digest((score if got is None else got, comment))}"
+        if id not in groups:
+            groups[id] = AnswerGroup(
+                id, answer, score, marks.earlier.scores.get(cell), comment, got
             )
-            if cell in standing.outdated:
-                score, earlier, got = None, score, None
-            comment = "" if standing.is_earlier_comment(cell) else marks.comments.get(cell, "")
-            # The same words may be right for one student's own numbers, and wrong for another's.
-            same = _digest((answer.digest, answer.shown, result.keys))
-            id = f"{same}-{_digest((score if got is None else got, comment))}"
-            if id not in groups:
-                groups[id] = AnswerGroup(id, answer, score, earlier, comment, got)
-            groups[id].students.append(result.student)
+        groups[id].students.append(standing)
     return groups
 
 
@@ -82,7 +73,7 @@ def take_next(
     skipped: Collection[str],
     last: AnswerGroup | None,
 ) -> AnswerGroup | None:
-    """The open answer that is most like the last, among those that no other marker holds."""
+    """Claim the open answer that is most like the last, among those that no other marker holds."""
     words = _words(last.answer.text) if last else frozenset[str]()
 
     def rank(group: AnswerGroup) -> tuple[bool, float, int, str]:
@@ -103,12 +94,12 @@ def take_next(
 
 
 def claim(view: StaffView, cell: Cell, group: AnswerGroup | None) -> None:
-    claims = view.background.claims[view.assignment, view.group, cell]
+    claims = view.memory.claims[view.assignment, view.group, cell]
     claims[view.marker.id] = group.key if group else "", time.monotonic() + CLAIM_SECONDS
 
 
 def held_by_others(view: StaffView, cell: Cell) -> set[str]:
-    claims = dict(view.background.claims[view.assignment, view.group, cell])
+    claims = dict(view.memory.claims[view.assignment, view.group, cell])
     claims.pop(view.marker.id, None)
     return {key for key, until in claims.values() if until > time.monotonic()}
 

@@ -9,16 +9,18 @@ from urllib.parse import quote
 
 from flask import Blueprint, g, redirect, render_template, request, url_for
 
-from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import CONFIG
 from autograder.errors import Refused
 from autograder.gradebook.appeals import appeals
 from autograder.gradebook.decisions import EVERYONE, decide
 from autograder.gradebook.journal import By, Kind
+from autograder.grading.arrivals import without_times
 from autograder.records.policy import LEFT_TO_THE_LMS
-from autograder.records.roster import plain_id, roster, spellings
+from autograder.records.roster import best_roster, spellings
 from autograder.reports.class_report import report_page
+from autograder.rules.notices import Wait
 from autograder.rules.standing import Standing
+from autograder.rules.student_ids import plain_id
 from autograder.web.app import FEEDBACK_POLICY
 from autograder.web.forms import Invalid, typed, typed_deadline
 
@@ -27,7 +29,7 @@ ROWS = 50
 SHARES = ("late_penalty_per_day", "max_late_penalty")
 SHOWN: dict[str, Callable[[Any], Any]] = {
     "everyone": lambda standing: True,
-    "flagged or held": lambda s: s and (not s.has_total or s.flags),
+    "flagged or held": lambda s: s and (s.flags or (s.is_graded and s.announced is None)),
     "still to mark": lambda s: s and s.unmarked,
     "late": lambda s: s and s.days_late,
     "nothing handed in": lambda standing: standing is None,
@@ -47,7 +49,7 @@ RULES = {
 @pages.get("/class")
 def class_page() -> str:
     view = g.view
-    standings = {standing.result.student: standing for standing in view.standings()}
+    standings = {standing.student: standing for standing in view.standings()}
     wanted = SHOWN.get(request.args.get("show", ""), SHOWN["everyone"])
     sought = plain_id(request.args.get("q", "").strip())
     listed = [
@@ -64,7 +66,7 @@ def class_page() -> str:
         lms_dues=len(lms_dues),
         usual_deadline=statistics.mode(lms_dues) if lms_dues else g.policy.deadline,
         standings=standings,
-        rows=[_row(id, standings.get(id)) for id in listed[(page - 1) * ROWS : page * ROWS]],
+        ids=listed[(page - 1) * ROWS : page * ROWS],
         listed=len(listed),
         page=page,
         pages=page_count,
@@ -72,7 +74,8 @@ def class_page() -> str:
         unmarked=sum(standing.unmarked for standing in standings.values()),
         troubled=sum(bool(SHOWN["flagged or held"](s)) for s in standings.values()),
         requests=[appeal for appeal in asked if not appeal.reply],
-        outdated=len(_waiting()),
+        preview=view.background.previews.of(view.records),
+        untimed=[_attempt_key(s) for s in standings.values() if s.waits_for(Wait.NO_TIME)],
         grading=len(_pending()),
         strays=_stray_extensions(),
         rules=_rules(),
@@ -80,27 +83,14 @@ def class_page() -> str:
     )
 
 
-def _row(id: str, standing: Standing | None) -> dict[str, Any]:
-    attempts = g.view.attempts.of(id)
-    why = standing and attempts and g.policy.why_it_counts(id, attempts, standing.result.attempt)
-    return {"id": id, "standing": standing, "attempts": attempts, "why": why}
-
-
-def _waiting() -> list[str]:
-    view = g.view
-    preview = view.background.regrader.previews.get(view.assignment)
-    students = preview.students.intersection(view.graded) if preview else ()
-    return view.background.regrader.waiting(view.assignment, view.store.results(students))
-
-
 def _pending() -> list[str]:
-    return list(filter(g.view.holds, g.view.background.regrader.pending(g.view.assignment)))
+    return list(filter(g.view.holds, g.view.background.pending(g.view.assignment)))
 
 
 def _stray_extensions() -> list[str]:
     if not g.policy.extensions:
         return []
-    known = {plain_id(id) for id in (*roster(g.view.course), *g.view.names)}
+    known = {plain_id(id) for id in (*best_roster(g.view.course).students, *g.view.names)}
     if g.view.group:
         known |= {plain_id(id) for id in g.service.state.students.ids()}
     return sorted(g.policy.extensions.keys() - known)
@@ -144,14 +134,8 @@ def deadline() -> Any:
     if view.group:
         raise Refused("Several LMS courses may share this deadline. Set yours in the LMS.")
     time = None if "withdraw" in request.form else typed_deadline("until").isoformat()
-    if time and not g.policy.timezone:
-        attempts = (attempt for student in view.graded for attempt in view.attempts.of(student))
-        if any(attempt.is_stamped and attempt.time for attempt in attempts):
-            raise Invalid(
-                "until", "This LMS writes times with no zone. Set c.Policy.timezone first."
-            )
-    view.store.refuse_if_lost()
     decide(view.course, view.assignment, Kind.DEADLINE, {EVERYONE: time}, By(view.marker.name, ""))
+    view.refresh(view.handed_in)
     view.tell("The deadline is set." if time else "The desk's deadline is withdrawn.")
     return redirect(url_for(".class_page"), 303)
 
@@ -161,13 +145,14 @@ def extension() -> Any:
     view, student, time = g.view, _named_student(), None
     if "withdraw" not in request.form:
         time = typed_deadline("until")
-        if (usual := g.policy.usual_due(student)) and time <= usual.time:
+        usual = g.policy.usual_due(student)
+        if usual is None:
+            raise Invalid("until", "There is no deadline to extend. Set one first.")
+        if time <= usual.time:
             raise Invalid("until", "That is not after the deadline, so it would change nothing.")
-    view.store.refuse_if_lost()
     by = By(view.marker.name, typed("why"))
     decide(view.course, view.assignment, Kind.EXTENSION, {student: time and time.isoformat()}, by)
-    if g.policy.attempt != "latest":  # another attempt may count now
-        view.background.regrader.ask(view.assignment, [student], by.who)
+    view.refresh([student])
     view.tell("The extension is granted." if time else "The extension is withdrawn.")
     if time and g.policy.late_penalty_by == "lms":
         view.tell("The LMS charges for lateness and does not know of this, so grant it there too.")
@@ -189,28 +174,18 @@ def _named_student() -> str:
     raise Invalid("student", f"No student here has that id or name.{hint}")
 
 
-@pages.get("/regrade")
-def preview() -> str:
-    found, waiting = g.view.background.regrader.previews.get(g.view.assignment), _waiting()
-    changes = [change for student in waiting if (change := found.changes.get(student))]
-    return render_template(
-        "desk/regrade.html",
-        preview=found,
-        waiting=waiting,
-        untried=sum(student not in found.changes for student in waiting),
-        changes=sorted(changes, key=lambda change: change.rise),
-    )
-
-
-@pages.post("/regrade")
-def apply_regrade() -> Any:
+@pages.post("/without-times")
+def count_without_times() -> Any:
     view = g.view
-    found = view.background.regrader.previews.get(view.assignment)
-    is_current = found and found.fingerprint == fingerprint_of(view.course, view.assignment)
-    if not is_current or request.form.get("preview") != found.id:
-        view.tell(
-            "The checks have changed again, so nothing was regraded. Look at the new preview."
-        )
-        return redirect(url_for(".preview"), 303)
-    view.background.regrader.apply(view.assignment, found, view.graded, view.marker.name)
+    shown = set(request.form.getlist("attempt"))
+    waiting = [s for s in view.standings() if s.attempt and _attempt_key(s) in shown]
+    decided = without_times(waiting)
+    decide(view.course, view.assignment, Kind.WITHOUT_TIME, decided, By(view.marker.name, ""))
+    view.refresh(decided)
+    view.tell(f"The work of {len(decided)} student(s) now counts without a time.")
     return redirect(url_for(".class_page"), 303)
+
+
+def _attempt_key(standing: Standing) -> str:
+    assert standing.attempt
+    return f"{standing.attempt.number} {standing.student}"

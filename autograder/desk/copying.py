@@ -1,31 +1,50 @@
 """Pairs of submissions that are unusually alike, and two of them side by side."""
 
-from concurrent.futures import Future, wait
-from functools import partial
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
 from typing import Any
 
 from flask import Blueprint, g, render_template, request
 
+from autograder.background.queue import Kind
+from autograder.background.workers import Worker
 from autograder.copying.pairs import STRONG, similar_pairs
 from autograder.copying.side_by_side import side_by_side
+from autograder.course.settings import Course
 
 pages = Blueprint("copying", __name__, url_prefix="/similar")
 MOST_PAIRS = 50
 
 
 def _comparing() -> Future[Any]:
+    """Return the class's comparison, which is made again once anyone's work has changed."""
     view = g.view
-    work = partial(similar_pairs, view.course, view.assignment, view.graded)
-    basis = [(result.student, result.digest) for result in view.store.results(view.graded)]
-    return view.background.slowly((view.assignment, view.group), basis, work)
+    key, work = (view.assignment, view.group), [s.attempt for s in view.standings() if s.is_graded]
+    kept = view.memory.comparisons.get(key)
+    if kept is None or (kept[0] != work and kept[1].done()):
+        job = _in_a_worker(similar_pairs, view.assignment, view.handed_in)
+        comparison = view.background.queue.submit(Kind.COMPARE, view.assignment, job)
+        kept = view.memory.comparisons[key] = work, comparison
+    return kept[1]
+
+
+def _in_a_worker(function: Callable[..., Any], *arguments: Any) -> Callable[[Worker], Any]:
+    """Parsing students' code in a thread of the web server could fail before Python 3.11.8."""
+    root = g.view.course.root
+    return lambda worker: worker.run(_on_course, function, root, *arguments)
+
+
+def _on_course(function: Callable[..., Any], root: Path, *arguments: Any) -> Any:
+    return function(Course.at(root), *arguments)
 
 
 @pages.get("")
 def pairs() -> str:
     found: list[Any] | None = []
-    if g.view.graded:
-        is_done = wait([comparing := _comparing()], timeout=0.05).done
-        found = comparing.result()[:MOST_PAIRS] if is_done else None
+    if g.view.handed_in:
+        comparing = _comparing()
+        found = comparing.result()[:MOST_PAIRS] if comparing.done() else None
     return render_template("desk/similar.html", pairs=found, strong=STRONG)
 
 
@@ -37,7 +56,8 @@ def progress() -> dict[str, Any]:
 @pages.get("/pair")
 def pair() -> str:
     students = [g.view.student(request.args.get(side)) for side in ("left", "right")]
-    panels = side_by_side(g.view.course, g.view.assignment, students[0], students[1])
-    result = g.view.store.result(students[0])
+    job = _in_a_worker(side_by_side, g.view.assignment, *students)
+    panels = g.view.background.queue.call(g.view.assignment, job)
+    result = g.records.standing(students[0]).result
     titles = {each.id: each.title for each in [*result.exercises, *result.written]}
     return render_template("desk/pair.html", students=students, panels=panels, titles=titles)

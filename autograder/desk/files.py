@@ -1,6 +1,5 @@
 """Files in and out of the desk: the handout, an LMS's download, and the grade file."""
 
-import io
 import logging
 import re
 import threading
@@ -16,11 +15,12 @@ from autograder.course.zips import zipped
 from autograder.errors import CourseError, Refused
 from autograder.exports.exporting import WRITERS, export_marks
 from autograder.gradebook.journal import By
+from autograder.grading.arrivals import arrivals_of, store
 from autograder.grading.collect import collect
-from autograder.grading.run import Run
-from autograder.grading.times import read_time_table, times_of
+from autograder.grading.times import read_time_table
+from autograder.rules.notices import Wait
 from autograder.sandbox.cleanup import scratch_folder
-from autograder.web import downloads
+from autograder.web.app import as_download
 from autograder.web.forms import Invalid, typed
 
 pages = Blueprint("files", __name__)
@@ -28,7 +28,7 @@ pages = Blueprint("files", __name__)
 
 @contextmanager
 def _warnings(field: str) -> Iterator[list[str]]:
-    """What the command line would have printed. Its refusal becomes the field's message."""
+    """Gather what the command line would print. A refusal becomes the field's message."""
     said, thread, log = list[str](), threading.get_ident(), logging.getLogger("autograder")
 
     def note(record: logging.LogRecord) -> bool:
@@ -60,48 +60,35 @@ def _saved(field: str, scratch: Path) -> list[Path]:
 
 @pages.get("/what-students-get")
 def handout() -> Any:
-    runs, name = g.view.background.runs, g.view.assignment
-    if content := downloads.as_notebook(runs, name, None):
-        return send_file(io.BytesIO(content), "application/octet-stream", True, f"{name}.ipynb")
-    content = downloads.as_zip(runs, name, None)
-    return send_file(io.BytesIO(content), "application/zip", True, f"{name}.zip")
+    return as_download(*g.downloads.handout(g.view.assignment, None, as_zip=False))
 
 
 @pages.post("/download")
 def drop_in() -> Any:
-    """The attempts are on disk before the page answers. They are graded in the background."""
-    view, run = g.view, Run(g.view.course, g.view.assignment)
+    """Store the work before the page answers. It is graded in the background."""
+    view, records = g.view, g.records
     with scratch_folder() as scratch:
-        paths, tables = _saved("work", scratch), _saved("times", scratch)[:1]
+        paths, tables = _saved("work", scratch), _saved("times", scratch)
         from_folder = "submitted" in request.form and not view.group
         if not (paths or tables or from_folder):
             raise Invalid("work", "Choose the file that your LMS gave you, or some notebooks.")
         with _warnings("times"):
-            rows = [row for table in tables for row in read_time_table(table, view.course)]
+            table = read_time_table(tables[0], view.course) if tables else None
+        work = []
         with _warnings("work") as said:
-            work = (
-                collect(view.course, view.assignment, paths, scratch)
-                if paths or from_folder
-                else []
-            )
-            for hand_in in work:
-                hand_in.student = view.own_id(hand_in.student)
-            entrants = run.submit(work)
-            if not work:
-                entrants = [e for e in run.with_earlier([]) if view.holds(e.student)]
-        try:
-            with _warnings("times") as about_times:
-                for table in tables:
-                    by = By(view.marker.name, f"From {table.name}.")
-                    run.set_times(entrants, times_of(view.course, entrants, rows), by)
-        finally:
-            view.background.regrader.ask(
-                view.assignment, [e.student for e in entrants], view.marker.name
-            )
-    view.tell(
-        f"The work of {len(entrants)} student(s) is stored. Only what is new is graded.",
-        *(said + about_times)[:30],
-    )
+            if paths or from_folder:
+                work = collect(view.course, view.assignment, paths, scratch)
+        for hand_in in work:
+            hand_in.student = view.own_id(hand_in.student)
+        by = By(view.marker.name, f"From {tables[0].name}." if tables else "")
+        with _warnings("times" if tables else "work") as also_said, records.locked():
+            arrivals = arrivals_of(records, work, table=table, others=view.handed_in)
+            store(records, arrivals, by)
+    students = {*arrivals.students, *arrivals.times}
+    for student in students:
+        view.background.grade(view.assignment, student, by.who)
+    stored = f"The work of {len(students)} student(s) is stored. Only what is new is graded."
+    view.tell(stored, *(said + also_said)[:30])
     return redirect(url_for("desk.class.class_page"), 303)
 
 
@@ -127,17 +114,9 @@ def export() -> str:
         )
     for name, content in files.items():
         write_whole(_folder() / name, content)
-    is_outdated = bool(
-        view.background.regrader.waiting(view.assignment, view.store.results(view.graded))
-    )
-    # At the desk, the preview takes the place of that command.
-    said = [line for line in said if not (is_outdated and "before the last change" in line)]
+    is_edited = any(standing.waits_for(Wait.CHECKS_CHANGED) for standing in exported.waiting)
     return render_template(
-        "desk/exported.html",
-        exported=exported,
-        files=list(files),
-        said=said,
-        is_outdated=is_outdated,
+        "desk/exported.html", exported=exported, files=list(files), said=said, is_edited=is_edited
     )
 
 

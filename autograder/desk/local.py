@@ -16,11 +16,10 @@ from autograder.course.settings import Course
 from autograder.errors import Refused
 from autograder.grading.local import most_jobs
 from autograder.limits import MEGABYTE
-from autograder.records.attempts import Attempts
-from autograder.records.facts import MarkStore
-from autograder.records.policy import check_policy
+from autograder.records.facts import Records
 from autograder.records.roster import safe_name
 from autograder.web.app import app_with_pages, guard, serving
+from autograder.web.downloads import Downloads
 
 from .routes import desk
 from .staff_view import Marker, StaffView
@@ -31,22 +30,16 @@ SIGN_IN = "Open the address that `autograder desk` printed, with its token."
 
 @contextmanager
 def local_desk(course: Course, port: int) -> Iterator[str]:
-    """Yields the address to open."""
-    check_policy(course)
+    """Serve the desk, and yield the address to open."""
     token = _token(course)
-    with Background(course, must_confine=False) as background:
-
-        def catch_up(assignment: str) -> None:
-            if students := Attempts(background.course(), assignment).folders():
-                background.regrader.catch_up(assignment, students, ask_first=True)
-
+    with Background(course) as background:
+        background.start(most_jobs(course.limits))
         port = background.enter_context(serving(desk_app(background, token), "127.0.0.1", port))
-        background.start(catch_up, most_jobs(course.limits))
         yield f"http://127.0.0.1:{port}/?token={token}"
 
 
 def _token(course: Course) -> str:
-    """It is kept, so that a marker's open page works again after a restart."""
+    """Return the token, which is kept so that a marker's open page works after a restart."""
     path = course.folder("service") / "desk-token"
     path.parent.mkdir(mode=0o700, exist_ok=True)
     if not path.exists() or len(path.read_bytes()) < 48:
@@ -68,16 +61,18 @@ def desk_app(background: Background, token: str) -> Flask:
         SESSION_COOKIE_SAMESITE="Lax",
     )
 
+    downloads = Downloads(background)
+
     def open_view() -> StaffView:
         course, name = background.course(), (request.view_args or {}).pop("assignment")
-        if name not in course.assignments:
+        if name not in course.assignments_in_use:
             raise Refused("There is no such assignment.", 404)
         marker = Marker(session["marker"], session["name"])
-        return StaffView(background, course, name, marker, {"assignment": name})
+        return StaffView(background, Records(course, name), marker, {"assignment": name})
 
     @app.before_request
     def admit() -> Any:
-        g.open_view = open_view
+        g.open_view, g.downloads = open_view, downloads
         if secrets.compare_digest(request.args.get("token", "").encode(), token.encode()):
             session.permanent = True  # or the marker's name would go when the browser closes
             session.setdefault("marker", secrets.token_hex(8))
@@ -94,7 +89,7 @@ def desk_app(background: Background, token: str) -> Flask:
             session["name"] = safe_name(request.form.get("name", ""))[:100] or session["name"]
             return redirect(url_for("home"), 303)
         course = background.course()
-        graded = {name: len(MarkStore(course, name).students()) for name in course.assignments}
+        graded = {name: len(Records(course, name).students()) for name in course.assignments_in_use}
         return render_template("desk/home.html", course=course, graded=graded)
 
     too_large = f"That is over the limit of {LARGEST_FORM_MB} MB."

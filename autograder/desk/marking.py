@@ -12,12 +12,16 @@ from flask import Blueprint, g, render_template, request
 from markupsafe import Markup
 
 from autograder.errors import Refused
-from autograder.gradebook.formgrader import Mark
-from autograder.gradebook.journal import By, Cell
-from autograder.gradebook.rubric import Item, Rubric, items_in
+from autograder.gradebook.journal import By
+from autograder.gradebook.rubric import Item, Rubric
+from autograder.records.marking import Mark, enter_mark
+from autograder.result import Cell
+from autograder.rules.facts import Tick
+from autograder.rules.mark_scheme import items_in
+from autograder.rules.marking import rubric_score
 from autograder.web.forms import Invalid, typed, typed_points
 
-from .answer_groups import AnswerGroup, claim, groups_of, held_by_others, standings_at, take_next
+from .answer_groups import AnswerGroup, claim, groups_of, held_by_others, take_next
 from .questions import answer_of, question_at
 
 pages = Blueprint("marking", __name__, url_prefix="/marking")
@@ -31,9 +35,9 @@ def questions() -> str:
     found: dict[Cell, dict[str, Any]] = defaultdict(lambda: defaultdict(int))
     for standing in g.view.standings():
         for answer, score in zip(standing.written_answers, standing.written, strict=True):
-            counts = found[cell := (answer.notebook, answer.id)]
+            counts = found[answer.place]
             counts["answer"] = answer
-            by_hand = cell in standing.marks.scores and cell not in standing.outdated
+            by_hand = answer.place in standing.marks.scores
             counts["waiting" if score is None else "marked" if by_hand else "blank"] += 1
             counts["to look at"] += answer.may_be_elsewhere and not by_hand
     return render_template("desk/questions.html", questions=found)
@@ -53,7 +57,7 @@ def answers() -> str:
 def question() -> tuple[str, int]:
     action, _, item = request.form.get("do", "open").partition(" ")
     # No one else may write between our look at an answer's mark and our change of it.
-    with nullcontext() if action in ("open", "skip", "back") else g.view.store.locked():
+    with nullcontext() if action in ("open", "skip", "back") else g.view.memory.saving:
         sheet = Sheet()
         try:
             sheet.act(action, item)
@@ -69,12 +73,13 @@ class Sheet:
     def __init__(self) -> None:
         self.view, self.notice = g.view, ""
         self.cell = request.args.get("notebook", ""), request.args.get("cell", "")
-        self.groups = groups_of(self.view, self.cell)
+        self.groups = groups_of(self.view.standings(), self.cell)
         if not self.groups:
             raise Refused("No one here has that question.", 404)
         self.heading = next(iter(self.groups.values())).answer
         self.question = question_at(self.view, self.cell)
-        self.rubric = Rubric(self.view.store, self.view.group, self.cell, self.heading.max_score)
+        where = self.view.course, self.view.assignment, self.view.group
+        self.rubric = Rubric(*where, self.cell, self.heading.max_score)
         self.items = self.rubric.items(self.question.scheme)
         self.trail, self.skipped = (request.form.get(n, "").split() for n in ("trail", "skipped"))
         self.group = self._like(request.values.get("group", ""))
@@ -114,7 +119,7 @@ class Sheet:
             self._go_on()
 
     def _like(self, id: str) -> AnswerGroup | None:
-        """That group or, if its mark has changed, one with the same answer."""
+        """Return that group or, if its mark has changed, one with the same answer."""
         same = (group for group in self.groups.values() if group.key == id.partition("-")[0])
         return self.groups.get(id) or next(same, None)
 
@@ -135,7 +140,8 @@ class Sheet:
             now = "changed its comment" if group.score is None else f"given it {group.score:g}"
             raise Invalid("got", f"Someone has just {now}. Skip it, or save again to replace that.")
         mark, by = self._typed_mark(), By(self.view.marker.name, "Marked with names hidden.")
-        self.view.store.mark_by_hand(dict.fromkeys(group.students, mark), self.cell, by)
+        enter_mark(self.view.records, group.students, mark, by)
+        self.view.refresh(standing.student for standing in group.students)
         group.score, group.comment = mark.score, mark.comment or ""
         self.notice = f"Saved: {mark.score:g}"
         if len(group.students) > 1:
@@ -147,15 +153,17 @@ class Sheet:
         if typed("score"):
             if got:
                 raise Invalid("score", "Tick items or give a mark of your own, but not both.")
-            return Mark(typed_points("score", 0, self.rubric.maximum), comment)
+            return Mark(self.cell, typed_points("score", 0, self.rubric.maximum), comment)
         if set(got) - {item.id for item in self.items}:
             raise Invalid("got", "Someone has just removed an item that you ticked. Save again.")
         if not got and "none" not in request.form:
             raise Invalid("got", "Tick what the answer has, or “None of these”.")
-        return self.rubric.mark_for(got, self.items, comment)
+        ticks = [Tick(item.id, item.words, item.points, item.id in got) for item in self.items]
+        ticked = {"group": self.view.group, "got": [tick.id for tick in ticks if tick.got]}
+        return Mark(self.cell, rubric_score(ticks, self.rubric.maximum), comment, ticks=ticked)
 
     def _edit_rubric(self, action: str, id: str) -> None:
-        """Any button saves every row that this marker has changed."""
+        """Save every row that this marker has changed, whichever button was pressed."""
         most, edits = self.rubric.maximum, list[tuple[Item, str | None, float]]()
 
         def typed_row(row: object) -> tuple[str, float]:
@@ -173,8 +181,9 @@ class Sheet:
             self.rubric.add(*typed_row(""))
         who, changed = self.view.marker.name, set[str]()
         for edit in edits:
-            changed |= self.rubric.change(*edit, standings_at(self.view, self.cell), who)
+            changed |= self.rubric.change(*edit, self.view.standings(), who)
+        self.view.refresh(changed)
         self.notice = f"The rubric is saved, and {len(changed)} mark(s) changed with it."
-        self.groups = groups_of(self.view, self.cell)
+        self.groups = groups_of(self.view.standings(), self.cell)
         self.group = self._like(request.form.get("group", ""))
         self.items = self.rubric.items(self.question.scheme)

@@ -1,16 +1,16 @@
-"""What a marker reads: a written question from the source, and an answer from autograded/."""
+"""What a marker reads: a written question as it was published, and an answer as it was judged."""
 
 import json
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
-from autograder.gradebook.journal import Cell
 from autograder.loading.markers import regions
 from autograder.notebook.safe_html import rich_text, with_embedded_pictures
+from autograder.result import Cell
+from autograder.rules.standing import Standing
 
 from .staff_view import StaffView
 
@@ -24,7 +24,8 @@ class Question:
 
 def question_at(view: StaffView, cell: Cell) -> Question:
     region = regions(view.course.config)["scheme"]
-    cells = _cells(view.course.folder("source") / view.assignment / f"{cell[0]}.ipynb")
+    checks, name = view.records.checks(), f"source/{view.assignment}/{cell[0]}.ipynb"
+    cells = _cells(checks.read(name)) if name in checks.files else []
     for place, own in enumerate(cells):
         if _settings(own).get("grade_id") == cell[1]:
             is_task = _settings(own).get("task")
@@ -43,10 +44,11 @@ def _prose_above(cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return prose[-1:]
 
 
-def answer_of(view: StaffView, student: str, cell: Cell) -> tuple[list[Markup], list[Markup]]:
-    """The answer's own cell, and any other cells of the student's that might hold more of it."""
-    folder = view.course.folder("autograded") / student / view.assignment
-    cells = _cells(folder / f"{cell[0]}.ipynb")
+def answer_of(view: StaffView, standing: Standing, cell: Cell) -> tuple[list[Markup], list[Markup]]:
+    """Return the answer's own cell, and the student's other cells that might hold more of it."""
+    assert standing.attempt
+    cached = view.records.cached(standing.student, standing.attempt.digest)
+    cells = _cells(cached.notebooks().get(cell[0], b"")) if cached else []
     named = [c for c in cells if _settings(c).get("grade_id") == cell[1]]
     is_task = any(_settings(each).get("task") for each in named)
     own = [each for each in cells if "autograder" in each["metadata"]]
@@ -73,9 +75,9 @@ def _shown(cell: dict[str, Any]) -> Markup:
     return shown
 
 
-def _cells(path: Path) -> list[dict[str, Any]]:
-    with suppress(OSError, ValueError, LookupError):
-        return json.loads(path.read_bytes())["cells"]
+def _cells(notebook: bytes) -> list[dict[str, Any]]:
+    with suppress(ValueError, LookupError):
+        return json.loads(notebook)["cells"]
     return []
 
 

@@ -4,27 +4,26 @@ from typing import Any
 
 from flask import Blueprint, g, request
 
-from autograder.records.policy import Policy
 from autograder.web.forms import Invalid
 
-from . import class_page, copying, files, marking, student_page
+from . import class_page, copying, files, marking, regrade, student_page
 
 desk = Blueprint("desk", __name__)
-for part in (class_page, student_page, files, marking, copying):
+for part in (class_page, student_page, files, marking, regrade, copying):
     desk.register_blueprint(part.pages)
 
 
 @desk.before_request
 def admit() -> None:
     g.view = g.open_view()
-    if "policy" not in g:
-        g.policy = Policy.of(g.view.course, g.view.assignment)
+    g.records, g.policy = g.view.records, g.view.records.policy
 
 
 @desk.url_defaults
 def same_view(_: str, values: dict[str, Any]) -> None:
-    for name, value in g.view.address.items() if "view" in g else ():
-        values.setdefault(name, value)
+    if "view" in g:
+        for name, value in g.view.address.items():
+            values.setdefault(name, value)
 
 
 @desk.errorhandler(Invalid)

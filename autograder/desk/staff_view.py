@@ -1,19 +1,23 @@
 """One assignment, as one member of staff may see it. Every page of the desk starts from this."""
 
 import re
-from collections.abc import Callable, Mapping
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
+
+from flask import current_app
 
 from autograder.background.background import Background
 from autograder.course.settings import Course
 from autograder.errors import Refused
 from autograder.lms_state.lms_marks import LmsMark
 from autograder.lms_state.uploads import Upload
-from autograder.records.attempts import Attempts
-from autograder.records.facts import MarkStore
-from autograder.records.roster import roster
+from autograder.records.facts import Records
+from autograder.records.roster import best_roster
 from autograder.rules.standing import Standing
 
 GROUP = re.compile(r"~([0-9a-f]{8})$")
@@ -24,16 +28,28 @@ class Marker(NamedTuple):
     name: str
 
 
+@dataclass
+class Memory:
+    """What the desk remembers between requests. A restart loses nothing that matters with it."""
+
+    messages: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by marker
+    claims: dict[Any, dict[str, tuple[str, float]]] = field(
+        default_factory=lambda: defaultdict(dict)
+    )
+    comparisons: dict[Any, tuple[Any, Future[Any]]] = field(default_factory=dict)
+    # No one else may save between a look at an answer's mark and the change of it.
+    saving: threading.Lock = field(default_factory=threading.Lock)
+
+
 def group_in(student: str) -> str | None:
-    """Work that staff drop in behind an LMS is kept under ids that end in their course's tag."""
+    """Return the tag of an LMS course, which ends the ids of work that its staff dropped in."""
     return match[1] if (match := GROUP.search(student)) else None
 
 
 @dataclass
 class StaffView:
     background: Background
-    course: Course
-    assignment: str
+    records: Records
     marker: Marker
     address: dict[str, Any]  # what the URL of each page holds
     # The rest is for one LMS course. Without an LMS, the view holds everyone.
@@ -43,23 +59,23 @@ class StaffView:
     held_uploads: Callable[[], list[Upload]] = list
     about_the_lms: Callable[[], dict[str, Any]] = dict
 
-    @cached_property
-    def store(self) -> MarkStore:
-        return MarkStore(self.course, self.assignment, remember=True)
+    @property
+    def course(self) -> Course:
+        return self.records.course
+
+    @property
+    def assignment(self) -> str:
+        return self.records.assignment
 
     @cached_property
-    def attempts(self) -> Attempts:
-        return Attempts(self.course, self.assignment)
-
-    @cached_property
-    def graded(self) -> list[str]:
-        return [student for student in self.store.students() if self.holds(student)]
+    def handed_in(self) -> list[str]:
+        return [student for student in self.records.students() if self.holds(student)]
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """Of everyone in the view, by id, whether they have handed in or not."""
-        names = {id: id for id in (*self.attempts.folders(), *self.graded)}
-        for student in roster(self.course).values():
+        """The name of everyone in the view, by id, whether they have handed in or not."""
+        names = {id: id for id in self.handed_in}
+        for student in best_roster(self.course).students.values():
             name = " ".join(filter(None, (student.first_name, student.last_name)))
             names[student.id] = name or student.id
         names |= {id: name or id for id, name in self.enrolled.items()}
@@ -69,7 +85,7 @@ class StaffView:
         return not self.group or student in self.enrolled or group_in(student) == self.group
 
     def own_id(self, student: str) -> str:
-        """The id under which to store work that staff drop in.
+        """Return the id under which to store work that staff drop in.
 
         An id from outside this LMS course gets the course's tag, so that a file's name cannot put
         work under a student of another course.
@@ -81,11 +97,19 @@ class StaffView:
             raise Refused("There is no such student in this course.", 404)
         return id
 
-    def standings(self, with_ticks: bool = False) -> list[Standing]:
-        return list(self.store.standings(self.graded, with_ticks))
+    def standings(self) -> list[Standing]:
+        return self.records.standings(self.handed_in)
 
-    def tell(self, *notices: str) -> None:
-        self.background.notices[self.marker.id] += notices
+    def refresh(self, students: Iterable[str]) -> None:
+        """Bring the students' copies up to date after this marker has changed a fact."""
+        self.background.refresh(self.assignment, students, self.marker.name)
 
-    def notices(self) -> list[str]:
-        return self.background.notices.pop(self.marker.id, [])
+    def tell(self, *messages: str) -> None:
+        self.memory.messages[self.marker.id] += messages
+
+    def messages(self) -> list[str]:
+        return self.memory.messages.pop(self.marker.id, [])
+
+    @property
+    def memory(self) -> Memory:
+        return current_app.extensions.setdefault("desk", Memory())

@@ -4,8 +4,8 @@ import re
 
 from autograder.errors import CourseError
 from autograder.intake.tables import Table, read_table
-from autograder.records.roster import plain_id
 from autograder.rules.standing import Standing
+from autograder.rules.student_ids import plain_id
 
 from .gradefile import Export, GradeFile, Row, name_words, places, read_number, write_number
 from .sheets import csv_text
@@ -40,7 +40,7 @@ def grade_file(export: Export) -> GradeFile:
 
     def by_name(standing: Standing) -> list[Row]:
         """Find a student's rows by name, since the download's ids appear in no grade export."""
-        words = name_words(standing.result.identity.get("name", ""))
+        words = name_words(standing.identity.get("name", ""))
         numbered = [
             row
             for row in rows
@@ -59,11 +59,11 @@ def grade_file(export: Export) -> GradeFile:
 
 
 def _template(export: Export) -> Table:
-    students = [standing.result.student for standing in export.standings]
+    students = [standing.student for standing in export.standings]
     nameless = [
         standing
         for standing in export.standings
-        if (id := export.lms_id(standing)) and standing.result.student.endswith(f"_{id}")
+        if (id := export.lms_id(standing)) and standing.student.endswith(f"_{id}")
     ]
     if export.template is None and not nameless:
         header = ["Username", f"{export.column or export.assignment} Points Grade"]

@@ -48,7 +48,7 @@ def grade_file(export: Export) -> GradeFile:
     marks = export.marks(rows, read_number(out_of) or 0)
     if marks and not export.template:
         export.warn_of_no_scaling("assignment")
-    if late := sum(bool(s.penalty) for s in export.standings if s.result.student in export.rows):
+    if late := sum(bool(s.penalty) for s in export.standings if s.student in export.rows):
         log.warning(
             "%d of these marks have our late penalty in them. If Canvas's late policy is on, it "
             "charges again: turn it off, or set c.Policy.late_penalty_by = 'lms' and export again.",
@@ -64,7 +64,7 @@ def grade_file(export: Export) -> GradeFile:
 
 
 def _template(export: Export) -> Table:
-    ids = {s.result.student: export.lms_id(s) for s in export.standings}
+    ids = {s.student: export.lms_id(s) for s in export.standings}
     listed = {id: s.lms_user_id for id, s in export.roster.items() if s.lms_user_id}
     downloaded = set(ids.values())
     ids |= {student: id for student, id in listed.items() if id not in downloaded}

@@ -5,20 +5,21 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from autograder.copies.update import update_copies
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.grading.plan import stale_results
+from autograder.gradebook.backups import back_up
 from autograder.lms_state.identities import LmsStudent, lms_students
-from autograder.records.attempts import Attempts
-from autograder.records.facts import MarkStore
+from autograder.records.facts import Records
 from autograder.records.roster import roster
 from autograder.reports.feedback import feedback_page
-from autograder.result import Result, Status
+from autograder.reports.wording import why_it_waits
+from autograder.rules.notices import Wait
 from autograder.rules.standing import Standing
 
 from . import blackboard, brightspace, canvas, moodle
-from .gradefile import NOT_GRADED, Export, GradeFile
+from .gradefile import Export, GradeFile
 from .plain_csv import plain_csv
 
 log = logging.getLogger("autograder")
@@ -34,9 +35,10 @@ WRITERS = {
 class Exported:
     file: GradeFile
     students: int
-    is_early: bool  # some work has been handed in, but not graded yet
-    left_out: list[tuple[str, str]] = field(default_factory=list)
+    waiting: list[Standing]  # those whose totals are still to come
+    left_out: list[tuple[str, str]] = field(default_factory=list)  # who has no total, and why
     feedback: dict[str, bytes] = field(default_factory=dict)  # by path, beside the grade file
+    notes: list[str] = field(default_factory=list)  # on how the marks were entered
 
     def write(self, path: Path) -> None:
         write_whole(path, self.file.content)
@@ -53,60 +55,40 @@ def export_marks(
     only: Collection[str] | None = None,
     lms_course: str | None = None,
 ) -> Exported:
-    """`only` limits it to these students, such as those of one LMS course."""
-    course.notebooks(assignment)  # raises if there is no such assignment
-    store, from_lti = MarkStore(course, assignment), lms_students(course)
+    """Make the file, for `only` some students if they are given, such as one LMS course's."""
+    if assignment not in course.assignments_in_use:
+        course.notebooks(assignment)  # this raises the error that names the known ones
+    from_lti, listed = lms_students(course), roster(course)
     if lms_course is not None:
         only = _of_one_course(from_lti, lms_course)
-    found = list(store.standings(only))
-    store.back_up()
-    if not found:
+    if only is not None:
+        listed = {id: student for id, student in listed.items() if id in only}
+    update_copies(course, assignment, only)
+    back_up(course)
+    records = Records(course, assignment)
+    found = records.standings_for_a_grade_file(only)
+    graded = [standing for standing in found if standing.is_graded]
+    if not graded:
         raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
-    stale = stale_results(course, assignment, (s for s in found if not s.result.held))
-    if count := len(stale.by_choice | stale.by_course):
-        log.warning(
-            "%d result(s) are from before the last change to the course or its policy. "
-            "Run `autograder grade %s` to bring them up to date.",
-            count,
-            assignment,
-        )
-    if unseen := [standing.result.student for standing in found if standing.not_looked_at]:
+    if unseen := [standing.student for standing in found if standing.not_looked_at]:
         log.warning(
             "%d have 0 for a blank written answer, but added cells that no marker has seen: %s",
             len(unseen),
             ", ".join(unseen[:10]),
         )
-    listed = {id: s for id, s in roster(course).items() if only is None or id in only}
-    early = [
-        s
-        for s in _not_graded(course, assignment, found)
-        if only is None or s.result.student in only
+    waiting = [
+        standing for standing in found if standing.waits and not standing.waits_for(Wait.HELD)
     ]
-    graded, found = found, found + early
-    if early:
-        who = ", ".join(standing.result.student for standing in early[:10])
-        if len(early) > 10:
-            who += ", ..."
-        log.warning(
-            "%d not graded yet: %s. Run `autograder grade %s`.", len(early), who, assignment
-        )
     from_lti = {id: from_lti[id] for s in found if (id := s.result.student) in from_lti}
     if to == "csv":
         if template:
             raise CourseError("A template is an LMS's own export. Name that LMS with --to.")
-        file = GradeFile(plain_csv(course, assignment, found, listed, from_lti).encode())
-        return Exported(file, len(graded), bool(early))
-    export = Export(
-        to,
-        assignment,
-        found,
-        listed,
-        template,
-        column,
-        course.assignments,
-        stale.by_choice,
-        from_lti,
-    )
+        assert records.publication
+        several = len(records.publication.notebooks) > 1
+        text = plain_csv(course, assignment, several, found, listed, from_lti)
+        without_total = [(standing.student, why_it_waits(standing)) for standing in waiting]
+        return Exported(GradeFile(text.encode()), len(graded), waiting, without_total)
+    export = Export(to, assignment, found, listed, template, column, course.assignments, from_lti)
     file = WRITERS[to](export)
     if not export.written:
         file.advice = "No student's mark is ready, so there is nothing to upload yet."
@@ -115,7 +97,7 @@ def export_marks(
         feedback = {f"{assignment}-moodle-feedback.zip": moodle.feedback_zip(export, pages)}
     else:
         feedback = {f"{assignment}-feedback/{id}.html": page.encode() for id, page in pages.items()}
-    return Exported(file, export.written, bool(early), export.left_out, feedback)
+    return Exported(file, export.written, waiting, export.left_out, feedback, export.notes)
 
 
 def _of_one_course(students: Mapping[str, LmsStudent], title: str) -> list[str]:
@@ -124,15 +106,3 @@ def _of_one_course(students: Mapping[str, LmsStudent], title: str) -> list[str]:
         known = "; ".join(sorted({student.course for student in students.values()})) or "none"
         raise CourseError(f"The LTI service knows no course {title!r}. Its courses are: {known}.")
     return found
-
-
-def _not_graded(course: Course, assignment: str, found: list[Standing]) -> list[Standing]:
-    """Those with an attempt but no result, as after a run that was killed."""
-    attempts, standings = Attempts(course, assignment), []
-    for student in sorted(set(attempts.students()) - {each.result.student for each in found}):
-        result = Result(
-            student, assignment, Status.HELD, NOT_GRADED, None, found[0].result.max_score
-        )
-        result.identity = next((a.identity for a in attempts.of(student)[::-1] if a.identity), {})
-        standings.append(Standing(result))
-    return standings

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -11,11 +11,11 @@ from pathlib import Path
 from autograder.errors import CourseError
 from autograder.intake.tables import Table, plain_heading
 from autograder.lms_state.identities import LmsStudent
-from autograder.records.roster import Student, plain_id
+from autograder.reports.wording import why_it_waits
 from autograder.rules.standing import Standing
+from autograder.rules.student_ids import Student, plain_id
 
 log = logging.getLogger("autograder")
-NOT_GRADED = "not graded yet"
 
 
 @dataclass(eq=False)
@@ -51,11 +51,11 @@ class Export:
     template: Path | None = None
     column: str | None = None
     assignments: Sequence[str] = ()  # all of the course's
-    stale: Set[str] = frozenset()  # students for whom another attempt may count now
     from_lti: Mapping[str, LmsStudent] = field(default_factory=dict)
     left_out: list[tuple[str, str]] = field(default_factory=list)  # who, and why
     rows: dict[str, Row] = field(default_factory=dict)  # of each student who was found
     written: int = 0
+    notes: list[str] = field(default_factory=list)
 
     @property
     def maximum(self) -> float:
@@ -67,7 +67,7 @@ class Export:
         return self.template
 
     def warn_of_no_scaling(self, column_word: str) -> None:
-        """For an export with no template. `column_word` is what the LMS calls a grade column."""
+        """Warn of an export with no template. `column_word` is the LMS's word for a column."""
         lms = self.lms.capitalize()
         log.warning(
             f"These marks are out of {self.maximum:g}, and {lms} does not scale an import. If its "
@@ -75,13 +75,13 @@ class Export:
         )
 
     def lms_id(self, standing: Standing) -> str | None:
-        identity = standing.result.identity
+        identity = standing.identity
         return identity["id"] if identity.get("lms") == self.lms else None
 
     def choose_column(
         self, table: Table, titles: Mapping[int, str], closed: Mapping[int, str]
     ) -> int:
-        """The one named by --column, or after the assignment.
+        """Return the column named by --column, or after the assignment.
 
         `closed` says why some of them take no points. They are among the `titles` all the same,
         or their marks would go to whichever column was left.
@@ -96,7 +96,7 @@ class Export:
         if len(found) == 1 and found[0] in closed:
             raise CourseError(f"The column {table.header[found[0]]} {closed[found[0]]}.")
         if len(found) == 1:
-            log.warning("The marks go in the column %s", table.header[found[0]])
+            self.notes.append(f"The marks go in the column {table.header[found[0]]}")
             return found[0]
         if not titles.keys() - closed.keys():
             raise CourseError("The template has no column that takes points. Add the item first.")
@@ -109,16 +109,18 @@ class Export:
         maximum: float,
         find: Callable[[Standing], list[Row]] | None = None,
     ) -> list[tuple[Row, float]]:
-        """The rows that get a mark, scaled to `maximum`. All others are left out, never blank."""
+        """Return the rows with a final mark, scaled to `maximum`. No other row is written."""
         if not maximum > 0:
             raise CourseError("The template's item is out of 0 points. Give it a maximum first.")
         if abs(maximum - self.maximum) > 0.005:
-            log.warning("The marks are scaled from our %g points to its %g.", self.maximum, maximum)
+            self.notes.append(
+                f"The marks are scaled from our {self.maximum:g} points to its {maximum:g}."
+            )
         self._match(rows, find)
         marks = []
         for standing in self.standings:
-            student, row = standing.result.student, self.rows.get(standing.result.student)
-            if row and (why := self._not_ready(standing) or row.closed):
+            student, row = standing.student, self.rows.get(standing.student)
+            if row and (why := why_it_waits(standing) or row.closed):
                 self.left_out.append((student, why))
             elif row:
                 share = (standing.total or 0) / standing.maximum if standing.maximum else 0
@@ -135,7 +137,7 @@ class Export:
         listed = {student.lms_user_id: student for student in self.roster.values()}
         found = {}
         for standing in self.standings:
-            ours, id = standing.result.student, self.lms_id(standing)
+            ours, id = standing.student, self.lms_id(standing)
             student = (id and listed.get(id)) or self.roster.get(ours) or Student(ours)
             if id and any(by_id):
                 candidates = by_id[plain_id(id)]
@@ -150,7 +152,7 @@ class Export:
                 found[ours] = candidates or (find(standing) if find else [])
         claims = Counter(row for candidates in found.values() for row in candidates)
         for standing in self.standings:
-            id, candidates = standing.result.student, found[standing.result.student]
+            id, candidates = standing.student, found[standing.student]
             if len(candidates) == 1 and claims[candidates[0]] == 1:
                 self.rows[id] = candidates[0]
             elif candidates:
@@ -159,7 +161,7 @@ class Export:
             elif id in self.from_lti and len(self._courses) > 1:
                 self.left_out.append((id, f'add --course "{self.from_lti[id].course}"'))
             else:
-                also = f"; also {why}" if (why := self._not_ready(standing)) else ""
+                also = f". {why}" if (why := why_it_waits(standing)) else ""
                 self.left_out.append((id, f"not in the template{also}"))
         self.left_out += [(row.label, "not submitted") for row in rows if row not in claims]
 
@@ -168,7 +170,7 @@ class Export:
         return sorted({student.course for student in self.from_lti.values()})
 
     def _rows_of(self, ours: str, rows: Sequence[Row], by_id: Index, by_key: Index) -> list[Row]:
-        """The rows that fit an LTI student, by the ids, email or name that their LMS sent us."""
+        """Return the rows that fit an LTI student, by the ids, email or name from their LMS."""
         student = self.from_lti[ours]
         if len(self._courses) > 1:
             return []  # a template does not say which course it is from
@@ -183,27 +185,15 @@ class Export:
             log.warning("Matched by the name alone, so check it: %s", student.name)
         return found
 
-    def _not_ready(self, standing: Standing) -> str | None:
-        if standing.result.reason == NOT_GRADED:
-            return NOT_GRADED
-        if standing.waiting:
-            return f"waiting for the broken test `{standing.waiting[0]}`"
-        if standing.result.held:
-            return f"held: {standing.result.reason}"
-        if standing.result.student in self.stale:
-            return "another attempt or time may count now; grade again first"
-        unmarked = standing.unmarked
-        return f"{unmarked} written answer(s) still unmarked" if unmarked else None
-
 
 def _names(title: str, wanted: str) -> bool:
-    """In whole words and numbers: `Lab 1` is in `lab1: digits`, but not in `Lab 10`."""
+    """Tell whether a title has these whole words. `Lab 1` is in `lab1: digits`, not in `Lab 10`."""
     whole, part = (" ".join(re.findall(r"[^\W\d_]+|\d+", t.casefold())) for t in (title, wanted))
     return f" {part} " in f" {whole} "
 
 
 def read_number(text: str) -> float | None:
-    """The last `.` or `,` is the decimal mark, unless it only groups thousands."""
+    """Read a number. Its last `.` or `,` is the decimal mark, unless it only groups thousands."""
     text = re.sub(r"[\s']", "", text)
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
         raise CourseError(f"The template's {text} could be read in two ways. Give it two decimals.")
@@ -212,7 +202,7 @@ def read_number(text: str) -> float | None:
 
 
 def write_number(value: float, like: str = "") -> str:
-    """With two decimals, and the decimal mark of `like`."""
+    """Write a number with two decimals, and the decimal mark of `like`."""
     return f"{value:.2f}".replace(".", "," if re.search(r",\d*$", like) else ".")
 
 

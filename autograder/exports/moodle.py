@@ -58,9 +58,7 @@ def _close_other_peoples_rows(export: Export, rows: list[Row], who: int) -> None
 
     Participant ids differ from one assignment to the next, and groups have ids of their own.
     """
-    names = {
-        export.lms_id(s): name_words(s.result.identity.get("name", "")) for s in export.standings
-    }
+    names = {export.lms_id(s): name_words(s.identity.get("name", "")) for s in export.standings}
     for row in rows:
         ours, theirs = names.get(row.lms_id), name_words(row.name)
         is_blind = ours and ours <= name_words(row.cells[who])  # named "Participant", and no more

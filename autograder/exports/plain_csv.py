@@ -5,10 +5,10 @@ from typing import Any
 
 from autograder.course.settings import Course
 from autograder.lms_state.identities import LmsStudent
-from autograder.records.roster import Student
+from autograder.reports.wording import in_words, why_it_waits
 from autograder.rules.standing import Standing
+from autograder.rules.student_ids import Student
 
-from .gradefile import NOT_GRADED
 from .sheets import csv_text
 
 COLUMNS = ["student", "last_name", "first_name", "email", "status", "score", "max_score"]
@@ -19,47 +19,31 @@ REMARKS = ["submitted_at", "reason", "last_good_score", "flags"]
 def plain_csv(
     course: Course,
     assignment: str,
+    several: bool,
     standings: list[Standing],
     students: dict[str, Student],
     from_lti: Mapping[str, LmsStudent],
 ) -> str:
-    several = len(course.notebooks(assignment)) > 1
+    """Make the table. With `several` notebooks, a question's column is named after its notebook."""
     listed = {student.lms_user_id: id for id, student in students.items() if student.lms_user_id}
-    graded = {standing.result.student for standing in standings}
-    for result in (s.result for s in standings if s.result.identity.get("lms") != "moodle"):
+    graded = {standing.student for standing in standings}
+    for standing in (each for each in standings if each.identity.get("lms") != "moodle"):
         # A student who was graded before roster.csv existed has another id there. Merge the two, so
         # that they get one row.
-        id = listed.pop(result.identity.get("id", ""), None)
+        id = listed.pop(standing.identity.get("id", ""), None)
         if id and id not in graded:
-            students[result.student] = students.pop(id)
+            students[standing.student] = students.pop(id)
     rows: dict[str, dict[str, Any]] = {}
     marks: dict[str, None] = {}  # the exercises' columns, as an ordered set
     for standing in standings:
-        result = standing.result
-        row = rows[result.student] = {
-            "status": "not graded" if result.reason == NOT_GRADED else result.status,
-            "score": result.score,
-            "max_score": result.max_score,
-            "submitted_at": result.submitted_at,
-            "reason": result.reason,
-            "last_good_score": result.last_good and result.last_good.score,
-            "flags": " ".join(standing.flags),
-        }
-        if not result.held:
-            row |= {
-                "score": round(sum(standing.exercises), 4),
-                "written_unmarked": standing.unmarked,
-            }
-            if standing.waiting:
-                row["score"] = None
-            row |= {"days_late": standing.days_late, "late_penalty": standing.penalty}
-            row |= {"total": standing.total, "max_total": standing.maximum}
-        entries: list[Any] = [*result.exercises, *standing.written_answers]
-        for entry, score in zip(entries, [*standing.exercises, *standing.written], strict=True):
-            taken = several or entry.id in COLUMNS + REMARKS
-            column = f"{entry.notebook}/{entry.id}" if taken else entry.id
+        row = rows[standing.student] = _summary(standing)
+        if not standing.is_graded:
+            continue
+        for question in standing.questions:
+            is_taken = several or question.id in COLUMNS + REMARKS
+            column = f"{question.notebook}/{question.id}" if is_taken else question.id
             marks[column] = None
-            row[column] = None if entry.id in standing.waiting else score
+            row[column] = standing.score_of(question)
     columns = [*COLUMNS, *marks, *REMARKS]
     if len({student.course for student in from_lti.values()}) > 1:
         columns.append("lms_course")  # last, so that a script finds the others in their usual place
@@ -72,3 +56,27 @@ def plain_csv(
             row |= {"lms_course": known.course, "email": row["email"] or known.email}
         table.append([row.get(column) for column in columns])
     return csv_text(table)
+
+
+def _summary(standing: Standing) -> dict[str, Any]:
+    result = standing.result
+    if not standing.is_graded:
+        reason = why_it_waits(standing)
+        return {"status": "not graded", "max_score": result.max_score, "reason": reason}
+    row = {
+        "status": result.status,
+        "max_score": result.max_score,
+        "submitted_at": standing.submitted_at,
+        "reason": result.reason or why_it_waits(standing),
+        "last_good_score": standing.last_good.score if standing.last_good else None,
+        "flags": " ".join(map(in_words, standing.flags)),
+    }
+    if result.held:
+        return row
+    row |= {"written_unmarked": standing.unmarked, "total": standing.total}
+    row["max_total"] = standing.maximum
+    if not standing.broken_tests:
+        row["score"] = round(sum(standing.exercises), 4)
+    if not standing.lateness_is_unknown:
+        row |= {"days_late": standing.days_late, "late_penalty": standing.penalty}
+    return row

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.course.settings import Course
+from autograder.result import Cell
 
 from . import journal
-from .journal import By, Cell, Kind
+from .connection import writing
+from .journal import By, Entry, Kind
 
 
 @dataclass
@@ -31,12 +33,12 @@ def appeals(course: Course, assignment: str, students: Collection[str] | None) -
 
 
 def ask(course: Course, assignment: str, student: str, cell: Cell, by: By) -> None:
-    with journal.writing(course) as book:
-        journal.add(book, assignment, [journal.entry(Kind.REQUEST, student, by, None, None, cell)])
+    with writing(course) as book:
+        journal.add(book, assignment, [Entry(Kind.REQUEST, student, by, None, None, cell)])
 
 
 def reply(course: Course, assignment: str, appeal: Appeal, by: By) -> None:
     request = appeal.request
-    with journal.writing(course) as book:
-        entry = journal.entry(Kind.REPLY, request.student, by, request.id, None, appeal.cell)
+    with writing(course) as book:
+        entry = Entry(Kind.REPLY, request.student, by, request.id, None, appeal.cell)
         journal.add(book, assignment, [entry])

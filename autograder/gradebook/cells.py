@@ -1,19 +1,19 @@
-"""Enters an assignment's cells in the gradebook. nbgrader's own methods refuse one that changed."""
+"""Enters an assignment's cells in the gradebook. nbgrader's own methods refuse one that changed.
+
+The grades of a cell that has gone go with it. They are copies, so no marker's work is lost.
+"""
 
 import json
 from typing import Any
 
 import nbformat
 from nbgrader import api, utils
-from sqlalchemy import delete
+from sqlalchemy import Connection, delete
 from sqlalchemy.orm import Session
 
-from autograder.course.settings import Course
-from autograder.exercises.assignment import Assignment
 from autograder.notebook.handout import Handout, Slot
-from autograder.records.facts import MarkStore
 
-from .connection import COMMENTS, GRADES, make_if_missing, transaction
+from .tables import COMMENTS, GRADES, HANDED_IN
 
 KINDS = {
     "grade": api.GradeCell,
@@ -23,44 +23,52 @@ KINDS = {
 }
 
 
-def record_cells(course: Course, assignment: Assignment) -> None:
-    """Makes the gradebook too if there is none."""
-    MarkStore(course, assignment.name).refuse_if_lost()
-    with transaction(course, write=True) as book, Session(book) as session:
-        make_if_missing(book)
-        if course.id:
-            session.merge(api.Course(id=course.id))
-        entry = session.query(api.Assignment).filter_by(name=assignment.name).one_or_none()
+def gradebook_cells(handouts: list[Handout]) -> dict[str, Any]:
+    """Return all that the gradebook keeps of each notebook, as plain data."""
+    notebooks = {}
+    for handout in handouts:
+        cells = []
+        for slot in handout.slots:
+            kinds = [kind for kind in KINDS if slot.settings.get(kind)]
+            if kinds or slot.settings.get("locked"):
+                cells += [
+                    [kind, slot.grade_id, _columns(kind, slot)] for kind in [*kinds, "source"]
+                ]
+        kernelspec = json.dumps(handout.metadata.get("kernelspec", {}), sort_keys=True)
+        notebooks[handout.name] = {"kernelspec": kernelspec, "cells": cells}
+    return notebooks
+
+
+def put_cells(book: Connection, course_id: str, assignment: str, notebooks: dict[str, Any]) -> str:
+    """Make the gradebook's cells those of `notebooks`, and return the assignment's row id."""
+    with Session(book) as session:
+        if course_id:
+            session.merge(api.Course(id=course_id))
+        entry = session.query(api.Assignment).filter_by(name=assignment).one_or_none()
         if entry is None:
-            session.add(entry := api.Assignment(name=assignment.name, course_id=course.id))
-        notebooks = {notebook.name: notebook for notebook in entry.notebooks}
-        names = {handout.name for handout in assignment.handouts}
-        gone, new = notebooks.keys() - names, names - notebooks.keys()
-        if len(gone) == len(new) == 1:  # a notebook was renamed, and its manual marks go with it
-            renamed = notebooks.pop(gone.pop())
-            renamed.name = new.pop()
-            notebooks[renamed.name] = renamed
-        for handout in assignment.handouts:
-            if (notebook := notebooks.pop(handout.name, None)) is None:
-                session.add(notebook := api.Notebook(name=handout.name, assignment=entry))
-            notebook.kernelspec = json.dumps(handout.metadata.get("kernelspec", {}), sort_keys=True)
-            _update_cells(session, notebook, handout)
-        for notebook in notebooks.values():
-            if not notebook.submissions:
-                _update_cells(session, notebook, Handout(notebook.name, [], {}))
-                session.delete(notebook)
+            entry = api.Assignment(name=assignment, course_id=course_id)
+            session.add(entry)
+        stale = {notebook.name: notebook for notebook in entry.notebooks}
+        for name, wanted in notebooks.items():
+            notebook = stale.pop(name, None) or api.Notebook(name=name, assignment=entry)
+            notebook.kernelspec = wanted["kernelspec"]
+            session.add(notebook)
+            _update_cells(session, notebook, wanted["cells"])
+        for notebook in stale.values():
+            _update_cells(session, notebook, [])
+            session.execute(delete(HANDED_IN).where(HANDED_IN.c.notebook_id == notebook.id))
+            session.delete(notebook)
         session.flush()
+        return entry.id
 
 
-def _update_cells(session: Session, notebook: Any, handout: Handout) -> None:
-    stale = {(word, c.name): c for word in KINDS for c in getattr(notebook, f"{word}_cells")}
-    for slot in handout.slots:
-        words = [word for word in KINDS if slot.settings.get(word)]
-        for word in [*words, "source"] if words or slot.settings.get("locked") else []:
-            if (cell := stale.pop((word, slot.grade_id), None)) is None:
-                session.add(cell := KINDS[word](name=slot.grade_id, notebook=notebook))
-            for column, value in _columns(word, slot).items():
-                setattr(cell, column, value)
+def _update_cells(session: Session, notebook: Any, wanted: list[Any]) -> None:
+    stale = {(kind, c.name): c for kind in KINDS for c in getattr(notebook, f"{kind}_cells")}
+    for kind, name, columns in wanted:
+        cell = stale.pop((kind, name), None) or KINDS[kind](name=name, notebook=notebook)
+        session.add(cell)
+        for column, value in columns.items():
+            setattr(cell, column, value)
     for cell in stale.values():
         for table in (GRADES, COMMENTS):
             session.execute(delete(table).where(table.c.cell_id == cell.id))

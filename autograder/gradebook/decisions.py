@@ -7,28 +7,30 @@ from typing import Any
 from autograder.course.settings import Course
 
 from . import journal
-from .journal import By, Kind
+from .connection import rows, writing
+from .journal import By, Entry, Kind
 
-KINDS = (Kind.DEADLINE, Kind.LMS_DUE, Kind.EXTENSION, Kind.TIME, Kind.GIVEN_BACK, Kind.CHOSEN)
+KINDS = [Kind.DEADLINE, Kind.LMS_DUE, Kind.EXTENSION, Kind.TIME, Kind.WITHOUT_TIME]
+KINDS += [Kind.GIVEN_BACK, Kind.CHOSEN]
 EVERYONE = ""  # in place of a student
 
 
 def decisions(course: Course, assignment: str) -> dict[Kind, dict[str, Any]]:
-    """The entries that are in force, by kind and student."""
+    """Return the entries that are in force, by kind and student."""
     found: dict[Kind, dict[str, Any]] = defaultdict(dict)
-    for row in journal.rows(course, journal.latest(assignment, KINDS)):
+    for row in rows(course, journal.latest(assignment, KINDS)):
         if row.after is not None:
             found[Kind(row.kind)][row.student] = row
     return found
 
 
 def decide(course: Course, assignment: str, kind: Kind, values: Mapping[str, Any], by: By) -> None:
-    """`values` are by student, and None withdraws a decision."""
-    with journal.writing(course) as book:
+    """Enter a decision for each student in `values`. None withdraws the one in force."""
+    with writing(course) as book:
         last = book.execute(journal.latest(assignment, [kind], values))
         before = {row.student: row.after for row in last}
         entries = [
-            journal.entry(kind, student, by, before.get(student), value)
+            Entry(kind, student, by, before.get(student), value)
             for student, value in values.items()
             if value != before.get(student)
         ]

@@ -1,145 +1,88 @@
-"""Markers' scores and comments. They stand in nbgrader's own tables, so formgrader agrees."""
+"""Finds what markers have entered in formgrader, which writes only to nbgrader's own tables."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Select, TableClause, bindparam, select, true, update
+from sqlalchemy import Connection, delete, func, insert
 
-from autograder.course.settings import Course
-from autograder.errors import CourseError
-from autograder.rules.standing import ManualMarks, Tick
-
-from . import connection as gradebook
 from . import journal
-from .connection import CELLS, COMMENTS, GRADES, places_in
-from .journal import ENTRIES, ITEMS, By, Cell, Kind
+from .journal import By, Entry, Kind
+from .tables import COMMENTS, COPIED, GRADES, rows_in
 
-OUTSIDE = By("formgrader", "Entered outside the desk. The time is when it was noticed.")
-COLUMNS = {
-    Kind.MANUAL: (GRADES, GRADES.c.manual_score),
-    Kind.EXTRA_CREDIT: (GRADES, GRADES.c.extra_credit),
-    Kind.COMMENT: (COMMENTS, COMMENTS.c.manual_comment),
-}
+FORMGRADER = By("formgrader", "Entered outside the desk. The time is when it was noticed.")
+# It is given a student and nbgrader's time of their submission, and returns an attempt's digest.
+AttemptAt = Callable[[str, datetime | None], str | None]
 
 
 @dataclass(frozen=True)
-class Mark:
-    score: float | None  # None takes the manual mark back
-    comment: str | None = None  # None leaves it as it is
-    ticks: Mapping[str, Any] | None = None  # the rubric's `group`, and the ids that it `got`
+class Changed:
+    """A row of nbgrader's that no longer holds what we put into it."""
+
+    id: str
+    entries: list[Entry]
+    holds: dict[str, Any]  # as a row of COPIED
 
 
-def read_marks(
-    course: Course, assignment: str, students: Collection[str] | None, only: str | None = None
-) -> dict[str, ManualMarks]:
-    """`only` is the id of the one cell that is wanted."""
-    marks: dict[str, ManualMarks] = defaultdict(ManualMarks)
-    is_wanted = true() if only is None else CELLS.c.name == only
-    score, extra, review = GRADES.c["manual_score", "extra_credit", "needs_manual_grade"]
-    query = places_in(GRADES, assignment, students).add_columns(score, extra, review)
-    query = query.where(is_wanted, score.is_not(None) | extra.is_not(None))
-    for student, notebook, id, given, more, is_open in _in_order(course, query):
-        own, cell = marks[student], (notebook, id)
-        if given is not None:
-            own.scores[cell] = given
-            if is_open:
-                own.unresolved[cell] = given
-        if more is not None:
-            own.extra_credit[cell] = more
-    comment = COMMENTS.c.manual_comment
-    query = places_in(COMMENTS, assignment, students).add_columns(comment)
-    for student, notebook, id, text in _in_order(course, query.where(is_wanted, comment != "")):
-        marks[student].comments[notebook, id] = text
-    return marks
+def changed_rows(
+    book: Connection, assignment: str, students: Collection[str] | None, attempt_at: AttemptAt
+) -> list[Changed]:
+    """Return the changed rows. `attempt_at` says what was read for a row that we never filled."""
+    found = []
+    for row, entries, holds in _differences(book, assignment, students):
+        attempt = row.attempt
+        if attempt is None and row.answer is None:
+            attempt = attempt_at(row.student_id, row.timestamp)
+            if attempt is None:
+                continue  # it is left for when the student has an attempt
+        read = {"attempt": attempt, "answer": row.answer}
+        entries = [replace(entry, **read) for entry in entries]
+        found.append(Changed(row.id, entries, holds | read))
+    return found
 
 
-def add_ticks(
-    course: Course, assignment: str, marks: Mapping[str, ManualMarks], only: str | None = None
-) -> None:
-    """A mark that was changed in formgrader has none, since they no longer add up to it."""
-    if not marks:
-        return
-    rubrics = defaultdict(list)
-    in_use = select(ITEMS).where(ITEMS.c.assignment == assignment, ITEMS.c.words.is_not(None))
-    for item in journal.rows(course, in_use.order_by(ITEMS.c.id)):
-        rubrics[item.group, item.notebook, item.cell].append((item.id, item.words, item.points))
-    query = journal.latest(assignment, [Kind.MANUAL], marks).where(ENTRIES.c.ticks.is_not(None))
-    query = query.with_only_columns(*ENTRIES.c["student", "notebook", "cell", "after", "ticks"])
-    query = query.where(true() if only is None else ENTRIES.c.cell == only)
-    for student, notebook, id, score, ticks in journal.rows(course, query) if rubrics else []:
-        if student in marks and marks[student].scores.get((notebook, id)) == score:
-            items = rubrics[ticks["group"], notebook, id]
-            marks[student].ticks[notebook, id] = [Tick(*i, i[0] in ticks["got"]) for i in items]
+def enter_in_journal(book: Connection, assignment: str, changed: Collection[Changed]) -> None:
+    for row in changed:
+        journal.add(book, assignment, row.entries)
+        book.execute(delete(COPIED).filter_by(id=row.id))
+        book.execute(insert(COPIED), row.holds | {"id": row.id})
 
 
-def write_marks(
-    book: Connection,
-    assignment: str,
-    marks: Mapping[str, Mark],
-    cell: Cell,
-    by: By,
-    comment_cell: Cell | None = None,
-) -> None:
-    """An exercise's comment stands on its answer cell, and its mark on its check cell."""
-    note_outside_changes(book, assignment, marks)
-    entries, changed = [], []
-    for student, row in _rows_at(book, GRADES, assignment, marks, cell).items():
-        mark = marks[student]
-        waits = mark.score is None and row.auto_score is None
-        changed.append({"row": row.id, "manual_score": mark.score, "needs_manual_grade": waits})
-        before = row.manual_score
-        entries.append(
-            journal.entry(Kind.MANUAL, student, by, before, mark.score, cell, mark.ticks)
-        )
-    _update(book, GRADES, changed)
-    texts = {s: mark.comment or None for s, mark in marks.items() if mark.comment is not None}
-    changed, cell = [], comment_cell or cell
-    for student, row in _rows_at(book, COMMENTS, assignment, texts, cell).items():
-        before, after = row.manual_comment or None, texts[student]
-        if before != after:
-            changed.append({"row": row.id, "manual_comment": after})
-            entries.append(journal.entry(Kind.COMMENT, student, by, before, after, cell))
-    _update(book, COMMENTS, changed)
-    journal.add(book, assignment, entries)
+def changed_ids(book: Connection, assignment: str, students: Collection[str]) -> set[str]:
+    return {row.id for row, _, _ in _differences(book, assignment, students)}
 
 
-def note_outside_changes(
+def _differences(
     book: Connection, assignment: str, students: Collection[str] | None
-) -> None:
-    """Formgrader keeps no history, so whatever differs from ours is entered in it."""
-    last = book.execute(journal.latest(assignment, COLUMNS, students))
-    known: dict[Any, Any] = {
-        (row.kind, row.student, row.notebook, row.cell): row.after for row in last
-    }
-    now: dict[Any, Any] = {}
-    for kind, (table, column) in COLUMNS.items():
-        query = places_in(table, assignment, students).add_columns(column)
-        for *place, value in book.execute(query.where(column.is_not(None))):
-            now[kind.value, *place] = None if value == "" else value
-    entries = [
-        journal.entry(Kind(key[0]), key[1], OUTSIDE, known.get(key), now.get(key), key[2:])
-        for key in known | now
-        if known.get(key) != now.get(key)
-    ]
-    journal.add(book, assignment, entries)
+) -> Iterator[tuple[Any, list[Entry], dict[str, Any]]]:
+    def changed(table: Any, condition: Any) -> Any:
+        query = rows_in(table, assignment, students).outerjoin(COPIED, COPIED.c.id == table.c.id)
+        ours = [
+            COPIED.c[name].label(f"our_{name}") for name in ("score", "extra_credit", "comment")
+        ]
+        query = query.add_columns(*ours, *COPIED.c["needs_a_look", "attempt", "answer"])
+        return book.execute(query.where(condition)).all()
 
+    def entry(row: Any, kind: Kind, before: Any, after: Any) -> Entry:
+        return Entry(kind, row.student_id, FORMGRADER, before, after, (row.notebook, row.cell))
 
-def _in_order(course: Course, query: Select) -> list[Any]:
-    return sorted(gradebook.rows(course, query), key=lambda row: row[:3])
-
-
-def _rows_at(
-    book: Connection, table: TableClause, assignment: str, students: Collection[str], cell: Cell
-) -> dict[str, Any]:
-    query = places_in(table, assignment, students).add_columns(table).where(CELLS.c.name == cell[1])
-    found = {row.student_id: row for row in book.execute(query) if row.notebook == cell[0]}
-    for student in set(students) - found.keys():
-        raise CourseError(f"{student} has no cell `{cell[1]}` that takes this mark.")
-    return {student: found[student] for student in students}
-
-
-def _update(book: Connection, table: TableClause, changed: list[dict[str, Any]]) -> None:
-    if changed:
-        book.execute(update(table).where(table.c.id == bindparam("row")), changed)
+    # Formgrader's Resolve button confirms a score that we had put up for review.
+    is_resolved = COPIED.c.needs_a_look & COPIED.c.score.is_not(None) & ~GRADES.c.needs_manual_grade
+    has_new_score = GRADES.c.manual_score.is_distinct_from(COPIED.c.score)
+    has_new_credit = GRADES.c.extra_credit.is_distinct_from(COPIED.c.extra_credit)
+    for row in changed(GRADES, has_new_score | has_new_credit | is_resolved):
+        is_confirmed = row.needs_a_look and row.our_score is not None and not row.needs_manual_grade
+        entries = []
+        if row.manual_score != row.our_score or is_confirmed:
+            entries.append(entry(row, Kind.MANUAL, row.our_score, row.manual_score))
+        if row.extra_credit != row.our_extra_credit or (is_confirmed and row.extra_credit):
+            entries.append(entry(row, Kind.EXTRA_CREDIT, row.our_extra_credit, row.extra_credit))
+        holds = {"score": row.manual_score, "extra_credit": row.extra_credit}
+        yield row, entries, holds | {"needs_a_look": row.needs_manual_grade}
+    has_new_text = func.coalesce(COMMENTS.c.manual_comment, "") != func.coalesce(
+        COPIED.c.comment, ""
+    )
+    for row in changed(COMMENTS, has_new_text):
+        text = row.manual_comment or None
+        yield row, [entry(row, Kind.COMMENT, row.our_comment, text)], {"comment": text}

@@ -1,45 +1,25 @@
-"""The history of every mark and decision. Entries are added, and never changed.
+"""The journal holds every mark and decision, with who made it. Entries are added, never changed.
 
-Our tables stand inside nbgrader's gradebook, so a mark and its entry are written together or not
-at all, and a backup holds both. A gradebook without them, from the first release, has no entries.
+It stands inside nbgrader's gradebook, so that one backup holds all that people have entered.
 """
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 import sqlalchemy as sql
-from sqlalchemy import JSON, Column, Float, Integer, String, Text, func, select
+from sqlalchemy import func, select
 
 from autograder.course.settings import Course
-from autograder.errors import CourseError
+from autograder.result import Cell
+from autograder.rules.facts import Work
 
-from . import connection as gradebook
+from .connection import rows
+from .tables import ENTRIES, is_among
 
-FORMAT = 1
-TABLES = sql.MetaData()
-VERSION = sql.Table("autograder_format", TABLES, Column("version", Integer))
-ENTRIES = sql.Table(
-    "autograder_entry",
-    TABLES,
-    Column("id", Integer, primary_key=True),
-    *(Column(name, Text) for name in ("time", "who", "why")),
-    *(Column(name, String(128)) for name in ("assignment", "student", "kind", "notebook", "cell")),
-    *(Column(name, JSON(none_as_null=True)) for name in ("before", "after", "ticks")),
-    sql.Index("autograder_entry_of", "assignment", "kind", "student", "notebook", "cell"),
-)
-ITEMS = sql.Table(
-    "autograder_rubric_item",
-    TABLES,
-    Column("id", Integer, primary_key=True),
-    *(Column(name, String(128)) for name in ("assignment", "group", "notebook", "cell")),
-    Column("points", Float),
-    Column("words", Text),  # None once it has been removed
-)
-Cell = tuple[str, str]  # the notebook's name, and the cell's id
-NO_CELL = ("", "")
+GRADER = "the grader"
 
 
 class Kind(StrEnum):
@@ -47,17 +27,22 @@ class Kind(StrEnum):
     AUTOMATIC = "automatic mark"
     COUNTED = "attempt that counts"
     PENALTY = "late penalty"
-    MANUAL = "manual mark"
-    EXTRA_CREDIT = "extra credit"
-    COMMENT = "comment"
+    MANUAL = Work.SCORE.value
+    EXTRA_CREDIT = Work.EXTRA_CREDIT.value
+    COMMENT = Work.COMMENT.value
     DEADLINE = "deadline"
     LMS_DUE = "due date in the LMS"
     EXTENSION = "extension"
     TIME = "time of handing in"
+    WITHOUT_TIME = "attempts that count without a time"
     GIVEN_BACK = "attempts given back"
     CHOSEN = "attempt chosen to count"
     REQUEST = "regrade request"
     REPLY = "reply to a request"
+
+
+BY_THE_GRADER = (Kind.GRADED, Kind.AUTOMATIC, Kind.COUNTED, Kind.PENALTY)
+BY_A_MARKER = (Kind.MANUAL, Kind.EXTRA_CREDIT, Kind.COMMENT)
 
 
 class By(NamedTuple):
@@ -65,67 +50,61 @@ class By(NamedTuple):
     why: str
 
 
-def entry(
-    kind: Kind,
-    student: str,
-    by: By,
-    before: Any,
-    after: Any,
-    cell: Cell = NO_CELL,
-    ticks: Any = None,
-) -> dict[str, Any]:
-    what = {"kind": kind.value, "student": student, "notebook": cell[0], "cell": cell[1]}
-    return what | by._asdict() | {"before": before, "after": after, "ticks": ticks}
+@dataclass(frozen=True)
+class Entry:
+    kind: Kind
+    student: str
+    by: By
+    before: Any
+    after: Any
+    cell: Cell = ("", "")
+    attempt: str | None = None
+    answer: str | None = None
+    ticks: Any = None  # the rubric's `group`, and the ids of the items that the answer `got`
 
 
-@contextmanager
-def writing(course: Course) -> Iterator[sql.Connection]:
-    with gradebook.transaction(course, write=True) as book:
-        if not has_tables(book):
-            gradebook.make_if_missing(book)
-            TABLES.create_all(book)
-            book.execute(sql.insert(VERSION), {"version": FORMAT})
-        yield book
+def add(book: sql.Connection, assignment: str, entries: Sequence[Entry]) -> None:
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    new = [
+        vars(entry)
+        | entry.by._asdict()
+        | {"assignment": assignment, "time": now, "kind": entry.kind.value}
+        | {"notebook": entry.cell[0], "cell": entry.cell[1]}
+        for entry in entries
+    ]
+    if new:
+        book.execute(sql.insert(ENTRIES), new)
 
 
-def has_tables(book: sql.Connection) -> bool:
-    if not sql.inspect(book).has_table(VERSION.name):
-        return False
-    if (book.execute(select(VERSION)).scalar() or 0) > FORMAT:
-        raise CourseError("The gradebook was written by a newer autograder. Upgrade it.")
-    return True
-
-
-def add(book: sql.Connection, assignment: str, entries: Sequence[dict[str, Any]]) -> None:
-    common = {"assignment": assignment, "time": datetime.now(UTC).isoformat(timespec="seconds")}
-    if entries:
-        book.execute(sql.insert(ENTRIES), [common | each for each in entries])
-
-
-def rows(course: Course, query: sql.Select) -> list[Any]:
-    if course.db_file and not course.db_file.exists():
-        return []
-    with gradebook.transaction(course) as book:
-        return list(book.execute(query)) if has_tables(book) else []
+def entries_of(
+    assignment: str, kinds: Collection[Kind], students: Collection[str] | None = None
+) -> sql.Select:
+    """Select entries, with the oldest first."""
+    return (
+        select(ENTRIES)
+        .where(ENTRIES.c.assignment == assignment, ENTRIES.c.kind.in_([k.value for k in kinds]))
+        .where(is_among(ENTRIES.c.student, students))
+        .order_by(ENTRIES.c.id)
+    )
 
 
 def latest(
     assignment: str, kinds: Collection[Kind], students: Collection[str] | None = None
 ) -> sql.Select:
-    """Of each kind, the newest entry for each student and cell."""
+    """Select the newest entry of each kind, for each student and cell."""
     newest = (
-        select(func.max(ENTRIES.c.id))
-        .where(ENTRIES.c.assignment == assignment, ENTRIES.c.kind.in_([k.value for k in kinds]))
-        .where(gradebook.is_among(ENTRIES.c.student, students))
+        entries_of(assignment, kinds, students)
+        .with_only_columns(func.max(ENTRIES.c.id))
         .group_by(*ENTRIES.c["kind", "student", "notebook", "cell"])
+        .order_by(None)
     )
     return select(ENTRIES).where(ENTRIES.c.id.in_(newest)).order_by(ENTRIES.c.id)
 
 
-def changed_since(course: Course, assignment: str, entry: int) -> set[str]:
-    """The students who have a later entry."""
-    query = select(ENTRIES.c.student).filter_by(assignment=assignment).where(ENTRIES.c.id > entry)
-    return {student for (student,) in rows(course, query)}
+def newest_entries(course: Course, assignment: str) -> dict[str, int]:
+    """Return the id of each student's newest entry. It goes down if a backup is put back."""
+    query = select(ENTRIES.c.student, func.max(ENTRIES.c.id)).filter_by(assignment=assignment)
+    return dict(map(tuple, rows(course, query.group_by(ENTRIES.c.student))))
 
 
 def history(
@@ -134,11 +113,6 @@ def history(
     students: Collection[str] | None,
     kinds: Collection[Kind] = tuple(Kind),
 ) -> list[Any]:
-    """The oldest entry comes first."""
-    query = select(ENTRIES).where(
-        ENTRIES.c.assignment == assignment,
-        ENTRIES.c.kind.in_([kind.value for kind in kinds]),
-        gradebook.is_among(ENTRIES.c.student, students),
-    )
-    found = rows(course, query.order_by(ENTRIES.c.id))
+    """Return the students' entries, with the oldest first."""
+    found = rows(course, entries_of(assignment, kinds, students))
     return [row for row in found if students is None or row.student in students]

@@ -11,8 +11,9 @@ from autograder.intake.finding import TIMESTAMP, Finder, HandIn
 from autograder.intake.text import decode
 from autograder.intake.times import parse_time
 from autograder.records.attempts import Attempts
-from autograder.records.policy import Policy
-from autograder.records.roster import plain_id, roster, usable_id
+from autograder.records.facts import Records
+from autograder.records.roster import roster, usable_id
+from autograder.rules.student_ids import plain_id
 
 from .mixups import refuse_another_assignment
 
@@ -20,7 +21,8 @@ log = logging.getLogger("autograder")
 
 
 def collect(course: Course, assignment: str, paths: Sequence[Path], scratch: Path) -> list[HandIn]:
-    """Archives are unpacked into `scratch`. With no paths, it looks in submitted/."""
+    """Find the work at these paths, or else in submitted/. Archives are unpacked in `scratch`."""
+    policy = Records(course, assignment).policy
     notebooks = [path.stem for path in course.notebooks(assignment)]
     finder = Finder(assignment, notebooks, scratch, course.limits)
     submitted = course.folder("submitted").resolve()
@@ -39,7 +41,7 @@ def collect(course: Course, assignment: str, paths: Sequence[Path], scratch: Pat
     if downloaded := [hand_in for hand_in in found if hand_in.identity]:
         refuse_another_assignment(course, assignment, downloaded)
         _identify(course, assignment, downloaded)
-    known, policy = settle_ids(course, assignment, found), Policy.of(course, assignment)
+    known = settle_ids(course, assignment, found)
     for lms in {hand_in.identity["lms"] for hand_in in downloaded} & {"canvas", "moodle"}:
         if policy.attempt != "latest":
             log.warning(
@@ -53,7 +55,7 @@ def collect(course: Course, assignment: str, paths: Sequence[Path], scratch: Pat
 
 
 def settle_ids(course: Course, assignment: str, hand_ins: Iterable[HandIn]) -> set[str]:
-    """Spell each hand-in's student as the course already does. Returns every id, in plain form."""
+    """Spell each hand-in's student as the course already does, and return every plain id."""
     spellings = defaultdict(set)
     for student in {*roster(course), *Attempts(course, assignment).students()}:
         spellings[plain_id(student)].add(student)
@@ -97,7 +99,8 @@ def _identify(course: Course, assignment: str, hand_ins: list[HandIn]) -> None:
 
 def _take_timestamp(hand_in: HandIn) -> None:
     # In an LMS's download, a file of this name is the student's own, and proves nothing.
-    if (path := hand_in.files.pop(TIMESTAMP, None)) and not hand_in.identity:
+    path = hand_in.files.pop(TIMESTAMP, None)
+    if path and not hand_in.identity:
         with path.open("rb") as file:
             text = decode(file.read(200))[0].strip()
         try:

@@ -7,33 +7,35 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecu
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import psutil
 
 from autograder.errors import CourseError
-from autograder.judge.grader import Grader
 from autograder.limits import MEGABYTE, Limits
 from autograder.sandbox.forks import forked_pool
 from autograder.sandbox.launcher import can_fork
+
+if TYPE_CHECKING:
+    from autograder.judge.grader import Grader
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
 JOB_MB = 300  # before a student's code takes any
 MEMORY_QUOTAS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 AHEAD = 16  # tasks per job that may finish while a slow one keeps its place in the order
-_grader: Grader  # in a worker, inherited by fork with every reference result already computed
+_grader: "Grader"  # in a worker, inherited by fork with every reference result already computed
 
 
 def all_cores() -> int:
-    """Those that this process may use, by its affinity and its container's quota."""
+    """Count the cores that this process may use, by its affinity and its container's quota."""
     from joblib import cpu_count
 
     return int(cpu_count())
 
 
 def most_jobs(limits: Limits) -> int:
-    """So that the machine never has to kill a child that keeps within its own limit."""
+    """Count the jobs that fit, so that the machine never kills a child that keeps to its limit."""
     memory = [psutil.virtual_memory().total]
     for quota in MEMORY_QUOTAS:
         with suppress(OSError, ValueError):  # "max" where there is none
@@ -42,7 +44,7 @@ def most_jobs(limits: Limits) -> int:
 
 
 def run_jobs(
-    grader: Grader, work: Callable[[Grader, Task], Done], tasks: Iterable[Task], jobs: int
+    grader: "Grader", work: Callable[["Grader", Task], Done], tasks: Iterable[Task], jobs: int
 ) -> Generator[Done, None, None]:
     if jobs == 1:
         yield from (work(grader, task) for task in tasks)
@@ -69,7 +71,7 @@ def in_order(
     ahead: int,
     wait: Callable[[Any], Any] = Future.result,
 ) -> Iterator[Any]:
-    """Submits only so many tasks at a time, so that memory does not grow with the class."""
+    """Submit only so many tasks at a time, so that memory does not grow with the class."""
     waiting: deque[Future[Any]] = deque()
     for task in tasks:
         waiting.append(submit(task))
@@ -79,12 +81,12 @@ def in_order(
         yield wait(waiting.popleft())
 
 
-def _start_worker(grader: Grader) -> None:
+def _start_worker(grader: "Grader") -> None:
     global _grader
     _grader = grader
 
 
-def _in_worker(work: Callable[[Grader, Task], Done], task: Task) -> Done:
+def _in_worker(work: Callable[["Grader", Task], Done], task: Task) -> Done:
     try:
         return work(_grader, task)
     finally:

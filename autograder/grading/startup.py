@@ -24,7 +24,7 @@ log = logging.getLogger("autograder")
 
 @contextmanager
 def open_grader(course: Course, name: str, noted: Problems | None = None) -> Iterator["Grader"]:
-    """An author's slips raise CourseError, unless they can be `noted`."""
+    """Start a grader. An author's slips raise CourseError, unless they can be `noted`."""
     if sys.platform == "win32":
         raise CourseError(NEEDS_WSL)
     files = course.handout_files(name)
@@ -43,7 +43,7 @@ def open_grader(course: Course, name: str, noted: Problems | None = None) -> Ite
 
 
 def _rehearse(grader: "Grader", noted: Problems | None) -> None:
-    """If right answers fail here, then the fault is ours, and no student may pay for it."""
+    """Grade the source. If its answers fail, the fault is ours, and no student may pay for it."""
     from autograder.judge.plain_tests import ModelRuns
     from autograder.loading.synthetic import notebook_files
 
@@ -67,11 +67,13 @@ def _rehearse(grader: "Grader", noted: Problems | None) -> None:
 
 
 def _imports(cells: list[dict[str, Any]], files: dict[str, Path]) -> list[str]:
-    """The modules that the provided cells import, for the template to have ready."""
+    """List the modules that the provided cells import, for the template to have ready."""
     modules: list[str] = []
     for cell in cells:
-        tree = parse(cell["source"]) if role_of(cell) in (Role.PROVIDED, Role.FREE) else None
-        for node in tree.body if tree else []:
+        tree = parse(cell["source"])
+        if tree is None or role_of(cell) not in (Role.PROVIDED, Role.FREE):
+            continue
+        for node in tree.body:
             if isinstance(node, ast.Import):
                 modules += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom) and node.module:

@@ -3,26 +3,26 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.intake.tables import plain_heading, read_table
-from autograder.intake.times import read_times
-from autograder.records.roster import HEADINGS, Student, plain_id, roster, spellings
-
-from .plan import Entrant
+from autograder.intake.times import UnreadableTime, read_times
+from autograder.records.roster import HEADINGS, roster, spellings
+from autograder.rules.facts import Attempt
+from autograder.rules.student_ids import Student, plain_id
 
 log = logging.getLogger("autograder")
 IDS = (*HEADINGS["id"], *HEADINGS["lms_user_id"], "userid", "identifier", "sisuserid", "sisloginid")
 WHO = [*IDS, *HEADINGS["email"], "studentname", "fullname", "name"]
 WHEN = ["submittedat", "submissiontime", "lastmodifiedsubmission", "submissiondate", "submittedon"]
 WHEN += ["datesubmitted", "timesubmitted", "submitted", "timestamp", "datetime", "time", "date"]
-Row = tuple[int, list[str], str]  # its line, what it calls the student, and the time
+TimeTable = list[tuple[int, list[str], str]]  # each row's line, names of the student, and time
 
 
-def read_time_table(path: Path, course: Course) -> list[Row]:
+def read_time_table(path: Path, course: Course) -> TimeTable:
     def places(header: list[str], names: Sequence[str]) -> list[int]:
         plain = [plain_heading(heading) for heading in header]
         return [plain.index(name) for name in names if name in plain]
@@ -38,28 +38,27 @@ def read_time_table(path: Path, course: Course) -> list[Row]:
     texts = {line: text for line, text in texts.items() if text}
     try:
         times = read_times(list(texts.values()), course.config.Policy.get("timezone"))
-    except ValueError as problem:
-        lines = [line for line, text in texts.items() if repr(text) in str(problem)]
-        raise CourseError(
-            f"{path.name}{''.join(f', line {n}' for n in lines[:1])}: {problem}."
-        ) from None
-    for line in (
-        line for line, text in texts.items() if not re.search(r"(?i)\d:\d|\d ?[ap]m", text)
-    ):
-        raise CourseError(f"{path.name}, line {line}: {texts[line]!r} has no time of day.")
+    except UnreadableTime as problem:
+        line = next(line for line, text in texts.items() if text.strip() == problem.text.strip())
+        raise CourseError(f"{path.name}, line {line}: {problem}.") from None
+    for line, text in texts.items():
+        if not re.search(r"(?i)(?<![+\d-])\d\d?:\d|\d ?[ap]m", text):
+            raise CourseError(f"{path.name}, line {line}: {text!r} has no time of day.")
     return [
         (line, [table.rows[line][place] for place in who], time.isoformat())
         for line, time in zip(texts, times, strict=True)
     ]
 
 
-def times_of(course: Course, entrants: Sequence[Entrant], rows: list[Row]) -> dict[str, str]:
-    """By student. A row is matched by an id, or else by an email or a name that only one has."""
+def times_of(
+    course: Course, attempts: Mapping[str, Sequence[Attempt]], rows: TimeTable
+) -> dict[str, str]:
+    """Match each row to a student by an id, or else by an email or a name that only one has."""
     listed, ids, others = roster(course), defaultdict(set), defaultdict(set)
-    for entrant in entrants:
-        student = listed.get(entrant.student) or Student(entrant.student)
+    for id, own in attempts.items():
+        student = listed.get(id) or Student(id)
         ids[plain_id(student.id)].add(student.id)
-        names = [a.identity.get(key) for a in entrant.attempts for key in ("id", "name")]
+        names = [a.identity.get(key) for a in own for key in ("id", "name")]
         names += [student.lms_user_id, student.email, f"{student.first_name} {student.last_name}"]
         for name in filter(None, names):
             others[plain_id(name)].add(student.id)
@@ -71,6 +70,8 @@ def times_of(course: Course, entrants: Sequence[Entrant], rows: list[Row]) -> di
         if len(found) != 1:
             problem = "fits several students" if found else "fits no one who handed in"
             log.warning("Line %d of the times %s: %s", line, problem, ", ".join(keys))
-        elif times.setdefault(id := min(found), time) != time:
+            continue
+        (id,) = found
+        if times.setdefault(id, time) != time:
             raise CourseError(f"Line {line} of the times gives {id} a second time. Keep one row.")
     return times

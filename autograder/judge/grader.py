@@ -16,6 +16,7 @@ from autograder.sandbox.isolation import isolation_of
 from autograder.sandbox.launcher import Sandbox
 from autograder.sandbox.session import Ran, Session
 from autograder.sandbox.watchdog import Clock
+from autograder.validation import checker_of
 
 from . import scoring
 from .autograded import autograded_notebook
@@ -65,20 +66,17 @@ class Grader:
             raise
         except Exception as error:
             log.exception("The grader failed on the submission of %r.", student)
-            graded = self.hold(student, OUR_FAULT)
-            graded.result.flags.append(f"The grader or a check raised {type(error).__name__}.")
-            return graded
+            flags = [f"The grader or a check raised {type(error).__name__}."]
+            return GradedNotebooks(replace(self.hold(student, OUR_FAULT).result, flags=flags))
 
     def hold(self, student: str, reason: str, settled: bool = False) -> GradedNotebooks:
-        """`settled` means that the files are at fault, so grading them again would not help."""
+        """Give no mark. `settled` says that the files are at fault, so a retry would not help."""
         return GradedNotebooks(replace(self._result(student, Status.HELD, reason), settled=settled))
 
     def _result(self, student: str, status: Status, reason: str | None) -> Result:
-        result = Result(
-            student, self.assignment.name, status, reason, None, self.assignment.max_score
-        )
-        result.isolation = isolation_of(self.guards)
-        return result
+        name, points = self.assignment.name, self.assignment.max_score
+        isolation = isolation_of(self.guards)
+        return Result(student, name, status, reason, None, points, isolation=isolation)
 
     def _mark(self, student: str, submission: Submission) -> GradedNotebooks:
         assignment = self.assignment
@@ -91,7 +89,8 @@ class Grader:
         # A notebook may read or run itself and its neighbours. These copies hold no hidden test.
         files |= {f"{n.handout.name}.ipynb": _as_handed_in(n) for n in submission.notebooks}
         result, notebooks = self._result(student, Status.GRADED, None), {}
-        result.repairs, result.flags = submission.repairs, submission.flags
+        result.repairs.extend(submission.repairs)
+        result.flags.extend(submission.flags)
         clock, tests = Clock(self.sandbox.limits), dict[Exercise, Ran]()
         for notebook in submission.notebooks:
             name = notebook.handout.name
@@ -115,19 +114,22 @@ class Grader:
             marks = [scoring.exercise_result(exercise, run, verdicts) for exercise in exercises]
             written = scoring.written_answers(run)
             notebooks[name] = autograded_notebook(run, marks, written)
-            result.exercises += marks
-            result.written += written
-            result.notes += scoring.notes(run, marks)
-            result.flags += [flag for judging in judgings for flag in judging.flags()]
-            result.flags += scoring.flags(run, written)
+            result.exercises.extend(marks)
+            result.written.extend(written)
+            result.notes.extend(scoring.notes(run, marks))
+            result.flags.extend(flag for judging in judgings for flag in judging.flags())
+            result.flags.extend(scoring.flags(run))
             note_keys(result, verdicts.values(), notebook.handout.term)
             self.guards = session.guards or self.guards
-        scoring.tell_titles_apart([*result.exercises, *result.written])
-        result.untouched = all(notebook.is_blank for notebook in submission.notebooks)
-        if all(exercise.outcome != Outcome.WAITING for exercise in result.exercises):
-            result.score = result.earned
-        result.isolation = isolation_of(self.guards)
-        result = Result.from_json(_printable(result.to_json()) | {"student": student})
+        is_waiting = any(exercise.outcome == Outcome.WAITING for exercise in result.exercises)
+        result = replace(
+            scoring.with_distinct_titles(result),
+            score=None if is_waiting else result.earned,
+            untouched=all(notebook.is_blank for notebook in submission.notebooks),
+            isolation=isolation_of(self.guards),
+        )
+        record = _printable(checker_of(Result).dump_python(result)) | {"student": student}
+        result = checker_of(Result).validate_python(record)
         return GradedNotebooks(result, _printable(notebooks), tests)
 
 
@@ -143,7 +145,7 @@ def _as_handed_in(notebook: Aligned) -> bytes:
 
 
 def _printable(record: Any) -> Any:
-    """A student's code can print, raise or return any character, and it all has to be stored."""
+    """Make a record fit to store, whatever characters a student's code printed or raised."""
     if isinstance(record, dict):
         return {key: _printable(value) for key, value in record.items()}
     if isinstance(record, list):

@@ -3,13 +3,15 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 from autograder.exercises.assignment import Exercise
 from autograder.exercises.parts import Verdict
 from autograder.notebook.handout import Role
 from autograder.notebook.statements import answered_by
-from autograder.result import IS_BLANK, ExerciseResult, Outcome, PartResult, WrittenAnswer
+from autograder.result import ExerciseResult, Outcome, PartResult, Result, WrittenAnswer
 from autograder.student.words import shorten
 
 from .judging import Markable
@@ -118,21 +120,27 @@ def written_answers(run: NotebookRun) -> list[WrittenAnswer]:
                     hashlib.sha256(ascii(outputs).encode()).hexdigest()[:20],
                     slot.role == Role.ANSWER,
                     bool(added) and not answered,
+                    any(step.kind == "markdown" for step in added) and not answered,
                 )
             )
     return answers
 
 
-def tell_titles_apart(entries: Sequence[ExerciseResult | WrittenAnswer]) -> None:
-    """Several exercises may stand under one heading."""
-    counts = Counter(entry.title for entry in entries)
-    for entry in entries:
-        if entry.title and counts[entry.title] > 1:
-            entry.title = f"{entry.title}: {entry.id}"
+def with_distinct_titles(result: Result) -> Result:
+    """Add its id to the title of each question that shares a heading with another."""
+    counts = Counter(question.title for question in result.questions)
+
+    def distinct(question: Any) -> Any:
+        if question.title and counts[question.title] > 1:
+            return replace(question, title=f"{question.title}: {question.id}")
+        return question
+
+    exercises, written = map(distinct, result.exercises), map(distinct, result.written)
+    return replace(result, exercises=list(exercises), written=list(written))
 
 
 def notes(run: NotebookRun, exercises: list[ExerciseResult]) -> list[str]:
-    """What went wrong without costing a mark, or without being the cause of a lost one."""
+    """List what went wrong without costing a mark, or without being the cause of a lost one."""
     told = "\n".join(exercise.message for exercise in exercises)
     errors = [
         str(error)
@@ -143,16 +151,12 @@ def notes(run: NotebookRun, exercises: list[ExerciseResult]) -> list[str]:
     return list(dict.fromkeys(errors + run.session.notes["warnings"]))[:MOST_NOTES]
 
 
-def flags(run: NotebookRun, written: list[WrittenAnswer]) -> list[str]:
+def flags(run: NotebookRun) -> list[str]:
     code = [done.step.text for done in run.executed if done.step.own]
     reached = run.session.notes["reached"] or [
         match[1] for text in code if (match := NAMES_THE_ANSWERS.search(text))
     ]
-    found = [
+    return [
         f"The code refers to `{path}`, which students are not given. It may be worth a look."
         for path in reached[:1]
-    ]
-    has_prose = any(step.slot is None and step.kind == "markdown" for step in run.notebook.steps)
-    return found + [
-        f"`{answer.id}` {IS_BLANK}" for answer in written if answer.may_be_elsewhere and has_prose
     ]

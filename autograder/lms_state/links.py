@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-from sqlalchemy import Row, exists, select, update
+from sqlalchemy import Row, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from .database import Database
@@ -60,10 +60,6 @@ class Links:
         """Return every link, oldest first."""
         rows = self._database.rows(select(LINKS).order_by(LINKS.c.id))
         return [Link.from_row(row) for row in rows]
-
-    def any_to(self, assignment: str) -> bool:
-        """Tell whether any link leads to the assignment."""
-        return self._database.value(select(exists().where(LINKS.c.assignment == assignment)))
 
     def enter(
         self,

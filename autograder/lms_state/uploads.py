@@ -124,18 +124,15 @@ class Uploads:
     def waiting(self) -> list[Upload]:
         return self._where(IS_WAITING)
 
-    def waiting_with_files(self, limit: int | None = None) -> list[UploadWithFile]:
-        return self._with_files_where(IS_WAITING, limit)
-
     def count_waiting(self, ahead_of: int | None = None) -> int:
         query = COUNT.where(IS_WAITING)
         if ahead_of is not None:
             query = query.where(UPLOADS.c.id < ahead_of)
         return self._database.value(query)
 
-    def held_unsettled(self, assignment: str) -> list[Upload]:
+    def held_unsettled(self) -> list[Upload]:
         """Return those that a limit or a fault of ours holds, so that another try may help."""
-        return self._where(UPLOADS.c.assignment == assignment, IS_HELD, not_(IS_SETTLED))
+        return self._where(IS_HELD, not_(IS_SETTLED))
 
     def held_at_link(self, link: Link) -> list[Upload]:
         """Return the held uploads that still matter: the unsettled, and each student's last."""
@@ -146,10 +143,8 @@ class Uploads:
     def _where(self, *conditions: ColumnElement[bool]) -> list[Upload]:
         return [Upload(*row) for row in self._database.rows(SUMMARIES.where(*conditions))]
 
-    def _with_files_where(
-        self, condition: ColumnElement[bool], limit: int | None = None
-    ) -> list[UploadWithFile]:
-        rows = self._database.rows(WITH_FILES.where(condition).limit(limit))
+    def _with_files_where(self, condition: ColumnElement[bool]) -> list[UploadWithFile]:
+        rows = self._database.rows(WITH_FILES.where(condition))
         return [UploadWithFile(*row) for row in rows]
 
 

@@ -1,83 +1,42 @@
-"""`MarkSender` keeps the LMS's gradebook equal to ours. One thread sends each newest score."""
+"""Sends each mark that is owed to an LMS. One thread sends, and always the newest score."""
 
 import logging
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping
-from datetime import datetime
 
 from pylti1p3.exception import LtiServiceException
 
-from autograder.course.settings import CONFIG, Course
 from autograder.errors import CourseError
-from autograder.gradebook.decisions import decide
-from autograder.gradebook.journal import By, Kind
-from autograder.lms_state.lms_marks import LmsMark, MarkInLms, WantedScore
+from autograder.lms_state.lms_marks import LmsMark, MarkInLms
 from autograder.lti.protocol.column import Column, can_be_read, is_canvas
 from autograder.lti.protocol.failures import FAILURES, Failure, failure_of
 from autograder.lti.protocol.tool import Tool
-from autograder.records.facts import MarkStore
-from autograder.records.policy import Policy
-from autograder.rules.standing import Standing
 
 log = logging.getLogger("autograder")
 FIRST_WAIT, LONGEST_WAIT = 2, 900  # seconds
-LOOK_EVERY = 5  # for marks given in formgrader, or by a regrade
 OUTAGE = 4  # failures in a row, after which the whole platform is left alone for a while
 
 
 class MarkSender:
-    def __init__(self, tool: Tool, course: Callable[[], Course]) -> None:
-        self._tool, self._state, self._course = tool, tool.state, course
+    def __init__(self, tool: Tool) -> None:
+        self._tool, self._state = tool, tool.state
         self._paused: dict[tuple[str, str], float] = {}
         self._failures: Counter[tuple[str, str]] = Counter()
-        self._seen: object = None
-        # Reading a standing and noting it go together, or an older one could be noted last.
-        self._noting = threading.Lock()
         self.wake = threading.Event()
 
     def run(self, stop: threading.Event) -> None:
-        looked = 0.0
         while not stop.is_set():
             self.wake.clear()
             try:
-                if time.monotonic() - looked > LOOK_EVERY:
-                    looked = time.monotonic()
-                    self.note_changes()
                 self.send_due(stop)
             except CourseError as error:
                 log.error("No score is sent for now. %s", error)
-                stop.wait(LOOK_EVERY)
+                stop.wait(FIRST_WAIT)
             except Exception:
                 log.exception("Scores could not be sent. They will be tried again.")
-                stop.wait(LOOK_EVERY)
+                stop.wait(FIRST_WAIT)
             self.wake.wait(0.5)
-
-    def note(self, assignment: str, student: str | None = None) -> None:
-        """Mark as due each score that differs from what the LMS was last given."""
-        with self._noting:
-            students = None if student is None else [student]
-            marks: dict[str, list[LmsMark]] = {}
-            for mark in self._state.marks.of_assignment(assignment, students):
-                marks.setdefault(mark.student, []).append(mark)
-            store = MarkStore(self._course(), assignment, remember=True)
-            _enter_due_dates(store, marks)
-            for standing in store.standings(marks, with_ticks=False):
-                for mark in marks[standing.result.student]:
-                    self._note_mark(mark, standing)
-        self.wake.set()
-
-    def note_changes(self) -> None:
-        course = self._course()
-        book = course.db_file
-        watched = [course.root / CONFIG, *course.folder("results").glob("*"), *filter(None, [book])]
-        seen = [path.stat().st_mtime_ns for path in watched if path.exists()]
-        if seen != self._seen or book is None:
-            for assignment in course.assignments:
-                self.note(assignment)
-                MarkStore(course, assignment).back_up()
-            self._seen = seen
 
     def retry(self, link: int) -> None:
         """Send the link's undelivered marks now, without waiting out a pause."""
@@ -102,15 +61,6 @@ class MarkSender:
             # Moodle refuses a second score with the same timestamp, to the whole second.
             if not is_paused and int(time.time()) > int(mark.last_stamp):
                 self._send(mark)
-
-    def _note_mark(self, mark: LmsMark, standing: Standing) -> None:
-        if standing.total is None:
-            return  # a post without a score would erase the one that is there
-        comment = f"{round(standing.total, 2):g} of {standing.maximum:g}"
-        comment += " so far; written answers are still to be marked." if standing.unmarked else "."
-        handed_in, dated = standing.result.submitted_at, _dated(mark, standing)
-        wanted = WantedScore(standing.total, standing.maximum, comment, handed_in, dated)
-        self._state.marks.want(mark, wanted)
 
     def _send(self, mark: LmsMark) -> None:
         column = None
@@ -164,39 +114,6 @@ class MarkSender:
 
 def _platform(mark: LmsMark) -> tuple[str, str]:
     return mark.link.course.issuer, mark.link.course.client_id
-
-
-def _enter_due_dates(store: MarkStore, marks: Mapping[str, list[LmsMark]]) -> None:
-    """Record each student's due date from the LMS in the history, where the policy reads it.
-
-    If a student has two links with different dates, the later date counts.
-    """
-    known = Policy.of(store.course, store.assignment).in_the_lms
-    changed: dict[str, str | None] = {}
-    for student, own in marks.items():
-        if dues := [mark.due for mark in own if mark.due is not None]:
-            last = known[student].time.isoformat() if student in known else ""
-            if max(dues) != last:
-                changed[student] = max(dues) or None
-    if changed:
-        store.refuse_if_lost()
-        decide(store.course, store.assignment, Kind.LMS_DUE, changed, By("the LMS", ""))
-
-
-def _dated(mark: LmsMark, standing: Standing) -> str | None:
-    """The hand-in time to report to the LMS.
-
-    If we charge for lateness, a late time is reported as the due date, so that the LMS does not
-    charge a second time.
-    """
-    time, due = standing.result.submitted_at, mark.due
-    if not (time and standing.policy.charges_for_lateness) or due == "":
-        return time
-    if due is None:  # no time is known to be safe, so the LMS is told of no new submission
-        return mark.recorded if standing.days_late else time
-    # Our deadlines last to the end of their minute, and the LMS's may not.
-    safe = datetime.fromisoformat(due).replace(second=0, microsecond=0)
-    return time if datetime.fromisoformat(time) <= safe else safe.isoformat()
 
 
 def _post(mark: LmsMark, column: Column, stamp: float, is_repeat: bool) -> None:

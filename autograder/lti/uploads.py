@@ -1,114 +1,113 @@
-"""Grades uploads as they come, through the same Run as the command line."""
+"""Grades students' uploads as they come. One that is held uses up no attempt."""
 
-import logging
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
-from huey import SqliteHuey
-
-from autograder.background.runs import WarmRuns
-from autograder.course.fingerprint import fingerprint_of
-from autograder.course.settings import Course
-from autograder.grading.run import Run
+from autograder.background.background import Background
+from autograder.background.judging import published
+from autograder.background.queue import Key, Kind
+from autograder.background.workers import Worker
+from autograder.course.fingerprint import Edition
+from autograder.gradebook.journal import GRADER
+from autograder.grading.jobs import Job, judge
 from autograder.intake.finding import HandIn
 from autograder.lms_state.state import LmsState
-from autograder.lms_state.uploads import UploadWithFile
-from autograder.records.attempts import Attempts
-from autograder.result import Fingerprint, Result
+from autograder.lms_state.uploads import Upload, UploadWithFile
+from autograder.records.attempt_files import AttemptFiles, attempt_from
+from autograder.records.facts import Records
+from autograder.records.results import as_record
+from autograder.result import Result, Status
 
-log = logging.getLogger("autograder")
-RETRY_SECONDS = 30
+UNTOUCHED = (
+    "This notebook has no answers in it, so it was not counted, and your earlier attempt still "
+    "counts. Did you pick the file that you downloaded, rather than the one that you saved?"
+)
 
 
-class UploadQueue:
-    def __init__(
-        self, folder: Path, state: LmsState, runs: WarmRuns, graded: Callable[[str, str], None]
-    ) -> None:
-        self._state, self._runs, self._graded = state, runs, graded
-        self._at_work: set[int] = set()
-        self._held_by: dict[int, Fingerprint] = {}  # the checks that each held upload last met
-        for old in folder.glob("queue.db*"):  # `resume` fills it again, so it cannot be damaged
-            old.unlink()
-        self.tasks = SqliteHuey("uploads", filename=str(folder / "queue.db"), results=False)
-        self.enqueue = self.tasks.task(name="grade")(self._work)
+class UploadGrader:
+    def __init__(self, state: LmsState, background: Background) -> None:
+        self._state, self._background = state, background
+        self._held_by: dict[int, Edition] = {}  # the checks that each held upload last met
 
-    def is_busy(self) -> bool:
-        return bool(self._at_work)
-
-    def resume(self) -> None:
-        """Queue the waiting uploads again: huey forgets a task that a kill has interrupted."""
+    def look(self) -> None:
+        """Queue the waiting uploads, and the held ones that have not met the published checks."""
+        for upload in self._state.uploads.held_unsettled():
+            publication = Records(self._background.course(), upload.assignment).publication
+            if publication and self._held_by.get(upload.id) != publication.edition:
+                self._state.uploads.retry(upload.id)
         for upload in self._state.uploads.waiting():
-            self.enqueue(upload.id)
+            self.queue(upload.assignment, upload.student)
 
-    def retry_held(self, course: Course, assignment: str) -> None:
-        """Queue each held upload that has not met today's checks since the service started."""
-        if uploads := self._state.uploads.held_unsettled(assignment):
-            fingerprint = fingerprint_of(course, assignment)
-            for upload in uploads:
-                if self._held_by.get(upload.id) != fingerprint:
-                    self.retry(upload.id)
+    def retry(self, upload: Upload) -> None:
+        self._state.uploads.retry(upload.id)
+        self.queue(upload.assignment, upload.student)
 
-    def retry(self, id: int) -> None:
-        """Does nothing to an upload that is no longer held."""
-        self._state.uploads.retry(id)
-        self.enqueue(id)
+    def queue(self, assignment: str, student: str) -> None:
+        """Queue one job for all of a student's uploads, so that they are taken in order."""
+        key = Key(Kind.UPLOAD, assignment, student)
+        self._background.queue.add(key, partial(self._grade_all, assignment, student))
 
-    def _work(self, id: int) -> None:
-        self._at_work.add(id)
-        try:
-            self.grade(id)
-        except Exception as error:
-            log.error("Upload %d is kept, and will be tried again: %s", id, error)
-            self.enqueue.schedule((id,), delay=RETRY_SECONDS)
-        finally:
-            self._at_work.discard(id)
-
-    def grade(self, id: int) -> None:
-        if (whose := self._state.uploads.get(id)) is None:
-            return
-        with self._runs.turns[whose.student]:
-            upload = self._state.uploads.get_with_file(id)
-            if upload is None or upload.status != "waiting":
-                return
-            with self._runs.of(upload.assignment) as run:
-                self.mend_attempts(run, upload.student)
-                result = _grade(run, upload)
-            if result.held:
-                self._held_by[id] = run.fingerprint
+    def _grade_all(self, assignment: str, student: str, worker: Worker) -> None:
+        for waiting in self._state.uploads.of_student(student, assignment):
+            if waiting.status != "waiting":
+                continue
+            records = published(worker, Records(self._background.course(), assignment))
+            self._mend_attempts(records, student)
+            upload = self._state.uploads.get_with_file(waiting.id)
+            assert upload
+            result, attempt = self._take(worker, records, upload)
+            self._background.grade_now(assignment, student, GRADER, worker)
+            # This comes last, so that a kill before it only has the upload taken again.
+            record = as_record(result) | {"attempt": attempt}
             self._state.uploads.finish(
-                id, result.status, result.score, result.reason, result.to_json()
+                upload.id, result.status, result.score, result.reason, record
             )
-        self._graded(upload.assignment, upload.student)
 
-    def mend_attempts(self, run: Run, student: str) -> None:
-        """The service still has the original of each upload, should our copy of one be damaged."""
-        damaged = [
-            a.when for a in Attempts(run.course, run.assignment).of(student) if not a.is_whole
-        ]
-        if not damaged:
+    def _take(
+        self, worker: Worker, records: Records, upload: UploadWithFile
+    ) -> tuple[Result, int | None]:
+        """Judge an upload, and return its result with the number of the attempt that it became."""
+        assert records.publication
+        student, edition = upload.student, records.publication.edition
+        with _handed_in(records, upload) as handed:
+            judgement = worker.run_with_grader(records.checks(), judge, Job(student, handed))
+            result = judgement.result
+            with records.locked():
+                kept = records.attempts.of(student)
+                attempt = records.attempts.numbered(student, handed.attempt, kept)
+                if result.untouched and kept and attempt not in kept:
+                    result = Result(student, result.assignment, Status.HELD, UNTOUCHED, None, 0)
+                if result.held:
+                    self._held_by[upload.id] = edition
+                    if not kept:  # or the student would seem to have handed in nothing
+                        records.attempts.set_hold(student, result.reason)
+                    return result, None
+                records.keep(attempt.digest, edition, judgement)
+                records.attempts.keep(student, replace(handed, attempt=attempt))
+                records.attempts.set_hold(student, None)
+        return result, attempt.number
+
+    def _mend_attempts(self, records: Records, student: str) -> None:
+        """Mend any damaged copy of an attempt from the upload that it came from."""
+        attempts = records.attempts
+        if all(attempts.files(student, attempt).is_whole for attempt in attempts.of(student)):
             return
-        for upload in self._state.uploads.of_student_with_files(student, run.assignment):
-            with _handed_in(upload) as hand_in:
-                if hand_in.time in damaged:
-                    run.submit([hand_in])
+        for upload in self._state.uploads.of_student_with_files(student, records.assignment):
+            with _handed_in(records, upload) as original, records.locked():
+                attempts.mend(student, original)
 
 
 @contextmanager
-def _handed_in(upload: UploadWithFile) -> Iterator[HandIn]:
-    student, time = upload.student, datetime.fromtimestamp(upload.time, UTC)
-    identity = {"lms": "lti", "id": student, "name": upload.student_name}
+def _handed_in(records: Records, upload: UploadWithFile) -> Iterator[AttemptFiles]:
+    time = datetime.fromtimestamp(upload.time, UTC)
+    identity = {"lms": "lti", "id": upload.student, "name": upload.student_name}
     with tempfile.TemporaryDirectory() as folder:
-        (file := Path(folder, "upload")).write_bytes(upload.content)
-        yield HandIn(student, {upload.name: file}, time, identity=identity)
-
-
-def _grade(run: Run, upload: UploadWithFile) -> Result:
-    """Returns this upload's own result, though another of the student's attempts may count."""
-    with _handed_in(upload) as hand_in:
-        (entrant,) = run.submit([hand_in], screen=True)
-        list(run.regrade([entrant]))
-    (screened,) = entrant.screened.values()
-    return screened.result
+        file = Path(folder, "upload")
+        file.write_bytes(upload.content)
+        hand_in = HandIn(upload.student, {upload.name: file}, time, identity=identity)
+        yield attempt_from(hand_in, records.course.limits)

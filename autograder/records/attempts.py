@@ -1,238 +1,148 @@
-"""attempts/<assignment>/<student>/<number>/: a copy of everything that was ever handed in."""
+"""attempts/<assignment>/<student>/<number>/ keeps a copy of everything that was ever handed in."""
 
-import hashlib
 import json
 import logging
 import shutil
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field, replace
-from datetime import datetime
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import lru_cache
 from pathlib import Path
 
-from autograder.course.files import draft_of, write_whole
+from autograder.course.files import draft_of, names_in, signature, write_whole
 from autograder.course.settings import Course
-from autograder.errors import CourseError, Held
-from autograder.intake.archives import is_clutter
-from autograder.intake.finding import HandIn
+from autograder.errors import CourseError
 from autograder.intake.times import parse_zone
-from autograder.limits import MEGABYTE, Limits
+from autograder.rules.facts import Attempt
 from autograder.validation import checker_of
 
+from .attempt_files import AttemptFiles
+
 log = logging.getLogger("autograder")
-FORMAT = 1
-RECORD, CONFLICT = "attempt.json", "conflict.txt"
-
-
-class Damaged(Held):
-    """Our copy of an attempt is not what was handed in."""
-
-
-@dataclass
-class Attempt:
-    number: int
-    digest: str
-    origin: str  # "submitted" for nbgrader's folder, or else "imported"
-    time: str | None
-    late: bool
-    identity: dict[str, str]
-    repairs: list[str]
-    refused: str | None
-    files: Mapping[str, Path | bytes] = field(default_factory=dict)
-
-    @property
-    def when(self) -> datetime | None:
-        return datetime.fromisoformat(self.time) if self.time else None
-
-    @property
-    def is_stamped(self) -> bool:
-        """Whether its time comes from an LMS's file name, which has no zone and may be odd."""
-        return bool(self.identity.get("stamp"))
-
-    def read(self) -> dict[str, bytes]:
-        if self.refused:
-            raise Held(self.refused)
-        files = {n: f.read_bytes() if isinstance(f, Path) else f for n, f in self.files.items()}
-        # A file manager may have left a file of its own in our folder.
-        for found in (files, {name: files[name] for name in files if not is_clutter(name)}):
-            if (
-                _digest({name: len(c) for name, c in found.items()}, found.__getitem__)
-                == self.digest
-            ):
-                return found
-        raise Damaged(
-            f"Our copy of attempt {self.number} is damaged. That is not your fault and costs you "
-            "nothing: your instructor needs to grade the original again."
-        )
-
-    @property
-    def is_whole(self) -> bool:
-        try:
-            return bool(self.refused or self.read() is not None)
-        except Damaged:
-            return False
-
-    def packed(self) -> "Attempt":
-        """A copy that holds its files' contents, for a machine that does not share our disk."""
-        return replace(self, files={n: Path(str(f)).read_bytes() for n, f in self.files.items()})
-
-
-def _digest(
-    sizes: Mapping[str, int], read: Callable[[str], bytes], refused: str | None = None
-) -> str:
-    digest = hashlib.sha256()
-    for name, size in sorted(sizes.items()):
-        digest.update(f"{name}\0{size}\0".encode())
-        digest.update(b"" if refused else read(name))
-    digest.update(str(refused).encode())
-    return digest.hexdigest()
-
-
-def attempt_from(hand_in: HandIn, limits: Limits) -> Attempt:
-    try:
-        refused = hand_in.refused or _too_large(hand_in, limits)
-        sizes = {name: path.stat().st_size for name, path in hand_in.files.items()}
-        digest = _digest(sizes, lambda name: hand_in.files[name].read_bytes(), refused)
-    except OSError as error:
-        refused = f"{Path(error.filename).name} could not be opened: {error.strerror}."
-        digest = _digest({}, str.encode, refused)
-    time = hand_in.time.isoformat() if hand_in.time else None
-    details = (hand_in.origin, time, hand_in.late, hand_in.identity, hand_in.repairs)
-    return Attempt(0, digest, *details, refused, {} if refused else hand_in.files)
-
-
-def _too_large(hand_in: HandIn, limits: Limits) -> str | None:
-    advice = "Hand in only the notebook, with its outputs cleared."
-    if len(hand_in.files) > limits.submission_files:
-        return f"It has more than the limit of {limits.submission_files:,} files. {advice}"
-    if (
-        sum(path.stat().st_size for path in hand_in.files.values())
-        > limits.submission_mb * MEGABYTE
-    ):
-        return f"It is larger than the limit of {limits.submission_mb:g} MB. {advice}"
-    return None
-
-
-def _hallmark(attempt: Attempt) -> tuple[object, ...]:
-    return attempt.digest, attempt.time, attempt.late
-
-
-def _corrects_time(attempt: Attempt, last: Attempt) -> bool:
-    """The same files in submitted/, with an earlier time: someone has mended timestamp.txt."""
-    same_files = attempt.origin == "submitted" and attempt.digest == last.digest
-    return bool(same_files and attempt.when and last.when and attempt.when < last.when)
-
-
-def _record(attempt: Attempt) -> str:
-    record = asdict(attempt) | {"format": FORMAT}
-    del record["files"]
-    return json.dumps(record, indent=1)
+FORMAT = 2
+RECORD, HOLD = "attempt.json", "conflict.txt"
+MOST_REMEMBERED = 50_000
 
 
 class Attempts:
+    """Whoever writes must hold the assignment's lock."""
+
     def __init__(self, course: Course, assignment: str) -> None:
         self.folder = course.folder("attempts") / assignment
         self._zone = course.config.get("Policy", {}).get("timezone", "UTC")
 
     def students(self) -> list[str]:
-        return sorted(
-            {folder.parent.name for folder in self.folder.glob("*/*/") if _is_attempt(folder)}
-        )
-
-    def folders(self) -> list[str]:
-        """Quicker than `students`, but a folder may hold no attempt."""
-        return [path.name for path in self.folder.glob("[!.]*")]
+        """List those who have an attempt, or whose work is held before it could become one."""
+        return sorted(name for name in names_in(self.folder) if names_in(f"{self.folder}/{name}"))
 
     def of(self, student: str) -> list[Attempt]:
-        folders = filter(_is_attempt, (self.folder / student).glob("*"))
-        return sorted(map(self._read, folders), key=lambda attempt: attempt.number)
+        folder = f"{self.folder}/{student}"
+        numbers = sorted(int(name) for name in names_in(folder) if name.isdecimal())
+        return [self._in_zone(_read(f"{folder}/{number}")) for number in numbers]
 
-    def conflict(self, student: str) -> str | None:
-        path = self.folder / student / CONFLICT
-        return path.read_bytes().decode() if path.exists() else None
+    def files(self, student: str, attempt: Attempt) -> AttemptFiles:
+        folder = self.folder / student / str(attempt.number) / "files"
+        paths = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
+        return AttemptFiles(attempt, paths)
 
-    def note_conflict(self, student: str, conflict: str | None) -> None:
-        if conflict:
-            write_whole(self.folder / student / CONFLICT, conflict)
+    def hold(self, student: str) -> str | None:
+        """Return why none of the student's work can count, if there is such a reason."""
+        if HOLD not in names_in(f"{self.folder}/{student}"):
+            return None
+        return (self.folder / student / HOLD).read_bytes().decode(errors="replace")
+
+    def set_hold(self, student: str, reason: str | None) -> None:
+        if reason:
+            write_whole(self.folder / student / HOLD, reason)
         else:
-            (self.folder / student / CONFLICT).unlink(missing_ok=True)
+            (self.folder / student / HOLD).unlink(missing_ok=True)
 
-    def add(
-        self,
-        student: str,
-        attempt: Attempt,
-        kept: list[Attempt],
-        store: bool = True,
-        force: bool = False,
-    ) -> int:
-        """Add the attempt to `kept`, unless it is one of them. Returns its number either way."""
-        self._set_zone(attempt)
-        for earlier in kept:
-            if earlier.digest == attempt.digest and not earlier.is_whole:
-                earlier.files = self._mended(student, earlier, attempt) if store else attempt.files
-        last = next((a for a in reversed(kept) if a.origin == attempt.origin), None)
-        if last and _corrects_time(attempt, last):
-            last.time = attempt.time
-            if store:
-                write_whole(self.folder / student / str(last.number) / RECORD, _record(last))
-            return last.number
-        same = [a for a in kept if _hallmark(a) == _hallmark(attempt)]
+    def numbered(
+        self, student: str, new: Attempt, kept: Sequence[Attempt], force: bool = False
+    ) -> Attempt:
+        """Return the attempt among `kept` that a hand-in repeats, or else the next one."""
+        new = self._in_zone(new)
+        last = next((each for each in reversed(kept) if each.origin == new.origin), None)
+        if last and _corrects_time(new, last):
+            return replace(last, time=new.time)
+        same = [a for a in kept if (a.digest, a.time, a.late) == (new.digest, new.time, new.late)]
         if last and last in same:
-            return last.number
-        if same and (attempt.time or attempt.is_stamped):
-            return same[-1].number
+            return last
+        if same and (new.time or new.is_stamped):
+            return same[-1]
         # With no time to tell by, this is a return to earlier work, or an old download read again.
-        if same and attempt.identity and not force:
+        if same and new.identity and not force:
             log.warning(
                 "%s: this is attempt %d again, so attempt %d is still the latest. "
                 "Add --force to make it a new one.",
                 *(student, same[-1].number, kept[-1].number),
             )
-            return same[-1].number
-        attempt.number = kept[-1].number + 1 if kept else 1
-        kept.append(self._store(student, attempt) if store else attempt)
-        return attempt.number
+            return same[-1]
+        return replace(new, number=kept[-1].number + 1 if kept else 1)
 
-    def _set_zone(self, attempt: Attempt) -> Attempt:
-        """The zone is applied at every reading, since it may be set or mended after an import."""
+    def keep(self, student: str, handed: AttemptFiles) -> None:
+        """Store a numbered attempt, and mend our copy of any that has the same files."""
+        attempt, kept = handed.attempt, self.of(student)
+        self.mend(student, handed)
+        folder = self.folder / student / str(attempt.number)
+        record = json.dumps(asdict(attempt) | {"format": FORMAT}, indent=1)
+        if not folder.exists():
+            draft = draft_of(folder)
+            _write_files(draft / "files", handed)
+            (draft / RECORD).write_text(record)
+            draft.rename(folder)
+        elif attempt not in kept:  # its time was mended
+            write_whole(folder / RECORD, record)
+
+    def mend(self, student: str, original: AttemptFiles) -> None:
+        for ours in self.of(student):
+            if ours.digest == original.attempt.digest and not self.files(student, ours).is_whole:
+                log.warning(
+                    "%s: our copy of attempt %d was damaged, and is mended.", student, ours.number
+                )
+                _write_files(self.folder / student / str(ours.number) / "files", original)
+
+    def _in_zone(self, attempt: Attempt) -> Attempt:
+        """Apply the course's zone at every reading, since it may be mended after an import."""
         if attempt.is_stamped and attempt.when:
-            attempt.time = attempt.when.replace(tzinfo=parse_zone(self._zone)).isoformat()
+            time = attempt.when.replace(tzinfo=parse_zone(self._zone))
+            return replace(attempt, time=time.isoformat())
         return attempt
 
-    def _store(self, student: str, attempt: Attempt) -> Attempt:
-        draft = draft_of(self.folder / student / str(attempt.number))
-        (draft / "files").mkdir(parents=True)
-        for name, content in ({} if attempt.refused else attempt.read()).items():
-            (draft / "files" / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / "files" / name).write_bytes(content)
-        (draft / RECORD).write_text(_record(attempt))
-        return self._read(draft.rename(draft.with_name(str(attempt.number))))
 
-    def _mended(self, student: str, ours: Attempt, original: Attempt) -> Mapping[str, Path | bytes]:
-        log.warning("%s: our copy of attempt %d was damaged, and is mended.", student, ours.number)
-        folder = self.folder / student / str(ours.number)
-        shutil.rmtree(folder / "files", ignore_errors=True)
-        for name, content in original.read().items():
-            write_whole(folder / "files" / name, content)
-        return self._read(folder).files
-
-    def _read(self, folder: Path) -> Attempt:
-        """An attempt whose record cannot be read has no digest, and holds its student."""
-        try:
-            record = json.loads((folder / RECORD).read_bytes())
-            if record.pop("format") > FORMAT:
-                raise CourseError(f"{folder} was written by a newer autograder. Upgrade it.")
-            attempt = checker_of(Attempt).validate_python(record)
-        except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
-            where = folder.relative_to(self.folder.parents[1]).as_posix()
-            problem = (
-                f"Our record of an attempt, {where}/{RECORD}, is damaged. That is not your fault. "
-                "Your instructor needs to restore it, or delete its folder and grade the original."
-            )
-            return Attempt(int(folder.name), "", "", None, False, {}, [], problem)
-        paths = (path for path in (folder / "files").rglob("*") if path.is_file())
-        attempt.files = {path.relative_to(folder / "files").as_posix(): path for path in paths}
-        return self._set_zone(attempt)
+def _corrects_time(new: Attempt, last: Attempt) -> bool:
+    """Tell whether someone has mended timestamp.txt in submitted/, to an earlier time."""
+    same_files = new.origin == "submitted" and new.digest == last.digest
+    return bool(same_files and new.when and last.when and new.when < last.when)
 
 
-def _is_attempt(folder: Path) -> bool:
-    return folder.name.isdecimal() and folder.is_dir()
+def _write_files(folder: Path, handed: AttemptFiles) -> None:
+    files = {} if handed.attempt.refused else handed.read()
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def _read(folder: str) -> Attempt:
+    """Read an attempt's record. If it is damaged, the attempt has no digest."""
+    try:
+        return _remembered(folder, signature(f"{folder}/{RECORD}"))
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        problem = (
+            f"Our record of an attempt, {'/'.join(Path(folder).parts[-4:])}/{RECORD}, is damaged. "
+            "That is not your fault. Your instructor needs to restore it, or delete its folder "
+            "and grade the original."
+        )
+        return Attempt(int(Path(folder).name), "", refused=problem)
+
+
+@lru_cache(maxsize=MOST_REMEMBERED)
+def _remembered(folder: str, _signature: object) -> Attempt:
+    record = json.loads(Path(folder, RECORD).read_bytes())
+    version = record.pop("format")
+    if version > FORMAT:
+        raise CourseError(f"{folder} was written by a newer autograder. Upgrade it.")
+    if version == 1:  # it was taken when work with no time counted as on time
+        record["counts_without_time"] = True
+    return checker_of(Attempt).validate_python(record)

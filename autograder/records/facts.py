@@ -1,264 +1,210 @@
-"""The one store for an assignment's marks, automatic and manual. Any thread may use it.
+"""Gathers an assignment's facts from where they are stored, and asks the rules for standings."""
 
-A student's Result is kept in results/<assignment>/<student>.json. Its scores are also written to
-nbgrader's gradebook, beside the manual marks, so that formgrader shows the same.
-"""
-
-import json
-import logging
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import replace
-from pathlib import Path
+from datetime import datetime
+from functools import cached_property
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection
 
-from autograder.copies import scores as automatic
-from autograder.copies.scores import GRADER
-from autograder.course.files import one_writer_at_a_time, write_whole
+from autograder.course.files import names_in, one_writer_at_a_time
+from autograder.course.fingerprint import Edition
 from autograder.course.settings import Course
+from autograder.course.snapshot import Snapshot, draft_of_checks
 from autograder.errors import CourseError
-from autograder.gradebook import connection as gradebook
-from autograder.gradebook import formgrader as manual
-from autograder.gradebook import journal
-from autograder.gradebook.backups import back_up, unsaved_changes, with_gradebook
-from autograder.gradebook.connection import (
-    ASSIGNMENTS,
-    CELLS,
-    GRADES,
-    HANDED_IN,
-    SUBMISSIONS,
-    places_in,
+from autograder.gradebook import formgrader
+from autograder.gradebook.connection import transaction
+from autograder.gradebook.marker_entries import marker_entries
+from autograder.rules.facts import Facts, MarkerEntry, SlipDays, attempt_at
+from autograder.rules.notices import Notice, Wait
+from autograder.rules.pick_attempt import standing_of
+from autograder.rules.policy import Policy
+from autograder.rules.slip_days import slip_days_for
+from autograder.rules.standing import Standing
+
+from .attempts import Attempts
+from .policy import policy_of
+from .published import Outline, Publication, Published
+from .results import Cached, Judgement, Results
+from .roster import best_roster
+from .upgrade import open_gradebook
+
+ATTEMPTS_LOST = (
+    "Our copies of this student's attempts are missing. Restore attempts/{assignment}/{student}, "
+    "or delete results/{assignment}/{student}.json to remove the student."
 )
-from autograder.gradebook.formgrader import Mark
-from autograder.gradebook.journal import By, Cell, Kind
-from autograder.result import Result
-from autograder.rules.marking import carry_over
-from autograder.rules.standing import ManualMarks, Standing
-
-from .policy import Policy
-from .results import read_result, remembered_result
-from .roster import Student, roster, safe_name
-
-log = logging.getLogger("autograder")
-BeforeAndAfter = tuple[Standing | None, Standing]
 
 
-class MarkStore:
-    """With `remember`, as for pages, results are shared between callers and must not be changed."""
+class Records:
+    """A view of one assignment's records, for one command or one request.
 
-    def __init__(self, course: Course, assignment: str, remember: bool = False) -> None:
+    It reads the policy and the publications once, so make another to see a change to them.
+    """
+
+    def __init__(self, course: Course, assignment: str) -> None:
         self.course, self.assignment = course, assignment
         self.folder = course.folder("results") / assignment
-        self._read = remembered_result if remember else read_result
+        self.attempts = Attempts(course, assignment)
+        self.results = Results(course, assignment)
+        self.published = Published(course, assignment)
+        self._has_journal = open_gradebook(course)
 
     def locked(self) -> AbstractContextManager[None]:
+        """Keep out every other writer of this assignment's files. Hold it only briefly."""
         return one_writer_at_a_time(self.folder)
 
+    @cached_property
+    def policy(self) -> Policy:
+        return policy_of(self.course, self.assignment)
+
+    @cached_property
+    def _publications(self) -> list[Publication]:
+        return self.published.newest_first()
+
+    @cached_property
+    def _editions(self) -> list[str]:
+        return list(dict.fromkeys(each.edition.id for each in self._publications))
+
+    @property
+    def publication(self) -> Publication | None:
+        return self._publications[0] if self._publications else None
+
+    def checks(self) -> Snapshot:
+        """Return the published checks."""
+        assert self.publication
+        return self.published.snapshot(self.publication)
+
+    def publish(self, draft: Snapshot, outline: Outline, who: str) -> None:
+        with self.locked():
+            in_force = self.published.newest_first()[:1]
+            if [publication.edition for publication in in_force] != [draft.edition]:
+                self.published.publish(draft, outline, who, draft.edition.engine)
+
+    def keep(self, attempt: str, edition: Edition, judgement: Judgement) -> None:
+        with self.locked():
+            published = [each.edition.id for each in self.published.newest_first()]
+            self.results.keep(attempt, edition.id, judgement, list(dict.fromkeys(published)))
+
+    def cached(self, student: str, attempt: str) -> Cached | None:
+        """Return an attempt's result under the published checks, or else under older ones."""
+        return self.results.newest(student, attempt, self._editions)
+
     def students(self) -> list[str]:
-        """Those who have a result."""
-        names = [path.name for path in self.folder.iterdir()] if self.folder.is_dir() else []
-        return sorted(name.removesuffix(".json") for name in names if name.endswith(".json"))
+        return sorted({*self.attempts.students(), *self._with_a_record})
 
-    def result(self, student: str) -> Result | None:
-        return self._read(f"{self.folder}/{student}.json")  # a Path would double a page's time
+    @cached_property
+    def _with_a_record(self) -> set[str]:
+        names = names_in(self.folder)
+        return {name.removesuffix(".json") for name in names if name.endswith(".json")}
 
-    def results(self, students: Collection[str] | None = None) -> Iterator[Result]:
-        """Of those among the students who have one. By default, of the whole class."""
-        students = self.students() if students is None else sorted(students)
-        return filter(None, map(self.result, students))
+    def facts(self, students: Collection[str], edition: Edition | None = None) -> dict[str, Facts]:
+        """Return each student's facts, with the results of the published checks or of `edition`."""
+        editions = list(dict.fromkeys([edition.id, *self._editions])) if edition else self._editions
+        entries = self._marker_entries(students)
+        return {s: self._facts_of(s, editions, entries.get(s, [])) for s in sorted(students)}
 
-    def tried(self, student: str) -> dict[int, Result]:
-        """The last result of each attempt that has been graded, by its number. They are shared."""
-        paths = [*self._tried_in(student).glob("*.json"), self.folder / f"{student}.json"]
-        return {r.attempt: r for r in map(remembered_result, map(str, paths)) if r and r.attempt}
+    def _facts_of(self, student: str, editions: list[str], entries: list[MarkerEntry]) -> Facts:
+        attempts, hold = self.attempts.of(student), self.attempts.hold(student)
+        if not (attempts or hold) and student in self._with_a_record:
+            hold = ATTEMPTS_LOST.format(assignment=self.assignment, student=student)
+        results, older, without_notebooks = {}, {}, set()
+        for digest in {attempt.digest for attempt in attempts}:
+            now = self.results.newest(student, digest, editions[:1])
+            if now:
+                results[digest] = now.result
+                if not (now.has_notebooks or now.result.held):
+                    without_notebooks.add(digest)
+            if now and not now.result.held:
+                continue
+            if before := self.results.newest(student, digest, editions[1:]):
+                older[digest] = before.result
+        max_score = self.publication.outline.max_score if self.publication else 0
+        facts = Facts(student, self.assignment, max_score, attempts, results, older, entries, hold)
+        return replace(facts, without_notebooks=without_notebooks) if without_notebooks else facts
 
-    def keep_uncounted(self, result: Result) -> None:
-        path = self._tried_in(result.student) / f"{result.attempt}.json"
-        write_whole(path, json.dumps(replace(result, last_good=None).to_json()))
-
-    def _tried_in(self, student: str) -> Path:
-        return self.folder / "attempts" / student
-
-    def standings(
-        self, students: Collection[str] | None = None, with_ticks: bool = True
-    ) -> Iterator[Standing]:
-        marks, policy = self.manual_marks(students), Policy.of(self.course, self.assignment)
-        if with_ticks:
-            manual.add_ticks(self.course, self.assignment, marks)
-        recorded = self.in_gradebook(students)
-        for result in self.results(students):
-            if result.student not in recorded and result.has_scores:
-                self.refuse_if_lost(thoroughly=True)
-                recorded.update(each.student for each in self.results(students))  # once is enough
-            yield Standing(result, marks[result.student], policy)
-
-    def refuse_if_lost(self, thoroughly: bool = False) -> None:
-        """Without its manual marks, every total would be lower, and no one would notice."""
-        if self._has_lost_all() or (thoroughly and self._has_lost_someone()):
-            raise CourseError(
-                "The gradebook has lost marks that were stored in it, and any manual marks and "
-                "comments with them. Nothing was changed or sent. "
-                + gradebook.way_back(self.course)
+    def _marker_entries(self, students: Collection[str]) -> dict[str, list[MarkerEntry]]:
+        if not (students and (self._has_journal or open_gradebook(self.course))):
+            return {}
+        with transaction(self.course) as book:
+            return marker_entries(
+                book, self.assignment, students, self.in_formgrader(book, students)
             )
 
-    def _has_lost_all(self) -> bool:
-        scored = GRADES.c.auto_score.is_not(None)
-        here = places_in(GRADES, self.assignment, None).where(scored)
-        if gradebook.rows(self.course, here.limit(1)):
+    def in_formgrader(
+        self, book: Connection, students: Collection[str] | None
+    ) -> list[formgrader.Changed]:
+        """Return what has been entered in formgrader, and is not in the journal yet."""
+
+        def attempt_read(student: str, time: datetime | None) -> str | None:
+            attempts = self.attempts.of(student)
+            return attempt_at(time, attempts) if attempts else None
+
+        return formgrader.changed_rows(book, self.assignment, students, attempt_read)
+
+    def standing(self, student: str, edition: Edition | None = None) -> Standing | None:
+        """Return one student's standing, without the flags that depend on their classmates."""
+        return next(iter(self.apply_rules(self.facts([student], edition).values())), None)
+
+    def standings(
+        self, students: Collection[str] | None = None, edition: Edition | None = None
+    ) -> list[Standing]:
+        """Return the standings of those who have handed in, in the order of their ids."""
+        facts = self.facts(self.students() if students is None else students, edition)
+        return self.with_key_flags(self.apply_rules(facts.values()), edition)
+
+    def standings_for_a_grade_file(self, students: Collection[str] | None = None) -> list[Standing]:
+        """Return the standings, none of which is final while an edit to the checks is undecided."""
+        standings = self.standings(students)
+        if not self._is_edited():
+            return standings
+        changed = Notice(Wait.CHECKS_CHANGED)
+        return [each if changed in each.notices else each.noting(changed) for each in standings]
+
+    def _is_edited(self) -> bool:
+        if self.publication is None or self.assignment not in self.course.assignments:
             return False
-        has_others = gradebook.rows(self.course, select(GRADES.c.id).where(scored).limit(1))
-        stores = [self] if has_others else self._of_each_assignment()
-        return any(result.has_scores for store in stores for result in store.results())
+        try:
+            draft = draft_of_checks(self.course, self.assignment)
+        except (CourseError, OSError):
+            return True
+        return draft.edition.checks != self.publication.edition.checks
 
-    def _has_lost_someone(self) -> bool:
-        """A backup that was put back lacks those who were graded after it, which is no loss."""
-        for newest in gradebook.backups_of(self.course)[-1:]:
-            with suppress(CourseError):  # a damaged backup is no witness
-                marked = MarkStore(
-                    with_gradebook(self.course, newest), self.assignment
-                ).manual_marks()
-                return any(
-                    self.results(
-                        marked.keys() - self.in_gradebook(None) - self.manual_marks().keys()
-                    )
-                )
-        return False
+    def apply_rules(self, facts: Iterable[Facts], policy: Policy | None = None) -> list[Standing]:
+        policy = policy or self.policy
+        facts = [each for each in facts if each.attempts or each.hold]
+        if policy.slip_days:
+            slip_days = self.slip_days([each.student for each in facts if _is_late(each, policy)])
+            facts = [replace(f, slip_days=slip_days.get(f.student, f.slip_days)) for f in facts]
+        return [standing_of(each, policy) for each in facts]
 
-    def _of_each_assignment(self) -> list["MarkStore"]:
-        return [MarkStore(self.course, p.name) for p in self.folder.parent.glob("*") if p.is_dir()]
+    def slip_days(self, students: Collection[str]) -> Mapping[str, SlipDays]:
+        """Return the slip days that each student has left for this assignment."""
+        if not students:
+            return {}
+        names = {*self.course.assignments_in_use, self.assignment}
+        term = [Records(self.course, name) for name in names]
+        facts = [(records.facts(students), records.policy) for records in term]
+        return {
+            student: slip_days_for(self.assignment, [(of[student], rules) for of, rules in facts])
+            for student in students
+        }
 
-    def back_up(self) -> None:
-        """Unless marks have been lost: the newest backup is then the way back."""
-        self.refuse_if_lost()
-        if not unsaved_changes(self.course):
-            return
-        stores = [s for s in self._of_each_assignment() if s.assignment in self.course.assignments]
-        for store in stores:
-            store.refuse_if_lost(thoroughly=True)
-        for store in stores:
-            store.note_outside_changes(None)
-        if digest := unsaved_changes(self.course):
-            back_up(self.course, digest)
+    def with_key_flags(
+        self, standings: list[Standing], edition: Edition | None = None
+    ) -> list[Standing]:
+        """Flag each key to own numbers that a classmate used too, or that is not the student's."""
+        if not any(standing.result.keys for standing in standings):
+            return standings
+        from autograder.rules.shared_keys import KeyFlags  # it loads NumPy, with the students' kit
 
-    def note_outside_changes(self, students: Collection[str] | None) -> None:
-        with journal.writing(self.course) as book:
-            manual.note_outside_changes(book, self.assignment, students)
+        others = set(self.students()) - {standing.student for standing in standings}
+        everyone = standings + self.apply_rules(self.facts(others, edition).values())
+        keys = {standing.student: standing.result.keys for standing in everyone}
+        flags = KeyFlags(keys, best_roster(self.course).students)
+        return [standing.noting(*flags.of(standing.student)) for standing in standings]
 
-    def standing(self, student: str) -> Standing | None:
-        return next(self.standings([student]), None)
 
-    def manual_marks(self, students: Collection[str] | None = None) -> dict[str, ManualMarks]:
-        return manual.read_marks(self.course, self.assignment, students)
-
-    def in_gradebook(self, students: Collection[str] | None) -> set[str]:
-        # By way of the cells, since nbgrader's only index on grades starts with the cell.
-        cells = select(CELLS.c.id).where(CELLS.c.notebook_id == HANDED_IN.c.notebook_id)
-        scored = select(GRADES.c.id).where(
-            GRADES.c.cell_id.in_(cells.correlate(HANDED_IN)),
-            GRADES.c.notebook_id == HANDED_IN.c.id,
-            GRADES.c.auto_score.is_not(None),
-        )
-        query = (
-            select(SUBMISSIONS.c.student_id)
-            .join_from(SUBMISSIONS, ASSIGNMENTS, ASSIGNMENTS.c.id == SUBMISSIONS.c.assignment_id)
-            .join(HANDED_IN, HANDED_IN.c.assignment_id == SUBMISSIONS.c.id)
-            .where(ASSIGNMENTS.c.name == self.assignment, scored.exists())
-            .where(gradebook.is_among(SUBMISSIONS.c.student_id, students))
-        )
-        return {student for (student,) in gradebook.rows(self.course, query)}
-
-    @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        with self.locked():
-            self.refuse_if_lost()
-            with journal.writing(self.course) as book:
-                yield book
-
-    def mark_by_hand(
-        self, marks: Mapping[str, Mark], cell: Cell, by: By, comment_cell: Cell | None = None
-    ) -> None:
-        """Enter a marker's scores and comments, by student, as formgrader does."""
-        with self.locked():
-            with self.writing() as book:
-                manual.write_marks(book, self.assignment, marks, cell, by, comment_cell)
-            commented = [student for student, mark in marks.items() if mark.comment is not None]
-            for result in self.results(commented):
-                earlier = result.earlier_comments
-                kept = [c for c in earlier if (c.notebook, c.cell) != (comment_cell or cell)]
-                if kept != earlier:
-                    self.rewrite(replace(result, earlier_comments=kept))
-
-    def compare(self, results: Sequence[Result], policy: Policy) -> list[BeforeAndAfter]:
-        """Each student's standing now, and as it will be once the new result is recorded."""
-        marks, pairs = self.manual_marks([result.student for result in results]), []
-        manual.add_ticks(self.course, self.assignment, marks)
-        for result in results:
-            last, own = self.result(result.student), marks[result.student]
-            after = Standing(result, carry_over(result, last, own), policy)
-            pairs.append((Standing(last, own, policy) if last else None, after))
-        return pairs
-
-    def record(self, results: Sequence[Result], who: str = GRADER) -> list[BeforeAndAfter]:
-        """Store automatic marks, once `record_cells` has entered the assignment.
-
-        Manual marks are never changed, and a held result leaves the student's marks as they were.
-        """
-        with self.locked():
-            pairs = self.compare(results, Policy.of(self.course, self.assignment))
-            listed = roster(self.course)
-            with journal.writing(self.course) as book:
-                manual.note_outside_changes(book, self.assignment, [r.student for r in results])
-                cells, entries = book.execute(gradebook.cells_of(self.assignment)).all(), []
-                for result, (before, _) in zip(results, pairs, strict=True):
-                    name = safe_name(result.identity.get("name", ""))[:128]
-                    automatic.put_student(
-                        book, listed.get(result.student) or Student(result.student, name)
-                    )
-                    if not result.held:
-                        automatic.put_scores(book, result, cells)
-                    entries += automatic.entries_for(result, before.result if before else None, who)
-                journal.add(book, self.assignment, entries)
-            # These go last: until a student's file is there, the next run grades them again.
-            for result, (before, _) in zip(results, pairs, strict=True):
-                if before and before.result.attempt not in (None, 0, result.attempt):
-                    self.keep_uncounted(before.result)
-                self.rewrite(result)
-                if result.outdated_marks:
-                    log.warning("%s has changed an answer that was marked by hand.", result.student)
-        return pairs
-
-    def shares_lost(self, students: Collection[str] | None) -> dict[str, float]:
-        """Each student's late penalty when it was last noted."""
-        query = journal.latest(self.assignment, [Kind.GRADED, Kind.PENALTY], students)
-        found = sorted(journal.rows(self.course, query), key=lambda row: row.kind == Kind.PENALTY)
-        return {row.student: row.after if row.kind == Kind.PENALTY else 0 for row in found}
-
-    def note_penalties(self, standings: Sequence[Standing], noted: Mapping[str, float]) -> None:
-        """A penalty follows from the policy, so it changes without any mark being written."""
-        entries = []
-        for standing in standings:
-            student, share = standing.result.student, standing.share_lost
-            if not standing.result.held and share != noted.get(student):
-                due = standing.policy.due_for(student)
-                why = f"{standing.days_late} day(s) late"
-                why += f", by the deadline from {due.source}." if due else "."
-                entries.append(
-                    journal.entry(Kind.PENALTY, student, By(GRADER, why), noted.get(student), share)
-                )
-        if entries:
-            with journal.writing(self.course) as book:
-                journal.add(book, self.assignment, entries)
-
-    def reflag(self, result: Result) -> None:
-        """Store a result whose flags alone have changed."""
-        self.rewrite(result)
-        handed = places_in(GRADES, self.assignment, [result.student])
-        with gradebook.transaction(self.course, write=True) as book:
-            ids = set(book.execute(handed.with_only_columns(HANDED_IN.c.id)).scalars())
-            for id in ids if result.flags else ():
-                book.execute(update(HANDED_IN).filter_by(id=id), {"flagged": True})
-
-    def rewrite(self, result: Result) -> None:
-        """Only its own file, so its marks must be those that the gradebook has."""
-        write_whole(self.folder / f"{result.student}.json", json.dumps(result.to_json()))
+def _is_late(facts: Facts, policy: Policy) -> bool:
+    attempts = policy.timed(facts.student, facts.attempts)
+    return any(policy.days_late(facts.student, attempt) for attempt in attempts)

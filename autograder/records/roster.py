@@ -1,7 +1,6 @@
 """Who is in the class: the gradebook's students, and roster.csv where the course has one."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,8 +8,10 @@ from sqlalchemy import select
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.gradebook.connection import STUDENTS, rows
+from autograder.gradebook.connection import nbgrader_rows
+from autograder.gradebook.tables import STUDENTS
 from autograder.intake.tables import plain_heading, read_table
+from autograder.rules.student_ids import Student, plain_id
 
 ROSTER = "roster.csv"
 LONGEST_ID = 128  # nbgrader's column
@@ -26,17 +27,9 @@ HEADINGS = {
 
 
 @dataclass(frozen=True)
-class Student:
-    id: str
-    first_name: str | None = None
-    last_name: str | None = None
-    email: str | None = None
-    lms_user_id: str | None = None
-
-
-def plain_id(student: str) -> str:
-    """Ids that are equal in this form are taken for one student."""
-    return unicodedata.normalize("NFC", student).casefold()
+class Roster:
+    students: dict[str, Student]
+    fault: str | None = None
 
 
 def safe_name(name: str) -> str:
@@ -46,21 +39,33 @@ def safe_name(name: str) -> str:
 
 
 def usable_id(student: str) -> str:
-    """An id names a folder and a database row. Almost every id stays exactly as it is."""
+    """Make an id fit to name a folder and a database row. Almost every id stays as it is."""
     short = student.encode(errors="replace")[: LONGEST_ID * 3 // 2].decode(errors="ignore")
     return safe_name(short[:LONGEST_ID]).replace("/", "_").lstrip(".") or "_"
 
 
 def roster(course: Course) -> dict[str, Student]:
-    students = {row.id: Student(*row) for row in rows(course, select(STUDENTS))}
-    listed = read_roster(course.root / ROSTER) if (course.root / ROSTER).exists() else {}
+    """Return the class, for work that matches ids. A faulty roster.csv raises CourseError."""
+    found = best_roster(course)
+    if found.fault:
+        raise CourseError(found.fault)
+    return found.students
+
+
+def best_roster(course: Course) -> Roster:
+    """Return the class, for work that only shows names and must go on with a faulty roster.csv."""
+    students = {row.id: Student(*row) for row in nbgrader_rows(course, select(STUDENTS))}
+    try:
+        listed = read_roster(course.root / ROSTER) if (course.root / ROSTER).exists() else {}
+    except (CourseError, OSError) as error:
+        return Roster(dict(sorted(students.items())), str(error))
     # Someone who was graded before the roster came keeps the id under which the marks are.
     earlier = {plain_id(id): id for id in students if id not in listed}
     for student in listed.values():
         id = student.id if student.id in students else earlier.pop(plain_id(student.id), student.id)
         details = {name: value for name, value in vars(student).items() if value}
         students[id] = replace(students.get(id, student), **details | {"id": id})
-    return dict(sorted(students.items()))
+    return Roster(dict(sorted(students.items())))
 
 
 def read_roster(path: Path) -> dict[str, Student]:
@@ -88,6 +93,6 @@ def read_roster(path: Path) -> dict[str, Student]:
 
 
 def spellings(name: str) -> set[str]:
-    """In plain form, and as a Canvas download has it: the last name first, in one word."""
+    """Spell a name in plain form, and as a Canvas download does: last name first, in one word."""
     words = [re.sub(r"\W", "", word) for word in plain_id(name).split()]
     return {plain_id(name), *("".join(words[n:] + words[:n]) for n in range(len(words)))}

@@ -11,12 +11,12 @@ from urllib.parse import quote
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.records.facts import MarkStore
 from autograder.result import ExerciseResult, Outcome, PartResult
 from autograder.rules.standing import Standing
 
-from .feedback import feedback_paths
+from .feedback import feedback_path
 from .pages import pages
+from .wording import in_words
 
 BANDS = 10
 FEWEST_TO_CORRELATE = 5
@@ -54,7 +54,7 @@ class Question:
 
     @property
     def discrimination(self) -> float | None:
-        """Against the other exercises only, or an exercise would correlate with itself."""
+        """The correlation with the other exercises alone, since one would correlate with itself."""
         varies = len(set(self.scores)) > 1 and len(set(self.others)) > 1
         enough = len(self.scores) >= FEWEST_TO_CORRELATE
         return statistics.correlation(self.scores, self.others) if varies and enough else None
@@ -81,7 +81,7 @@ class Report:
 
         self.max_score = result.max_score
         if standing.flags:
-            self.flagged.append(person(" ".join(standing.flags)))
+            self.flagged.append(person(" ".join(map(in_words, standing.flags))))
         if result.held:
             self.held.append(person(result.reason or ""))
             return
@@ -110,7 +110,7 @@ class Report:
 
     @cached_property
     def bands(self) -> list[int]:
-        """How many scored in each tenth of the marks. Full marks belong to the last."""
+        """The number who scored in each tenth of the marks. Full marks belong to the last."""
         counts = [0] * BANDS
         for score in self.scores:
             band = int(BANDS * score / self.max_score + 1e-9) if self.max_score else 0
@@ -127,7 +127,8 @@ def report_page(
 ) -> str:
     report = Report(assignment)
     for standing in standings:
-        report.add(standing, link_to(standing.result.student))
+        if standing.is_graded:
+            report.add(standing, link_to(standing.student))
     if not report.scores and not report.held:
         raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
     known, unknown = (
@@ -138,14 +139,13 @@ def report_page(
     return page.render(report=report, known=known, unknown=unknown, back=back)
 
 
-def write_report(course: Course, assignment: str) -> Path:
-    store, first = MarkStore(course, assignment), course.notebooks(assignment)[0].stem
+def write_report(course: Course, assignment: str, standings: Iterable[Standing]) -> Path:
+    first = course.notebooks(assignment)[0].stem
 
     def link_to(student: str) -> str:
-        (page,) = feedback_paths(course, assignment, student, [first])
+        page = feedback_path(course, assignment, student, first)
         return quote(Path(os.path.relpath(page, course.folder("reports"))).as_posix())
 
-    page = report_page(assignment, store.standings(), link_to)
-    store.back_up()
-    write_whole(path := course.folder("reports") / f"{assignment}.html", page)
+    path = course.folder("reports") / f"{assignment}.html"
+    write_whole(path, report_page(assignment, standings, link_to))
     return path

@@ -8,8 +8,11 @@ from markupsafe import Markup, escape
 
 from autograder.notebook.safe_html import rich_text
 
+from .wording import in_words
+
 LOADER = PackageLoader("autograder.reports")
 FILTERS = {
+    "in_words": in_words,
     "rich": rich_text,
     "points": lambda value: f"{round(value, 2):g}",
     "in_points": lambda value: "1 point" if value == 1 else f"{round(value, 2):g} points",

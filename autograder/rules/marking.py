@@ -1,82 +1,124 @@
-"""A manual mark or comment belongs to the answer that it was given for. This notices a change."""
+"""A marker's work belongs to a question, and to the answer that was read.
+
+It counts while the result has that question with that answer. Nothing here is ever deleted, so
+work that has stopped counting counts again when its question or its answer returns.
+"""
 
 import hashlib
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from autograder.gradebook.journal import Cell
-from autograder.result import EarlierComment, OutdatedMark, Result
+from autograder.result import Cell, Question, Result
 
-from .standing import ManualMarks, Standing
+from .facts import Facts, MarkerEntry, Tick, Work
+
+
+@dataclass(frozen=True)
+class Given:
+    scores: dict[Cell, float] = field(default_factory=dict)
+    extra_credit: dict[Cell, float] = field(default_factory=dict)
+    comments: dict[Cell, str] = field(default_factory=dict)
+    ticks: dict[Cell, Sequence[Tick]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Marks(Given):
+    """The marker's work that counts for one result, and in `earlier` the work that does not."""
+
+    earlier: Given = field(default_factory=Given)  # it was given to other answers
+    overtaken: frozenset[Cell] = frozenset()  # it counts, but the check's score has moved since
+
+    @property
+    def outdated(self) -> list[Cell]:
+        return list(self.earlier.scores | self.earlier.extra_credit)
 
 
 def answer_digests(result: Result) -> dict[Cell, str]:
-    digests = {(written.notebook, written.id): written.digest for written in result.written}
-    for e in result.exercises:
-        digest = hashlib.sha256(repr((e.code, e.score)).encode()).hexdigest()[:20]
-        digests[e.notebook, e.cell] = digest
-        digests.setdefault((e.notebook, e.answer_cell or e.cell), digest)  # it takes the comment
+    """Return a digest of the answer at each cell that can take a mark or a comment."""
+    digests = {written.place: written.digest for written in result.written}
+    for exercise in result.exercises:
+        digest = hashlib.sha256(repr((exercise.code, exercise.score)).encode()).hexdigest()[:20]
+        digests[exercise.place] = digest
+        digests.setdefault((exercise.notebook, exercise.answer_cell or exercise.cell), digest)
     return digests
 
 
-def carry_over(result: Result, last: Result | None, marks: ManualMarks) -> ManualMarks:
-    """Note in `result` what no longer fits it. Returns the marks as they will then stand."""
-    last = last.last_good if last and last.held else last
-    if result.held:
-        result.last_good = last
-        return marks
-    if last is None:
-        # The last result is lost, and with it the answers that these marks were given for.
-        result.outdated_marks = [
-            OutdatedMark(*c, score, "") for c, score in marks.unresolved.items()
-        ]
-    else:
-        result.outdated_marks = _outdated(result, Standing(last, marks))
-        result.overtaken_marks = _overtaken(result, Standing(last, marks))
-        result.earlier_comments = _earlier_comments(result, last, marks)
-    to_review = [*result.outdated_marks, *result.overtaken_marks]
-    return replace(marks, unresolved={(mark.notebook, mark.cell): mark.score for mark in to_review})
+def rubric_score(ticks: Iterable[Tick], maximum: float) -> float:
+    """Add up the ticked items, within the question's points, since an item may be a deduction."""
+    return min(max(round(sum(tick.points for tick in ticks if tick.got), 4), 0), maximum)
 
 
-def _outdated(result: Result, last: Standing) -> list[OutdatedMark]:
-    before, now = answer_digests(last.result), answer_digests(result)
-    found = []
-    for cell, score in last.marks.scores.items():
-        if cell in last.outdated:
-            mark = last.outdated[cell]
-        elif last.result.digest != result.digest and cell in before:
-            mark = OutdatedMark(*cell, score, before[cell])
+def marks_on(result: Result, attempt: str, facts: Facts) -> Marks:
+    """Sort a student's marker entries by whether they were given to this attempt's answers."""
+    if not facts.entries:
+        return Marks()
+    answers = answer_digests(result)
+    counting: dict[tuple[Work, Cell], MarkerEntry] = {}
+    earlier: dict[tuple[Work, Cell], MarkerEntry] = {}
+    for entry in facts.entries:
+        cell = _cell_today(entry.cell, answers)
+        if cell is None:
+            continue
+        if entry.attempt == attempt or _is_for_answer(entry, cell, answers[cell], facts):
+            counting[entry.work, cell] = entry
         else:
-            continue  # a regrade keeps every mark
-        if now.get(cell, mark.answer) != mark.answer:
-            found.append(mark)
-    return found
+            earlier[entry.work, cell] = entry
+    for work, cell in counting:
+        earlier.pop((work, cell), None)
+        if work == Work.SCORE:  # a marker has judged this answer, so old extra credit is settled
+            earlier.pop((Work.EXTRA_CREDIT, cell), None)
+    questions = {question.place: question for question in result.questions}
+    given = _given(counting, questions)
+    overtaken = frozenset(
+        exercise.place
+        for exercise in result.exercises
+        if given.scores.get(exercise.place, exercise.score) != exercise.score
+        and counting[Work.SCORE, exercise.place].attempt == attempt
+        and counting[Work.SCORE, exercise.place].answer not in (None, answers[exercise.place])
+    )
+    return Marks(**vars(given), earlier=_given(earlier, questions), overtaken=overtaken)
 
 
-def _overtaken(result: Result, last: Standing) -> list[OutdatedMark]:
-    before = last.result.scores_by_cell
-    outdated = {(mark.notebook, mark.cell) for mark in result.outdated_marks}
-    found = []
-    for exercise in result.exercises:
-        cell = exercise.notebook, exercise.cell
-        given = last.marks.scores.get(cell, exercise.score)
-        has_moved = last.result.digest == result.digest and before.get(cell) != exercise.score
-        if (
-            given != exercise.score
-            and cell not in outdated
-            and (has_moved or cell in last.overtaken)
-        ):
-            found.append(OutdatedMark(*cell, given, ""))
-    return found
+def _is_for_answer(entry: MarkerEntry, cell: Cell, answer: str, facts: Facts) -> bool:
+    """Tell whether an entry on another attempt was given to the same answer.
+
+    An edit to the source can change how an answer is read, and so its digest. The attempt that was
+    marked is therefore compared as it is read today, too.
+    """
+    if entry.answer == answer:
+        return True
+    marked = facts.result_of(entry.attempt)
+    return marked is not None and answer_digests(marked).get(cell) == answer
 
 
-def _earlier_comments(result: Result, last: Result, marks: ManualMarks) -> list[EarlierComment]:
-    before, now = answer_digests(last), answer_digests(result)
-    still = {(c.notebook, c.cell, c.text): c.answer for c in last.earlier_comments}
-    found = []
-    for cell, text in marks.comments.items():
-        answer = still.get(
-            (*cell, text), before.get(cell) if last.digest != result.digest else None
-        )
-        if answer and now.get(cell, answer) != answer:
-            found.append(EarlierComment(*cell, text, answer))
-    return found
+def _cell_today(cell: Cell, answers: Mapping[Cell, str]) -> Cell | None:
+    """Find a question by its id alone if its notebook has gone, as it has after a renaming."""
+    if cell in answers:
+        return cell
+    if any(notebook == cell[0] for notebook, _ in answers):
+        return None
+    same_id = [other for other in answers if other[1] == cell[1]]
+    return same_id[0] if len(same_id) == 1 else None
+
+
+def _given(
+    entries: Mapping[tuple[Work, Cell], MarkerEntry], questions: Mapping[Cell, Question]
+) -> Given:
+    given = Given()
+    for (work, cell), entry in entries.items():
+        value: Any = entry.value
+        if value is None:
+            continue
+        if work == Work.COMMENT:
+            given.comments[cell] = value
+        elif cell not in questions:
+            continue
+        elif work == Work.EXTRA_CREDIT:
+            given.extra_credit[cell] = float(value)
+        elif entry.ticks is None:
+            given.scores[cell] = float(value)
+        else:
+            given.scores[cell] = float(rubric_score(entry.ticks, questions[cell].max_score))
+            given.ticks[cell] = entry.ticks
+    return given

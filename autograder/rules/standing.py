@@ -1,88 +1,60 @@
-"""A student's standing: the machine's marks and the marker's, put together."""
+"""A student's standing: the checks' scores and the marker's, less the late penalty."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Self
 
-from autograder.gradebook.journal import Cell
-from autograder.records.policy import Policy
-from autograder.result import IS_BLANK, ExerciseResult, Outcome, OutdatedMark, Result, WrittenAnswer
+from autograder.result import ExerciseResult, Outcome, Question, Result, WrittenAnswer
 
+from .facts import Attempt
+from .marking import Marks
+from .notices import Counts, Flag, Notice, Wait
 
-class Tick(NamedTuple):
-    """A rubric item, and whether an answer has it."""
-
-    id: int
-    words: str
-    points: float
-    got: bool
-
-
-@dataclass
-class ManualMarks:
-    """What a marker entered for one student."""
-
-    scores: dict[Cell, float] = field(default_factory=dict)
-    extra_credit: dict[Cell, float] = field(default_factory=dict)
-    comments: dict[Cell, str] = field(default_factory=dict)
-    unresolved: dict[Cell, float] = field(default_factory=dict)  # scores up for review
-    ticks: dict[Cell, list[Tick]] = field(default_factory=dict)
+# With only these waits, the points so far are true, and the student and the LMS are told them.
+STILL_ANNOUNCED = (Wait.UNMARKED, Wait.CHECKS_CHANGED)
 
 
 @dataclass(frozen=True)
 class Standing:
-    result: Result
-    marks: ManualMarks = field(default_factory=ManualMarks)
-    policy: Policy = Policy()
-
-    @cached_property
-    def outdated(self) -> dict[Cell, OutdatedMark]:
-        """These do not count until the marker changes them or confirms them."""
-        return self._unresolved(self.result.outdated_marks)
+    result: Result  # of the attempt that counts
+    attempt: Attempt | None = None
+    marks: Marks = field(default_factory=Marks)
+    counts_written: bool = True
+    days_late: int = 0
+    slip_days_used: int = 0
+    share_lost: float = 0
+    attempts: Sequence[Attempt] = ()  # all of the student's
+    why: Notice = Notice(Counts.ONLY)
+    notices: Sequence[Notice] = ()  # the waits and flags that the result and marks do not show
+    to_judge: Sequence[Attempt] = ()  # these lack a result that the standing depends on
+    last_good: Result | None = None  # only beside a held result, and never its mark
 
     @property
-    def overtaken(self) -> dict[Cell, OutdatedMark]:
-        """These still count, but the check has given another mark since."""
-        return self._unresolved(self.result.overtaken_marks)
+    def student(self) -> str:
+        return self.result.student
 
-    def _unresolved(self, marks: list[OutdatedMark]) -> dict[Cell, OutdatedMark]:
-        by_cell = {(mark.notebook, mark.cell): mark for mark in marks}
-        return {c: m for c, m in by_cell.items() if self.marks.unresolved.get(c) == m.score}
+    @property
+    def submitted_at(self) -> str | None:
+        return self.attempt.time if self.attempt else None
 
-    def is_earlier_comment(self, cell: Cell) -> bool:
-        text = self.marks.comments.get(cell)
-        return any(
-            (c.notebook, c.cell, c.text) == (*cell, text) for c in self.result.earlier_comments
-        )
+    @property
+    def identity(self) -> Mapping[str, str]:
+        """What an LMS knows the student by, even if the attempt that counts came another way."""
+        newest_first = [self.attempt, *reversed(self.attempts)]
+        return next((each.identity for each in newest_first if each and each.identity), {})
 
-    @cached_property
-    def flags(self) -> list[str]:
-        looked_at = tuple(f"`{id}` {IS_BLANK}" for _, id in self.marks.scores)
-        flags = [flag for flag in self.result.flags if not flag.startswith(looked_at)]
-        flags += [
-            f"The manual mark for `{mark.cell}` was given to an earlier answer. "
-            "It counts again once a marker confirms it."
-            for mark in self.outdated.values()
-        ]
-        for exercise in self.result.exercises if self.result.overtaken_marks else []:
-            if mark := self.overtaken.get((exercise.notebook, exercise.cell)):
-                flags.append(
-                    f"A marker gave {mark.score:g} for `{exercise.id}`, and its check has since "
-                    f"given {exercise.score:g}. The marker's counts: confirm it or take it back."
-                )
-        return flags
+    def noting(self, *notices: Notice) -> Self:
+        return replace(self, notices=[*self.notices, *notices]) if notices else self
 
-    def score_of(self, cell: Cell, automatic: float | None) -> float | None:
-        if cell in self.outdated:
-            return automatic
-        score = self.marks.scores.get(cell, automatic)
-        return None if score is None else score + self.marks.extra_credit.get(cell, 0)
+    def score_of(self, question: Question) -> float | None:
+        score = self.marks.scores.get(question.place, question.automatic)
+        return None if score is None else score + self.marks.extra_credit.get(question.place, 0)
 
     def outcome_of(self, exercise: ExerciseResult) -> Outcome:
-        """The check's, unless a marker has changed the mark."""
-        automatic = None if exercise.outcome == Outcome.WAITING else exercise.score
-        score = self.score_of((exercise.notebook, exercise.cell), automatic)
-        if score is None or score == automatic:
+        """Return the check's outcome, unless a marker has changed the mark."""
+        score = self.score_of(exercise)
+        if score is None or score == exercise.automatic:
             return exercise.outcome
         if score >= exercise.max_score:
             return Outcome.RIGHT
@@ -90,21 +62,20 @@ class Standing:
 
     @cached_property
     def exercises(self) -> list[float]:
-        marked = {cell for _, cell in (*self.marks.scores, *self.marks.extra_credit)}
-        return [
-            (self.score_of((e.notebook, e.cell), e.score) if e.cell in marked else e.score) or 0
-            for e in self.result.exercises
-        ]
+        return [self.score_of(exercise) or 0 for exercise in self.result.exercises]
 
     @property
     def written_answers(self) -> list[WrittenAnswer]:
-        return self.result.written if self.policy.written_answers else []
+        return self.result.written if self.counts_written else []
+
+    @property
+    def questions(self) -> list[Question]:
+        return [*self.result.exercises, *self.written_answers]
 
     @cached_property
     def written(self) -> list[float | None]:
-        """None for an answer that is waiting for the marker."""
-        answers = self.written_answers
-        return [self.score_of((w.notebook, w.id), None if w.answered else 0) for w in answers]
+        """The written answers' scores, with None for each that waits for a marker."""
+        return [self.score_of(answer) for answer in self.written_answers]
 
     @property
     def unmarked(self) -> int:
@@ -112,40 +83,60 @@ class Standing:
 
     @property
     def not_looked_at(self) -> list[WrittenAnswer]:
-        """Blank answers that have 0, though a cell that the student added may hold them."""
-        marked = self.marks.scores.keys() - self.outdated.keys()
-        return [
-            w
-            for w in self.written_answers
-            if w.may_be_elsewhere and (w.notebook, w.id) not in marked
-        ]
+        """The blank answers that have 0, though a cell that the student added may hold them."""
+        blank = (answer for answer in self.written_answers if answer.may_be_elsewhere)
+        return [answer for answer in blank if answer.place not in self.marks.scores]
 
     @cached_property
-    def waiting(self) -> list[str]:
+    def broken_tests(self) -> list[str]:
         """The exercises whose tests are broken, and that no marker has marked instead."""
-        waits = (e for e in self.result.exercises if e.outcome == Outcome.WAITING)
-        return [e.id for e in waits if self.score_of((e.notebook, e.cell), None) is None]
+        waiting = (each for each in self.result.exercises if each.outcome == Outcome.WAITING)
+        return [exercise.id for exercise in waiting if self.score_of(exercise) is None]
+
+    @cached_property
+    def waits(self) -> list[Notice]:
+        waits = [notice for notice in self.notices if isinstance(notice.kind, Wait)]
+        if any(wait.kind == Wait.NOT_GRADED for wait in waits):
+            return waits
+        if self.result.held:
+            return [Notice(Wait.HELD, {"reason": self.result.reason})]
+        if self.broken_tests:
+            waits.append(Notice(Wait.BROKEN_TEST, {"exercise": self.broken_tests[0]}))
+        if self.unmarked:
+            waits.append(Notice(Wait.UNMARKED, {"count": self.unmarked}))
+        return waits
+
+    def waits_for(self, *kinds: Wait) -> bool:
+        return any(wait.kind in kinds for wait in self.waits)
 
     @property
+    def is_graded(self) -> bool:
+        return not self.waits_for(Wait.NOT_GRADED)
+
+    @property
+    def lateness_is_unknown(self) -> bool:
+        return self.waits_for(Wait.NO_TIME, Wait.NO_DEADLINE, Wait.NO_ZONE, Wait.NO_EARLIER_TIME)
+
+    @cached_property
+    def flags(self) -> list[Notice]:
+        flags = [Notice(Flag.FROM_THE_JUDGE, {"text": text}) for text in self.result.flags]
+        for answer in self.not_looked_at:
+            if answer.may_be_in_prose:
+                flags.append(Notice(Flag.MAY_BE_ELSEWHERE, {"cell": answer.id}))
+        flags += [notice for notice in self.notices if isinstance(notice.kind, Flag)]
+        flags += [Notice(Flag.OUTDATED_MARK, {"cell": id}) for _, id in self.marks.outdated]
+        for exercise in self.result.exercises:
+            if exercise.place in self.marks.overtaken:
+                scores = {"given": self.marks.scores[exercise.place], "checked": exercise.score}
+                flags.append(Notice(Flag.OVERTAKEN_MARK, {"exercise": exercise.id, **scores}))
+        return flags
+
+    @cached_property
     def before_penalty(self) -> float:
         return round(sum(self.exercises) + sum(score or 0 for score in self.written), 4)
 
-    @cached_property
-    def days_late(self) -> int:
-        result = self.result
-        return self.policy.days_late(result.student, result.submitted_at, result.marked_late)
-
-    @cached_property
-    def slip_days_used(self) -> int:
-        return self.days_late - self.policy.days_charged(self.result.student, self.days_late)
-
-    @property
-    def share_lost(self) -> float:
-        return round(self.policy.share_lost(self.days_late - self.slip_days_used), 6)
-
     @property
     def penalty(self) -> float:
-        """Worked out when it is asked for, so that it covers marks given by hand later."""
         return round(self.before_penalty * self.share_lost, 4)
 
     @property
@@ -153,13 +144,14 @@ class Standing:
         return round(self.before_penalty - self.penalty, 4)
 
     @property
-    def total(self) -> float | None:
-        """There is none while it is held or a test is broken, which is not the same as zero."""
-        return self.so_far if self.has_total else None
+    def announced(self) -> float | None:
+        """The mark that the student and the LMS are told, which may be short of written answers."""
+        return self.so_far if all(wait.kind in STILL_ANNOUNCED for wait in self.waits) else None
 
     @property
-    def has_total(self) -> bool:
-        return not (self.result.held or self.waiting)
+    def total(self) -> float | None:
+        """The final total. There is none while anything waits, which is not the same as zero."""
+        return None if self.waits else self.so_far
 
     @property
     def maximum(self) -> float:

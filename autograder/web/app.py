@@ -1,5 +1,6 @@
 """The LTI service and the desk share this Flask app with its safeguards, and this web server."""
 
+import io
 import logging
 import signal
 import threading
@@ -8,7 +9,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from flask import Flask, Response, g, render_template, request
+from flask import Flask, Response, g, render_template, request, send_file
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from jinja2 import ChoiceLoader, PackageLoader
 from waitress import wasyncore
@@ -41,6 +42,12 @@ def app_with_pages(*packages: str) -> Flask:
     app.jinja_env.filters |= FILTERS | {"moment": _moment}
     app.jinja_env.globals["zip"] = zip
     return app
+
+
+def as_download(name: str, content: bytes) -> Response:
+    # With a type of text or JSON, some browsers add `.txt` or `.json` to a notebook's name.
+    kind = "application/zip" if name.endswith(".zip") else "application/octet-stream"
+    return send_file(io.BytesIO(content), kind, True, name)
 
 
 def _moment(time: datetime | float | str) -> datetime:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from autograder.course.settings import Course
-from autograder.gradebook.journal import Cell
-from autograder.records.attempts import Attempts
-from autograder.records.policy import Policy
+from autograder.records.facts import Records
 from autograder.reports.feedback import feedback_page
-from autograder.result import Result
+from autograder.reports.wording import in_words
+from autograder.result import Cell, Result
+from autograder.rules.facts import Attempt, Facts
+from autograder.rules.pick_attempt import standing_at
 from autograder.rules.standing import Standing
 
 from .forms import Invalid
@@ -33,14 +33,13 @@ def markables(standing: Standing | None) -> list[Markable]:
     if standing is None:
         return []
     found = []
-    for e, score in zip(standing.result.exercises, standing.exercises, strict=True):
-        commented = (e.notebook, e.answer_cell) if e.answer_cell else None
-        given = None if e.id in standing.waiting else score
-        cell = e.notebook, e.cell
-        found.append(Markable(e.title or e.id, cell, commented, e.max_score, given, e.score))
-    for w, given in zip(standing.written_answers, standing.written, strict=True):
-        cell = w.notebook, w.id
-        found.append(Markable(w.title or w.id, cell, cell, w.max_score, given, None))
+    for each in standing.result.exercises:
+        commented = (each.notebook, each.answer_cell) if each.answer_cell else None
+        points = each.max_score, standing.score_of(each), each.score
+        found.append(Markable(each.title or each.id, each.place, commented, *points))
+    for answer in standing.written_answers:
+        title, score = answer.title or answer.id, standing.score_of(answer)
+        found.append(Markable(title, answer.place, answer.place, answer.max_score, score, None))
     return found
 
 
@@ -51,28 +50,27 @@ def markable(standing: Standing | None, key: str | None, field: str) -> Markable
     raise Invalid(field, "Choose an exercise of the attempt that counts.")
 
 
-def why_it_counts(course: Course, standing: Standing) -> str:
-    result = standing.result
-    attempts = Attempts(course, result.assignment).of(result.student)
-    return (
-        standing.policy.why_it_counts(result.student, attempts, result.attempt) if attempts else ""
-    )
+def results_by_number(records: Records, standing: Standing | None) -> dict[int, Result]:
+    """Return the result of each of the student's attempts that has been judged."""
+    if standing is None:
+        return {}
+    cached = {a.number: records.cached(standing.student, a.digest) for a in standing.attempts}
+    return {number: found.result for number, found in cached.items() if found}
 
 
-def attempt_feedback(course: Course, result: Result, counted: Standing | None, back: str) -> str:
-    """Only the attempt that counts has a marker's marks and comments."""
-    if counted and counted.result.attempt == result.attempt:
+def attempt_feedback(
+    records: Records, counted: Standing, attempt: Attempt, result: Result, back: str
+) -> str:
+    """Make an attempt's feedback page. Only the one that counts has a marker's marks."""
+    if attempt == counted.attempt:
         return feedback_page(counted, back)
-    policy = Policy.of(course, result.assignment)
-    time = policy.times.get(result.student, {}).get(str(result.attempt), result.submitted_at)
-    uncounted = ""
-    if counted and counted.result.attempt:
-        why = why_it_counts(course, counted)
-        because = f", because {why}" if why else ""
-        if result.attempt in policy.given_back.get(result.student, ()):
-            uncounted = f"It was given back. Attempt {counted.result.attempt} counts{because}."
-        else:
-            uncounted = f"Attempt {counted.result.attempt} does{because}."
-    return feedback_page(
-        Standing(replace(result, submitted_at=time), policy=policy), back, uncounted
-    )
+    student, why_not = counted.student, ""
+    if counted.attempt and counted.is_graded:
+        number, because = counted.attempt.number, in_words(counted.why)
+        why_not = f"Attempt {number} does, because {because}."
+        if attempt.number in records.policy.given_back.get(student, ()):
+            why_not = f"It was given back. Attempt {number} counts, because {because}."
+    facts = Facts(student, records.assignment, result.max_score)
+    if records.policy.slip_days:
+        facts = replace(facts, slip_days=records.slip_days([student])[student])
+    return feedback_page(standing_at(attempt, result, facts, records.policy), back, why_not)

@@ -6,7 +6,7 @@ from datetime import datetime
 from flask import g, request
 
 from autograder.intake.times import read_times
-from autograder.records.policy import end_of_minute
+from autograder.rules.policy import end_of_minute
 
 LONGEST_TEXT = 5000
 

@@ -2,12 +2,8 @@ import io
 
 import pytest
 
-from autograder.background import background as upkeep
-from autograder.background.background import Background
-from autograder.course.settings import Course
 from autograder.desk.local import desk_app
-from autograder.records.attempts import Attempts
-from bench.visitor import fields_of, wait_until
+from bench.visitor import fields_of
 
 
 class Marker:
@@ -32,7 +28,7 @@ class Marker:
         form |= {"csrf_token": self.token}
         page = self.client.post(f"/assignments/sums/{path}", data=form, follow_redirects=True)
         assert page.status_code == expect, page.text.partition("<main")[2]
-        wait_until(lambda: not self.background.regrader.pending("sums"))
+        self.background.drain()
         return " ".join(page.text.split())
 
     def drop(self, **work):
@@ -47,18 +43,10 @@ class Marker:
 
 
 @pytest.fixture
-def marker(course, autograder, monkeypatch):
+def marker(background):
     """Call it with a name, to get someone who is signed in."""
-    monkeypatch.setattr(upkeep, "WATCH_EVERY", 0.1)
-    with Background(Course.at(course), must_confine=False) as background:
-
-        def catch_up(name):
-            students = Attempts(background.course(), name).folders()
-            background.regrader.catch_up(name, students, ask_first=True)
-
-        background.start(catch_up, workers=1)
-        app = desk_app(background, "t")
-        yield lambda name: Marker(app, background, name)
+    app = desk_app(background, "t")
+    return lambda name: Marker(app, background, name)
 
 
 @pytest.fixture

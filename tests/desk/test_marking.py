@@ -5,7 +5,7 @@ import re
 import pytest
 from nbgrader.api import Gradebook
 
-from autograder.gradebook.rubric import items_in
+from autograder.rules.mark_scheme import items_in
 from bench.visitor import fields_of
 from tests.support import Work, cell, exported, mark_by_hand, slow, tiny_cells, write_notebook
 

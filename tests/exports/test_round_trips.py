@@ -40,7 +40,7 @@ End-of-Line Indicator
 
 
 @pytest.fixture
-def round_trip(course, tiny, autograder, warm):
+def round_trip(course, tiny, autograder):
     """Grades a right, a partly right and an unreadable notebook under these names, and exports."""
     configure(course, "c.Policy.written_answers = False", "c.Policy.timezone = 'UTC'")
 

@@ -35,7 +35,7 @@ def test_a_full_disk_holds_the_student_to_be_graded_again(tiny, monkeypatch, pla
     assert (result.score, result.settled) == (None, False) and "disk was full" in result.reason
 
 
-def test_a_huge_member_holds_its_student_without_being_unpacked(course, warm, right, autograder):
+def test_a_huge_member_holds_its_student_without_being_unpacked(course, right, autograder):
     configure(course, "c.Limits.submission_mb = 1", "c.Limits.archive_mb = 20")
     with zipfile.ZipFile(course / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("ann/sums.ipynb", right)
@@ -114,7 +114,7 @@ def test_it_grades_where_the_kernel_has_no_subreaper(course, tiny):
 
 
 def test_what_a_killed_run_left_is_removed_and_a_live_runs_is_not(
-    course, tiny, warm, autograder, tmp_path, monkeypatch
+    course, tiny, autograder, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     Work(tiny.assignment).submit(course, "ann")

@@ -116,7 +116,7 @@ class Killed(BaseException):
 
 
 @slow
-def test_a_run_cut_short_at_any_write_ends_as_an_unbroken_one(course, tiny, warm, monkeypatch):
+def test_a_run_cut_short_at_any_write_ends_as_an_unbroken_one(course, tiny, monkeypatch):
     """Each run gets one write further than the last, until one finishes."""
 
     Work(tiny.assignment).submit(course, "ann")

@@ -24,7 +24,7 @@ MOODLE = "Ada_17_assignsubmission_file/sums.ipynb"
 
 
 @pytest.fixture
-def download(course, autograder, warm):
+def download(course, autograder):
     def grade(files, *options, expect=0):
         (course / "download.zip").write_bytes(zipped(files))
         return autograder(
@@ -35,7 +35,7 @@ def download(course, autograder, warm):
 
 
 @pytest.fixture
-def submit(course, autograder, warm):
+def submit(course, autograder):
     def grade(content, time, expect=0):
         (folder := course / "submitted/ann/sums").mkdir(parents=True, exist_ok=True)
         (folder / "sums.ipynb").write_bytes(content)
@@ -191,7 +191,7 @@ def test_a_stray_notebook_in_the_source_stops_the_run(course, tiny, autograder, 
     assert f"{name}: it would count as part" in autograder("grade", "sums", expect=2).err
 
 
-def test_a_folder_of_downloads_is_read_zip_by_zip(course, warm, autograder, right, wrong):
+def test_a_folder_of_downloads_is_read_zip_by_zip(course, autograder, right, wrong):
     (course / "in").mkdir()
     for section, name, content in [("a", "ann_4021_81", right), ("b", "bo_4022_82", wrong)]:
         (course / f"in/{section}.zip").write_bytes(zipped({f"{name}_sums.ipynb": content}))
@@ -206,7 +206,7 @@ def test_a_deleted_attempt_is_withdrawn(course, download, autograder, right, wro
     assert autograder("grade", "sums", "--json").results["Ada_17"]["score"] == 7
 
 
-def test_what_lies_in_submitted_is_not_handed_in_anew(course, warm, autograder, right, wrong):
+def test_what_lies_in_submitted_is_not_handed_in_anew(course, autograder, right, wrong):
     (folder := course / "submitted/ann/sums").mkdir(parents=True)
     (folder / "sums.ipynb").write_bytes(wrong)
     autograder("grade", "sums")

@@ -16,7 +16,7 @@ TOTALS = {"ann": "9.5", "bo": "6.4", "cy": "8.0"}
 
 
 @pytest.fixture
-def term(course, tiny, warm, autograder):
+def term(course, tiny, autograder):
     """Ann's first attempt is her best. Bo is late. Cy's is best only with a marker's points."""
     deadline = 'c.Policy.deadlines = {"sums": "2026-01-15 23:59 UTC"}'
     configure(course, deadline, "c.Policy.late_penalty_per_day = 0.1", "c.Policy.attempt = 'best'")

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
-from autograder.errors import CourseError, Held
+from autograder.errors import CourseError
+from autograder.grading.jobs import Job, judge
 from autograder.grading.startup import open_grader
 from autograder.intake.finding import HandIn, files_in
-from autograder.records.attempts import attempt_from
+from autograder.records.attempt_files import attempt_from
 
 from .results import gradescope_results
 
@@ -23,11 +24,7 @@ def main(base: Path, rehearse: bool) -> None:
         if rehearse:
             return
         hand_in = HandIn("student", files_in(base / "submission"))
-        try:
-            files = attempt_from(hand_in, course.limits).read()
-            result = grader.grade(hand_in.student, files).result
-        except Held as held:
-            result = grader.hold(hand_in.student, str(held)).result
+        result = judge(grader, Job(hand_in.student, attempt_from(hand_in, course.limits))).result
     for flag in result.flags:
         print(f"Flag: {flag}")
     write_whole(base / "results" / "results.json", json.dumps(gradescope_results(result)))

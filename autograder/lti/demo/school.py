@@ -11,6 +11,7 @@ from autograder.course.files import write_whole
 from autograder.course.portable import portable_course
 from autograder.course.settings import CONFIG, Course
 from autograder.course.starter import make_course
+from autograder.loading.source import load_assignment
 from autograder.loading.synthetic import synthetic_student
 from autograder.lti.service import Service
 from autograder.lti.settings import Settings
@@ -38,14 +39,14 @@ def demo_service(here: Path, lms_port: int | None = None) -> Iterator[tuple[str,
         port, lms_port = (lms_port + 1, lms_port) if lms_port else (free_port(), free_port())
         lms = StandIn(f"http://127.0.0.1:{lms_port}", f"http://127.0.0.1:{port}")
         settings = Settings(lms.tool_url, port=port, platforms=(lms.platform,))
+        for name in course.assignments:
+            for file, content in synthetic_student(load_assignment(course, name), seed=2).items():
+                write_whole(samples / file, content)
         with Service(course, settings) as service, serving(lms.app, "127.0.0.1", lms_port):
             service.start()
             lms.members["1"] = list(PEOPLE)
             for name in course.assignments:
                 lms.add_link(name)
-                with service.background.runs.of(name) as run:
-                    for file, content in synthetic_student(run.grader.assignment, seed=2).items():
-                        write_whole(samples / file, content)
             yield lms.url, samples
 
 

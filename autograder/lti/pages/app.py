@@ -28,6 +28,7 @@ def make_app(service: object, settings: Settings, cookie_secret: bytes) -> Flask
     @app.before_request
     def lend_service() -> None:
         g.service, g.open_view = service, open_view
+        g.downloads = g.service.downloads
 
     csrf = guard(app, cookie_secret, settings.too_large, launch.AGAIN, is_staff)
     for from_the_lms in (launch.login, launch.launch, picker.pick):

@@ -24,8 +24,7 @@ def open_view() -> StaffView:
     marks = g.service.state.marks.at_link(g.link.id)
     return StaffView(
         g.service.background,
-        g.course,
-        g.assignment,
+        g.records,
         marker=Marker(repr(session["who"]), session.get("name", "an instructor")),
         address={"link": g.link.id},
         group=hashlib.sha256(repr(list(g.link.course)).encode()).hexdigest()[:8],
@@ -54,6 +53,10 @@ def _about_the_lms(marks: list[LmsMark]) -> dict[str, Any]:
     }
 
 
+def _enrolled() -> list[str]:
+    return [student.id for student in g.service.state.students.at_link(g.link.id)]
+
+
 def _held_uploads() -> list[Upload]:
     return sorted(g.service.state.uploads.held_at_link(g.link), key=lambda upload: upload.student)
 
@@ -64,14 +67,14 @@ def choose() -> Any:
     if (name := request.form.get("assignment")) not in g.course.assignments:
         raise Refused("There is no such assignment.", 400)
     g.service.state.links.tie(g.link.id, name)
-    g.service.sender.note(name)
+    g.service.background.refresh(name, _enrolled())
     return redirect(url_for(".overview"), 303)
 
 
 @pages.post("/retry")
 def retry() -> Any:
     instructors_only()
-    g.service.sender.note(g.assignment)
+    g.service.background.refresh(g.assignment, _enrolled())
     g.service.sender.retry(g.link.id)
     return redirect(url_for(".overview"), 303)
 
@@ -103,6 +106,5 @@ def reading() -> dict[str, Any]:
 @pages.post(f"{UPLOAD}/regrade")
 def regrade(id: int) -> Any:
     instructors_only()
-    if own_upload(id).status == "held":
-        g.service.queue.retry(id)
+    g.service.uploads.retry(own_upload(id))
     return redirect(url_for(".feedback", id=id), 303)

@@ -89,8 +89,9 @@ def _enter(claims: dict[str, Any], role: str) -> Any:
         assignment = named
     if role == "student":
         student = _enrol(link, claims)
-        if assignment in g.service.course().assignments:
-            g.service.sender.note(assignment, student)  # They may have handed in at another link.
+        if assignment in g.service.course().assignments_in_use:
+            # They may have handed in at another link, or have a new due date.
+            g.service.background.refresh(assignment, [student])
         sign_in(link.id, student)
     else:
         g.service.reader.ask(link.id, even_if_fresh=True)

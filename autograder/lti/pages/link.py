@@ -6,7 +6,8 @@ from flask import Blueprint, g, request, session
 
 from autograder.errors import Refused
 from autograder.lms_state.uploads import Upload
-from autograder.records.policy import Policy
+from autograder.records.facts import Records
+from autograder.rules.policy import Policy
 
 pages = Blueprint("classroom", __name__, url_prefix="/links/<int(max=1000000000):link>")
 UPLOAD = "/uploads/<int(max=1000000000):id>"
@@ -40,10 +41,11 @@ def admit() -> None:
         raise Refused("You are not signed in here. Open the assignment from your LMS again.")
     g.student, g.course = launched[link], g.service.course()
     g.link = g.service.state.links.get(link)
-    g.assignment = g.link.assignment if g.link.assignment in g.course.assignments else None
+    g.assignment = g.link.assignment if g.link.assignment in g.course.assignments_in_use else None
     if g.assignment is None and (g.student or request.endpoint not in SETTING_UP):
         raise Refused("Your instructor has not chosen the assignment for this link yet.", 409)
-    g.policy = Policy.of(g.course, g.assignment) if g.assignment else Policy()
+    g.records = Records(g.course, g.assignment) if g.assignment else None
+    g.policy = g.records.policy if g.records else Policy()
 
 
 def is_staff() -> bool:

@@ -1,6 +1,6 @@
 """In deep linking, someone picks an assignment, and the LMS makes a link and a column for it."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from flask import Blueprint, g, render_template, request
@@ -9,10 +9,14 @@ from pylti1p3.deep_link import DeepLink
 from pylti1p3.deep_link_resource import DeepLinkResource
 from pylti1p3.lineitem import LineItem
 
+from autograder.course.snapshot import draft_of_checks
 from autograder.errors import Refused
 from autograder.lti.protocol.claims import CUSTOM, may_pick
 from autograder.lti.protocol.tool import CLAIM, DEEP_LINKING
-from autograder.records.policy import Policy
+from autograder.records.facts import Records
+
+if TYPE_CHECKING:
+    from autograder.judge.grader import Grader
 
 pages = Blueprint("picker", __name__)
 TICKET_SECONDS = 12 * 3600
@@ -25,7 +29,7 @@ def offer_assignments(claims: dict[str, Any]) -> str:
     if urlsplit(settings.get("deep_link_return_url", "")).scheme not in ("https", "http"):
         raise Refused("The LMS gave no address to return to.", 400)
     asker = [claims["iss"], claims["aud"], claims[f"{CLAIM}deployment_id"], settings]
-    offers = {name: _maximum(name) for name in g.service.course().assignments}
+    offers = g.service.course().assignments
     return render_template("offer.html", offers=offers, ticket=_tickets().dumps(asker))
 
 
@@ -54,8 +58,16 @@ def _tickets() -> URLSafeTimedSerializer:
 
 
 def _maximum(name: str) -> float:
-    with g.service.background.runs.of(name) as run:
-        assignment = run.grader.assignment
-    written = sum(s.points for h in assignment.handouts for s in h.slots if s.marked_by_hand)
-    counts_written = Policy.of(g.service.course(), name).written_answers
-    return assignment.max_score + (written if counts_written else 0)
+    """Return the assignment's points. Adding a link to it does not publish it."""
+    records = Records(g.service.course(), name)
+    checks = records.checks() if records.publication else draft_of_checks(records.course, name)
+    counts_written = records.policy.written_answers
+    return g.service.background.queue.call(
+        name, lambda worker: worker.run_with_grader(checks, _points, counts_written)
+    )
+
+
+def _points(grader: "Grader", counts_written: bool) -> float:
+    slots = [slot for handout in grader.assignment.handouts for slot in handout.slots]
+    written = sum(slot.points for slot in slots if slot.marked_by_hand)
+    return grader.assignment.max_score + (written if counts_written else 0)

@@ -1,43 +1,43 @@
 """These routes let a student download, hand in, read feedback and ask for a regrade."""
 
-import io
 import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from flask import Response, g, redirect, render_template, request, send_file, session, url_for
+from flask import Response, g, redirect, render_template, request, session, url_for
 
 from autograder.errors import Refused
 from autograder.gradebook import appeals
 from autograder.gradebook.journal import By
-from autograder.records.facts import MarkStore
-from autograder.result import Result
-from autograder.rules.pick_attempt import without_remarks
-from autograder.web import downloads
-from autograder.web.app import FEEDBACK_POLICY
-from autograder.web.attempts import attempt_feedback, markable, markables, why_it_counts
+from autograder.records.results import from_record
+from autograder.reports.feedback import feedback_page
+from autograder.rules.facts import Attempt
+from autograder.rules.standing import Standing
+from autograder.web.app import FEEDBACK_POLICY, as_download
+from autograder.web.attempts import attempt_feedback, markable, markables, results_by_number
+from autograder.web.downloads import key_for
 from autograder.web.forms import Invalid, typed
 
 from .link import UPLOAD, own_upload, pages
 
 
 def student_page() -> str:
-    store = MarkStore(g.course, g.assignment, remember=True)
     uploads = g.service.state.uploads.of_student(g.student, g.assignment)
-    standing, tried = store.standing(g.student), store.tried(g.student)
+    standing = g.records.standing(g.student)
+    results = results_by_number(g.records, standing)
     for index, upload in enumerate(uploads):
-        if (result := tried.get(upload.attempt)) and not result.held:
+        result = results.get(upload.attempt)
+        if upload.status == "graded" and result and not result.held:
             uploads[index] = replace(upload, score=result.score)  # with any regrade
     used, most = sum(upload.status != "held" for upload in uploads), _attempts_allowed()
     return render_template(
         "student.html",
-        is_one_file=downloads.is_one_file(g.service.background.runs, g.course, g.assignment),
+        is_one_file=g.downloads.is_one_file(g.records),
         uploads=uploads,
         left=None if most is None else max(most - used, 0),
         standing=standing,
         markables=markables(standing),
-        why=standing and why_it_counts(g.course, standing),
         lms_mark=g.service.state.marks.get(g.link.id, g.student),
         appeals=appeals.appeals(g.course, g.assignment, [g.student]),
         deadline=g.policy.deadline_for(g.student),
@@ -47,21 +47,17 @@ def student_page() -> str:
 
 @pages.get("/handout")
 def handout() -> Response:
-    content = downloads.as_zip(g.service.background.runs, g.assignment, _key())
-    return send_file(io.BytesIO(content), "application/zip", True, f"{g.assignment}.zip")
+    return _download(as_zip=True)
 
 
 @pages.get("/notebook")
-def notebook() -> Any:
-    content = downloads.as_notebook(g.service.background.runs, g.assignment, _key())
-    if content is None:
-        return redirect(url_for(".handout"), 303)
-    # With a type of text or JSON, some browsers add `.txt` or `.json` to the name.
-    return send_file(io.BytesIO(content), "application/octet-stream", True, f"{g.assignment}.ipynb")
+def notebook() -> Response:
+    return _download(as_zip=False)
 
 
-def _key() -> str | None:
-    return downloads.key_for(g.course, g.student, session.get("email")) if g.student else None
+def _download(as_zip: bool) -> Response:
+    key = key_for(g.course, g.student, session.get("email")) if g.student else None
+    return as_download(*g.downloads.handout(g.assignment, key, as_zip))
 
 
 @pages.post("/uploads")
@@ -80,7 +76,7 @@ def upload() -> Any:
         max_attempts=_attempts_allowed(),
         per_minute=g.service.settings.uploads_per_minute,
     )
-    g.service.queue.enqueue(id)
+    g.service.uploads.queue(g.assignment, g.student)
     return redirect(url_for(".feedback", id=id), 303)
 
 
@@ -89,11 +85,15 @@ def feedback(id: int) -> Any:
     upload = own_upload(id)
     if upload.status == "waiting":
         return render_template("waiting.html", upload=upload, ahead=_ahead(id)), 202
-    store = MarkStore(g.course, g.assignment, remember=True)
-    result = Result.from_json(g.service.state.uploads.result_of(id))
-    if not result.held and (regraded := store.tried(upload.student).get(result.attempt or 0)):
-        result = without_remarks(regraded)
-    page = attempt_feedback(g.course, result, store.standing(upload.student), url_for(".overview"))
+    result, back = from_record(g.service.state.uploads.result_of(id)), url_for(".overview")
+    standing = g.records.standing(upload.student)
+    attempts = {attempt.number: attempt for attempt in standing.attempts} if standing else {}
+    if upload.status == "graded" and upload.attempt and upload.attempt in attempts:
+        result = results_by_number(g.records, standing).get(upload.attempt, result)
+        page = attempt_feedback(g.records, standing, attempts[upload.attempt], result, back)
+    else:
+        name = g.service.state.uploads.get_with_file(id).student_name
+        page = feedback_page(Standing(result, Attempt(0, "", identity={"name": name})), back)
     return page, FEEDBACK_POLICY
 
 
@@ -102,10 +102,10 @@ def ask_for_regrade() -> Any:
     if not g.student:
         raise Refused("Only a student can ask for a regrade.")
     try:
-        standing = MarkStore(g.course, g.assignment, remember=True).standing(g.student)
+        standing = g.records.standing(g.student)
         cell = markable(standing, request.form.get("exercise"), "exercise").cell
         why = typed("why", "Say what you think was marked wrongly.")
-        with g.service.background.runs.turns[g.student]:
+        with g.records.locked():
             earlier = appeals.appeals(g.course, g.assignment, [g.student])
             if any(appeal.cell == cell and not appeal.reply for appeal in earlier):
                 raise Invalid("exercise", "You have asked about this one. Wait for the reply.")

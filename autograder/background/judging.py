@@ -1,0 +1,52 @@
+"""The jobs that get attempts judged in the background, by the same rules as on the command line."""
+
+from autograder.course.fingerprint import Edition
+from autograder.course.snapshot import Snapshot, draft_of_checks
+from autograder.grading.graders import outline_of
+from autograder.grading.jobs import Job, judge
+from autograder.records.facts import Records
+from autograder.rules.facts import Attempt
+
+from .workers import Worker
+
+FIRST_USE = "its first use"
+
+
+def published(worker: Worker, records: Records) -> Records:
+    """Return records that have published checks. The first use of an assignment publishes them."""
+    if records.publication:
+        return records
+    draft = draft_of_checks(records.course, records.assignment)
+    outline = worker.run_with_grader(draft, outline_of)
+    with records.locked():
+        if not records.published.newest_first():
+            records.publish(draft, outline, FIRST_USE)
+    return Records(records.course, records.assignment)
+
+
+def judge_what_is_missing(
+    worker: Worker, records: Records, student: str, checks: Snapshot, edition: Edition
+) -> None:
+    """Add results to the cache until the student's standing under this edition lacks none."""
+    tried = set()
+    while True:
+        standing = records.standing(student, edition)
+        wanted = (
+            [each for each in standing.to_judge if each.digest not in tried] if standing else []
+        )
+        if not wanted:
+            return
+        tried.add(wanted[0].digest)
+        judge_attempt(worker, records, student, wanted[0], checks, edition)
+
+
+def judge_attempt(
+    worker: Worker,
+    records: Records,
+    student: str,
+    attempt: Attempt,
+    checks: Snapshot,
+    edition: Edition,
+) -> None:
+    job = Job(student, records.attempts.files(student, attempt))
+    records.keep(attempt.digest, edition, worker.run_with_grader(checks, judge, job))

@@ -1,0 +1,60 @@
+"""Where the judge runs for the desk and the service.
+
+The judge changes `sys.modules`, the working folder and much else, and it forks. So it never runs in
+a thread of the web server, but in a worker process, which starts when there is work for it.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from typing import Any, TypeVar
+
+from autograder.course.snapshot import Snapshot
+from autograder.errors import CourseError
+from autograder.grading.graders import Graders
+
+T = TypeVar("T")
+READY_GRADERS = 2  # so that an upload in the middle of a preview does not start a grader again
+_graders = Graders(READY_GRADERS)  # used only inside a worker process
+
+
+class Worker:
+    """Runs functions in a process of its own. They and their arguments must be fit to pickle."""
+
+    def __init__(self) -> None:
+        self._process: ProcessPoolExecutor | None = None
+
+    def run(self, function: Callable[..., T], *arguments: Any) -> T:
+        from autograder.sandbox.workers import worker_process
+
+        self._process = self._process or worker_process()
+        try:
+            return self._process.submit(function, *arguments).result()
+        except BrokenExecutor:
+            self._process = None
+            raise CourseError("A worker process was killed. Its job will be done again.") from None
+
+    def run_with_grader(self, checks: Snapshot, function: Callable[..., T], *arguments: Any) -> T:
+        """Run a function that takes the grader of these checks as its first argument."""
+        return self.run(_with_grader, checks, function, *arguments)
+
+    def stop(self) -> None:
+        if process := self._process:
+            self._process = None
+            try:
+                process.submit(_close_graders).result()
+            except BrokenExecutor:
+                return
+            process.shutdown()
+
+
+def _with_grader(checks: Snapshot, function: Callable[..., T], *arguments: Any) -> T:
+    grader = _graders.of(checks)
+    try:
+        return function(grader, *arguments)
+    except CourseError:
+        _graders.close()  # its sandbox may have died
+        raise
+
+
+def _close_graders() -> None:
+    _graders.close()

@@ -1,0 +1,25 @@
+"""One attempt to be judged, here, in a worker process or on another machine."""
+
+import json
+from typing import TYPE_CHECKING, NamedTuple
+
+from autograder.errors import Held
+from autograder.records.attempt_files import AttemptFiles, Damaged
+from autograder.records.results import Judgement
+
+if TYPE_CHECKING:
+    from autograder.judge.grader import Grader
+
+
+class Job(NamedTuple):
+    student: str
+    handed: AttemptFiles
+
+
+def judge(grader: "Grader", job: Job) -> Judgement:
+    try:
+        graded = grader.grade(job.student, job.handed.read())
+    except Held as held:
+        graded = grader.hold(job.student, str(held), settled=not isinstance(held, Damaged))
+    notebooks = {name: json.dumps(cells).encode() for name, cells in graded.notebooks.items()}
+    return Judgement(graded.result, notebooks)

@@ -1,0 +1,65 @@
+"""Puts a notice into words. Each reason to wait names the one action that ends it."""
+
+from autograder.rules.notices import Counts, Flag, Notice, Wait
+from autograder.rules.standing import Standing
+
+WORDS = {
+    Wait.HELD: "Held: {reason}",
+    Wait.NOT_GRADED: "It is not graded yet. Run `autograder grade`.",
+    Wait.CHECKS_CHANGED: "The checks have changed since it was graded. Run `autograder grade`, "
+    "or approve the regrade at the desk.",
+    Wait.BROKEN_TEST: "It is waiting for the broken test `{exercise}`. Mend the test.",
+    Wait.NO_TIME: "Its hand-in time is not known, and lateness decides its mark. Give the time, "
+    "or let it count without one.",
+    Wait.NO_DEADLINE: "The LMS calls it late, but there is no deadline to count the days from. "
+    "Set the deadline.",
+    Wait.NO_ZONE: "This LMS writes times with no zone. Set `c.Policy.timezone`.",
+    Wait.NO_EARLIER_TIME: "Its slip days depend on how late `{assignment}` was. Settle that first.",
+    Wait.UNMARKED: "{count} written answer(s) still unmarked. Mark them at the desk.",
+    Flag.FROM_THE_JUDGE: "{text}",
+    Flag.MAY_BE_ELSEWHERE: "`{cell}` is blank, but the student added text elsewhere that may "
+    "answer it.",
+    Flag.OUTDATED_MARK: "The manual mark for `{cell}` was given to an earlier answer. It counts "
+    "again once a marker confirms it.",
+    Flag.OVERTAKEN_MARK: "A marker gave {given:g} for `{exercise}`, and its check has since given "
+    "{checked:g}. The marker's counts: confirm it or take it back.",
+    Flag.UNTOUCHED: "The attempt that counts is the untouched handout, but there are others.",
+    Flag.RIVAL: "Another attempt has more checked points, and other written answers than those "
+    "that were marked. To have them marked, choose that attempt to count.",
+    Flag.UNORDERED: "The attempts' times could not all be read, so the best one counts.",
+    Flag.SHARED_KEY: "A classmate used the same key, `{key}`: {others}.",
+    Flag.FOREIGN_KEY: "By the roster, this is not the student's key: `{key}`.",
+    # These end the sentence "This attempt counts because ...".
+    Counts.ONLY: "it is the only one",
+    Counts.CHOSEN: "the instructor chose it",
+    Counts.BEST: "it is the best one",
+    Counts.LATEST: "it is the latest one",
+    Counts.LATEST_ON_TIME: "it is the latest one that was on time",
+    Counts.FIRST_READABLE: "none was on time, and it is the first that could be read",
+}
+
+
+def in_words(notice: Notice) -> str:
+    details = {
+        name: ", ".join(value) if isinstance(value, list) else value
+        for name, value in notice.details.items()
+    }
+    words = WORDS[notice.kind].format_map(details)
+    if notice.kind in (Counts.ONLY, Counts.LATEST) and details.get("some_given_back"):
+        return f"{words} that was not given back"
+    if notice.kind == Counts.BEST and details.get("with_penalties"):
+        return f"{words}, after late penalties"
+    return words
+
+
+def why_it_waits(standing: Standing) -> str:
+    return " ".join(map(in_words, standing.waits))
+
+
+def how_it_was_read(standing: Standing) -> list[str]:
+    """Tell a student what was done to their files, and which of several attempts counts."""
+    lines = [*(standing.attempt.repairs if standing.attempt else []), *standing.result.repairs]
+    among, number = (standing.why.details.get(name, 1) for name in ("among", "number"))
+    if among > 1:
+        lines.append(f"Of {among} attempts, number {number} counts: {in_words(standing.why)}.")
+    return list(dict.fromkeys(lines))
