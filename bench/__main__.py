@@ -12,22 +12,24 @@ from autograder.grading.local import all_cores
 from .copying import similar
 from .desk import desk_pages
 from .grading import Row, growth, own_numbers, side_by_side
+from .idle import idle
 from .overhead import profile
-from .regrades import after_edits, cold_start, one_more_attempt, the_writer
+from .regrades import after_an_edit, cold_start, one_more_attempt, the_writer
 from .rush import rush
 
 PARTS: dict[str, Callable[[Path], Iterator[Row]]] = {
     "digits": lambda scratch: side_by_side(scratch, "digits"),
     "cold": cold_start,
-    "edits": lambda scratch: chain(after_edits(scratch), one_more_attempt(scratch)),
+    "edits": lambda scratch: chain(after_an_edit(scratch), one_more_attempt(scratch)),
     "profile": lambda scratch: profile(scratch, "digits"),
     "own": lambda scratch: own_numbers(scratch, "digits"),
     "growth": lambda scratch: chain(
         growth(scratch, "digits"),
-        the_writer(scratch / "growth", "digits"),
         desk_pages(scratch / "growth", "digits"),
+        the_writer(scratch / "growth", "digits"),
     ),
     "rush": lambda scratch: rush(scratch, "digits"),
+    "idle": idle,
     "similar": lambda scratch: similar(scratch, "digits"),
 }
 

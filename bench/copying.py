@@ -9,9 +9,11 @@ from pathlib import Path
 
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
+from autograder.course.snapshot import draft_of_checks
 from autograder.course.starter import make_course
 from autograder.loading.source import load_assignment
-from autograder.records.facts import MarkStore
+from autograder.records.facts import Records
+from autograder.records.results import Judgement
 
 from .disguises import disguised_notebook
 from .grading import Row, course_with_class
@@ -55,11 +57,18 @@ def hand_in_copies(folder: Path, name: str, chance: random.Random) -> set[frozen
 
 
 def recombined(graded: Path, name: str, size: int) -> Path:
-    """A class in which each answer, with its result, is that of a random graded student."""
+    """Make a class in which each answer, with its result, is that of a random graded student."""
     folder, chance = graded.with_name(f"recombined-{size}"), random.Random(size)
     shutil.rmtree(folder, ignore_errors=True)
     make_course(folder)
-    results = [r for r in MarkStore(Course.at(graded), name).results() if not r.held]
+    original, records = Records(Course.at(graded), name), Records(Course.at(folder), name)
+    assert original.publication
+    checks = draft_of_checks(records.course, name)
+    records.publish(checks, original.publication.outline, "the benchmark")
+    standings = [standing for standing in original.standings() if not standing.result.held]
+    results = [standing.result for standing in standings]
+    # `similar` reads the results and the graded notebooks, so any attempt's files will do.
+    handed = original.attempts.files(standings[0].student, standings[0].attempts[0])
     notebook = Path(name, f"{name}.ipynb")
     documents = [
         json.loads((graded / "autograded" / r.student / notebook).read_bytes()) for r in results
@@ -75,8 +84,9 @@ def recombined(graded: Path, name: str, size: int) -> Path:
         }
         own = [taken.get(_id_of(cell), cell) for cell in documents[-1]["cells"]]
         result = replace(chance.choice(results), student=student, exercises=exercises)
-        write_whole(folder / "results" / name / f"{student}.json", json.dumps(result.to_json()))
-        document = json.dumps(documents[-1] | {"cells": own})
+        document = json.dumps(documents[-1] | {"cells": own}).encode()
+        records.attempts.keep(student, handed)
+        records.keep(handed.attempt.digest, checks.edition, Judgement(result, {name: document}))
         write_whole(folder / "autograded" / student / notebook, document)
     return folder
 

@@ -12,9 +12,9 @@ from typing import Any
 import requests
 
 from autograder.course.settings import Course
-from autograder.gradebook.formgrader import Mark
 from autograder.gradebook.journal import By
-from autograder.records.facts import MarkStore
+from autograder.records.facts import Records
+from autograder.records.marking import Mark, enter_mark
 
 from .grading import Row
 from .measure import ENVIRONMENT
@@ -25,12 +25,12 @@ VISITS = 9
 
 def desk_pages(folder: Path, name: str) -> Iterator[Row]:
     """`folder` holds a graded class."""
-    store = MarkStore(Course.at(folder), name)
-    students = store.students()
-    cells = [(answer.notebook, answer.id) for answer in next(store.results()).written]
+    records = Records(Course.at(folder), name)
+    students, standings = records.students(), records.standings()
+    cells = [answer.place for answer in standings[0].result.written]
     for cell in cells:
-        marks = dict.fromkeys(students[::2], Mark(1, "A synthetic comment."))
-        store.mark_by_hand(marks, cell, By("the benchmark", ""))
+        mark = Mark(cell, 1, "A synthetic comment.")
+        enter_mark(records, standings[::2], mark, By("the benchmark", ""))
     question = "notebook={}&cell={}".format(*cells[0])
     with _desk(folder) as address, requests.Session() as browser:
         browser.trust_env = False

@@ -32,7 +32,7 @@ def measure(command: list[str], folder: Path, memory: bool = False) -> Measured:
             with suppress(subprocess.TimeoutExpired):
                 process.communicate(timeout=SAMPLE_SECONDS if memory else None)
                 break
-            peak = max(peak, _memory_of_tree(process))
+            peak = max(peak, memory_of_tree(process))
         seconds = time.perf_counter() - started
         out.seek(0)
         err.seek(0)
@@ -41,8 +41,8 @@ def measure(command: list[str], folder: Path, memory: bool = False) -> Measured:
         return Measured(seconds, peak / 2**20, out.read())
 
 
-def _memory_of_tree(root: psutil.Process) -> int:
-    """Proportional set size, which counts a page that forks share only once."""
+def memory_of_tree(root: psutil.Process) -> int:
+    """Add up the proportional set sizes, which count a page that forks share only once."""
     total = 0
     with suppress(psutil.Error):
         for process in (root, *root.children(recursive=True)):
@@ -50,3 +50,9 @@ def _memory_of_tree(root: psutil.Process) -> int:
                 memory = process.memory_full_info()
                 total += getattr(memory, "pss", memory.uss)
     return total
+
+
+def cpu_of_tree(root: psutil.Process) -> float:
+    """Add up the seconds of CPU so far, with those of children that have ended."""
+    times = [process.cpu_times() for process in (root, *root.children(recursive=True))]
+    return sum(t.user + t.system + t.children_user + t.children_system for t in times)

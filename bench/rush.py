@@ -11,14 +11,14 @@ from pathlib import Path
 
 import requests
 
-from autograder.course.fingerprint import fingerprint_of
 from autograder.course.settings import CONFIG, Course
+from autograder.course.snapshot import draft_of_checks
 from autograder.course.starter import make_course
 from autograder.grading.startup import open_grader
 from autograder.loading.synthetic import synthetic_student
 from autograder.lti.demo.school import free_port
 from autograder.lti.demo.standin import StandIn
-from autograder.records.facts import MarkStore
+from autograder.records.facts import Records
 from autograder.web.app import serving
 
 from .grading import Row
@@ -68,9 +68,9 @@ def rush(scratch: Path, name: str) -> Iterator[Row]:
                 check.write(MENDED)
             time.sleep(REGRADE_UNDER_WAY)
             busy = _idle(lms, name, notebooks[UPLOADS:], course="busy")
-            results = MarkStore(course := Course.at(scratch), name).results()
-            now = fingerprint_of(course, name).course
-            done = sum(bool(r.basis and r.basis.course == now) for r in results) - IDLE_UPLOADS
+            records = Records(Course.at(scratch), name)
+            standings = records.standings(edition=draft_of_checks(records.course, name).edition)
+            done = sum(not standing.to_judge for standing in standings) - IDLE_UPLOADS
             assert 0 < done < UPLOADS, "the class was not being regraded during those uploads"
             yield "an upload during a regrade / when idle", f"{busy / waited:.2f}", "at most 3"
         finally:
@@ -125,8 +125,11 @@ def _deadline(
         wait_until(lambda: sum(key[0] == link for key in list(lms.grades)) == UPLOADS, 600)
     all_delivered = time.perf_counter() - started
     wait_until(lambda: not requests.get(f"{lms.tool_url}/health").json()["scores_failing"], 600)
-    ours = {s.result.identity["name"]: s for s in MarkStore(Course.at(folder), name).standings()}
-    owed = {user: round(100 * (s.total or 0) / s.maximum, 6) for user, s in ours.items()}
+    owed = {
+        standing.identity["name"]: round(100 * standing.announced / standing.maximum, 6)
+        for standing in Records(Course.at(folder), name).standings()
+        if standing.announced is not None
+    }
     given = {user: round(mark, 6) for (_, user), mark in lms.grades.items() if mark is not None}
     lost = sum(s.user not in given or given[s.user] != owed.get(s.user) for s in students)
     yield (

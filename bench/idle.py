@@ -1,0 +1,76 @@
+"""What a service costs between uploads, with many assignments against a few."""
+
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+import psutil
+
+from autograder.authoring.new import new_exercise
+from autograder.background.queue import IDLE_SECONDS
+from autograder.course.settings import CONFIG, Course
+from autograder.lti.demo.school import free_port
+from autograder.lti.demo.standin import StandIn
+from autograder.web.app import serving
+
+from .grading import Row
+from .measure import ROOT, cpu_of_tree, memory_of_tree
+from .rush import start_service
+from .visitor import Visitor, wait_until
+
+FEW, MANY = 3, 30
+RESTING_SECONDS = IDLE_SECONDS + 10  # by then the workers have stopped
+WATCHED_SECONDS = 120
+
+
+def idle(scratch: Path) -> Iterator[Row]:
+    """Run both services side by side, so that the machine's drift falls on both alike."""
+    with ExitStack() as running:
+        services = [
+            psutil.Process(running.enter_context(_used_service(scratch / str(size), size)).pid)
+            for size in (MANY, FEW)
+        ]
+        yield from _memory("just after use", services)
+        time.sleep(RESTING_SECONDS)
+        before = [cpu_of_tree(service) for service in services]
+        time.sleep(WATCHED_SECONDS)
+        many, few = (
+            (cpu_of_tree(service) - start) / WATCHED_SECONDS
+            for service, start in zip(services, before, strict=True)
+        )
+        yield from _memory("at rest", services)
+        yield f"share of a core at rest, {FEW} assignments", f"{few:.2%}", ""
+        yield f"that for {MANY} / for {FEW}", f"{many / few:.2f}", ""
+
+
+def _memory(when: str, services: list[psutil.Process]) -> Iterator[Row]:
+    many, few = map(memory_of_tree, services)
+    yield f"memory {when}, {FEW} assignments", f"{few / 2**20:.0f} MB", ""
+    yield f"that for {MANY} / for {FEW}", f"{many / few:.2f}", ""
+
+
+@contextmanager
+def _used_service(folder: Path, size: int) -> Iterator[subprocess.Popen[bytes]]:
+    """Run a service with so many tiny assignments, each of which has had one upload marked."""
+    port, lms_port = free_port(), free_port()
+    lms = StandIn(f"http://127.0.0.1:{lms_port}", f"http://127.0.0.1:{port}", "canvas")
+    (folder / "source").mkdir(parents=True)
+    settings = f"c.Service.port = {port}\nc.Service.platforms = [{asdict(lms.platform)}]\n"
+    (folder / CONFIG).write_text((ROOT / CONFIG).read_text() + settings)
+    names = [f"week_{number}" for number in range(size)]
+    for name in names:
+        new_exercise(Course.at(folder), name, None)
+    with serving(lms.app, "127.0.0.1", lms_port), start_service(folder, lms.tool_url) as service:
+        try:
+            for name in names:
+                student = Visitor(lms, f"student-of-{name}")
+                student.launch(lms.add_link(name))
+                solved = (folder / "source" / name / f"{name}.ipynb").read_bytes()
+                student.feedback(student.upload(solved))
+            wait_until(lambda: len(lms.grades) == size)
+            yield service
+        finally:
+            service.terminate()
