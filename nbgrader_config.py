@@ -6,7 +6,6 @@ c = get_config()  # type: ignore[name-defined]  # noqa: F821
 
 use_engine(c)
 c.CourseDirectory.course_id = "baselines"
-c.Policy.preview_regrades = True  # after a check is edited, the service asks before it regrades
 
 # What is handed out, such as:
 # c.Release.own_numbers = True  # each student works from figures of their own

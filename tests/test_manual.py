@@ -20,11 +20,14 @@ from autograder.course.starter import make_course
 from autograder.grading.times import read_time_table
 from autograder.limits import Limits
 from autograder.lti.settings import Settings
-from autograder.records.policy import Policy, PolicySettings, check_policy
+from autograder.records.policy import PolicySettings, check_policy
 from autograder.records.roster import Student, read_roster
+from autograder.rules.notices import Wait
+from autograder.rules.policy import Policy
 from tests.support import ROOT, configure, run, slow
 
-PATHS = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PATHS = [ROOT / name for name in ("README.md", "CONTRIBUTING.md", "CHANGELOG.md")]
+PATHS += sorted(ROOT.glob("docs/*.md"))
 PAGES = {path.relative_to(ROOT).as_posix(): path.read_text() for path in PATHS}
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 SECTIONS = {
@@ -92,6 +95,10 @@ def test_the_reference_lists_every_command_and_every_option_of_grade():
     options = {name for option in COMMAND.commands["grade"].params for name in option.opts}
     listed = {line.split()[0] for line in table("docs/grading.md", "Option")}
     assert listed == {name for name in options if name.startswith("--")}
+
+
+def test_the_reference_lists_every_reason_for_a_total_to_wait():
+    assert table("docs/grading.md", "Kind").keys() == {kind.value for kind in Wait}
 
 
 @pytest.fixture(scope="module")
