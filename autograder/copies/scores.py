@@ -69,6 +69,8 @@ def _write_cells(book: Connection, records: Records) -> None:
     if book.execute(copied.where(ASSIGNMENTS.c.name == records.assignment)).scalar() != digest:
         from autograder.gradebook.cells import put_cells  # it loads nbgrader
 
+        # A cell takes the whole class's rows with it, and a marker may have typed into any of them.
+        formgrader.enter_in_journal(book, records.assignment, records.in_formgrader(book, None))
         id = put_cells(book, records.course.id, records.assignment, cells)
         book.execute(delete(COPIED).filter_by(id=id))
         book.execute(insert(COPIED), {"id": id, "checks": digest})
