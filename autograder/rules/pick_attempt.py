@@ -95,13 +95,13 @@ def _pick(facts: Facts, policy: Policy, attempts: Sequence[Attempt]) -> Standing
         for attempt in running
         if (result := facts.result_of(attempt.digest))
     ]
-    standing = max(reversed(rivals), key=_worth)  # of equals, the newest
+    standing = max(reversed(rivals), key=lambda each: _worth(each, policy))  # of equals, the newest
     assert standing.attempt
     in_play = _in_play(facts, policy, attempts)
     notices = _doubts_about_lateness(standing, facts, policy, has_others=len(in_play) > 1)
     if len(in_play) > 1 and standing.result.untouched:
         notices.append(Notice(Flag.UNTOUCHED))
-    if standing.result.settled and any(_might_beat(rival, standing) for rival in rivals):
+    if not _is_open(standing) and any(_might_beat(rival, standing) for rival in rivals):
         notices.append(Notice(Flag.RIVAL))
     if rule == Counts.BEST and policy.attempt != "best":
         notices.append(Notice(Flag.UNORDERED))
@@ -114,13 +114,20 @@ def _pick(facts: Facts, policy: Policy, attempts: Sequence[Attempt]) -> Standing
     return replace(standing, why=Notice(rule, details), notices=notices)
 
 
-def _worth(standing: Standing) -> tuple[bool, float, int]:
-    result = standing.result
-    # An attempt that we failed to grade might be the best, so it must not be passed over.
-    # Nor may one with a broken test, for the same reason.
-    is_open = not result.settled or bool(standing.broken_tests)
-    # Of two that earn the same, the one that is less late spends fewer slip days.
-    return is_open, -1 if result.held else standing.so_far, -standing.days_late
+def _is_open(standing: Standing) -> bool:
+    """Tell whether a failure of ours, or a broken test, hides what an attempt is worth."""
+    return not standing.result.settled or bool(standing.broken_tests)
+
+
+def _worth(standing: Standing, policy: Policy) -> tuple[bool, float, int, bool]:
+    """Rank an attempt. An open one might be the best, so it must not be passed over."""
+    assert standing.attempt
+    if standing.result.held:
+        return _is_open(standing), -1, 0, False
+    # Of two that earn the same, the one that is less late spends fewer slip days, and the one
+    # whose lateness is known has nothing to wait for.
+    is_known = not policy.doubt_about_lateness(standing.student, standing.attempt)
+    return _is_open(standing), standing.so_far, -standing.days_late, is_known
 
 
 def _might_beat(rival: Standing, counted: Standing) -> bool:
