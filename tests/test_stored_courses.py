@@ -69,6 +69,9 @@ def points(rows, course):
 def test_it_exports_the_same_before_and_after_a_regrade(release, stored, autograder):
     then = with_numbers(csv.DictReader(stored.with_name("exported.csv").read_text().splitlines()))
     assert [row["total"] for row in then.values()] == TOTALS[release.name]
+    for row in then.values():
+        if row["status"] == "held" and not any(stored.glob(f"attempts/sums/{row['student']}/1")):
+            row["submitted_at"] = ""  # a held upload is no attempt, and its time is in state.db
 
     assert points(exported(autograder).values(), stored) == then
     results = autograder("grade", "sums", "--json", expect=1).results
