@@ -106,7 +106,7 @@ def _deadline(
         time.sleep(max(started + ARRIVING_SECONDS * number / UPLOADS - time.perf_counter(), 0))
 
         def accepted() -> bool:  # as a student would, it tries again while the service is down
-            with suppress(requests.ConnectionError):
+            with suppress(requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
                 return students[number].upload(notebooks[number]).ok
             time.sleep(1)
             return False
