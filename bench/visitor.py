@@ -1,4 +1,4 @@
-"""A person at the LTI service, without a browser: for the deadline rush, and for tests."""
+"""A person visits the LTI service without a browser, in the deadline rush and in tests."""
 
 import html
 import re
@@ -38,7 +38,7 @@ class Visitor(requests.Session):
         self.trust_env = False
 
     def signed_launch(self, link: str | None) -> dict[str, str]:
-        """What the platform has the browser post to the tool."""
+        """Return the form that the platform has the browser post to the tool."""
         start = self.get(f"{self.lms.url}/start", params={"user": self.user, "link": link})
         return fields_of(start.text)
 

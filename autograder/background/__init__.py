@@ -1,1 +1,1 @@
-"""The work that goes on behind the pages of the desk and of the LTI service."""
+"""This package does the work that goes on behind the pages of the desk and the service."""

@@ -1,4 +1,4 @@
-"""Keeps a course up to date behind its pages, with an LMS or without.
+"""`Background` keeps a course up to date behind its pages, with an LMS or without.
 
 Every few seconds it looks for a change. It then updates the copies of each standing that has moved,
 and queues whatever is not judged yet.
@@ -30,6 +30,7 @@ log = logging.getLogger("autograder")
 LOOK_EVERY = 5  # seconds
 REST = 10  # times as long as a look took, so that a large course leaves the pages their share
 SWEEP_EVERY = 3600  # seconds, after which even the copies of standings that have not moved are read
+OUR_FAULT = "The autograder itself has failed, and keeps trying. Its log has the details."
 
 
 class Background(ExitStack):
@@ -71,9 +72,13 @@ class Background(ExitStack):
                 return
 
     def faults(self) -> list[str]:
-        """List what is wrong with the course's settings. The last good ones stay in force."""
-        faults = [best_roster(self.course()).fault, self.course.fault]
-        return [fault for fault in faults if fault]
+        """Say what is wrong with the config and the roster, neither of which stops grading."""
+        faults = []
+        if fault := best_roster(self.course()).fault:
+            faults.append(f"Grading goes on without the roster until it is mended: {fault}")
+        if fault := self.course.fault:
+            faults.append(f"The last good settings stay in force until this is mended: {fault}")
+        return faults
 
     def problems(self) -> dict[str, str]:
         """Say why grading has stopped, for each assignment in which it has."""
@@ -98,29 +103,34 @@ class Background(ExitStack):
         records = published(worker, Records(self.course(), assignment))
         assert records.publication
         checks, edition = records.checks(), records.publication.edition
-        judge_what_is_missing(worker, records, student, checks, edition)
+        judged = judge_what_is_missing(worker, records, student, checks, edition)
         # A result that a limit or a fault of ours has held gets one more try after each start.
         standing = records.standing(student)
         if standing and standing.attempt and self._is_due_another_try(standing):
+            if standing.attempt.digest not in judged:
+                judge_attempt(worker, records, student, standing.attempt, checks, edition)
             self._retried.add((assignment, student, standing.attempt.digest))
-            judge_attempt(worker, records, student, standing.attempt, checks, edition)
         update_copies(self.course(), assignment, [student], who)
 
     def look(self) -> None:
         course = self.course()
         if time.monotonic() - self._swept_at > SWEEP_EVERY:
             self._seen, self._copied, self._swept_at = (None, None), {}, time.monotonic()
-        seen, self._seen = self._seen, (state_of_drafts(course), state_of_facts(course))
-        if seen != self._seen or self._problems:
+        seen, now = self._seen, (state_of_drafts(course), state_of_facts(course))
+        if seen != now or self._problems:
             problems = {}
             for name in course.assignments_in_use:
                 try:
-                    self._look_at(name, seen[0] != self._seen[0] or name in self._problems)
+                    self._look_at(name, seen[0] != now[0] or name in self._problems)
                 except (CourseError, OSError) as error:
                     problems[name] = str(error)
+                except Exception:
+                    if name not in self._problems:
+                        log.exception("The marks of %s could not be brought up to date.", name)
+                    problems[name] = OUR_FAULT
             for problem in set(problems.values()) - set(self._problems.values()):
                 log.warning("Marks could not be brought up to date: %s", problem)
-            self._problems = problems
+            self._seen, self._problems = now, problems
             back_up(course)
         self.also_look()
 

@@ -1,4 +1,4 @@
-"""Notices cheaply whether anything in a course has changed, so that an idle service can rest."""
+"""Notice cheaply whether anything in a course has changed, so that an idle service can rest."""
 
 import logging
 import os
@@ -16,7 +16,7 @@ log = logging.getLogger("autograder")
 
 
 class LiveCourse:
-    """A course whose config is read again after an edit. A faulty one is set aside."""
+    """Call this to get the course. An edited config is read again, and a faulty one set aside."""
 
     def __init__(self, course: Course) -> None:
         check_policy(course)

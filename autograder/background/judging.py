@@ -1,4 +1,4 @@
-"""The jobs that get attempts judged in the background, by the same rules as on the command line."""
+"""These jobs get attempts judged in the background, by the command line's rules."""
 
 from autograder.course.fingerprint import Edition
 from autograder.course.snapshot import Snapshot, draft_of_checks
@@ -26,16 +26,19 @@ def published(worker: Worker, records: Records) -> Records:
 
 def judge_what_is_missing(
     worker: Worker, records: Records, student: str, checks: Snapshot, edition: Edition
-) -> None:
-    """Add results to the cache until the student's standing under this edition lacks none."""
-    tried = set()
+) -> set[str]:
+    """Judge until the student's standing under this edition lacks no result.
+
+    Return the digests of the attempts that were judged.
+    """
+    tried: set[str] = set()
     while True:
         standing = records.standing(student, edition)
         wanted = (
             [each for each in standing.to_judge if each.digest not in tried] if standing else []
         )
         if not wanted:
-            return
+            return tried
         tried.add(wanted[0].digest)
         judge_attempt(worker, records, student, wanted[0], checks, edition)
 

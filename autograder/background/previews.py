@@ -1,4 +1,4 @@
-"""Tries out an edit to published checks, so that staff can see what publishing it would change."""
+"""Try out an edit to published checks, so that staff can see what publishing it would change."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from autograder.records.published import Outline
 
 from .judging import judge_what_is_missing
 from .queue import JobQueue, Key, Kind
-from .workers import Worker
+from .workers import Worker, WorkerKilled
 
 
 @dataclass
@@ -63,7 +63,7 @@ class Previews:
         if preview.outline is None:
             self._queue.add(Key(Kind.PREVIEW, name), partial(self._rehearse, name))
         elif not records.policy.preview_regrades:
-            records.publish(preview.draft, preview.outline, GRADER)
+            self.approve(records, preview.id, GRADER)
         else:
             facts = records.facts(records.students(), preview.draft.edition)
             for standing in records.apply_rules(facts.values()):
@@ -76,6 +76,7 @@ class Previews:
         self.read_draft(records)
         preview = self.of(records)
         if not (preview and preview.draft and preview.outline and preview.id == id):
+            self.queue_work(records)
             return False
         records.publish(preview.draft, preview.outline, who)
         return True
@@ -85,6 +86,8 @@ class Previews:
         if preview and preview.draft and not preview.problem:
             try:
                 preview.outline = worker.run_with_grader(preview.draft, outline_of)
+            except WorkerKilled:
+                raise  # so that the queue tries again
             except CourseError as error:
                 preview.problem = str(error)
             self.queue_work(Records(self._course(), name))

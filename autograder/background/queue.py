@@ -1,4 +1,4 @@
-"""The one queue of background work.
+"""All background work waits in this one queue.
 
 It is kept only in memory. Every job follows from what is stored, so a restart finds it again.
 """
@@ -23,7 +23,7 @@ IDLE_SECONDS = 300  # after which a worker process stops, and gives its memory b
 
 
 class Kind(IntEnum):
-    """The kinds of job, with the most urgent first."""
+    """The most urgent kind of job comes first."""
 
     PAGE = auto()  # a request is waiting for it
     UPLOAD = auto()
@@ -49,6 +49,7 @@ class Job:
 @dataclass
 class JobQueue:
     new_worker: Callable[[], Worker] = Worker
+    clock: Callable[[], float] = time.monotonic
     _waiting: dict[Key, Job] = field(default_factory=dict)
     _running: dict[Key, Job] = field(default_factory=dict)
     _idle: list[tuple[Worker, float]] = field(default_factory=list)  # the last one used comes last
@@ -106,13 +107,13 @@ class JobQueue:
         finally:
             with self._changed:
                 del self._running[key]
-                self._idle.append((worker, time.monotonic()))
+                self._idle.append((worker, self.clock()))
                 self._changed.notify()
         return True
 
     def stop_workers(self, idle_for: float = 0) -> None:
         with self._changed:
-            limit = time.monotonic() - idle_for
+            limit = self.clock() - idle_for
             stopping = [worker for worker, since in self._idle if since <= limit]
             self._idle = self._idle[len(stopping) :]
         for worker in stopping:
@@ -131,7 +132,7 @@ class JobQueue:
                         self._changed.wait(timeout=2)
 
     def _most_urgent(self) -> Key | None:
-        now = time.monotonic()
+        now = self.clock()
         ready = (k for k, job in self._waiting.items() if job.not_before <= now)
         return min((k for k in ready if k not in self._running), key=lambda k: k.kind, default=None)
 
@@ -147,7 +148,7 @@ class JobQueue:
                 "A job of %s will be tried again: %s", key.assignment, error, exc_info=is_ours
             )
             with self._changed:
-                again = Job(job.work, None, time.monotonic() + RETRY_SECONDS, str(error))
+                again = Job(job.work, None, self.clock() + RETRY_SECONDS, str(error))
                 self._waiting.setdefault(key, again)
         else:
             if job.outcome:

@@ -1,4 +1,4 @@
-"""Where the judge runs for the desk and the service.
+"""A worker runs the judge for the desk and the service.
 
 The judge changes `sys.modules`, the working folder and much else, and it forks. So it never runs in
 a thread of the web server, but in a worker process, which starts when there is work for it.
@@ -17,8 +17,12 @@ READY_GRADERS = 2  # so that an upload in the middle of a preview does not start
 _graders = Graders(READY_GRADERS)  # used only inside a worker process
 
 
+class WorkerKilled(CourseError):
+    """A worker process ended in the middle of a job, which says nothing about the checks."""
+
+
 class Worker:
-    """Runs functions in a process of its own. They and their arguments must be fit to pickle."""
+    """A worker has its own process, so a function and its arguments must be fit to pickle."""
 
     def __init__(self) -> None:
         self._process: ProcessPoolExecutor | None = None
@@ -28,10 +32,15 @@ class Worker:
 
         self._process = self._process or worker_process()
         try:
-            return self._process.submit(function, *arguments).result()
+            outcome = self._process.submit(function, *arguments)
+        except BrokenExecutor:  # it was killed while it was idle
+            self._process = worker_process()
+            outcome = self._process.submit(function, *arguments)
+        try:
+            return outcome.result()
         except BrokenExecutor:
             self._process = None
-            raise CourseError("A worker process was killed. Its job will be done again.") from None
+            raise WorkerKilled("A worker process was killed, perhaps for lack of memory.") from None
 
     def run_with_grader(self, checks: Snapshot, function: Callable[..., T], *arguments: Any) -> T:
         """Run a function that takes the grader of these checks as its first argument."""

@@ -1,1 +1,1 @@
-"""The instructor's pages. The LTI service and `autograder desk` serve the same ones."""
+"""The desk is the set of pages at which staff see a class and mark it."""

@@ -1,4 +1,4 @@
-"""Groups one question's answers, so that identical answers with one mark are marked together."""
+"""Group one question's answers, so that identical answers with one mark are marked together."""
 
 import re
 import threading

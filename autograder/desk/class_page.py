@@ -1,4 +1,4 @@
-"""The class: who has which mark and why, what needs a person, and the rules in force."""
+"""The class page shows who has which mark and why, what needs a person, and the rules."""
 
 import difflib
 import math
@@ -27,9 +27,10 @@ from autograder.web.forms import Invalid, typed, typed_deadline
 pages = Blueprint("class", __name__)
 ROWS = 50
 SHARES = ("late_penalty_per_day", "max_late_penalty")
+TROUBLED = "flagged, held or waiting"
 SHOWN: dict[str, Callable[[Any], Any]] = {
     "everyone": lambda standing: True,
-    "flagged or held": lambda s: s and (s.flags or (s.is_graded and s.announced is None)),
+    TROUBLED: lambda s: s and (s.flags or (s.is_graded and s.announced is None)),
     "still to mark": lambda s: s and s.unmarked,
     "late": lambda s: s and s.days_late,
     "nothing handed in": lambda standing: standing is None,
@@ -72,7 +73,7 @@ def class_page() -> str:
         pages=page_count,
         filters=SHOWN,
         unmarked=sum(standing.unmarked for standing in standings.values()),
-        troubled=sum(bool(SHOWN["flagged or held"](s)) for s in standings.values()),
+        troubled=sum(bool(SHOWN[TROUBLED](s)) for s in standings.values()),
         requests=[appeal for appeal in asked if not appeal.reply],
         preview=view.background.previews.of(view.records),
         untimed=[_attempt_key(s) for s in standings.values() if s.waits_for(Wait.NO_TIME)],

@@ -1,4 +1,4 @@
-"""Pairs of submissions that are unusually alike, and two of them side by side."""
+"""These pages list submissions that are unusually alike, and show two of them side by side."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -12,6 +12,7 @@ from autograder.background.workers import Worker
 from autograder.copying.pairs import STRONG, similar_pairs
 from autograder.copying.side_by_side import side_by_side
 from autograder.course.settings import Course
+from autograder.errors import Refused
 
 pages = Blueprint("copying", __name__, url_prefix="/similar")
 MOST_PAIRS = 50
@@ -30,7 +31,7 @@ def _comparing() -> Future[Any]:
 
 
 def _in_a_worker(function: Callable[..., Any], *arguments: Any) -> Callable[[Worker], Any]:
-    """Parsing students' code in a thread of the web server could fail before Python 3.11.8."""
+    """Make a job of a function that parses students' code, which threads cannot do safely."""
     root = g.view.course.root
     return lambda worker: worker.run(_on_course, function, root, *arguments)
 
@@ -44,6 +45,8 @@ def pairs() -> str:
     found: list[Any] | None = []
     if g.view.handed_in:
         comparing = _comparing()
+        if comparing.done() and comparing.exception():  # it is told once, and then tried again
+            g.view.memory.comparisons.pop((g.view.assignment, g.view.group), None)
         found = comparing.result()[:MOST_PAIRS] if comparing.done() else None
     return render_template("desk/similar.html", pairs=found, strong=STRONG)
 
@@ -56,6 +59,8 @@ def progress() -> dict[str, Any]:
 @pages.get("/pair")
 def pair() -> str:
     students = [g.view.student(request.args.get(side)) for side in ("left", "right")]
+    if not set(students) <= set(g.view.handed_in):
+        raise Refused("One of these students has handed in nothing.", 404)
     job = _in_a_worker(side_by_side, g.view.assignment, *students)
     panels = g.view.background.queue.call(g.view.assignment, job)
     result = g.records.standing(students[0]).result

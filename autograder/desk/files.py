@@ -1,4 +1,4 @@
-"""Files in and out of the desk: the handout, an LMS's download, and the grade file."""
+"""These routes give out the handout and the grade file, and take in an LMS's download."""
 
 import logging
 import re

@@ -1,4 +1,4 @@
-"""`autograder desk`: the same pages without an LMS, on loopback and behind a token."""
+"""`autograder desk` serves the desk without an LMS, on loopback and behind a token."""
 
 import getpass
 import hashlib

@@ -1,4 +1,4 @@
-"""Marking one written question across the class, with names hidden.
+"""A marker marks one written question across the class here, with names hidden.
 
 The sheet is one form. A script posts it and swaps in the reply, so that no page is loaded.
 """
@@ -68,7 +68,7 @@ def question() -> tuple[str, int]:
 
 
 class Sheet:
-    """One marker's place in a question. All of it travels in the form, so a restart loses none."""
+    """A marker's place in a question travels in the form, so a restart loses none of it."""
 
     def __init__(self) -> None:
         self.view, self.notice = g.view, ""

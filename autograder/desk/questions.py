@@ -1,4 +1,4 @@
-"""What a marker reads: a written question as it was published, and an answer as it was judged."""
+"""A marker reads a written question as it was published, and an answer as it was judged."""
 
 import json
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""What publishing an edit to the checks would change, and the button that publishes it."""
+"""Show what publishing an edit to the checks would change, and publish it when asked."""
 
 from typing import Any
 
@@ -24,6 +24,8 @@ def preview() -> str:
                 untried += 1
             elif change := change_between(now.get(standing.student, standing), standing):
                 changes.append(change)
+    if untried:  # work may have come since the last look, and the page would reload until the next
+        view.background.previews.queue_work(view.records)
     ours = [change for change in changes if view.holds(change.student)]
     return render_template(
         "desk/regrade.html",

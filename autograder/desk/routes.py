@@ -1,4 +1,4 @@
-"""The desk's blueprint. Whoever registers it sets `g.open_view`, which admits only staff."""
+"""Whoever registers the desk's blueprint sets `g.open_view`, which admits only staff."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""One assignment, as one member of staff may see it. Every page of the desk starts from this."""
+"""Every page of the desk starts from one assignment, as one member of staff may see it."""
 
 import re
 import threading
@@ -30,7 +30,7 @@ class Marker(NamedTuple):
 
 @dataclass
 class Memory:
-    """What the desk remembers between requests. A restart loses nothing that matters with it."""
+    """The desk remembers this between requests. A restart loses nothing that matters with it."""
 
     messages: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by marker
     claims: dict[Any, dict[str, tuple[str, float]]] = field(
@@ -73,7 +73,7 @@ class StaffView:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """The name of everyone in the view, by id, whether they have handed in or not."""
+        """Return the name of everyone in the view, by id, whether they have handed in or not."""
         names = {id: id for id in self.handed_in}
         for student in best_roster(self.course).students.values():
             name = " ".join(filter(None, (student.first_name, student.last_name)))

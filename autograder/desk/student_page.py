@@ -1,4 +1,4 @@
-"""One student at the desk: their attempts, marks, requests and history, and decisions on them."""
+"""Staff see one student's attempts, marks, requests and history here, and decide on them."""
 
 from typing import Any
 

@@ -6,6 +6,7 @@ import threading
 import time
 from dataclasses import dataclass
 
+from autograder.background.background import Background
 from autograder.lms_state.links import Link
 from autograder.lms_state.lms_marks import MarkInLms
 from autograder.lti.protocol.claims import details_of, role_of
@@ -24,8 +25,8 @@ class Reading:
 
 
 class Reader:
-    def __init__(self, tool: Tool) -> None:
-        self._tool, self._state = tool, tool.state
+    def __init__(self, tool: Tool, background: Background) -> None:
+        self._tool, self._state, self._background = tool, tool.state, background
         self._asked: queue.SimpleQueue[int] = queue.SimpleQueue()
         self.pending: set[int] = set()
         self.last: dict[int, Reading] = {}
@@ -39,17 +40,22 @@ class Reader:
 
     def run(self, stop: threading.Event) -> None:
         while not stop.is_set():
-            try:
-                id = self._asked.get(timeout=0.5)
-            except queue.Empty:
-                continue
-            try:
-                problems = self._read(id)
-            except Exception:
-                log.exception("The LMS could not be read.")
-                problems = ["The service has failed to read it."]
-            self.last[id] = Reading(time.time(), problems)
-            self.pending.discard(id)
+            self.read_next(wait=0.5)
+
+    def read_next(self, wait: float = 0) -> bool:
+        """Read the next link that was asked for, and tell whether there was one."""
+        try:
+            id = self._asked.get(timeout=wait)
+        except queue.Empty:
+            return False
+        try:
+            problems = self._read(id)
+        except Exception:
+            log.exception("The LMS could not be read.")
+            problems = ["The service has failed to read it."]
+        self.last[id] = Reading(time.time(), problems)
+        self.pending.discard(id)
+        return True
 
     def _read(self, id: int) -> list[str]:
         """Read the roster and the marks, and return a sentence for each that failed."""
@@ -70,12 +76,15 @@ class Reader:
 
     def _read_roster(self, link: Link, column: Column) -> None:
         known = {student.sub: student for student in self._state.students.at_link(link.id)}
-        for member in column.members():
+        members, enrolled = list(column.members()), []
+        for member in members:
             sub, details = str(member["user_id"]), details_of(member)
             is_news = sub not in known or (details["sis_id"] and not known[sub].sis_id)
             is_active = member.get("status", "Active") == "Active"
             if is_news and is_active and role_of(member.get("roles", [])) == "student":
-                self._state.students.enrol(link, sub, **details)
+                enrolled.append(self._state.students.enrol(link, sub, **details))
+        if enrolled and link.assignment in self._background.course().assignments_in_use:
+            self._background.refresh(link.assignment, enrolled)  # they may have a mark already
 
     def _read_marks(self, link: Link, column: Column) -> None:
         if not can_be_read(link):

@@ -1,9 +1,10 @@
-"""Sends each mark that is owed to an LMS. One thread sends, and always the newest score."""
+"""Send each mark that is owed to an LMS. One thread sends, and always the newest score."""
 
 import logging
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
 
 from pylti1p3.exception import LtiServiceException
 
@@ -23,11 +24,12 @@ class MarkSender:
         self._tool, self._state = tool, tool.state
         self._paused: dict[tuple[str, str], float] = {}
         self._failures: Counter[tuple[str, str]] = Counter()
-        self.wake = threading.Event()
+        self._wake = threading.Event()
+        self.clock: Callable[[], float] = time.time
 
     def run(self, stop: threading.Event) -> None:
         while not stop.is_set():
-            self.wake.clear()
+            self._wake.clear()
             try:
                 self.send_due(stop)
             except CourseError as error:
@@ -36,30 +38,30 @@ class MarkSender:
             except Exception:
                 log.exception("Scores could not be sent. They will be tried again.")
                 stop.wait(FIRST_WAIT)
-            self.wake.wait(0.5)
+            self._wake.wait(0.5)
 
     def retry(self, link: int) -> None:
         """Send the link's undelivered marks now, without waiting out a pause."""
         self._state.marks.retry(link)
         self._paused.clear()
-        self.wake.set()
+        self._wake.set()
 
     def decide(self, link: int, student: str, version: int, send_ours: bool) -> None:
         """Take the instructor's answer about one mark. It lapses if our mark has changed since."""
         self._state.marks.decide(link, student, version, send_ours)
-        self.wake.set()
+        self._wake.set()
 
-    def send_due(self, stop: threading.Event) -> None:
-        for link, student in self._state.marks.to_send(time.time()):
-            if stop.is_set():
+    def send_due(self, stop: threading.Event | None = None) -> None:
+        for link, student in self._state.marks.to_send(self.clock()):
+            if stop and stop.is_set():
                 return
             # Each mark is read only at its turn, since it may change while the others are sent.
             mark = self._state.marks.get(link, student)
             if mark is None or not mark.is_owed:
                 continue
-            is_paused = self._paused.get(_platform(mark), 0) > time.time()
+            is_paused = self._paused.get(_platform(mark), 0) > self.clock()
             # Moodle refuses a second score with the same timestamp, to the whole second.
-            if not is_paused and int(time.time()) > int(mark.last_stamp):
+            if not is_paused and int(self.clock()) > int(mark.last_stamp):
                 self._send(mark)
 
     def _send(self, mark: LmsMark) -> None:
@@ -88,14 +90,14 @@ class MarkSender:
         is_repeat = is_there and mark.posted == mark.version
         was_there_before = mark.sent[0] == mark.share
         if not is_repeat or was_there_before:
-            stamp = time.time()
+            stamp = self.clock()
             marks.record_posting(mark, stamp)
             _post(mark, column, stamp, is_repeat)
         marks.record_delivery(mark)
 
     def _try_later(self, mark: LmsMark, failure: Failure) -> None:
         """Even a refusal is tried again: someone may publish the assignment, or mend a setting."""
-        platform, now = _platform(mark), time.time()
+        platform, now = _platform(mark), self.clock()
         asked = min(failure.wait or 0, LONGEST_WAIT)
         if not failure.is_refusal:
             self._failures[platform] += 1

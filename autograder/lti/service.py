@@ -41,7 +41,7 @@ class Service:
         self.state = LmsState(folder)
         self.tool = Tool(settings, self.keys, self.state)
         self.sender = MarkSender(self.tool)
-        self.reader = Reader(self.tool)
+        self.reader = Reader(self.tool, self.background)
         self.uploads = UploadGrader(self.state, self.background)
         self.downloads = Downloads(self.background)
         self.background.also_look = self.uploads.look

@@ -1,4 +1,4 @@
-"""Grades students' uploads as they come. One that is held uses up no attempt."""
+"""Grade students' uploads as they come. One that is held uses up no attempt."""
 
 import tempfile
 from collections.abc import Iterator
@@ -36,12 +36,12 @@ class UploadGrader:
 
     def look(self) -> None:
         """Queue the waiting uploads, and the held ones that have not met the published checks."""
+        for upload in self._state.uploads.waiting():
+            self.queue(upload.assignment, upload.student)
         for upload in self._state.uploads.held_unsettled():
             publication = Records(self._background.course(), upload.assignment).publication
             if publication and self._held_by.get(upload.id) != publication.edition:
-                self._state.uploads.retry(upload.id)
-        for upload in self._state.uploads.waiting():
-            self.queue(upload.assignment, upload.student)
+                self.retry(upload)
 
     def retry(self, upload: Upload) -> None:
         self._state.uploads.retry(upload.id)

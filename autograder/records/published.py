@@ -71,13 +71,16 @@ class Published:
     def publish(self, snapshot: Snapshot, outline: Outline, who: str, engine: str) -> None:
         """Put a snapshot in force. The caller must hold the assignment's lock."""
         self.keep_files(snapshot)
-        generator = f"source/{self._assignment}/{generator_file(self._assignment)}"
-        if generator in snapshot.files:  # students download what is published
-            keep_generator(self._course, self._assignment, snapshot.read(generator))
+        self.keep_generator(snapshot)  # students download what is published
         now = datetime.now(UTC).isoformat(timespec="seconds")
         record = asdict(Publication(now, who, engine, dict(snapshot.digests), outline))
         number = max(self._numbers(), default=0) + 1
         write_whole(self.folder / f"{number}.json", json.dumps(record | {"format": FORMAT}))
+
+    def keep_generator(self, snapshot: Snapshot) -> None:
+        generator = f"source/{self._assignment}/{generator_file(self._assignment)}"
+        if generator in snapshot.files:
+            keep_generator(self._course, self._assignment, snapshot.read(generator))
 
     def keep_files(self, snapshot: Snapshot) -> None:
         """Store a snapshot's files. This also mends any that were damaged."""

@@ -1,4 +1,4 @@
-"""Finds out how well this machine confines students' code, without any assignment."""
+"""Find out how well this machine confines students' code, without any assignment."""
 
 from autograder.limits import Limits
 

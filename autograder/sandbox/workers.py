@@ -1,4 +1,4 @@
-"""A process of its own for the judge, started afresh so that it inherits no thread or lock."""
+"""The judge gets a process of its own, started afresh so that it inherits no thread or lock."""
 
 import multiprocessing
 import os

@@ -1,1 +1,1 @@
-"""What the desk and the LTI service share: a Flask app, its forms and its web server."""
+"""The desk and the LTI service share a Flask app, its forms and its web server."""

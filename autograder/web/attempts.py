@@ -1,4 +1,4 @@
-"""What both students and staff are told about a student's attempts."""
+"""Students and staff are told the same things about a student's attempts."""
 
 from dataclasses import dataclass, replace
 
@@ -15,7 +15,7 @@ from .forms import Invalid
 
 @dataclass(frozen=True)
 class Markable:
-    """A checked exercise or a written answer of the attempt that counts."""
+    """This is a checked exercise or a written answer of the attempt that counts."""
 
     title: str
     cell: Cell

@@ -1,13 +1,11 @@
-"""What a student downloads: the one-file notebook or the zip, with their key filled in."""
+"""A student downloads the one-file notebook or the zip, with their key filled in."""
 
-from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
 from autograder.background.background import Background
 from autograder.background.judging import published
-from autograder.background.queue import Kind
+from autograder.background.queue import Key, Kind
 from autograder.background.workers import Worker
-from autograder.course.fingerprint import Edition
 from autograder.course.settings import Course
 from autograder.course.snapshot import draft_of_checks
 from autograder.records.facts import Records
@@ -22,7 +20,7 @@ class Downloads:
 
     def __init__(self, background: Background) -> None:
         self._background = background
-        self._fits: dict[tuple[str, Edition | None], Future[bool]] = {}
+        self._fits: dict[tuple[str, str], bool] = {}  # by the assignment and its checks
 
     def handout(self, assignment: str, key: str | None, as_zip: bool) -> tuple[str, bytes]:
         """Return the file's name and content. `key` is the student's, or None for staff."""
@@ -33,7 +31,10 @@ class Downloads:
                 checks = draft_of_checks(records.course, assignment)
             else:
                 checks = published(worker, records).checks()
-            return worker.run_with_grader(checks, _handout, key, as_zip)
+            handout = worker.run_with_grader(checks, _handout, key, as_zip)
+            if records.publication is None:  # staff may hand this file out themselves
+                records.published.keep_generator(checks)
+            return handout
 
         return self._background.queue.call(assignment, make)
 
@@ -43,15 +44,20 @@ class Downloads:
         The page does not wait for the answer, and asking has a worker ready for the download.
         """
 
-        def fits(worker: Worker) -> bool:
-            checks = published(worker, records).checks()
-            return worker.run_with_grader(checks, _handout, None, False)[0].endswith(".ipynb")
+        assignment = records.assignment
 
-        key = records.assignment, records.publication.edition if records.publication else None
-        if key not in self._fits:
-            self._fits[key] = self._background.queue.submit(Kind.GRADE, records.assignment, fits)
-        answer = self._fits[key]
-        return answer.result() if answer.done() and not answer.exception() else True
+        def find_out(worker: Worker) -> None:
+            checks = published(worker, Records(self._background.course(), assignment)).checks()
+            key = assignment, checks.edition.checks
+            if key not in self._fits:
+                name, _ = worker.run_with_grader(checks, _handout, None, False)
+                self._fits[key] = name.endswith(".ipynb")
+
+        publication = records.publication
+        if publication and (assignment, publication.edition.checks) in self._fits:
+            return self._fits[assignment, publication.edition.checks]
+        self._background.queue.add(Key(Kind.PAGE, assignment), find_out)
+        return True
 
 
 def key_for(course: Course, student: str, email: str | None) -> str:

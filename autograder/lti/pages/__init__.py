@@ -1,1 +1,1 @@
-"""The routes that an LMS calls, and the pages that a launch opens."""
+"""This package has the routes that an LMS calls, and the pages that a launch opens."""

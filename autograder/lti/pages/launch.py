@@ -87,6 +87,8 @@ def _enter(claims: dict[str, Any], role: str) -> Any:
     if is_new and named in g.service.course().assignments:
         g.service.state.links.tie(link.id, named, named_by_lms=True)
         assignment = named
+        enrolled = g.service.state.students.at_link(link.id)
+        g.service.background.refresh(named, [student.id for student in enrolled])
     if role == "student":
         student = _enrol(link, claims)
         if assignment in g.service.course().assignments_in_use:
