@@ -85,7 +85,7 @@ def test_a_term_with_two_markers_and_a_kill(start_desk, course, tiny, page, expe
         zipped({f"{name}.ipynb": each.content for name, each in work.items()})
     )
     (times := tmp_path / "times.csv").write_text(
-        "student,time\ndi,2027-01-17 09:00\ned,2027-01-17 09:00\n"
+        "student,time\nann,2027-01-15 09:00\ndi,2027-01-17 09:00\ned,2027-01-17 09:00\n"
     )
     address, desk = start_desk()
     sign_in(page, address, "first marker")
@@ -96,6 +96,9 @@ def test_a_term_with_two_markers_and_a_kill(start_desk, course, tiny, page, expe
     page.get_by_label("Hand-in times").set_input_files(times)
     page.get_by_role("button", name="Grade them").click()
     expect(page.get_by_role("link", name="5 written answers to mark")).to_be_visible()
+    expect(page.get_by_text("The marks of 2 students wait for a hand-in time")).to_be_visible()
+    page.get_by_role("button", name="Count it without times").click()
+    expect(page.get_by_text("now counts without a time")).to_be_visible()
 
     with closing(page.context.browser.new_context(viewport={"width": 375, "height": 700})) as phone:
         phone.route(is_remote, lambda route: route.abort())
@@ -122,21 +125,21 @@ def test_a_term_with_two_markers_and_a_kill(start_desk, course, tiny, page, expe
         expect(page.locator("#answer")).to_contain_text("Every answer to this question is marked")
         assert all(marker.evaluate("window.isSamePage") for marker in (page, other))
 
-        room = page.url.partition("/marking")[0]
+        pages = page.url.partition("/marking")[0]
         asked = "notebook=sums&cell=why&student=ann&attempt=1&left=di&right=ed"
         paths = "class student student/feedback report regrade marking marking/answers similar"
         for path in [*paths.split(), "marking/question", "similar/pair"]:
-            assert other.goto(f"{room}/{path}?{asked}").ok
+            assert other.goto(f"{pages}/{path}?{asked}").ok
             assert other.evaluate("document.documentElement.scrollWidth") <= 375, path
 
     make_typed_lenient(course)
-    wait_until(lambda: "1 would rise" in page.request.get(f"{room}/regrade").text())
-    page.goto(f"{room}/class")
+    wait_until(lambda: "1 would rise" in page.request.get(f"{pages}/regrade").text())
+    page.goto(f"{pages}/class")
     page.get_by_role("link", name="Preview the regrade").click()
-    page.get_by_role("button", name="Regrade").click()
-    wait_until(lambda: not page.request.get(f"{room}/progress").json()["waiting"])
+    page.get_by_role("button", name="Publish").click()
+    wait_until(lambda: not page.request.get(f"{pages}/progress").json()["waiting"])
 
-    page.goto(f"{room}/class")
+    page.goto(f"{pages}/class")
     page.get_by_label(re.compile("^Student")).fill("di")
     page.keyboard.press("Tab")
     page.keyboard.type("17 Jan 2027")
@@ -150,5 +153,5 @@ def test_a_term_with_two_markers_and_a_kill(start_desk, course, tiny, page, expe
     rows = csv.DictReader(Path(taken.value.path()).read_text("utf-8-sig").splitlines())
     totals = {row["student"]: float(row["total"]) for row in rows}
     assert totals == {"ann": 10, "bo": 8, "cy": 7, "di": 10, "ed": 8}
-    histories = "".join(page.request.get(f"{room}/student?student={s}").text() for s in work)
+    histories = "".join(page.request.get(f"{pages}/student?student={s}").text() for s in work)
     assert all(s in histories for s in ("first marker", "second marker", "Typed before the kill."))

@@ -1,8 +1,5 @@
 """A marker's visit to formgrader, on a course that `autograder grade` has graded."""
 
-import csv
-import io
-
 from autograder.course.settings import Course
 from autograder.loading.source import load_assignment
 from tests.support import Work, exported, mark_by_hand, slow
@@ -71,7 +68,7 @@ def test_a_mark_given_in_formgrader_reaches_the_export_and_the_feedback(
 
     enter(page, page.locator("#why"), "2.5", "/api/grade/")
     enter(page, page.locator("#why-comment"), COMMENT, "/api/comment/")
-    (row,) = csv.DictReader(io.StringIO(autograder("export", "sums", "--output", "-").out))
+    (row,) = exported(autograder).values()
     assert [float(row[name]) for name in ("why", "written_unmarked")] == [2.5, 0]
 
     autograder("grade", "sums", "--force")

@@ -2,22 +2,31 @@
 
 import csv
 import io
+import time
 
 import pytest
 
+from autograder.background.queue import RETRY_SECONDS
+from autograder.background.workers import WorkerKilled
 from autograder.course.zips import zipped
-from bench.visitor import fields_of, wait_until
+from bench.visitor import fields_of
 from tests.support import (
     WRONG_TOTAL,
+    InThisProcess,
     Work,
     configure,
-    exported,
+    declaration,
     make_typed_lenient,
     mark_by_hand,
-    slow,
+    so_far,
+    standings,
 )
 
 LATE = 'c.Policy.deadlines = {"sums": "2027-01-15"}', "c.Policy.late_penalty_per_day = 0.1"
+
+
+def table(*rows):
+    return io.BytesIO("\n".join(["student,time", *rows]).encode()), "times.csv"
 
 
 def test_no_page_opens_without_the_token(desk):
@@ -37,7 +46,6 @@ def test_every_page_opens_before_anything_is_handed_in(desk):
     assert "Nothing has been graded" in desk.get("report", expect=404).text
 
 
-@slow
 def test_a_download_with_times_an_extension_and_the_grade_file(desk, course, tiny):
     configure(course, *LATE, "c.Policy.timezone = 'Europe/Paris'")
     desk.drop(ann=Work(tiny.assignment), bo=Work(tiny.assignment, total=WRONG_TOTAL))
@@ -54,8 +62,13 @@ def test_a_download_with_times_an_extension_and_the_grade_file(desk, course, tin
 
     desk.post("export", to="csv")
     rows = csv.DictReader(io.StringIO(desk.get("exported/sums-csv.csv").text))
+    assert {row["student"]: row["total"] for row in rows} == {"ann": "", "bo": ""}
+    for student in ("ann", "bo"):
+        desk.change_mark(student, "why", 0)
+    desk.post("export", to="csv")
+    rows = csv.DictReader(io.StringIO(desk.get("exported/sums-csv.csv").text))
     assert {row["student"]: row["total"] for row in rows} == {"ann": "6.3", "bo": "5.0"}
-    wait_until(lambda: "Late penalty: 20% → 10%" in desk.text("student", student="ann"))
+    assert "Late penalty: 20% → 10%" in desk.text("student", student="ann")
     desk.post("extension", student="ann", withdraw="")
     assert "5.6 of 10" in desk.text("class")
 
@@ -79,8 +92,7 @@ def test_a_slip_in_a_date_is_shown_at_its_field(desk, until, cause):
     assert cause in page and 'name="until" aria-invalid="true"' in page
 
 
-@slow
-def test_attempts_are_chosen_and_given_back(desk, tiny, autograder):
+def test_attempts_are_chosen_and_given_back(desk, course, tiny):
     for answers in ({}, {"total": WRONG_TOTAL}):
         desk.drop(ann=Work(tiny.assignment, **answers))
     assert "Attempt 2 of 2: it is the latest one" in desk.text("class")
@@ -92,8 +104,8 @@ def test_attempts_are_chosen_and_given_back(desk, tiny, autograder):
     totals = []
     for do, attempt in [("count", 1), ("rule", 1), ("give back", 2), ("restore", 2)]:
         desk.post("student/attempt", student="ann", attempt=attempt, do=do)
-        totals.append(exported(autograder)["ann"]["total"])
-    assert totals == ["7.0", "5.0", "7.0", "5.0"]
+        totals.append(so_far(course)["ann"])
+    assert totals == [7, 5, 7, 5]
     assert "Attempt 1 counts now, in place of attempt 2." in desk.text("student", student="ann")
 
 
@@ -112,24 +124,124 @@ def test_a_changed_mark_needs_a_reason_and_is_kept_in_the_history(desk, marker, 
     feedback = desk.text("student/feedback", student="ann", attempt=1)
     assert feedback.index("marked by hand · 0 of 3") < feedback.index("What you got right")
     assert "<strong>hard-coded</strong>" in feedback
-    wait_until(lambda: "hard-coded" in (course / "feedback/ann/sums/sums.html").read_text())
+    assert "hard-coded" in (course / "feedback/ann/sums/sums.html").read_text()
     assert "9 of 10" in desk.change_mark("ann", "mean_check", "", withdraw="")
 
 
-@slow
-def test_an_edited_check_is_previewed_and_waits(desk, course, tiny):
-    desk.drop(ann=Work(tiny.assignment, typed="six = 7\nlarger = 'B'"), bo=Work(tiny.assignment))
+@pytest.fixture
+def edited(desk, course, tiny):
+    """An edit waits that would raise Ann from 6 to 7. This is the class's work."""
+    work = {
+        "ann": Work(tiny.assignment, typed="six = 7\nlarger = 'B'"),
+        "bo": Work(tiny.assignment),
+    }
+    desk.drop(**work)
     make_typed_lenient(course)
+    desk.background.drain()
+    return work
 
-    wait_until(lambda: "1 would rise, and 0 would fall" in desk.text("regrade"))
+
+def test_an_edited_check_is_previewed_and_waits(desk, edited):
     page = desk.text("regrade")
+    assert "1 would rise, and 0 would fall" in page
     assert "2. Means: typed (1 → 2)" in page and "6 of 10" in desk.text("class")
-    assert "has the marks from before" in desk.post("export", to="csv")
+    assert "no total is final" in desk.post("export", to="csv")
     assert "changed again" in desk.post("regrade", preview="an earlier one")
     desk.post("regrade", preview=fields_of(page)["preview"])
 
     assert desk.text("class").count("7 of 10") == 2 and "No regrade" in desk.text("regrade")
     assert "checks or limits were changed" in desk.text("student", student="ann")
+
+
+def test_a_regrade_still_waits_after_anything_is_dropped_in(desk, course, edited):
+    desk.post("download", times=table("ann,2027-01-15 09:00Z"))
+    desk.drop(**edited)
+    desk.drop(cy=edited["ann"])
+    assert so_far(course) == {"ann": 6, "bo": 7, "cy": 6}
+    assert "2 would rise, and 0 would fall" in desk.text("regrade")
+
+
+def test_only_the_edit_that_was_previewed_is_published(desk, course, edited):
+    seen = fields_of(desk.text("regrade"))["preview"]
+    declaration(course, "total").write_text("broken(")
+    assert "changed again" in desk.post("regrade", preview=seen)
+    assert "cannot be published" in desk.text("regrade") and so_far(course)["ann"] == 6
+
+
+def test_without_previews_a_sound_edit_is_published_by_itself(desk, course, edited):
+    configure(course, "c.Policy.preview_regrades = False")
+    desk.background.drain()
+    assert so_far(course) == {"ann": 7, "bo": 7} and "No regrade" in desk.text("regrade")
+
+    declaration(course, "total").write_text("broken(")
+    desk.background.drain()
+    assert so_far(course) == {"ann": 7, "bo": 7} and "cannot be published" in desk.text("regrade")
+
+
+def test_a_killed_worker_is_not_blamed_on_the_edit(desk, course, tiny, monkeypatch):
+    def killed(*_):
+        raise WorkerKilled("A worker process was killed.")
+
+    desk.drop(ann=Work(tiny.assignment))
+    make_typed_lenient(course)
+    with monkeypatch.context() as patch:
+        patch.setattr(InThisProcess, "run_with_grader", killed)
+        desk.background.drain()
+    assert "cannot be published" not in desk.text("regrade")
+    desk.background.queue.clock = lambda: time.monotonic() + RETRY_SECONDS
+    desk.background.drain()
+    assert "0 would rise, and 0 would fall" in desk.text("regrade")
+
+
+def test_the_preview_of_new_points_says_to_sync(desk, course, tiny):
+    desk.drop(ann=Work(tiny.assignment))
+    file = declaration(course, "total")
+    file.write_text(file.read_text().replace("points=2", "points=4"))
+    desk.background.drain()
+    page = desk.text("regrade")
+    assert "autograder sync" in page and "would rise" not in page
+
+
+def test_a_table_with_a_doubled_row_is_refused_with_the_work_beside_it(desk, course, right):
+    times = table("ann,2027-01-15 09:00Z", "ann,2027-01-18 09:00Z")
+    page = desk.post(
+        "download", 400, form="work", work=(io.BytesIO(right), "ann.ipynb"), times=times
+    )
+    assert "a second time" in page and 'name="times" aria-invalid="true"' in page
+    assert standings(course) == {}
+
+
+def test_an_extension_needs_a_deadline(desk, course, tiny):
+    configure(course, LATE[1], "c.Policy.timezone = 'UTC'")
+    desk.drop(ann=Work(tiny.assignment))
+    desk.post("download", times=table("ann,2027-01-18 09:00"))
+    page = desk.post("extension", 400, form="extension", student="ann", until="2027-01-15")
+    assert "no deadline to extend" in page and so_far(course) == {"ann": 7}
+
+
+def test_work_with_no_time_waits_for_one_decision(desk, course, tiny):
+    configure(course, *LATE, "c.Policy.timezone = 'UTC'")
+    desk.drop(ann=Work(tiny.assignment, total=WRONG_TOTAL))
+    desk.post("download", times=table("ann,2027-01-18 09:00"))
+    assert so_far(course) == {"ann": 3.5}
+    desk.drop(ann=Work(tiny.assignment))
+    page = desk.text("class")
+    assert "Count it without times" in page and so_far(course) == {"ann": None}
+
+    desk.drop(bo=Work(tiny.assignment))  # the page that was shown did not name Bo
+    assert "1 student" in desk.post("without-times", attempt=fields_of(page)["attempt"])
+    assert so_far(course) == {"ann": 7, "bo": None}
+    assert "first marker" in desk.text("student", student="ann").partition("History")[2]
+
+
+def test_similar_work_is_compared_in_the_background(desk, course, tiny):
+    (course / "roster.csv").write_text("id\nabsent\n")
+    desk.drop(ann=Work(tiny.assignment), bo=Work(tiny.assignment))
+    assert desk.get("similar/progress").json["waiting"]
+    desk.background.drain()
+    assert not desk.get("similar/progress").json["waiting"]
+    assert "data-status" not in desk.text("similar")
+    desk.get("similar/pair", 404, left="absent", right="ann")
 
 
 def test_students_text_stays_text_on_every_page(desk, course, tiny):

@@ -7,7 +7,7 @@ from nbgrader.api import Gradebook
 
 from autograder.rules.mark_scheme import items_in
 from bench.visitor import fields_of
-from tests.support import Work, cell, exported, mark_by_hand, slow, tiny_cells, write_notebook
+from tests.support import Work, cell, exported, mark_by_hand, tiny_cells, write_notebook
 
 SCHEME = "- 1 point: names an outlier.\n- Says which way it pulls (2 points)"
 SHEET = "marking/question?notebook=sums&cell=why"
@@ -34,7 +34,6 @@ def written(autograder):
     return {student: row["why"] for student, row in exported(autograder).items()}
 
 
-@slow
 def test_piles_the_rubric_and_a_change_to_it(desk, course, tiny, autograder):
     texts = {"ann": "Outliers", "bo": "Outliers", "cy": "Outliers pull $\\bar x$", "di": "Never"}
     desk.drop(**{s: Work(tiny.assignment, why=t) for s, t in (texts | {"ed": BLANK}).items()})
@@ -85,7 +84,6 @@ def test_two_markers_neither_meet_nor_overwrite(desk, marker, tiny, autograder):
     assert sorted(written(autograder).values()) == ["2.0", "3.0"]
 
 
-@slow
 def test_a_mark_never_lands_on_an_answer_that_the_marker_has_not_seen(desk, tiny, autograder):
     desk.drop(ann=Work(tiny.assignment, why="First."))
     page = desk.text(SHEET)
@@ -95,7 +93,6 @@ def test_a_mark_never_lands_on_an_answer_that_the_marker_has_not_seen(desk, tiny
     assert written(autograder) == {"ann": ""}
 
 
-@slow
 def test_a_blank_answer_blocks_nothing_but_a_marker_can_find_it(desk, tiny, autograder):
     desk.drop(ann=Work(tiny.assignment, why=BLANK).add("Outliers.", "setup", "markdown"))
     row = exported(autograder)["ann"]

@@ -3,9 +3,9 @@
 import re
 
 from autograder.course.zips import zipped
-from bench.visitor import fields_of, wait_until
-from tests.lti.support import arrives, id_of, post, text_at
-from tests.support import Work, copy_assignment, slow
+from bench.visitor import fields_of
+from tests.lti.support import id_of, post, text_at
+from tests.support import Work, copy_assignment
 
 
 def test_no_student_and_no_other_course_reaches_the_desk(school, right, wrong):
@@ -22,15 +22,15 @@ def test_no_student_and_no_other_course_reaches_the_desk(school, right, wrong):
     assert post(rival, "student/attempt", student=id, attempt=1, do="give back").status_code == 404
 
     post(rival, "download", files={"work": ("all.zip", zipped({f"{id}.ipynb": wrong}))})
-    wait_until(lambda: "5 of 10" in text_at(rival))
+    school.drain()
+    assert "5 of 10" in text_at(rival)
     post(rival, "export", to="csv")
-    assert len(text_at(rival, "exported/sums-csv.csv").split(",graded,")) == 2
+    assert len(rival.get(f"{rival.page.url}exported/sums-csv.csv").text.splitlines()) == 2
     assert "7 <small>of 10" in text_at(ann) and "5 of 10" not in text_at(
         school.visit("instructor", link)
     )
 
 
-@slow
 def test_a_double_click_a_blank_handout_and_an_attempt_given_back(school, tiny, right, wrong):
     ann = school.visit("clicks", link := school.new_link())
     instructor = school.visit("instructor", link)
@@ -38,19 +38,18 @@ def test_a_double_click_a_blank_handout_and_an_attempt_given_back(school, tiny, 
     assert first.url == second.url
     blank = ann.feedback(ann.upload(Work(tiny.assignment, blank=True).content))
     assert "no answers in it" in blank.text
-    wait_until(lambda: "The LMS has this mark" in text_at(ann))
+    assert "The LMS has this mark" in text_at(ann)
     assert "Attempts left: 2" in text_at(ann) and school.moodle.grades[link, "clicks"] == 7
 
     ann.feedback(ann.upload(wrong))
     assert "Attempt 2 counts, because it is the latest one" in text_at(ann)
     assert "does not count" in ann.get(first.url).text
     post(instructor, "student/attempt", student=id_of(school, "clicks"), attempt=2, do="give back")
-    wait_until(lambda: "Attempt 1 counts, because it is the only one that" in text_at(ann))
+    assert "Attempt 1 counts, because it is the only one that" in text_at(ann)
     assert "Attempts left: 2" in text_at(ann)
-    arrives(school.moodle, link, "clicks", 7)
+    school.arrives(school.moodle, link, "clicks", 7)
 
 
-@slow
 def test_a_regrade_request_is_answered_on_the_students_page(school, wrong):
     ann = school.visit("asks", link := school.new_link())
     ann.feedback(ann.upload(wrong))
@@ -68,12 +67,11 @@ def test_a_regrade_request_is_answered_on_the_students_page(school, wrong):
 
     assert re.search("Half is fair.*Its mark is now 1 of 2", text_at(ann))
     assert "Regrade requests" not in text_at(instructor)
-    arrives(school.moodle, link, "asks", 6)
+    school.arrives(school.moodle, link, "asks", 6)
 
 
-@slow
 def test_a_link_can_be_tied_to_another_assignment(school):
-    copy_assignment(school.service.course().root, "other")
+    copy_assignment(school.root, "other")
     link = school.new_link()
     post(school.visit("instructor", link), "assignment", assignment="other")
     assert "other: the class" in school.visit("instructor", link).page.text

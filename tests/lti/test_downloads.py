@@ -8,11 +8,10 @@ import jwt
 import pytest
 
 from autograder.authoring.release import one_file, release_zip
-from bench.visitor import Visitor
-from tests.lti.support import ids_of
-from tests.support import cell, configure, copy_assignment, slow, tiny_cells, write_notebook
+from autograder.course.snapshot import draft_of_checks
+from tests.lti.support import SchoolVisitor, ids_of, text_at
+from tests.support import cell, configure, copy_assignment, tiny_cells, write_notebook
 
-pytestmark = slow
 NUMBERS = """from autograder.student import own_numbers
 
 @own_numbers(count=3)
@@ -24,7 +23,7 @@ def bag(chance):
 @pytest.fixture(scope="module")
 def numbered(school):
     """The course gains `bags`, which has own numbers, and `pair`, which has two notebooks."""
-    root = school.service.course().root
+    root = school.root
     question = cell("question", "A bag holds {{bag.count}} numbers.", "markdown")
     cells = tiny_cells()
     copy_assignment(root, "bags", cells=[*cells[:2], question, *cells[2:]])
@@ -37,7 +36,7 @@ def numbered(school):
 
 
 def launched(school, user, assignment, **claims):
-    visitor = Visitor(school.moodle, user)
+    visitor = SchoolVisitor(school, school.moodle, user)
     form = visitor.signed_launch(school.new_link(assignment=assignment))
     claims = jwt.decode(form["id_token"], options={"verify_signature": False}) | claims
     visitor.land(form | {"id_token": school.moodle.sign(claims)}).raise_for_status()
@@ -61,14 +60,14 @@ def key_of(visitor):
     return key
 
 
-def test_without_own_numbers_everyone_gets_the_release(numbered):
+def test_without_own_numbers_everyone_gets_the_release(numbered, graders):
     ann = launched(numbered, "ann", "sums", email="ann@example.edu")
     assert ann.page.text.index("Download sums.ipynb") < ann.page.text.index("Download sums.zip")
     notebook = download(ann, "notebook")
     assert notebook.headers["Content-Disposition"] == "attachment; filename=sums.ipynb"
-    with numbered.service.background.runs.of("sums") as run:
-        assert notebook.content == one_file(run.grader.assignment)
-        assert download(ann, "handout").content == release_zip(run.grader.assignment)
+    assignment = graders.of(draft_of_checks(numbered.service.course(), "sums")).assignment
+    assert notebook.content == one_file(assignment)
+    assert download(ann, "handout").content == release_zip(assignment)
 
 
 def test_the_key_is_the_email_and_is_taken_for_the_students_own(numbered):
@@ -89,7 +88,7 @@ def test_without_a_usable_email_the_key_is_the_id(numbered, email):
 
 
 def test_an_email_that_the_roster_gives_to_another_id_is_not_used(numbered):
-    (numbered.service.course().root / "roster.csv").write_text("id,email\ns01,cy@example.edu\n")
+    (numbered.root / "roster.csv").write_text("id,email\ns01,cy@example.edu\n")
     assert key_of(launched(numbered, "cy", "bags", email="cy@example.edu")).startswith(
         'STUDENT = "cy-'
     )
@@ -101,5 +100,6 @@ def test_an_instructor_gets_a_blank_key(numbered):
 
 def test_an_assignment_that_needs_the_zip_offers_only_that(numbered):
     ann = launched(numbered, "ann", "pair")
-    assert "Download pair.zip" in ann.page.text and "pair.ipynb" not in ann.page.text
+    numbered.drain()
+    assert "Download pair.zip" in text_at(ann) and "pair.ipynb" not in text_at(ann)
     assert download(ann, "notebook").headers["Content-Type"] == "application/zip"

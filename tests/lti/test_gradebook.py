@@ -1,32 +1,27 @@
 """The LMS shows the right mark: lateness, typed marks, excusals and failures that pass."""
 
-import csv
-import io
 import time
 from datetime import UTC, datetime, timedelta
 
 import jwt
 import pytest
 
-from autograder.lti import mark_sender as delivery
 from autograder.lti.demo import gradebook
 from autograder.lti.protocol.claims import CUSTOM, due_in
 from autograder.lti.protocol.column import RESULTS
-from bench.visitor import fields_of, wait_until
-from tests.lti.support import arrives, id_of, ids_of, post, text_at
-from tests.support import configure, mark_by_hand, slow
+from bench.visitor import fields_of
+from tests.lti.support import id_of, ids_of, post, text_at
+from tests.support import configure, copy_assignment, exported, mark_by_hand
 
 
 @pytest.fixture(autouse=True)
-def brisk(monkeypatch, school):
-    monkeypatch.setattr(delivery, "FIRST_WAIT", 0.05)
-    monkeypatch.setattr(delivery, "LOOK_EVERY", 0.2)
+def canvas_sends_due_dates(monkeypatch, school):
     monkeypatch.setattr(school.canvas, "custom", CUSTOM)
 
 
 @pytest.fixture
 def root(school):
-    config = school.service.course().root / "nbgrader_config.py"
+    config = school.root / "nbgrader_config.py"
     before = config.read_text()
     yield config.parent
     config.write_text(before)
@@ -39,8 +34,9 @@ def hand_in(school, lms, user, work, link=None):
 
 
 def shows(visitor, words):
-    wait_until(lambda: words in text_at(visitor), 60)
-    return text_at(visitor)
+    visitor.school.drain()
+    assert words in (page := text_at(visitor))
+    return page
 
 
 def in_days(days):
@@ -54,7 +50,7 @@ def test_lateness_is_charged_once(school, root, right, monkeypatch, owner, mark)
     configure(root, "c.Policy.late_penalty_per_day = 0.1", f"c.Policy.late_penalty_by = {owner!r}")
     lms.dues[link := school.new_link(lms)] = in_days(-1.5)
     hand_in(school, lms, user, right, link)
-    arrives(lms, link, user, mark)
+    school.arrives(lms, link, user, mark)
     assert len(lms.submissions[link, user]) == 1
 
 
@@ -63,11 +59,11 @@ def test_an_extension_in_the_lms_is_honoured(school, root, right):
     configure(root, "c.Policy.late_penalty_per_day = 0.1")
     lms.dues[link := school.new_link(lms)] = in_days(-0.5)
     student, _ = hand_in(school, lms, "extended", right, link)
-    arrives(lms, link, "extended", 6.3)
+    school.arrives(lms, link, "extended", 6.3)
 
     lms.dues[link, "extended"] = in_days(2)
     assert in_days(2)[:16] in student.launch(link).text
-    arrives(lms, link, "extended", 7)
+    school.arrives(lms, link, "extended", 7)
     instructor = school.visit("instructor", link, lms)
     assert "Due date in the LMS" in text_at(
         instructor, f"student?student={id_of(school, 'extended')}"
@@ -91,27 +87,25 @@ def test_a_due_date_needs_a_zone_and_the_students_own_comes_first(custom, due):
     assert due_in(custom) == due
 
 
-@slow
 def test_canvas_records_each_counted_upload_and_no_regrade(school, root, right, wrong):
     lms, started = school.canvas, datetime.now(UTC)
     student, link = hand_in(school, lms, "twice", wrong)
-    arrives(lms, link, "twice", 5)
+    school.arrives(lms, link, "twice", 5)
     for score in (1, 2):
         mark_by_hand(root, id_of(school, "twice"), score)
-        arrives(lms, link, "twice", 5 + score)
+        school.arrives(lms, link, "twice", 5 + score)
     (when,) = map(datetime.fromisoformat, lms.submissions[link, "twice"])
     assert started < when < datetime.now(UTC) and len(lms.comments[link, "twice"]) == 1
     student.feedback(student.upload(right))
-    arrives(lms, link, "twice", 9)
+    school.arrives(lms, link, "twice", 9)
     assert len(lms.submissions[link, "twice"]) == 2
 
 
 def test_a_mark_arrives_past_the_lms_own_limit_on_attempts(school, right, monkeypatch):
     monkeypatch.setattr(school.canvas, "most_attempts", 0)
-    arrives(school.canvas, hand_in(school, school.canvas, "limit", right)[1], "limit", 7)
+    school.arrives(school.canvas, hand_in(school, school.canvas, "limit", right)[1], "limit", 7)
 
 
-@slow
 @pytest.mark.parametrize(("typed", "why"), [(None, "was excused there"), (3, "typed or changed")])
 def test_a_regrade_asks_before_it_replaces_a_teachers_decision(school, root, right, typed, why):
     lms, user = school.canvas, f"decided-{typed}"
@@ -130,7 +124,7 @@ def test_a_regrade_asks_before_it_replaces_a_teachers_decision(school, root, rig
     assert post(student, "decide", mark=fields_of(page)["mark"], keep="ours").status_code == 403
     assert "waits for you" in post(instructor, "decide", mark=old, keep="ours").text
     post(instructor, "decide", mark=fields_of(page)["mark"], keep="ours")
-    arrives(lms, link, user, 10)
+    school.arrives(lms, link, user, 10)
 
 
 def test_the_class_page_shows_a_mark_typed_into_moodle_and_who_has_not_handed_in(school, right):
@@ -145,10 +139,30 @@ def test_the_class_page_shows_a_mark_typed_into_moodle_and_who_has_not_handed_in
     assert "1 of 51 have handed in" in page and "absent-1<" in page
 
 
+def test_a_student_who_is_enrolled_by_the_roster_gets_the_mark_from_another_link(school, right):
+    lms = school.moodle
+    first = hand_in(school, lms, "listed", right)[1]
+    course = lms.columns[first]["course"]
+    second = lms.add_link("sums", maximum=100, course=course)
+    lms.members[course] = ["instructor", "listed"]
+    school.visit("instructor", second)
+    school.arrives(lms, second, "listed", 70)
+
+
+def test_a_link_that_the_lms_ties_back_to_an_assignment_gets_its_marks(school, root, right):
+    lms = school.moodle
+    copy_assignment(root, "other")
+    student, link = hand_in(school, lms, "retied", right)
+    for name in ("other", "sums"):
+        lms.columns[link]["custom"] = {"assignment": name}
+        school.visit("instructor", link)
+    shows(student, "The LMS has this mark")
+
+
 def test_canvas_zero_for_missing_work_gives_way_to_a_first_mark(school, right):
     lms, link = school.canvas, school.new_link(school.canvas)
     lms.type_mark(link, "missing", 0)
-    arrives(lms, hand_in(school, lms, "missing", right, link)[1], "missing", 7)
+    school.arrives(lms, hand_in(school, lms, "missing", right, link)[1], "missing", 7)
 
 
 def test_an_lms_that_cannot_be_read_still_gets_marks_and_the_page_says_so(
@@ -156,11 +170,10 @@ def test_an_lms_that_cannot_be_read_still_gets_marks_and_the_page_says_so(
 ):
     lms = school.canvas
     monkeypatch.setattr(lms, "scopes", [scope for scope in lms.scopes if scope != RESULTS])
-    arrives(lms, link := hand_in(school, lms, "unread", right)[1], "unread", 7)
+    school.arrives(lms, link := hand_in(school, lms, "unread", right)[1], "unread", 7)
     assert "read marks back" in school.visit("instructor", link, lms).page.text
 
 
-@slow
 @pytest.mark.parametrize(
     ("what", "answer", "words"),
     [
@@ -179,7 +192,8 @@ def test_a_failure_is_shown_and_passes_by_itself(school, right, what, answer, wo
         assert page.index(words) < page.index("<h2>Marks")
     finally:
         setattr(lms, what, None)
-    arrives(lms, link, user, 7)
+    school.skip_the_waits()
+    school.arrives(lms, link, user, 7)
 
 
 def test_a_score_whose_reply_was_lost_is_not_sent_twice(school, right, monkeypatch):
@@ -187,6 +201,8 @@ def test_a_score_whose_reply_was_lost_is_not_sent_twice(school, right, monkeypat
     lost = lambda id: (score(id=id), ("Gateway Timeout", 504))[1]  # noqa: E731
     monkeypatch.setitem(lms.app.view_functions, "score", lost)
     student, link = hand_in(school, lms, "lost", right)
+    assert "does not have this mark yet" in text_at(student)
+    school.skip_the_waits()
     shows(student, "The LMS has this mark")
     assert len(lms.submissions[link, "lost"]) == len(lms.comments[link, "lost"]) == 1
 
@@ -206,8 +222,8 @@ def test_a_module_item_says_how_to_get_a_column_and_export_rescues_it(
         mark_by_hand(root, id, 1)
 
     monkeypatch.chdir(root)
-    rows = csv.DictReader(io.StringIO(autograder("export", "sums", "--output", "-").out))
-    courses = [row["lms_course"] for row in rows if row["student"].startswith("rescued")]
+    rows = exported(autograder)
+    courses = [rows[id]["lms_course"] for id in ids_of(school, "rescued")]
     assert len(set(courses)) == 2
     (course,) = (title for title in courses if title.startswith(f"{course} (") or title == course)
     (root / "t.csv").write_text(
@@ -215,7 +231,7 @@ def test_a_module_item_says_how_to_get_a_column_and_export_rescues_it(
         f"Renamed,{lms.number_of('rescued')},A,\nrescued,1,A,\n"
     )
     export = "export", "sums", "--to", "canvas", "--template", "t.csv"
-    printed = autograder(*export)
+    printed = autograder(*export, expect=None)
     assert "--course" in printed.err and "nothing to upload" in printed.out
     lines = autograder(*export, "--course", course, "--output", "-").out.splitlines()
     assert lines[2:] == [f"Renamed,{lms.number_of('rescued')},A,16.00"]

@@ -1,15 +1,42 @@
-"""When a held upload gets another try. No thread runs here, so each test sets the order itself."""
+"""A held upload gets another try when that may help, and only then."""
 
 import pytest
 
 from autograder.course.settings import Course
+from autograder.course.snapshot import draft_of_checks
+from autograder.grading.graders import outline_of
+from autograder.grading.jobs import judge
 from autograder.lms_state.links import LmsCourse
-from autograder.lti import uploads as queue
 from autograder.lti.service import Service
 from autograder.lti.settings import Settings
-from tests.support import BREAKS_THE_CHECK, Work, mend_the_check, slow, write_a_faulty_check
+from autograder.records.facts import Records
+from tests.support import (
+    BREAKS_THE_CHECK,
+    InThisProcess,
+    Work,
+    configure,
+    mend_the_check,
+    write_a_faulty_check,
+)
 
-pytestmark = slow
+
+@pytest.fixture
+def tries():
+    """It lists a function for each time that an upload was judged."""
+    return []
+
+
+@pytest.fixture
+def start(course, graders, tries):
+    class Counting(InThisProcess):
+        def run_with_grader(self, checks, function, *arguments):
+            if function is judge:
+                tries.append(function)
+            return super().run_with_grader(checks, function, *arguments)
+
+    write_a_faulty_check(course)
+    configure(course, "c.Policy.preview_regrades = False")
+    return lambda: Service(Course.at(course), Settings(), lambda: Counting(graders))
 
 
 def upload_to(service, tiny):
@@ -17,60 +44,39 @@ def upload_to(service, tiny):
     service.state.links.tie(link.id, "sums")
     student = service.state.students.enrol(link, "bo", "Bo")
     content = Work(tiny.assignment, total=BREAKS_THE_CHECK).content
-    return service.state.uploads.add(
-        student, "sums", "work.ipynb", content, max_attempts=None, per_minute=5
-    )
+    service.state.uploads.add(student, "sums", "a.ipynb", content, max_attempts=None, per_minute=5)
 
 
-def status(service):
-    return service.state.uploads.get(1).status
+def after_a_drain(service):
+    service.background.drain()
+    upload = service.state.uploads.get(1)
+    return upload.status, upload.score
 
 
-@pytest.fixture
-def service(course):
-    write_a_faulty_check(course)
-    with Service(Course.at(course), Settings()) as service:
-        yield service
+def test_the_checks_that_held_it_get_one_more_try_after_a_restart(start, tiny, tries):
+    with start() as service:
+        upload_to(service, tiny)
+        assert [after_a_drain(service) for _ in range(2)] == [("held", None)] * 2
+    assert len(tries) == 1
+    with start() as service:
+        assert [after_a_drain(service) for _ in range(2)] == [("held", None)] * 2
+    assert len(tries) == 2
 
 
-def test_it_is_not_tried_again_with_the_checks_that_held_it(service, tiny):
-    service.queue.grade(upload_to(service, tiny))
-    assert status(service) == "held"
+def test_it_is_tried_again_if_a_mend_was_published_while_it_ran(start, course, tiny, graders):
+    with start() as service:
+        upload_to(service, tiny)
+        finish = service.state.uploads.finish
 
-    service.catch_up("sums")
+        def overtaken(*outcome):
+            assert outcome[1] == "held"
+            service.state.uploads.finish = finish
+            mend_the_check(course)
+            draft = draft_of_checks(service.course(), "sums")
+            Records(service.course(), "sums").publish(draft, outline_of(graders.of(draft)), "Pat")
+            service.background.look()
+            finish(*outcome)
 
-    assert (status(service), service.queue.tasks.pending_count()) == ("held", 0)
-
-
-def test_it_is_tried_again_if_the_check_was_mended_while_it_ran(service, course, tiny, monkeypatch):
-    id, grade = upload_to(service, tiny), queue._grade
-
-    def overtaken(run, upload):
-        result = grade(run, upload)
-        mend_the_check(course)
-        service.catch_up("sums")
-        return result
-
-    with monkeypatch.context() as patch:
-        patch.setattr(queue, "_grade", overtaken)
-        service.queue.grade(id)
-    assert status(service) == "held"
-
-    service.catch_up("sums")
-
-    assert (status(service), service.queue.tasks.pending_count()) == ("waiting", 1)
-    service.queue.grade(id)
-    assert (status(service), service.state.uploads.get(id).score) == ("graded", 5)
-
-
-def test_it_is_tried_once_more_after_a_restart(course, tiny):
-    write_a_faulty_check(course)
-    with Service(Course.at(course), Settings()) as service:
-        service.queue.grade(id := upload_to(service, tiny))
-
-    with Service(Course.at(course), Settings()) as service:
-        service.catch_up("sums")
-        assert status(service) == "waiting"
-        service.queue.grade(id)
-        service.catch_up("sums")
-        assert status(service) == "held"
+        service.state.uploads.finish = overtaken
+        assert after_a_drain(service) == ("graded", 5)
+        assert service.state.uploads.finish == finish

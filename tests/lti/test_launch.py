@@ -17,7 +17,7 @@ from autograder.lti.protocol.tool import AGS, CLAIM, Connector
 from autograder.lti.service import Service
 from autograder.lti.settings import Settings
 from bench.visitor import Visitor, fields_of
-from tests.support import Work, configure
+from tests.support import Work, configure, slow
 
 
 def launch_with(school, changes, signer=None):
@@ -160,6 +160,7 @@ def test_a_silent_platform_is_given_up_on(monkeypatch):
         protocol.Http().get(f"http://127.0.0.1:{silent.getsockname()[1]}/jwks")
 
 
+@slow
 def test_it_refuses_to_start_without_full_confinement(course, autograder, monkeypatch):
     monkeypatch.setenv("AUTOGRADER_WITHOUT", "landlock")
     assert "only with full confinement" in autograder("serve", expect=2).err

@@ -21,7 +21,6 @@ from autograder.lti.protocol.tool import Connector, Http, NotAllowed, Tool
 from autograder.lti.settings import Settings
 from autograder.web.app import serving
 from bench.visitor import Visitor
-from tests.lti.support import arrives
 from tests.support import configure
 
 
@@ -60,7 +59,7 @@ def test_one_link_registers_once_with_no_restart(school, lms, invitation, right)
     assert "has been used" in register(lms, invitation).text
 
     school.visit("ann", link, lms).upload(right)
-    arrives(lms, link, "ann", 7)
+    school.arrives(lms, link, "ann", 7)
     assert lms.custom == CUSTOM and "Hand it in" in school.visit("bo", school.new_link()).page.text
     service = school.service
     restarted = Tool(Settings(), service.keys, LmsState(service.course().folder("service")))
@@ -132,7 +131,7 @@ def test_health_fails_when_a_worker_has_stopped(school, monkeypatch):
 
 
 def test_another_invitation_is_printed_while_the_service_runs(school, lms, autograder, monkeypatch):
-    monkeypatch.chdir(school.service.course().root)
+    monkeypatch.chdir(school.root)
     printed = autograder("serve", "--invite", "--port", school.service.settings.port).out
     assert "is registered" in register(lms, printed.split()[-1]).text
 

@@ -58,7 +58,7 @@ def test_format_1_opens_whole(tmp_path):
     student = state.students.enrol(link, "user-1", "Ann Renamed")
 
     assert (link.assignment, link.named, student) == ("sums", "sums", ANN)
-    (waiting,) = state.uploads.waiting_with_files()
+    (waiting,) = state.uploads.of_student_with_files(ANN, "sums")
     assert (waiting.name, waiting.status, waiting.content) == ("sums.ipynb", "waiting", b"{}")
     assert waiting.student_name == "Ann Renamed"
     (mark,) = state.marks.of_assignment("sums")
@@ -103,8 +103,7 @@ def test_the_declared_tables_are_those_that_the_migrations_make(state, tmp_path)
 def test_a_course_that_was_never_served_gets_no_state(tmp_path):
     assert LmsState.if_exists(tmp_path) is None and not any(tmp_path.iterdir())
     store(tmp_path)
-    assert LmsState.if_exists(tmp_path).links.any_to("sums")
-    assert not LmsState.if_exists(tmp_path).links.any_to("other")
+    assert LmsState.if_exists(tmp_path).students.ids() == {ANN}
 
 
 def test_its_sql_needs_nothing_from_sqlite_3_35(tmp_path):
@@ -168,7 +167,7 @@ def test_a_held_upload_matters_until_it_is_settled_and_replaced(state, result, i
     upload(state, mark, b"another", max_attempts=1)
 
     expected = [] if is_settled else [held]
-    assert state.uploads.held_unsettled("sums") == state.uploads.held_at_link(mark.link) == expected
+    assert state.uploads.held_unsettled() == state.uploads.held_at_link(mark.link) == expected
 
 
 def test_marks_are_found_for_few_students_or_for_very_many(state):
