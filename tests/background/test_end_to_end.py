@@ -10,6 +10,7 @@ from dataclasses import asdict
 import psutil
 import requests
 
+from autograder.background.workers import Worker
 from autograder.lms_state.state import LmsState
 from autograder.lti.demo.school import free_port
 from autograder.lti.demo.standin import StandIn
@@ -75,6 +76,15 @@ def has_ended(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() == psutil.STATUS_ZOMBIE
     return True
+
+
+def test_a_worker_that_was_killed_while_it_was_idle_fails_no_job():
+    worker = Worker()
+    psutil.Process(first := worker.run(os.getpid)).kill()
+    wait_until(lambda: not psutil.pid_exists(first))
+    second = worker.run(os.getpid)
+    worker.stop()
+    assert second != first and not psutil.pid_exists(second)
 
 
 def test_the_desk_starts_a_worker_on_demand_outlives_it_and_stops_it(course, right, tmp_path):

@@ -25,6 +25,10 @@ from tests.support import (
 LATE = 'c.Policy.deadlines = {"sums": "2027-01-15"}', "c.Policy.late_penalty_per_day = 0.1"
 
 
+def killed(*_):
+    raise WorkerKilled("A worker process was killed.")
+
+
 def table(*rows):
     return io.BytesIO("\n".join(["student,time", *rows]).encode()), "times.csv"
 
@@ -179,9 +183,6 @@ def test_without_previews_a_sound_edit_is_published_by_itself(desk, course, edit
 
 
 def test_a_killed_worker_is_not_blamed_on_the_edit(desk, course, tiny, monkeypatch):
-    def killed(*_):
-        raise WorkerKilled("A worker process was killed.")
-
     desk.drop(ann=Work(tiny.assignment))
     make_typed_lenient(course)
     with monkeypatch.context() as patch:
@@ -234,9 +235,14 @@ def test_work_with_no_time_waits_for_one_decision(desk, course, tiny):
     assert "first marker" in desk.text("student", student="ann").partition("History")[2]
 
 
-def test_similar_work_is_compared_in_the_background(desk, course, tiny):
+def test_similar_work_is_compared_in_the_background(desk, course, tiny, monkeypatch):
     (course / "roster.csv").write_text("id\nabsent\n")
     desk.drop(ann=Work(tiny.assignment), bo=Work(tiny.assignment))
+    with monkeypatch.context() as patch:
+        patch.setattr(InThisProcess, "run", killed)
+        desk.get("similar")
+        desk.background.drain()
+    assert "was killed" in desk.get("similar", 503).text
     assert desk.get("similar/progress").json["waiting"]
     desk.background.drain()
     assert not desk.get("similar/progress").json["waiting"]
