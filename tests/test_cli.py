@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from tests.support import ROOT, WRONG_TOTAL, Work, run, slow, tree
+from tests.support import ROOT, WRONG_TOTAL, Work, mark_by_hand, run, slow, tree
 
 
 def test_grade_then_export(course, tiny, autograder):
@@ -11,7 +11,8 @@ def test_grade_then_export(course, tiny, autograder):
     Work(tiny.assignment).submit(course, "cy").write_text("")
 
     results = autograder("grade", "sums", "--json", "--jobs", 2, expect=1).results
-    autograder("export", "sums", "--to", "csv")
+    mark_by_hand(course, "ann", 2)
+    autograder("export", "sums", "--to", "csv", expect=1)
 
     assert {s: (r["status"], r["score"], r["max_score"]) for s, r in results.items()} == {
         "ann": ("graded", 7, 7),
@@ -29,8 +30,8 @@ def test_grade_then_export(course, tiny, autograder):
     assert [
         (r["student"], r["status"], r["score"], r["total"], r["mean"], r["why"]) for r in rows
     ] == [
-        ("ann", "graded", "7.0", "7.0", "3.0", ""),
-        ("bo", "graded", "5.0", "5.0", "3.0", ""),
+        ("ann", "graded", "7.0", "9.0", "3.0", "2.0"),
+        ("bo", "graded", "5.0", "", "3.0", ""),
         ("cy", "held", "", "", "", ""),
     ]
 

@@ -10,7 +10,7 @@ from nbgrader.apps import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 
 from autograder.course.settings import Course
-from tests.support import ROOT, WRONG_TOTAL, Work, configure, run, slow
+from tests.support import ROOT, WRONG_TOTAL, Work, configure, mark_by_hand, run, slow
 
 
 def exchange_settings(folder):
@@ -66,6 +66,9 @@ def test_the_whole_cycle_on_the_command_line(tmp_path, digits, monkeypatch, auto
     run("nbgrader", "autograde", "digits", cwd=course)
     (name,) = [path.name for path in (course / "submitted").iterdir()]
     with Gradebook(f"sqlite:///{course}/gradebook.db", "baselines") as gradebook:
+        for written in gradebook.find_submission_notebook("digits", "digits", name).grades:
+            if written.needs_manual_grade:
+                written.manual_score = 0
         gradebook.find_grade("written_task", "digits", "digits", name).manual_score = 1.5
         gradebook.find_comment("written_task", "digits", "digits", name).manual_comment = "Neat."
         gradebook.db.commit()
@@ -101,15 +104,21 @@ def test_feedback_from_our_command_goes_back_through_the_exchange(
 
 
 @slow
-def test_nbgraders_export_gives_no_zero_for_held_work(course, tiny, autograder):
+def test_nbgraders_export_gives_no_score_for_held_or_unmarked_work(course, tiny, autograder):
     Work(tiny.assignment).submit(course, "ann, o'neil")
     Work(tiny.assignment).submit(course, "bo").write_text("%PDF-1.7")
+    Work(tiny.assignment).submit(course, "unmarked")
     autograder("grade", "sums", expect=1)
+    mark_by_hand(course, "ann, o'neil", 1)
 
     run("nbgrader", "export", cwd=course)
 
     rows = csv.DictReader((course / "grades.csv").read_text().splitlines())
-    assert {row["student_id"]: row["score"] for row in rows} == {"ann, o'neil": "7.0", "bo": ""}
+    assert {row["student_id"]: row["score"] for row in rows} == {
+        "ann, o'neil": "8.0",
+        "bo": "",
+        "unmarked": "",
+    }
 
 
 @slow
@@ -131,6 +140,7 @@ def test_nbgrader_autograde_makes_the_same_repairs(course, tiny):
 
 @slow
 def test_nbgraders_export_honours_an_extension(course, tiny):
+    configure(course, "c.Policy.written_answers = False")
     configure(course, 'c.LateSubmissionPlugin.penalty_method = "zero"')
     configure(course, 'c.Policy.extensions = {"sums": {"ann": "2027-01-18 23:59 UTC"}}')
     config = Course.at(course).config
@@ -147,3 +157,12 @@ def test_nbgraders_export_honours_an_extension(course, tiny):
 
     rows = csv.DictReader((course / "grades.csv").read_text().splitlines())
     assert {row["student_id"]: float(row["score"]) for row in rows} == {"ann": 7, "bo": 0}
+
+
+def test_formgraders_autograde_regrades_work_from_a_folder(course, tiny, autograder, tmp_path):
+    autograder("grade", "sums", Work(tiny.assignment).save(tmp_path / "ann.ipynb"))
+    (course / "autograded/ann/sums/sums.ipynb").unlink()
+    config = Course.at(course).config
+    api = NbGraderAPI(CourseDirectory(root=str(course), config=config), config=config)
+    assert api.autograde("sums", "ann")["success"]
+    assert (course / "autograded/ann/sums/sums.ipynb").exists()

@@ -12,9 +12,7 @@ from autograder.authoring.release import sound_grader
 from autograder.authoring.sync import plan_sync
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.grading.run import Run
 from autograder.loading.source import load_assignment
-from autograder.records.facts import MarkStore
 from autograder.student import draws
 from autograder.student.draws import Key
 from tests.support import ROOT, Work, configure, exercise, make_tiny_course, slow
@@ -126,15 +124,12 @@ def test_a_blank_key_is_flagged(grader):
     assert result.flags == ["The key `STUDENT` is blank."]
 
 
-def test_a_shared_key_is_flagged_for_both_even_in_a_later_run(
-    grader, copy, autograder, monkeypatch
-):
-    monkeypatch.setattr(Run, "grader", grader)
+def test_a_shared_key_is_flagged_for_both_even_in_a_later_run(grader, copy, autograder):
     for student, key in ("ann", "ann"), ("cy", "cy"), ("bo", "ann"):
         work(grader.assignment, repr(key), key).submit(copy, student, "umbrella")
         autograder("grade", "umbrella")
-    marks = MarkStore(Course.at(copy), "umbrella")
-    flags = {student: " ".join(marks.result(student).flags) for student in ("ann", "bo", "cy")}
+    results = autograder("grade", "umbrella", "--json").results
+    flags = {student: " ".join(result["flags"]) for student, result in results.items()}
     assert "same key, `ann`: bo" in flags["ann"]
     assert "same key, `ann`: ann" in flags["bo"]
     assert "not the student's key" in flags["bo"]

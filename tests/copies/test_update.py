@@ -1,96 +1,108 @@
-"""What becomes of a marker's work when attempts arrive and checks are mended."""
+"""Whatever is edited, removed or put back, no marker's work is lost and every copy agrees."""
 
-import sqlite3
-from contextlib import closing
+import json
+import shutil
 
 import pytest
 from nbgrader.api import Gradebook
-from nbgrader.apps.api import NbGraderAPI
-from nbgrader.coursedir import CourseDirectory
 
+from autograder.copies import update
 from autograder.course.settings import Course
-from autograder.judge.grader import Grader
+from autograder.gradebook.journal import Kind, history
 from tests.support import (
+    NOTEBOOK,
     WRONG_TOTAL,
     Work,
-    configure,
     exported,
-    make_typed_lenient,
+    make_tiny_course,
     mark_by_hand,
-    slow,
+    remove_cell,
+    so_far,
+    tree,
 )
 
-HALF_TYPED = "six = 7\nlarger = 'B'"
+TOTALS = {"ann": 9.5, "bo": 8}
 
 
 @pytest.fixture
-def hand_in(course, tiny, autograder):
-    def graded(**answers):
-        Work(tiny.assignment, **answers).submit(course, "ann")
-        return autograder("grade", "sums").out
-
-    return graded
-
-
-@slow
-@pytest.mark.parametrize("cell", ["total_check", "why"])
-def test_the_best_attempt_keeps_what_a_marker_added(course, hand_in, autograder, cell):
-    configure(course, "c.Policy.attempt = 'best'")
-    hand_in(total=WRONG_TOTAL)
-    mark_by_hand(course, "ann", 2, cell=cell)
-    hand_in(typed=HALF_TYPED, why="Reworded.")
-    row = exported(autograder)["ann"]
-    assert row["total"] == "7.0" and ("more checked points" in row["flags"]) == (cell == "why")
+def marked(course, tiny, autograder):
+    """The marks are only in nbgrader's tables, since nothing of ours has run after them."""
+    for student in TOTALS:
+        Work(tiny.assignment).submit(course, student)
+    autograder("grade", "sums", "--jobs", 1)
+    for student, total in TOTALS.items():
+        mark_by_hand(course, student, total - 7, f"Seen, {student}.")
 
 
-def test_under_best_only_a_new_attempt_is_run(course, hand_in, monkeypatch):
-    configure(course, "c.Policy.attempt = 'best'")
-    graded, grade = [], Grader.grade
-    monkeypatch.setattr(Grader, "grade", lambda *given: graded.append(given[1]) or grade(*given))
-    printed = [hand_in(**a) for a in ({"mean": ""}, {}, {"total": WRONG_TOTAL}, {"typed": ""})]
-    assert graded.count("ann") == 4
-    assert "ann rose from 4 to 7: mean 0 → 3" in printed[1] and "fell" not in printed[3]
-    assert "Of 4 attempts" in (page := (course / "feedback/ann/sums/sums.html").read_text())
-    assert "Of 3 attempts" not in page
-
-
-@slow
-def test_a_mark_that_a_mended_check_overtakes_is_flagged(course, hand_in, autograder):
-    hand_in(typed=HALF_TYPED)
-    mark_by_hand(course, "ann", 0.5, cell="typed_check")
-    make_typed_lenient(course)
-
-    printed = " ".join(autograder("grade", "sums").out.split())
-
-    row = exported(autograder)["ann"]
-    assert row["score"] == "5.5" and "ann 5.5 typed Flag" in printed
-    assert "A marker gave 0.5 for `typed`, and its check has since given 2" in row["flags"]
-    mark_by_hand(course, "ann", 0.5, cell="typed_check")
-    assert not exported(autograder)["ann"]["flags"]
-
-
-def test_a_comment_without_a_mark_stays_with_its_answer(course, hand_in):
-    hand_in(why="First.")
+def assert_every_copy_has(totals, course, autograder):
     with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as book:
-        book.find_comment("why", "sums", "sums", "ann").manual_comment = "Say more."
-        book.db.commit()
-    for why, is_earlier in [("Second.", True), ("Third.", True), ("First.", False)]:
-        hand_in(why=why)
-        page = (course / "feedback/ann/sums/sums.html").read_text()
-        assert "Say more." in page and ("On an earlier attempt" in page) == is_earlier
+        assert {s.student_id: s.score for s in book.assignment_submissions("sums")} == totals
+        for student in totals:
+            comment = book.find_comment("why", "sums", "sums", student)
+            assert comment.manual_comment == f"Seen, {student}."
+    for student, total in totals.items():
+        assert json.loads((course / f"results/sums/{student}.json").read_text())["total"] == total
+        page = (course / f"feedback/{student}/sums/sums.html").read_text()
+        assert f"{total:g} <small>of 10" in page and f"Seen, {student}." in page
+    assert {id: float(row["total"]) for id, row in exported(autograder).items()} == totals
 
 
-def test_formgraders_autograde_regrades_work_from_a_folder(course, tiny, autograder, tmp_path):
-    autograder("grade", "sums", Work(tiny.assignment).save(tmp_path / "ann.ipynb"))
-    (course / "autograded/ann/sums/sums.ipynb").unlink()
-    config = Course.at(course).config
-    api = NbGraderAPI(CourseDirectory(root=str(course), config=config), config=config)
-    assert api.autograde("sums", "ann")["success"]
-    assert (course / "autograded/ann/sums/sums.ipynb").exists()
+def rename_cell(course, id):
+    text = (course / NOTEBOOK).read_text()
+    (course / NOTEBOOK).write_text(text.replace(f'"{id}"', '"renamed"'))
 
 
-def test_a_newer_history_is_refused_not_misread(course, hand_in, autograder):
-    hand_in()
-    with closing(sqlite3.connect(course / "gradebook.db")) as book, book:
-        book.execute("UPDATE autograder_format SET version = 99")
-    assert "newer autograder" in autograder("export", "sums", expect=2).err
+@pytest.mark.parametrize("edit", [remove_cell, rename_cell])
+def test_marks_come_back_with_their_cell(marked, course, autograder, monkeypatch, edit):
+    monkeypatch.setattr(update, "AT_A_TIME", 1)  # the cell goes before Bo's turn has come
+    edit(course, "why")
+    autograder("grade", "sums", "--jobs", 1)
+    assert so_far(course) == {"ann": 7, "bo": 7}
+
+    make_tiny_course(course)
+    autograder("grade", "sums", "--jobs", 1)
+
+    assert_every_copy_has(TOTALS, course, autograder)
+
+
+def test_a_student_who_is_removed_from_nbgraders_tables_loses_nothing(marked, course, autograder):
+    autograder("export", "sums")
+    with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as book:
+        book.remove_student("bo")
+    autograder("grade", "sums")
+    assert_every_copy_has(TOTALS, course, autograder)
+
+
+def test_an_older_gradebook_catches_up_with_resubmissions(marked, course, tiny, autograder):
+    autograder("export", "sums")
+    backup = max(course.glob("backups/*.db")).read_bytes()
+    Work(tiny.assignment, total=WRONG_TOTAL).submit(course, "ann")
+    autograder("grade", "sums")
+
+    (course / "gradebook.db").write_bytes(backup)
+    autograder("grade", "sums")
+
+    assert_every_copy_has(TOTALS | {"ann": 7.5}, course, autograder)
+
+
+def test_lost_copies_are_written_again_and_sound_ones_are_left_alone(marked, course, autograder):
+    autograder("grade", "sums")
+    before = tree(course)
+    for folder in ("feedback", "autograded"):
+        shutil.rmtree(course / folder)
+    assert "to judge" not in autograder("grade", "sums").err
+    assert tree(course) == before
+
+
+def test_the_history_has_each_change_once(marked, course, tiny, autograder):
+    Work(tiny.assignment, total=WRONG_TOTAL).submit(course, "ann")
+    for _ in range(2):
+        autograder("grade", "sums")
+    entries = history(Course.at(course), "sums", ["ann"])
+    assert [(entry.kind, entry.before, entry.after) for entry in entries] == [
+        (Kind.GRADED, None, 7),
+        (Kind.MANUAL, None, 2.5),
+        (Kind.COMMENT, None, "Seen, ann."),
+        (Kind.AUTOMATIC, 2, 0),
+        (Kind.COUNTED, 1, 2),
+    ]

@@ -1,9 +1,16 @@
 """A plain nbgrader assignment that is not one of ours, and a synthetic class for it."""
 
-import json
 import random
+from dataclasses import replace
+from functools import cache
 
-from autograder.course.files import write_whole
+from autograder.course.settings import Course
+from autograder.course.snapshot import draft_of_checks
+from autograder.intake.finding import HandIn
+from autograder.records.attempt_files import attempt_from
+from autograder.records.facts import Records
+from autograder.records.published import Outline
+from autograder.records.results import Judgement
 from autograder.result import ExerciseResult, Outcome, Result, Status, WrittenAnswer
 from tests.support import cell, write_notebook
 
@@ -77,5 +84,17 @@ def store(folder, student, answers):
     ]
     written = [WrittenAnswer("why", "rivers", 2, "", True, answers["why"], "")]
     result = Result(student, "rivers", Status.GRADED, None, 3, 3, exercises, written)
-    write_whole(folder / f"results/rivers/{student}.json", json.dumps(result.to_json()))
+    records = _records(folder)
+    handed = attempt_from(HandIn(student, {}), records.course.limits)
+    attempt = replace(handed.attempt, number=1)
+    records.attempts.keep(student, replace(handed, attempt=attempt))
+    judgement = Judgement(result, {"rivers": b"{}"})
+    records.results.keep(attempt.digest, records.publication.edition.id, judgement, [])
     write_notebook(folder / f"autograded/{student}/rivers/rivers.ipynb", cells_with(answers))
+
+
+@cache
+def _records(folder):
+    course = Course.at(folder)
+    Records(course, "rivers").publish(draft_of_checks(course, "rivers"), Outline(3, None), "")
+    return Records(course, "rivers")

@@ -11,7 +11,8 @@ from autograder.copying.pairs import STRONG, Pair, similar_pairs
 from autograder.copying.side_by_side import side_by_side
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.records.facts import MarkStore
+from autograder.records.facts import Records
+from autograder.records.results import Judgement
 from tests.copying import essays
 from tests.support import WRONG_TOTAL, Work, slow, tree, write_notebook
 
@@ -64,9 +65,10 @@ def test_a_shared_key_outweighs_a_mistake_and_that_a_right_answer(grade, tiny):
     right = Work(tiny.assignment, total="def total(numbers):\n    return sum(numbers[0:])")
     wrong = Work(tiny.assignment, total=WRONG_TOTAL)
     course = grade(ann=right, bo=right, cy=wrong, di=wrong)
-    marks = MarkStore(course, "sums")
-    for student in ("other0", "other1"):
-        marks.reflag(replace(marks.result(student), keys=["other2"]))
+    records = Records(course, "sums")
+    for standing in records.standings(["other0", "other1"]):
+        keyed = Judgement(replace(standing.result, keys=["other2"]), {"sums": b"{}"})
+        records.keep(standing.attempt.digest, records.publication.edition, keyed)
     key, mistake, alike = similar_pairs(course, "sums")[:3]
     assert (key.students, mistake.students) == (("other0", "other1"), ("cy", "di"))
     assert alike.students == ("ann", "bo") and key.score >= STRONG > mistake.score

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from autograder.course.zips import zipped
-from tests.support import WRONG_TOTAL, Work, configure, mark_by_hand, slow, write_notebook
+from tests.support import WRONG_TOTAL, Work, configure, mark_by_hand, write_notebook
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7709),Sums lab (7710),Current Score
@@ -48,7 +48,7 @@ def round_trip(course, tiny, autograder):
         work = [Work(tiny.assignment).content, Work(tiny.assignment, total=WRONG_TOTAL).content]
         files = dict(zip(names, [*work, b"%PDF", *work], strict=False))
         (course / "download.zip").write_bytes(zipped(files))
-        autograder("grade", "sums", "download.zip", "--jobs", 1, expect=1)
+        autograder("grade", "sums", "download.zip", "--jobs", 1, "--without-times", expect=1)
         if template:
             content = template if isinstance(template, bytes) else template.encode()
             (course / "template.csv").write_bytes(content)
@@ -60,6 +60,7 @@ def round_trip(course, tiny, autograder):
     return go
 
 
+LATE_COSTS = "c.Policy.late_penalty_per_day = 0.1", "c.Policy.deadlines = {'sums': '2027-01-15'}"
 CANVAS_NAMES = [
     "quillada_4021_81_s.ipynb",
     "quillada_LATE_4022_82_s.ipynb",
@@ -72,7 +73,7 @@ MOODLE_NAMES = [
 
 
 def test_canvas(round_trip, course):
-    configure(course, "c.Policy.late_penalty_per_day = 0.1")
+    configure(course, *LATE_COSTS)
     file, said = round_trip("canvas", [*CANVAS_NAMES, "newnia_4099_84_s.ipynb"], CANVAS)
     assert file.decode().splitlines() == [
         "Student,ID,SIS User ID,SIS Login ID,Section,Sums lab (7710)",
@@ -81,7 +82,7 @@ def test_canvas(round_trip, course):
         '"Quill, Ada",4022,S2,aquill2,A,9.00',
     ]
     for line in (
-        "heldhal_4023: held",
+        "heldhal_4023: Held",
         "Away, Al: not submitted",
         "newnia_4099: not in the template",
     ):
@@ -106,9 +107,9 @@ def test_canvas_needs_no_template_after_its_own_download(round_trip):
 
 def test_unmarked_written_answers_keep_a_student_out(round_trip, course):
     configure(course, "c.Policy.written_answers = True")
-    round_trip("canvas", CANVAS_NAMES, CANVAS)
+    round_trip("canvas", CANVAS_NAMES, CANVAS, expect=1)
     mark_by_hand(course, "quillada_4021", 1)
-    file, said = round_trip("canvas", CANVAS_NAMES, CANVAS)
+    file, said = round_trip("canvas", CANVAS_NAMES, CANVAS, expect=1)
     assert file.decode().splitlines()[2:] == ['"Quill, Ada",4021,S1,aquill,A,11.20']
     assert "quillada_4022: 1 written answer(s) still unmarked" in said
 
@@ -182,7 +183,6 @@ def test_brightspace_namesakes_wait_for_the_roster(round_trip, course):
     assert file.decode().splitlines()[1:] == ["#S2,#bo,14.00,#", "#S1,#aquill,10.00,#"]
 
 
-@slow
 @pytest.mark.parametrize(
     ("lms", "template", "cause"),
     [
@@ -232,7 +232,6 @@ BLACKBOARD_NAMES_FOR_DOUBT = [
 ]
 
 
-@slow
 @pytest.mark.parametrize(
     ("ours", "expected"),
     [
@@ -253,7 +252,7 @@ def test_blackboards_marks_never_go_to_the_column_that_is_left(round_trip, ours,
 
 
 def test_canvas_says_what_it_cannot_know(round_trip, course, autograder):
-    configure(course, "c.Policy.late_penalty_per_day = 0.1", "c.Policy.attempt = 'best'")
+    configure(course, *LATE_COSTS, "c.Policy.attempt = 'best'")
     file, printed = round_trip("canvas", CANVAS_NAMES, None)
     printed = " ".join(printed.split())
     assert b"4.50" in file and "does not scale" in printed and "charges again" in printed
@@ -267,5 +266,5 @@ def test_canvas_says_what_it_cannot_know(round_trip, course, autograder):
 
 def test_no_upload_is_advised_when_nobody_is_ready(round_trip, course):
     configure(course, "c.Policy.written_answers = True")
-    _, printed = round_trip("canvas", CANVAS_NAMES, CANVAS)
+    _, printed = round_trip("canvas", CANVAS_NAMES, CANVAS, expect=1)
     assert "nothing to upload" in printed and "Import" not in printed

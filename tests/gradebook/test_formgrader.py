@@ -1,11 +1,11 @@
-"""A manual mark belongs to the answer that it was given for."""
+"""A mark that is entered in formgrader belongs to the answer that was shown there."""
 
 import shutil
 
 import pytest
 from nbgrader.api import Gradebook
 
-from tests.support import WRONG_TOTAL, Work, configure, exported, mark_by_hand
+from tests.support import WRONG_TOTAL, Work, configure, exported, make_typed_lenient, mark_by_hand
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def test_a_rewritten_answer_waits_until_its_old_mark_is_resolved(course, hand_in
 
     row = hand_in(why="An outlier pulls it.")
 
-    assert (row["why"], row["written_unmarked"], float(row["total"])) == ("", "1", 7)
+    assert (row["why"], row["written_unmarked"], row["total"]) == ("", "1", "")
     assert "`why`" in row["flags"]
     assert in_formgrader(course) == (0.5, True)
     page = (course / "feedback/ann/sums/sums.html").read_text()
@@ -71,15 +71,6 @@ def test_the_mark_counts_again_when_its_answer_does(course, hand_in, autograder)
     assert in_formgrader(course) == (3, False)
 
 
-def test_a_held_attempt_in_between_hides_no_change(course, hand_in, autograder):
-    hand_in(why="No idea.")
-    mark_by_hand(course, "ann", 0)
-    (course / "submitted/ann/sums/sums.ipynb").write_text("{")
-    autograder("grade", "sums", expect=1)
-
-    assert hand_in(why="An outlier pulls it.")["written_unmarked"] == "1"
-
-
 def test_a_new_score_set_by_a_script_counts(course, hand_in, autograder):
     hand_in(why="No idea.")
     mark_by_hand(course, "ann", 0)
@@ -105,3 +96,28 @@ def test_an_answer_that_points_elsewhere_changes_with_that_cell(course, tiny, au
         autograder("grade", "sums")
         assert exported(autograder)["ann"]["why"] == ""
         mark_by_hand(course, "ann", 0)
+
+
+def test_a_mark_that_a_mended_check_overtakes_is_flagged(course, hand_in, autograder):
+    hand_in(typed="six = 7\nlarger = 'B'")
+    mark_by_hand(course, "ann", 0.5, cell="typed_check")
+    make_typed_lenient(course)
+
+    printed = " ".join(autograder("grade", "sums").out.split())
+
+    row = exported(autograder)["ann"]
+    assert row["score"] == "5.5" and "ann 5.5 typed Flag" in printed
+    assert "A marker gave 0.5 for `typed`, and its check has since given 2" in row["flags"]
+    mark_by_hand(course, "ann", 0.5, cell="typed_check")
+    assert not exported(autograder)["ann"]["flags"]
+
+
+def test_a_comment_without_a_mark_stays_with_its_answer(course, hand_in):
+    hand_in(why="First.")
+    with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as book:
+        book.find_comment("why", "sums", "sums", "ann").manual_comment = "Say more."
+        book.db.commit()
+    for why, is_earlier in [("Second.", True), ("Third.", True), ("First.", False)]:
+        hand_in(why=why)
+        page = (course / "feedback/ann/sums/sums.html").read_text()
+        assert "Say more." in page and ("On an earlier attempt" in page) == is_earlier

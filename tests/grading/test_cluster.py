@@ -11,8 +11,8 @@ import pytest
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.grading.collect import collect
-from autograder.grading.run import Run
+from autograder.grading.run import Options, grade_paths
+from autograder.reports.result_record import result_record
 from tests.support import ROOT, TOTAL, WRONG_TOTAL, Work, make_tiny_course, slow
 
 distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
@@ -40,8 +40,22 @@ def cluster(tmp_path):
         yield local.scheduler_address, start_worker
 
 
+def grade_and_kill(worker, course, graders, address):
+    """Grade on the cluster, and kill the worker when the first result has come."""
+
+    def progress(judgements, _):
+        for judgement in judgements:
+            worker.kill()
+            yield judgement
+
+    options = Options(scheduler=address, progress=progress)
+    return grade_paths(Course.at(course), "sums", [], None, graders, options).standings
+
+
 @slow
-def test_marks_equal_the_local_runs_though_a_worker_is_killed(course, tiny, cluster, autograder):
+def test_marks_equal_the_local_runs_though_a_worker_is_killed(
+    course, tiny, cluster, autograder, graders
+):
     address, start_worker = cluster
     doomed, _ = (start_worker(course.with_name(name)) for name in ("one", "two"))
     for number in range(14):
@@ -50,14 +64,9 @@ def test_marks_equal_the_local_runs_though_a_worker_is_killed(course, tiny, clus
     Work(tiny.assignment).submit(course, "unreadable").write_text("{")
     local = autograder("grade", "sums", "--json", "--dry-run", "--jobs", 4, expect=1).results
 
-    remote = {}
-    with Run(Course.at(course), "sums") as run:
-        for result in run.regrade(
-            run.submit(collect(run.course, "sums", [], course)), scheduler=address
-        ):
-            doomed.kill()
-            remote[result.student] = json.loads(json.dumps(result.to_json()))
+    standings = grade_and_kill(doomed, course, graders, address)
 
+    remote = {each.student: json.loads(json.dumps(result_record(each))) for each in standings}
     assert remote == local and len(remote) == 15
     assert len(list(course.glob("feedback/*/sums/sums.html"))) == 15
 
@@ -71,7 +80,8 @@ def test_a_worker_with_another_version_is_refused(course, tiny, cluster, autogra
         (make_tiny_course(other) / "solutions/sums/total.py").write_text(TOTAL + "# older\n")
     else:
         shutil.copytree(ROOT / "autograder", other / "autograder")
-        (other / "autograder/__init__.py").write_text('__version__ = "0.0.1"\n')
+        with (other / "autograder/limits.py").open("a") as file:
+            file.write("# older\n")
     start_worker(other)
     Work(tiny.assignment).submit(course, "ann")
     printed = autograder("grade", "sums", "--scheduler", address, expect=2)
@@ -80,15 +90,11 @@ def test_a_worker_with_another_version_is_refused(course, tiny, cluster, autogra
 
 
 @slow
-def test_when_every_worker_has_left_the_run_says_so(course, tiny, cluster, monkeypatch):
+def test_when_every_worker_has_left_the_run_says_so(course, tiny, cluster, graders, monkeypatch):
     address, start_worker = cluster
     worker = start_worker(course.with_name("one"))
     monkeypatch.setattr("autograder.grading.cluster.PATIENCE", 2)
-    monkeypatch.setattr("autograder.grading.run.BATCH_SECONDS", 0)
     for number in range(8):
         Work(tiny.assignment).add("import time; time.sleep(1)").submit(course, f"s{number}")
-    with Run(Course.at(course), "sums") as run, pytest.raises(CourseError, match="have left"):
-        for _ in run.regrade(
-            run.submit(collect(run.course, "sums", [], course)), scheduler=address
-        ):
-            worker.kill()
+    with pytest.raises(CourseError, match="have left"):
+        grade_and_kill(worker, course, graders, address)

@@ -119,7 +119,7 @@ def test_what_a_killed_run_left_is_removed_and_a_live_runs_is_not(
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     Work(tiny.assignment).submit(course, "ann")
     left = [tmp_path / f"{cleanup.PREFIX}old/a", course / "attempts/sums/ann/.draft-1/a"]
-    left += [course / "results/sums/.draft-2", course / "results/sums/.running"]
+    left += [course / "results/sums/.draft-2", course / "published/sums/.draft-3"]
     with cleanup.scratch_folder() as live:
         for path in left:
             path.parent.mkdir(parents=True, exist_ok=True)

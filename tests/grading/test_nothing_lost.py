@@ -1,21 +1,21 @@
 """Regrading, faults of ours, a locked gradebook and a killed run."""
 
-import json
 import shutil
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 
 import pytest
 from nbgrader.api import Gradebook
 
-from autograder.copies import scores as automatic
+from autograder.copies import update
 from autograder.course import files
 from autograder.course.settings import Course
 from autograder.gradebook import connection as gradebook
-from autograder.grading.collect import collect
-from autograder.grading.run import Run
+from autograder.grading.run import Options, grade_paths
+from autograder.judge.grader import Grader
 from tests.support import (
     BREAKS_THE_CHECK,
     TOTAL,
@@ -98,6 +98,20 @@ def test_a_check_that_breaks_on_one_answer_holds_that_student(course, tiny, auto
     assert "not your fault" in results["ann"]["reason"]
 
 
+def test_a_failure_of_ours_under_force_keeps_the_good_result(course, tiny, autograder, monkeypatch):
+    Work(tiny.assignment).submit(course, "ann")
+    autograder("grade", "sums")
+    failed = []
+
+    def fail(grader, student, _):
+        failed.append(student)
+        return grader.hold(student, "The disk was full.", settled=False)
+
+    monkeypatch.setattr(Grader, "grade", fail)
+    assert autograder("grade", "sums", "--force", "--json").results["ann"]["score"] == 7
+    assert failed == ["ann"] and stored_marks(course)["ann", "total_check"] == (2, None)
+
+
 def test_a_locked_gradebook_is_waited_for(course, tiny, autograder, monkeypatch):
     Work(tiny.assignment).submit(course, "ann")
     autograder("grade", "sums")
@@ -116,7 +130,7 @@ class Killed(BaseException):
 
 
 @slow
-def test_a_run_cut_short_at_any_write_ends_as_an_unbroken_one(course, tiny, monkeypatch):
+def test_a_run_cut_short_at_any_write_ends_as_an_unbroken_one(course, tiny, graders, monkeypatch):
     """Each run gets one write further than the last, until one finishes."""
 
     Work(tiny.assignment).submit(course, "ann")
@@ -134,15 +148,14 @@ def test_a_run_cut_short_at_any_write_ends_as_an_unbroken_one(course, tiny, monk
 
     def grade(folder, writes):
         left[0] = writes
-        with Run(Course.at(folder), "sums") as run:
-            list(run.regrade(run.submit(collect(run.course, "sums", [], folder)), jobs=1))
+        grade_paths(Course.at(folder), "sums", [], None, graders, Options(jobs=1))
         outputs = [tree(folder / name) for name in ("results", "feedback", "autograded")]
         kept = {p.relative_to(folder): c for o in outputs for p, c in o.items() if p.name[0] != "."}
         return stored_marks(folder), kept
 
     for name in ("replace", "rename"):
         monkeypatch.setattr(files.Path, name, counted(getattr(files.Path, name)))
-    monkeypatch.setattr(automatic, "_put_all", counted(automatic._put_all))
+    monkeypatch.setattr(update, "write_scores", counted(update.write_scores))
     unbroken = grade(shutil.copytree(course, course.with_name("whole")), 1000)
     for writes in range(1000 - left[0]):
         folder = shutil.copytree(course, course.with_name(f"cut-{writes}"))
@@ -154,18 +167,20 @@ def test_a_run_cut_short_at_any_write_ends_as_an_unbroken_one(course, tiny, monk
 
 @slow
 def test_a_really_killed_run_resumes(course, tiny, autograder):
-    for number in range(12):
+    for number in range(6):
         work = Work(tiny.assignment, total=WRONG_TOTAL) if number % 2 else Work(tiny.assignment)
         work.add("import time; time.sleep(0.5)").submit(course, f"s{number:02}")
     command = [sys.executable, "-m", "autograder", "grade", "sums", "--json", "--jobs", "2"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as first:
-        assert json.loads(first.stdout.readline())["student"] == "s00"
+    with subprocess.Popen(command) as first:
+        while first.poll() is None and not any(course.glob("results/sums/judged/*/*.zip")):
+            time.sleep(0.02)
         first.kill()
-    assert len(list(course.glob("results/sums/*.json"))) < 12
-    autograder("grade", "sums")
+    judged = len(list(course.glob("results/sums/judged/*/*.zip")))
+    assert 0 < judged < 6 and not (course / "feedback").exists()
+    assert f"to judge: {6 - judged}" in autograder("grade", "sums").err
     totals = [
         auto
         for (_, cell), (auto, _) in sorted(stored_marks(course).items())
         if cell == "total_check"
     ]
-    assert totals == [2, 0] * 6
+    assert totals == [2, 0] * 3

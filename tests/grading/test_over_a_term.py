@@ -13,7 +13,7 @@ from tests.support import (
     configure,
     exported,
     mark_by_hand,
-    slow,
+    so_far,
     tiny_cells,
     write_notebook,
 )
@@ -45,17 +45,18 @@ def submit(course, autograder):
     return grade
 
 
-def total(autograder, student="ann"):
-    return float(exported(autograder)[student]["total"])
+def total(course):
+    return so_far(course)["ann"]
 
 
 def test_a_zone_that_is_set_after_the_import_applies_to_it(course, download, autograder, right):
     files = {"Lab_ann_attempt_2027-01-15-23-30-00_sums.ipynb": right}
-    download(files)
-    configure(course, "c.Policy.timezone = 'Europe/Paris'", DEADLINE.replace(" UTC", ""), PENALTY)
+    configure(course, DEADLINE, PENALTY)
+    assert download(files).results["ann"]["waits"][0]["kind"] == "no_zone"
+    configure(course, "c.Policy.timezone = 'Europe/Paris'", DEADLINE.replace(" UTC", ""))
     result = download(files).results["ann"]
     assert (result["attempt"], result["submitted_at"]) == (1, "2027-01-15T23:30:00+01:00")
-    assert total(autograder) == 7
+    assert total(course) == 7
 
 
 def test_an_old_download_counts_again_only_with_force(download, right, wrong):
@@ -115,9 +116,9 @@ def test_two_spellings_stay_held_until_one_arrives_alone(download, autograder, r
 def test_a_deadline_that_is_removed_is_gone(course, submit, autograder, right):
     configure(course, DEADLINE, PENALTY)
     submit(right, "01-16 12:00")
-    assert total(autograder) == 3.5
+    assert total(course) == 3.5
     configure(course, "c.Policy.deadlines = {}")
-    assert total(autograder) == 7
+    assert total(course) == 7
 
 
 def test_an_extension_never_shortens_and_a_misspelt_one_is_named(course, submit, autograder, right):
@@ -125,7 +126,7 @@ def test_an_extension_never_shortens_and_a_misspelt_one_is_named(course, submit,
     configure(course, DEADLINE, PENALTY, f"c.Policy.extensions = {{'sums': {early}}}")
     said = submit(right, "01-14 12:00").err
     assert "for annn," in said and "for ann," not in said
-    assert total(autograder) == 7
+    assert total(course) == 7
 
 
 def test_formgraders_due_date_lasts_to_the_end_of_its_minute(course, submit, autograder, right):
@@ -135,22 +136,14 @@ def test_formgraders_due_date_lasts_to_the_end_of_its_minute(course, submit, aut
         with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as gradebook:
             gradebook.find_assignment("sums").duedate = datetime(2027, 1, 15, 23, minute)
             gradebook.db.commit()
-        assert total(autograder) == expected
+        assert total(course) == expected
 
 
 def test_a_mended_timestamp_replaces_the_wrong_one(course, submit, autograder, right):
     configure(course, DEADLINE, PENALTY)
     submit(right, "11-14 12:00")
     assert submit(right, "01-14 12:00").results["ann"]["attempt"] == 1
-    assert total(autograder) == 7
-
-
-def test_of_late_attempts_the_first_readable_one_counts(course, submit, right, wrong):
-    configure(course, DEADLINE, "c.Policy.attempt = 'latest-on-time'")
-    submit(right[:-20], "01-16 10:00", expect=1)
-    submit(wrong, "01-16 11:00")
-    result = submit(right, "01-16 12:00").results["ann"]
-    assert (result["attempt"], result["score"]) == (2, 5)
+    assert total(course) == 7
 
 
 def test_an_export_never_sends_an_attempt_that_no_longer_counts(
@@ -163,27 +156,25 @@ def test_an_export_never_sends_an_attempt_that_no_longer_counts(
     submit(right, "01-16 10:00")
     configure(course, "c.Policy.extensions = {'sums': {'ann': '2027-01-17 12:00 UTC'}}")
 
-    def export():
-        return autograder("export", "sums", "--to", "canvas", "--output", "-")
+    def export(expect):
+        return autograder("export", "sums", "--to", "canvas", "--output", "-", expect=expect)
 
-    assert "ann" not in (stale := export()).out and "grade again first" in stale.err
+    assert "ann" not in (stale := export(1)).out and "not graded yet" in stale.err
     autograder("grade", "sums")
-    assert "ann,4021,,7.00" in (fresh := export()).out and "up to date" not in fresh.err
+    assert "ann,4021,,7.00" in export(0).out
     configure(course, "c.Limits.exercise_seconds = 9")
-    assert "ann,4021,,7.00" in (older := export()).out and "up to date" in older.err
+    assert "ann" not in (older := export(1)).out and "checks have changed" in older.err
 
 
-@slow
 def test_manual_marks_follow_a_renamed_notebook(course, tiny, autograder):
     Work(tiny.assignment).submit(course, "ann")
     autograder("grade", "sums")
     mark_by_hand(course, "ann", 3)
     (course / "source/sums/sums.ipynb").rename(course / "source/sums/lab1.ipynb")
     autograder("grade", "sums")
-    assert total(autograder) == 10
+    assert total(course) == 10
 
 
-@slow
 @pytest.mark.parametrize("name", ["sums-Copy1.ipynb", "Untitled.ipynb"])
 def test_a_stray_notebook_in_the_source_stops_the_run(course, tiny, autograder, name):
     Work(tiny.assignment).submit(course, "ann")

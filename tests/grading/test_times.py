@@ -1,58 +1,16 @@
-"""Grace, slip days, a cap on the penalty, and times from a table."""
-
-from datetime import datetime
+"""Hand-in times from a table, and work whose time is not known."""
 
 import pytest
 
-from autograder.intake.times import read_times
 from tests.support import (
     Work,
     configure,
-    copy_assignment,
     exported,
-    slow,
+    so_far,
+    tree,
 )
 
 RULES = 'c.Policy.deadlines = {"sums": "2027-01-15 UTC"}', "c.Policy.late_penalty_per_day = 0.1"
-
-
-def hand_in(course, tiny, student, time, assignment="sums"):
-    path = Work(tiny.assignment).submit(course, student, assignment)
-    path.with_name("timestamp.txt").write_text(f"2027-01-{time} UTC")
-
-
-def totals(autograder):
-    return {student: float(row["total"]) for student, row in exported(autograder).items()}
-
-
-def test_grace_and_the_cap(course, tiny, autograder):
-    configure(course, *RULES, "c.Policy.grace_minutes = 10", "c.Policy.max_late_penalty = 0.3")
-    for student, time in {"ann": "16 00:09:50", "bo": "16 00:10:10", "cy": "25 00:00"}.items():
-        hand_in(course, tiny, student, time)
-    autograder("grade", "sums")
-    assert totals(autograder) == {"ann": 7, "bo": 6.3, "cy": 4.9}
-
-    configure(course, "c.Policy.grace_minutes = 0")
-    said = "ann {} from 7 to 6.3: late penalty 0 → -0.7"
-    assert said.format("would fall") in autograder("grade", "sums", "--dry-run").out
-    assert said.format("fell") in autograder("grade", "sums").out
-    assert "fell" not in autograder("grade", "sums").out
-
-
-@slow
-def test_slip_days_are_one_budget_spent_in_the_order_of_deadlines(course, tiny, autograder):
-    copy_assignment(course, "warm-up", notebook="sums")
-    configure(course, *RULES, "c.Policy.slip_days = 3")
-    configure(course, "c.Policy.deadlines['warm-up'] = '2027-01-05 23:59 UTC'")
-    for student in ("ann", "bo"):
-        hand_in(course, tiny, student, "17 12:00")
-    autograder("grade", "sums")
-    assert totals(autograder) == {"ann": 7, "bo": 7}
-
-    hand_in(course, tiny, "bo", "07 12:00", "warm-up")
-    autograder("grade", "warm-up")
-    assert totals(autograder) == {"ann": 7, "bo": 6.3}
-    assert "uses 2 of your slip days" in (course / "feedback/bo/warm-up/sums.html").read_text()
 
 
 def test_times_come_from_a_table_and_stay(course, tiny, autograder, tmp_path):
@@ -68,7 +26,7 @@ def test_times_come_from_a_table_and_stay(course, tiny, autograder, tmp_path):
     autograder("grade", "sums", download, "--times", table)
     again = autograder("grade", "sums", download, "--json").results
     assert again["bo_4022"]["attempt"] == 1
-    assert totals(autograder) == {"ann_4021": 7, "bo_4022": 4.9, "cy_4023": 7}
+    assert so_far(course) == {"ann_4021": 7, "bo_4022": 4.9, "cy_4023": 7}
 
 
 @pytest.mark.parametrize(
@@ -82,24 +40,54 @@ def test_times_come_from_a_table_and_stay(course, tiny, autograder, tmp_path):
         ("ann,2027-01-15 10:00Z\nann,2027-01-16 10:00Z", "gives ann a second time"),
     ],
 )
-def test_a_time_in_doubt_is_refused(course, tiny, autograder, rows, cause):
+def test_a_time_in_doubt_is_refused_and_nothing_is_taken(course, tiny, autograder, rows, cause):
     Work(tiny.assignment).submit(course, "ann")
     (course / "times.csv").write_text(f"student,time\n{rows}\n")
     assert cause in autograder("grade", "sums", "--times", "times.csv", expect=2).err
+    assert not (course / "attempts").exists() and not (course / "gradebook.db").exists()
+
+
+def test_a_newer_file_with_no_time_does_not_undo_a_penalty(course, tiny, autograder, tmp_path):
+    configure(course, *RULES, "c.Policy.written_answers = False")
+    late = Work(tiny.assignment).submit(course, "ann")
+    late.with_name("timestamp.txt").write_text("2027-01-18 12:00 UTC")
+    autograder("grade", "sums")
+    assert exported(autograder)["ann"]["total"] == "4.9"
+
+    newer = Work(tiny.assignment, why="Newer.").save(tmp_path / "ann.ipynb")
+    assert "1 total(s) wait for a hand-in time" in autograder("grade", "sums", newer).out
+
+    row = exported(autograder)["ann"]
+    assert (row["score"], row["days_late"], row["total"]) == ("7.0", "", "")
+    (tmp_path / "times.csv").write_text("student,time\nann,2027-01-19 12:00Z\n")
+    autograder("grade", "sums", "--times", tmp_path / "times.csv")
+    assert exported(autograder)["ann"]["total"] == "4.2"
 
 
 @pytest.mark.parametrize(
-    "texts",
+    ("name", "student", "total"),
     [
-        ["Thursday, 4 March 2027, 9:15 PM"],
-        ["Mar 4, 2027 9:15pm"],
-        ["04.03.2027 21:15"],
-        ["04/03/2027 21:15", "25/03/2027 10:00"],
-        ["3/4/27 9:15 PM", "3/25/27 10:00"],
-        ["2027-03-04 21:15", "25/03/2027 10:00"],
-        ["2027/03/04 22:15 GMT+2"],
-        ["2027-03-04 12:15 America/Los_Angeles"],
+        ("Ada_17_assignsubmission_file/sums.ipynb", "Ada_17", "7.0"),
+        ("bo_LATE_4022_88214_sums.ipynb", "bo_4022", "6.3"),
     ],
 )
-def test_times_are_read_as_people_write_them(texts):
-    assert read_times(texts, "Europe/Paris")[0] == datetime.fromisoformat("2027-03-04T20:15Z")
+def test_a_download_without_times_waits_for_one_decision(
+    course, tiny, autograder, tmp_path, name, student, total
+):
+    configure(course, *RULES, "c.Policy.written_answers = False")
+    Work(tiny.assignment).save(tmp_path / "download" / name)
+    waiting = autograder("grade", "sums", tmp_path / "download", "--json").results[student]
+    assert (waiting["total"], [wait["kind"] for wait in waiting["waits"]]) == (None, ["no_time"])
+
+    before = tree(course)
+    preview = autograder("grade", "sums", "--without-times", "--dry-run", "--json")
+    assert preview.results[student]["total"] == float(total) and tree(course) == before
+    assert exported(autograder)[student]["total"] == ""
+
+    autograder("grade", "sums", "--without-times")
+    autograder("grade", "sums", tmp_path / "download")
+    assert exported(autograder)[student]["total"] == total
+
+    Work(tiny.assignment, why="Newer.").save(tmp_path / "download" / name)
+    autograder("grade", "sums", tmp_path / "download")
+    assert exported(autograder)[student]["total"] == ""

@@ -3,16 +3,14 @@
 import subprocess
 import sys
 
-from autograder.course.fingerprint import fingerprint_of
-from autograder.course.settings import Course
+from autograder.judge.grader import Grader
 from tests.support import (
-    TOTAL,
     WRONG_TOTAL,
     Work,
     configure,
-    make_tiny_course,
+    make_typed_lenient,
     slow,
-    tiny_cells,
+    so_far,
 )
 
 HEAVY = "import sys; from autograder.cli import app; app(sys.argv[1:], standalone_mode=False); "
@@ -30,16 +28,24 @@ def test_an_unchanged_class_loads_no_heavy_library(course, tiny, autograder):
     assert autograder("grade", "sums", "--json").results["ann"]["score"] == 5
 
 
-def test_each_kind_of_change_changes_the_fingerprint(course):
-    changes = [
-        lambda: None,
-        lambda: (course / "solutions/sums/total.py").write_text(TOTAL + "# mended\n"),
-        lambda: (course / "source/sums/data.csv").write_text("1"),
-        lambda: configure(course, "c.Limits.exercise_seconds = 5"),
-        lambda: make_tiny_course(course, cells=tiny_cells()[:5]),
-    ]
-    seen = set()
-    for change in changes:
-        change()
-        seen |= {fingerprint_of(Course.at(course), "sums") for _ in range(2)}
-    assert len(seen) == len(changes)
+def test_under_best_only_a_new_attempt_is_run(course, tiny, autograder, monkeypatch):
+    configure(course, "c.Policy.attempt = 'best'")
+    graded, grade, printed = [], Grader.grade, []
+    monkeypatch.setattr(Grader, "grade", lambda *given: graded.append(given[1]) or grade(*given))
+    for answers in ({"mean": ""}, {}, {"total": WRONG_TOTAL}, {"typed": ""}):
+        Work(tiny.assignment, **answers).submit(course, "ann")
+        printed.append(autograder("grade", "sums").out)
+    assert graded.count("ann") == 4
+    assert "ann rose from 4 to 7: mean 0 → 3" in printed[1] and "fell" not in printed[3]
+    assert "Of 4 attempts" in (page := (course / "feedback/ann/sums/sums.html").read_text())
+    assert "Of 3 attempts" not in page
+
+
+def test_new_checks_regrade_everyone_though_one_was_asked_for(course, tiny, autograder):
+    for student in ("ann", "bo"):
+        notebook = Work(tiny.assignment, typed="six = 7\nlarger = 'B'").submit(course, student)
+    autograder("grade", "sums", "--jobs", 1)
+    make_typed_lenient(course)
+    printed = autograder("grade", "sums", notebook.parent, "--json", "--jobs", 1)
+    assert list(printed.results) == ["bo"] and "ann rose from 6 to 7" in printed.err
+    assert so_far(course) == {"ann": 7, "bo": 7}

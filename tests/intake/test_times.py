@@ -40,3 +40,34 @@ def test_a_refusal_gives_the_cause_and_carries_the_text(text, cause):
     with pytest.raises(UnreadableTime, match=cause) as refusal:
         read_times(["2027-01-14 10:00 UTC", text], None)
     assert refusal.value.text == text
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Thursday, 4 March 2027, 9:15 PM"],
+        ["Mar 4, 2027 9:15pm"],
+        ["04.03.2027 21:15"],
+        ["04/03/2027 21:15", "25/03/2027 10:00"],
+        ["3/4/27 9:15 PM", "3/25/27 10:00"],
+        ["2027-03-04 21:15", "25/03/2027 10:00"],
+        ["2027/03/04 22:15 GMT+2"],
+        ["2027-03-04 12:15 America/Los_Angeles"],
+    ],
+)
+def test_times_are_read_as_people_write_them(texts):
+    assert read_times(texts, "Europe/Paris")[0] == datetime.fromisoformat("2027-03-04T20:15Z")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2027-01-15 23:59 -0800",
+        "2027-01-15T23:59:00-08:00",
+        "2027-01-16 13:29 +05:30",
+        "2027-01-15 23:59 America/Los_Angeles",
+        "2027-01-16 7:59:00.000000 UTC",
+    ],
+)
+def test_zones_are_read_as_people_mean_them(text):
+    assert parse_time(text) == datetime.fromisoformat("2027-01-16T07:59Z")

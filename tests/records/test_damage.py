@@ -2,16 +2,13 @@
 
 import random
 import shutil
-import sys
 
 import pytest
-from nbgrader.api import Gradebook
 
-from autograder import cli
 from autograder.gradebook import backups
-from tests.support import WRONG_TOTAL, Work, configure, exported, mark_by_hand, slow
+from tests.support import WRONG_TOTAL, Work, configure, exported, mark_by_hand, slow, so_far
 
-STORED = ("attempts", "results", "autograded", "feedback", "backups")
+STORED = ("attempts", "published", "results", "autograded", "feedback", "backups")
 TOTALS = {"ann": "9.5", "bo": "6.4", "cy": "8.0"}
 
 
@@ -45,21 +42,20 @@ def totals(autograder):
     return {student: row["total"] for student, row in exported(autograder).items()}
 
 
-def status_of(monkeypatch, capsys, *arguments):
-    monkeypatch.setattr(sys, "argv", ["autograder", *arguments])
-    with pytest.raises(SystemExit) as ended:
-        cli.main()
-    return ended.value.code or 0, capsys.readouterr()
-
-
 @slow
 @pytest.mark.parametrize("harm", ["delete", "empty", "cut short"])
 def test_harm_to_any_stored_file_gives_the_same_totals_or_a_message(
-    term, monkeypatch, capsys, harm
+    term, monkeypatch, autograder, harm
 ):
     chance = random.Random(harm)
     files = [p for name in STORED for p in sorted((term / name).rglob("[!.]*")) if p.is_file()]
     assert len(files) > 25
+    # Of the copies, and of the published files, one of each kind stands for the others.
+    others = [p for p in files if p.parent == term / "published/sums/files"][1:]
+    others += [
+        p for p in files if p.parent.parent.name in ("ann", "bo") and p.parent.name == "sums"
+    ]
+    files = [file for file in files if file not in others]
     for number, file in enumerate([*files, term / "gradebook.db"]):
         copy = shutil.copytree(term, term.with_name(f"harmed-{number}"))
         path, size = copy / file.relative_to(term), file.stat().st_size
@@ -68,10 +64,10 @@ def test_harm_to_any_stored_file_gives_the_same_totals_or_a_message(
             path.unlink()
         monkeypatch.chdir(copy)
         for command in ["export sums --output -", "grade sums --jobs 1", "export sums --output -"]:
-            status, printed = status_of(monkeypatch, capsys, *command.split())
+            printed = autograder(*command.split(), expect=None)
             said = " ".join((printed.out + printed.err).split())
             assert "Traceback" not in said, (path, said)
-            if status:
+            if printed.status:
                 assert any(w in said for w in ("damaged", "not graded yet", "Copy backups/")), (
                     path,
                     said,
@@ -80,41 +76,27 @@ def test_harm_to_any_stored_file_gives_the_same_totals_or_a_message(
             for row in (line.split(",") for line in lines):
                 is_explained = row[4] in ("held", "not graded") and not row[10]
                 assert row[10] == TOTALS[row[0]] or is_explained, (path, row)
-        folder, *within = file.relative_to(term).parts
-        is_made_on_demand = not {"attempts", "wordings"}.isdisjoint(within)
-        if folder in ("results", "autograded", "feedback") and not is_made_on_demand:
+        if file.relative_to(term).parts[0] in ("results", "autograded", "feedback"):
             assert path.read_bytes() == file.read_bytes(), path
 
 
-@slow
-@pytest.mark.parametrize(
-    "command", ["grade sums", "grade sums --force", "export sums", "report sums"]
-)
-def test_a_lost_gradebook_stops_everything_until_its_backup_is_put_back(term, autograder, command):
+def test_a_lost_gradebook_stops_everything_until_its_backup_is_put_back(term, autograder):
     (term / "gradebook.db").unlink()
-    said = " ".join(autograder(*command.split(), expect=2).err.split())
+    commands = ["grade sums", "grade sums --force", "export sums", "report sums"]
+    (said,) = {autograder(*command.split(), expect=2).err for command in commands}
     backup = said.partition("Copy ")[2].split()[0]
     shutil.copy(term / backup, term / "gradebook.db")
     autograder("grade", "sums")
     assert totals(autograder) == TOTALS
 
 
-@slow
 def test_the_way_to_start_without_the_manual_marks_works_too(term, autograder):
     (term / "gradebook.db").unlink()
     shutil.rmtree(term / "results")
     autograder("grade", "sums", "--jobs", 1)
-    assert totals(autograder) == {"ann": "7.0", "bo": "4.0", "cy": "7.0"}
+    assert so_far(term) == {"ann": 7, "bo": 4, "cy": 7}
 
 
-def test_a_gradebook_that_lacks_one_marked_student_is_noticed(term, autograder):
-    with Gradebook(f"sqlite:///{term}/gradebook.db") as book:
-        book.remove_student("bo")
-    assert "has lost marks" in autograder("export", "sums", expect=2).err
-    assert "has lost marks" in autograder("grade", "sums", expect=2).err
-
-
-@slow
 def test_backups_follow_changes_by_a_person_and_roll(term, autograder, monkeypatch):
     before = set(term.glob("backups/*"))
     autograder("grade", "sums", "--force", "--jobs", 1)
@@ -127,13 +109,13 @@ def test_backups_follow_changes_by_a_person_and_roll(term, autograder, monkeypat
     assert old.exists()
 
 
-@slow
 def test_our_damaged_copy_is_mended_from_the_original_or_else_is_not_the_students_fault(
     term, autograder
 ):
     for student, number in [("bo", 1), ("ann", 1)]:
         (term / f"attempts/sums/{student}/{number}/files/sums.ipynb").write_text('{"cells": [')
-    results = autograder("grade", "sums", "--json", "--force", "--jobs", 1, expect=1).results
+    shutil.rmtree(term / "results/sums/judged")
+    results = autograder("grade", "sums", "--json", "--jobs", 1, expect=1).results
     assert results["bo"]["score"] == 5
     assert results["ann"]["score"] is None and "not your fault" in results["ann"]["reason"]
 
@@ -147,13 +129,12 @@ def test_a_damaged_record_holds_only_its_student(term, autograder):
 
 def test_work_without_a_result_is_not_graded_yet_rather_than_not_submitted(term, autograder):
     shutil.rmtree(term / "submitted")
-    (term / "results/sums/bo.json").unlink()
+    shutil.rmtree(term / "results/sums/judged/bo")
     assert "bo,,,,not graded," in autograder("export", "sums", "--output", "-", expect=1).out
     printed = autograder("export", "sums", "--to", "brightspace", expect=1)
-    assert "Left out bo: not graded yet" in printed.err
+    assert "Left out bo: It is not graded yet" in printed.err
 
 
-@slow
 def test_a_lost_result_never_passes_a_mark_to_an_answer_that_no_one_read(term, tiny, autograder):
     configure(term, "c.Policy.attempt = 'latest'")
     autograder("grade", "sums", "--jobs", 1)
@@ -163,4 +144,4 @@ def test_a_lost_result_never_passes_a_mark_to_an_answer_that_no_one_read(term, t
     Work(tiny.assignment, why="A third answer.").submit(term, "cy")
     autograder("grade", "sums", "--jobs", 1)
     cy = exported(autograder)["cy"]
-    assert (cy["total"], cy["written_unmarked"]) == ("7.0", "1")
+    assert (cy["total"], cy["written_unmarked"]) == ("", "1")

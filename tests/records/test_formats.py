@@ -1,14 +1,17 @@
-"""What format 1 stored must open in every later version. Add to these records; never edit them."""
+"""What an earlier format stored must always open. Add to these records; never edit them."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
-from autograder.errors import CourseError
+from autograder.course.zips import zipped
 from autograder.records.attempts import Attempts
-from autograder.records.facts import MarkStore
+from autograder.records.results import from_record
+from tests.support import Work
 
 RESULT = """{"student": "ann", "assignment": "sums", "status": "graded", "reason": null,
 "score": 0.0, "max_score": 2.0, "exercises": [{"id": "total", "score": 0.0, "max_score": 2.0,
@@ -27,27 +30,54 @@ ATTEMPT = """{"number": 1, "digest": "ef", "origin": "imported",
 "format": 1}"""
 
 
-def store(course, format):
-    for path, record in [("results/sums/ann", RESULT), ("attempts/sums/ann/1/attempt", ATTEMPT)]:
-        write_whole(course / f"{path}.json", json.dumps(json.loads(record) | {"format": format}))
-    write_whole(course / "attempts/sums/ann/1/files/sums.ipynb", "{}")
-    return MarkStore(Course.at(course), "sums"), Attempts(Course.at(course), "sums")
+FORMAT_2 = {
+    "format": 2,
+    "settled": False,
+    "basis": {"engine": "ab", "course": "cd"},
+    "repairs": ["Of 2 attempts, the rule `best` counts number 1.", "A cell was put back."],
+    "flags": ["It peeks.", "A classmate used the same key, `ann`: bo."],
+}
 
 
-def test_format_1_opens_whole(course):
-    results, attempts = store(course, 1)
-    result, (attempt,) = results.result("ann"), attempts.of("ann")
+def test_a_result_of_format_1_opens_whole():
+    result = from_record(json.loads(RESULT))
     assert (result.exercises[0].parts[0].mistake, result.written[0].text) == ("skips", "Because.")
-    assert (result.basis.course, result.settled) == ("cd", True)
-    assert result.outdated_marks[0].score == 1
+    assert result.settled and not from_record(json.loads(RESULT) | {"fingerprint": None}).settled
+
+
+def test_a_result_of_format_2_keeps_only_the_judges_words():
+    result = from_record(json.loads(RESULT) | FORMAT_2)
+    assert (result.repairs, result.flags) == (["A cell was put back."], ["It peeks."])
+    assert not result.settled
+
+
+@pytest.mark.parametrize(("format", "needs_no_time"), [(1, True), (2, False)])
+def test_an_attempt_opens_whole(course, format, needs_no_time):
+    folder = course / "attempts/sums/ann/1"
+    write_whole(folder / "attempt.json", json.dumps(json.loads(ATTEMPT) | {"format": format}))
+    write_whole(folder / "files/sums.ipynb", "{}")
+    attempts = Attempts(Course.at(course), "sums")
+    (attempt,) = attempts.of("ann")
     assert (attempt.identity["id"], attempt.when.day) == ("4021", 15)
-    assert {name: path.read_bytes() for name, path in attempt.files.items()} == {
-        "sums.ipynb": b"{}"
-    }
+    assert attempt.counts_without_time == needs_no_time
+    assert attempts.files("ann", attempt).packed().files == {"sums.ipynb": b"{}"}
 
 
-def test_a_newer_format_is_refused_not_misread(course):
-    results, attempts = store(course, 99)
-    for read in (results.result, attempts.of):
-        with pytest.raises(CourseError, match="newer autograder"):
-            read("ann")
+@pytest.mark.parametrize(
+    "store", ["attempts/sums/ann/1/*.json", "published/sums/*.json", "results/**/*.zip", "*.db"]
+)
+def test_a_newer_format_is_refused_not_misread(course, tiny, autograder, store):
+    Work(tiny.assignment).submit(course, "ann")
+    autograder("grade", "sums")
+    (path,) = course.glob(store)
+    if path.suffix == ".db":
+        with closing(sqlite3.connect(path)) as book, book:
+            book.execute("UPDATE autograder_format SET version = 99")
+    elif path.suffix == ".zip":
+        write_whole(path, zipped({"result.json": b'{"format": 99}'}))
+    else:
+        write_whole(path, json.dumps(json.loads(path.read_text()) | {"format": 99}))
+    newer = path.read_bytes()
+    for command in ("grade", "export"):
+        assert "newer autograder" in autograder(command, "sums", expect=2).err
+    assert path.read_bytes() == newer

@@ -1,33 +1,18 @@
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 from nbgrader.api import Gradebook
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.intake.times import parse_time
-from autograder.records.policy import Policy
-from tests.support import WRONG_TOTAL, Work, configure, exported, mark_by_hand
+from autograder.records.policy import policy_of
+from tests.support import WRONG_TOTAL, Work, configure, copy_assignment, mark_by_hand, so_far
 
 DEADLINE = 'c.Policy.deadlines = {"sums": "2027-01-15 23:59 -0800"}'
 
 
 def hand_in(course, work, student, time):
     work.submit(course, student).with_name("timestamp.txt").write_text(time)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "2027-01-15 23:59 -0800",
-        "2027-01-15T23:59:00-08:00",
-        "2027-01-16 13:29 +05:30",
-        "2027-01-15 23:59 America/Los_Angeles",
-        "2027-01-16 7:59:00.000000 UTC",
-    ],
-)
-def test_zones_are_read_as_people_mean_them(text):
-    assert parse_time(text) == datetime(2027, 1, 16, 7, 59, tzinfo=UTC)
 
 
 @pytest.mark.parametrize(
@@ -46,7 +31,7 @@ def test_zones_are_read_as_people_mean_them(text):
 def test_a_slip_in_the_policy_is_refused(course, line, cause):
     configure(course, line)
     with pytest.raises(CourseError, match=cause):
-        Policy.of(Course.at(course), "sums")
+        policy_of(Course.at(course), "sums")
 
 
 def test_lateness_extensions_and_a_penalty_that_covers_later_marks(course, tiny, autograder):
@@ -61,9 +46,7 @@ def test_lateness_extensions_and_a_penalty_that_covers_later_marks(course, tiny,
         gradebook.find_submission("sums", "di").extension = timedelta(days=1)
         gradebook.db.commit()
 
-    totals = {student: float(row["total"]) for student, row in exported(autograder).items()}
-
-    assert totals == {"ann": 7, "al": 7, "bo": 8, "cy": 7, "di": 7}
+    assert so_far(course) == {"ann": 7, "al": 7, "bo": 8, "cy": 7, "di": 7}
     autograder("grade", "sums")
     assert "2 days late, which cost 2" in (course / "feedback/bo/sums/sums.html").read_text()
 
@@ -81,11 +64,33 @@ def test_every_attempt_is_kept_and_the_rule_picks(course, tiny, autograder):
         assert (result["attempt"], result["score"]) == counted
 
 
-def test_without_written_answers_the_maximum_follows(course, tiny, autograder):
-    Work(tiny.assignment).submit(course, "ann")
+def test_a_changed_rule_is_previewed_and_then_reported_once(course, tiny, autograder):
+    configure(course, DEADLINE, "c.Policy.late_penalty_per_day = 0.1")
+    configure(course, "c.Policy.grace_minutes = 10")
+    hand_in(course, Work(tiny.assignment), "ann", "2027-01-16 08:09:50 UTC")
     autograder("grade", "sums")
-    before = exported(autograder)["ann"]
-    configure(course, "c.Policy.written_answers = False")
-    after = exported(autograder)["ann"]
-    assert (before["max_total"], before["written_unmarked"]) == ("10.0", "1")
-    assert (after["max_total"], after["written_unmarked"]) == ("7.0", "0")
+
+    configure(course, "c.Policy.grace_minutes = 0")
+
+    said = "ann {} from 7 to 6.3: late penalty 0 → -0.7"
+    assert said.format("would fall") in autograder("grade", "sums", "--dry-run").out
+    assert said.format("fell") in autograder("grade", "sums").out
+    assert "fell" not in autograder("grade", "sums").out
+
+
+def test_slip_days_spent_on_one_assignment_reach_the_others_feedback(course, tiny, autograder):
+    copy_assignment(course, "warm-up", notebook="sums")
+    configure(course, DEADLINE, "c.Policy.late_penalty_per_day = 0.1", "c.Policy.slip_days = 3")
+    configure(course, "c.Policy.deadlines['warm-up'] = '2027-01-05 23:59 UTC'")
+    for student in ("ann", "bo"):
+        hand_in(course, Work(tiny.assignment), student, "2027-01-17 12:00 UTC")
+    autograder("grade", "sums")
+    assert so_far(course) == {"ann": 7, "bo": 7}
+
+    late = Work(tiny.assignment).submit(course, "bo", "warm-up")
+    late.with_name("timestamp.txt").write_text("2027-01-07 12:00 UTC")
+    autograder("grade", "warm-up")
+
+    assert so_far(course) == {"ann": 7, "bo": 6.3}
+    assert "uses 2 of your slip days" in (course / "feedback/bo/warm-up/sums.html").read_text()
+    assert "cost 0.7" in (course / "feedback/bo/sums/sums.html").read_text()

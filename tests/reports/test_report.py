@@ -1,4 +1,3 @@
-import json
 import re
 from dataclasses import replace
 from urllib.parse import unquote
@@ -7,9 +6,8 @@ import numpy as np
 import pytest
 
 from autograder.course.settings import Course
-from autograder.records.facts import MarkStore
-from autograder.reports.class_report import Report
-from tests.support import WRONG_TOTAL, Work
+from autograder.reports.class_report import Report, report_page
+from tests.support import WRONG_TOTAL, Work, standings
 
 CLASS = {
     "right": {},
@@ -33,7 +31,7 @@ def graded(course, tiny, autograder):
 
 def test_the_report_counts_groups_and_links(graded, course, autograder):
     report = Report("sums")
-    for standing in MarkStore(graded, "sums").standings():
+    for standing in standings(course).values():
         report.add(standing, "")
     named = [[person.id for person in group.students] for group in report.known.values()]
     assert named == [["skips #1", "skips-too"]]
@@ -56,12 +54,7 @@ def test_the_report_counts_groups_and_links(graded, course, autograder):
     assert len(links) == 8 and all((course / "reports" / link).is_file() for link in links)
     assert "<b>" not in page and "# &lt;b&gt;" in page
 
-    results = MarkStore(graded, "sums")
-    for number, result in enumerate(
-        [s.result for s in results.standings() if not s.result.held] * 143
-    ):
-        copy = replace(result, student=f"s{number}").to_json()
-        (results.folder / f"s{number}.json").write_text(json.dumps(copy))
-    autograder("report", "sums")
-    large = (course / "reports/sums.html").read_text()
+    many = [each for each in standings(course).values() if not each.result.held] * 144
+    many = [replace(s, result=replace(s.result, student=f"s{n}")) for n, s in enumerate(many)]
+    large = report_page("sums", many, "../feedback/{}/sums/sums.html".format)
     assert "1008 graded" in large and len(large) < 300_000
