@@ -80,12 +80,10 @@ def without_times(standings: Iterable[Standing]) -> dict[str, list[int]]:
 def _times(
     records: Records, students: Mapping[str, StudentAttempts], table: TimeTable
 ) -> dict[str, dict[str, str]]:
-    """Give each row's time to the attempt that has just arrived, or else to the newest."""
     attempts = {id: own.attempts for id, own in students.items() if own.attempts}
     given, times, lacking = times_of(records.course, attempts, table), {}, []
     for id in sorted(attempts):
-        own = students[id]
-        attempt = own.arrived[-1].attempt if own.arrived else own.attempts[-1]
+        attempt = _meant_by_a_table(students[id])
         known = records.policy.times.get(id, {})
         if id in given:
             times[id] = {**known, str(attempt.number): given[id]}
@@ -94,3 +92,11 @@ def _times(
     if lacking:
         log.warning("No time is known for %d: %s", len(lacking), ", ".join(lacking[:10]))
     return times
+
+
+def _meant_by_a_table(own: StudentAttempts) -> Attempt:
+    """Return the attempt that has just arrived, or else the newest."""
+    newest = own.attempts[-1]
+    arrived = own.arrived[-1].attempt if own.arrived else newest
+    # What lies in submitted/ arrives at every run, and must not take the time of newer work.
+    return newest if arrived.origin == "submitted" and not newest.time else arrived
