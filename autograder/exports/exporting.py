@@ -68,7 +68,7 @@ def export_marks(
     records = Records(course, assignment)
     found = records.standings_for_a_grade_file(only)
     graded = [standing for standing in found if standing.is_graded]
-    if not graded:
+    if not (found and records.publication):
         raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
     if unseen := [standing.student for standing in found if standing.not_looked_at]:
         log.warning(
@@ -83,7 +83,6 @@ def export_marks(
     if to == "csv":
         if template:
             raise CourseError("A template is an LMS's own export. Name that LMS with --to.")
-        assert records.publication
         several = len(records.publication.notebooks) > 1
         text = plain_csv(course, assignment, several, found, listed, from_lti)
         without_total = [(standing.student, why_it_waits(standing)) for standing in waiting]
