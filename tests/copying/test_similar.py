@@ -14,7 +14,7 @@ from autograder.errors import CourseError
 from autograder.records.facts import Records
 from autograder.records.results import Judgement
 from tests.copying import essays
-from tests.support import WRONG_TOTAL, Work, slow, tree, write_notebook
+from tests.support import WRONG_TOTAL, Work, tree, write_notebook
 
 HELPER = """def {0}({1}):
     kept = [int(x) for x in {1} if x == x]
@@ -88,7 +88,6 @@ def test_results_are_enough_when_the_notebooks_are_lost(grade, tiny):
     assert [pair.students for pair in similar_pairs(course, "sums")] == [("ann", "bo")]
 
 
-@slow
 def test_a_plain_assignment_with_prose_added_cells_and_a_syntax_error(
     tmp_path, monkeypatch, autograder
 ):

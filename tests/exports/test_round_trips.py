@@ -1,7 +1,6 @@
 """From each LMS's download to its grade file. All names here are synthetic."""
 
 import codecs
-import re
 import zipfile
 
 import pytest
@@ -178,9 +177,8 @@ def test_brightspace_namesakes_wait_for_the_roster(round_trip, course):
     names = brightspace_names("1-9 - Ada Quill", "2-9 - Ada Quill", "3-9 - Hal Held")
     template = BRIGHTSPACE.replace("Núñez,Bo", "Quill,Ada")
     file, said = round_trip("brightspace", names, template)
-    assert len(file.splitlines()) == 1 and re.search(
-        r"Left out \S+_1, \S+_2: .*cannot be told from another", said
-    )
+    (line,) = (line for line in said.splitlines() if "cannot be told from another" in line)
+    assert len(file.splitlines()) == 1 and line.startswith("Left out Ada Quill_1, Ada Quill_2: ")
     (course / "roster.csv").write_text("id,lms_user_id\nbo,1\naquill,2\n")
     file, _ = round_trip("brightspace", names, template)
     assert file.decode().splitlines()[1:] == ["#S2,#bo,14.00,#", "#S1,#aquill,10.00,#"]

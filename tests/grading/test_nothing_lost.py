@@ -74,7 +74,6 @@ def test_a_failed_regrade_keeps_the_last_good_result_but_not_as_its_mark(course,
     assert "not this submission's mark" in (course / "feedback/ann/sums/sums.html").read_text()
 
 
-@slow
 @pytest.mark.parametrize(
     "key", [None, "import nowhere", TOTAL.replace("np.sum(numbers)", "2 * np.sum(numbers)")]
 )

@@ -9,7 +9,6 @@ from tests.support import (
     Work,
     configure,
     make_typed_lenient,
-    slow,
     so_far,
 )
 
@@ -17,7 +16,6 @@ HEAVY = "import sys; from autograder.cli import app; app(sys.argv[1:], standalon
 HEAVY += "print({'nbgrader', 'numpy', 'nbformat', 'IPython'} & set(sys.modules))"
 
 
-@slow
 def test_an_unchanged_class_loads_no_heavy_library(course, tiny, autograder):
     Work(tiny.assignment).submit(course, "ann")
     autograder("grade", "sums")
