@@ -107,8 +107,10 @@ def jupyter_server(folder, home):
 
 def address_of(server, runtime, log):
     deadline = time.monotonic() + PATIENCE
-    while "is running at" not in log.read_text():
+    while True:
         assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+        if "is running at" in log.read_text():
+            (about,) = runtime.glob("jpserver-*.json")
+            if text := about.read_text():  # it is empty while the server writes it again
+                return f"http://127.0.0.1:{json.loads(text)['port']}"
         time.sleep(0.1)
-    (about,) = runtime.glob("jpserver-*.json")
-    return f"http://127.0.0.1:{json.loads(about.read_text())['port']}"

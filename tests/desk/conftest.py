@@ -1,6 +1,7 @@
 import io
 
 import pytest
+from jinja2 import FileSystemBytecodeCache
 
 from autograder.desk.local import desk_app
 from bench.visitor import fields_of
@@ -43,9 +44,11 @@ class Marker:
 
 
 @pytest.fixture
-def marker(background):
+def marker(background, tmp_path_factory):
     """Call it with a name, to get someone who is signed in."""
     app = desk_app(background, "t")
+    # Otherwise each test would spend much of its time on compiling the same templates.
+    app.jinja_env.bytecode_cache = FileSystemBytecodeCache(tmp_path_factory.getbasetemp())
     return lambda name: Marker(app, background, name)
 
 

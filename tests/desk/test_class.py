@@ -18,6 +18,7 @@ from tests.support import (
     declaration,
     make_typed_lenient,
     mark_by_hand,
+    slow,
     so_far,
     standings,
 )
@@ -50,6 +51,7 @@ def test_every_page_opens_before_anything_is_handed_in(desk):
     assert "Nothing has been graded" in desk.get("report", expect=404).text
 
 
+@slow
 def test_a_download_with_times_an_extension_and_the_grade_file(desk, course, tiny):
     configure(course, *LATE, "c.Policy.timezone = 'Europe/Paris'")
     desk.drop(ann=Work(tiny.assignment), bo=Work(tiny.assignment, total=WRONG_TOTAL))
@@ -165,6 +167,7 @@ def test_a_regrade_still_waits_after_anything_is_dropped_in(desk, course, edited
     assert "2 would rise, and 0 would fall" in desk.text("regrade")
 
 
+@slow
 def test_only_the_edit_that_was_previewed_is_published(desk, course, edited):
     seen = fields_of(desk.text("regrade"))["preview"]
     declaration(course, "total").write_text("broken(")
@@ -172,6 +175,7 @@ def test_only_the_edit_that_was_previewed_is_published(desk, course, edited):
     assert "cannot be published" in desk.text("regrade") and so_far(course)["ann"] == 6
 
 
+@slow
 def test_without_previews_a_sound_edit_is_published_by_itself(desk, course, edited):
     configure(course, "c.Policy.preview_regrades = False")
     desk.background.drain()

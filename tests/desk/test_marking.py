@@ -7,7 +7,7 @@ from nbgrader.api import Gradebook
 
 from autograder.rules.mark_scheme import items_in
 from bench.visitor import fields_of
-from tests.support import Work, cell, exported, mark_by_hand, tiny_cells, write_notebook
+from tests.support import Work, cell, exported, mark_by_hand, slow, tiny_cells, write_notebook
 
 SCHEME = "- 1 point: names an outlier.\n- Says which way it pulls (2 points)"
 SHEET = "marking/question?notebook=sums&cell=why"
@@ -34,7 +34,8 @@ def written(autograder):
     return {student: row["why"] for student, row in exported(autograder).items()}
 
 
-def test_piles_the_rubric_and_a_change_to_it(desk, course, tiny, autograder):
+@slow
+def test_groups_the_rubric_and_a_change_to_it(desk, course, tiny, autograder):
     texts = {"ann": "Outliers", "bo": "Outliers", "cy": "Outliers pull $\\bar x$", "di": "Never"}
     desk.drop(**{s: Work(tiny.assignment, why=t) for s, t in (texts | {"ed": BLANK}).items()})
     page = desk.text(SHEET)

@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 
 import pytest
+from jinja2 import FileSystemBytecodeCache
 
 from autograder.background.queue import RETRY_SECONDS
 from autograder.course.settings import Course
@@ -35,7 +36,8 @@ class School:
     """Only the web servers have threads. Nothing is graded, read or sent until `drain`."""
 
     def __init__(self, root, graders, running):
-        self.root, self.seconds_skipped = root, 0
+        self.root = root
+        self._time = time.time()  # for the queue and the sender; it moves only when told to
         port, ports = free_port(), {"moodle": free_port(), "canvas": free_port()}
         url = f"http://127.0.0.1:{port}"
         self.moodle, self.canvas = (
@@ -57,11 +59,12 @@ class School:
         self._serving.enter_context(self.service)
         self.service.sender.clock = self.service.background.queue.clock = self._now
         app = self.service.web_app()
+        app.jinja_env.bytecode_cache = FileSystemBytecodeCache(self.root.parent)  # for later tests
         self._serving.enter_context(serving(app, "127.0.0.1", self._settings.port))
 
     def drain(self):
         """Grade, read from the LMS and send to it. What has just failed still waits."""
-        self.seconds_skipped += 1  # Moodle wants each score's stamp in a later second
+        self._time += 1  # Moodle wants each score's stamp in a later second
         self.service.background.drain()
         while self.service.reader.read_next():
             pass
@@ -69,7 +72,7 @@ class School:
 
     def skip_the_waits(self):
         """Step over the time for which a failed job or a failed delivery waits."""
-        self.seconds_skipped += max(RETRY_SECONDS, LONGEST_WAIT)
+        self._time += max(RETRY_SECONDS, LONGEST_WAIT)
 
     def arrives(self, lms, link, user, score):
         self.drain()
@@ -86,7 +89,7 @@ class School:
         return visitor
 
     def _now(self):
-        return time.time() + self.seconds_skipped
+        return self._time
 
 
 class SchoolVisitor(Visitor):

@@ -27,6 +27,7 @@ from tests.support import (
     mark_by_hand,
     mend_the_check,
     remove_cell,
+    slow,
     standings,
     tiny_cells,
     tree,
@@ -50,6 +51,7 @@ def health(school):
     return requests.get(f"{school.service.settings.url}/health", timeout=30).json()
 
 
+@slow
 def test_a_new_rule_and_a_mended_check_reach_the_lms(school, root, tiny):
     ann = school.visit("ann", link := school.new_link())
     ann.feedback(ann.upload(Work(tiny.assignment, typed="six = 7\nlarger = 'B'").content))
@@ -66,6 +68,7 @@ def test_a_new_rule_and_a_mended_check_reach_the_lms(school, root, tiny):
     assert re.findall(r'"number">(\d)</td>', ann.get(ann.page.url).text) == ["3", "7"]
 
 
+@slow
 def test_an_upload_that_a_faulty_check_held_is_graded_once_it_is_mended(school, root, tiny):
     write_a_faulty_check(root)
     configure(root, "c.Policy.attempt = 'best'")
@@ -83,6 +86,7 @@ def test_an_upload_that_a_faulty_check_held_is_graded_once_it_is_mended(school, 
     school.arrives(school.moodle, link, "bo", 5)
 
 
+@slow
 @pytest.mark.parametrize("error", [CourseError("The gradebook cannot be used."), KeyError("ours")])
 def test_a_change_that_could_not_be_copied_is_tried_again(
     school, root, right, wrong, monkeypatch, error
@@ -146,6 +150,7 @@ def test_a_lost_gradebook_sends_no_lower_mark_and_a_damaged_attempt_is_mended(sc
     assert sent == sorted(sent) and sent[-1] == 10
 
 
+@slow
 def test_a_cell_that_is_cut_and_pasted_back_changes_nothing(school, root, right):
     link, marked = school.new_link(), ["ann", "bo", "cy", "di"]
     for user in marked:
@@ -172,6 +177,7 @@ def test_a_cell_that_is_cut_and_pasted_back_changes_nothing(school, root, right)
     assert "No regrade" in text_at(school.visit("instructor", link), "regrade")
 
 
+@slow
 def test_a_broken_edit_stops_no_upload_and_no_download(school, root, right):
     ann = school.visit("ann", link := school.new_link())
     handout = ann.get(f"{ann.page.url}handout").content
@@ -183,6 +189,7 @@ def test_a_broken_edit_stops_no_upload_and_no_download(school, root, right):
     assert "cannot be published" in page and "total.py" in page and "<button" not in page
 
 
+@slow
 def test_an_upload_waits_while_checks_that_were_never_published_are_broken(school, root, right):
     sound = declaration(root, "total").read_text()
     declaration(root, "total").write_text("broken(")

@@ -10,8 +10,9 @@ import pytest
 from autograder.authoring.release import one_file, release_zip
 from autograder.course.snapshot import draft_of_checks
 from tests.lti.support import SchoolVisitor, ids_of, text_at
-from tests.support import cell, configure, copy_assignment, tiny_cells, write_notebook
+from tests.support import cell, configure, copy_assignment, slow, tiny_cells, write_notebook
 
+pytestmark = slow
 NUMBERS = """from autograder.student import own_numbers
 
 @own_numbers(count=3)

@@ -16,6 +16,7 @@ from tests.support import (
     Work,
     configure,
     mend_the_check,
+    slow,
     write_a_faulty_check,
 )
 
@@ -53,6 +54,7 @@ def after_a_drain(service):
     return upload.status, upload.score
 
 
+@slow
 def test_the_checks_that_held_it_get_one_more_try_after_a_restart(start, tiny, tries):
     with start() as service:
         upload_to(service, tiny)
@@ -63,6 +65,7 @@ def test_the_checks_that_held_it_get_one_more_try_after_a_restart(start, tiny, t
     assert len(tries) == 2
 
 
+@slow
 def test_it_is_tried_again_if_a_mend_was_published_while_it_ran(start, course, tiny, graders):
     with start() as service:
         upload_to(service, tiny)

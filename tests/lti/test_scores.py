@@ -54,7 +54,9 @@ def test_scores_wait_out_an_outage_and_only_the_newest_is_sent(school, right, wr
     marks = school.service.state.marks
     assert any(m.score == 5 and m.problem for m in marks.of_assignment("sums"))
     lms.answer = None
-    lms.tokens.clear()  # and the token has expired meanwhile
+    lms.tokens.clear()  # the token has expired meanwhile, which costs one more try
+    school.skip_the_waits()
+    school.drain()
     school.skip_the_waits()
     school.arrives(lms, link, user, 5)
     assert [post["scoreGiven"] for post in lms.posts if post["userId"] == user] == [5]
