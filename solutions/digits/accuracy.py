@@ -44,27 +44,32 @@ accuracy.mistake(
     "You return how many answers are right. Accuracy is their share of all the answers.",
     {"np.mean": "np.sum"},
 )
-accuracy.mistake(
-    "percentage",
-    "You return a percentage. Scores here are shares from 0 to 1.",
-    {"np.mean": "100 * np.mean"},
-)
+
+
+@accuracy.mistake
+def percentage(y_true: Labels, y_pred: Labels) -> Any:
+    """You return a percentage. Scores here are shares from 0 to 1."""
+    return 100 * np.mean(np.asarray(y_true) == np.asarray(y_pred))
+
+
 accuracy.mistake(
     "error-rate",
     "This is the share of wrong answers, the error rate. Count the right ones.",
     {"==": "!="},
 )
-accuracy.mistake(
-    "rounded-early",
-    "You round the score, which can hide the gap between two models. Return it in full, and "
-    "round only when you print.",
-    {"(y_pred))": "(y_pred)).round(2)"},
-)
-accuracy.mistake(
-    "accuracy-out-of-360",
-    "You divide by 360, the size of our validation set. Divide by the number of labels given.",
-    {"np.mean": "np.sum", "(y_pred))": "(y_pred)) / 360"},
-)
+
+
+@accuracy.mistake
+def rounded_early(y_true: Labels, y_pred: Labels) -> Any:
+    """You round the score, which can hide the gap between two models. Return it in full, and round
+    only when you print."""
+    return np.mean(np.asarray(y_true) == np.asarray(y_pred)).round(2)
+
+
+@accuracy.mistake
+def accuracy_out_of_360(y_true: Labels, y_pred: Labels) -> Any:
+    """You divide by 360, the size of our validation set. Divide by the number of labels given."""
+    return np.sum(np.asarray(y_true) == np.asarray(y_pred)) / 360
 
 
 @accuracy.mistake

@@ -151,29 +151,44 @@ logistic_baseline.case(
     data.X_train / 16, data.y_train, data.X_val / 16, data.y_val, label="the scaled digits"
 )
 
-logistic_baseline.mistake(
-    "scored-on-training",
-    "You score the model on the images that it learned from, which flatters it. Score it on "
-    "the validation images.",
-    {"y_pred = model.predict(X_val)": "y_val, y_pred = y_train, model.predict(X_train)"},
-)
-logistic_baseline.mistake(
-    "fitted-on-validation-too",
-    "The validation images take part in the fit, so the model has seen its exam. Fit on the "
-    "training images alone.",
-    {"(X_train, y_train)": "(np.vstack([X_train, X_val]), np.concatenate([y_train, y_val]))"},
-)
-logistic_baseline.mistake(
-    "fitted-on-validation",
-    "You fit and score on the same validation images. Fit on the training images.",
-    {"fit(X_train, y_train)": "fit(X_val, y_val)"},
-)
-logistic_baseline.mistake(
-    "scaled-twice",
-    "The images arrive scaled. Dividing them again leaves values so small that the model can "
-    "hardly use them.",
-    {"fit(X_train": "fit(X_train / 16", "predict(X_val": "predict(X_val / 16"},
-)
+
+@logistic_baseline.mistake
+def scored_on_training(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    """You score the model on the images that it learned from, which flatters it. Score it on the
+    validation images."""
+    model = LogisticRegression(max_iter=1000)
+    model.fit(X_train, y_train)
+    y_pred = model.predict(X_train)
+    return accuracy(y_train, y_pred), class_recalls(y_train, y_pred)
+
+
+@logistic_baseline.mistake
+def fitted_on_validation_too(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    """The validation images take part in the fit, so the model has seen its exam. Fit on the
+    training images alone."""
+    model = LogisticRegression(max_iter=1000)
+    model.fit(np.vstack([X_train, X_val]), np.concatenate([y_train, y_val]))
+    y_pred = model.predict(X_val)
+    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
+
+
+@logistic_baseline.mistake
+def fitted_on_validation(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    """You fit and score on the same validation images. Fit on the training images."""
+    model = LogisticRegression(max_iter=1000)
+    model.fit(X_val, y_val)
+    y_pred = model.predict(X_val)
+    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
+
+
+@logistic_baseline.mistake
+def scaled_twice(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    """The images arrive scaled. Dividing them again leaves values so small that the model can
+    hardly use them."""
+    model = LogisticRegression(max_iter=1000)
+    model.fit(X_train / 16, y_train)
+    y_pred = model.predict(X_val / 16)
+    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
 
 
 @logistic_baseline.mistake
@@ -202,11 +217,13 @@ def precisions_for_recalls(X_train: Floats, y_train: Labels, X_val: Floats, y_va
     return accuracy(y_val, y_pred), precision_score(y_val, y_pred, average=None)
 
 
-logistic_baseline.mistake(
-    "recalls-before-accuracy",
-    "Return the accuracy first and the recalls second.",
-    {"return accuracy": "return class_recalls", ", class_recalls": ", accuracy"},
-)
+@logistic_baseline.mistake
+def recalls_before_accuracy(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    """Return the accuracy first and the recalls second."""
+    model = LogisticRegression(max_iter=1000)
+    model.fit(X_train, y_train)
+    y_pred = model.predict(X_val)
+    return class_recalls(y_val, y_pred), accuracy(y_val, y_pred)
 
 
 @logistic_baseline.mistake
@@ -225,33 +242,47 @@ def scores_of_the_digits(X_train: Floats, y_train: Labels, X_val: Floats, y_val:
     return 348 / 360, right / np.array([35, 37, 36, 37, 36, 36, 36, 36, 35, 36])
 
 
-logistic_baseline.mistake(
-    "balanced-for-plain",
-    "Your first result is the plain mean of the recalls, the balanced accuracy. It is close on "
-    "the digits only because their classes are equally large. Return the share of right answers.",
-    {"accuracy(y_val, y_pred)": "np.mean(class_recalls(y_val, y_pred))"},
-)
-logistic_baseline.mistake(
-    "divided-by-observed-maximum",
-    "The images arrive scaled. Dividing them by their largest value darkens pale images and "
-    "gives a different model.",
-    {"fit(X_train": "fit(X_train / X_train.max()", "(X_val)": "(X_val / X_val.max())"},
-)
-logistic_baseline.mistake(
-    "rounded-early",
-    "You round the scores, which can hide the gap between two models. Return them in full, and "
-    "round only when you print.",
-    {
-        "accuracy(y_val, y_pred)": "round(accuracy(y_val, y_pred), 2)",
-        "class_recalls(y_val, y_pred)": "np.round(class_recalls(y_val, y_pred), 2)",
-    },
-)
-logistic_baseline.mistake(
-    "recall-arguments-swapped",
-    "You hand `class_recalls` the predictions first, which gives precisions. The true labels "
-    "come first.",
-    {"class_recalls(y_val, y_pred)": "class_recalls(y_pred, y_val)"},
-)
+@logistic_baseline.mistake
+def balanced_for_plain(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    """Your first result is the plain mean of the recalls, the balanced accuracy. It is close on the
+    digits only because their classes are equally large. Return the share of right answers."""
+    model = LogisticRegression(max_iter=1000)
+    model.fit(X_train, y_train)
+    y_pred = model.predict(X_val)
+    return np.mean(class_recalls(y_val, y_pred)), class_recalls(y_val, y_pred)
+
+
+@logistic_baseline.mistake
+def divided_by_observed_maximum(
+    X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels
+) -> Any:
+    """The images arrive scaled. Dividing them by their largest value darkens pale images and gives
+    a different model."""
+    model = LogisticRegression(max_iter=1000)
+    model.fit(X_train / X_train.max(), y_train)
+    y_pred = model.predict(X_val / X_val.max())
+    return accuracy(y_val, y_pred), class_recalls(y_val, y_pred)
+
+
+@logistic_baseline.mistake
+def rounded_early(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    """You round the scores, which can hide the gap between two models. Return them in full, and
+    round only when you print."""
+    model = LogisticRegression(max_iter=1000)
+    model.fit(X_train, y_train)
+    y_pred = model.predict(X_val)
+    return round(accuracy(y_val, y_pred), 2), np.round(class_recalls(y_val, y_pred), 2)
+
+
+@logistic_baseline.mistake
+def recall_arguments_swapped(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
+    """You hand `class_recalls` the predictions first, which gives precisions. The true labels come
+    first."""
+    model = LogisticRegression(max_iter=1000)
+    model.fit(X_train, y_train)
+    y_pred = model.predict(X_val)
+    return accuracy(y_val, y_pred), class_recalls(y_pred, y_val)
+
 
 FINISHES_EARLY = "On scaled images the search settles on the same model without the extra steps."
 for slip in (

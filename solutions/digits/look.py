@@ -41,28 +41,31 @@ class_counts.case(["ox", "cattle", "cat", "cattle", "ox", "cattle"])
 class_counts.case(np.repeat([1, 0], [300, 2]), label="300 ones and two zeros")
 class_counts.case(all_labels, label="the labels of all the digits")
 
-class_counts.mistake(
-    "counts-absent-labels",
-    "You count every whole number from 0 to the largest label. Labels can skip numbers or be "
-    "words, so count only the classes that occur.",
-    {"np.unique(y, return_counts=True)[1]": "np.bincount(y)"},
-)
-class_counts.mistake(
-    "counts-ten-classes",
-    "You always count the classes 0 to 9. Read the classes from the labels that you are given.",
-    {"np.unique(y, return_counts=True)[1]": "[np.sum(y == digit) for digit in range(10)]"},
-)
-class_counts.mistake(
-    "counts-in-order-seen",
-    "Your counts follow the order in which the labels first appear. Sort the labels, so that "
-    "the same position always means the same class.",
-    {"np.unique(y, return_counts=True)[1]": "list(Counter(y).values())"},
-)
-class_counts.mistake(
-    "shares-for-counts",
-    "These are shares of the whole. Return how many images each class has.",
-    {"[1]": "[1] / len(y)"},
-)
+
+@class_counts.mistake
+def counts_absent_labels(y: Labels) -> Any:
+    """You count every whole number from 0 to the largest label. Labels can skip numbers or be
+    words, so count only the classes that occur."""
+    return np.bincount(y)
+
+
+@class_counts.mistake
+def counts_ten_classes(y: Labels) -> Any:
+    """You always count the classes 0 to 9. Read the classes from the labels that you are given."""
+    return [np.sum(y == digit) for digit in range(10)]
+
+
+@class_counts.mistake
+def counts_in_order_seen(y: Labels) -> Any:
+    """Your counts follow the order in which the labels first appear. Sort the labels, so that the
+    same position always means the same class."""
+    return list(Counter(y).values())
+
+
+@class_counts.mistake
+def shares_for_counts(y: Labels) -> Any:
+    """These are shares of the whole. Return how many images each class has."""
+    return np.unique(y, return_counts=True)[1] / len(y)
 
 
 @class_counts.mistake
@@ -121,21 +124,28 @@ mean_images.mistake(
     "You add up each class's images but never divide, so large classes come out darker.",
     {".mean(": ".sum("},
 )
-mean_images.mistake(
-    "means-divided-by-all",
-    "You divide by the number of all images. A class's mean divides by the size of that class.",
-    {".mean(axis=0)": ".sum(axis=0) / len(y)"},
-)
-mean_images.mistake(
-    "means-in-order-seen",
-    "Your rows follow the order in which the labels first appear. Sort the labels first.",
-    {"np.unique": "dict.fromkeys"},
-)
-mean_images.mistake(
-    "means-of-notebook-images",
-    "You average the notebook's X_train whatever you are given. Use the arguments X and y.",
-    {"np.asarray(X), np.asarray(y)": "X_train, y_train"},
-)
+
+
+@mean_images.mistake
+def means_divided_by_all(X: Floats, y: Labels) -> Any:
+    """You divide by the number of all images. A class's mean divides by the size of that class."""
+    X, y = np.asarray(X), np.asarray(y)
+    return np.array([X[y == label].sum(axis=0) / len(y) for label in np.unique(y)])
+
+
+@mean_images.mistake
+def means_in_order_seen(X: Floats, y: Labels) -> Any:
+    """Your rows follow the order in which the labels first appear. Sort the labels first."""
+    X, y = np.asarray(X), np.asarray(y)
+    return np.array([X[y == label].mean(axis=0) for label in dict.fromkeys(y)])
+
+
+@mean_images.mistake
+def means_of_notebook_images(X: Floats, y: Labels) -> Any:
+    """You average the notebook's X_train whatever you are given. Use the arguments X and y."""
+    return np.array([X_train[y_train == label].mean(axis=0) for label in np.unique(y_train)])
+
+
 mean_images.mistake(
     "means-cut-to-whole-numbers",
     "When the pixels are integers, you store their means as integers too, and the decimals are "

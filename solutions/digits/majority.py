@@ -53,17 +53,21 @@ majority_class.case(LONG_WORD_WINS)
 majority_class.case([4, 4, 4, 4, 4])
 majority_class.case(y_train, label="the training digits")
 
-majority_class.mistake(
-    "tie-to-first-seen",
-    "On a tie you answer the label that appears first, so shuffling the data would change "
-    "your rule. The smallest tied label wins.",
-    {"labels[np.argmax(counts)]": "Counter(y_train).most_common(1)[0][0]"},
-)
-majority_class.mistake(
-    "tie-to-largest",
-    "On a tie you answer the largest label. The smallest tied label wins.",
-    {"labels[np.argmax(counts)]": "labels[counts == counts.max()][-1]"},
-)
+
+@majority_class.mistake
+def tie_to_first_seen(y_train: Labels) -> Any:
+    """On a tie you answer the label that appears first, so shuffling the data would change your
+    rule. The smallest tied label wins."""
+    return Counter(y_train).most_common(1)[0][0]
+
+
+@majority_class.mistake
+def tie_to_largest(y_train: Labels) -> Any:
+    """On a tie you answer the largest label. The smallest tied label wins."""
+    labels, counts = np.unique(y_train, return_counts=True)
+    return labels[counts == counts.max()][-1]
+
+
 majority_class.mistake(
     "count-for-label",
     "You return how often the commonest label occurs. Return the label itself.",
@@ -75,11 +79,13 @@ majority_class.mistake(
     "are 0, 1, 2 and so on. Look up the label at that position.",
     {"labels[np.argmax(counts)]": "np.argmax(counts)"},
 )
-majority_class.mistake(
-    "majority-of-the-digits",
-    "You give the digits' answer whatever the labels are. Work it out from the argument y_train.",
-    {"labels[np.argmax(counts)]": "1"},
-)
+
+
+@majority_class.mistake
+def majority_of_the_digits(y_train: Labels) -> Any:
+    """You give the digits' answer whatever the labels are. Work it out from the argument
+    y_train."""
+    return 1
 
 
 @majority_class.mistake
@@ -146,17 +152,21 @@ majority_accuracy.mistake(
     "Choose it from the training labels, and only score it on validation.",
     {"(y_train)": "(y_val)"},
 )
-majority_accuracy.mistake(
-    "majority-fitted-on-both",
-    "The validation labels have a say in your choice of majority. Only training labels may.",
-    {"(y_train)": "(np.concatenate([y_train, y_val]))"},
-)
-majority_accuracy.mistake(
-    "one-over-classes",
-    "One over the number of classes is what blind guessing scores on average. Measure how "
-    "often the majority label is right on the validation labels.",
-    {"np.mean(np.asarray(y_val) == majority_class(y_train))": "1 / len(np.unique(y_train))"},
-)
+
+
+@majority_accuracy.mistake
+def majority_fitted_on_both(y_train: Labels, y_val: Labels) -> Any:
+    """The validation labels have a say in your choice of majority. Only training labels may."""
+    return np.mean(np.asarray(y_val) == majority_class(np.concatenate([y_train, y_val])))
+
+
+@majority_accuracy.mistake
+def one_over_classes(y_train: Labels, y_val: Labels) -> Any:
+    """One over the number of classes is what blind guessing scores on average. Measure how often
+    the majority label is right on the validation labels."""
+    return 1 / len(np.unique(y_train))
+
+
 majority_accuracy.mistake(
     "training-share",
     "This is the majority's share of the training labels. Score the rule on validation.",
@@ -167,11 +177,12 @@ majority_accuracy.mistake(
     "You return how many validation labels the rule gets right. Accuracy is their share.",
     {"np.mean": "np.sum"},
 )
-majority_accuracy.mistake(
-    "majority-score-of-the-digits",
-    "You return the digits' score whatever the labels are. Work it out from the two arguments.",
-    {"np.mean(np.asarray(y_val) == majority_class(y_train))": "37 / 360"},
-)
+
+
+@majority_accuracy.mistake
+def majority_score_of_the_digits(y_train: Labels, y_val: Labels) -> Any:
+    """You return the digits' score whatever the labels are. Work it out from the two arguments."""
+    return 37 / 360
 
 
 @majority_accuracy.right

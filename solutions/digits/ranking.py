@@ -36,16 +36,19 @@ balanced_accuracy.case([0.0, 0.0, 0.0])
 balanced_accuracy.case([0.0, 0.01, 0.0])
 balanced_accuracy.case([0.3])
 
-balanced_accuracy.mistake(
-    "always-halves",
-    "You always divide by 2, which only fits two classes. There can be any number.",
-    {"np.mean(recalls)": "sum(recalls) / 2"},
-)
-balanced_accuracy.mistake(
-    "first-two-recalls",
-    "You average the first two recalls only. Every class takes part.",
-    {"np.mean(recalls)": "(recalls[0] + recalls[1]) / 2"},
-)
+
+@balanced_accuracy.mistake
+def always_halves(recalls: Floats) -> Any:
+    """You always divide by 2, which only fits two classes. There can be any number."""
+    return sum(recalls) / 2
+
+
+@balanced_accuracy.mistake
+def first_two_recalls(recalls: Floats) -> Any:
+    """You average the first two recalls only. Every class takes part."""
+    return (recalls[0] + recalls[1]) / 2
+
+
 balanced_accuracy.mistake(
     "recalls-summed", "You add the recalls up. Balanced accuracy is their mean.", {"mean": "sum"}
 )

@@ -54,17 +54,28 @@ class_recalls.case(
 )
 class_recalls.case(y_val, noisy_predictions(y_val, seed=2), label="the validation digits")
 
-class_recalls.mistake(
-    "precision-for-recall",
-    "You divide by how often a class was predicted, which gives its precision. Recall starts "
-    "from the images that truly belong to the class.",
-    {"np.mean": "np.sum", " for label": " / max(np.sum(y_pred == label), 1) for label"},
-)
-class_recalls.mistake(
-    "recall-divided-by-all",
-    "You divide by the number of all images. A class's recall divides by the size of that class.",
-    {"np.mean": "np.sum", " for label": " / len(y_true) for label"},
-)
+
+@class_recalls.mistake
+def precision_for_recall(y_true: Labels, y_pred: Labels) -> Any:
+    """You divide by how often a class was predicted, which gives its precision. Recall starts from
+    the images that truly belong to the class."""
+    y_true, y_pred = np.asarray(y_true), np.asarray(y_pred)
+    return np.array(
+        [
+            np.sum(y_pred[y_true == label] == label) / max(np.sum(y_pred == label), 1)
+            for label in np.unique(y_true)
+        ]
+    )
+
+
+@class_recalls.mistake
+def recall_divided_by_all(y_true: Labels, y_pred: Labels) -> Any:
+    """You divide by the number of all images. A class's recall divides by the size of that
+    class."""
+    y_true, y_pred = np.asarray(y_true), np.asarray(y_pred)
+    return np.array(
+        [np.sum(y_pred[y_true == label] == label) / len(y_true) for label in np.unique(y_true)]
+    )
 
 
 @class_recalls.mistake
@@ -84,17 +95,23 @@ def classes_from_both(y_true: Labels, y_pred: Labels) -> Any:
     return recall_score(y_true, y_pred, average=None, zero_division=0)
 
 
-class_recalls.mistake(
-    "labels-assumed-from-zero",
-    "You assume that the labels are 0, 1, 2 and so on. They can skip numbers or be words, so "
-    "go through the labels that occur in y_true.",
-    {"np.unique(y_true)": "range(len(set(y_true)))"},
-)
-class_recalls.mistake(
-    "recalls-in-order-seen",
-    "Your recalls follow the order in which the labels first appear. Sort the labels first.",
-    {"np.unique": "dict.fromkeys"},
-)
+@class_recalls.mistake
+def labels_assumed_from_zero(y_true: Labels, y_pred: Labels) -> Any:
+    """You assume that the labels are 0, 1, 2 and so on. They can skip numbers or be words, so go
+    through the labels that occur in y_true."""
+    y_true, y_pred = np.asarray(y_true), np.asarray(y_pred)
+    return np.array(
+        [np.mean(y_pred[y_true == label] == label) for label in range(len(set(y_true)))]
+    )
+
+
+@class_recalls.mistake
+def recalls_in_order_seen(y_true: Labels, y_pred: Labels) -> Any:
+    """Your recalls follow the order in which the labels first appear. Sort the labels first."""
+    y_true, y_pred = np.asarray(y_true), np.asarray(y_pred)
+    return np.array([np.mean(y_pred[y_true == label] == label) for label in dict.fromkeys(y_true)])
+
+
 class_recalls.mistake(
     "hits-for-recalls",
     "You return how many images of each class are right. Recall is their share of the class.",

@@ -92,67 +92,134 @@ split_digits.case(
 # `use` works on copies, so only a plain call can show that an argument was changed.
 split_digits.case(UNEVEN_IMAGES, UNEVEN_LABELS, 1041, label="made-up images with seed 1041")
 
-split_digits.mistake(
-    "unstratified",
-    "Chance decides how much of each class a part gets. Stratify every cut, so that each class "
-    "is itself divided 60/20/20.",
-    {"stratify=y, ": "", "stratify=y_rest, ": ""},
-)
-split_digits.mistake(
-    "overlapping-parts",
-    "Some images are used twice, so a model could be examined on what it has studied. Make the "
-    "second cut in what the first one left.",
-    {"X_rest, y_rest, test_size": "X, y, test_size", "stratify=y_rest": "stratify=y"},
-)
-split_digits.mistake(
-    "images-left-out",
-    "Some images end up in no part. If you round the sizes, let one part take all that remains.",
-    {"X_train, X_val, X_test, y_train": "X_train[:-1], X_val, X_test, y_train[:-1]"},
-)
+
+@split_digits.mistake
+def unstratified(X: Floats, y: Labels, seed: int) -> Any:
+    """Chance decides how much of each class a part gets. Stratify every cut, so that each class is
+    itself divided 60/20/20."""
+    X, y = np.asarray(X), np.asarray(y)
+    X_rest, X_test, y_rest, y_test = train_test_split(X, y, test_size=0.2, random_state=seed)
+    X_train, X_val, y_train, y_val = train_test_split(
+        X_rest, y_rest, test_size=0.25, random_state=seed
+    )
+    return X_train, X_val, X_test, y_train, y_val, y_test
+
+
+@split_digits.mistake
+def overlapping_parts(X: Floats, y: Labels, seed: int) -> Any:
+    """Some images are used twice, so a model could be examined on what it has studied. Make the
+    second cut in what the first one left."""
+    X, y = np.asarray(X), np.asarray(y)
+    _, X_test, _, y_test = train_test_split(X, y, test_size=0.2, stratify=y, random_state=seed)
+    X_train, X_val, y_train, y_val = train_test_split(
+        X, y, test_size=0.25, stratify=y, random_state=seed
+    )
+    return X_train, X_val, X_test, y_train, y_val, y_test
+
+
+@split_digits.mistake
+def images_left_out(X: Floats, y: Labels, seed: int) -> Any:
+    """Some images end up in no part. If you round the sizes, let one part take all that remains."""
+    X, y = np.asarray(X), np.asarray(y)
+    X_rest, X_test, y_rest, y_test = train_test_split(
+        X, y, test_size=0.2, stratify=y, random_state=seed
+    )
+    X_train, X_val, y_train, y_val = train_test_split(
+        X_rest, y_rest, test_size=0.25, stratify=y_rest, random_state=seed
+    )
+    return X_train[:-1], X_val, X_test, y_train[:-1], y_val, y_test
+
+
 split_digits.mistake(
     "wrong-part-sizes",
     "The parts should hold 60%, 20% and 20% of all the images. Remember that a second cut takes "
     "its share of what the first one left.",
     {"0.25": "0.2"},
 )
-split_digits.mistake(
-    "seed-ignored",
-    "The seed has no effect on your split. Let the argument drive every shuffle.",
-    {"y, random_state=seed": "y, random_state=0", "random_state=seed": "random_state=0"},
-)
+
+
+@split_digits.mistake
+def seed_ignored(X: Floats, y: Labels, seed: int) -> Any:
+    """The seed has no effect on your split. Let the argument drive every shuffle."""
+    X, y = np.asarray(X), np.asarray(y)
+    X_rest, X_test, y_rest, y_test = train_test_split(
+        X, y, test_size=0.2, stratify=y, random_state=0
+    )
+    X_train, X_val, y_train, y_val = train_test_split(
+        X_rest, y_rest, test_size=0.25, stratify=y_rest, random_state=0
+    )
+    return X_train, X_val, X_test, y_train, y_val, y_test
+
+
 split_digits.mistake(
     "split-not-repeatable",
     "One of your shuffles has no seed, so nobody could repeat your experiment. Seed them all.",
     {"y_rest, random_state=seed": "y_rest"},
 )
-split_digits.mistake(
-    "labels-come-loose",
-    "Images and labels no longer line up. Pick both with the same rows, and return them in the "
-    "same order: training, validation, test.",
-    {"y_val, y_test": "y_test, y_val"},
-)
-split_digits.mistake(
-    "parts-out-of-order",
-    "Return X_train, X_val, X_test, then y_train, y_val, y_test.",
-    {"X_val, X_test, y_train, y_val": "y_train, X_val, y_val, X_test"},
-)
-split_digits.mistake(
-    "splits-notebook-images",
-    "You split the notebook's digits whatever you are given. Use the arguments X and y.",
-    {"np.asarray(X), np.asarray(y)": "all_images, all_labels"},
-)
+
+
+@split_digits.mistake
+def labels_come_loose(X: Floats, y: Labels, seed: int) -> Any:
+    """Images and labels no longer line up. Pick both with the same rows, and return them in the
+    same order: training, validation, test."""
+    X, y = np.asarray(X), np.asarray(y)
+    X_rest, X_test, y_rest, y_test = train_test_split(
+        X, y, test_size=0.2, stratify=y, random_state=seed
+    )
+    X_train, X_val, y_train, y_val = train_test_split(
+        X_rest, y_rest, test_size=0.25, stratify=y_rest, random_state=seed
+    )
+    return X_train, X_val, X_test, y_train, y_test, y_val
+
+
+@split_digits.mistake
+def parts_out_of_order(X: Floats, y: Labels, seed: int) -> Any:
+    """Return X_train, X_val, X_test, then y_train, y_val, y_test."""
+    X, y = np.asarray(X), np.asarray(y)
+    X_rest, X_test, y_rest, y_test = train_test_split(
+        X, y, test_size=0.2, stratify=y, random_state=seed
+    )
+    X_train, X_val, y_train, y_val = train_test_split(
+        X_rest, y_rest, test_size=0.25, stratify=y_rest, random_state=seed
+    )
+    return X_train, y_train, X_val, y_val, X_test, y_test
+
+
+@split_digits.mistake
+def splits_notebook_images(X: Floats, y: Labels, seed: int) -> Any:
+    """You split the notebook's digits whatever you are given. Use the arguments X and y."""
+    X, y = all_images, all_labels
+    X_rest, X_test, y_rest, y_test = train_test_split(
+        X, y, test_size=0.2, stratify=y, random_state=seed
+    )
+    X_train, X_val, y_train, y_val = train_test_split(
+        X_rest, y_rest, test_size=0.25, stratify=y_rest, random_state=seed
+    )
+    return X_train, X_val, X_test, y_train, y_val, y_test
+
+
 split_digits.mistake(
     "one-cut-ignores-seed",
     "One part holds the same images whatever the seed is, so one of your cuts has a fixed seed "
     "of its own. Hand `seed` to both.",
     {"y, random_state=seed": "y, random_state=0"},
 )
-split_digits.mistake(
-    "changes-its-argument",
-    "You shuffle the caller's arrays, so running the cell twice would give two different splits. "
-    "Shuffle the row numbers, and use them to pick from X and y.",
-    {"X, y = np.asarray(X), np.asarray(y)": "X[:], y[:] = X[::-1].copy(), y[::-1].copy()"},
-)
+
+
+@split_digits.mistake
+def changes_its_argument(X: Floats, y: Labels, seed: int) -> Any:
+    """You shuffle the caller's arrays, so running the cell twice would give two different splits.
+    Shuffle the row numbers, and use them to pick from X and y."""
+    X[:], y[:] = X[::-1].copy(), y[::-1].copy()
+    X_rest, X_test, y_rest, y_test = train_test_split(
+        X, y, test_size=0.2, stratify=y, random_state=seed
+    )
+    X_train, X_val, y_train, y_val = train_test_split(
+        X_rest, y_rest, test_size=0.25, stratify=y_rest, random_state=seed
+    )
+    return X_train, X_val, X_test, y_train, y_val, y_test
+
+
 split_digits.equivalent(
     "split_digits: train_test_split without test_size=0.25", "A quarter is scikit-learn's default."
 )

@@ -37,27 +37,33 @@ weighted_accuracy.case([90, 10, 3], [0.75, 0.33, 0.9])
 # A small share shows rounding.
 weighted_accuracy.case([1, 300, 59], [1.0, 0.0, 0.0])
 
-weighted_accuracy.mistake(
-    "plain-mean-of-recalls",
-    "You give every class the same weight, which only works when the classes are equally "
-    "large. Weight each recall by its class's share of the images.",
-    {"np.sum(right) / np.sum(counts)": "np.mean(recalls)"},
-)
-weighted_accuracy.mistake(
-    "counts-not-normalised",
-    "This is the number of right images. The weights must be shares that add up to 1.",
-    {" / np.sum(counts)": ""},
-)
-weighted_accuracy.mistake(
-    "n-fixed-at-360",
-    "You take n to be 360, the size of our validation set. Work n out from the counts given.",
-    {"np.sum(counts)": "360"},
-)
-weighted_accuracy.mistake(
-    "divided-by-classes",
-    "You divide by the number of classes, but n is the number of images.",
-    {"np.sum(counts)": "len(counts)"},
-)
+
+@weighted_accuracy.mistake
+def plain_mean_of_recalls(counts: Counts, recalls: Floats) -> Any:
+    """You give every class the same weight, which only works when the classes are equally large.
+    Weight each recall by its class's share of the images."""
+    return np.mean(recalls)
+
+
+@weighted_accuracy.mistake
+def counts_not_normalised(counts: Counts, recalls: Floats) -> Any:
+    """This is the number of right images. The weights must be shares that add up to 1."""
+    right = np.asarray(counts) * np.asarray(recalls)
+    return np.sum(right)
+
+
+@weighted_accuracy.mistake
+def n_fixed_at_360(counts: Counts, recalls: Floats) -> Any:
+    """You take n to be 360, the size of our validation set. Work n out from the counts given."""
+    right = np.asarray(counts) * np.asarray(recalls)
+    return np.sum(right) / 360
+
+
+@weighted_accuracy.mistake
+def divided_by_classes(counts: Counts, recalls: Floats) -> Any:
+    """You divide by the number of classes, but n is the number of images."""
+    right = np.asarray(counts) * np.asarray(recalls)
+    return np.sum(right) / len(counts)
 
 
 @weighted_accuracy.mistake
@@ -66,18 +72,20 @@ def weights_of_notebook_labels(counts: Counts, recalls: Floats) -> Any:
     return sum(np.mean(y_val == label) * recall for label, recall in enumerate(recalls))
 
 
-weighted_accuracy.mistake(
-    "right-images-cut-to-whole-numbers",
-    "`int` drops the decimals of each count times its recall. That can lose a whole image, since "
-    "a computer makes 49 * (1 / 49) slightly less than 1. Keep the products as they are.",
-    {"np.sum(right)": "np.sum(right.astype(int))"},
-)
-weighted_accuracy.mistake(
-    "right-images-rounded",
-    "You round each count times its recall to whole images. A recall can be any share, so keep "
-    "the products as they are.",
-    {"np.sum(right)": "np.sum(np.round(right))"},
-)
+@weighted_accuracy.mistake
+def right_images_cut_to_whole_numbers(counts: Counts, recalls: Floats) -> Any:
+    """`int` drops the decimals of each count times its recall. That can lose a whole image, since a
+    computer makes 49 * (1 / 49) slightly less than 1. Keep the products as they are."""
+    right = np.asarray(counts) * np.asarray(recalls)
+    return np.sum(right.astype(int)) / np.sum(counts)
+
+
+@weighted_accuracy.mistake
+def right_images_rounded(counts: Counts, recalls: Floats) -> Any:
+    """You round each count times its recall to whole images. A recall can be any share, so keep the
+    products as they are."""
+    right = np.asarray(counts) * np.asarray(recalls)
+    return np.sum(np.round(right)) / np.sum(counts)
 
 
 @weighted_accuracy.right

@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 
 from autograder.checks import exercise
@@ -32,26 +34,59 @@ resampled_gap.case([0.3, 2.9], [1.1, 0.7], 1)
 resampled_gap.case([5.2, 0.1, 1.3], [0.4, 1.9, 0.6], 2)
 resampled_gap.case([4.0, 0.5, 2.5], [1.0, 2.0, 0.0], 3)
 
-resampled_gap.mistake(
-    "single-days",
-    "That draws single days, which breaks up the spells. Draw runs of `block` days.",
-    {"n = len(gaps)": "n, block = len(gaps), 1"},
-)
-resampled_gap.mistake(
-    "last-block-never-drawn",
-    "The last day is never drawn. `rng.integers(k)` stops short of k, so add 1.",
-    {"n - block + 1": "n - block"},
-)
-resampled_gap.mistake(
-    "not-cut-to-length",
-    "The last block can make the resample too long. Keep only its first n days.",
-    {"sum(resample[:n]) / n": "sum(resample) / len(resample)"},
-)
-resampled_gap.mistake(
-    "model-minus-baseline",
-    "The sign is reversed. The gap is positive when the model misses by less.",
-    {"baseline_misses - model_misses": "model_misses - baseline_misses"},
-)
+
+@resampled_gap.mistake
+def single_days(
+    baseline_misses: np.ndarray, model_misses: np.ndarray, block: int, rng: np.random.Generator
+) -> Any:
+    """That draws single days, which breaks up the spells. Draw runs of `block` days."""
+    gaps = baseline_misses - model_misses
+    resample = [gaps[rng.integers(len(gaps))] for _ in gaps]
+    return sum(resample) / len(gaps)
+
+
+@resampled_gap.mistake
+def last_block_never_drawn(
+    baseline_misses: np.ndarray, model_misses: np.ndarray, block: int, rng: np.random.Generator
+) -> Any:
+    """The last day is never drawn. `rng.integers(k)` stops short of k, so add 1."""
+    gaps = baseline_misses - model_misses
+    n = len(gaps)
+    resample: list[float] = []
+    while len(resample) < n:
+        start = rng.integers(n - block)
+        resample.extend(gaps[start : start + block])
+    return sum(resample[:n]) / n
+
+
+@resampled_gap.mistake
+def not_cut_to_length(
+    baseline_misses: np.ndarray, model_misses: np.ndarray, block: int, rng: np.random.Generator
+) -> Any:
+    """The last block can make the resample too long. Keep only its first n days."""
+    gaps = baseline_misses - model_misses
+    n = len(gaps)
+    resample: list[float] = []
+    while len(resample) < n:
+        start = rng.integers(n - block + 1)
+        resample.extend(gaps[start : start + block])
+    return sum(resample) / len(resample)
+
+
+@resampled_gap.mistake
+def model_minus_baseline(
+    baseline_misses: np.ndarray, model_misses: np.ndarray, block: int, rng: np.random.Generator
+) -> Any:
+    """The sign is reversed. The gap is positive when the model misses by less."""
+    gaps = model_misses - baseline_misses
+    n = len(gaps)
+    resample: list[float] = []
+    while len(resample) < n:
+        start = rng.integers(n - block + 1)
+        resample.extend(gaps[start : start + block])
+    return sum(resample[:n]) / n
+
+
 resampled_gap.equivalent(
     "resampled_gap: len(resample) < n -> len(resample) <= n", "A spare block is cut off again."
 )

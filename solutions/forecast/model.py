@@ -1,3 +1,5 @@
+from typing import Any
+
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.compose import ColumnTransformer, make_column_transformer
@@ -68,27 +70,42 @@ fit_forecaster.case(
     label="40 unsorted days, with `wet_tomorrow` as the target and Ridge as the learner",
 )
 
-fit_forecaster.mistake(
-    "fitted-on-the-test-rows",
-    "The pipeline has learnt from the test rows too. Split first, and fit on `train` alone.",
-    {"fit(train, train[target])": "fit(table, table[target])"},
-)
+
+@fit_forecaster.mistake
+def fitted_on_the_test_rows(
+    table: pd.DataFrame, first_test_day: str, target: str, learner: BaseEstimator
+) -> Any:
+    """The pipeline has learnt from the test rows too. Split first, and fit on `train` alone."""
+    prepare = make_column_transformer(
+        (StandardScaler(), ["precipitation", "temp_max", "temp_min", "wind", "wet"]),
+        (OneHotEncoder(handle_unknown="ignore"), ["month"]),
+    )
+    return make_pipeline(prepare, clone(learner)).fit(table, table[target])
+
+
 fit_forecaster.mistake(
     "target-among-the-features",
     "Tomorrow's weather is among the features, so the model reads the answer. "
     "Keep only the six columns that are known today.",
     {'["month"]),': '["month"]), remainder="passthrough",'},
 )
-fit_forecaster.mistake(
-    "scaler-fitted-before-the-split",
-    "The scaler has seen the test rows. Fit the whole pipeline in one call, on `train` alone.",
-    {
-        "make_pipeline(prepare, clone(learner)).fit(train, train[target])": (
-            "make_pipeline(prepare.fit(table), "
-            "clone(learner).fit(prepare.transform(train), train[target]))"
-        )
-    },
-)
+
+
+@fit_forecaster.mistake
+def scaler_fitted_before_the_split(
+    table: pd.DataFrame, first_test_day: str, target: str, learner: BaseEstimator
+) -> Any:
+    """The scaler has seen the test rows. Fit the whole pipeline in one call, on `train` alone."""
+    train, _ = split_by_time(table, first_test_day)
+    prepare = make_column_transformer(
+        (StandardScaler(), ["precipitation", "temp_max", "temp_min", "wind", "wet"]),
+        (OneHotEncoder(handle_unknown="ignore"), ["month"]),
+    )
+    return make_pipeline(
+        prepare.fit(table), clone(learner).fit(prepare.transform(train), train[target])
+    )
+
+
 fit_forecaster.mistake(
     "wet-left-out", "`wet` is a feature too. Standardise it with the others.", {', "wet"]': "]"}
 )

@@ -37,24 +37,35 @@ plot_forecast.case(
     pd.Series([17.0, 22.0, 15.0, 20.0], UNSORTED), pd.Series([19.0, 21.0, 18.0, 23.0], UNSORTED)
 )
 
-plot_forecast.mistake(
-    "unsorted",
-    "A line joins the rows in the order given, so it doubles back in time. Sort by date first.",
-    {"actual.sort_index()": "actual", "forecast.sort_index()": "forecast"},
-)
-plot_forecast.mistake(
-    "no-dates",
-    "The x axis counts rows. Put the dates on it, so that a missing day takes up room.",
-    {
-        "actual.sort_index()": "actual.sort_index().to_numpy()",
-        "forecast.sort_index()": "forecast.sort_index().to_numpy()",
-    },
-)
-plot_forecast.mistake(
-    "broken-at-a-gap",
-    "A missing value breaks the line. Join the days that you have, straight across the gap.",
-    {"actual.sort_index()": "actual.sort_index().asfreq('D')"},
-)
+
+@plot_forecast.mistake
+def unsorted(actual: pd.Series, forecast: pd.Series, ax: Axes) -> None:
+    """A line joins the rows in the order given, so it doubles back in time. Sort by date first."""
+    ax.plot(actual, label="what happened")
+    ax.plot(forecast, label="forecast")
+    ax.set_xlabel("day of the forecast")
+    ax.set_ylabel("tomorrow's high (°C)")
+    ax.legend()
+
+
+@plot_forecast.mistake
+def no_dates(actual: pd.Series, forecast: pd.Series, ax: Axes) -> None:
+    """The x axis counts rows. Put the dates on it, so that a missing day takes up room."""
+    ax.plot(actual.sort_index().to_numpy(), label="what happened")
+    ax.plot(forecast.sort_index().to_numpy(), label="forecast")
+    ax.set_xlabel("day of the forecast")
+    ax.set_ylabel("tomorrow's high (°C)")
+    ax.legend()
+
+
+@plot_forecast.mistake
+def broken_at_a_gap(actual: pd.Series, forecast: pd.Series, ax: Axes) -> None:
+    """A missing value breaks the line. Join the days that you have, straight across the gap."""
+    ax.plot(actual.sort_index().asfreq("D"), label="what happened")
+    ax.plot(forecast.sort_index(), label="forecast")
+    ax.set_xlabel("day of the forecast")
+    ax.set_ylabel("tomorrow's high (°C)")
+    ax.legend()
 
 
 @plot_forecast.right

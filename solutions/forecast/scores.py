@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from sklearn.metrics import mean_absolute_error
@@ -54,11 +56,19 @@ baseline_errors.case(
     label="16 unsorted days, with a month that is not in the training rows",
 )
 
-baseline_errors.mistake(
-    "months-see-the-test-rows",
-    "The monthly means include the test rows, which lie in the future. Fit on `train` alone.",
-    {'fit(train, train["max_tomorrow"])': 'fit(table, table["max_tomorrow"])'},
-)
+
+@baseline_errors.mistake
+def months_see_the_test_rows(table: pd.DataFrame, first_test_day: str) -> Any:
+    """The monthly means include the test rows, which lie in the future. Fit on `train` alone."""
+    train, test = split_by_time(table, first_test_day)
+    forecasts = {
+        "mean": train["max_tomorrow"].mean(),
+        "month": GroupMean("month").fit(table, table["max_tomorrow"]).predict(test),
+        "today": test["temp_max"],
+    }
+    return {name: (test["max_tomorrow"] - guess).abs().mean() for name, guess in forecasts.items()}
+
+
 baseline_errors.mistake(
     "mean-sees-the-test-rows",
     "The mean includes the test rows, which lie in the future. Take it over `train` alone.",
@@ -69,16 +79,32 @@ baseline_errors.mistake(
     "Misses above and below have cancelled out. Take absolute values before the mean.",
     {".abs().mean()": ".mean()"},
 )
-baseline_errors.mistake(
-    "squared",
-    "That is the mean squared error. This lesson takes the absolute value of each miss.",
-    {".abs()": ".pow(2)"},
-)
-baseline_errors.mistake(
-    "shifted-again",
-    "Each row already holds today's high beside tomorrow's. Use `temp_max` without a shift.",
-    {'test["temp_max"]': 'test["temp_max"].shift(1)'},
-)
+
+
+@baseline_errors.mistake
+def squared(table: pd.DataFrame, first_test_day: str) -> Any:
+    """That is the mean squared error. This lesson takes the absolute value of each miss."""
+    train, test = split_by_time(table, first_test_day)
+    forecasts = {
+        "mean": train["max_tomorrow"].mean(),
+        "month": GroupMean("month").fit(train, train["max_tomorrow"]).predict(test),
+        "today": test["temp_max"],
+    }
+    return {name: (test["max_tomorrow"] - guess).pow(2).mean() for name, guess in forecasts.items()}
+
+
+@baseline_errors.mistake
+def shifted_again(table: pd.DataFrame, first_test_day: str) -> Any:
+    """Each row already holds today's high beside tomorrow's. Use `temp_max` without a shift."""
+    train, test = split_by_time(table, first_test_day)
+    forecasts = {
+        "mean": train["max_tomorrow"].mean(),
+        "month": GroupMean("month").fit(train, train["max_tomorrow"]).predict(test),
+        "today": test["temp_max"].shift(1),
+    }
+    return {name: (test["max_tomorrow"] - guess).abs().mean() for name, guess in forecasts.items()}
+
+
 baseline_errors.equivalent(
     "baseline_errors: test['max_tomorrow'] - guess -> guess - test['max_tomorrow']",
     "The absolute value drops the sign.",

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -65,24 +66,47 @@ make_table.case(weather({"07-03": DAMP, "07-01": STORMY, "07-02": DRY}))
 make_table.case(weather({"09-01": STORMY, "09-02": DRY, "09-03": NO_RAIN_GAUGE, "09-04": DAMP}))
 make_table.case(weather({"10-01": DAMP, "10-02": NO_WIND, "10-03": STORMY, "10-04": NO_HIGH}))
 
-make_table.mistake(
-    "unknown-taken-as-dry",
-    "`NaN > 0` is False, so unknown rain became a dry day. Drop those rows before you compare.",
-    {'next_day(days["precipitation"])': 'next_day(days["precipitation"]) > 0'},
-)
-make_table.mistake(
-    "next-row",
-    "The next row is not always the next day. Use `next_day` for both targets.",
-    {
-        'next_day(days["temp_max"])': 'days["temp_max"].shift(-1)',
-        'next_day(days["precipitation"])': 'days["precipitation"].shift(-1)',
-    },
-)
-make_table.mistake(
-    "dropped-too-early",
-    "A day with no wind reading can still be a tomorrow. Look tomorrow up before you drop rows.",
-    {"table = days.copy()": "days = days.dropna(); table = days.copy()"},
-)
+
+@make_table.mistake
+def unknown_taken_as_dry(days: pd.DataFrame) -> Any:
+    """`NaN > 0` is False, so unknown rain became a dry day. Drop those rows before you compare."""
+    table = days.copy()
+    table["wet"] = days["precipitation"] > 0
+    table["month"] = days.index.month
+    table["max_tomorrow"] = next_day(days["temp_max"])
+    table["rain_tomorrow"] = next_day(days["precipitation"]) > 0
+    table = table.dropna().copy()
+    table["wet_tomorrow"] = table["rain_tomorrow"] > 0
+    return table.drop(columns="rain_tomorrow")
+
+
+@make_table.mistake
+def next_row(days: pd.DataFrame) -> Any:
+    """The next row is not always the next day. Use `next_day` for both targets."""
+    table = days.copy()
+    table["wet"] = days["precipitation"] > 0
+    table["month"] = days.index.month
+    table["max_tomorrow"] = days["temp_max"].shift(-1)
+    table["rain_tomorrow"] = days["precipitation"].shift(-1)
+    table = table.dropna().copy()
+    table["wet_tomorrow"] = table["rain_tomorrow"] > 0
+    return table.drop(columns="rain_tomorrow")
+
+
+@make_table.mistake
+def dropped_too_early(days: pd.DataFrame) -> Any:
+    """A day with no wind reading can still be a tomorrow. Look tomorrow up before you drop rows."""
+    days = days.dropna()
+    table = days.copy()
+    table["wet"] = days["precipitation"] > 0
+    table["month"] = days.index.month
+    table["max_tomorrow"] = next_day(days["temp_max"])
+    table["rain_tomorrow"] = next_day(days["precipitation"])
+    table = table.dropna().copy()
+    table["wet_tomorrow"] = table["rain_tomorrow"] > 0
+    return table.drop(columns="rain_tomorrow")
+
+
 make_table.mistake(
     "incomplete-rows-kept",
     "Drop each row in which a measurement or a target is unknown.",

@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -51,11 +53,12 @@ def across_a_missing_day(values: pd.Series) -> pd.Series:
 next_day.mistake(
     "yesterday", "That is yesterday's value. Shift the other way.", {"shift(-1": "shift(1"}
 )
-next_day.mistake(
-    "dates-moved",
-    "The dates have moved too. Look the original dates up in the shifted Series.",
-    {".reindex(values.index)": ""},
-)
+
+
+@next_day.mistake
+def dates_moved(values: pd.Series) -> Any:
+    """The dates have moved too. Look the original dates up in the shifted Series."""
+    return values.shift(-1, freq="D")
 
 
 @next_day.right

@@ -73,26 +73,69 @@ GroupMean.case(
     settings={"column": "sky"},
 )
 
-GroupMean.mistake(
+
+@GroupMean.mistake(
     "no-forecast-for-a-new-group",
     "A group that `fit` never saw gets NaN. Answer `overall_` for it.",
-    {".fillna(self.overall_)": ""},
 )
-GroupMean.mistake(
+class NoForecastForANewGroup:
+    def __init__(self, column: str = "month") -> None:
+        self.column = column
+
+    def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
+        self.means_ = y.groupby(X[self.column]).mean()
+        self.overall_ = y.mean()
+        return self
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        return X[self.column].map(self.means_).to_numpy()
+
+
+@GroupMean.mistake(
     "mean-of-the-means",
     "`overall_` is the mean of all the targets. A mean of the groups' means favours small groups.",
-    {"y.mean()": "self.means_.mean()"},
 )
-GroupMean.mistake(
-    "always-by-month",
-    "Group by `self.column`, which is not always the month.",
-    {"(X[self.column])": '(X["month"])', "X[self.column].map": 'X["month"].map'},
+class MeanOfTheMeans:
+    def __init__(self, column: str = "month") -> None:
+        self.column = column
+
+    def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
+        self.means_ = y.groupby(X[self.column]).mean()
+        self.overall_ = self.means_.mean()
+        return self
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        return X[self.column].map(self.means_).fillna(self.overall_).to_numpy()
+
+
+@GroupMean.mistake("always-by-month", "Group by `self.column`, which is not always the month.")
+class AlwaysByMonth:
+    def __init__(self, column: str = "month") -> None:
+        self.column = column
+
+    def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
+        self.means_ = y.groupby(X["month"]).mean()
+        self.overall_ = y.mean()
+        return self
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        return X["month"].map(self.means_).fillna(self.overall_).to_numpy()
+
+
+@GroupMean.mistake(
+    "missing-taken-as-zero", "Skip a missing target. Counting it as 0 drags the means down."
 )
-GroupMean.mistake(
-    "missing-taken-as-zero",
-    "Skip a missing target. Counting it as 0 drags the means down.",
-    {"y.groupby": "y.fillna(0).groupby", "y.mean()": "y.fillna(0).mean()"},
-)
+class MissingTakenAsZero:
+    def __init__(self, column: str = "month") -> None:
+        self.column = column
+
+    def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
+        self.means_ = y.fillna(0).groupby(X[self.column]).mean()
+        self.overall_ = y.fillna(0).mean()
+        return self
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        return X[self.column].map(self.means_).fillna(self.overall_).to_numpy()
 
 
 @GroupMean.right

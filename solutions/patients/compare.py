@@ -105,45 +105,96 @@ compare_rule.mistake(
     "You make the split of seed 1 whichever seed is asked for. Hand `seed` on to the split.",
     {"random_state=seed": "random_state=1"},
 )
-compare_rule.mistake(
-    "fitted-on-test-rows-too",
-    "Your rule learns from all the rows, so it has seen its own exam. Fit it on the training rows "
-    "alone.",
-    {"X[train], y[train]": "X, y"},
-)
-compare_rule.mistake(
-    "not-thinned",
-    "Your scores do not change with m. Score both answers on the rows that `keep_rare` keeps.",
-    {"test[keep_rare(y[test], MALIGNANT, m)]": "test"},
-)
-compare_rule.mistake(
-    "label-1-as-malignant",
-    "You have the labels the wrong way round. In these data 0 is malignant and 1 is benign.",
-    {"test = np.sort(test)": "test, y = np.sort(test), 1 - y"},
-)
-compare_rule.mistake(
-    "results-out-of-order",
-    "The four numbers are right, but their order is not. The baseline's accuracy and count come "
-    "first, then the rule's.",
-    {"0, np.mean(y[kept] == answers)": "np.mean(y[kept] == answers), 0"},
-)
-compare_rule.mistake(
-    "global-for-argument",
-    "You score the notebook's biopsies whatever data are passed in. Use `X` and `y`.",
-    {"np.asarray(X), np.asarray(y)": "X_biopsy, y_biopsy"},
-)
-compare_rule.mistake(
-    "m-taken-for-rows-kept",
-    "Your baseline's accuracy assumes that m malignant rows were kept, but the test set may have "
-    "fewer. Count the rows that are there.",
-    {"np.mean(y[kept] == BENIGN)": "1 - m / (np.sum(y[test] == BENIGN) + m)"},
-)
-compare_rule.mistake(
-    "found-worked-out-from-m",
-    "Your count of cases found assumes that there were m to find, but the test set may have fewer. "
-    "Count them among the kept rows.",
-    {"found = ": "found = m - np.sum(y[kept] == MALIGNANT) + "},
-)
+
+
+@compare_rule.mistake
+def fitted_on_test_rows_too(X: Floats, y: Labels, seed: int, m: int) -> Any:
+    """Your rule learns from all the rows, so it has seen its own exam. Fit it on the training rows
+    alone."""
+    X, y = np.asarray(X), np.asarray(y)
+    train, test = train_test_split(np.arange(len(y)), test_size=0.3, stratify=y, random_state=seed)
+    test = np.sort(test)
+    kept = test[keep_rare(y[test], MALIGNANT, m)]
+    answers = fit_rule(X, y).predict(X[kept])
+    found = cases_found(y[kept], answers, MALIGNANT)
+    return np.mean(y[kept] == BENIGN), 0, np.mean(y[kept] == answers), found
+
+
+@compare_rule.mistake
+def not_thinned(X: Floats, y: Labels, seed: int, m: int) -> Any:
+    """Your scores do not change with m. Score both answers on the rows that `keep_rare` keeps."""
+    X, y = np.asarray(X), np.asarray(y)
+    train, test = train_test_split(np.arange(len(y)), test_size=0.3, stratify=y, random_state=seed)
+    test = np.sort(test)
+    kept = test
+    answers = fit_rule(X[train], y[train]).predict(X[kept])
+    found = cases_found(y[kept], answers, MALIGNANT)
+    return np.mean(y[kept] == BENIGN), 0, np.mean(y[kept] == answers), found
+
+
+@compare_rule.mistake
+def label_1_as_malignant(X: Floats, y: Labels, seed: int, m: int) -> Any:
+    """You have the labels the wrong way round. In these data 0 is malignant and 1 is benign."""
+    X, y = np.asarray(X), np.asarray(y)
+    train, test = train_test_split(np.arange(len(y)), test_size=0.3, stratify=y, random_state=seed)
+    test = np.sort(test)
+    y = 1 - y
+    kept = test[keep_rare(y[test], MALIGNANT, m)]
+    answers = fit_rule(X[train], y[train]).predict(X[kept])
+    found = cases_found(y[kept], answers, MALIGNANT)
+    return np.mean(y[kept] == BENIGN), 0, np.mean(y[kept] == answers), found
+
+
+@compare_rule.mistake
+def results_out_of_order(X: Floats, y: Labels, seed: int, m: int) -> Any:
+    """The four numbers are right, but their order is not. The baseline's accuracy and count come
+    first, then the rule's."""
+    X, y = np.asarray(X), np.asarray(y)
+    train, test = train_test_split(np.arange(len(y)), test_size=0.3, stratify=y, random_state=seed)
+    test = np.sort(test)
+    kept = test[keep_rare(y[test], MALIGNANT, m)]
+    answers = fit_rule(X[train], y[train]).predict(X[kept])
+    found = cases_found(y[kept], answers, MALIGNANT)
+    return np.mean(y[kept] == BENIGN), np.mean(y[kept] == answers), 0, found
+
+
+@compare_rule.mistake
+def global_for_argument(X: Floats, y: Labels, seed: int, m: int) -> Any:
+    """You score the notebook's biopsies whatever data are passed in. Use `X` and `y`."""
+    X, y = X_biopsy, y_biopsy
+    train, test = train_test_split(np.arange(len(y)), test_size=0.3, stratify=y, random_state=seed)
+    test = np.sort(test)
+    kept = test[keep_rare(y[test], MALIGNANT, m)]
+    answers = fit_rule(X[train], y[train]).predict(X[kept])
+    found = cases_found(y[kept], answers, MALIGNANT)
+    return np.mean(y[kept] == BENIGN), 0, np.mean(y[kept] == answers), found
+
+
+@compare_rule.mistake
+def m_taken_for_rows_kept(X: Floats, y: Labels, seed: int, m: int) -> Any:
+    """Your baseline's accuracy assumes that m malignant rows were kept, but the test set may have
+    fewer. Count the rows that are there."""
+    X, y = np.asarray(X), np.asarray(y)
+    train, test = train_test_split(np.arange(len(y)), test_size=0.3, stratify=y, random_state=seed)
+    test = np.sort(test)
+    kept = test[keep_rare(y[test], MALIGNANT, m)]
+    answers = fit_rule(X[train], y[train]).predict(X[kept])
+    found = cases_found(y[kept], answers, MALIGNANT)
+    return 1 - m / (np.sum(y[test] == BENIGN) + m), 0, np.mean(y[kept] == answers), found
+
+
+@compare_rule.mistake
+def found_worked_out_from_m(X: Floats, y: Labels, seed: int, m: int) -> Any:
+    """Your count of cases found assumes that there were m to find, but the test set may have fewer.
+    Count them among the kept rows."""
+    X, y = np.asarray(X), np.asarray(y)
+    train, test = train_test_split(np.arange(len(y)), test_size=0.3, stratify=y, random_state=seed)
+    test = np.sort(test)
+    kept = test[keep_rare(y[test], MALIGNANT, m)]
+    answers = fit_rule(X[train], y[train]).predict(X[kept])
+    missed = np.sum(y[kept] == MALIGNANT) - cases_found(y[kept], answers, MALIGNANT)
+    found = m - missed
+    return np.mean(y[kept] == BENIGN), 0, np.mean(y[kept] == answers), found
 
 
 @compare_rule.right

@@ -76,38 +76,71 @@ regression_errors.mistake(
     "learn from the training targets only.",
     {"error(y_train, y_test)": "error(y_test, y_test)"},
 )
-regression_errors.mistake(
-    "column-broadcast",
-    "Your predictions form a column of shape (n, 1) while the targets have shape (n,), so NumPy "
-    "compares every prediction with every patient. Only X needs two dimensions; leave y flat.",
-    {"mse(y_test, by_bmi)": "np.mean((y_test - by_bmi.reshape(-1, 1)) ** 2)"},
-)
-regression_errors.mistake(
-    "wrong-bmi-column",
-    "Your line uses the second column. Columns are counted from 0, so column 2 is the third.",
-    {"train[:, [BMI]]": "train[:, [1]]", "test[:, [BMI]]": "test[:, [1]]"},
-)
-regression_errors.mistake(
-    "scored-on-training-data",
-    "These are the errors on the rows that the models learned from. Score them on the test rows.",
-    {"by_bmi =": "X_test, y_test = X_train, y_train; by_bmi ="},
-)
-regression_errors.mistake(
-    "fitted-on-test-rows-too",
-    "Your two models learn from all the rows, so their test errors flatter them. Fit on the "
-    "training rows alone.",
-    {"X_train[:, [BMI]], y_train": "X[:, [BMI]], y", "fit(X_train, y_train)": "fit(X, y)"},
-)
+
+
+@regression_errors.mistake
+def column_broadcast(X: Floats, y: Floats, seed: int) -> Any:
+    """Your predictions form a column of shape (n, 1) while the targets have shape (n,), so NumPy
+    compares every prediction with every patient. Only X needs two dimensions; leave y flat."""
+    X, y = np.asarray(X), np.asarray(y)
+    X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=seed)
+    by_bmi = LinearRegression().fit(X_train[:, [BMI]], y_train).predict(X_test[:, [BMI]])
+    by_all = LinearRegression().fit(X_train, y_train).predict(X_test)
+    return (
+        mean_baseline_error(y_train, y_test),
+        np.mean((y_test - by_bmi.reshape(-1, 1)) ** 2),
+        mse(y_test, by_all),
+    )
+
+
+@regression_errors.mistake
+def wrong_bmi_column(X: Floats, y: Floats, seed: int) -> Any:
+    """Your line uses the second column. Columns are counted from 0, so column 2 is the third."""
+    X, y = np.asarray(X), np.asarray(y)
+    X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=seed)
+    by_bmi = LinearRegression().fit(X_train[:, [1]], y_train).predict(X_test[:, [1]])
+    by_all = LinearRegression().fit(X_train, y_train).predict(X_test)
+    return mean_baseline_error(y_train, y_test), mse(y_test, by_bmi), mse(y_test, by_all)
+
+
+@regression_errors.mistake
+def scored_on_training_data(X: Floats, y: Floats, seed: int) -> Any:
+    """These are the errors on the rows that the models learned from. Score them on the test
+    rows."""
+    X, y = np.asarray(X), np.asarray(y)
+    X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=seed)
+    X_test, y_test = X_train, y_train
+    by_bmi = LinearRegression().fit(X_train[:, [BMI]], y_train).predict(X_test[:, [BMI]])
+    by_all = LinearRegression().fit(X_train, y_train).predict(X_test)
+    return mean_baseline_error(y_train, y_test), mse(y_test, by_bmi), mse(y_test, by_all)
+
+
+@regression_errors.mistake
+def fitted_on_test_rows_too(X: Floats, y: Floats, seed: int) -> Any:
+    """Your two models learn from all the rows, so their test errors flatter them. Fit on the
+    training rows alone."""
+    X, y = np.asarray(X), np.asarray(y)
+    X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=seed)
+    by_bmi = LinearRegression().fit(X[:, [BMI]], y).predict(X_test[:, [BMI]])
+    by_all = LinearRegression().fit(X, y).predict(X_test)
+    return mean_baseline_error(y_train, y_test), mse(y_test, by_bmi), mse(y_test, by_all)
+
+
 regression_errors.mistake(
     "seed-ignored",
     "You make the split of seed 1 whichever seed is asked for. Hand `seed` on to the split.",
     {"random_state=seed": "random_state=1"},
 )
-regression_errors.mistake(
-    "global-for-argument",
-    "You score the notebook's diabetes patients whatever data are passed in. Use `X` and `y`.",
-    {"np.asarray(X), np.asarray(y)": "X_diabetes, y_diabetes"},
-)
+
+
+@regression_errors.mistake
+def global_for_argument(X: Floats, y: Floats, seed: int) -> Any:
+    """You score the notebook's diabetes patients whatever data are passed in. Use `X` and `y`."""
+    X, y = X_diabetes, y_diabetes
+    X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=seed)
+    by_bmi = LinearRegression().fit(X_train[:, [BMI]], y_train).predict(X_test[:, [BMI]])
+    by_all = LinearRegression().fit(X_train, y_train).predict(X_test)
+    return mean_baseline_error(y_train, y_test), mse(y_test, by_bmi), mse(y_test, by_all)
 
 
 @regression_errors.mistake
@@ -116,12 +149,19 @@ def lesson_number_as_constant(X: Floats, y: Floats, seed: int) -> Any:
     return 5076, 4096, 2827
 
 
-regression_errors.mistake(
-    "mean-cut-to-whole-number",
-    "When the targets are integers, your baseline's predictions are stored as integers too and the "
-    "mean loses its decimals. `np.full_like` does this, because it copies the array's type.",
-    {"mean_baseline_error(y_train, y_test)": "mse(y_test, np.full_like(y_test, y_train.mean()))"},
-)
+@regression_errors.mistake
+def mean_cut_to_whole_number(X: Floats, y: Floats, seed: int) -> Any:
+    """When the targets are integers, your baseline's predictions are stored as integers too and the
+    mean loses its decimals. `np.full_like` does this, because it copies the array's type."""
+    X, y = np.asarray(X), np.asarray(y)
+    X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=seed)
+    by_bmi = LinearRegression().fit(X_train[:, [BMI]], y_train).predict(X_test[:, [BMI]])
+    by_all = LinearRegression().fit(X_train, y_train).predict(X_test)
+    return (
+        mse(y_test, np.full_like(y_test, y_train.mean())),
+        mse(y_test, by_bmi),
+        mse(y_test, by_all),
+    )
 
 
 @regression_errors.mistake

@@ -77,33 +77,59 @@ X_TIED, _ = data.synthetic_diabetes(seed=1, slope=0, patients=213)
 Y_TIED = np.where(np.arange(213) == 2, 64.0, 0.0)
 over_splits.case(X_TIED, Y_TIED, [2], label="synthetic patients on whom all three errors tie")
 
-over_splits.mistake(
-    "mean-of-ratios",
-    "You work out a reduction for each split and average those. Average each predictor's errors "
-    "first, and then take one reduction: the two orders give different numbers.",
-    {", bmi_reduction, full_reduction": ", np.mean(1 - bmi / mean), np.mean(1 - full / mean)"},
-)
-over_splits.mistake(
-    "higher-error-wins",
-    "You count the splits on which a model's error is above the mean's. With errors, lower wins.",
-    {"bmi < mean": "bmi > mean", "full < mean": "full > mean"},
-)
-over_splits.mistake(
-    "ties-counted-as-wins",
-    "You count a split on which a model's error equals the mean's. A win has to be strictly lower.",
-    {"bmi < mean": "bmi <= mean", "full < mean": "full <= mean"},
-)
-over_splits.mistake(
-    "margin-hides-small-wins",
-    "You ask for a win by some margin. That suits accuracies, but errors shrink with the targets, "
-    "and a real win can be smaller than any fixed margin. Compare the errors with a plain `<`.",
-    {"bmi < mean": "bmi < mean - 1e-9", "full < mean": "full < mean - 1e-9"},
-)
-over_splits.mistake(
-    "share-for-count",
-    "You return the share of the splits that each model wins. Return the number of splits.",
-    {"np.sum(bmi": "np.mean(bmi", "np.sum(full": "np.mean(full"},
-)
+
+@over_splits.mistake
+def mean_of_ratios(X: Floats, y: Floats, seeds: Rows) -> Any:
+    """You work out a reduction for each split and average those. Average each predictor's errors
+    first, and then take one reduction: the two orders give different numbers."""
+    mean, bmi, full = np.transpose([regression_errors(X, y, seed) for seed in seeds])
+    return (
+        np.sum(bmi < mean),
+        np.sum(full < mean),
+        np.mean(1 - bmi / mean),
+        np.mean(1 - full / mean),
+    )
+
+
+@over_splits.mistake
+def higher_error_wins(X: Floats, y: Floats, seeds: Rows) -> Any:
+    """You count the splits on which a model's error is above the mean's. With errors, lower
+    wins."""
+    mean, bmi, full = np.transpose([regression_errors(X, y, seed) for seed in seeds])
+    bmi_reduction = error_reduction(mean.mean(), bmi.mean())
+    full_reduction = error_reduction(mean.mean(), full.mean())
+    return np.sum(bmi > mean), np.sum(full > mean), bmi_reduction, full_reduction
+
+
+@over_splits.mistake
+def ties_counted_as_wins(X: Floats, y: Floats, seeds: Rows) -> Any:
+    """You count a split on which a model's error equals the mean's. A win has to be strictly
+    lower."""
+    mean, bmi, full = np.transpose([regression_errors(X, y, seed) for seed in seeds])
+    bmi_reduction = error_reduction(mean.mean(), bmi.mean())
+    full_reduction = error_reduction(mean.mean(), full.mean())
+    return np.sum(bmi <= mean), np.sum(full <= mean), bmi_reduction, full_reduction
+
+
+@over_splits.mistake
+def margin_hides_small_wins(X: Floats, y: Floats, seeds: Rows) -> Any:
+    """You ask for a win by some margin. That suits accuracies, but errors shrink with the targets,
+    and a real win can be smaller than any fixed margin. Compare the errors with a plain `<`."""
+    mean, bmi, full = np.transpose([regression_errors(X, y, seed) for seed in seeds])
+    bmi_reduction = error_reduction(mean.mean(), bmi.mean())
+    full_reduction = error_reduction(mean.mean(), full.mean())
+    return np.sum(bmi < mean - 1e-9), np.sum(full < mean - 1e-9), bmi_reduction, full_reduction
+
+
+@over_splits.mistake
+def share_for_count(X: Floats, y: Floats, seeds: Rows) -> Any:
+    """You return the share of the splits that each model wins. Return the number of splits."""
+    mean, bmi, full = np.transpose([regression_errors(X, y, seed) for seed in seeds])
+    bmi_reduction = error_reduction(mean.mean(), bmi.mean())
+    full_reduction = error_reduction(mean.mean(), full.mean())
+    return np.mean(bmi < mean), np.mean(full < mean), bmi_reduction, full_reduction
+
+
 over_splits.mistake(
     "full-compared-with-bmi",
     "You count how often the full model beats the BMI line. Both are compared with the mean.",
@@ -114,11 +140,15 @@ over_splits.mistake(
     "You score the split of seed 1 again and again. Each round needs its own seed from `seeds`.",
     {"y, seed)": "y, 1)"},
 )
-over_splits.mistake(
-    "position-for-seed",
-    "You use seeds 0, 1, 2 and so on whatever `seeds` holds. Loop over its values.",
-    {"in seeds": "in range(len(seeds))"},
-)
+
+
+@over_splits.mistake
+def position_for_seed(X: Floats, y: Floats, seeds: Rows) -> Any:
+    """You use seeds 0, 1, 2 and so on whatever `seeds` holds. Loop over its values."""
+    mean, bmi, full = np.transpose([regression_errors(X, y, seed) for seed in range(len(seeds))])
+    bmi_reduction = error_reduction(mean.mean(), bmi.mean())
+    full_reduction = error_reduction(mean.mean(), full.mean())
+    return np.sum(bmi < mean), np.sum(full < mean), bmi_reduction, full_reduction
 
 
 @over_splits.right

@@ -82,46 +82,55 @@ cases_found.case([0] * 49 + [1] * 49, [0] + [1] * 97, 0, label="49 cases with on
 ANSWERS = fit_rule(X_train, y_train).predict(X_test)
 cases_found.case(y_test, ANSWERS, MALIGNANT, label="the rule's answers for the test biopsies")
 
-cases_found.mistake(
-    "every-alarm-counted",
-    "You count every alarm, the false ones too. A case is found only if the patient really has the "
-    "rare label.",
-    {"has_it & flagged": "flagged"},
-)
-cases_found.mistake(
-    "every-case-counted",
-    "You count all the rare cases, the missed ones too. The prediction has to name the rare label "
-    "as well.",
-    {"has_it & flagged": "has_it"},
-)
-cases_found.mistake(
-    "every-right-answer-counted",
-    "You count right answers of every class. Clearing a healthy patient is right, but it finds no "
-    "case.",
-    {"has_it & flagged": "y_true == y_pred"},
-)
-cases_found.mistake(
-    "label-1-as-malignant",
-    "You always look for label 1, which in the biopsies means benign. Let `rare_label` say which "
-    "label to look for.",
-    {"has_it & flagged": "(y_true == 1) & (y_pred == 1)"},
-)
-cases_found.mistake(
-    "rare-label-fixed-at-0",
-    "You always look for label 0. That suits the biopsies, but other data name their rare class "
-    "differently: use `rare_label`.",
-    {"has_it & flagged": "(y_true == 0) & (y_pred == 0)"},
-)
-cases_found.mistake(
-    "share-for-count",
-    "That is the share of the rare cases found, their recall. Here we want the number of people.",
-    {"np.sum(has_it & flagged)": "np.mean(flagged[has_it])"},
-)
-cases_found.mistake(
-    "lesson-number-as-constant",
-    "You return the lab's count whatever the arguments are. Work it out from them.",
-    {"np.sum(has_it & flagged)": "59"},
-)
+
+@cases_found.mistake
+def every_alarm_counted(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
+    """You count every alarm, the false ones too. A case is found only if the patient really has the
+    rare label."""
+    return np.sum(np.asarray(y_pred) == rare_label)
+
+
+@cases_found.mistake
+def every_case_counted(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
+    """You count all the rare cases, the missed ones too. The prediction has to name the rare label
+    as well."""
+    return np.sum(np.asarray(y_true) == rare_label)
+
+
+@cases_found.mistake
+def every_right_answer_counted(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
+    """You count right answers of every class. Clearing a healthy patient is right, but it finds no
+    case."""
+    return np.sum(y_true == y_pred)
+
+
+@cases_found.mistake
+def label_1_as_malignant(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
+    """You always look for label 1, which in the biopsies means benign. Let `rare_label` say which
+    label to look for."""
+    return np.sum((y_true == 1) & (y_pred == 1))
+
+
+@cases_found.mistake
+def rare_label_fixed_at_0(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
+    """You always look for label 0. That suits the biopsies, but other data name their rare class
+    differently: use `rare_label`."""
+    return np.sum((y_true == 0) & (y_pred == 0))
+
+
+@cases_found.mistake
+def share_for_count(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
+    """That is the share of the rare cases found, their recall. Here we want the number of
+    people."""
+    has_it = np.asarray(y_true) == rare_label
+    flagged = np.asarray(y_pred) == rare_label
+    return np.mean(flagged[has_it])
+
+
+@cases_found.mistake
+def lesson_number_as_constant(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
+    """You return the lab's count whatever the arguments are. Work it out from them."""
+    return 59
 
 
 @cases_found.mistake

@@ -57,12 +57,14 @@ guessing_accuracy.mistake(
     "that guess is right depends on the test set's shares.",
     {"y_test == k": "y_train == k"},
 )
-guessing_accuracy.mistake(
-    "test-shares-squared",
-    "You use the test shares twice. The guesser has never seen the test labels: its guesses follow "
-    "the training shares.",
-    {"y_train == k": "y_test == k", "unique(y_train)": "unique(y_test)"},
-)
+
+
+@guessing_accuracy.mistake
+def test_shares_squared(y_train: Labels, y_test: Labels) -> Any:
+    """You use the test shares twice. The guesser has never seen the test labels: its guesses follow
+    the training shares."""
+    y_test = np.asarray(y_test)
+    return sum(np.mean(y_test == k) ** 2 for k in np.unique(y_test))
 
 
 @guessing_accuracy.mistake
@@ -97,12 +99,13 @@ def shares_paired_by_position(y_train: Labels, y_test: Labels) -> Any:
     return np.sum(p * q)
 
 
-guessing_accuracy.mistake(
-    "only-labels-0-and-1",
-    "Your sum covers labels 0 and 1 only. Take the classes from the data, whatever they are called "
-    "and however many there are.",
-    {"np.unique(y_train)": "(0, 1)"},
-)
+@guessing_accuracy.mistake
+def only_labels_0_and_1(y_train: Labels, y_test: Labels) -> Any:
+    """Your sum covers labels 0 and 1 only. Take the classes from the data, whatever they are called
+    and however many there are."""
+    y_train = np.asarray(y_train)
+    y_test = np.asarray(y_test)
+    return sum(np.mean(y_train == k) * np.mean(y_test == k) for k in (0, 1))
 
 
 @guessing_accuracy.right

@@ -61,26 +61,38 @@ baseline_wins.case(data.X_clinic, data.y_clinic, 4, [13, 14, 15, 18, 19, 24], la
 # The baseline wins by one patient, and the two accuracies agree to three decimals.
 baseline_wins.case(*data.SCREENING, 3, [3], label="4,000 synthetic biopsies with m = 3 and seed 3")
 
-baseline_wins.mistake(
-    "ties-counted-as-wins",
-    "You count a split on which the two accuracies are equal. A tie is a win for neither side.",
-    {"> rule + 1e-9": ">= rule"},
-)
-baseline_wins.mistake(
-    "rule-wins-counted",
-    "You count the splits that the rule wins. Count the baseline's wins.",
-    {"baseline > rule + 1e-9": "rule > baseline"},
-)
+
+@baseline_wins.mistake
+def ties_counted_as_wins(X: Floats, y: Labels, m: int, seeds: Rows) -> Any:
+    """You count a split on which the two accuracies are equal. A tie is a win for neither side."""
+    scores = [compare_rule(X, y, seed, m) for seed in seeds]
+    wins = [baseline >= rule for baseline, _, rule, _ in scores]
+    return sum(wins)
+
+
+@baseline_wins.mistake
+def rule_wins_counted(X: Floats, y: Labels, m: int, seeds: Rows) -> Any:
+    """You count the splits that the rule wins. Count the baseline's wins."""
+    scores = [compare_rule(X, y, seed, m) for seed in seeds]
+    wins = [rule > baseline for baseline, _, rule, _ in scores]
+    return sum(wins)
+
+
 baseline_wins.mistake(
     "one-seed-for-every-split",
     "You score the split of seed 1 again and again. Each round needs its own seed from `seeds`.",
     {"y, seed, m": "y, 1, m"},
 )
-baseline_wins.mistake(
-    "position-for-seed",
-    "You use seeds 0, 1, 2 and so on whatever `seeds` holds. Loop over its values.",
-    {"in seeds": "in range(len(seeds))"},
-)
+
+
+@baseline_wins.mistake
+def position_for_seed(X: Floats, y: Labels, m: int, seeds: Rows) -> Any:
+    """You use seeds 0, 1, 2 and so on whatever `seeds` holds. Loop over its values."""
+    scores = [compare_rule(X, y, seed, m) for seed in range(len(seeds))]
+    wins = [baseline > rule + 1e-9 for baseline, _, rule, _ in scores]
+    return sum(wins)
+
+
 baseline_wins.mistake(
     "m-fixed-at-5",
     "You keep five malignant rows whatever `m` is. Hand `m` on with the seed.",
@@ -96,23 +108,28 @@ def test_rows_not_in_file_order(X: Floats, y: Labels, m: int, seeds: Rows) -> An
     return sum(baseline > rule for baseline, _, rule, _ in scores)
 
 
-baseline_wins.mistake(
-    "share-for-count",
-    "That is the share of the splits. Return how many splits there are in it.",
-    {"sum(wins)": "np.mean(wins)"},
-)
-baseline_wins.mistake(
-    "lesson-number-as-constant",
-    "You return the count for the lesson's hundred splits whatever the arguments are. Work it out "
-    "from them.",
-    {"sum(wins)": "82"},
-)
-baseline_wins.mistake(
-    "narrow-win-taken-for-tie",
-    "You round the accuracies, or ask for a wide margin, so a win by one patient among many looks "
-    "like a tie. Compare them unrounded, with a margin as small as 1e-9.",
-    {"baseline > rule + 1e-9": "round(baseline, 2) > round(rule, 2)"},
-)
+@baseline_wins.mistake
+def share_for_count(X: Floats, y: Labels, m: int, seeds: Rows) -> Any:
+    """That is the share of the splits. Return how many splits there are in it."""
+    scores = [compare_rule(X, y, seed, m) for seed in seeds]
+    wins = [baseline > rule + 1e-9 for baseline, _, rule, _ in scores]
+    return np.mean(wins)
+
+
+@baseline_wins.mistake
+def lesson_number_as_constant(X: Floats, y: Labels, m: int, seeds: Rows) -> Any:
+    """You return the count for the lesson's hundred splits whatever the arguments are. Work it out
+    from them."""
+    return 82
+
+
+@baseline_wins.mistake
+def narrow_win_taken_for_tie(X: Floats, y: Labels, m: int, seeds: Rows) -> Any:
+    """You round the accuracies, or ask for a wide margin, so a win by one patient among many looks
+    like a tie. Compare them unrounded, with a margin as small as 1e-9."""
+    scores = [compare_rule(X, y, seed, m) for seed in seeds]
+    wins = [round(baseline, 2) > round(rule, 2) for baseline, _, rule, _ in scores]
+    return sum(wins)
 
 
 @baseline_wins.right

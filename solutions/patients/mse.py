@@ -58,16 +58,23 @@ mse.mistake(
     "You add up the squares, so the error grows with the number of patients. Average them.",
     {"np.mean": "np.sum"},
 )
-mse.mistake(
-    "absolute-error",
-    "You average the sizes of the misses. Square each miss first, so that big ones count for more.",
-    {"misses**2": "np.abs(misses)"},
-)
-mse.mistake(
-    "root-error",
-    "That is the root of the mean squared error. Stop before the square root.",
-    {"np.mean(misses**2)": "np.sqrt(np.mean(misses**2))"},
-)
+
+
+@mse.mistake
+def absolute_error(y_true: Floats, y_pred: Floats) -> Any:
+    """You average the sizes of the misses. Square each miss first, so that big ones count for
+    more."""
+    misses = np.ravel(y_true) - np.ravel(y_pred)
+    return np.mean(np.abs(misses))
+
+
+@mse.mistake
+def root_error(y_true: Floats, y_pred: Floats) -> Any:
+    """That is the root of the mean squared error. Stop before the square root."""
+    misses = np.ravel(y_true) - np.ravel(y_pred)
+    return np.sqrt(np.mean(misses**2))
+
+
 mse.mistake(
     "squared-after-averaging",
     "You average the misses and then square, so too high and too low cancel. Square first.",
@@ -116,22 +123,26 @@ mean_baseline_error.mistake(
     "You predict the training median. Under squared error the best constant is the mean.",
     {"np.mean": "np.median"},
 )
-mean_baseline_error.mistake(
-    "scored-on-training-data",
-    "You score the training mean on the training targets. Score it on the test targets.",
-    {"mse(y_test, guesses)": "np.var(y_train)"},
-)
-mean_baseline_error.mistake(
-    "mean-cut-to-whole-number",
-    "When the targets are integers, your predictions are stored as integers too and the mean loses "
-    "its decimals. `np.full_like` does this, because it copies the array's type.",
-    {"np.full(len(y_test)": "np.full_like(y_test"},
-)
-mean_baseline_error.mistake(
-    "global-for-argument",
-    "You use the notebook's diabetes scores whatever is passed in. Use the arguments.",
-    {"mse(y_test, guesses)": "np.mean((progression_test - progression_train.mean()) ** 2)"},
-)
+
+
+@mean_baseline_error.mistake
+def scored_on_training_data(y_train: Floats, y_test: Floats) -> Any:
+    """You score the training mean on the training targets. Score it on the test targets."""
+    return np.var(y_train)
+
+
+@mean_baseline_error.mistake
+def mean_cut_to_whole_number(y_train: Floats, y_test: Floats) -> Any:
+    """When the targets are integers, your predictions are stored as integers too and the mean loses
+    its decimals. `np.full_like` does this, because it copies the array's type."""
+    guesses = np.full_like(y_test, np.mean(y_train))
+    return mse(y_test, guesses)
+
+
+@mean_baseline_error.mistake
+def global_for_argument(y_train: Floats, y_test: Floats) -> Any:
+    """You use the notebook's diabetes scores whatever is passed in. Use the arguments."""
+    return np.mean((progression_test - progression_train.mean()) ** 2)
 
 
 @mean_baseline_error.right
@@ -163,26 +174,29 @@ error_reduction.case(10.0, 45.0)
 error_reduction.case(360.0, 359.0)  # A small reduction shows rounding.
 error_reduction.case(0.0006, 0.0002)
 
-error_reduction.mistake(
-    "divided-by-model-error",
-    "You measure the gain against the model's error. The baseline's error is the yardstick.",
-    {"1 - model_error / baseline_error": "(baseline_error - model_error) / model_error"},
-)
-error_reduction.mistake(
-    "percentage-for-share",
-    "That is a percentage. Return a share, such as 0.25 for a quarter.",
-    {"1 - ": "100 - 100 * "},
-)
-error_reduction.mistake(
-    "share-that-remains",
-    "That is the share of the baseline's error that remains. We want the share that is gone.",
-    {"1 - ": ""},
-)
-error_reduction.mistake(
-    "sign-dropped",
-    "You report a model that is worse than the baseline as an improvement. Keep the sign.",
-    {"1 - model_error": "abs(baseline_error - model_error)"},
-)
+
+@error_reduction.mistake
+def divided_by_model_error(baseline_error: float, model_error: float) -> Any:
+    """You measure the gain against the model's error. The baseline's error is the yardstick."""
+    return (baseline_error - model_error) / model_error
+
+
+@error_reduction.mistake
+def percentage_for_share(baseline_error: float, model_error: float) -> Any:
+    """That is a percentage. Return a share, such as 0.25 for a quarter."""
+    return 100 - 100 * model_error / baseline_error
+
+
+@error_reduction.mistake
+def share_that_remains(baseline_error: float, model_error: float) -> Any:
+    """That is the share of the baseline's error that remains. We want the share that is gone."""
+    return model_error / baseline_error
+
+
+@error_reduction.mistake
+def sign_dropped(baseline_error: float, model_error: float) -> Any:
+    """You report a model that is worse than the baseline as an improvement. Keep the sign."""
+    return abs(baseline_error - model_error) / baseline_error
 
 
 @error_reduction.right

@@ -59,11 +59,13 @@ fit_rule.case(
     X_wide[:90], y_clinic[:90], new=X_wide[90:], label="synthetic biopsies with 12 columns"
 )
 
-fit_rule.mistake(
-    "never-fitted",
-    "The model that you return has not seen any data, so it cannot predict. Fit it first.",
-    {".fit(X_train, y_train)": ""},
-)
+
+@fit_rule.mistake
+def never_fitted(X_train: Floats, y_train: Labels) -> Any:
+    """The model that you return has not seen any data, so it cannot predict. Fit it first."""
+    return DecisionTreeClassifier(max_depth=1, random_state=0)
+
+
 fit_rule.mistake(
     "tree-of-any-depth",
     "Your tree keeps asking questions until it has memorised the training rows. The rule may ask "

@@ -62,12 +62,13 @@ keep_rare.case(
 )
 keep_rare.case(data.y_test, MALIGNANT, 5, label="the test biopsies with m = 5")
 
-keep_rare.mistake(
-    "positions-not-ascending",
-    "You keep the right rows, but the rare ones come after all the others. Return the positions in "
-    "ascending order.",
-    {"np.flatnonzero(kept)": "np.r_[np.flatnonzero(~is_rare), np.flatnonzero(is_rare)[:m]]"},
-)
+
+@keep_rare.mistake
+def positions_not_ascending(y_test: Labels, rare_label: Any, m: int) -> Any:
+    """You keep the right rows, but the rare ones come after all the others. Return the positions in
+    ascending order."""
+    is_rare = np.asarray(y_test) == rare_label
+    return np.r_[np.flatnonzero(~is_rare), np.flatnonzero(is_rare)[:m]]
 
 
 @keep_rare.mistake
@@ -77,22 +78,31 @@ def last_m_rows(y_test: Labels, rare_label: Any, m: int) -> Any:
     return np.sort(np.concatenate([np.flatnonzero(y_test != rare_label), rare[-m:]]))
 
 
-keep_rare.mistake(
-    "only-rare-rows",
-    "You return the rare rows alone. All the rows of the other classes stay in the test set too.",
-    {"~is_rare |": "is_rare &"},
-)
-keep_rare.mistake(
-    "mask-for-positions",
-    "You return True or False for each row. Return the positions of the rows that are kept.",
-    {"np.flatnonzero(kept)": "kept"},
-)
-keep_rare.mistake(
-    "labels-for-positions",
-    "You return the labels of the kept rows. Return their positions, which can pick the same rows "
-    "out of X as well.",
-    {"np.flatnonzero(kept)": "y_test[kept]"},
-)
+@keep_rare.mistake
+def only_rare_rows(y_test: Labels, rare_label: Any, m: int) -> Any:
+    """You return the rare rows alone. All the rows of the other classes stay in the test set
+    too."""
+    is_rare = np.asarray(y_test) == rare_label
+    kept = is_rare & (np.cumsum(is_rare) <= m)
+    return np.flatnonzero(kept)
+
+
+@keep_rare.mistake
+def mask_for_positions(y_test: Labels, rare_label: Any, m: int) -> Any:
+    """You return True or False for each row. Return the positions of the rows that are kept."""
+    is_rare = np.asarray(y_test) == rare_label
+    return ~is_rare | (np.cumsum(is_rare) <= m)
+
+
+@keep_rare.mistake
+def labels_for_positions(y_test: Labels, rare_label: Any, m: int) -> Any:
+    """You return the labels of the kept rows. Return their positions, which can pick the same rows
+    out of X as well."""
+    is_rare = np.asarray(y_test) == rare_label
+    kept = ~is_rare | (np.cumsum(is_rare) <= m)
+    return y_test[kept]
+
+
 keep_rare.mistake(
     "one-rare-row-short",
     "You stop one rare row too soon. The m-th rare row is the last to be kept.",
@@ -103,12 +113,15 @@ keep_rare.mistake(
     "You always thin out label 0. Let `rare_label` say which class to thin.",
     {"== rare_label": "== 0"},
 )
-keep_rare.mistake(
-    "float-positions",
-    "You keep the right rows, but NumPy cannot pick rows with floats. Joining an empty list to "
-    "integers is one way to get them. Convert the positions with `.astype(int)`.",
-    {"np.flatnonzero(kept)": "np.flatnonzero(kept).astype(float)"},
-)
+
+
+@keep_rare.mistake
+def float_positions(y_test: Labels, rare_label: Any, m: int) -> Any:
+    """You keep the right rows, but NumPy cannot pick rows with floats. Joining an empty list to
+    integers is one way to get them. Convert the positions with `.astype(int)`."""
+    is_rare = np.asarray(y_test) == rare_label
+    kept = ~is_rare | (np.cumsum(is_rare) <= m)
+    return np.flatnonzero(kept).astype(float)
 
 
 @keep_rare.mistake

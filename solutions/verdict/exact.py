@@ -1,6 +1,7 @@
 """McNemar's exact test, two-sided."""
 
 from math import comb
+from typing import Any
 
 from scipy.stats import binom, binomtest
 
@@ -54,48 +55,70 @@ def by_the_definition(only_a: int, only_b: int) -> float:
     return sum(comb(tosses, k) * 0.5**tosses for k in lopsided)
 
 
-mcnemar_p.mistake(
-    "one-sided",
-    "You counted one end only. A lead as large for the other model would be just as surprising.",
-    change={"2 * ways": "ways"},
-)
-mcnemar_p.mistake(
-    "not-capped",
-    "In a draw the two ends overlap, so doubling gives more than 1. Cap the result at 1.",
-    change={"min(1.0, 2 * ways / 2**tosses)": "2 * ways / 2**tosses"},
-)
-mcnemar_p.mistake(
-    "observed-left-out",
-    "The result that you saw is itself at least that lopsided. Include the smaller count: "
-    "`range` stops one short.",
-    change={"smaller + 1": "smaller"},
-)
-mcnemar_p.mistake(
-    "observed-left-out-guarded",
-    "Your sum stops one short. It should run from 0 to the smaller count, including it.",
-    change={"smaller + 1": "smaller", "2**tosses)": "2**tosses) if tosses else 1.0"},
-)
-mcnemar_p.mistake(
-    "one-sided-guarded",
-    "That is half of the story. Count the lopsided results in favour of either model.",
-    change={"min(1.0, 2 * ways / 2**tosses)": "1.0 if only_a == only_b else ways / 2**tosses"},
-)
-mcnemar_p.mistake(
-    "this-result-only",
-    "That is the chance of exactly this score, either way round. Add the more lopsided results "
-    "too.",
-    change={"range(smaller + 1)": "[smaller]"},
-)
-mcnemar_p.mistake(
-    "a-assumed-ahead",
-    "This works only when A leads. Sum up to the smaller count, whichever it is.",
-    change={"min(only_a, only_b)": "only_b"},
-)
-mcnemar_p.mistake(
-    "zero-without-disagreements",
-    "With no disagreements there is no evidence of a difference, so the p-value is 1.",
-    change={"2**tosses)": "2**tosses) if tosses else 0.0"},
-)
+@mcnemar_p.mistake
+def one_sided(only_a: int, only_b: int) -> Any:
+    """You counted one end only. A lead as large for the other model would be just as surprising."""
+    tosses, smaller = int(only_a + only_b), int(min(only_a, only_b))
+    ways = sum(comb(tosses, k) for k in range(smaller + 1))
+    return min(1.0, ways / 2**tosses)
+
+
+@mcnemar_p.mistake
+def not_capped(only_a: int, only_b: int) -> Any:
+    """In a draw the two ends overlap, so doubling gives more than 1. Cap the result at 1."""
+    tosses, smaller = int(only_a + only_b), int(min(only_a, only_b))
+    ways = sum(comb(tosses, k) for k in range(smaller + 1))
+    return 2 * ways / 2**tosses
+
+
+@mcnemar_p.mistake
+def observed_left_out(only_a: int, only_b: int) -> Any:
+    """The result that you saw is itself at least that lopsided. Include the smaller count: `range`
+    stops one short."""
+    tosses, smaller = int(only_a + only_b), int(min(only_a, only_b))
+    ways = sum(comb(tosses, k) for k in range(smaller))
+    return min(1.0, 2 * ways / 2**tosses)
+
+
+@mcnemar_p.mistake
+def observed_left_out_guarded(only_a: int, only_b: int) -> Any:
+    """Your sum stops one short. It should run from 0 to the smaller count, including it."""
+    tosses, smaller = int(only_a + only_b), int(min(only_a, only_b))
+    ways = sum(comb(tosses, k) for k in range(smaller))
+    return min(1.0, 2 * ways / 2**tosses) if tosses else 1.0
+
+
+@mcnemar_p.mistake
+def one_sided_guarded(only_a: int, only_b: int) -> Any:
+    """That is half of the story. Count the lopsided results in favour of either model."""
+    tosses, smaller = int(only_a + only_b), int(min(only_a, only_b))
+    ways = sum(comb(tosses, k) for k in range(smaller + 1))
+    return 1.0 if only_a == only_b else ways / 2**tosses
+
+
+@mcnemar_p.mistake
+def this_result_only(only_a: int, only_b: int) -> Any:
+    """That is the chance of exactly this score, either way round. Add the more lopsided results
+    too."""
+    tosses, smaller = int(only_a + only_b), int(min(only_a, only_b))
+    ways = comb(tosses, smaller)
+    return min(1.0, 2 * ways / 2**tosses)
+
+
+@mcnemar_p.mistake
+def a_assumed_ahead(only_a: int, only_b: int) -> Any:
+    """This works only when A leads. Sum up to the smaller count, whichever it is."""
+    tosses = int(only_a + only_b)
+    ways = sum(comb(tosses, k) for k in range(only_b + 1))
+    return min(1.0, 2 * ways / 2**tosses)
+
+
+@mcnemar_p.mistake
+def zero_without_disagreements(only_a: int, only_b: int) -> Any:
+    """With no disagreements there is no evidence of a difference, so the p-value is 1."""
+    tosses, smaller = int(only_a + only_b), int(min(only_a, only_b))
+    ways = sum(comb(tosses, k) for k in range(smaller + 1))
+    return min(1.0, 2 * ways / 2**tosses) if tosses else 0.0
 
 
 @mcnemar_p.mistake

@@ -1,5 +1,7 @@
 """One measurement of the chosen model, beside its baseline."""
 
+from typing import Any
+
 import numpy as np
 from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score
@@ -60,27 +62,37 @@ def from_the_lead(y_true: Labels, model_pred: Labels, baseline_pred: Labels) -> 
     return right / n, (right - wins + losses) / n, mcnemar_p(wins, losses)
 
 
-final_report.mistake(
-    "test-on-totals",
-    "The test takes the images that only one model gets right, not each model's total.",
-    change={"*disagreements(y_true, model_pred, baseline_pred)": "model.sum(), baseline.sum()"},
-)
-final_report.mistake(
-    "baseline-first",
-    "The accuracies are swapped. Report the model, then the baseline.",
-    change={"model.mean(), baseline.mean()": "baseline.mean(), model.mean()"},
-)
-final_report.mistake(
-    "report-in-images",
-    "Those are counts of right images. Report each as a share of all the images.",
-    change={"model.mean(), baseline.mean()": "model.sum(), baseline.sum()"},
-)
-final_report.mistake(
-    "better-one-first",
-    "The model comes first even when it loses. Putting the better score first would be choosing "
-    "on the test set.",
-    change={"model.mean(), baseline.mean()": "*sorted([model.mean(), baseline.mean()])[::-1]"},
-)
+@final_report.mistake
+def test_on_totals(y_true: Labels, model_pred: Labels, baseline_pred: Labels) -> Any:
+    """The test takes the images that only one model gets right, not each model's total."""
+    model, baseline = np.asarray(model_pred) == y_true, np.asarray(baseline_pred) == y_true
+    p = mcnemar_p(model.sum(), baseline.sum())
+    return model.mean(), baseline.mean(), p
+
+
+@final_report.mistake
+def baseline_first(y_true: Labels, model_pred: Labels, baseline_pred: Labels) -> Any:
+    """The accuracies are swapped. Report the model, then the baseline."""
+    model, baseline = np.asarray(model_pred) == y_true, np.asarray(baseline_pred) == y_true
+    p = mcnemar_p(*disagreements(y_true, model_pred, baseline_pred))
+    return baseline.mean(), model.mean(), p
+
+
+@final_report.mistake
+def report_in_images(y_true: Labels, model_pred: Labels, baseline_pred: Labels) -> Any:
+    """Those are counts of right images. Report each as a share of all the images."""
+    model, baseline = np.asarray(model_pred) == y_true, np.asarray(baseline_pred) == y_true
+    p = mcnemar_p(*disagreements(y_true, model_pred, baseline_pred))
+    return model.sum(), baseline.sum(), p
+
+
+@final_report.mistake
+def better_one_first(y_true: Labels, model_pred: Labels, baseline_pred: Labels) -> Any:
+    """The model comes first even when it loses. Putting the better score first would be choosing on
+    the test set."""
+    model, baseline = np.asarray(model_pred) == y_true, np.asarray(baseline_pred) == y_true
+    p = mcnemar_p(*disagreements(y_true, model_pred, baseline_pred))
+    return max(model.mean(), baseline.mean()), min(model.mean(), baseline.mean()), p
 
 
 @final_report.mistake

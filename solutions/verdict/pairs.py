@@ -1,5 +1,7 @@
 """The images on which exactly one of two models is right."""
 
+from typing import Any
+
 import numpy as np
 
 from autograder.checks import exercise
@@ -77,32 +79,41 @@ def with_sets(y_true: Labels, pred_a: Labels, pred_b: Labels) -> tuple[int, int]
     return len(a - b), len(b - a)
 
 
-disagreements.mistake(
-    "all-right-answers",
-    "These are all of each model's right answers. Leave out the images that both get right.",
-    change={" & ~b_right": "", " & ~a_right": ""},
-)
-disagreements.mistake(
-    "counts-swapped",
-    "The counts are swapped. The first is where A is right and B is wrong.",
-    change={"a_right, b_right =": "b_right, a_right ="},
-)
-disagreements.mistake(
-    "both-wrong-counted",
-    "Where the answers differ and one is wrong, the other may be wrong too. Such an image "
-    "counts for neither model.",
-    change={"a_right &": "(pred_a != pred_b) &", "b_right &": "(pred_a != pred_b) &"},
-)
-disagreements.mistake(
-    "rest-given-to-b",
-    "B does not win every dispute that A loses: both may be wrong. Compare B with the labels too.",
-    change={"b_right &": "(pred_a != pred_b) &"},
-)
-disagreements.mistake(
-    "shares-for-counts",
-    "These are shares. The test needs the numbers of images.",
-    change={"int(np.sum(a": "float(np.mean(a", "int(np.sum(b": "float(np.mean(b"},
-)
+@disagreements.mistake
+def all_right_answers(y_true: Labels, pred_a: Labels, pred_b: Labels) -> Any:
+    """These are all of each model's right answers. Leave out the images that both get right."""
+    a_right, b_right = np.asarray(pred_a) == y_true, np.asarray(pred_b) == y_true
+    return int(np.sum(a_right)), int(np.sum(b_right))
+
+
+@disagreements.mistake
+def counts_swapped(y_true: Labels, pred_a: Labels, pred_b: Labels) -> Any:
+    """The counts are swapped. The first is where A is right and B is wrong."""
+    a_right, b_right = np.asarray(pred_a) == y_true, np.asarray(pred_b) == y_true
+    return int(np.sum(b_right & ~a_right)), int(np.sum(a_right & ~b_right))
+
+
+@disagreements.mistake
+def both_wrong_counted(y_true: Labels, pred_a: Labels, pred_b: Labels) -> Any:
+    """Where the answers differ and one is wrong, the other may be wrong too. Such an image counts
+    for neither model."""
+    a_right, b_right = np.asarray(pred_a) == y_true, np.asarray(pred_b) == y_true
+    return int(np.sum((pred_a != pred_b) & ~b_right)), int(np.sum((pred_a != pred_b) & ~a_right))
+
+
+@disagreements.mistake
+def rest_given_to_b(y_true: Labels, pred_a: Labels, pred_b: Labels) -> Any:
+    """B does not win every dispute that A loses: both may be wrong. Compare B with the labels
+    too."""
+    a_right, b_right = np.asarray(pred_a) == y_true, np.asarray(pred_b) == y_true
+    return int(np.sum(a_right & ~b_right)), int(np.sum((pred_a != pred_b) & ~a_right))
+
+
+@disagreements.mistake
+def shares_for_counts(y_true: Labels, pred_a: Labels, pred_b: Labels) -> Any:
+    """These are shares. The test needs the numbers of images."""
+    a_right, b_right = np.asarray(pred_a) == y_true, np.asarray(pred_b) == y_true
+    return float(np.mean(a_right & ~b_right)), float(np.mean(b_right & ~a_right))
 
 
 @disagreements.mistake

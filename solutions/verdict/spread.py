@@ -1,6 +1,7 @@
 """The mean and standard deviation of an accuracy over several splits."""
 
 import statistics
+from typing import Any
 
 import numpy as np
 
@@ -51,11 +52,15 @@ score_spread.mistake(
     "Your deviation divides by the number of splits. Divide by one fewer: in NumPy, pass `ddof=1`.",
     change={"ddof=1": ""},
 )
-score_spread.mistake(
-    "spread-in-images",
-    "These are in images. Divide the counts by `n` to get accuracies.",
-    change={" / n": ""},
-)
+
+
+@score_spread.mistake
+def spread_in_images(right_counts: Counts, n: int) -> Any:
+    """These are in images. Divide the counts by `n` to get accuracies."""
+    scores = np.asarray(right_counts)
+    return scores.mean(), scores.std(ddof=1)
+
+
 score_spread.mistake(
     "variance-for-deviation",
     "That is the variance. Its square root is in the same units as the scores.",
@@ -71,9 +76,11 @@ score_spread.mistake(
     "Not every validation set has 360 images. Use the argument `n`.",
     change={"/ n": "/ 360"},
 )
-score_spread.mistake(
-    "error-of-the-mean",
-    "That is the standard error of the mean. We want how far a single split strays, so do not "
-    "divide by the root of the number of splits.",
-    change={"(ddof=1)": "(ddof=1) / np.sqrt(len(scores))"},
-)
+
+
+@score_spread.mistake
+def error_of_the_mean(right_counts: Counts, n: int) -> Any:
+    """That is the standard error of the mean. We want how far a single split strays, so do not
+    divide by the root of the number of splits."""
+    scores = np.asarray(right_counts) / n
+    return scores.mean(), scores.std(ddof=1) / np.sqrt(len(scores))

@@ -1,6 +1,7 @@
 """The 95% Wilson interval for an accuracy."""
 
 from math import sqrt
+from typing import Any
 
 import numpy as np
 from scipy.stats import binomtest
@@ -47,29 +48,52 @@ def as_a_quadratic(right: int, n: int) -> Pair:
     return low, high
 
 
-wilson_interval.mistake(
-    "margin-not-divided", "The margin needs the same divisor as the centre.", {"z / divisor": "z"}
-)
+@wilson_interval.mistake
+def margin_not_divided(right: int, n: int) -> Any:
+    """The margin needs the same divisor as the centre."""
+    score, z = right / n, 1.96
+    divisor = 1 + z**2 / n
+    centre = (score + z**2 / (2 * n)) / divisor
+    margin = z * sqrt(score * (1 - score) / n + z**2 / (4 * n**2))
+    return centre - margin, centre + margin
+
+
 wilson_interval.mistake(
     "brackets-missing",
     "`z**2 / 2 * n` multiplies by n. Write `z**2 / (2 * n)`.",
     change={"(2 * n)": "2 * n"},
 )
-wilson_interval.mistake(
-    "plain-interval",
-    "That is the simpler Wald interval, which claims certainty after a perfect score. Wilson's "
-    "has extra terms in z squared.",
-    change={" + z**2 / n": "", " + z**2 / (2 * n)": "", " + z**2 / (4 * n**2)": ""},
-)
-wilson_interval.mistake(
-    "centred-on-the-score",
-    "The interval is centred a little nearer to 0.5 than the accuracy is. Use the formula's "
-    "centre.",
-    change={"(score + z**2 / (2 * n)) / divisor": "score"},
-)
-wilson_interval.mistake(
-    "n-not-squared", "Under the root, the last term is divided by 4 times n squared.", {"n**2": "n"}
-)
+
+
+@wilson_interval.mistake
+def plain_interval(right: int, n: int) -> Any:
+    """That is the simpler Wald interval, which claims certainty after a perfect score. Wilson's has
+    extra terms in z squared."""
+    score = right / n
+    margin = 1.96 * sqrt(score * (1 - score) / n)
+    return score - margin, score + margin
+
+
+@wilson_interval.mistake
+def centred_on_the_score(right: int, n: int) -> Any:
+    """The interval is centred a little nearer to 0.5 than the accuracy is. Use the formula's
+    centre."""
+    score, z = right / n, 1.96
+    divisor = 1 + z**2 / n
+    margin = z / divisor * sqrt(score * (1 - score) / n + z**2 / (4 * n**2))
+    return score - margin, score + margin
+
+
+@wilson_interval.mistake
+def n_not_squared(right: int, n: int) -> Any:
+    """Under the root, the last term is divided by 4 times n squared."""
+    score, z = right / n, 1.96
+    divisor = 1 + z**2 / n
+    centre = (score + z**2 / (2 * n)) / divisor
+    margin = z / divisor * sqrt(score * (1 - score) / n + z**2 / (4 * n))
+    return centre - margin, centre + margin
+
+
 wilson_interval.mistake(
     "z-rounded-to-two", "Use z = 1.96. With 2, the interval is a little too wide.", {"1.96": "2"}
 )

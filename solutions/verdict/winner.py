@@ -1,5 +1,7 @@
 """How the model that wins on validation scores there, and on fresh images."""
 
+from typing import Any
+
 import numpy as np
 
 from autograder.checks import exercise
@@ -57,43 +59,64 @@ def along_an_axis(val_scores: Floats, fresh_scores: Floats) -> Pair:
     return val_scores.max(axis=1).mean(), np.take_along_axis(fresh_scores, best, 1).mean()
 
 
-winner_scores.mistake(
-    "picked-again-on-fresh",
-    "You picked a new winner on the fresh images, which flatters that score too. Follow the "
-    "model that won on validation.",
-    change={"fresh_scores[rows, best]": "fresh_scores.max(axis=1)"},
-)
+@winner_scores.mistake
+def picked_again_on_fresh(val_scores: Floats, fresh_scores: Floats) -> Any:
+    """You picked a new winner on the fresh images, which flatters that score too. Follow the model
+    that won on validation."""
+    val_scores, fresh_scores = np.asarray(val_scores), np.asarray(fresh_scores)
+    rows, best = np.arange(len(val_scores)), val_scores.argmax(axis=1)
+    return val_scores[rows, best].mean(), fresh_scores.max(axis=1).mean()
+
+
 winner_scores.mistake(
     "whole-columns-taken",
     "`fresh_scores[:, best]` takes whole columns. Each row needs the score of its own winner only.",
     change={"fresh_scores[rows, best]": "fresh_scores[:, best]"},
 )
-winner_scores.mistake(
-    "tie-to-last-model",
-    "When models tie on validation, the first of them wins.",
-    change={"val_scores.argmax": "-1 - val_scores[:, ::-1].argmax"},
-)
-winner_scores.mistake(
-    "tie-broken-on-fresh",
-    "The fresh scores must not break a tie: they would be helping to choose. The first of the "
-    "tied models wins.",
-    change={"val_scores.argmax(axis=1)": "np.lexsort([fresh_scores, val_scores])[:, -1]"},
-)
-winner_scores.mistake(
-    "contests-as-columns",
-    "A contest is a row, so look for the winner along `axis=1`.",
-    change={"(val_scores), np.asarray(fresh_scores)": "(val_scores).T, np.asarray(fresh_scores).T"},
-)
-winner_scores.mistake(
-    "one-winner-overall",
-    "Each row is a separate contest, with a winner of its own.",
-    change={"argmax(axis=1)": "mean(axis=0).argmax()"},
-)
-winner_scores.mistake(
-    "fresh-mean-of-everyone",
-    "The second result averages every model. Keep only each row's winner.",
-    change={"fresh_scores[rows, best]": "fresh_scores"},
-)
+
+
+@winner_scores.mistake
+def tie_to_last_model(val_scores: Floats, fresh_scores: Floats) -> Any:
+    """When models tie on validation, the first of them wins."""
+    val_scores, fresh_scores = np.asarray(val_scores), np.asarray(fresh_scores)
+    from_the_end = val_scores[:, ::-1].argmax(axis=1)
+    rows, best = np.arange(len(val_scores)), -1 - from_the_end
+    return val_scores[rows, best].mean(), fresh_scores[rows, best].mean()
+
+
+@winner_scores.mistake
+def tie_broken_on_fresh(val_scores: Floats, fresh_scores: Floats) -> Any:
+    """The fresh scores must not break a tie: they would be helping to choose. The first of the tied
+    models wins."""
+    val_scores, fresh_scores = np.asarray(val_scores), np.asarray(fresh_scores)
+    rows, best = np.arange(len(val_scores)), np.lexsort([fresh_scores, val_scores])[:, -1]
+    return val_scores[rows, best].mean(), fresh_scores[rows, best].mean()
+
+
+@winner_scores.mistake
+def contests_as_columns(val_scores: Floats, fresh_scores: Floats) -> Any:
+    """A contest is a row, so look for the winner along `axis=1`."""
+    val_scores, fresh_scores = np.asarray(val_scores).T, np.asarray(fresh_scores).T
+    rows, best = np.arange(len(val_scores)), val_scores.argmax(axis=1)
+    return val_scores[rows, best].mean(), fresh_scores[rows, best].mean()
+
+
+@winner_scores.mistake
+def one_winner_overall(val_scores: Floats, fresh_scores: Floats) -> Any:
+    """Each row is a separate contest, with a winner of its own."""
+    val_scores, fresh_scores = np.asarray(val_scores), np.asarray(fresh_scores)
+    rows, best = np.arange(len(val_scores)), val_scores.mean(axis=0).argmax()
+    return val_scores[rows, best].mean(), fresh_scores[rows, best].mean()
+
+
+@winner_scores.mistake
+def fresh_mean_of_everyone(val_scores: Floats, fresh_scores: Floats) -> Any:
+    """The second result averages every model. Keep only each row's winner."""
+    val_scores, fresh_scores = np.asarray(val_scores), np.asarray(fresh_scores)
+    rows, best = np.arange(len(val_scores)), val_scores.argmax(axis=1)
+    return val_scores[rows, best].mean(), fresh_scores.mean()
+
+
 winner_scores.equivalent(
     "winner_scores: len(val_scores) -> len(fresh_scores)", "The two arrays have the same shape."
 )
