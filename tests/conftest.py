@@ -2,6 +2,7 @@ import ast
 import gc
 import json
 import sys
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -24,12 +25,25 @@ def pytest_runtest_makereport():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A file stays on one worker. So do all that grade a real lesson, which is slow to load."""
+    """Keep a file on one worker, and likewise all that grade a real lesson, which is slow to load.
+
+    The longest groups go first, so that the workers finish together.
+    """
     lessons = {"lesson", "digits", "patients", "verdict", "forecast"}
     together = {item.path for item in items if lessons.intersection(item.fixturenames)}
+    groups = defaultdict(list)
     for item in items:
-        group = "lessons" if item.path in together else item.module.__name__
-        item.add_marker(pytest.mark.xdist_group(group))
+        name = "lessons" if item.path in together else item.module.__name__
+        item.add_marker(pytest.mark.xdist_group(name))
+        groups[name].append(item)
+    longest_first = sorted(groups.values(), key=expected_length, reverse=True)
+    items[:] = [item for group in longest_first for item in group]
+
+
+def expected_length(group):
+    """Rank a group by how many of its tests take minutes, and then by its size."""
+    lengthy = [item for item in group if FULL and item.get_closest_marker("lengthy")]
+    return len(lengthy), len(group)
 
 
 def pytest_collection_finish():

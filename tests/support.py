@@ -10,13 +10,16 @@ import sys
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import pytest
 from nbgrader.api import Gradebook
 
+from autograder.authoring.release import write_release
 from autograder.authoring.sync import plan_sync
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
+from autograder.loading.source import load_assignment
 from autograder.loading.synthetic import blank_texts, notebook_files
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -24,6 +27,9 @@ NOTEBOOK = Path("source/sums/sums.ipynb")
 SELF_CHECKS = Path("source/sums/sums_checks.py")
 FULL = bool(os.environ.get("FULL_TESTS"))
 WRONG_TOTAL = "def total(numbers):\n    return sum(numbers[1:])"
+# This is nbgrader's own command, without the unused grammar that takes half of its start-up.
+NBGRADER = """import sys; sys.modules["rfc3987_syntax"] = None
+from nbgrader.apps.nbgraderapp import main; sys.exit(main())"""
 slow = pytest.mark.skipif(not FULL, reason="slow: set FULL_TESTS=1 to run it")
 
 TOTAL = """import numpy as np
@@ -169,6 +175,12 @@ def copy_assignment(course, name, notebook=None, cells=None):
     (folder / SELF_CHECKS.name).write_bytes(tiny_files()[SELF_CHECKS])
 
 
+def released(course):
+    """Write the release of `sums`, without the sandbox in which `autograder release` proves it."""
+    assignment = load_assignment(Course.at(course), "sums")
+    return write_release(Course.at(course), SimpleNamespace(assignment=assignment))
+
+
 def declaration(course, id):
     """Return the path of the file that declares an exercise of `sums`."""
     return course / f"solutions/sums/{id}.py"
@@ -270,8 +282,9 @@ def run(program, *arguments, cwd, expect=0, env=None):
     """Run one of this environment's commands as a user would, in a process of its own."""
     scripts = Path(sys.executable).parent
     environment = os.environ | {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}"} | (env or {})
+    start = [sys.executable, "-P", "-c", NBGRADER] if program == "nbgrader" else [scripts / program]
     done = subprocess.run(
-        [scripts / program, *map(str, arguments)],
+        [*start, *map(str, arguments)],
         cwd=cwd,
         env=environment,
         capture_output=True,

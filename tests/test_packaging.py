@@ -1,14 +1,22 @@
 """The package and a release, each in a clean environment away from the checkout."""
 
+import io
 import subprocess
 import sys
 import zipfile
 
+import nbformat
 import pytest
 
+from autograder.authoring.release import release_zip
+from autograder.course.settings import Course
+from autograder.loading.source import load_assignment
 from tests.support import ROOT, run, slow
 
-PINNED = ["--quiet", "--constraint", ROOT / "constraints.txt"]
+pytestmark = [slow, pytest.mark.lengthy]
+COURSE = Course.at(ROOT)
+# Most of an install's time would go into compiling modules that are never imported.
+INSTALL = ["install", "--quiet", "--no-compile", "--constraint", ROOT / "constraints.txt"]
 
 
 def call(*command, cwd):
@@ -19,30 +27,53 @@ def call(*command, cwd):
 
 def environment_with(folder, *requirements):
     call(sys.executable, "-m", "venv", "env", cwd=folder)
-    call(folder / "env/bin/pip", "install", *PINNED, *requirements, cwd=folder)
+    call(folder / "env/bin/pip", *INSTALL, *requirements, cwd=folder)
     return folder / "env/bin"
 
 
-@slow
-@pytest.mark.parametrize("way", ["wheel", "git"])
-def test_an_installed_package_runs_the_demo(tmp_path, way):
-    package = f"git+file://{ROOT}"
-    if way == "wheel":
-        run("pip", "wheel", "--quiet", "--no-deps", ROOT, cwd=tmp_path)
-        (package,) = tmp_path.glob("*.whl")
-    scripts = environment_with(tmp_path, package)
-    assert "19 graded" in call(scripts / "autograder", "demo", "course", cwd=tmp_path)
+def test_the_package_runs_the_demo_when_installed_from_a_wheel_or_from_git(tmp_path):
+    run("pip", "wheel", "--quiet", "--no-deps", ROOT, cwd=tmp_path)
+    (wheel,) = tmp_path.glob("*.whl")
+    scripts = environment_with(tmp_path, wheel)
+    assert "19 graded" in call(scripts / "autograder", "demo", "from-wheel", cwd=tmp_path)
+
+    call(scripts / "pip", "uninstall", "--yes", "baselines-autograder", cwd=tmp_path)
+    assert not (scripts / "autograder").exists()
+    call(scripts / "pip", *INSTALL, f"git+file://{ROOT}", cwd=tmp_path)
+    assert "19 graded" in call(scripts / "autograder", "demo", "from-git", cwd=tmp_path)
 
 
-@slow
-def test_a_student_needs_only_the_zip(tmp_path, autograder, monkeypatch):
-    autograder("init", tmp_path / "course")
-    monkeypatch.chdir(tmp_path / "course")
-    autograder("release")
-    for archive in (tmp_path / "course/release").glob("*.zip"):
-        home = tmp_path / archive.stem
-        zipfile.ZipFile(archive).extractall(tmp_path)
-        scripts = environment_with(home, "-r", "requirements.txt")
-        execute = ["-m", "nbconvert", "--to", "markdown", "--execute", "--stdout"]
-        page = call("env", f"PATH={scripts}", "python", *execute, f"{home.name}.ipynb", cwd=home)
-        assert "are ready to hand in" in page
+@pytest.fixture(scope="module")
+def common_environment(tmp_path_factory):
+    """Install only what every lesson asks for."""
+    files = [ROOT / "source" / name / "requirements.txt" for name in COURSE.assignments]
+    common = set.intersection(*(set(file.read_text().splitlines()) for file in files))
+    return environment_with(tmp_path_factory.mktemp("student"), *sorted(common))
+
+
+@pytest.fixture
+def scripts(common_environment):
+    """Remove what a test installs, so that no lesson can lean on another's requirements."""
+
+    def installed():
+        return set(call(common_environment / "pip", "freeze", cwd=common_environment).splitlines())
+
+    before = installed()
+    yield common_environment
+    if added := installed() - before:
+        call(common_environment / "pip", "uninstall", "--yes", *added, cwd=common_environment)
+
+
+@pytest.mark.parametrize("name", COURSE.assignments)
+def test_a_student_needs_only_the_zip_and_run_all_on_it_is_calm(name, scripts, tmp_path):
+    assignment, home = load_assignment(COURSE, name), tmp_path / name
+    zipfile.ZipFile(io.BytesIO(release_zip(assignment))).extractall(tmp_path)
+    call(scripts / "pip", *INSTALL, "-r", "requirements.txt", cwd=home)
+    execute = ["-m", "nbconvert", "--to", "notebook", "--execute", "--stdout", f"{name}.ipynb"]
+    notebook = nbformat.reads(call("env", f"PATH={scripts}", "python", *execute, cwd=home), 4)
+
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    said = [output.get("data", {}).get("text/plain", "") for output in outputs]
+    assert not [output for output in outputs if output.get("name") == "stderr"]
+    assert sum("not answered yet" in text.lower() for text in said) > len(assignment.exercises)
+    assert any("are ready to hand in" in text for text in said)

@@ -1,20 +1,29 @@
-from autograder.authoring.audit import audit
+import pytest
+
+from autograder.authoring import audit as auditing
+from autograder.authoring.mutants import try_mutants
 from autograder.course.settings import Course
+from autograder.exercises.functions import Function
 from tests.support import ROOT, TOTAL, slow
 
 COURSE = Course.at(ROOT)
 
 
 @slow
-def test_every_real_assignment_passes_its_audit(request):
-    found = [audit(COURSE, request.getfixturevalue(name)) for name in COURSE.assignments]
-    assert [problem for one in found for problem in one.problems] == []
-    assert sum(one.mistakes for one in found) >= 45
+@pytest.mark.lengthy
+@pytest.mark.parametrize("name", COURSE.assignments)
+def test_a_real_assignment_passes_its_audit(name, request, monkeypatch):
+    reports = {}
 
+    def noting(part, siblings):
+        reports[part] = try_mutants(part, siblings)
+        return reports[part]
 
-@slow
-def test_the_audit_passes_a_sound_course(course, autograder):
-    assert "1 known mistakes, 1 other right answers" in autograder("audit").out
+    monkeypatch.setattr(auditing, "try_mutants", noting)
+    found = auditing.audit(COURSE, request.getfixturevalue(name))
+    assert found.problems == [] and found.mistakes >= 30
+    of_functions = [report for part, report in reports.items() if isinstance(part, Function)]
+    assert of_functions and all(report.tried > report.equivalent for report in of_functions)
 
 
 @slow
@@ -35,9 +44,14 @@ def not_right(numbers):
     return abs(numbers).sum()
 """
     )
-    (course / "source/sums/notes.txt").write_text("Three points for naming the outlier's pull.")
-    printed = autograder("audit", "sums", expect=1).out
+    (course / "source/sums/notes.txt").write_text(
+        "Three points for naming the outlier's pull.\nreturn total(numbers) / len(numbers)"
+    )
+    said = autograder("audit", "sums", expect=1)
+    printed = said.out
     assert "`harmless` of `total` earns full marks" in printed
     assert "`twin` of `total` is taken for `skips-the-first`" in printed
     assert "`not_right` to `total` loses the marks" in printed
     assert "notes.txt holds a line of a mark scheme" in printed
+    # The file is also packed into the one-file notebook, and still it is reported once.
+    assert (printed + said.err).count("notes.txt holds a line of a reference") == 1

@@ -5,6 +5,9 @@ import re
 import pytest
 from scipy.stats import binom
 
+from autograder.course.settings import Course
+from autograder.errors import CourseError
+from autograder.loading.source import load_assignment
 from autograder.loading.standalone import function_source
 from tests.hand_written import (
     check_cell,
@@ -19,31 +22,57 @@ del NO_POINTS["metadata"]["nbgrader"]["points"]
 ANYTHING = 'function("mean", key.mean, key.CASES, verify=lambda *_: None)'
 
 
-@slow
+def with_slips(course, **slips):
+    cells = [slips.get(each["id"], each) for each in hand_written_cells()]
+    return Course.at(make_hand_written_course(course, cells=cells))
+
+
 @pytest.mark.parametrize(
-    ("replaced", "slip", "cause"),
+    ("slip", "cause"),
     [
-        ("mean_check", NO_POINTS, "`mean_check`: it has no points"),
-        ("mean_check", check_cell("mean", 'number("six", 6)', 0), "`mean_check`: it has no points"),
-        (
-            "mean_check",
-            check_cell("total", 'number("six", 6)', 1),
-            "`total_check`: an earlier cell",
-        ),
-        ("mean_check", check_cell("mean", "", 3), "`mean_check`: it never calls grade"),
-        ("mean_check", check_cell("mean", 'function("mean", key.mean, [])', 3), "has no cases"),
-        ("mean_check", check_cell("mean", ANYTHING, 3), "`mean_check`: the answer None earns"),
-        ("mean_check", check_cell("mean", 'function("mean", int, key.CASES)', 3), "`mean_check`"),
-        ("mean_check", cell("mean_check", "assert True", points=3), "a blank notebook earns"),
-        ("mean_check", cell("mean_check", "assert mean([1]) == 2", points=3), "own answer fails"),
-        ("mean", function_cell("mean", "return 0"), "`mean_check`: the source's own answer fails"),
+        (NO_POINTS, "`mean_check`: it has no points"),
+        (check_cell("mean", 'number("six", 6)', 0), "`mean_check`: it has no points"),
+        (check_cell("total", 'number("six", 6)', 1), "`total_check`: an earlier cell"),
+        (check_cell("mean", "", 3), "`mean_check`: it never calls grade"),
+        (check_cell("mean", 'function("mean", key.mean, [])', 3), "has no cases"),
+        (check_cell("mean", 'function("mean", int, key.CASES)', 3), "`mean_check`"),
     ],
 )
-def test_a_slip_stops_the_release(course, autograder, replaced, slip, cause):
-    make_hand_written_course(
-        course, cells=[slip if c["id"] == replaced else c for c in hand_written_cells()]
-    )
-    assert cause in autograder("release", expect=2).err
+def test_a_slip_in_a_check_cell_is_refused(tmp_path, slip, cause):
+    with pytest.raises(CourseError, match=re.escape(cause)):
+        load_assignment(with_slips(tmp_path, mean_check=slip), "sums")
+
+
+@slow
+@pytest.mark.parametrize(
+    ("slips", "causes"),
+    [
+        (
+            {
+                "mean_check": check_cell("mean", ANYTHING, 3),
+                "typed_check": cell("typed_check", "assert True", points=2),
+            },
+            ["`mean_check`: the answer None earns", "`typed_check`: a blank notebook earns"],
+        ),
+        (
+            {
+                "mean": function_cell("mean", "return 0"),
+                "typed_check": cell("typed_check", "assert six == 2", points=2),
+                "total_check": check_cell("total", "", 2),
+            },
+            [
+                "`mean_check`: the source's own answer fails",
+                "`typed_check`: the source's own answer fails",
+                "`total_check`: it never calls grade",
+            ],
+        ),
+    ],
+    ids=["checks that cannot fail", "checks that cannot pass"],
+)
+def test_slips_stop_the_release(course, autograder, slips, causes):
+    with_slips(course, **slips)
+    printed = autograder("release", expect=2).err
+    assert [cause for cause in causes if cause not in printed] == []
     assert not (course / "release").exists()
 
 

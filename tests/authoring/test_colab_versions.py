@@ -22,7 +22,7 @@ from autograder.loading.synthetic import model_of
 from autograder.notebook.handout import Role
 from tests.support import ROOT, slow
 
-pytestmark = slow
+pytestmark = [slow, pytest.mark.lengthy]
 WIDGET = "application/vnd.jupyter.widget-view+json"
 CLEAN = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
@@ -41,7 +41,8 @@ def colab(tmp_path_factory):
     home = tmp_path_factory.mktemp("colab")
     subprocess.run([colabs_python(), "-m", "venv", home], check=True, env=CLEAN)
     pins = Path(__file__).with_name("colab-requirements.txt")
-    subprocess.run([home / "bin/pip", "install", "--quiet", "-r", pins], check=True, env=CLEAN)
+    install = [home / "bin/pip", "install", "--quiet", "--no-compile", "-r", pins]
+    subprocess.run(install, check=True, env=CLEAN)
     (home / "kernels/python3").mkdir(parents=True)
     command = [str(home / "bin/python"), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     spec = {"argv": command, "display_name": "Colab's versions", "language": "python"}

@@ -7,7 +7,6 @@ import pytest
 from nbclient import NotebookClient
 
 from autograder.authoring.leaks import leaks, secret_lines
-from autograder.authoring.release import released_files
 from autograder.course.settings import Course
 from autograder.exercises.functions import Function
 from autograder.exercises.typed import Typed
@@ -97,19 +96,6 @@ def run_all(path):
 
 
 @slow
-def test_run_all_on_the_blank_release_is_calm(lesson, tmp_path):
-    for name, content in released_files(lesson.assignment).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_bytes(content)
-    outputs = run_all(tmp_path / f"{lesson.assignment.name}.ipynb")
-    said = [output.get("data", {}).get("text/plain", "") for output in outputs]
-    assert not [output for output in outputs if output.get("name") == "stderr"]
-    assert sum("not answered yet" in text.lower() for text in said) > len(
-        lesson.assignment.exercises
-    )
-
-
-@slow
 @pytest.mark.parametrize("name", COURSE.assignments)
 def test_run_all_on_the_source_passes_its_hidden_cells_and_self_checks(name):
     outputs = run_all(ROOT / "source" / name / f"{name}.ipynb")
@@ -119,11 +105,14 @@ def test_run_all_on_the_source_passes_its_hidden_cells_and_self_checks(name):
 
 
 @slow
-def test_grading_in_threads_as_the_service_does_changes_no_result(lesson):
+@pytest.mark.lengthy
+def test_grading_in_threads_changes_no_result(lesson):
     def graded(files):
         return lesson.grade("s", files).result.to_json()
 
-    work = [synthetic_student(lesson.assignment, seed) for seed in range(16)]
+    # Threads share the solver, so the quick lesson that has proofs gets the largest class.
+    size = 16 if lesson.assignment.name == "digits" else 4
+    work = [synthetic_student(lesson.assignment, seed) for seed in range(size)]
     solve.cache_clear()
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(graded, work))

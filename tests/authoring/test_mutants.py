@@ -6,11 +6,10 @@ import pytest
 from autograder.authoring.mutants import MutantReport, try_mutants
 from autograder.checks import KnownAnswers, case, function
 from autograder.course.settings import Course
-from autograder.exercises.functions import Function
 from autograder.exercises.typed import Number
 from autograder.loading.source import load_assignment
 from autograder.student.draws import Key
-from tests.support import ROOT, slow
+from tests.support import ROOT
 
 COURSE = Course.at(ROOT)
 PASS_MARK = 40
@@ -118,19 +117,6 @@ def test_a_check_that_breaks_on_a_mutant_is_reported():
 def test_a_reference_that_cannot_be_mutated_is_reported(reference):
     (problem,) = problems_of(reference, case(-2))
     assert "plain module-level def" in problem
-
-
-@pytest.fixture(scope="module", params=COURSE.assignments)
-def parts(request):
-    exercises = load_assignment(COURSE, request.param).exercises
-    return [part for exercise in exercises for part in exercise.parts]
-
-
-@slow
-def test_the_real_cases_catch_every_wrong_mutant(parts):
-    reports = [try_mutants(part) for part in parts if isinstance(part, Function)]
-    assert reports and all(report.tried > report.equivalent for report in reports)
-    assert [problem for report in reports for problem in report.problems] == []
 
 
 def test_no_score_that_feedback_can_show_is_a_typed_answer():

@@ -24,6 +24,7 @@ from tests.support import (
     cell,
     configure,
     make_tiny_course,
+    released,
     run,
     slow,
     tiny_cells,
@@ -63,7 +64,9 @@ def in_python(home, *cells, env=None):
 
 
 def test_release_writes_the_handout_under_one_collapsed_cell(course, autograder):
-    assert "release/sums.ipynb or release/sums.zip" in autograder("release").out
+    configure(course, "c.Release.own_numbers = True")  # which gives a note to print
+    said = autograder("release").out
+    assert "release/sums.ipynb or release/sums.zip" in said and "Own numbers are on" in said
     content = (course / "release/sums.ipynb").read_bytes()
     nbformat.validate(notebook := json.loads(content))
     first, *rest = notebook["cells"]
@@ -124,12 +127,12 @@ def test_only_what_is_missing_goes_to_pip_and_its_failure_is_explained(course, h
     assert "Ready" not in said and "jupyterlab" not in said
 
 
-@slow
-def test_past_the_size_release_says_to_use_the_zip_and_removes_the_old_file(course, autograder):
-    autograder("release")
+def test_past_the_size_release_says_to_use_the_zip_and_removes_the_old_file(course):
+    assert course / "release/sums.ipynb" in released(course).to_hand_out
     (course / "source/sums/big.bin").write_bytes(random.Random(0).randbytes(2 * 1024 * 1024))
-    said = " ".join(autograder("release").out.split())
-    assert "Hand out release/sums.zip Use the zip." in said and "the limit is 2 MB" in said
+    again = released(course)
+    assert again.to_hand_out == [course / "release/sums.zip"]
+    assert again.notes[0].startswith("Use the zip.") and "the limit is 2 MB" in again.notes[0]
     assert not (course / "release/sums.ipynb").exists()
     assert "sums/big.bin" in zipfile.ZipFile(course / "release/sums.zip").namelist()
 
@@ -169,18 +172,10 @@ def test_secrets_are_found_inside_the_packed_files(course):
     ]
 
 
-@slow
-def test_release_says_when_an_assignment_has_no_own_numbers(course, autograder):
-    assert "Own numbers" not in autograder("release").out
+def test_release_says_when_an_assignment_has_no_own_numbers(course):
+    assert released(course).notes == []
     configure(course, "c.Release.own_numbers = True")
-    assert "Own numbers are on, but sums has none" in autograder("release").out
-
-
-@slow
-def test_the_audit_reports_a_packed_secret_once(course, autograder):
-    (course / "source/sums/notes.txt").write_text(SECRET)
-    said = autograder("audit", expect=1)
-    assert (said.out + said.err).count("notes.txt holds a line of a reference") == 1
+    assert "Own numbers are on, but sums has none" in released(course).notes[0]
 
 
 @slow

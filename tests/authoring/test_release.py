@@ -9,24 +9,28 @@ from autograder.authoring.release import released_files
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.loading.source import load_assignment
-from tests.support import ROOT, make_tiny_course, slow, tiny_cells
+from tests.support import ROOT, make_tiny_course, released, tiny_cells
 
 COURSE = Course.at(ROOT)
 
 
-@pytest.mark.parametrize("name", COURSE.assignments)
-def test_the_committed_release_is_current_and_valid(name):
+@pytest.fixture(scope="module", params=COURSE.assignments)
+def assignment(request):
+    return load_assignment(COURSE, request.param)
+
+
+def test_the_committed_release_is_current_and_valid(assignment):
+    name = assignment.name
     notebook = f"{name}.ipynb"
-    current = released_files(load_assignment(COURSE, name))[notebook]
+    current = released_files(assignment)[notebook]
     assert (ROOT / "release" / name / notebook).read_bytes() == current, "run: autograder release"
     nbformat.validate(json.loads(current))
     source = json.loads((ROOT / "source" / name / notebook).read_text())
     assert not any(cell.get("outputs") for cell in source["cells"])
 
 
-@pytest.mark.parametrize("name", COURSE.assignments)
-def test_the_release_holds_no_secret_though_the_source_does(name):
-    assignment = load_assignment(COURSE, name)
+def test_the_release_holds_no_secret_though_the_source_does(assignment):
+    name = assignment.name
     secrets = secret_lines(COURSE, assignment)
     assert set(secrets.values()) == {"hidden test", "mark scheme", "model answer", "reference"}
     assert not list(leaks(secrets, released_files(assignment)))
@@ -34,12 +38,11 @@ def test_the_release_holds_no_secret_though_the_source_does(name):
     assert list(leaks(secrets, {source.name: source.read_bytes()}))
 
 
-@slow
-def test_releasing_again_changes_nothing_but_removes_what_is_stale(course, autograder):
-    autograder("release")
+def test_releasing_again_changes_nothing_but_removes_what_is_stale(course):
+    released(course)
     first = (course / "release/sums.zip").read_bytes()
     (course / "release/sums/old_answers.py").touch()
-    autograder("release", "sums")
+    released(course)
     assert (course / "release/sums.zip").read_bytes() == first
     assert not (course / "release/sums/old_answers.py").exists()
     names = zipfile.ZipFile(course / "release/sums.zip").namelist()

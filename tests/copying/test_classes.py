@@ -58,6 +58,7 @@ def test_each_student_is_compared_with_only_a_few(tmp_path, monkeypatch):
 
 
 @slow
+@pytest.mark.lengthy
 def test_copies_in_a_graded_digits_class_come_first(tmp_path):
     folder = course_with_class(tmp_path / "course", "digits", 200)
     copies = hand_in_copies(folder, "digits", random.Random(0))

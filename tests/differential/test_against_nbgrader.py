@@ -8,6 +8,7 @@ import os
 import shutil
 from collections import Counter
 
+import pytest
 from nbgrader.api import Gradebook
 
 from tests.differential import idioms
@@ -98,6 +99,7 @@ def test_the_generator_reaches_every_documented_row_and_no_other():
 
 
 @slow
+@pytest.mark.lengthy
 def test_every_difference_from_nbgrader_is_documented(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTEST_CURRENT_TEST")  # which takes a kernel's file descriptors away
     sample, verdicts = assignments(SEED, NOTEBOOKS), []

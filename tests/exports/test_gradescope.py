@@ -62,6 +62,7 @@ def peak_mb(process):
 
 
 @slow
+@pytest.mark.lengthy
 @pytest.mark.skipif(os.geteuid() != 0, reason="Gradescope runs as root, and so must this test")
 def test_both_scripts_in_gradescopes_layout_without_landlock(digits):
     with tempfile.TemporaryDirectory() as folder:

@@ -176,7 +176,6 @@ def test_a_stopped_cell_keeps_only_the_values_that_it_finished(tiny, typed, scor
     assert scores(graded(tiny, work.files))["typed"] == score
 
 
-@slow
 def test_a_right_result_in_another_form_costs_nothing_later(patients):
     as_tuple = "def keep_rare(y, rare, m):\n    rows = np.flatnonzero(y == rare)[m:]\n"
     as_tuple += "    return tuple(row for row in range(len(y)) if row not in rows)"

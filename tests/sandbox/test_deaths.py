@@ -11,7 +11,6 @@ import pytest
 from autograder.errors import CourseError
 from autograder.sandbox.session import Code
 from tests.sandbox.support import SLEEPER, is_gone, sandbox_without, session_in, soon, value
-from tests.support import slow
 
 JUDGE = """
 import sys
@@ -22,7 +21,6 @@ with sandbox_without(sys.argv[1]) as sandbox, session_in(sandbox) as session:
 """
 
 
-@slow
 @pytest.mark.parametrize("without", ["", "fork"])
 def test_killing_the_judge_ends_the_students_processes(without, tmp_path):
     with subprocess.Popen(

@@ -61,6 +61,7 @@ def system_fits():
 
 
 @slow
+@pytest.mark.lengthy
 def test_the_guards_hold_for_an_ordinary_user(public):
     identity = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
     run_tests(public, "test_guards.py", "test_limits.py", "test_deaths.py", **identity)

@@ -25,7 +25,7 @@ from solutions.patients.thin import keep_rare
 from solutions.verdict import final
 from solutions.verdict.exact import mcnemar_p
 from solutions.verdict.winner import winner_scores
-from tests.support import ROOT, slow
+from tests.support import ROOT
 
 COURSE = Course.at(ROOT)
 
@@ -289,7 +289,6 @@ def test_rounding_loses_marks_and_single_precision_does_not(parts, name):
     assert part.accepts(changing(part.reference, np.float32))
 
 
-@slow
 @pytest.mark.parametrize(
     ("earlier", "later", "module"),
     [

@@ -108,7 +108,6 @@ def test_the_flag_reaches_the_result(digits):
     assert result.score == result.max_score and "checked up to 12" in " ".join(result.flags)
 
 
-@slow
 def test_every_known_right_proof_is_proved_for_every_size(digits, patients):
     exercises = [*digits.assignment.exercises, *patients.assignment.exercises]
     proofs = [(e, part) for e in exercises for part in e.parts if isinstance(part, Proof)]
