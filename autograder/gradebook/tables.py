@@ -4,6 +4,7 @@ nbgrader's are named here again, because importing it takes longer than an uncha
 """
 
 from collections.abc import Collection
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sql
@@ -66,6 +67,7 @@ COPIED = sql.Table(
 )
 
 
+@cache
 def cells_of(assignment: str) -> sql.Select:
     return (
         sql.select(NOTEBOOKS.c.name.label("notebook"), NOTEBOOKS.c.assignment_id, CELLS)
@@ -79,6 +81,11 @@ def rows_in(
     table: sql.TableClause, assignment: str, students: Collection[str] | None
 ) -> sql.Select:
     """Select each grade, or each comment, with its student, notebook and cell."""
+    return _all_rows_in(table, assignment).where(is_among(SUBMISSIONS.c.student_id, students))
+
+
+@cache  # building a query of five tables takes longer than running it for one student
+def _all_rows_in(table: sql.TableClause, assignment: str) -> sql.Select:
     whose = *SUBMISSIONS.c["student_id", "timestamp"], NOTEBOOKS.c.name.label("notebook")
     return (
         cells_of(assignment)
@@ -86,7 +93,6 @@ def rows_in(
         .join(HANDED_IN, HANDED_IN.c.id == table.c.notebook_id)
         .join(SUBMISSIONS, SUBMISSIONS.c.id == HANDED_IN.c.assignment_id)
         .with_only_columns(*whose, CELLS.c.name.label("cell"), table)
-        .where(is_among(SUBMISSIONS.c.student_id, students))
     )
 
 
