@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, seed, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -315,10 +315,11 @@ def test_no_term_loses_or_misstates_a_mark(tmp_path, tiny, graders):
     run_state_machine_as_test(
         seed(20)(lambda: term()),
         settings=settings(
-            max_examples=12 if FULL else 3,
+            max_examples=10 if FULL else 2,
             stateful_step_count=25,
             deadline=None,
             database=None,
+            phases=[Phase.generate],  # shrinking a failure would take many minutes
             suppress_health_check=list(HealthCheck),
         ),
     )

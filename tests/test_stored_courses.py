@@ -162,7 +162,7 @@ class TestWhatOnlyTheSecondReleaseStored:
         before = so_far(stored)
         (stored / "gradebook.db").write_bytes(content)
         autograder("grade", "sums", expect=1)
-        assert so_far(stored) == before | {"fay": 7}  # her mark came after that backup
+        assert so_far(stored) == before | {"fay": 7.5}  # her second mark came after that backup
 
 
 def documented(record):

@@ -29,7 +29,8 @@ def collect(course: Course, assignment: str, paths: Sequence[Path], scratch: Pat
     found = []
     for path in paths or [submitted]:
         is_class = path.resolve() == submitted
-        for hand_in in finder.in_submitted(submitted) if is_class else finder.at(path):
+        hand_ins = finder.in_submitted(submitted) if is_class else finder.at(path)
+        for hand_in in hand_ins:
             if path.resolve().is_relative_to(submitted):
                 hand_in.origin = "submitted"
             found.append(hand_in)

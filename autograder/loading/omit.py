@@ -45,8 +45,10 @@ def leave_out(notebook: NotebookNode, omitted: Collection[str], solution: Region
         is_code = cell.cell_type == "code"
         needed |= read_by(cell.source) if is_code else set(re.findall(r"`(\w+)", cell.source))
     notebook.cells = kept[::-1]
+    if not places:
+        return
     ids = ", ".join(json.dumps(id_of(cells[place])) for place in places)
-    for cell in notebook.cells if places else []:
+    for cell in notebook.cells:
         if cell.cell_type == "code" and re.search(
             r"(?m)^from \w+_checks import check$", cell.source
         ):

@@ -68,8 +68,10 @@ def _blank_typed_answers(source: str, region: Region, answers: Set[str]) -> str:
 
     def blanks(match: re.Match[str]) -> str:
         module = parse(match[1])
+        if module is None:
+            return match[0]
         lines = []
-        for statement in module.body if module else []:
+        for statement in module.body:
             match statement:
                 case ast.Assign(targets=[ast.Name(id=name)], value=value):
                     is_long_text = isinstance(value, ast.Constant) and "\n" in str(value.value)

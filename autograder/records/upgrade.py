@@ -161,6 +161,12 @@ def _tie_marks_to_answers(
         found = graded.get(row.student_id, {}).get(name, [])
         return next((each for each in found if wanted.items() <= each.items()), None)
 
+    def is_same_attempt(row: Any) -> bool:
+        """Tell whether, by the history, the attempt that was marked still counted."""
+        marked = latest.get((Kind.MANUAL, row.student_id, row.notebook, row.cell))
+        counted = latest.get((Kind.COUNTED, row.student_id, "", ""))
+        return bool(marked and (counted is None or counted.id < marked.id))
+
     def tie(row: Any, kind: Kind, value: Any, read: dict[str, Any]) -> None:
         last = latest.get((kind, row.student_id, row.notebook, row.cell))
         if last and last.after == value and _ticks_add_up(book, last, graded.get(row.student_id)):
@@ -179,8 +185,11 @@ def _tie_marks_to_answers(
                 read = {"attempt": None, "answer": outdated["answer"]}
             elif listed(row, "overtaken_marks", score=row.manual_score):
                 read = on_show | {"answer": ""}
-            elif not answers.get(row.student_id):  # nothing says why it is up for review
-                read = {"attempt": None, "answer": ""}
+            elif not answers.get(row.student_id):  # as with a backup that was put back
+                read = {
+                    "attempt": on_show["attempt"] if is_same_attempt(row) else None,
+                    "answer": "",
+                }
         tie(row, Kind.MANUAL, row.manual_score, read)
         tie(row, Kind.EXTRA_CREDIT, row.extra_credit, read)
         holds = {"score": row.manual_score, "extra_credit": row.extra_credit}

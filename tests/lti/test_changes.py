@@ -117,6 +117,16 @@ def test_archiving_one_assignment_does_not_stop_another(school, root, tiny):
     school.arrives(school.moodle, link, "cy", 7)
 
 
+def test_an_assignment_whose_folder_is_gone_keeps_its_marks_and_takes_no_work(school, root, right):
+    copy_assignment(root, "closed", notebook="sums")
+    di = school.visit("di", link := school.new_link(assignment="closed"))
+    di.upload(right)
+    school.arrives(school.moodle, link, "di", 7)
+    shutil.rmtree(root / "source/closed")
+    assert "has been closed" in di.upload(right).text
+    assert "7 <small>of 10" in di.get(di.page.url).text
+
+
 @pytest.mark.parametrize("line", ["port = 84000", "port = 80.5", "platforms = 3", "jobs = 0"])
 def test_a_slip_in_the_settings_is_named(course, line):
     configure(course, f"c.Service.{line}")

@@ -64,6 +64,8 @@ def _download(as_zip: bool) -> Response:
 def upload() -> Any:
     if not g.student:
         raise Refused("Only a student can hand in work.")
+    if not (g.course.folder("source") / g.assignment).is_dir():
+        raise Refused("This assignment has been closed, and takes no more work.", 409)
     file = request.files.get("notebook")
     if not file or not file.filename:
         raise Refused("No file was chosen. Go back, and choose your notebook.", 400)
