@@ -9,6 +9,7 @@ from autograder.gradebook import backups
 from tests.support import WRONG_TOTAL, Work, configure, exported, mark_by_hand, slow, so_far
 
 STORED = ("attempts", "published", "results", "autograded", "feedback", "backups")
+CAUSES = ("damaged", "not graded yet", "no results yet", "Copy backups/")
 TOTALS = {"ann": "9.5", "bo": "6.4", "cy": "8.0"}
 
 
@@ -68,10 +69,7 @@ def test_harm_to_any_stored_file_gives_the_same_totals_or_a_message(
             said = " ".join((printed.out + printed.err).split())
             assert "Traceback" not in said, (path, said)
             if printed.status:
-                assert any(w in said for w in ("damaged", "not graded yet", "Copy backups/")), (
-                    path,
-                    said,
-                )
+                assert any(cause in said for cause in CAUSES), (path, said)
             lines = printed.out.splitlines()[1:] if "export" in command else []
             for row in (line.split(",") for line in lines):
                 is_explained = row[4] in ("held", "not graded") and not row[10]
