@@ -20,7 +20,9 @@ for command in ("export sums", "export sums --to brightspace", "report sums", "s
 def test_export_and_report_need_nothing_that_windows_lacks(course, tiny, autograder):
     Work(tiny.assignment).submit(course, "ann")
     autograder("grade", "sums")
-    subprocess.run([sys.executable, "-c", WITHOUT_POSIX], check=True)
+    # With neither system's locks, filelock takes any file of the lock's name for a held lock.
+    (course / "results/sums/.lock").unlink()
+    subprocess.run([sys.executable, "-c", WITHOUT_POSIX], check=True, timeout=300)
     assert "ann,,,,graded,7.0" in (course / "exports/sums-csv.csv").read_text()
     assert "1 graded" in (course / "reports/sums.html").read_text()
 

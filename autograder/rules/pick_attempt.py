@@ -148,10 +148,13 @@ def _doubts_about_lateness(
     so, then the doubt decides nothing.
     """
     assert standing.attempt
+    doubt = policy.doubt_about_lateness(facts.student, standing.attempt)
+    if doubt == Wait.NO_ZONE:  # with a wrong zone, even the days late that we show would be wrong
+        return [Notice(doubt)]
     decides_attempt = policy.attempt == "latest-on-time" and has_others
     if not (policy.share_lost(1) or decides_attempt):
         return []
-    if doubt := policy.doubt_about_lateness(facts.student, standing.attempt):
+    if doubt:
         return [Notice(doubt)]
     if standing.slip_days_used and facts.slip_days.unknown_in:
         return [Notice(Wait.NO_EARLIER_TIME, {"assignment": facts.slip_days.unknown_in})]

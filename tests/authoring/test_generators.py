@@ -10,7 +10,6 @@ import pytest
 
 from autograder.authoring.release import sound_grader, write_release
 from autograder.course.files import write_whole
-from autograder.course.fingerprint import fingerprint_of
 from autograder.course.generators import (
     adopt_released_generator,
     earlier_generators,
@@ -19,6 +18,7 @@ from autograder.course.generators import (
 )
 from autograder.course.portable import portable_course
 from autograder.course.settings import Course
+from autograder.course.snapshot import draft_of_checks
 from autograder.exports.gradescope.bundle import gradescope_zip
 from autograder.grading.startup import open_grader
 from autograder.loading.source import load_assignment
@@ -179,11 +179,11 @@ def test_gradescope_gets_the_earlier_generators(edited):
 def test_keeping_a_generator_leaves_the_fingerprint_as_it_is(tmp_path, source):
     course = released_by_0_2(tmp_path)
     (tmp_path / SOURCE).write_bytes(source)
-    before = fingerprint_of(course, "sums")
+    before = draft_of_checks(course, "sums").edition
     adopt_released_generator(course, "sums")
     assert (tmp_path / "published/sums/numbers/first.py").read_bytes() == FIRST
     keep_generator(course, "sums", source)
-    assert fingerprint_of(course, "sums") == before
+    assert draft_of_checks(course, "sums").edition == before
 
 
 def test_without_an_old_release_the_oldest_kept_generator_is_the_first(tmp_path):

@@ -7,9 +7,9 @@ import pytest
 
 from autograder.course.contents import assignment_files
 from autograder.course.files import write_whole
-from autograder.course.fingerprint import fingerprint_of
 from autograder.course.portable import portable_course
 from autograder.course.settings import Course
+from autograder.course.snapshot import draft_of_checks
 from autograder.exports.gradescope.bundle import gradescope_zip
 from tests.hand_written import KEY, make_hand_written_course
 from tests.support import ROOT, cell, write_notebook
@@ -32,12 +32,12 @@ def used(course, assignment):
 
 
 def test_an_edit_to_one_assignment_regrades_no_other(two):
-    before = [fingerprint_of(Course.at(two), name) for name in ("sums", "rain")]
+    before = [draft_of_checks(Course.at(two), name).edition for name in ("sums", "rain")]
     for path in ("solutions/rain/wet.py", "solutions/rain/days.csv", "source/rain/notes.txt"):
         write_whole(two / path, "# edited")
-        assert fingerprint_of(Course.at(two), "sums") == before[0]
-        assert fingerprint_of(Course.at(two), "rain") not in before
-        before.append(fingerprint_of(Course.at(two), "rain"))
+        assert draft_of_checks(Course.at(two), "sums").edition == before[0]
+        assert draft_of_checks(Course.at(two), "rain").edition not in before
+        before.append(draft_of_checks(Course.at(two), "rain").edition)
 
 
 @pytest.mark.parametrize(

@@ -138,7 +138,8 @@ def test_importing_again_changes_nothing_and_strays_are_listed(course, tiny, aut
 def test_times_without_a_zone_need_the_courses(course, tiny, autograder):
     notebook = Work(tiny.assignment).save(course / "in" / BRIGHTSPACE / "sums.ipynb")
     configure(course, 'c.Policy.deadlines = {"sums": "2026-03-04 23:59 -08:00"}')
-    assert "c.Policy.timezone" in autograder("grade", "sums", "in", expect=2).err
+    (result,) = autograder("grade", "sums", "in", "--json").results.values()
+    assert result["total"] is None and "c.Policy.timezone" in result["waits"][0]["text"]
     configure(course, 'c.Policy.timezone = "America/Los_Angeles"')
     (result,) = autograder("grade", "sums", notebook.parent, "--json").results.values()
     assert result["submitted_at"] == "2026-03-04T21:15:00-08:00"

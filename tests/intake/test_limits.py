@@ -10,6 +10,7 @@ import pytest
 from autograder.errors import Held
 from autograder.intake.submission import read_submission
 from autograder.limits import MEGABYTE, Limits
+from autograder.records.results import as_record
 from tests.intake.test_files import FULL_MARKS, graded, reason, zipped
 from tests.support import Work, scores, slow
 
@@ -124,5 +125,5 @@ def test_surrogates_and_nuls_reach_no_result(tiny, work):
     marked = tiny.grade("ann", {f"sums{odd}.ipynb": content, f"data{odd}": b""})
     assert scores(marked.result) == FULL_MARKS | {"mean": 0}
     held = graded(tiny, {f"sums{odd}.ipynb": b""})
-    records = [marked.result.to_json(), marked.notebooks, held.to_json()]
+    records = [as_record(marked.result), marked.notebooks, as_record(held)]
     assert b"\\u0000" not in json.dumps(records, ensure_ascii=False).encode()
