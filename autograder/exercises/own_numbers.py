@@ -62,6 +62,9 @@ class OwnNumbers(Part):
     def form_check(self, write: Callable[[Any], str]) -> str:
         return self.published.form_check(write)
 
+    def is_readable(self, value: Any) -> bool:
+        return self.published.is_readable(value)
+
     def is_another_guess(self, value: Any, earlier: Sequence[Any]) -> bool:
         return self.published.is_another_guess(value, earlier)
 

@@ -70,7 +70,7 @@ class Part(ABC):
     # Where the answer is code: the right code. It is then mutated by the audit, searched for in
     # what students get, and lent to later exercises in place of a wrong answer.
     reference: Callable[..., Any] | None = None
-    can_be_guessed = False  # if so, giving several different answers is flagged
+    can_be_guessed = False  # if so, only one of the values that a notebook gives it counts
     also_reads: tuple[str, ...] = ()  # names on which the verdict depends, besides the answer
     shuffled: Sequence[str] = ()  # the options, if each student sees them in an order of their own
 
@@ -129,6 +129,10 @@ class Part(ABC):
     def form_check(self, write: Callable[[Any], str]) -> str:
         """Write a line for the self-check of a typed answer. `write` turns a value into code."""
         return ""
+
+    def is_readable(self, value: Any) -> bool:
+        """Tell whether the value has the form of an answer. Every right one must have it."""
+        return True
 
     def is_another_guess(self, value: Any, earlier: Sequence[Any]) -> bool:
         return not any(is_same(value, other) for other in earlier)

@@ -1,10 +1,13 @@
 """In these kinds of part, the answer is typed in: a number, a choice, or any other value."""
 
 import math
+import numbers
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Sequence, Sized
 from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from autograder.result import Outcome
 from autograder.student.values import (
@@ -54,6 +57,13 @@ class Typed(Part):
 
     def same(self, got: Any, other: Any) -> bool:
         return bool(got == self.read(other))
+
+    def is_readable(self, value: Any) -> bool:
+        try:
+            self.read(value)
+        except Wrong:
+            return False
+        return True
 
     def is_another_guess(self, value: Any, earlier: Sequence[Any]) -> bool:
         got = self.read(value)
@@ -187,8 +197,6 @@ class Choice(Typed):
 class Value(Typed):
     """The answer is a variable with any kind of data, such as a table that the student computed."""
 
-    can_be_guessed = False
-
     def __init__(
         self, name: str, expected: Any, known: KnownAnswers, weight: float, rules: Rules
     ) -> None:
@@ -196,6 +204,12 @@ class Value(Typed):
             raise TypeError(f"`{name}` holds {thing}, which cannot be compared")
         super().__init__(name, expected, known, weight)
         self.rules = rules
+        self.can_be_guessed = isinstance(expected, numbers.Number | str | np.generic)
+
+    def is_readable(self, value: Any) -> bool:
+        if isinstance(value, str | np.ndarray):
+            return np.size(value) == 1
+        return value is not None and (not isinstance(value, Sized) or len(value) == 1)
 
     def read(self, value: Any) -> Any:
         return value

@@ -29,7 +29,9 @@ def verdicts_with_corrections(
     for part in parts:
         was_right = verdicts[part].is_right
         needed = [] if was_right else sorted(_needs(run, part) & unreliable.keys() - {part.label})
-        if needed:
+        if best_verdicts[part].typed is not ... and not _needs(run, part) & (at_fault | unusual):
+            verdicts[part] = _only_reading(run, part, best_verdicts, unreliable)
+        elif needed:
             references = {name: unreliable[name] for name in needed}
             blamed = [name for name in needed if name in at_fault]
             verdicts[part] = corrected_verdict(
@@ -88,6 +90,26 @@ def corrected_verdict(
         if best.is_right:
             break
     return best
+
+
+def _only_reading(
+    run: NotebookRun, part: Part, best: Mapping[Markable, BestVerdict], unreliable: References
+) -> Verdict:
+    """Judge a typed value whose functions lost no marks, so that a retry would be a free guess.
+
+    If one of them was mended further down, the value that the mended one gives counts instead.
+    """
+    own, needed = best[part], _needs(run, part) & unreliable.keys()
+    mended = {
+        other.label: unreliable[other.label]
+        for other, judged in best.items()
+        if isinstance(other, Part) and other.label in needed and judged.best_at > own.best_at
+    }
+    if not mended:
+        return own.verdict
+    history = history_for(run, part, mended, own.best_at)
+    verdict, used = _try(run, part, mended, history, own_form=False)
+    return verdict if used and not _broke(verdict) else own.verdict
 
 
 def _with_help(run: NotebookRun, helped: Part, verdict: Verdict, end: int) -> Verdict:

@@ -6,6 +6,7 @@ There are two ways of judging: `PartChecks` for our hidden cells, and `PlainTest
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from autograder.exercises.assignment import Exercise
 from autograder.exercises.parts import Part, Verdict
@@ -25,6 +26,7 @@ class BestVerdict:
     first_at: int
     best_at: int
     last_at: int
+    typed: Any = ...  # the one value that counts, if the part could be guessed and has one
 
 
 class Judging(ABC):

@@ -38,6 +38,7 @@ class NotebookRun:
         self.notebook, self.session, self._as_written = notebook, session, as_written
         self.dependencies = Dependencies()
         self.executed: list[Executed] = []
+        self.after_each_cell: list[Callable[[Executed], None]] = []  # also after a rerun
 
     def forget_modules(self, names: Sequence[str]) -> None:
         """Make the child import these from its own folder, though its template has them ready."""
@@ -66,6 +67,8 @@ class NotebookRun:
                 f"More than {MOST_STOPPED} cells ended Python or passed a limit. The last: "
                 f"{ran.errors[0]} Remove or mend them, and hand the notebook in again."
             )
+        for notify in self.after_each_cell:
+            notify(self.executed[-1])
         return ran
 
     def ran_too_early(self) -> list[Step]:

@@ -1,25 +1,23 @@
 """Judge the parts that a hidden cell declares, from outside the student's process.
 
 An answer is judged at the cell that defines it. If it fails there, it is judged again at its check
-cell and at the end of the notebook, in case the student has mended it further down.
+cell and at the end of the notebook, in case the student has mended it further down. A part
+that could be guessed gets no such second try: see `one_answer.py`.
 """
 
-from collections import defaultdict
-from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from autograder.exercises.assignment import Exercise
 from autograder.exercises.parts import Part, Verdict, stopped_verdict
 from autograder.intake.align import Step
-from autograder.notebook.statements import answered_by, bound_by, defines
+from autograder.notebook.statements import answered_by, defines
 from autograder.result import Outcome
 from autograder.sandbox.outcomes import Raised, Stopped
 from autograder.sandbox.session import Session
-from autograder.student.values import Wrong
 
 from .judging import Judging
-from .notebook_run import NotebookRun
+from .notebook_run import Executed, NotebookRun
+from .one_answer import OneAnswer
 
 
 class PartChecks(Judging):
@@ -27,22 +25,21 @@ class PartChecks(Judging):
         super().__init__(exercise, run)
         pieces = [step for step in run.notebook.steps if step.slot and step.slot is exercise.answer]
         self._end_of_answer = pieces[-1] if pieces else None
-        self._guesses: dict[Part, list[Any]] = defaultdict(list)
-        self._read_at: dict[Part, int] = defaultdict(int)  # how many cells had run by then
+        self._mendable = [part for part in exercise.parts if not part.can_be_guessed]
+        self._typed = [OneAnswer(p, exercise, run) for p in exercise.parts if p.can_be_guessed]
+        run.after_each_cell.append(self._read_typed)
 
     def after(self, step: Step) -> None:
-        if step.kind == "code":
-            for part in self.exercise.parts:
-                if part.can_be_guessed and part.label in bound_by(step.text):
-                    self._note_guess(part)
-                if step.slot is None and self._is_answered_in(step, part):
+        if step.kind == "code" and step.slot is None:
+            for part in self._mendable:
+                if self._is_answered_in(step, part):
                     self._judge(part)
         if step is self._end_of_answer or step.slot is self.exercise.check:
             self.judge()
 
     def judge(self) -> None:
         dependencies = self.run.dependencies
-        for part in self.exercise.parts:
+        for part in self._mendable:
             best = self.best_verdicts.get(part)
             if best is None or (
                 not best.verdict.is_right
@@ -51,18 +48,20 @@ class PartChecks(Judging):
                 )
             ):
                 self._judge(part)
-            if part.can_be_guessed and dependencies.touched(part.names, self._read_at[part]):
-                self._note_guess(part)
+        for answer in self._typed:
+            self.best_verdicts[answer.part] = answer.counted()
 
     def wants_cells_rerun(self) -> bool:
-        return not all(best.verdict.is_right for best in self.best_verdicts.values())
+        are_right = all(self.best_verdicts[part].verdict.is_right for part in self._mendable)
+        return not (are_right and all(answer.is_settled for answer in self._typed))
 
     def flags(self) -> list[str]:
-        return [
-            f"`{part.label}` is given different answers in different cells."
-            for part, guesses in self._guesses.items()
-            if len(guesses) > 1 and self.best_verdicts[part].verdict.is_right
-        ] + [flag for best in self.best_verdicts.values() for flag in best.verdict.flags]
+        return [flag for best in self.best_verdicts.values() for flag in best.verdict.flags]
+
+    def _read_typed(self, done: Executed) -> None:
+        for answer in self._typed:
+            if answer.may_be_given_by(done):
+                answer.read(done, self._verdict_now(answer.part))
 
     def _is_answered_in(self, added: Step, part: Part) -> bool:
         """Tell whether the part should be judged after this cell, which the student added.
@@ -78,10 +77,13 @@ class PartChecks(Judging):
         return outcome == Outcome.UNANSWERED or (part.reference is not None and added is last)
 
     def _judge(self, part: Part) -> None:
+        self.keep(part, self._verdict_now(part))
+
+    def _verdict_now(self, part: Part) -> Verdict:
         verdict = judge_in(self.run.session, part)
         if verdict.outcome == Outcome.UNANSWERED:
-            verdict = self._failed_cell(part) or verdict
-        self.keep(part, verdict)
+            return self._failed_cell(part) or verdict
+        return verdict
 
     def _failed_cell(self, part: Part) -> Verdict | None:
         """Return the failure of the cell that should have defined the answer, if that failed."""
@@ -92,13 +94,6 @@ class PartChecks(Judging):
                     if getattr(error, "kind", "") != "NotImplementedError":
                         return stopped_verdict(error)
         return None
-
-    def _note_guess(self, part: Part) -> None:
-        self._read_at[part], session = len(self.run.executed), self.run.session
-        with suppress(Wrong, Raised, Stopped):
-            value = session.step(partial(session.get, part.label))
-            if value is not ... and part.is_another_guess(value, self._guesses[part]):
-                self._guesses[part].append(value)
 
 
 def judge_in(session: Session, part: Part) -> Verdict:

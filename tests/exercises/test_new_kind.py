@@ -54,4 +54,4 @@ def test_it_needs_one_new_file(course, autograder):
     ann, bo = autograder("grade", "sums", "--json").results.values()
 
     assert (ann["score"], bo["score"], bo["exercises"][0]["mistake"]) == (2, 0, "other-letters")
-    assert ann["flags"] == ["`word` is given different answers in different cells."]
+    assert "One answer counts: 'tinsel'" in ann["exercises"][0]["message"]

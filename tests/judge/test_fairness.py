@@ -101,11 +101,49 @@ def test_claims_of_success_earn_nothing(tiny):
     assert graded(tiny, work.files).score == 0
 
 
-def test_a_choice_given_two_ways_is_flagged(tiny):
-    work = Work(tiny.assignment).add("larger = 'A'", "mean_check")
-    assert graded(tiny, work.files).flags == [
-        "`larger` is given different answers in different cells."
-    ]
+@pytest.mark.parametrize(
+    ("above", "answer", "below", "is_right"),
+    [
+        ([], "5", ["6", "7"], False),
+        ([], "5", ["6"], False),
+        (["5"], "6", ["7"], True),
+        (["6"], "...", ["5", "6"], False),
+        (["5"], "1 / 0", ["'a few'", "6", "7"], True),
+        (["5", "6"], "...", [], True),
+        (["6", "5"], "...", [], False),
+        ([], "5\nsix = later", ["7\nlater = 6"], False),
+        ([], "later", ["7\nlater = 6"], True),
+        ([], "later", ["6\nlater = 7"], False),
+    ],
+)
+def test_one_typed_answer_counts(tiny, above, answer, below, is_right):
+    work = Work(tiny.assignment, typed=f"six = {answer}\nlarger = 'B'")
+    for value in reversed(above):
+        work.add(f"six = {value}", "figure")
+    for value in reversed(below):
+        work.add(f"six = {value}", "typed")
+    result = graded(tiny, work.files)
+    assert (scores(result)["typed"], result.flags) == (1 + is_right, [])
+
+
+def test_feedback_says_which_value_counted(tiny):
+    work = Work(tiny.assignment, typed="six = 6\nlarger = 'A'").add("larger = 'B'\nsix = 6.0")
+    message = exercise(graded(tiny, work.files), "typed").message
+    assert "gives `larger` another value. One answer counts: 'A', from the answer cell." in message
+    assert "`six`" not in message
+
+
+@pytest.mark.parametrize(("before", "after", "score"), [(6, 5, 1), (5, 6, 2)])
+def test_mending_a_function_for_free_is_no_second_guess(tiny, before, after, score):
+    typed = f"six = {after} if total([1]) else {before}\nlarger = 'B'"
+    work = Work(tiny.assignment, total=WRONG_TOTAL, typed=typed).add(TOTAL)
+    assert scores(graded(tiny, work.files)) == FULL_MARKS | {"typed": score}
+
+
+def test_reusing_a_functions_name_is_no_second_guess(tiny):
+    typed = "six = 6 if total([1]) else 5\nlarger = 'B'"
+    work = Work(tiny.assignment, typed=typed).add(WRONG_TOTAL, "mean_check")
+    assert scores(graded(tiny, work.files)) == FULL_MARKS | {"typed": 1}
 
 
 def test_a_row_of_guesses_is_not_a_row_of_tries(tiny):
