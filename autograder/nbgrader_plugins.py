@@ -22,6 +22,7 @@ from autograder.course.generators import adopt_released_generator
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.exports.sheets import csv_text
+from autograder.gradebook import formgrader
 from autograder.gradebook.cells import gradebook_cells, put_cells
 from autograder.gradebook.connection import writing
 from autograder.grading.collect import settle_ids
@@ -134,8 +135,32 @@ def _start_or_regrade(autograde: Autograde) -> None:
     return _stock_start(autograde)
 
 
-# nbgrader has no setting for this step, and gives up before it calls any plugin.
+def _prepare_without_marking(autograde: Autograde, assignment_id: str, student_id: str) -> None:
+    """Replace `Autograde.init_assignment`, to undo what it does to the student's marks.
+
+    It gives 0 for a notebook that it cannot find, and takes that notebook's cells off review.
+    That would look like a marker's Resolve, and so confirm an outdated mark.
+    """
+    if autograde.exporter_class is not SubmissionExporter:
+        return _stock_prepare(autograde, assignment_id, student_id)
+    course = _course_of(autograde)
+    with _as_nbgrader_error():
+        records = Records(course, assignment_id)
+        with records.locked():
+            with writing(course) as book:
+                entered = records.in_formgrader(book, [student_id])
+                formgrader.enter_in_journal(book, assignment_id, entered)
+                before = formgrader.review_states(book, assignment_id, student_id)
+            try:
+                _stock_prepare(autograde, assignment_id, student_id)
+            finally:
+                with writing(course) as book:
+                    formgrader.put_back(book, before)
+
+
+# nbgrader has no setting for these steps, and takes them before it calls any plugin.
 _stock_start, Autograde.start = Autograde.start, _start_or_regrade
+_stock_prepare, Autograde.init_assignment = Autograde.init_assignment, _prepare_without_marking
 
 
 class GradeSubmission(NbGraderPreprocessor):

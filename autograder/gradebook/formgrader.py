@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert
+from sqlalchemy import Connection, delete, func, insert, update
 
 from . import journal
 from .journal import By, Entry, Kind
@@ -51,6 +51,19 @@ def enter_in_journal(book: Connection, assignment: str, changed: Collection[Chan
 
 def changed_ids(book: Connection, assignment: str, students: Collection[str]) -> set[str]:
     return {row.id for row, _, _ in _differences(book, assignment, students)}
+
+
+def review_states(book: Connection, assignment: str, student: str) -> dict[str, dict[str, Any]]:
+    """Return each grade's automatic score, and whether it is up for review, by the row's id."""
+    return {
+        row.id: {"auto_score": row.auto_score, "needs_manual_grade": row.needs_manual_grade}
+        for row in book.execute(rows_in(GRADES, assignment, [student]))
+    }
+
+
+def put_back(book: Connection, states: dict[str, dict[str, Any]]) -> None:
+    for id, state in states.items():
+        book.execute(update(GRADES).filter_by(id=id).values(state))
 
 
 def _differences(

@@ -4,8 +4,21 @@ import shutil
 
 import pytest
 from nbgrader.api import Gradebook
+from nbgrader.apps import NbGraderAPI
+from nbgrader.coursedir import CourseDirectory
 
-from tests.support import WRONG_TOTAL, Work, configure, exported, make_typed_lenient, mark_by_hand
+from autograder.course.settings import Course
+from tests.support import (
+    WRONG_TOTAL,
+    Work,
+    cell,
+    configure,
+    exported,
+    make_typed_lenient,
+    mark_by_hand,
+    standings,
+    write_notebook,
+)
 
 
 @pytest.fixture
@@ -121,3 +134,34 @@ def test_a_comment_without_a_mark_stays_with_its_answer(course, hand_in):
         hand_in(why=why)
         page = (course / "feedback/ann/sums/sums.html").read_text()
         assert "Say more." in page and ("On an earlier attempt" in page) == is_earlier
+
+
+def test_nbgrader_autograde_resolves_nothing_in_a_notebook_that_is_missing(
+    course, tiny, autograder
+):
+    questions = [cell(id, "A model.", "markdown", 2, solution=True) for id in ("kept", "open")]
+    write_notebook(course / "source/sums/more.ipynb", questions)
+    folder = Work(tiny.assignment).submit(course, "ann").parent
+
+    def hand_in_more(text):
+        write_notebook(folder / "more (1).ipynb", [each | {"source": text} for each in questions])
+        autograder("grade", "sums")
+
+    def give_2(*ids):
+        with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as gradebook:
+            for id in ids:
+                grade = gradebook.find_grade(id, "more", "sums", "ann")
+                grade.manual_score, grade.needs_manual_grade = 2, False
+            gradebook.db.commit()
+
+    hand_in_more("First.")
+    give_2("kept", "open")
+    hand_in_more("Second.")
+    give_2("kept")  # the Resolve button
+    config = Course.at(course).config
+    api = NbGraderAPI(CourseDirectory(root=str(course), config=config), config=config)
+
+    assert api.autograde("sums", "ann")["success"]
+
+    marks = standings(course)["ann"].marks
+    assert (marks.scores, marks.outdated) == ({("more", "kept"): 2}, [("more", "open")])
