@@ -2,7 +2,7 @@
 
 import os
 import sys
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
@@ -196,7 +196,8 @@ def grade(
         without_times=without_times,
         progress=terminal.with_progress,
     )
-    with _graders(context) as graders:
+    # The course's own code may print, and our output may be JSON.
+    with _graders(context) as graders, redirect_stdout(sys.stderr):
         regraded = grade_paths(course, assignment, paths or [], times, graders, options)
     terminal.show_class(regraded, as_json, options.store)
     if not as_json:
@@ -237,7 +238,8 @@ def similar(
     """List the pairs of students whose work is most alike. It changes no mark."""
     from autograder.copying.pairs import similar_pairs
 
-    pairs = similar_pairs(_course(), assignment)
+    with redirect_stdout(sys.stderr):
+        pairs = similar_pairs(_course(), assignment)
     terminal.show_pairs(pairs, as_json)
 
 

@@ -2,7 +2,17 @@ import csv
 
 import pytest
 
-from tests.support import ROOT, WRONG_TOTAL, Work, mark_by_hand, run, slow, tree
+from tests.support import (
+    ROOT,
+    WRONG_TOTAL,
+    Work,
+    configure,
+    edit_exercise,
+    mark_by_hand,
+    run,
+    slow,
+    tree,
+)
 
 
 def test_grade_then_export(course, tiny, autograder):
@@ -72,3 +82,12 @@ def test_the_demo_points_to_files_that_exist(tmp_path):
 
 def test_imports_flow_one_way():
     assert "0 broken" in run("lint-imports", "--no-cache", cwd=ROOT).stdout
+
+
+def test_what_the_course_prints_stays_out_of_the_data(course, tiny, autograder):
+    configure(course, "print('From the config.')")
+    edit_exercise(course, "typed", "typed.choice(", "print('From a check.')\ntyped.choice(")
+    Work(tiny.assignment).submit(course, "ann")
+    graded = autograder("grade", "sums", "--json")
+    assert list(graded.results) == ["ann"] and "From the config." in graded.err
+    assert autograder("export", "sums", "--output", "-", expect=1).out.startswith("student,")

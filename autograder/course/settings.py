@@ -4,7 +4,7 @@ import difflib
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import cached_property
@@ -37,7 +37,8 @@ class Course:
         config = Config()
         if (folder / CONFIG).is_file():
             try:
-                with _beside(folder):
+                # A command's own output may be JSON or a grade file.
+                with _beside(folder), redirect_stdout(sys.stderr):
                     config = PyFileConfigLoader(CONFIG, str(folder)).load_config()
             except Exception as error:
                 raise CourseError(f"{CONFIG} fails with {type(error).__name__}: {error}") from None
