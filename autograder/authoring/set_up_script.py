@@ -9,10 +9,12 @@ import hashlib
 import importlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -107,12 +109,19 @@ def install_missing(requirements: list[str]) -> bool:
     missing = [line for line in requirements if is_missing(line)]
     if not missing:
         return True
+    command = installer()
+    if command is None:
+        quoted = " ".join(f'"{line}"' for line in missing)
+        say(
+            f"This Python has no pip, so it cannot install {', '.join(missing)}. Use the tool that "
+            f"made its environment, as in: uv pip install {quoted}\nThen run this cell again."
+        )
+        return False
     say(f"Installing {', '.join(missing)}. This can take a minute.")
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    done = subprocess.run([*pip, "--no-input", *missing], capture_output=True, errors="replace")
+    done = subprocess.run([*command, *missing], capture_output=True, errors="replace")
     importlib.invalidate_caches()
     if done.returncode:
-        say("That failed. pip said:\n  " + "\n  ".join(done.stderr.strip().splitlines()[-3:]))
+        say("That failed, and said:\n  " + "\n  ".join(done.stderr.strip().splitlines()[-3:]))
         say(
             "Check your connection and run this cell again, or install them in your usual way. "
             "Until then, the cells that need them will not work."
@@ -122,6 +131,15 @@ def install_missing(requirements: list[str]) -> bool:
         say(f"They are installed, but Python cannot see them yet. {RESTART}")
         return False
     return True
+
+
+def installer() -> list[str] | None:
+    """Return the command that installs into this Python. uv's environments have no pip."""
+    if find_spec("pip"):
+        options = ["--quiet", "--disable-pip-version-check", "--no-input"]
+        return [sys.executable, "-m", "pip", "install", *options]
+    uv = os.environ.get("UV") or shutil.which("uv")  # `uv run` sets the variable
+    return [uv, "pip", "install", "--python", sys.executable] if uv else None
 
 
 def is_missing(line: str) -> bool:

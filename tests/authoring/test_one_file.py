@@ -13,6 +13,7 @@ import nbformat
 import nbgrader
 import pytest
 
+from autograder.authoring import set_up_script
 from autograder.authoring.leaks import leaks
 from autograder.authoring.one_file import NeedsTheZip
 from autograder.authoring.release import one_file, released_files
@@ -125,6 +126,30 @@ def test_only_what_is_missing_goes_to_pip_and_its_failure_is_explained(course, h
     assert "Installing absent>=1." in said and "offline: ['--no-input', 'absent>=1']" in said
     assert "this notebook asks for numpy>=99" in said
     assert "Ready" not in said and "jupyterlab" not in said
+
+
+@pytest.mark.parametrize("uv", [None, "/bin/uv"])
+def test_without_pip_it_installs_with_uv_or_names_the_cause(monkeypatch, capsys, uv):
+    commands = []
+
+    def fake_run(command, **_):
+        commands.append(command)
+        return subprocess.CompletedProcess(command, "uv" not in command[0], "", "No module pip")
+
+    monkeypatch.setitem(sys.modules, "pip", None)
+    monkeypatch.delenv("UV", raising=False)
+    monkeypatch.setattr(shutil, "which", lambda _: uv)
+    monkeypatch.setattr(subprocess, "run", fake_run)
+    monkeypatch.setattr(set_up_script, "is_missing", lambda _: not commands)
+
+    assert set_up_script.install_missing(["absent>=1"]) == bool(uv)
+
+    said = capsys.readouterr().out
+    assert "connection" not in said
+    if uv:
+        assert commands == [[uv, "pip", "install", "--python", sys.executable, "absent>=1"]]
+    else:
+        assert not commands and "has no pip" in said and '"absent>=1"' in said
 
 
 def test_past_the_size_release_says_to_use_the_zip_and_removes_the_old_file(course):
