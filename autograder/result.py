@@ -74,7 +74,6 @@ class WrittenAnswer:
     shown: str = ""  # a digest of what the cell printed and drew
     is_code: bool = False
     may_be_elsewhere: bool = False  # it is blank, but the student added cells of their own
-    may_be_in_prose: bool = False  # and some of those cells are text
 
     @property
     def place(self) -> Cell:
@@ -82,8 +81,8 @@ class WrittenAnswer:
 
     @property
     def automatic(self) -> float | None:
-        """A blank answer has 0 without a marker, and any other has no score."""
-        return None if self.answered else 0
+        """Only an answer that is surely blank has a score without a marker."""
+        return None if self.answered or self.may_be_elsewhere else 0
 
 
 Question = ExerciseResult | WrittenAnswer

@@ -117,7 +117,7 @@ class Scores:
         notebooks = {cell.notebook_id for cell in self._cells}
         handed = {each: self._put_notebook(standing, submission, each) for each in notebooks}
         questions = {question.place: question for question in standing.result.questions}
-        blank = {answer.place for answer in standing.result.written if not answer.answered}
+        blank = {answer.place for answer in standing.result.written if answer.automatic == 0}
         before = {}
         for cell in self._cells:
             place, key = (cell.notebook, cell.name), (handed[cell.notebook_id], cell.id)

@@ -34,11 +34,7 @@ class AnswerGroup:
 
     @property
     def waits(self) -> bool:
-        return self.score is None and self.answer.answered
-
-    @property
-    def is_worth_a_look(self) -> bool:
-        return self.score is None and self.answer.may_be_elsewhere
+        return self.score is None and self.answer.automatic is None
 
 
 def groups_of(standings: Sequence[Standing], cell: Cell) -> dict[str, AnswerGroup]:
@@ -79,7 +75,7 @@ def take_next(
     def rank(group: AnswerGroup) -> tuple[bool, float, int, str]:
         theirs = _words(group.answer.text)
         return (
-            group.waits,
+            group.answer.answered,
             len(words & theirs) / (len(words | theirs) or 1),
             len(group.students),
             group.id,
@@ -87,7 +83,7 @@ def take_next(
 
     with _claiming:
         taken = held_by_others(view, cell)
-        is_open = (group for group in groups if group.waits or group.is_worth_a_look)
+        is_open = (group for group in groups if group.waits)
         free = (group for group in is_open if group.key not in taken and group.key not in skipped)
         claim(view, cell, best := max(free, key=rank, default=None))
     return best

@@ -39,7 +39,6 @@ def questions() -> str:
             counts["answer"] = answer
             by_hand = answer.place in standing.marks.scores
             counts["waiting" if score is None else "marked" if by_hand else "blank"] += 1
-            counts["to look at"] += answer.may_be_elsewhere and not by_hand
     return render_template("desk/questions.html", questions=found)
 
 

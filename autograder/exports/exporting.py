@@ -1,6 +1,5 @@
 """`autograder export`: the grade file, and the feedback in the form that the LMS takes back."""
 
-import logging
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,7 +21,6 @@ from . import blackboard, brightspace, canvas, moodle
 from .gradefile import Export, GradeFile
 from .plain_csv import plain_csv
 
-log = logging.getLogger("autograder")
 WRITERS = {
     "canvas": canvas.grade_file,
     "moodle": moodle.grade_file,
@@ -70,12 +68,6 @@ def export_marks(
     graded = [standing for standing in found if standing.is_graded]
     if not (found and records.publication):
         raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
-    if unseen := [standing.student for standing in found if standing.not_looked_at]:
-        log.warning(
-            "%d have 0 for a blank written answer, but added cells that no marker has seen: %s",
-            len(unseen),
-            ", ".join(unseen[:10]),
-        )
     waiting = [
         standing for standing in found if standing.waits and not standing.waits_for(Wait.HELD)
     ]

@@ -120,7 +120,6 @@ def written_answers(run: NotebookRun) -> list[WrittenAnswer]:
                     hashlib.sha256(ascii(outputs).encode()).hexdigest()[:20],
                     slot.role == Role.ANSWER,
                     bool(added) and not answered,
-                    any(step.kind == "markdown" for step in added) and not answered,
                 )
             )
     return answers

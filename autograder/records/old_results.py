@@ -22,7 +22,8 @@ def as_format_3(record: dict[str, Any]) -> dict[str, Any]:
         "repairs": [line for line in record["repairs"] if not REMARK.fullmatch(line)],
         "flags": [f for f in flags if not (f.startswith(FLAGS_OF_THE_RULES) or IS_BLANK in f)],
         "written": [
-            answer | {"may_be_in_prose": f"`{answer['id']}` {IS_BLANK}" in flags}
+            # Format 1 said this only in a flag.
+            {"may_be_elsewhere": f"`{answer['id']}` {IS_BLANK}" in flags} | answer
             for answer in record["written"]
         ],
     }

@@ -17,8 +17,6 @@ WORDS = {
     Wait.NO_EARLIER_TIME: "Its slip days depend on how late `{assignment}` was. Settle that first.",
     Wait.UNMARKED: "{count} written answer(s) still unmarked. Mark them at the desk.",
     Flag.FROM_THE_JUDGE: "{text}",
-    Flag.MAY_BE_ELSEWHERE: "`{cell}` is blank, but the student added text elsewhere that may "
-    "answer it.",
     Flag.OUTDATED_MARK: "The manual mark for `{cell}` was given to an earlier answer. It counts "
     "again once a marker confirms it.",
     Flag.OVERTAKEN_MARK: "A marker gave {given:g} for `{exercise}`, and its check has since given "

@@ -24,7 +24,6 @@ class Flag(StrEnum):
     """What an instructor should look at. A flag changes no mark."""
 
     FROM_THE_JUDGE = auto()
-    MAY_BE_ELSEWHERE = auto()
     OUTDATED_MARK = auto()
     OVERTAKEN_MARK = auto()
     UNTOUCHED = auto()

@@ -81,12 +81,6 @@ class Standing:
     def unmarked(self) -> int:
         return self.written.count(None)
 
-    @property
-    def not_looked_at(self) -> list[WrittenAnswer]:
-        """The blank answers that have 0, though a cell that the student added may hold them."""
-        blank = (answer for answer in self.written_answers if answer.may_be_elsewhere)
-        return [answer for answer in blank if answer.place not in self.marks.scores]
-
     @cached_property
     def broken_tests(self) -> list[str]:
         """The exercises whose tests are broken, and that no marker has marked instead."""
@@ -120,9 +114,6 @@ class Standing:
     @cached_property
     def flags(self) -> list[Notice]:
         flags = [Notice(Flag.FROM_THE_JUDGE, {"text": text}) for text in self.result.flags]
-        for answer in self.not_looked_at:
-            if answer.may_be_in_prose:
-                flags.append(Notice(Flag.MAY_BE_ELSEWHERE, {"cell": answer.id}))
         flags += [notice for notice in self.notices if isinstance(notice.kind, Flag)]
         flags += [Notice(Flag.OUTDATED_MARK, {"cell": id}) for _, id in self.marks.outdated]
         for exercise in self.result.exercises:

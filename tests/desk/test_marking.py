@@ -94,13 +94,12 @@ def test_a_mark_never_lands_on_an_answer_that_the_marker_has_not_seen(desk, tiny
     assert written(autograder) == {"ann": ""}
 
 
-def test_a_blank_answer_blocks_nothing_but_a_marker_can_find_it(desk, tiny, autograder):
+def test_a_blank_answer_beside_an_added_cell_waits_for_a_marker(desk, tiny, autograder):
     desk.drop(ann=Work(tiny.assignment, why=BLANK).add("Outliers.", "setup", "markdown"))
     row = exported(autograder)["ann"]
-    assert (row["written_unmarked"], row["total"]) == ("0", "7.0") and "elsewhere" in row["flags"]
-    assert "no marker has seen: ann" in autograder("export", "sums").err
+    assert (row["written_unmarked"], row["total"]) == ("1", "")
     page = desk.text(SHEET)
-    assert "Outliers." in answer_on(page)
+    assert "Outliers." in answer_on(page) and "1 left to mark" in page
     send(desk, page, score="2.5")
     row = exported(autograder)["ann"]
     assert (row["total"], row["flags"]) == ("9.5", "")

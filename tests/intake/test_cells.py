@@ -135,7 +135,7 @@ def test_a_written_answer_in_a_new_cell_reaches_the_marker(tiny, after):
     work = Work(tiny.assignment, why="YOUR ANSWER HERE").add("Outliers pull it.", after, "markdown")
     marked = tiny.grade("ann", work.files)
     (written,) = marked.result.written
-    assert written.answered or (written.may_be_elsewhere and Standing(marked.result).flags)
+    assert written.automatic is None and Standing(marked.result).total is None
     assert any("Outliers pull it." in cell["source"] for cell in marked.notebooks["sums"]["cells"])
 
 

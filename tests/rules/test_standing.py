@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from autograder.reports.wording import WORDS, in_words, why_it_waits
+from autograder.reports.wording import WORDS, why_it_waits
 from autograder.result import Outcome
 from autograder.rules.facts import Attempt, SlipDays
 from autograder.rules.notices import Counts, Flag, Wait
@@ -98,14 +98,13 @@ def test_a_markers_score_replaces_the_checks_even_if_that_is_broken(checked, giv
     assert (found.total, found.outcome_of(read.exercises[0])) == (given, outcome)
 
 
-def test_a_blank_answer_that_may_be_elsewhere_is_flagged_until_a_marker_has_looked():
-    read = result(8, "", flags=["It peeks."])
-    read = replace(
-        read, written=[replace(read.written[0], may_be_elsewhere=True, may_be_in_prose=True)]
-    )
-    judges, ours = map(in_words, standing(handed(read)).flags)
-    assert judges == "It peeks." and ours.startswith("`why` is blank")
-    assert kinds(standing(handed(read), entries=[entry(0, read)]).flags) == [Flag.FROM_THE_JUDGE]
+def test_a_blank_answer_that_may_be_elsewhere_waits_until_a_marker_has_looked():
+    read = result(8, "")
+    assert standing(handed(read)).total == 8
+    read = replace(read, written=[replace(read.written[0], may_be_elsewhere=True)])
+    waiting = standing(handed(read))
+    assert (waiting.total, waiting.announced, kinds(waiting.waits)) == (None, 8, [Wait.UNMARKED])
+    assert standing(handed(read), entries=[entry(0, read)]).total == 8
 
 
 def test_work_that_came_another_way_keeps_the_identity_from_the_lms():
