@@ -104,7 +104,10 @@ def _take_timestamp(hand_in: HandIn) -> None:
     if path and not hand_in.identity:
         with path.open("rb") as file:
             text = decode(file.read(200))[0].strip()
+        if not text:
+            return
         try:
             hand_in.time = parse_time(text, assume="UTC")  # as nbgrader writes it
         except ValueError as problem:
-            hand_in.refused = f"{TIMESTAMP} cannot be read: {problem}. Tell your instructor."
+            # The work then has no time, so its total waits wherever lateness would decide it.
+            hand_in.repairs.append(f"{TIMESTAMP} was not used: {problem}.")

@@ -99,6 +99,8 @@ class _Aligner:
         self.pieces: dict[Slot, list[Cell]] = defaultdict(list)
         # The student's own cells, by the slot that they follow.
         self.added: dict[Slot | None, list[Cell]] = defaultdict(list)
+        # The further cells that were read as part of a written answer.
+        self.joined: dict[Slot | None, list[Cell]] = {}
         self._place(_rejoin(cells))
 
     def aligned(self) -> Aligned:
@@ -117,7 +119,22 @@ class _Aligner:
                     step = replace(step, kind="skipped")
                 steps.append(step)
             steps += [_added_step(cell) for cell in self.added[slot]]
+        steps = self._with_joined_cells(steps)
         return Aligned(self.handout, steps, list(dict.fromkeys(self.repairs)))
+
+    def _with_joined_cells(self, steps: list[Step]) -> list[Step]:
+        """Keep cells that were joined to one answer as added cells too, while another is blank.
+
+        They may have been meant for the blank one, whose marker must then see them.
+        """
+        by_hand = (slot for slot in self.handout.slots if slot.marked_by_hand)
+        asked = {slot for slot in by_hand if slot.role in (Role.ANSWER, Role.WRITTEN)}
+        if asked <= {step.slot for step in steps if step.own}:
+            return steps
+        kept = []
+        for step in steps:
+            kept += [step, *map(_added_step, self.joined.get(step.slot, []))]
+        return kept
 
     def _keep_lost_tests_below_their_answers(self) -> None:
         """Move a student's scratch cells below a deleted test that reads the cell above it."""
@@ -232,8 +249,10 @@ class _Aligner:
                 Step(slot, _kind(c, "code"), c.text, not _is_untouched(c, slot)) for c in pieces
             ]
         edits = [_added_step(cell) for cell in self._additions(slot)]
-        as_given = [(cell.kind, lines_of(cell.text)) for cell in pieces]
-        if slot.role != Role.PROSE and as_given != [("code", lines_of(slot.text))]:
+        found = [(cell.kind, lines_of(cell.text)) for cell in pieces]
+        # A wholly hidden test is handed out empty, and an empty cell is no piece.
+        given = [("code", lines_of(slot.text))] if slot.text.strip() else []
+        if slot.role != Role.PROSE and found != given:
             self.repairs.append(f"The provided cell `{slot.grade_id}` was restored.")
         return [original, *edits]
 
@@ -284,6 +303,7 @@ class _Aligner:
             self.repairs.append(f"Text in new cells was taken as the answer to `{slot.grade_id}`.")
         given = set(lines_of(slot.text))
         cells = [c for c in self.pieces[slot] + added if not given.issuperset(lines_of(c.text))]
+        self.joined[slot] = [cell for cell in cells if cell not in self.pieces[slot][:1]]
         text = "\n\n".join(dict.fromkeys(cell.text for cell in cells))
         return [Step(slot, "markdown", text, True, _pictures(*cells)) if text else stub]
 

@@ -1,9 +1,10 @@
 """Finds, among the files that a student handed in, the notebooks to grade."""
 
 import io
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from autograder.errors import Held
 from autograder.limits import MEGABYTE, Limits
@@ -18,6 +19,7 @@ from .text import printable
 ZIPS_WITHIN_ZIPS = 3
 MOST_NAMED = 3  # unreadable files
 LONGEST_CELLS_IN_ALL = 10  # all the notebooks together may hold as much text as these
+SHORTEST_SIGN = 20  # characters, in a line of prose by which a damaged notebook is known
 Texts = frozenset[tuple[str, ...]]
 
 
@@ -34,22 +36,27 @@ def read_submission(
     handouts: Sequence[Handout],
     other_assignments: Mapping[str, Texts],
     limits: Limits,
+    given: Mapping[str, Path],
+    editable: Collection[str],
 ) -> Submission:
-    """`other_assignments` holds the course's other notebooks' prose, to tell a mix-up by."""
+    """`other_assignments` holds the course's other notebooks' prose, to tell a mix-up by.
+
+    The `given` files were handed out beside the notebooks, and students may change the `editable`.
+    """
     submission = Submission()
-    damaged: list[str] = []
+    damaged: dict[str, str] = {}  # the problem of each file that cannot be read
     unwanted: list[str] = []
     files = _unzip(files, limits, submission.repairs, damaged)
     found: dict[str, list[tuple[Notebook, Aligned]]] = {handout.name: [] for handout in handouts}
     room = most_text = LONGEST_CELLS_IN_ALL * limits.cell_characters
-    for path, content in sorted(files.items()):
+    for path in sorted(files.keys() - damaged.keys()):
         try:
-            notebook = read_notebook(path, content, limits)
+            notebook = read_notebook(path, files[path], limits)
             handout = _recognise(notebook, handouts, other_assignments)
         except NotANotebook as problem:
             unwanted.append(str(problem))
         except Held as problem:
-            damaged.append(str(problem))
+            damaged[path] = str(problem)
         else:
             if (room := room - sum(len(cell.text) for cell in notebook.cells)) < 0:
                 raise Held(
@@ -60,38 +67,68 @@ def read_submission(
     wanted = " and ".join(f"{handout.name}.ipynb" for handout in handouts)
     advice = f"Hand in your finished {wanted}, as Jupyter saves it."
     if not any(found.values()):
-        problems = (damaged + unwanted)[:MOST_NAMED] or ["No file was handed in."]
+        problems = [*damaged.values(), *unwanted][:MOST_NAMED] or ["No file was handed in."]
         raise Held(" ".join([*problems, advice]))
     for handout in handouts:
         _choose(handout, found[handout.name], files, submission)
-    # The file that could not be read may be the one with the rest of the work in it.
-    if damaged and any(notebook.unanswered for notebook in submission.notebooks):
-        raise Held(" ".join([*damaged[:MOST_NAMED], advice]))
+    if any(notebook.unanswered for notebook in submission.notebooks):
+        # A file that could not be read may be the one with the rest of the work in it.
+        problems = [
+            damaged[path] for path in damaged if _may_be_one_of(handouts, path, files[path])
+        ]
+        if problems:
+            raise Held(" ".join([*problems[:MOST_NAMED], advice]))
     if all(notebook.is_blank for notebook in submission.notebooks):
-        for export in map(PurePosixPath, files):
-            if export.stem in found and export.suffix in SUFFIXES:
+        for name, content in files.items():
+            export = PurePosixPath(name)
+            is_export = export.stem in found and export.suffix in SUFFIXES
+            is_ours = export.name in editable or _is_copy_of(given.get(export.name), content)
+            if is_export and not is_ours:
                 raise Held(f"The notebook is blank, and {export} cannot be graded. {advice}")
-    left_out = [f"Another file could not be read: {problem}" for problem in damaged[:MOST_NAMED]]
+    left_out = [f"Another file could not be read: {problem}" for problem in damaged.values()]
+    del left_out[MOST_NAMED:]
     submission.repairs += left_out
     submission.flags += left_out
     return submission
 
 
+def _may_be_one_of(handouts: Sequence[Handout], path: str, content: bytes) -> bool:
+    """Tell by its name or its remains whether an unreadable file may be one of these notebooks."""
+    name = PurePosixPath(path).name.casefold()
+    if any(handout.name.casefold() in name for handout in handouts):
+        return True
+    if is_zip(path, content[:4]):  # its members' names are not compressed
+        return bool(re.search(rb"\.(ipynb|zip)", content, re.IGNORECASE))
+    slots = [slot for handout in handouts for slot in handout.slots]
+    signs = {f'"{slot.grade_id}"' for slot in slots if slot.grade_id}
+    for slot in slots:
+        if slot.role == Role.PROSE:
+            signs.update(line for line in lines_of(slot.text)[:1] if len(line) >= SHORTEST_SIGN)
+    remains = content.replace(b"\0", b"")  # so that UTF-16 matches too
+    return any(sign.encode() in remains for sign in signs)
+
+
+def _is_copy_of(given: Path | None, content: bytes) -> bool:
+    """Ignore white space, since Git and editors change the ends of lines."""
+    return given is not None and given.read_bytes().split() == content.split()
+
+
 def _unzip(
-    files: Mapping[str, bytes], limits: Limits, repairs: list[str], damaged: list[str]
+    files: Mapping[str, bytes], limits: Limits, repairs: list[str], damaged: dict[str, str]
 ) -> dict[str, bytes]:
     files = {printable(path): content for path, content in files.items() if not is_clutter(path)}
     waiting = [(path, 1) for path in files if is_zip(path, files[path][:4])]
     most_files, most_mb = limits.submission_files, limits.submission_mb  # for all zips together
-    while waiting and len(damaged) < MOST_NAMED:
+    while waiting:
         path, depth = waiting.pop(0)
         try:
+            if len(damaged) >= MOST_NAMED:
+                raise Held(f"{path} was not opened, since several other zips cannot be read.")
             if depth > ZIPS_WITHIN_ZIPS:
                 raise Held(f"{path} is inside too many other zips.")
             members = zip_members(path, io.BytesIO(files[path]), most_files, most_mb)
         except Held as problem:
-            damaged.append(str(problem))
-            del files[path]
+            damaged[path] = str(problem)
             continue
         most_files -= len(members)
         most_mb -= sum(map(len, members.values())) / MEGABYTE

@@ -55,7 +55,12 @@ class Grader:
         try:
             try:
                 submission = read_submission(
-                    files, assignment.handouts, assignment.others, self.sandbox.limits
+                    files,
+                    assignment.handouts,
+                    assignment.others,
+                    self.sandbox.limits,
+                    assignment.files,
+                    assignment.editable_files,
                 )
             except Held as held:
                 return self.hold(student, str(held), settled=True)

@@ -81,7 +81,7 @@ def test_two_finished_notebooks_are_not_two_tries(tiny, work):
 def test_a_draft_is_held_beside_a_file_that_may_be_the_finished_one(tiny, work):
     draft = Work(tiny.assignment, blank=True, total=TOTAL)
     assert "cut off" in reason(tiny, draft.files | {"final.ipynb": work.content[:-99]})
-    assert "empty" in reason(tiny, draft.files | {"final.ipynb": b""})
+    assert "empty" in reason(tiny, draft.files | {"sums (1).ipynb": b""})
     assert "cut off" in reason(tiny, draft.files | {"final.zip": zipped(work.files)[:-40]})
     blank = Work(tiny.assignment, blank=True)
     assert "sums.pdf cannot be graded" in reason(tiny, blank.files | {"sums.pdf": b"%PDF"})

@@ -21,7 +21,7 @@ def work(tiny):
 
 
 def read(tiny, files, **limits):
-    return read_submission(files, tiny.assignment.handouts, {}, Limits(**limits))
+    return read_submission(files, tiny.assignment.handouts, {}, Limits(**limits), {}, ())
 
 
 def test_notebook_size(tiny, work):

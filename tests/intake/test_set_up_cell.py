@@ -104,5 +104,7 @@ def test_an_answer_may_use_what_was_added(tiny):
 def test_a_file_in_the_notebooks_own_folder_is_the_one_that_counts(tiny):
     files = {"work/sums-files/mine.py": b"used", "work/mine.py": b"older", "work/other.py": b"too"}
     files["work/sums.ipynb"] = with_first_cell(tiny).content
-    found = read_submission({"work.zip": zipped(files)}, tiny.assignment.handouts, {}, Limits())
+    found = read_submission(
+        {"work.zip": zipped(files)}, tiny.assignment.handouts, {}, Limits(), {}, ()
+    )
     assert (found.files["mine.py"], found.files["other.py"]) == (b"used", b"too")
