@@ -204,7 +204,7 @@ def grade(
         feedback = os.path.relpath(course.folder("feedback"))
         where = f"Feedback is in {feedback}/<student>/{assignment}/."
         say("Nothing was stored." if dry_run else where)
-    lacks_score = any(each.result.held or each.broken_tests for each in regraded.standings)
+    lacks_score = any(each.result.held or each.waiting_exercises for each in regraded.standings)
     raise typer.Exit(1 if lacks_score else 0)
 
 

@@ -11,7 +11,14 @@ class Outcome(StrEnum):
     UNANSWERED = "unanswered"
     ERROR = "error"
     TIMEOUT = "timeout"
-    WAITING = "waiting"  # its test is broken, so it has no mark yet
+    WAITING = "waiting"  # it has no mark yet
+
+
+class Pending(StrEnum):
+    """Why an exercise is waiting."""
+
+    BROKEN_TEST = "broken_test"
+    UNPROVED_STEP = "unproved_step"  # of a proof, whose marks rest on it
 
 
 class Status(StrEnum):
@@ -50,6 +57,7 @@ class ExerciseResult:
     code: str = ""
     output: str = ""
     title: str = ""  # as the notebook has it
+    pending: Pending | None = None  # set while it is waiting
 
     @property
     def place(self) -> Cell:
@@ -57,7 +65,7 @@ class ExerciseResult:
 
     @property
     def automatic(self) -> float | None:
-        """The check's score. There is none while its test is broken."""
+        """The check's score. There is none while the exercise is waiting."""
         return None if self.outcome == Outcome.WAITING else self.score
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, TypeVar
 from rich.console import Console
 
 from autograder.result import Outcome
-from autograder.rules.notices import Wait
+from autograder.rules.notices import Notice, Wait
 
 if TYPE_CHECKING:
     from autograder.authoring.audit import Audit
@@ -184,17 +184,28 @@ def _show_table(standings: list["Standing"]) -> None:
     score = Column(f"of {maximum:g}", justify="right", no_wrap=True)
     table = Table(student, score, Column("what to look at", overflow="fold"), box=box.SIMPLE_HEAD)
     for standing in standings:
-        if len(standings) <= MOST_ROWS or standing.result.held or standing.flags:
+        needs_a_look = standing.result.held or standing.flags or _for_a_marker(standing)
+        if len(standings) <= MOST_ROWS or needs_a_look:
             row = map(harmless, _row(standing))
             table.add_row(*row, style="yellow" if standing.result.held else "")
     if table.rows:
         out.print(table)
     held = sum(standing.result.held for standing in standings)
-    broken = sum(bool(standing.broken_tests) for standing in standings)
-    scores = [sum(s.exercises) for s in standings if not (s.result.held or s.broken_tests)]
+    broken = sum(standing.waits_for(Wait.BROKEN_TEST) for standing in standings)
+    scores = [sum(s.exercises) for s in standings if not (s.result.held or s.waiting_exercises)]
     mean = f" (mean {sum(scores) / len(scores):.1f})" if scores else ""
     waiting = f", {broken} waiting for a broken test" if broken else ""
+    if others := len(standings) - len(scores) - held - broken:
+        waiting += f", {others} waiting for you to mark an exercise"
     say(f"{len(scores)} graded{mean}, {held} held{waiting}.", "bold")
+
+
+def _for_a_marker(standing: "Standing") -> list[Notice]:
+    """Return the waits of exercises that only a person can mark."""
+    from autograder.rules.standing import EXERCISE_WAITS
+
+    kinds = set(EXERCISE_WAITS.values()) - {Wait.BROKEN_TEST}
+    return [wait for wait in standing.waits if wait.kind in kinds]
 
 
 def _row(standing: "Standing") -> tuple[str, str, str]:
@@ -207,8 +218,9 @@ def _row(standing: "Standing") -> tuple[str, str, str]:
         remarks.append(", ".join(lost[:4]) + more)
     if standing.lateness_is_unknown and not standing.waits_for(Wait.NO_TIME):
         remarks.append(in_words(standing.waits[0]))
+    remarks += map(in_words, _for_a_marker(standing))
     remarks += [f"Flag: {in_words(flag)}" for flag in standing.flags]
-    score = "waits" if standing.broken_tests else f"{round(sum(standing.exercises), 2):g}"
+    score = "waits" if standing.waiting_exercises else f"{round(sum(standing.exercises), 2):g}"
     return standing.student, "held" if result.held else score, "\n".join(remarks)
 
 

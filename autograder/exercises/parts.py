@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.result import Outcome
+from autograder.result import Outcome, Pending
 from autograder.sandbox.outcomes import Raised, Stopped
 from autograder.student.draws import Key
 from autograder.student.values import Wrong, is_same
@@ -37,7 +37,7 @@ class Verdict:
     behaviour: str = ""
     other_form: bool = False  # right, but with results of other types than the reference's
     key: Key | None = None  # whose numbers it was judged on, if they differ between students
-    flags: tuple[str, ...] = ()  # for the instructor alone
+    pending: Pending | None = None  # why it is waiting; `share` is then what is certain
     progress: Progress | None = None  # set when only some groups of cases pass
     notes: tuple[str, ...] = ()  # on how it was judged, such as with a corrected function
 

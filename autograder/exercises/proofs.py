@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from autograder.errors import Held
-from autograder.result import Outcome
+from autograder.result import Outcome, Pending
 from autograder.student.proofs.theorem import Review, Theorem
 from autograder.student.values import kind_of
 
@@ -39,17 +39,19 @@ class Proof(Part):
             )
         try:
             review = self.theorem.review(proof)
-            teaching = [] if review.share == 1 else self._teaching(review)
+            teaching = [] if review.at_best == 1 else self._teaching(review)
         except TimeoutError as error:
             raise Held(f"{error} This is not your fault, and it will be tried again.") from error
-        short = Outcome.PARTIAL if review.share else Outcome.WRONG
+        outcome = Outcome.PARTIAL if review.share else Outcome.WRONG
+        if review.waits:
+            outcome = Outcome.WAITING
         return Verdict(
-            Outcome.RIGHT if review.share == 1 else short,
+            Outcome.RIGHT if review.share == 1 else outcome,
             "\n".join([*teaching, *review.lines]),
             review.kind or None,
             review.share,
             review.figure[0],
-            flags=tuple(f"In the proof `{self.label}`, {flag}." for flag in review.flags),
+            pending=Pending.UNPROVED_STEP if review.waits else None,
         )
 
     def _teaching(self, review: Review) -> list[str]:

@@ -75,7 +75,7 @@ def _summary(standing: Standing) -> dict[str, Any]:
         return row
     row |= {"written_unmarked": standing.unmarked, "total": standing.total}
     row["max_total"] = standing.maximum
-    if not standing.broken_tests:
+    if not standing.waiting_exercises:
         row["score"] = round(sum(standing.exercises), 4)
     if not standing.lateness_is_unknown:
         row |= {"days_late": standing.days_late, "late_penalty": standing.penalty}

@@ -74,6 +74,10 @@ def judge_notebook(run: NotebookRun, judgings: Sequence[Judging]) -> dict[Markab
     return {key: best for judging in judgings for key, best in judging.best_verdicts.items()}
 
 
-def _rank(verdict: Verdict) -> tuple[float, int]:
-    """Rank a verdict by its marks. At equal marks, a real attempt says more than a missing one."""
-    return verdict.share, {Outcome.UNANSWERED: 0, Outcome.ERROR: 1}.get(verdict.outcome, 2)
+def _rank(verdict: Verdict) -> tuple[bool, bool, float, int]:
+    """Rank a verdict by its marks. One that waits for a person may yet beat any but a right one.
+
+    At equal marks, a real attempt says more than a missing one.
+    """
+    attempt = {Outcome.UNANSWERED: 0, Outcome.ERROR: 1}.get(verdict.outcome, 2)
+    return verdict.is_right, verdict.pending is not None, verdict.share, attempt

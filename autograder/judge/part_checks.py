@@ -55,9 +55,6 @@ class PartChecks(Judging):
         are_right = all(self.best_verdicts[part].verdict.is_right for part in self._mendable)
         return not (are_right and all(answer.is_settled for answer in self._typed))
 
-    def flags(self) -> list[str]:
-        return [flag for best in self.best_verdicts.values() for flag in best.verdict.flags]
-
     def _read_typed(self, done: Executed) -> None:
         for answer in self._typed:
             if answer.may_be_given_by(done):

@@ -11,7 +11,7 @@ from autograder.exercises.assignment import Exercise
 from autograder.exercises.parts import Verdict
 from autograder.notebook.handout import Role
 from autograder.notebook.statements import answered_by
-from autograder.result import ExerciseResult, Outcome, PartResult, Result, WrittenAnswer
+from autograder.result import ExerciseResult, Outcome, PartResult, Pending, Result, WrittenAnswer
 from autograder.student.words import shorten
 
 from .judging import Markable
@@ -37,8 +37,11 @@ def exercise_result(
     ] or [_part_result(exercise.id, points, verdicts[exercise])]
     lost = [part for part in parts if part.outcome != Outcome.RIGHT]
     score = round(sum(part.score for part in parts), 4) if lost else points
+    pending = next((why for part in exercise.parts if (why := verdicts[part].pending)), None)
     if not lost:
         outcome = Outcome.RIGHT
+    elif any(part.outcome == Outcome.WAITING for part in parts):
+        outcome, pending = Outcome.WAITING, pending or Pending.BROKEN_TEST
     elif any(part.outcome in (Outcome.RIGHT, Outcome.PARTIAL) for part in parts):
         outcome = Outcome.PARTIAL
     else:
@@ -76,6 +79,7 @@ def exercise_result(
         code=shorten("\n\n".join(done.step.text for done in own), LONGEST_QUOTE),
         output=shorten(printed, LONGEST_QUOTE // 3),
         title=(exercise.answer or exercise.check).title,
+        pending=pending,
     )
 
 

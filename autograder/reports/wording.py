@@ -9,6 +9,8 @@ WORDS = {
     Wait.CHECKS_CHANGED: "The checks have changed since it was graded. Run `autograder grade`, "
     "or approve the regrade at the desk.",
     Wait.BROKEN_TEST: "It is waiting for the broken test `{exercise}`. Mend the test.",
+    Wait.UNPROVED_STEP: "The proof in `{exercise}` rests on a step that the checker could neither "
+    "prove nor refute. Mark it on the student's page at the desk.",
     Wait.NO_TIME: "Its hand-in time is not known, and lateness decides its mark. Give the time, "
     "or let it count without one.",
     Wait.NO_DEADLINE: "The LMS calls it late, but there is no deadline to count the days from. "

@@ -13,6 +13,7 @@ class Wait(StrEnum):
     NOT_GRADED = auto()
     CHECKS_CHANGED = auto()
     BROKEN_TEST = auto()
+    UNPROVED_STEP = auto()
     NO_TIME = auto()
     NO_DEADLINE = auto()
     NO_ZONE = auto()

@@ -116,18 +116,21 @@ def _pick(facts: Facts, policy: Policy, attempts: Sequence[Attempt]) -> Standing
 
 def _is_open(standing: Standing) -> bool:
     """Tell whether a failure of ours, or a broken test, hides what an attempt is worth."""
-    return not standing.result.settled or bool(standing.broken_tests)
+    return not standing.result.settled or standing.waits_for(Wait.BROKEN_TEST)
 
 
-def _worth(standing: Standing, policy: Policy) -> tuple[bool, float, int, bool]:
+def _worth(standing: Standing, policy: Policy) -> tuple[bool, float, bool, int, bool]:
     """Rank an attempt. An open one might be the best, so it must not be passed over."""
     assert standing.attempt
     if standing.result.held:
-        return _is_open(standing), -1, 0, False
+        return _is_open(standing), -1, False, 0, False
+    # An exercise that waits for a person counts in full, so it holds up only what it could beat.
+    hope = sum(each.max_score for each in standing.waiting_exercises) * (1 - standing.share_lost)
     # Of two that earn the same, the one that is less late spends fewer slip days, and the one
     # whose lateness is known has nothing to wait for.
     is_known = not policy.doubt_about_lateness(standing.student, standing.attempt)
-    return _is_open(standing), standing.so_far, -standing.days_late, is_known
+    at_best = round(standing.so_far + hope, 4)
+    return _is_open(standing), at_best, not hope, -standing.days_late, is_known
 
 
 def _might_beat(rival: Standing, counted: Standing) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from autograder.result import ExerciseResult, Outcome, Question, Result, WrittenAnswer
+from autograder.result import ExerciseResult, Outcome, Pending, Question, Result, WrittenAnswer
 
 from .facts import Attempt
 from .marking import Marks
@@ -13,6 +13,15 @@ from .notices import Counts, Flag, Notice, Wait
 
 # With only these waits, the points so far are true, and the student and the LMS are told them.
 STILL_ANNOUNCED = (Wait.UNMARKED, Wait.CHECKS_CHANGED)
+EXERCISE_WAITS = {
+    Pending.BROKEN_TEST: Wait.BROKEN_TEST,
+    Pending.UNPROVED_STEP: Wait.UNPROVED_STEP,
+}
+
+
+def wait_of(exercise: ExerciseResult) -> Wait:
+    """Say why a waiting exercise waits. A result of 0.2 gives no reason, as there was only one."""
+    return EXERCISE_WAITS[exercise.pending or Pending.BROKEN_TEST]
 
 
 @dataclass(frozen=True)
@@ -82,10 +91,9 @@ class Standing:
         return self.written.count(None)
 
     @cached_property
-    def broken_tests(self) -> list[str]:
-        """The exercises whose tests are broken, and that no marker has marked instead."""
-        waiting = (each for each in self.result.exercises if each.outcome == Outcome.WAITING)
-        return [exercise.id for exercise in waiting if self.score_of(exercise) is None]
+    def waiting_exercises(self) -> list[ExerciseResult]:
+        """The exercises that the checks could not mark, and that no marker has marked instead."""
+        return [each for each in self.result.exercises if self.score_of(each) is None]
 
     @cached_property
     def waits(self) -> list[Notice]:
@@ -94,8 +102,9 @@ class Standing:
             return waits
         if self.result.held:
             return [Notice(Wait.HELD, {"reason": self.result.reason})]
-        if self.broken_tests:
-            waits.append(Notice(Wait.BROKEN_TEST, {"exercise": self.broken_tests[0]}))
+        for kind in EXERCISE_WAITS.values():
+            if ids := [each.id for each in self.waiting_exercises if wait_of(each) == kind]:
+                waits.append(Notice(kind, {"exercise": ids[0]}))
         if self.unmarked:
             waits.append(Notice(Wait.UNMARKED, {"count": self.unmarked}))
         return waits

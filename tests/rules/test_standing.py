@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from autograder.reports.wording import WORDS, why_it_waits
-from autograder.result import Outcome
+from autograder.result import Outcome, Pending
 from autograder.rules.facts import Attempt, SlipDays
 from autograder.rules.notices import Counts, Flag, Wait
 from tests.rules.support import (
@@ -19,6 +19,12 @@ from tests.rules.support import (
     standing,
 )
 
+
+def waiting_for(pending):
+    exercises = [replace(result(None).exercises[0], pending=pending)]
+    return standing(handed(replace(result(None), exercises=exercises)))
+
+
 # Each has a standing that waits for it alone, the mark that is announced meanwhile, and some words.
 WAITS = {
     Wait.HELD: (standing(handed(held())), None, "Held: It is a PDF."),
@@ -29,6 +35,7 @@ WAITS = {
         "approve the regrade",
     ),
     Wait.BROKEN_TEST: (standing(handed(result(None))), None, "broken test `total`"),
+    Wait.UNPROVED_STEP: (waiting_for(Pending.UNPROVED_STEP), None, "student's page at the desk"),
     Wait.NO_TIME: (standing(handed(8, None)), None, "Give the time"),
     Wait.NO_DEADLINE: (
         standing(handed(8, None, late=True), policy=rules(due=None)),

@@ -28,7 +28,7 @@ from tests.student.proof_samples import (
     VALID,
     WEIGHTED,
 )
-from tests.support import Work, slow
+from tests.support import slow
 
 # True only because a size is a whole number.
 BEYOND_THE_RULES = "lemma extra: (K - 1)(K - 2) >= 0\n"
@@ -51,7 +51,7 @@ def forget():
 @pytest.mark.parametrize(("stated", "proof"), [(t, p) for t in VALID for p in VALID[t]])
 def test_any_valid_chain_is_proved_for_every_size(stated, proof):
     review = stated.review(proof)
-    assert (review.share, review.flags) == (1, [])
+    assert (review.share, review.waits) == (1, False)
     assert "✗" not in review.figure[1] and "proved for any number" in review.lines[-1]
 
 
@@ -92,20 +92,24 @@ def test_a_counterexample_has_whole_images():
     assert "/" not in DERIVATION.review("n_k <= 100 + r_k / 2").lines[0].split(":")[1]
 
 
-def test_a_step_beyond_the_rules_keeps_its_marks_and_is_flagged():
+def test_a_step_beyond_the_rules_is_harmless_if_no_mark_rests_on_it():
     verdict = Proof("p", DERIVATION).judge_ours(BEYOND_THE_RULES + START + END)
-    assert verdict.share == 1 and "checked up to 12" in verdict.figure
+    assert verdict.outcome == "right" and "checked up to 12" in verdict.figure
     assert "Line 1 is checked up to 12 classes" in verdict.message
-    assert verdict.flags == (
-        "In the proof `p`, line 1 is checked up to 12 classes, but not proved for every size.",
-    )
+    assert "instructor" not in verdict.message
+    assert Proof("p", DERIVATION).judge_ours(BEYOND_THE_RULES).outcome == "wrong"
 
 
-@slow
-def test_the_flag_reaches_the_result(digits):
-    work = Work(digits.assignment, derivation=f"derivation = {BEYOND_THE_RULES + START + END!r}")
-    result = digits.grade("ann", {"digits.ipynb": work.content}).result
-    assert result.score == result.max_score and "checked up to 12" in " ".join(result.flags)
+@pytest.mark.parametrize(
+    "proof", ["(T - 1)(T - 2) >= 0", "lemma a: (T - 1)(T - 2) >= 0\nT^2 - 3T + 2 >= 0 by a"]
+)
+def test_a_person_decides_a_proof_that_rests_on_a_step_beyond_the_rules(proof):
+    stated = SPREAD(facts={}, goals=["(T - 1)(T - 2) >= 0"])
+    verdict = Proof("p", stated).judge_ours(proof)
+    assert (verdict.outcome, verdict.share, verdict.pending) == ("waiting", 0, "unproved_step")
+    assert "your instructor decides" in verdict.message
+    note = stated.check(proof)
+    assert note.state == "referred" and "your instructor decides" in " ".join(note.lines)
 
 
 def test_every_known_right_proof_is_proved_for_every_size(digits, patients):
@@ -207,12 +211,12 @@ def test_a_long_proof_is_refused_unread():
     assert "Shorten it" in DERIVATION.review(START + END + "= A\n" * 2000).lines[0]
 
 
-def test_an_undecided_link_is_not_proved(monkeypatch):
+def test_a_person_decides_a_proof_that_rests_on_an_undecided_link(monkeypatch):
     monkeypatch.setattr(solver, "EFFORT", 1)
     forget()
     review = DERIVATION.review(START + END)
-    assert (review.share, review.kind) == (0, "undecided")
-    assert "could not be decided" in review.flags[0]
+    assert (review.share, review.waits) == (0, True)
+    assert "could not be decided" in " ".join(review.lines)
     forget()
 
 

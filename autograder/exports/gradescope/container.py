@@ -27,6 +27,9 @@ def main(base: Path, rehearse: bool) -> None:
         result = judge(grader, Job(hand_in.student, attempt_from(hand_in, course.limits))).result
     for flag in result.flags:
         print(f"Flag: {flag}")
+    for exercise in result.exercises:
+        if exercise.pending:
+            print(f"Waiting: `{exercise.id}` has no final mark ({exercise.pending}).")
     write_whole(base / "results" / "results.json", json.dumps(gradescope_results(result)))
 
 

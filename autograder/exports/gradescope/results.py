@@ -2,12 +2,16 @@
 
 from typing import Any
 
-from autograder.result import Outcome, Result
+from autograder.result import Outcome, Pending, Result
 
 PLAIN = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
 UNFINISHED = (
     "The grader failed or ran out of time before it finished. That is not your fault. "
     "Please tell your instructor."
+)
+NOT_FINAL = (
+    "This is not your final mark: `{}` has to be marked by a person, and shows only the points "
+    "that are certain. Please tell your instructor."
 )
 
 
@@ -20,7 +24,8 @@ def held_results(reason: str) -> dict[str, Any]:
 def gradescope_results(result: Result) -> dict[str, Any]:
     if result.held:
         return held_results(result.reason or "")
-    if result.score is None:
+    waiting = [exercise for exercise in result.exercises if exercise.outcome == Outcome.WAITING]
+    if any(exercise.pending == Pending.BROKEN_TEST for exercise in waiting):
         return held_results("One of the tests is broken. Please tell your instructor.")
     tests = [
         {
@@ -34,6 +39,7 @@ def gradescope_results(result: Result) -> dict[str, Any]:
         }
         for number, exercise in enumerate(result.exercises, start=1)
     ]
-    output = "\n".join(result.repairs + result.notes)
-    extra = {"status": "graded", "isolation": result.isolation}
-    return PLAIN | {"score": result.score, "output": output, "tests": tests, "extra_data": extra}
+    not_final = [NOT_FINAL.format(exercise.id) for exercise in waiting]
+    output = "\n".join(not_final + result.repairs + result.notes)
+    extra = {"status": "waiting" if waiting else "graded", "isolation": result.isolation}
+    return PLAIN | {"score": result.earned, "output": output, "tests": tests, "extra_data": extra}

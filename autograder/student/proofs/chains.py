@@ -35,6 +35,12 @@ class Link:
     facts: frozenset[str] = frozenset()  # that it rests on, through any lemma
     in_doubt: bool = False  # a person might read the line in another way
     checked_up_to: int = 0  # the size, if it holds but is not proved for every size
+    is_undecided: bool = False  # z3 could neither prove it nor refute it
+
+    @property
+    def is_unproved(self) -> bool:
+        """Tell whether it holds only by the benefit of the doubt."""
+        return self.holds and (self.is_undecided or bool(self.checked_up_to))
 
     @property
     def holds(self) -> bool:

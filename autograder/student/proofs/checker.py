@@ -40,7 +40,8 @@ class Checker(Decider):
         self.lemmas: dict[str, list[Chain]] = {}
         self.explains = True  # only the first wrong step is explained
 
-    def check_links(self, chains: Sequence[Chain]) -> None:
+    def check_links(self, chains: Sequence[Chain], strictly: bool = False) -> None:
+        """A link that is neither proved nor refuted holds, unless it is checked `strictly`."""
         names = {chain.name for chain in chains} - {""}
         for place, chain in enumerate(chains):
             for link in chain.links:
@@ -51,6 +52,8 @@ class Checker(Decider):
                     reasons = self._reasons(link, names)
                     if reasons is not None:
                         self._check(link, link.claim, reasons, earlier, chain.is_sequel)
+                if strictly and link.is_unproved:
+                    link.fail("unproved", "This step is not proved for every size.")
                 if not link.holds:
                     self.explains = False
                 if link.claim:  # for `by line 2`
@@ -161,7 +164,7 @@ class Checker(Decider):
                 outcome = self.decide(given + carried, claim)
                 link.facts |= earlier[-1].facts
         except Undecided:
-            link.fail("undecided", "The checker could not decide this step. Take smaller ones.")
+            link.is_undecided = True
             return
         if isinstance(outcome, Counterexample):
             link.fail(*self._diagnose(link, claim, given + carried, outcome))

@@ -22,6 +22,10 @@ NO_SOLVER = (
     "Checking a proof needs the z3-solver package: run `%pip install z3-solver`, then this cell. "
     "The rest of the notebook works without it, and your proof is still graded."
 )
+A_PERSON_DECIDES = (
+    "Marks rest on what the checker could not settle, so your instructor decides this mark. "
+    "Smaller steps may let the checker settle it."
+)
 
 
 @dataclass(frozen=True)
@@ -38,8 +42,13 @@ class Review:
     kind: str  # of the first problem, if there is one
     lines: list[str]
     figure: tuple[str, str]
-    flags: Sequence[str] = ()  # for the instructor
     step: object = None  # equal for two proofs that first go wrong in the same step
+    at_best: float = 0  # the share, if each step that is neither proved nor refuted is true
+
+    @property
+    def waits(self) -> bool:
+        """Tell whether marks rest on such a step, so that a person has to decide."""
+        return round(self.at_best - self.share, 6) > 0
 
 
 class Theorem:
@@ -90,13 +99,28 @@ class Theorem:
             return Note("waiting", "not checked", ["The computer was too busy. Run this again."])
         if review.share == 1:
             return Note("passed", "proved", review.lines, figure=review.figure)
+        if review.at_best == 1:
+            return Note("referred", "not settled", review.lines, figure=review.figure)
         return Note("failed", "not proved yet", review.lines, figure=review.figure)
 
     def review(self, proof: str) -> Review:
         """Mark a proof. Raise TimeoutError on a machine that is too busy, as that is no verdict."""
+        review, has_unproved = self._review(proof, strictly=False)
+        if not has_unproved:
+            return review
+        strict, _ = self._review(proof, strictly=True)
+        if strict.share > review.share:
+            return strict
+        review = replace(review, share=strict.share)
+        if review.waits:
+            return replace(review, lines=[*review.lines, A_PERSON_DECIDES])
+        return replace(review, lines=[*review.lines, "No mark rests on what is not proved."])
+
+    def _review(self, proof: str, strictly: bool) -> tuple[Review, bool]:
+        """Also tell whether any step was given the benefit of the doubt."""
         checker = self.new_checker()
         chains = read_chains(proof, checker.language, self._facts)
-        checker.check_links(chains)
+        checker.check_links(chains, strictly)
         links = [link for chain in chains for link in chain.links]
         failed = [link for link in links if not link.holds]
         lines = []
@@ -107,24 +131,25 @@ class Theorem:
         remarks = [number for chain in chains for number in chain.remarks]
         lines += [f"Line {number} was read as a remark, and not as a step." for number in remarks]
         figure = proof_figure(chains, self._language.index)
-        unproved, flags = self._unproved(links)
+        unproved = [self._doubt_about(link) for link in links if link.is_unproved]
         # A false step spoils its chain as a proof, though not the milestones on either side of it.
         whole = [chain for chain in chains if chain.holds]
         missing = [goal for goal in self._goals if not checker.reaches(whole, self._claims[goal])]
         if not missing:
-            if failed:
+            if failed and not unproved:
                 lines.append("The goal is proved without the lines that failed.")
             sizes = f"any number of {self._items}"
             if checker.language.smallest > 1:
                 sizes += " from 2 up"
             lines += unproved or [f"Each step with a tick is proved for {sizes}."]
-            return Review(1.0, "", lines, figure, flags)
+            return Review(1.0, "", lines, figure, at_best=1.0), bool(unproved)
         share, reached = self._part_marks(checker, chains)
         lines += reached + unproved
         if not failed:
             lines.append(_unfinished(chains, missing[0]))
         kind = failed[0].kind if failed else "unfinished"
-        return Review(share, kind, lines, figure, flags, _step_at_fault(checker, links))
+        step = _step_at_fault(checker, links)
+        return Review(share, kind, lines, figure, step, at_best=share), bool(unproved)
 
     def new_checker(self) -> "Checker":
         from .checker import Checker
@@ -186,20 +211,13 @@ class Theorem:
         left, right = plain_text(claim.left, index), plain_text(claim.right, index)
         return f"Line {link.line} was read as `{left} {claim.relation} {right}`."
 
-    def _unproved(self, links: Sequence[Link]) -> tuple[list[str], list[str]]:
-        """Tell the student and the instructor of the steps that the rules do not settle."""
-        lines, flags = [], []
-        for link in links:
-            if link.holds and link.checked_up_to:
-                checked = f"checked up to {link.checked_up_to} {self._items}"
-                lines.append(
-                    f"Line {link.line} is {checked}, but not proved for every number of them. It "
-                    "keeps its marks, and your instructor is asked to look at it."
-                )
-                flags.append(f"line {link.line} is {checked}, but not proved for every size")
-            elif link.kind == "undecided":
-                flags.append(f"line {link.line} could not be decided, and earns nothing")
-        return lines, flags
+    def _doubt_about(self, link: Link) -> str:
+        if link.is_undecided:
+            return f"Line {link.line} could not be decided: it is neither proved nor refuted."
+        return (
+            f"Line {link.line} is checked up to {link.checked_up_to} {self._items}, but not "
+            "proved for every number of them."
+        )
 
     def _sections(self) -> dict[str, list[tuple[str, str]]]:
         """Map each section's title to its rows, which are a label and its claims."""

@@ -107,7 +107,8 @@ def proof_figure(chains: Sequence[Chain], index: str) -> tuple[str, str]:
             rows.append(["", f"<em>lemma {escape(chain.name)}</em>", "", ""])
             lines.append(f"lemma {chain.name}:")
         for link in chain.links:
-            symbol, colour = LOOKS["passed" if link.holds else "failed"]
+            state = "referred" if link.is_unproved else "passed" if link.holds else "failed"
+            symbol, colour = LOOKS[state]
             mark = f'<span style="color:{colour}">{symbol}</span>&nbsp;line&nbsp;{link.line}'
             rows.append([mark, *_link_cells(link, link is chain.links[0], index)])
             lines.append(f"{symbol} line {link.line}: {link.text[:200]}")
@@ -121,6 +122,10 @@ def _link_cells(link: Link, first: bool, index: str) -> list[str]:
     right = _math(f"<mo>{SIGNS[link.claim.relation]}</mo>{_mathml(link.claim.right, index)}")
     if link.claim.unless:
         right += f" for {index} ≠ {link.claim.unless}"
-    checked = f" (checked up to {link.checked_up_to})" if link.holds and link.checked_up_to else ""
+    checked = ""
+    if link.is_unproved:
+        checked = (
+            " (not decided)" if link.is_undecided else f" (checked up to {link.checked_up_to})"
+        )
     by = "" if link.reason.startswith(("because ", "since ", "using ", "from ")) else "by "
     return [left, right, inline_html(f"{by}{shorten(link.reason, 80)}{checked}")]
