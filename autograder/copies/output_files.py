@@ -32,7 +32,16 @@ def write_files(records: Records, standing: Standing) -> None:
         for name, content in (cached.notebooks() if cached else {}).items():
             write_if_different(autograded_path(course, assignment, student, name), content)
         _copy_receipts(course, Path(student, assignment), "autograded")
+    _remove_copies_of_former_notebooks(records, student)
     write_if_different(records.folder / f"{student}.json", json.dumps(result_record(standing)))
+
+
+def _remove_copies_of_former_notebooks(records: Records, student: str) -> None:
+    """Remove the copies under a notebook's old name, which would go on showing an old mark."""
+    now, *earlier = records.publications
+    for name in {name for each in earlier for name in each.notebooks} - set(now.notebooks):
+        for path in (feedback_path, autograded_path):
+            path(records.course, records.assignment, student, name).unlink(missing_ok=True)
 
 
 def as_last_written(records: Records, now: Standing, facts: Facts) -> Standing | None:

@@ -64,10 +64,10 @@ class Declaration:
 
     def function(self, reference: Any = None, **options: Any) -> Any:
         """Declare a function or a class, judged by its results."""
-        way = probe_builders.Methods if isinstance(reference, type) else probe_builders.Results
+        builder = probe_builders.Methods if isinstance(reference, type) else probe_builders.Results
         if reference is None:
             return lambda reference: self.function(reference, **options)
-        return self._code(way, reference, options)
+        return self._code(builder, reference, options)
 
     def model(self, reference: Any = None, **options: Any) -> Any:
         """Declare a function that returns a model, judged by its predictions and its steps."""
@@ -208,11 +208,13 @@ class Declaration:
         return check
 
     def _code(
-        self, way: type[probe_builders.Results], reference: Any, options: dict[str, Any]
+        self, builder: type[probe_builders.Results], reference: Any, options: dict[str, Any]
     ) -> Any:
         if reference is None:
-            return lambda reference: self._code(way, reference, options)
-        self.entries.append(declared := DeclaredCode(self, reference, way, self.options | options))
+            return lambda reference: self._code(builder, reference, options)
+        self.entries.append(
+            declared := DeclaredCode(self, reference, builder, self.options | options)
+        )
         return declared
 
 

@@ -59,16 +59,16 @@ class Records:
         return policy_of(self.course, self.assignment)
 
     @cached_property
-    def _publications(self) -> list[Publication]:
+    def publications(self) -> list[Publication]:
         return self.published.newest_first()
 
     @cached_property
     def _editions(self) -> list[str]:
-        return list(dict.fromkeys(each.edition.id for each in self._publications))
+        return list(dict.fromkeys(each.edition.id for each in self.publications))
 
     @property
     def publication(self) -> Publication | None:
-        return self._publications[0] if self._publications else None
+        return self.publications[0] if self.publications else None
 
     def checks(self) -> Snapshot:
         """Return the published checks."""

@@ -11,6 +11,7 @@ from autograder.course.settings import Course
 from autograder.exercises.functions import Function
 from autograder.exercises.typed import Typed
 from autograder.loading.synthetic import synthetic_student
+from autograder.records.results import as_record
 from autograder.reports.feedback import feedback_page
 from autograder.rules.standing import Standing
 from autograder.student.proofs.solver import solve
@@ -108,7 +109,7 @@ def test_run_all_on_the_source_passes_its_hidden_cells_and_self_checks(name):
 @pytest.mark.lengthy
 def test_grading_in_threads_changes_no_result(lesson):
     def graded(files):
-        return lesson.grade("s", files).result.to_json()
+        return as_record(lesson.grade("s", files).result)
 
     # Threads share the solver, so the quick lesson that has proofs gets the largest class.
     size = 16 if lesson.assignment.name == "digits" else 4

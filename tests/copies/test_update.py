@@ -65,6 +65,15 @@ def test_marks_come_back_with_their_cell(marked, course, autograder, monkeypatch
     assert_every_copy_has(TOTALS, course, autograder)
 
 
+def test_a_renamed_notebook_leaves_no_page_with_an_old_mark(marked, course, autograder):
+    (course / NOTEBOOK).rename((course / NOTEBOOK).with_stem("adding"))
+
+    autograder("grade", "sums", "--jobs", 1)
+
+    assert [path.name for path in course.glob("feedback/ann/sums/*.html")] == ["adding.html"]
+    assert [path.name for path in course.glob("autograded/ann/sums/*.ipynb")] == ["adding.ipynb"]
+
+
 def test_a_student_who_is_removed_from_nbgraders_tables_loses_nothing(marked, course, autograder):
     autograder("export", "sums")
     with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as book:
