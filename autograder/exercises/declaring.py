@@ -212,9 +212,8 @@ class Declaration:
     ) -> Any:
         if reference is None:
             return lambda reference: self._code(builder, reference, options)
-        self.entries.append(
-            declared := DeclaredCode(self, reference, builder, self.options | options)
-        )
+        declared = DeclaredCode(self, reference, builder, self.options | options)
+        self.entries.append(declared)
         return declared
 
 
