@@ -19,6 +19,7 @@ class Pending(StrEnum):
 
     BROKEN_TEST = "broken_test"
     UNPROVED_STEP = "unproved_step"  # of a proof, whose marks rest on it
+    BLANK_KEY = "blank_key"  # so it is not known which numbers the student saw
 
 
 class Status(StrEnum):
@@ -110,6 +111,7 @@ class Result:
     flags: list[str] = field(default_factory=list)  # for the instructor alone
     notes: list[str] = field(default_factory=list)  # warnings, and errors outside the answers
     keys: list[str] = field(default_factory=list)  # to the own numbers that it was marked on
+    own_keys: list[str] | None = None  # that were on offer, if others might change its marks
     isolation: str = "none"
     untouched: bool = False  # the handout, with nothing filled in
     settled: bool = True  # False after a limit or a fault of ours, when another try may help

@@ -115,10 +115,10 @@ class RememberingGraders:
         self.assignment = self.grader.assignment
         return self
 
-    def grade(self, student, files):
+    def grade(self, student, files, own_keys):
         key = self.edition, student, *files.values()
         if key not in self.graded:
-            self.graded[key] = self.grader.grade(student, files)
+            self.graded[key] = self.grader.grade(student, files, own_keys)
         return self.graded[key]
 
 

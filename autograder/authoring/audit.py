@@ -17,7 +17,7 @@ from autograder.notebook.key_cells import MODEL_KEY
 from autograder.reports.feedback import feedback_page
 from autograder.result import Outcome
 from autograder.rules.standing import Standing
-from autograder.student.draws import Key
+from autograder.student.key import Key
 
 from .chains import chained_answers
 from .leaks import leaks, secret_lines

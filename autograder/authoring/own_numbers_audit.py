@@ -14,7 +14,7 @@ from autograder.notebook.handout import Role
 from autograder.notebook.key_cells import key_line, term_line
 from autograder.sandbox.session import Code, Session
 from autograder.sandbox.watchdog import Clock
-from autograder.student.draws import Key
+from autograder.student.key import Key
 
 KEYS = 200
 MOST_ALIKE = 0.25  # the share of keys for which one and the same answer may be right

@@ -51,5 +51,5 @@ def judge_attempt(
     checks: Snapshot,
     edition: Edition,
 ) -> None:
-    job = Job(student, records.attempts.files(student, attempt))
+    job = Job(student, records.attempts.files(student, attempt), records.own_keys(student))
     records.keep(attempt.digest, edition, worker.run_with_grader(checks, judge, job))

@@ -8,7 +8,8 @@ from functools import lru_cache, partial
 from types import ModuleType
 from typing import Any
 
-from autograder.student.draws import Key, Numbers
+from autograder.student.draws import Numbers
+from autograder.student.key import Key
 from autograder.student.proofs import Theorem
 from autograder.student.values import Rules
 

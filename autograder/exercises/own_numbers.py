@@ -6,12 +6,15 @@ from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from autograder.errors import Held
-from autograder.student.draws import STUDENT, Key
+from autograder.result import Outcome, Pending
+from autograder.student.key import STUDENT, Key
 
 from .known import KnownAnswers
 from .parts import Part, Verdict
-from .typed import Choice
+from .typed import Choice, Typed
 from .workspace import Workspace
 
 PUBLISHED = "published-answer"
@@ -23,6 +26,10 @@ MISFIT = (
     "This notebook's numbers come from an earlier release, and no longer fit the question about "
     "`{label}` ({problem}). That is not your fault and costs you nothing: your instructor needs "
     "to make the question work with those numbers, and grade again."
+)
+BLANK_KEY = (
+    "`STUDENT` is blank, so it is not known which numbers `{label}` was worked out from, and your "
+    "instructor decides this mark. Or fill it in as it was then, and hand the notebook in again."
 )
 Drawn = tuple[Part, list[str]]  # and the ways in which its numbers spoil the lesson
 
@@ -43,6 +50,14 @@ class OwnNumbers(Part):
         self.published, self._draw, self.declare_on = published, draw, declare_on
         self.can_be_guessed = published.can_be_guessed
 
+    @property
+    def tells_keys_apart(self) -> bool:
+        """Tell whether a right answer shows whose numbers were used. A pick is too easily hit."""
+        expected = self.published.expected if isinstance(self.published, Typed) else None
+        return not (
+            isinstance(self.published, Choice) or isinstance(expected, str | bool | np.bool_)
+        )
+
     def prepare(self) -> None:
         self.published.prepare()
 
@@ -54,6 +69,11 @@ class OwnNumbers(Part):
 
     def judge(self, workspace: Workspace) -> Verdict:
         key = Key.read(workspace.get)
+        if key.term is not None and not key.student:
+            value = workspace.get(self.label)
+            if value is not ... and self.is_readable(value):
+                words = BLANK_KEY.format(label=self.label)
+                return Verdict(Outcome.WAITING, words, key=key, pending=Pending.BLANK_KEY)
         return replace(self.for_key(key).judge(workspace), key=key)
 
     def bindings(self, answer: Any) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.result import Outcome, Pending
 from autograder.sandbox.outcomes import Raised, Stopped
-from autograder.student.draws import Key
+from autograder.student.key import Key
 from autograder.student.values import Wrong, is_same
 from autograder.student.words import tip_for
 

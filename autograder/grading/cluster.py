@@ -75,7 +75,7 @@ def run_on_cluster(
             ahead = max(AHEAD * sum(client.nthreads().values()), LEAST_AHEAD)
 
             def submit(job: Job) -> Any:
-                packed = Job(job.student, job.handed.packed())
+                packed = job._replace(handed=job.handed.packed())
                 return client.submit(_grade, station.name, _Parcel(packed), pure=False)
 
             yield from in_order(submit, jobs, ahead, partial(_result, client))

@@ -14,11 +14,12 @@ if TYPE_CHECKING:
 class Job(NamedTuple):
     student: str
     handed: AttemptFiles
+    own_keys: tuple[str, ...] = ()  # to own numbers, which are tried beside the one that is typed
 
 
 def judge(grader: "Grader", job: Job) -> Judgement:
     try:
-        graded = grader.grade(job.student, job.handed.read())
+        graded = grader.grade(job.student, job.handed.read(), job.own_keys)
     except Held as held:
         graded = grader.hold(job.student, str(held), settled=not isinstance(held, Damaged))
     notebooks = {name: json.dumps(cells).encode() for name, cells in graded.notebooks.items()}

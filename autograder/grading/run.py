@@ -149,8 +149,8 @@ class Run:
         if own := self._arrivals.students.get(student):
             for handed in own.arrived:
                 if handed.attempt.digest == attempt.digest:
-                    return Job(student, handed)
-        return Job(student, records.attempts.files(student, attempt))
+                    return Job(student, handed, records.own_keys(student))
+        return Job(student, records.attempts.files(student, attempt), records.own_keys(student))
 
     def _judgements(self, jobs: Iterator[Job], count: int) -> Generator[Judgement, None, None]:
         from .local import most_jobs, run_jobs

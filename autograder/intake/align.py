@@ -38,6 +38,7 @@ class Aligned:
     repairs: list[str]
     term: str | None = None  # of the own numbers that the student saw
     generator: str | None = None  # the digest of the one that drew them, if it is known
+    key: str | None = None  # to hold the notebook to, whatever its cells set
 
     def own_text(self, slot: Slot) -> str:
         return "\n\n".join(step.text for step in self.steps if step.slot is slot and step.own)

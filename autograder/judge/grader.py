@@ -2,8 +2,9 @@
 
 import json
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Any
 
 from autograder.errors import CourseError, Held
@@ -22,6 +23,7 @@ from . import scoring
 from .autograded import autograded_notebook
 from .carried_errors import verdicts_with_corrections
 from .judging import judge_notebook
+from .key_choice import KeyedAnswer, key_to_use, keyed_answers
 from .key_notes import note_keys
 from .near_misses import with_near_misses
 from .notebook_run import NotebookRun, as_in_a_kernel, forgivingly
@@ -42,6 +44,7 @@ class GradedNotebooks:
     result: Result
     notebooks: dict[str, dict[str, Any]] = field(default_factory=dict)
     tests: dict[Exercise, Ran] = field(default_factory=dict)  # what came of each plain one
+    keyed: dict[str, list[KeyedAnswer]] = field(default_factory=dict)  # by notebook
 
 
 class Grader:
@@ -50,7 +53,9 @@ class Grader:
         self.guards: list[str] = []
         self.model = ModelRuns({})  # until the source has been graded
 
-    def grade(self, student: str, files: Mapping[str, bytes]) -> GradedNotebooks:
+    def grade(
+        self, student: str, files: Mapping[str, bytes], own_keys: Sequence[str] = ()
+    ) -> GradedNotebooks:
         assignment = self.assignment
         try:
             try:
@@ -64,7 +69,7 @@ class Grader:
                 )
             except Held as held:
                 return self.hold(student, str(held), settled=True)
-            return self._mark(student, submission)
+            return self._mark_on_one_key(student, submission, own_keys)
         except Held as held:
             return self.hold(student, str(held))
         except CourseError:
@@ -83,6 +88,27 @@ class Grader:
         isolation = isolation_of(self.guards)
         return Result(student, name, status, reason, None, points, isolation=isolation)
 
+    def _mark_on_one_key(
+        self, student: str, submission: Submission, own_keys: Sequence[str]
+    ) -> GradedNotebooks:
+        @cache
+        def marked(*keys: tuple[str, str]) -> GradedNotebooks:
+            held_to = [replace(n, key=dict(keys).get(n.handout.name)) for n in submission.notebooks]
+            return self._mark(student, replace(submission, notebooks=held_to))
+
+        def answers_under(notebook: str, key: str) -> list[KeyedAnswer]:
+            return marked((notebook, key)).keyed[notebook]
+
+        keys = [
+            (notebook, key)
+            for notebook, answers in marked().keyed.items()
+            if (key := key_to_use(answers, own_keys, partial(answers_under, notebook)))
+        ]
+        graded = marked(*keys)
+        if any(answer.share < 1 for answers in graded.keyed.values() for answer in answers):
+            graded.result = replace(graded.result, own_keys=list(own_keys))
+        return graded
+
     def _mark(self, student: str, submission: Submission) -> GradedNotebooks:
         assignment = self.assignment
         files = {
@@ -97,6 +123,7 @@ class Grader:
         result.repairs.extend(submission.repairs)
         result.flags.extend(submission.flags)
         clock, tests = Clock(self.sandbox.limits), dict[Exercise, Ran]()
+        keyed = {}
         for notebook in submission.notebooks:
             name = notebook.handout.name
             shown = as_shown(assignment, notebook)
@@ -124,6 +151,7 @@ class Grader:
             result.notes.extend(scoring.notes(run, marks))
             result.flags.extend(flag for judging in judgings for flag in judging.flags())
             result.flags.extend(scoring.flags(run))
+            keyed[name] = keyed_answers(exercises, judged, verdicts)
             note_keys(result, verdicts.values(), notebook.handout.term)
             self.guards = session.guards or self.guards
         is_waiting = any(exercise.outcome == Outcome.WAITING for exercise in result.exercises)
@@ -135,7 +163,7 @@ class Grader:
         )
         record = _printable(checker_of(Result).dump_python(result)) | {"student": student}
         result = checker_of(Result).validate_python(record)
-        return GradedNotebooks(result, _printable(notebooks), tests)
+        return GradedNotebooks(result, _printable(notebooks), tests, keyed)
 
 
 def _as_handed_in(notebook: Aligned) -> bytes:

@@ -15,12 +15,6 @@ def note_keys(result: Result, verdicts: Iterable[Verdict], term: str | None) -> 
         result.flags.append(
             f"The notebook has {seen}, unlike today's release. It was marked on those."
         )
-    if "" in students:
-        result.flags.append("The key `STUDENT` is blank.")
-        result.repairs.append(
-            "`STUDENT` is blank, so there were no numbers of your own to mark your typed answers "
-            "on. Fill it in as it was when you worked them out, and hand the notebook in again."
-        )
     for student in sorted(students - {"", *result.keys}):
         result.keys.append(student)
         result.repairs.append(f"Typed answers were marked on the numbers of `{student}`.")

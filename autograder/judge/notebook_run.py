@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from autograder.errors import Held
 from autograder.intake.align import Aligned, Step
 from autograder.notebook.handout import Role
-from autograder.notebook.key_cells import term_line
-from autograder.notebook.statements import bound_by, read_by
+from autograder.notebook.key_cells import key_line, term_line
+from autograder.notebook.statements import bound_by, read_by, statements
 from autograder.sandbox.session import Code, Ran, Session
+from autograder.student.key import STUDENT
 
 from .dependencies import Dependencies
 from .salvage import salvage
@@ -57,7 +58,7 @@ class NotebookRun:
             yield step
 
     def run(self, step: Step, code: Code | None = None) -> Ran:
-        code = code or self._as_written(step)
+        code = code or self._with_key(step, self._as_written(step))
         ran = self.session.run(code)
         salvaged = salvage(self.session, code) if ran.stopped and code.keep_going else ()
         self.executed.append(Executed(step, code, ran, salvaged))
@@ -70,6 +71,14 @@ class NotebookRun:
         for notify in self.after_each_cell:
             notify(self.executed[-1])
         return ran
+
+    def _with_key(self, step: Step, code: Code) -> Code:
+        """End each cell that sets the key by setting the one that the notebook is held to."""
+        is_key_cell = step.slot is not None and step.slot.is_key
+        if self.notebook.key is None or not (is_key_cell or STUDENT in bound_by(code.source)):
+            return code
+        source = "" if statements(code.source) is None else code.source
+        return replace(code, source=f"{source}\n{key_line(self.notebook.key)}")
 
     def ran_too_early(self) -> list[Step]:
         """Return the cells that missed a name which a later cell defines, as a moved one may."""

@@ -6,7 +6,7 @@ from autograder.errors import Held
 from autograder.exercises.assignment import Assignment, Exercise, Generator
 from autograder.exercises.own_numbers import is_drawn, redrawn
 from autograder.intake.align import Aligned
-from autograder.student.draws import TERM
+from autograder.student.key import TERM
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from autograder.exercises.assignment import Generators
 from autograder.exercises.parts import Part
 from autograder.notebook.handout import KEY_CELL, Role, role_of
 from autograder.notebook.key_cells import MODEL_KEY, key_line, naming_generator, term_line
-from autograder.student.draws import FIELD, OPTION, SHUFFLE, Key, Numbers, filled
+from autograder.student.draws import FIELD, OPTION, SHUFFLE, Numbers, filled
+from autograder.student.key import Key
 
 from .given import given_cell, id_of, tags_of
 from .markers import Region

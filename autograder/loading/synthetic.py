@@ -10,7 +10,7 @@ from autograder.exercises.parts import Part
 from autograder.notebook.handout import Role, Slot
 from autograder.notebook.key_cells import with_key
 from autograder.notebook.statements import bound_by, parse
-from autograder.student.draws import Key
+from autograder.student.key import Key
 
 from .standalone import Writer
 

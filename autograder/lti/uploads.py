@@ -75,7 +75,8 @@ class UploadGrader:
         assert records.publication
         student, edition = upload.student, records.publication.edition
         with _handed_in(records, upload) as handed:
-            judgement = worker.run_with_grader(records.checks(), judge, Job(student, handed))
+            job = Job(student, handed, records.own_keys(student))
+            judgement = worker.run_with_grader(records.checks(), judge, job)
             result = judgement.result
             with records.locked():
                 kept = records.attempts.of(student)

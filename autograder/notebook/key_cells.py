@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from autograder.student.draws import STUDENT, TERM
+from autograder.student.key import STUDENT, TERM
 
 from .handout import Handout, Slot
 

@@ -16,18 +16,21 @@ from autograder.errors import CourseError
 from autograder.gradebook import formgrader
 from autograder.gradebook.connection import transaction
 from autograder.gradebook.marker_entries import marker_entries
+from autograder.lms_state.identities import LmsStudent, lms_students
+from autograder.result import Result
 from autograder.rules.facts import Facts, MarkerEntry, SlipDays, attempt_at
 from autograder.rules.notices import Notice, Wait
 from autograder.rules.pick_attempt import standing_of
 from autograder.rules.policy import Policy
 from autograder.rules.slip_days import slip_days_for
 from autograder.rules.standing import Standing
+from autograder.rules.student_ids import own_keys
 
 from .attempts import Attempts
 from .policy import policy_of
 from .published import Outline, Publication, Published
 from .results import Cached, Judgement, Results
-from .roster import best_roster
+from .roster import Roster, best_roster
 from .upgrade import open_gradebook
 
 ATTEMPTS_LOST = (
@@ -111,7 +114,9 @@ class Records:
         results, older, without_notebooks = {}, {}, set()
         for digest in {attempt.digest for attempt in attempts}:
             now = self.results.newest(student, digest, editions[:1])
-            if now:
+            if now and self._has_other_keys(now.result):
+                older[digest] = now.result
+            elif now:
                 results[digest] = now.result
                 if not (now.has_notebooks or now.result.held):
                     without_notebooks.add(digest)
@@ -122,6 +127,28 @@ class Records:
         max_score = self.publication.outline.max_score if self.publication else 0
         facts = Facts(student, self.assignment, max_score, attempts, results, older, entries, hold)
         return replace(facts, without_notebooks=without_notebooks) if without_notebooks else facts
+
+    @cached_property
+    def _roster(self) -> Roster:
+        return best_roster(self.course)
+
+    @cached_property
+    def _in_an_lms(self) -> dict[str, LmsStudent]:
+        return lms_students(self.course)
+
+    def own_keys(self, student: str) -> tuple[str, ...]:
+        """Return the student's ids and emails, by the roster and by the LMS."""
+        listed, in_lms = self._roster.students.get(student), self._in_an_lms.get(student)
+        emails = [each.email for each in (listed, in_lms) if each]
+        return own_keys([student, in_lms.sis_id if in_lms else None], emails)
+
+    def _has_other_keys(self, result: Result) -> bool:
+        """Tell whether the student has an own key that could change this result, and is untried.
+
+        A key that has gone does not count, or a roster that cannot be read would lower a mark.
+        """
+        tried = result.own_keys
+        return tried is not None and not set(self.own_keys(result.student)) <= set(tried)
 
     def _marker_entries(self, students: Collection[str]) -> dict[str, list[MarkerEntry]]:
         if not (students and (self._has_journal or open_gradebook(self.course))):
@@ -201,7 +228,7 @@ class Records:
         others = set(self.students()) - {standing.student for standing in standings}
         everyone = standings + self.apply_rules(self.facts(others, edition).values())
         keys = {standing.student: standing.result.keys for standing in everyone}
-        flags = KeyFlags(keys, best_roster(self.course).students)
+        flags = KeyFlags(keys, self._roster.students)
         return [standing.noting(*flags.of(standing.student)) for standing in standings]
 
 

@@ -6,11 +6,13 @@ from autograder.rules.standing import Standing
 WORDS = {
     Wait.HELD: "Held: {reason}",
     Wait.NOT_GRADED: "It is not graded yet. Run `autograder grade`.",
-    Wait.CHECKS_CHANGED: "The checks have changed since it was graded. Run `autograder grade`, "
-    "or approve the regrade at the desk.",
+    Wait.CHECKS_CHANGED: "The checks have changed since it was graded, or the student's own keys "
+    "have. Run `autograder grade`, or approve the regrade at the desk.",
     Wait.BROKEN_TEST: "It is waiting for the broken test `{exercise}`. Mend the test.",
     Wait.UNPROVED_STEP: "The proof in `{exercise}` rests on a step that the checker could neither "
     "prove nor refute. Mark it on the student's page at the desk.",
+    Wait.BLANK_KEY: "The student left their key blank, and none of their own fits the answers in "
+    "`{exercise}`. Mark it on the student's page at the desk.",
     Wait.NO_TIME: "Its hand-in time is not known, and lateness decides its mark. Give the time, "
     "or let it count without one.",
     Wait.NO_DEADLINE: "The LMS calls it late, but there is no deadline to count the days from. "

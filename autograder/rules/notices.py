@@ -14,6 +14,7 @@ class Wait(StrEnum):
     CHECKS_CHANGED = auto()
     BROKEN_TEST = auto()
     UNPROVED_STEP = auto()
+    BLANK_KEY = auto()
     NO_TIME = auto()
     NO_DEADLINE = auto()
     NO_ZONE = auto()

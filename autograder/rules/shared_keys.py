@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from autograder.student.draws import plain_key
+from autograder.student.key import plain_key
 
 from .notices import Flag, Notice
 from .student_ids import Student

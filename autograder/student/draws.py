@@ -2,7 +2,6 @@
 
 import random
 import re
-import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from types import ModuleType, SimpleNamespace
@@ -10,45 +9,14 @@ from typing import Any
 
 from IPython.display import Markdown, display
 
+from .key import Key
 from .notes import Note
 from .selfchecks import notebook_names
 
-STUDENT, TERM = "STUDENT", "NUMBERS_TERM"  # the two names in a notebook that make up its key
-LONGEST_KEY = 200
 FIELD = re.compile(r"\{\{(\w+)\.(\w+)(?::([^{}]*))?\}\}")
 SHUFFLE = re.compile(r"^\{\{shuffle (\w+)\}\} *\n+((?:[-*] .*\n?(?: +\S.*\n?)*)*)", re.MULTILINE)
 OPTION = re.compile(r"^([-*] \W*)(\w)(\W.*(?:\n +\S.*)*)", re.MULTILINE)
 _seen: list["Key"] = []
-
-
-@dataclass(frozen=True)
-class Key:
-    student: str = ""
-    term: str | None = None  # None stands for the published numbers, which are the same for all
-
-    @classmethod
-    def read(cls, value_of: Callable[[str], Any]) -> "Key":
-        if not isinstance(term := value_of(TERM), str):
-            return cls()
-        return cls(plain_key(value_of(STUDENT)), term[:LONGEST_KEY])
-
-    def chance(self, name: str) -> random.Random:
-        # Not NumPy's generator, whose draws may change from one version to the next.
-        return random.Random(ascii([self.term, self.student, name]))
-
-    def letters(self, choice: str, options: Sequence[str]) -> dict[str, str]:
-        """The letter under which this student sees each published option."""
-        shuffled = list(options)
-        if self.term is not None:
-            self.chance(choice).shuffle(shuffled)
-        return dict(zip(options, shuffled, strict=True))
-
-
-def plain_key(typed: Any) -> str:
-    """Letter case and outer spaces do not count. The handout's `"..."` is a blank."""
-    text = str(typed) if type(typed) is int and abs(typed) < 1e60 else typed
-    text = unicodedata.normalize("NFC", text).strip().casefold() if isinstance(text, str) else ""
-    return text[:LONGEST_KEY] if text.strip(".…") else ""
 
 
 @dataclass(frozen=True, eq=False)

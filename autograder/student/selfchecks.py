@@ -14,6 +14,8 @@ from typing import Any, TypeVar
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from .key import Key
+from .key_memory import earlier_key
 from .notes import LOOKS, Note
 from .probes import CHANGED, Probe, changed, describe_use, run_on_copies
 from .values import Rules, Wrong, kind_of
@@ -148,6 +150,7 @@ class SelfChecks:
     def __call__(self, id: str) -> None:
         check = self._find(id)
         note = check.run(notebook_names())
+        self._key_problem()  # for its memory, since a student may skip the last cell
         check.failed_last_time = note.state == "failed"
         if note.state == "failed" and (earlier := self._failing_dependency(id)):
             cause = f"This uses your answer to “{earlier.title}”, which fails too. Mend that first."
@@ -180,7 +183,27 @@ class SelfChecks:
         headline = f"{done} of {len(states)} exercises are ready to hand in"
         if unchecked := sum(state == "form" for _, state in states):
             headline += f", but for {unchecked} of them only the form could be checked"
+        if problem := self._key_problem():
+            state, headline = "failed", f"Not ready to hand in: {problem[0]}"
+            lines.insert(0, problem[1])
         display(Note(state, headline, lines))
+
+    def _key_problem(self) -> tuple[str, str] | None:
+        """Say what is wrong with the key to the student's own numbers, and what to do about it."""
+        names = notebook_names()
+        key = Key.read(names.get)
+        if key.term is None:
+            return None
+        if not key.student:
+            return "your key is blank", "Fill in `STUDENT` as it was when you saw the questions."
+        typed = (name for check in self._checks.values() for name in check.form_only)
+        answers = {name: names[name] for name in typed if names.get(name, ...) is not ...}
+        if earlier := earlier_key(" ".join([key.term, *self._checks]), key.student, answers):
+            return "your key has changed", (
+                f"You typed your answers when `STUDENT` was `{earlier}`, and `{key.student}` has "
+                "other numbers. Put the earlier key back, or work the answers out again."
+            )
+        return None
 
     @contextmanager
     def needs(self, *ids: str) -> Iterator[None]:

@@ -67,7 +67,7 @@ def key_for(course: Course, student: str, email: str | None) -> str:
     flagged for using someone else's key.
     """
     from autograder.rules.shared_keys import KeyFlags  # it loads NumPy, with the students' kit
-    from autograder.student.draws import plain_key
+    from autograder.student.key import plain_key
 
     roster = best_roster(course).students
     if email and not KeyFlags({student: [plain_key(email)]}, roster).of(student):

@@ -8,7 +8,7 @@ from autograder.checks import KnownAnswers, case, function
 from autograder.course.settings import Course
 from autograder.exercises.typed import Number
 from autograder.loading.source import load_assignment
-from autograder.student.draws import Key
+from autograder.student.key import Key
 from tests.support import ROOT
 
 COURSE = Course.at(ROOT)

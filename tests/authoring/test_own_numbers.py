@@ -12,9 +12,10 @@ from autograder.authoring.release import sound_grader
 from autograder.authoring.sync import plan_sync
 from autograder.course.settings import Course
 from autograder.errors import CourseError
+from autograder.exports.gradescope import container
 from autograder.loading.source import load_assignment
 from autograder.student import draws
-from autograder.student.draws import Key
+from autograder.student.key import Key
 from tests.support import ROOT, Work, configure, exercise, make_tiny_course, slow
 
 PAGE = (ROOT / "docs/own-numbers.md").read_text()
@@ -119,9 +120,55 @@ def test_a_notebook_from_before_the_setting_is_marked_on_the_published_numbers(g
     assert "published numbers" in result.flags[0]
 
 
-def test_a_blank_key_is_flagged(grader):
-    result = graded(grader, work(grader.assignment, '"..."', "ann"))
-    assert result.flags == ["The key `STUDENT` is blank."]
+@pytest.mark.parametrize(("typed", "seen"), [("...", "ann"), ("ann@x.edu", "ann"), ("ann", "a.b")])
+def test_the_students_other_own_key_is_tried(grader, typed, seen):
+    files = work(grader.assignment, repr(typed), seen).files
+    result = grader.grade("ann", files, ["Ann", "A.B"]).result
+    assert (result.score, result.keys, result.flags) == (3, [seen], [])
+
+
+def test_a_blank_key_that_no_own_key_fits_waits(grader):
+    result = grader.grade("ann", work(grader.assignment, '""', "a.b").files, ["ann"]).result
+    assert (result.score, exercise(result, "never").pending) == (None, "blank_key")
+
+
+def test_another_key_is_no_second_guess_at_a_choice(grader):
+    other = next(name for name in "bcdefg" if seen_by(name)[2] != seen_by("ann")[2])
+    typed = f"accuracy = 0.1\nreason = {seen_by(other)[2]!r}"
+    files = Work(grader.assignment, never=typed, student_key='STUDENT = "ann"').files
+    assert grader.grade("ann", files, ["ann", other]).result.score == 0
+
+
+def test_one_key_holds_for_the_whole_notebook(grader):
+    other = next(name for name in "bcdefg" if seen_by(name)[2] != seen_by("ann")[2])
+    days, wet, _ = seen_by("ann")
+    mixed = work(grader.assignment, '"ann"', "ann")
+    mixed["never"]["source"] = f"accuracy = 1 - {wet} / {days}\nreason = ..."
+    result = graded(grader, mixed.add(f"STUDENT = {other!r}\nreason = {seen_by(other)[2]!r}"))
+    assert (result.score, result.keys) == (2, ["ann"])
+
+
+@slow
+def test_a_blank_key_waits_until_the_roster_has_one_that_fits(grader, copy, autograder):
+    work(grader.assignment, '"..."', "ann@x.edu").submit(copy, "s1", "umbrella")
+    (result,) = autograder("grade", "umbrella", "--json", expect=1).results.values()
+    assert (result["total"], result["exercises"][0]["pending"]) == (None, "blank_key")
+
+    (copy / "roster.csv").write_text("id,email\ns1,ann@x.edu\n")
+    assert autograder("grade", "umbrella", "--json").results["s1"]["total"] == 3
+
+
+@slow
+def test_gradescope_names_the_students_own_keys(grader, own, tmp_path):
+    course = shutil.copytree(own, tmp_path / "source/course")
+    shutil.rmtree(course / "source/sums")
+    (tmp_path / "submission").mkdir()
+    for name, content in work(grader.assignment, '"..."', "ann@x.edu").files.items():
+        (tmp_path / "submission" / name).write_bytes(content)
+    users = [{"email": "ann@x.edu", "id": 7, "sid": None}]
+    (tmp_path / "submission_metadata.json").write_text(json.dumps({"users": users}))
+    container.main(tmp_path, rehearse=False)
+    assert json.loads((tmp_path / "results/results.json").read_text())["score"] == 3
 
 
 def test_a_shared_key_is_flagged_for_both_even_in_a_later_run(grader, copy, autograder):

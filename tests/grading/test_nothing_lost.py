@@ -102,7 +102,7 @@ def test_a_failure_of_ours_under_force_keeps_the_good_result(course, tiny, autog
     autograder("grade", "sums")
     failed = []
 
-    def fail(grader, student, _):
+    def fail(grader, student, *_):
         failed.append(student)
         return grader.hold(student, "The disk was full.", settled=False)
 

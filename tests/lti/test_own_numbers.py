@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from autograder.student.draws import Key
+from autograder.student.key import Key
 from tests.lti.support import id_of, open_school, publish, text_at
 from tests.support import ROOT, configure, exercise, slow, standings
 

@@ -6,7 +6,7 @@ import pytest
 
 from autograder.course.settings import Course
 from autograder.loading.source import importing_from, load_assignment
-from autograder.student.draws import Key
+from autograder.student.key import Key
 from tests.support import ROOT
 
 for helper in ROOT.glob("source/*/*_numbers.py"):

@@ -7,7 +7,7 @@ from typing import Any
 
 from autograder.records.policy import end_of_minute
 from autograder.records.roster import safe_name
-from autograder.student.draws import LONGEST_KEY
+from autograder.student.key import LONGEST_KEY
 
 from .tool import CLAIM
 
