@@ -5,7 +5,7 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +22,7 @@ LAYOUT = "{nbgrader_step}/{student_id}/{assignment_id}"
 IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]  # nbgrader's default
 STEPS = ("source", "release", "submitted", "autograded", "feedback")
 BLANK_CELL = {"cell_type": "raw", "metadata": {}}
+SLOW_CELLS = 5  # a submission has time for this many cells that take all of nbgrader's timeout
 KIT = Path(__file__).resolve().parents[1] / "student"
 
 
@@ -84,7 +85,20 @@ class Course:
 
     @cached_property
     def limits(self) -> Limits:
-        return Limits(**self.section("Limits", Limits))
+        """Read `c.Limits`. A longer timeout of nbgrader's holds where they set no time."""
+        given = self.section("Limits", Limits)
+        limits = Limits(**given)
+        sections = (self.config.get(name, {}) for name in ("Execute", "ExecutePreprocessor"))
+        timeout = next((section["timeout"] for section in sections if "timeout" in section), 1)
+        if "exercise_seconds" in given or not isinstance(timeout, int | float | None):
+            return limits
+        if timeout is None or timeout <= 0:  # nbgrader then sets no limit on a cell
+            return replace(limits, exercise_seconds=limits.submission_seconds)
+        longer = {
+            "exercise_seconds": max(timeout, limits.exercise_seconds),
+            "submission_seconds": max(SLOW_CELLS * timeout, limits.submission_seconds),
+        }
+        return replace(limits, **(longer | given))
 
     def section(self, name: str, form: type) -> dict[str, Any]:
         """Return the settings `c.<name>`, checked against the annotations of the class `form`.

@@ -44,24 +44,29 @@ def open_grader(course: Course, name: str, noted: Problems | None = None) -> Ite
 
 def _rehearse(grader: "Grader", noted: Problems | None) -> None:
     """Grade the source. If its answers fail, the fault is ours, and no student may pay for it."""
-    from autograder.judge.plain_tests import ModelRuns
+    from autograder.judge.model_runs import ModelRuns
     from autograder.loading.synthetic import notebook_files
 
     problems = Problems() if noted is None else noted
     graded = grader.grade("the source", notebook_files(grader.assignment))
     result, grader.model = graded.result, ModelRuns(graded.tests)
     if result.held:
-        problems.append(f"The source of {result.assignment} cannot be graded: {result.reason}")
+        problems.append(
+            f"The source of {result.assignment} cannot be graded: {result.reason} "
+            "If it needs longer, raise `c.Limits.submission_seconds` in the config."
+        )
     for exercise, marks in zip(grader.assignment.exercises, result.exercises, strict=False):
         where = f"{result.assignment}/{marks.notebook}.ipynb, cell `{marks.cell}`"
         failure = f"{where}: the source's own answer fails this check"
         # An existing nbgrader course may leave out its model answers, or give them part marks.
-        broke = marks.outcome in (Outcome.ERROR, Outcome.TIMEOUT) or not grader.assignment.is_plain
+        stopped = marks.outcome in (Outcome.ERROR, Outcome.TIMEOUT)
+        broke = (stopped and exercise in grader.model.stale) or not grader.assignment.is_plain
+        message = grader.model.failures.get(exercise, marks.message)
         if marks.outcome != Outcome.RIGHT and (exercise.parts or (noted is not None and broke)):
-            problems.append(f"{failure}, so no one can be graded.\n{marks.message}")
+            problems.append(f"{failure}, so no one can be graded.\n{message}")
         elif exercise in grader.model.stale:
             advice = "Until it is mended, the total of everyone who fails it waits."
-            log.warning("%s. %s\n%s", failure, advice, marks.message)
+            log.warning("%s. %s\n%s", failure, advice, message)
     if noted is None:
         problems.refuse()
 

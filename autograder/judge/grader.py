@@ -15,7 +15,7 @@ from autograder.intake.text import printable
 from autograder.result import Outcome, Result, Status
 from autograder.sandbox.isolation import isolation_of
 from autograder.sandbox.launcher import Sandbox
-from autograder.sandbox.session import Ran, Session
+from autograder.sandbox.session import Session
 from autograder.sandbox.watchdog import Clock
 from autograder.validation import checker_of
 
@@ -25,11 +25,13 @@ from .carried_errors import verdicts_with_corrections
 from .judging import judge_notebook
 from .key_choice import KeyedAnswer, key_to_use, keyed_answers
 from .key_notes import note_keys
+from .model_runs import ModelRuns
 from .near_misses import with_near_misses
 from .notebook_run import NotebookRun, as_in_a_kernel, forgivingly
 from .numbers_shown import as_shown
 from .part_checks import PartChecks
-from .plain_tests import ModelRuns, PlainTest
+from .plain_tests import PlainTest
+from .plain_verdicts import Tried
 
 log = logging.getLogger("autograder")
 NOT_RUN: dict[str, Any] = {"outputs": [], "execution_count": None}
@@ -43,7 +45,7 @@ OUR_FAULT = (
 class GradedNotebooks:
     result: Result
     notebooks: dict[str, dict[str, Any]] = field(default_factory=dict)
-    tests: dict[Exercise, Ran] = field(default_factory=dict)  # what came of each plain one
+    tests: dict[Exercise, Tried] = field(default_factory=dict)  # what came of each plain one
     keyed: dict[str, list[KeyedAnswer]] = field(default_factory=dict)  # by notebook
 
 
@@ -122,7 +124,7 @@ class Grader:
         result, notebooks = self._result(student, Status.GRADED, None), {}
         result.repairs.extend(submission.repairs)
         result.flags.extend(submission.flags)
-        clock, tests = Clock(self.sandbox.limits), dict[Exercise, Ran]()
+        clock, tests = Clock(self.sandbox.limits), dict[Exercise, Tried]()
         keyed = {}
         for notebook in submission.notebooks:
             name = notebook.handout.name
@@ -140,7 +142,7 @@ class Grader:
                 # Under nbgrader, a notebook may read what an earlier one wrote.
                 if assignment.is_plain and notebook is not submission.notebooks[-1]:
                     files = files | session.files_left()
-            tests |= {each.exercise: each.ran for each in judgings if isinstance(each, PlainTest)}
+            tests |= {each.exercise: each.tried for each in judgings if isinstance(each, PlainTest)}
             verdicts = verdicts_with_corrections(run, parts, judged)
             verdicts = with_near_misses(run, parts, judged, verdicts)
             marks = [scoring.exercise_result(exercise, run, verdicts) for exercise in exercises]

@@ -13,12 +13,14 @@ from autograder.sandbox.session import Code, Ran, Session
 from autograder.student.key import STUDENT
 
 from .dependencies import Dependencies
+from .follower import Follower
 from .salvage import salvage
 
 MOST_STOPPED = 25  # cells; after each, a new child has to replay the notebook
 STUB_ABOVE_ANSWER = re.compile(
     r"^([ \t]+)raise NotImplementedError\(\)(?=[ \t]*\n(?:[ \t]*(?:#.*)?\n)*\1[^\s#])", re.MULTILINE
 )
+NOTHING = Code("")  # stands for code that was stopped, which no other child should repeat
 UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
 
 
@@ -39,6 +41,9 @@ class NotebookRun:
         self.notebook, self.session, self._as_written = notebook, session, as_written
         self.dependencies = Dependencies()
         self.executed: list[Executed] = []
+        self._script: list[Code] = []
+        self.marking = Follower(session.beside(), self._script)  # which alone marks hidden tests
+        self.twins = Follower(session.beside(), self._script)
         self.after_each_cell: list[Callable[[Executed], None]] = []  # also after a rerun
 
     def forget_modules(self, names: Sequence[str]) -> None:
@@ -62,6 +67,7 @@ class NotebookRun:
         ran = self.session.run(code)
         salvaged = salvage(self.session, code) if ran.stopped and code.keep_going else ()
         self.executed.append(Executed(step, code, ran, salvaged))
+        self._script += [*salvaged, NOTHING] if ran.stopped else [code]
         self.dependencies.add(code.source)
         if ran.stopped and sum(done.ran.stopped for done in self.executed) > MOST_STOPPED:
             raise Held(
@@ -79,6 +85,12 @@ class NotebookRun:
             return code
         source = "" if statements(code.source) is None else code.source
         return replace(code, source=f"{source}\n{key_line(self.notebook.key)}")
+
+    def run_hidden(self, test: Code) -> Ran:
+        """Run a whole test in the marking child, just after its visible part has run here."""
+        ran = self.marking.run_for_last(test)
+        self._script[-1] = NOTHING if ran.stopped else test
+        return ran
 
     def ran_too_early(self) -> list[Step]:
         """Return the cells that missed a name which a later cell defines, as a moved one may."""

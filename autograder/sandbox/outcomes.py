@@ -19,6 +19,8 @@ class Code:
     keep_going: bool = False  # past a statement that fails, on to the next
     is_students: bool = False
     is_marked: bool = False  # by a person, so that its output is kept whatever came before it
+    is_test: bool = False  # a plain one, of whose printing only the instructor's is kept
+    sites: tuple[tuple[str, str], ...] = ()  # if it is a test's twin: see `twin.Site`
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,10 @@ class Lacking(Raised, AttributeError):
 class Stopped(Exception):
     """The student's process died, or was ended at a limit. The message says which."""
 
-    def __init__(self, message: str, *, timeout: bool = False, killed: bool = False) -> None:
+    def __init__(self, message: str, *, setting: str = "", killed: bool = False) -> None:
         super().__init__(message)
-        self.timeout = timeout
+        self.setting = setting  # the field of `Limits` that it met, if any
+        self.timeout = setting == "exercise_seconds"
         self.killed = killed  # by someone else, so perhaps through no fault of the student's
 
 

@@ -74,7 +74,7 @@ class Session:
         self._sandbox, self._files, self._clock = sandbox, files, clock
         self._corrections = corrections
         self._child: ChildProcess | None = None
-        self._helpers = ExitStack()
+        self._helpers, self._beside = ExitStack(), ExitStack()
         self._killed_in_replay: set[Code] = set()
         self.limits = sandbox.limits
         self._cell_room = int(sandbox.limits.output_kb * 1024)
@@ -92,7 +92,14 @@ class Session:
                 with suppress(Stopped, Raised):
                     self.step(self._collect_notes)
         finally:
-            self._end()
+            with self._beside:
+                self._end()
+
+    def beside(self) -> "Session":
+        """Make a session with the same files and a clock of its own, which ends with this one."""
+        session = Session(self._sandbox, self._files, Clock(self.limits))
+        self._beside.callback(session._end)
+        return session
 
     def another(self, history: Sequence[Code], corrections: Corrections | None) -> "Session":
         """Make a fresh session with the same files, whose time counts towards this submission."""

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import traceback
 import warnings
+from collections.abc import Callable
 from contextlib import nullcontext
 from types import CodeType, ModuleType
 from typing import Any
@@ -20,6 +21,7 @@ from traitlets.config import Config
 from .authors import Authors
 from .outcomes import Code, Raised, name_of_error
 from .outputs import DESCRIPTORS, SHOWN_TYPES, Outputs, png_of
+from .twin import FOOLED, TWIN, Twin
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b.*\b(install|update|upgrade)\b")
 LIBRARIES = ("numpy", "pandas", "matplotlib")
@@ -33,9 +35,12 @@ class Stream(io.TextIOBase):
         self._shell, self._kind = shell, kind
 
     def write(self, text: str) -> int:
-        if self._kind == "stderr" and text.strip() and not self._shell.outputs.complained:
-            self._shell.outputs.complained = self._shell.authors.is_instructors(sys._getframe(1))
-        self._shell.outputs.add(self._kind, text)
+        shell = self._shell
+        if not shell.is_test:
+            shell.outputs.add(self._kind, text)
+        elif shell.authors.is_instructors(sys._getframe(1)):
+            shell.outputs.add(self._kind, text)
+            shell.outputs.complained |= self._kind == "stderr" and bool(text.strip())
         return len(text)
 
     def writable(self) -> bool:
@@ -74,7 +79,8 @@ class CellNames(CachingCompiler):
 class Shell(InteractiveShell):
     outputs, authors, numbers = Outputs(), Authors(), itertools.count(1)
     errors: list[BaseException] = []
-    keep_going = False
+    keep_going = is_test = False
+    twin: Twin | None = None
     pinned: dict[str, Any] = {}
     displaced: dict[str, Any] = {}  # the student's own function of each pinned name
     own_cells: dict[str, tuple[str, list[str], int]] = {}
@@ -137,6 +143,11 @@ class Shell(InteractiveShell):
 
     def run(self, code: Code, room: int) -> None:
         self.outputs, self.errors, self.keep_going = Outputs(room), [], code.keep_going
+        self.is_test = code.is_test
+        if code.sites:
+            self.twin = self.twin or Twin(self._complains)
+            self.twin.add_sites(code.sites)
+            self.user_ns.update({TWIN: self.twin, FOOLED: self.twin.fooled})
         name = self.compile.current = f"<cell {next(self.numbers)}>"
         self.authors.add_cell(name, code.is_students)
         if code.label:
@@ -149,6 +160,14 @@ class Shell(InteractiveShell):
         if result.error_before_exec and not self.errors:
             self.errors.append(result.error_before_exec)
 
+    def _complains(self, action: Callable[[], object]) -> bool:
+        kept, self.outputs = self.outputs, Outputs()
+        try:
+            action()
+            return self.outputs.complained
+        finally:
+            self.outputs = kept
+
     async def run_code(
         self, code_obj: CodeType, result: Any = None, *, async_: bool = False
     ) -> bool:
@@ -160,6 +179,8 @@ class Shell(InteractiveShell):
                 await value
         except BaseException as error:
             self.errors.append(error)
+            # A module such as `google.colab` was there for the student, who saw the rest run.
+            self.keep_going |= isinstance(error, ModuleNotFoundError) and not self.is_test
             if result is not None and not self.keep_going:
                 result.error_in_exec = error  # by which `%run` knows to stop
             return not self.keep_going or isinstance(error, MemoryError)

@@ -65,7 +65,7 @@ class Clock:
             )
         if self.spent > allowed:
             problem = f"It was stopped after {allowed:g} seconds. Is there a loop that never ends?"
-            raise Stopped(problem, timeout=True)
+            raise Stopped(problem, setting="exercise_seconds")
         now = time.monotonic()
         spans = [(self.started, allowed), (self.opened, self.limits.submission_seconds)]
         if any(now - since > WALL_CLOCK_FACTOR * max(most, 10) for since, most in spans):
@@ -135,7 +135,8 @@ class WatchedChannel(Channel):
     def _check_size(self, group: list[psutil.Process]) -> None:
         most = self.limits.processes
         if len(group) > most or sum(map(_threads, group)) > most * THREADS_PER_PROCESS:
-            raise Stopped(f"It was stopped for starting too many processes (the limit is {most}).")
+            problem = f"It was stopped for starting too many processes (the limit is {most})."
+            raise Stopped(problem, setting="processes")
         too_large = _memory(group) - self.given_memory > self.limits.memory_mb * MEGABYTE
         # Twice running: while a program is being started, its parent's memory is counted double.
         if too_large and self.was_too_large:
@@ -144,12 +145,14 @@ class WatchedChannel(Channel):
         if _disk(self.scratch, group) - self.given_disk > self.limits.disk_mb * MEGABYTE:
             raise Stopped(
                 f"It was stopped for writing too much (the limit is {self.limits.disk_mb:g} MB "
-                f"in {MOST_FILES:,} files)."
+                f"in {MOST_FILES:,} files).",
+                setting="disk_mb",
             )
 
 
 def out_of_memory(limits: Limits) -> Stopped:
-    return Stopped(f"It ran out of memory (the limit is {limits.memory_mb:g} MB).")
+    problem = f"It ran out of memory (the limit is {limits.memory_mb:g} MB)."
+    return Stopped(problem, setting="memory_mb")
 
 
 def _group(leader: int) -> Iterator[psutil.Process]:
