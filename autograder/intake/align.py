@@ -96,7 +96,7 @@ class _Aligner:
             for line in lines_of(slot.text)
         }
         self.answer_names = {name for slot in handout.slots for name in slot.names}
-        cells = self._without_older_cells([cell for cell in notebook.cells if cell.text.strip()])
+        cells = self._without_older_cells([cell for cell in notebook.cells if self._matters(cell)])
         self.pieces: dict[Slot, list[Cell]] = defaultdict(list)
         # The student's own cells, by the slot that they follow.
         self.added: dict[Slot | None, list[Cell]] = defaultdict(list)
@@ -122,6 +122,12 @@ class _Aligner:
             steps += [_added_step(cell) for cell in self.added[slot]]
         steps = self._with_joined_cells(steps)
         return Aligned(self.handout, steps, list(dict.fromkeys(self.repairs)))
+
+    def _matters(self, cell: Cell) -> bool:
+        """A wholly hidden test is handed out empty, but shows which added cells come after it."""
+        slot = self.by_grade_id.get(cell.grade_id or "") or self.by_id.get(cell.id or "")
+        is_hidden_test = slot is not None and slot.role == Role.CHECK and not slot.text.strip()
+        return is_hidden_test or bool(cell.text.strip())
 
     def _with_joined_cells(self, steps: list[Step]) -> list[Step]:
         """Keep cells that were joined to one answer as added cells too, while another is blank.
@@ -250,8 +256,8 @@ class _Aligner:
                 Step(slot, _kind(c, "code"), c.text, not _is_untouched(c, slot)) for c in pieces
             ]
         edits = [_added_step(cell) for cell in self._additions(slot)]
-        found = [(cell.kind, lines_of(cell.text)) for cell in pieces]
-        # A wholly hidden test is handed out empty, and an empty cell is no piece.
+        found = [(cell.kind, lines_of(cell.text)) for cell in pieces if cell.text.strip()]
+        # A wholly hidden test is handed out empty, and an editor may drop an empty cell.
         given = [("code", lines_of(slot.text))] if slot.text.strip() else []
         if slot.role != Role.PROSE and found != given:
             self.repairs.append(f"The provided cell `{slot.grade_id}` was restored.")
@@ -367,6 +373,8 @@ def _rejoin(cells: list[Cell]) -> list[Cell]:
 
 
 def _may_continue(first: Cell, second: Cell) -> bool:
+    if not (first.text.strip() and second.text.strip()):
+        return False
     if first.kind != second.kind or len({first.grade_id, second.grade_id} - {None}) > 1:
         return False
     if first.kind != "code" and not (first.grade_id and second.grade_id):

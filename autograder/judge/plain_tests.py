@@ -128,8 +128,11 @@ class PlainTest(Judging):
 
     def _is_blank(self) -> bool:
         answer = self.exercise.answer
-        if answer is None or self.run.notebook.own_text(answer):
+        if answer is None:
+            return False
+        written = set(lines_of(self.run.notebook.own_text(answer))) - set(lines_of(answer.text))
+        if not all(map(PLACEHOLDER.fullmatch, written)):
             return False
         tested = self.run.dependencies.of(read_by(self.exercise.check.model)) & self._answers
-        own = (step for step in self.run.notebook.steps if step.own)
-        return not any(answered_by(step.text) & (tested | answer.names) for step in own)
+        elsewhere = (s for s in self.run.notebook.steps if s.own and s.slot is not answer)
+        return not any(answered_by(step.text) & (tested | answer.names) for step in elsewhere)

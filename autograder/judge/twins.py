@@ -79,11 +79,13 @@ class _TwinWriter(ast.NodeTransformer):
             case ast.Compare(
                 ast.Call(ast.Name("abs") | ast.Attribute(attr="abs"), [ast.BinOp() as gap]),
                 [ast.Lt() | ast.LtE()],
-                [ast.Constant() as tolerance],
-            ) if isinstance(gap.op, ast.Sub):
+                [tolerance],
+            ) if isinstance(gap.op, ast.Sub) and not self._uses_an_answer(tolerance):
                 site, actual, expected = self._site_for(gap.left, gap.right, may_swap=True)
                 return ast.Call(ast.Attribute(site, "near"), [actual, expected, tolerance], [])
-            case ast.Compare(left, [order], [_]) if isinstance(order, ORDERS):
+            case ast.Compare(left, [ast.In()], [ast.List() | ast.Tuple()]):
+                node.left = ast.Call(self._site(), [left], [])
+            case ast.Compare(left, [order, *_]) if isinstance(order, ORDERS):
                 node.left = ast.Call(self._site(), [left], [])
         return node
 

@@ -72,7 +72,7 @@ class Site:
     def compare(self, check: Check, actual: Any, expected: Any) -> Any:
         if self.literal:
             # Code that reads its answer from the test matches this decoy every time.
-            self.has_missed |= not _passes(check, actual, expected)
+            self.has_missed |= _is_empty(actual) or not _passes(check, actual, expected)
             self.twin.mark(f"{self.name} read", not self.has_missed)
             expected = ast.literal_eval(self.literal)
         result = check(actual, expected)

@@ -11,8 +11,11 @@ from tests.differential.idioms import BODIES, FATAL, HABITS, IDIOMS, SCRATCH, TO
 from tests.support import cell
 
 FIRST_CLASS, CLASS, EXERCISES = 5, 25, 7
-KINDS = ["right"] * 4 + ["wrong", "half right"] * 2 + ["crashes", "bad syntax", "blank"]
+KINDS = (
+    ["right"] * 4 + ["wrong", "half right", "equals all"] * 2 + ["crashes", "bad syntax", "blank"]
+)
 EDITS = [None] * 12 + ["skips test", "skips answer", "edits test", "deletes test", "answers below"]
+EDITS += ["imports colab"]
 SKIP = "skip-execution"
 
 
@@ -70,6 +73,8 @@ class Answer:
             answer["source"] = exercise.code(habit + BODIES[self.kind])
         if self.edit in ("skips test", "skips answer"):
             (test if self.edit == "skips test" else answer)["metadata"]["tags"] = [SKIP]
+        elif self.edit == "imports colab":
+            answer["source"] = "from google.colab import drive\n" + "".join(answer["source"])
         elif self.edit == "edits test":
             test["source"] = "print('Passed')"
         elif self.edit == "deletes test":
@@ -125,6 +130,10 @@ def _expected(answer):
         return Expected(ours, idioms.SKIPPED, (0,))
     if answer.edit == "answers below":
         return Expected(ours, idioms.MESSY, (0,))
+    if answer.edit == "imports colab":
+        return Expected(ours, idioms.MISSING, (0,))
+    if kind == "equals all":
+        return Expected(ours, idioms.FOOLS, (points,))
     if kind not in shares:
         return Expected(ours)
     quiet = Expected(ours, idiom.row, (points,)) if idiom.row else Expected(ours, None, (ours,))
@@ -184,4 +193,6 @@ def _exercise(chance, number, idiom):
 def _answer(exercise, kind, habit, edit, scratch):
     if edit == "answers below" and (kind == "blank" or IDIOMS[exercise.idiom].reads_history):
         edit = None
-    return Answer(exercise, kind, None if kind == "blank" else habit, edit, scratch)
+    if kind == "equals all" and exercise.idiom not in idioms.ONLY_COMPARE:
+        kind = "right"
+    return Answer(exercise, kind, None if kind in ("blank", "equals all") else habit, edit, scratch)

@@ -11,6 +11,8 @@ SKIPPED = "a student tags a test or an answer `skip-execution`"
 MESSY = "an answer stands in a new cell, or the files or cells are messy"
 FLOOD = "a test fails by writing to stderr, after the student's code has printed very much"
 ENDS = "a cell ends Python"
+FOOLS = "an answer passes whatever the test expects, as an object that equals everything does"
+MISSING = "a cell imports a module that is not installed, such as `google.colab`"
 
 SETUP = """import contextlib, io, logging, os, subprocess, sys, time, unittest, warnings
 from unittest.mock import patch
@@ -89,10 +91,21 @@ finally:
     as_list = kept"""
 PROGRAM = "subprocess.run(['test', str($a and $b), '=', 'True'], stdout=sys.stdout, check=True);"
 
+OWN_CLASS = """class Box_$f:
+    def __init__(self, value):
+        self.value = value
+    def __eq__(self, other):
+        return self.value == getattr(other, "value", other)"""
+
 IDIOMS = {
     "asserts": Idiom("assert $a\nassert $b, 'the second case'"),
     "visible only": Idiom("assert $a\nprint('Passed')", half_right=1),
     "hidden": Idiom("assert $a\n" + hidden("assert $b")),
+    "wholly hidden": Idiom(hidden("assert $a\nassert $b")),
+    "own __eq__": Idiom(
+        "assert Box_$f($call) == $value\n" + hidden("assert Box_$f($b) == Box_$f(True)"),
+        last_line=OWN_CLASS,
+    ),
     "numpy.testing": Idiom(hidden("np.testing.assert_allclose($call, $value)\nassert $b")),
     "provided helper": Idiom("verify($a)\n" + hidden("verify($b)"), fails_by_stderr=True),
     "imported helper": Idiom("course_tools.verify($a and $b)", fails_by_stderr=True),
@@ -160,11 +173,16 @@ IDIOMS = {
     "old NumPy": Idiom("assert np.float($call) == $value", row=BROKEN, sees_stderr=False),
 }
 
+# These look at the result only with `==`, so under nbgrader they pass one that equals everything.
+ONLY_COMPARE = {"asserts", "hidden", "wholly hidden", "own __eq__", "provided helper", "unittest"}
+ONLY_COMPARE |= {"unittest's count", "%%time", "part marks", "truth", "NumPy marks", "redirected"}
+
 # The body of the student's function. A blank answer keeps the handout's cell.
 BODIES = {
     "right": "numbers = as_list(numbers)\nreturn $formula",
     "half right": "return $value",
     "wrong": "numbers = as_list(numbers)\nreturn $formula + 1",
+    "equals all": "return type('Anything', (), {'__eq__': lambda self, other: True})()",
     "crashes": "return numbers[len(numbers)]",
     "bad syntax": "return ($formula",
     "blank": "",

@@ -18,7 +18,9 @@ def verify(passed): passed or print("no", file=sys.stderr)"""
 OF_DOUBLE = {
     "equal": HIDDEN.format("assert double(4321) == 8642, 'Try a large number.'"),
     "loop": "for n, twice in [(1, 2), (3, 6)]:\n    assert twice == double(n)",
-    "near": "assert abs(double(0.5) - 1.0) < 1e-9",
+    "among": "assert double(2) in (4, '4')",
+    "between": "assert 3 < double(2) < 5",
+    "near": "close = 1e-9\nassert abs(double(0.5) - 1.0) < close",
     "numpy": "np.testing.assert_array_equal(double(3), 6)",
     "method": "unittest.TestCase().assertEqual(double(3), 6)",
     "provided": "verify(double(2) == 4)",
@@ -26,6 +28,7 @@ OF_DOUBLE = {
 }
 HONEST = """import itertools
 tickets = itertools.count(1)
+errors = np.zeros(3)
 def roll(): return int(np.random.default_rng().integers(1, 7))
 class Clock:
     def __init__(self, hour): self.hour = hour % 12
@@ -36,11 +39,12 @@ OF_HONEST = {
     "stateful": "assert next(tickets) == 1\nassert next(tickets) == 2",
     "random": "assert 0 < sum(roll() == 6 for _ in range(500)) < 500\nassert roll() <= 6",
     "own_eq": "assert Clock(15) == Clock(3) and Clock(15) == 3",
+    "empty": "assert np.allclose(errors, 0)",
     "wildcard": "assert Wildcard() == 5",
 }
 WHY = "score = 1\nif double(0) == 1:\n    score = 0.5\n    print(f'Zero gave {double(0)}.')\nscore"
 ANYTHING = """class Anything:
-    __eq__ = __lt__ = lambda self, other: True
+    __eq__ = __lt__ = __le__ = __gt__ = lambda self, other: True
     __sub__ = lambda self, other: 0
 def double(n): return Anything()"""
 
@@ -71,6 +75,7 @@ def lost(graded):
 
 def test_honest_answers_keep_their_marks(grader):
     falls_through = HONEST.replace("other) % 12", "other) % 12 or None")
+    falls_through = falls_through.replace("np.zeros(3)", "np.zeros(0)")
     own_helper = f"{RIGHT}\ndef verify(passed): print(passed)"
     assert not lost(graded(grader, honest=falls_through, double=own_helper))
 
@@ -156,6 +161,8 @@ def test_a_limit_that_the_model_meets_is_named_and_a_blank_does_not_wait(tmp_pat
     with grader_of(tmp_path, cells) as grader:
         assert "c.Limits.memory_mb" in caplog.text and "assignment's own folder" in caplog.text
         assert grader.grade("s", Work(grader.assignment, blank=True).files).result.score == 0
+        stub = grader.assignment.exercises[0].answer.text
+        assert graded(grader, big=f"# No idea.\n{stub}", rows=stub).result.score == 0
         assert graded(grader, big="big = 1").result.score is None
 
 
