@@ -125,7 +125,7 @@ IDIOMS = {
     ),
     "del": Idiom(hidden(WITHOUT_HELPER)),
     "%%time": Idiom("%%time\nassert $a\nassert $b"),
-    "%%capture": Idiom("%%capture\nassert $a\nassert $b", sees_stderr=False),
+    "%%capture": Idiom("%%capture\nassert $a\nassert $b", sees_stderr=False, has_stdout=False),
     "line magics": Idiom(
         "%time got = $call\n%timeit -n1 -r1 -q $call\nsaid = !echo {got}\n"
         "assert said == ['$value'] and $b",
