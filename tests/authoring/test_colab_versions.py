@@ -79,7 +79,7 @@ def test_it_runs_blank_and_solved_and_the_saved_file_earns_full_marks(
     said = run_all(colab, blank, tmp_path / "blank")
     set_up = "".join(output.text for output in blank.cells[0].outputs)
     has_proofs = (ROOT / "source" / name / f"{name}_proofs.py").exists()
-    assert set_up.count("Installing") == set_up.count("Installing z3-solver>=4.13. ") == has_proofs
+    assert set_up.count("Installing") == set_up.count("Installing z3-solver>=") == has_proofs
     assert "Ready." in set_up and "You have" not in set_up
     assert any(text.startswith("○ 0 of") for text in said)
     assert not [text for text in said if text.startswith("✗")]
