@@ -76,7 +76,7 @@ def _packed(assignment: Assignment, files: Mapping[str, bytes]) -> bytes:
 
 def _requirements(content: bytes) -> list[Requirement]:
     wanted = []
-    for line in decode(content)[0].lstrip("\ufeff").splitlines():
+    for line in decode(content).lstrip("\ufeff").splitlines():
         if line := re.sub(r"(^|\s)#.*", "", line).strip():
             try:
                 wanted.append(Requirement(line))

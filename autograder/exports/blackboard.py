@@ -45,4 +45,4 @@ def grade_file(export: Export) -> GradeFile:
     advice = "In Blackboard's Grade Center: Work Offline > Upload."
     if table.separator == "\t":
         return GradeFile(csv_text(sheet, "\t", quote_all=True).encode("utf-16"), ".xls", advice)
-    return GradeFile(csv_text(sheet, quote_all=True).encode(), advice=advice)
+    return GradeFile(table.as_utf8(csv_text(sheet, quote_all=True)), advice=advice)

@@ -54,7 +54,7 @@ def grade_file(export: Export) -> GradeFile:
     for row, mark in export.marks(rows, read_number(out_of) or 0, by_name):
         sheet.append([*row.cells, write_number(mark, like=out_of), "#"])
     return GradeFile(
-        csv_text(sheet).encode(), advice="In Brightspace: Grades > Enter Grades > Import."
+        table.as_utf8(csv_text(sheet)), advice="In Brightspace: Grades > Enter Grades > Import."
     )
 
 
@@ -67,6 +67,6 @@ def _template(export: Export) -> Table:
     ]
     if export.template is None and not nameless:
         header = ["Username", f"{export.column or export.assignment} Points Grade"]
-        return Table(header, {n: [student, ""] for n, student in enumerate(students)}, ",", None)
+        return Table(header, {n: [student, ""] for n, student in enumerate(students)}, ",")
     path = export.need_template("the download has no usernames; export the grades with names")
     return read_table(path, lambda row: bool(places(row, *KEYS)), "`OrgDefinedId` or `Username`")

@@ -60,7 +60,7 @@ def grade_file(export: Export) -> GradeFile:
         *([*row.cells, write_number(mark, like=out_of)] for row, mark in marks),
     ]
     text = csv_text(sheet, ";" if table.separator == ";" else ",")
-    return GradeFile(text.encode(), advice="In Canvas: Grades > Import.")
+    return GradeFile(table.as_utf8(text), advice="In Canvas: Grades > Import.")
 
 
 def _template(export: Export) -> Table:
@@ -71,7 +71,7 @@ def _template(export: Export) -> Table:
     if export.template is None and any(ids.values()):
         rows = [[student, id, "", ""] for student, id in ids.items() if id and id.isdigit()]
         header = ["Student", "ID", "Section", export.column or export.assignment]
-        return Table(header, dict(enumerate(rows)), ",", None)
+        return Table(header, dict(enumerate(rows)), ",")
     path = export.need_template("these students' Canvas ids are only in its gradebook export")
     return read_table(
         path,

@@ -40,7 +40,7 @@ def grade_file(export: Export) -> GradeFile:
         row.cells[grade] = write_number(min(mark, int(top * 100 + 1e-6) / 100), like=out_of)
         sheet.append([row.cells[place] for place in kept])
     text = csv_text(sheet, table.separator)
-    return GradeFile(text.encode("utf-8-sig"), advice=ADVICE.format(table.separator))
+    return GradeFile(table.as_utf8(text), advice=ADVICE.format(table.separator))
 
 
 def feedback_zip(export: Export, pages: Mapping[str, str]) -> bytes:

@@ -103,7 +103,7 @@ def _take_timestamp(hand_in: HandIn) -> None:
     path = hand_in.files.pop(TIMESTAMP, None)
     if path and not hand_in.identity:
         with path.open("rb") as file:
-            text = decode(file.read(200))[0].strip()
+            text = decode(file.read(200)).strip()
         if not text:
             return
         try:

@@ -138,7 +138,7 @@ def _blackboard(files: Files) -> Matched:
     for path, match in matches.items():
         if not match[3]:
             with files[path].open("rb") as receipt:
-                who = re.match(r"\s*[^:\n]+: *(.*) \((.+)\)", decode(receipt.read(1000))[0])
+                who = re.match(r"\s*[^:\n]+: *(.*) \((.+)\)", decode(receipt.read(1000)))
             if who and match[1].endswith(f"_{who[2]}"):
                 names[who[2]] = who[1]
                 titles.append(match[1].removesuffix(who[2]))

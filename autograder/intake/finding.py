@@ -16,7 +16,6 @@ from autograder.limits import MEGABYTE, Limits
 
 from .archives import is_clutter, is_zip, member_names, opened_zip
 from .downloads import names_a_sender, read_download
-from .text import decode
 
 TIMESTAMP = "timestamp.txt"
 ENDINGS = re.compile(r"(\.ipynb|\.json|\.txt|\.zip)+$|\.\w{1,5}$", re.IGNORECASE)
@@ -43,8 +42,8 @@ class HandIn:
 
 
 def name_of(path: Path) -> str:
-    """Read a file's name as text, even where its bytes are not UTF-8."""
-    return path.name if path.name.isascii() else decode(os.fsencode(path.name))[0]
+    """Read a file's name as text, spelling out any byte that is not UTF-8 to keep names apart."""
+    return os.fsencode(path.name).decode(errors="backslashreplace")
 
 
 def entries(folder: Path) -> list[Path]:

@@ -28,6 +28,7 @@ SUFFIXES = {
 }
 PASTED_PICTURE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{200,}")
 PICTURE_URL = re.compile(r"data:image/(?:png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=]+")
+UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 ADDED_TO_SET_UP = "What was added to the set-up cell was kept as a cell of its own."
 
 
@@ -55,7 +56,7 @@ class Notebook:
 
 
 def read_notebook(path: str, content: bytes, limits: Limits) -> Notebook:
-    start = decode(content[:4096])[0].lstrip("\ufeff \t\r\n")
+    start = decode(content[:4096]).lstrip("\ufeff \t\r\n")
     name = PurePosixPath(path).name.lower()
     if not start.startswith("{"):
         if '"cell_type": ' in start and ".ipynb" in name:
@@ -69,7 +70,7 @@ def read_notebook(path: str, content: bytes, limits: Limits) -> Notebook:
             f"{path} is larger than the limit of {limits.notebook_mb:g} MB. "
             "Clear its outputs (Edit > Clear Outputs of All Cells), and save it."
         )
-    text, encoding = decode(content)
+    text = decode(content)
     too_deep = problem(
         f"{path} is nested more than {limits.nesting} levels deep. Clear its outputs, and save it."
     )
@@ -88,7 +89,10 @@ def read_notebook(path: str, content: bytes, limits: Limits) -> Notebook:
     if _deeper_than(document, limits.nesting):
         raise too_deep
     read = [_read_cell(path, number, cell, limits) for number, cell in enumerate(cells, start=1)]
-    return _without_set_up(path, read, [f"{path} was read as {encoding}."] if encoding else [])
+    repairs = []
+    if text.count(UNREADABLE) > content.count(UNREADABLE.encode()):
+        repairs.append(f"{path} has bytes that are not Unicode, which were read as {UNREADABLE}.")
+    return _without_set_up(path, read, repairs)
 
 
 def _without_set_up(path: str, cells: list[Cell], repairs: list[str]) -> Notebook:

@@ -1,5 +1,6 @@
 """Reads a CSV file as spreadsheets and people really save it."""
 
+import codecs
 import csv
 import io
 import re
@@ -24,7 +25,11 @@ class Table:
     header: list[str]
     rows: dict[int, list[str]]  # by line number; each as long as the header
     separator: str
-    encoding: str | None  # None for plain UTF-8
+    has_bom: bool = False
+
+    def as_utf8(self, text: str) -> bytes:
+        """Encode a filled-in copy of this table, with a BOM if the table came with UTF-8's."""
+        return text.encode("utf-8-sig" if self.has_bom else "utf-8")
 
 
 def plain_heading(heading: str) -> str:
@@ -32,7 +37,7 @@ def plain_heading(heading: str) -> str:
 
 
 def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str) -> Table:
-    """Read a table, whatever its separator and encoding.
+    """Read a table, whatever its separator.
 
     `is_header` tells the header from any title above it, and `expected` describes it to the user.
     """
@@ -40,8 +45,15 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
         raise CourseError(f"{path.name} is larger than the limit of {LARGEST_MB} MB.")
     content = path.read_bytes()
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise CourseError(f"{path.name} is a spreadsheet workbook. Save it as CSV first.")
-    text, encoding = decode(content)
+        raise CourseError(f"{path.name} is a spreadsheet workbook. Save it as CSV UTF-8.")
+    try:
+        text = decode(content, "strict")
+    except UnicodeDecodeError as error:
+        line = len(re.split(r"\r\n?|\n", decode(error.object[: error.start])))
+        raise CourseError(
+            f"{path.name}, line {line}: the text is not Unicode, so its letters cannot be read "
+            "with certainty. Open the file in a spreadsheet, and save it as CSV UTF-8."
+        ) from None
     for separator in SEPARATORS:
         reader = csv.reader(
             io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
@@ -70,5 +82,5 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], expected: str
             if len(header) > 1 and any(count >= len(header) - 1 for count in separators):
                 raise CourseError(f"{path.name}, before line {line}: a quote is never closed.")
             rows[line] = (row + [""] * len(header))[: len(header)]
-        return Table(header, rows, separator, encoding)
+        return Table(header, rows, separator, content.startswith(codecs.BOM_UTF8))
     raise CourseError(f"{path.name} has no header row with {expected}.")

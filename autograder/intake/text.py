@@ -1,21 +1,11 @@
-"""Turns bytes into text, however an editor or a spreadsheet saved them."""
+"""Turns bytes into text, and text into what can be stored."""
 
 import json
 
-# A byte that is not UTF-8 is read as a surrogate, and then as the letter that Windows meant.
-WINDOWS_TEXT = {0xDC00 + b: bytes([b]).decode("cp1252", "replace") for b in range(128, 256)}
 
-
-def decode(content: bytes) -> tuple[str, str | None]:
-    """Return the text, and the name of its encoding if that is not plain UTF-8."""
-    encoding = json.detect_encoding(content)
-    if encoding.startswith("utf-8"):
-        try:
-            return content.decode(encoding), None if encoding == "utf-8" else "UTF-8 with a BOM"
-        except UnicodeDecodeError:
-            text = content.decode(encoding, "surrogateescape").translate(WINDOWS_TEXT)
-            return text, "Windows-1252"
-    return content.decode(encoding, "replace"), encoding.upper()[:6]
+def decode(content: bytes, errors: str = "replace") -> str:
+    """Read UTF-8, UTF-16 or UTF-32, with or without a BOM. No code page is ever guessed."""
+    return content.decode(json.detect_encoding(content), errors)
 
 
 def printable(text: str) -> str:

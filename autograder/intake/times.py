@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d\d?)([/.-]) ?(\d\d?)\2 ?\d\d(\d\d)?\b")
+MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
 OFFSET = r"[+-]\d\d(?::?\d\d)?"
 ZONE_NAME = re.compile(r"(?<=[\s\d])[A-Za-z]+/[\w/+-]+$")
 DATE_AND_ZONE = re.compile(rf"(\d{{4}}-\d\d-\d\d)( *)(Z|UTC|GMT|{OFFSET})", re.IGNORECASE)
@@ -48,10 +49,12 @@ def read_times(texts: Sequence[str], assume: str | None) -> list[datetime]:
     The times are read together, since one 25/03 shows that the 04/03 beside it is in March too.
     """
     day_first = _is_day_first(texts)
+    # No one writes the year, the day and then the month, so 3/25/27 shows that years come last.
+    year_last = any(int(date[3]) > 12 for text in texts if (date := DAY_AND_MONTH.search(text)))
     times = []
     for text in texts:
         try:
-            times.append(_read_time(text.strip(), assume, day_first))
+            times.append(_read_time(text.strip(), assume, day_first, year_last))
         except ValueError as problem:
             raise UnreadableTime(str(problem), text) from None
     return times
@@ -73,7 +76,7 @@ def _is_day_first(texts: Sequence[str]) -> bool:
     return False
 
 
-def _read_time(text: str, assume: str | None, day_first: bool) -> datetime:
+def _read_time(text: str, assume: str | None, day_first: bool, year_last: bool) -> datetime:
     from dateutil import parser
 
     clock, zone_name = _split_off_zone(text)
@@ -85,11 +88,14 @@ def _read_time(text: str, assume: str | None, day_first: bool) -> datetime:
             parser.parse(clock, default=default, dayfirst=day_first, tzinfos=_zone_in_clock)
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 2, 23))
         )
+        with_year_first = parser.parse(clock, default=time, yearfirst=True, ignoretz=True)
     except (parser.ParserError, ArithmeticError):
         example = "2027-01-15 23:59 America/Los_Angeles"
         raise ValueError(f"{text!r} is not a time such as {example!r}") from None
     if time.date() != other.date():
         raise ValueError(f"{text!r} lacks its day, month or year")
+    if with_year_first.year != time.year and not (year_last or MONTH_NAME.search(clock)):
+        raise ValueError(f"in {text!r}, the year is ambiguous; write dates like 2027-01-15")
     if time.hour != other.hour:
         time = time.replace(hour=23, minute=59)
     if time.tzinfo:

@@ -93,6 +93,7 @@ def test_canvas(round_trip, course):
 def test_canvas_with_semicolons_decimal_commas_and_an_excused_student(round_trip):
     template = CANVAS.replace(",", ";").replace(".00", ",00").replace("A;;3,00", "A;;EX")
     file, said = round_trip("canvas", CANVAS_NAMES, template.encode("utf-8-sig"))
+    assert file.startswith(codecs.BOM_UTF8)
     assert file.decode().splitlines()[2:] == ['"Quill; Ada";4021;S1;aquill;A;14,00']
     assert "excused" in said
 
@@ -133,7 +134,7 @@ def test_moodle_in_another_language(round_trip):
     template = "ID;Vollständiger Name;Status;Bewertung;Bestwertung;Zuletzt geändert (Bewertung)\n"
     template += "Teilnehmer/in17;Ada O'Quill;Abgegeben;;100,00;-\n"
     template += "Teilnehmer/in18;Ada O'Quill;Abgegeben;;100,00;-\n"
-    file, _ = round_trip("moodle", MOODLE_NAMES, template.encode("cp1252"))
+    file, _ = round_trip("moodle", MOODLE_NAMES, template)
     assert [line.split(";")[3] for line in file.decode().splitlines()[1:]] == ["100,00", "71,43"]
 
 

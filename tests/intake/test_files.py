@@ -108,14 +108,22 @@ def test_a_zipped_folder_is_graded_with_its_own_modules_and_the_courses_kit(tiny
     assert result.flags == result.notes == []
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
 def test_windows_encodings_and_line_ends(tiny, encoding):
     work = Work(tiny.assignment, total="# café\r\n" + TOTAL.replace("\n", "\r\n"), why="5 € – né")
     content = work.content.decode().replace("\n", "\r\n").encode(encoding)
     result = graded(tiny, {work.name: content})
     assert scores(result) == FULL_MARKS
     assert result.written[0].text == "5 € – né"
-    assert "was read as" in result.repairs[0]
+    assert result.repairs == []
+
+
+def test_a_notebook_with_a_stray_byte_is_graded_with_a_note(tiny):
+    work = Work(tiny.assignment, total="# café\n" + TOTAL, why="Il est né.")
+    result = graded(tiny, {work.name: work.content.decode().encode("cp1252")})
+    assert scores(result) == FULL_MARKS
+    assert result.written[0].text == "Il est n\ufffd."
+    assert "bytes that are not Unicode" in result.repairs[0]
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,10 @@ def test_a_time_means_what_its_writer_meant(text, meant):
     ("text", "cause"),
     [
         ("03/04/2027 10:00 UTC", "the day and the month cannot be told apart"),
+        ("27-01-16 09:30 UTC", "the year is ambiguous"),
+        ("27/01/16 09:30 UTC", "the year is ambiguous"),
+        ("27.01.16 09:30 UTC", "the year is ambiguous"),
+        ("270116 09:30 UTC", "the year is ambiguous"),
         ("2027-01-15-10:00", "could be a time or a zone"),
         (" 2027-01-15 10:00 ", "has no time zone"),
         ("2027-01-15 10:00 PST", "'PST' is not a known time zone"),
@@ -48,6 +52,7 @@ def test_a_refusal_gives_the_cause_and_carries_the_text(text, cause):
         ["Thursday, 4 March 2027, 9:15 PM"],
         ["Mar 4, 2027 9:15pm"],
         ["04.03.2027 21:15"],
+        ["04-Mar-27 21:15"],
         ["04/03/2027 21:15", "25/03/2027 10:00"],
         ["3/4/27 9:15 PM", "3/25/27 10:00"],
         ["2027-03-04 21:15", "25/03/2027 10:00"],

@@ -15,7 +15,6 @@ STUDENTS = {
     "content",
     [
         ROSTER.encode("utf-8-sig"),
-        ROSTER.encode("cp1252"),
         ROSTER.replace(",", "\t").encode("utf-16"),
         ROSTER.replace(",", ";").replace("\n", "\r\n").encode(),
         ROSTER.replace(",", ", ").encode(),
@@ -45,4 +44,20 @@ def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, content):
 def test_a_bad_roster_names_its_line(tmp_path, text, cause):
     (tmp_path / "roster.csv").write_text(text)
     with pytest.raises(CourseError, match=cause):
+        read_roster(tmp_path / "roster.csv")
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("José", "cp1252"),
+        ("Иван", "cp1251"),
+        ("Łucja", "cp1250"),
+        ("太郎", "cp932"),
+        ("伟明", "gbk"),
+    ],
+)
+def test_no_code_page_is_guessed(tmp_path, name, encoding):
+    (tmp_path / "roster.csv").write_bytes(f"id,first_name\ra,Al\rb,{name}\r".encode(encoding))
+    with pytest.raises(CourseError, match=r"roster.csv, line 3: .*not Unicode.*as CSV UTF-8"):
         read_roster(tmp_path / "roster.csv")
