@@ -40,6 +40,11 @@ class Target(StrEnum):
     brightspace = "brightspace"
 
 
+class Charger(StrEnum):
+    autograder = "autograder"
+    lms = "lms"
+
+
 @app.callback()
 def _before_any_command(context: typer.Context) -> None:
     if sys.platform == "win32" and context.invoked_subcommand not in WITHOUT_A_SANDBOX:
@@ -251,6 +256,13 @@ def export(
         Path | None, typer.Option(metavar="FILE", help="The LMS's own export, to fill in.")
     ] = None,
     column: Annotated[str | None, typer.Option(help="The LMS's name for the assignment.")] = None,
+    out_of: Annotated[
+        float | None,
+        typer.Option(metavar="N", help="Its points in the LMS, in place of a template."),
+    ] = None,
+    late_penalty_by: Annotated[
+        Charger | None, typer.Option(help="Who charges for lateness. It is kept for the course.")
+    ] = None,
     lms_course: Annotated[
         str | None, typer.Option("--course", help="Only the students of this LMS course.")
     ] = None,
@@ -260,10 +272,12 @@ def export(
     ] = None,
 ) -> None:
     """Write the marks as CSV, or as the file that an LMS imports."""
+    from autograder.exports.answers import Answers
     from autograder.exports.exporting import export_marks
 
     course = _course()
-    exported = export_marks(course, assignment, to, template, column, lms_course=lms_course)
+    answers = Answers(out_of=out_of, late_penalty_by=late_penalty_by)
+    exported = export_marks(course, assignment, to, template, column, None, lms_course, answers)
     terminal.show_left_out(exported, to)
     if str(output) == "-":
         sys.stdout.buffer.write(exported.file.content)

@@ -177,7 +177,7 @@ def test_the_csv_examples_are_read(configured, tmp_path):
     assert read_roster(path) == {"s01": Student("s01", email="s01@example.edu", lms_user_id="4021")}
     path.write_text(times)
     rows = read_time_table(path, configured("c.Policy.timezone = 'UTC'"))
-    assert rows == [(2, ["s01"], "2027-01-16T09:30:00+00:00")]
+    assert [(row.names, row.time) for row in rows] == [(["s01"], "2027-01-16T09:30:00+00:00")]
 
 
 def anchors(page):

@@ -12,8 +12,8 @@ import os, signal, sys
 sys.modules.update(dict.fromkeys(["fcntl", "resource", "pwd", "grp", "autograder.sandbox"]))
 del os.fork, signal.SIGPROF, signal.SIGKILL
 from autograder.cli import app
-for command in ("export sums", "export sums --to brightspace", "report sums", "similar sums"):
-    app(command.split(), standalone_mode=False)
+for command in ("export", "export --to brightspace --out-of 7", "report", "similar"):
+    app([*command.split(), "sums"], standalone_mode=False)
 """
 
 

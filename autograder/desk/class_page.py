@@ -99,13 +99,18 @@ def _stray_extensions() -> list[str]:
 
 def _rules() -> list[tuple[str, Any, str]]:
     given = g.view.course.config.get("Policy", {})
+    who_charges = "the answer given for a grade file"
+    if given.get("late_penalty_by"):
+        who_charges = f"{CONFIG}, `c.Policy.late_penalty_by`"
     rules = []
     for name, label in RULES.items():
         source = "the default" if given.get(name) is None else f"{CONFIG}, `c.Policy.{name}`"
         if name == "late_penalty_per_day" and name not in given and g.policy.late_penalty_per_day:
             source = f"{CONFIG}, `c.LateSubmissionPlugin`"
         if name in LEFT_TO_THE_LMS and g.policy.late_penalty_by == "lms":
-            source = f"{CONFIG}, `c.Policy.late_penalty_by`"
+            source = who_charges
+        if name == "late_penalty_by" and g.policy.late_penalty_by:
+            source = who_charges
         value = getattr(g.policy, name)
         rules.append((label, f"{100 * value:g}%" if name in SHARES else value, source))
     return rules

@@ -13,7 +13,9 @@ from flask import Blueprint, g, redirect, render_template, request, send_file, u
 from autograder.course.files import write_whole
 from autograder.course.zips import zipped
 from autograder.errors import CourseError, Refused
+from autograder.exports.answers import Answers
 from autograder.exports.exporting import WRITERS, export_marks
+from autograder.exports.gradefile import Unanswered
 from autograder.gradebook.journal import By
 from autograder.grading.arrivals import arrivals_of, store
 from autograder.grading.collect import collect
@@ -21,7 +23,7 @@ from autograder.grading.times import read_time_table
 from autograder.rules.notices import Wait
 from autograder.sandbox.cleanup import scratch_folder
 from autograder.web.app import as_download
-from autograder.web.forms import Invalid, typed
+from autograder.web.forms import Invalid, typed, typed_points
 
 pages = Blueprint("files", __name__)
 
@@ -39,6 +41,8 @@ def _warnings(field: str) -> Iterator[list[str]]:
     log.addFilter(note)
     try:
         yield said
+    except Unanswered as question:
+        raise Invalid(question.field, str(question)) from None
     except CourseError as error:
         raise Invalid(field, str(error)) from None
     finally:
@@ -101,7 +105,14 @@ def export() -> str:
         template = next(iter(_saved("template", scratch)), None)
         only = view.names if view.group else None
         exported = export_marks(
-            view.course, view.assignment, to, template, typed("column") or None, only
+            view.course,
+            view.assignment,
+            to,
+            template,
+            typed("column") or None,
+            only,
+            None,
+            _answers(),
         )
     files = {f"{view.assignment}-{to}{exported.file.suffix}": exported.file.content}
     if exported.feedback:
@@ -118,6 +129,20 @@ def export() -> str:
     return render_template(
         "desk/exported.html", exported=exported, files=list(files), said=said, is_edited=is_edited
     )
+
+
+def _answers() -> Answers:
+    out_of = typed_points("out_of", 0.01, 100_000) if typed("out_of") else None
+    who_charges = typed("late_penalty_by") or None
+    if who_charges not in (None, "autograder", "lms"):
+        raise Invalid("late_penalty_by", "Choose who charges for lateness.")
+    if who_charges and g.view.group:
+        raise Invalid(
+            "late_penalty_by",
+            "This answer would change the marks of every LMS course that uses these assignments, "
+            "so set `c.Policy.late_penalty_by` in the course's config.",
+        )
+    return Answers(g.view.marker.name, out_of, who_charges)
 
 
 @pages.get("/exported/<name>")

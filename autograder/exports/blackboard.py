@@ -9,24 +9,26 @@ from .sheets import csv_text
 
 # Calculated columns say "up to", and cannot be uploaded.
 ITEM = re.compile(r"(.*?) *\[[^:\]]*: *(\d[\d.,]*)(?: ([^\]]+))?\] *\| *\d+")
-NOT_POINTS = ("Percentage", "Letter", "Text", "Complete/Incomplete")
+# A school can add displays of its own, so only these are known. Older exports name none.
+SCORE, PERCENTAGE = (None, "Score", "Puntuación"), ("Percentage", "Porcentaje")
+USERNAME = ("username", "nombredeusuario")
 
 
 def grade_file(export: Export) -> GradeFile:
     path = export.need_template("without its column's id, Blackboard makes a new column of text")
-    table = read_table(path, lambda row: bool(places(row, "username")), "a `Username` column")
-    who = places(table.header, "username")[0]
+    table = read_table(path, lambda row: bool(places(row, *USERNAME)), "a `Username` column")
+    who = places(table.header, *USERNAME)[0]
     items = {p: match for p, h in enumerate(table.header) if (match := ITEM.fullmatch(h))}
     closed = {
         place: f"is shown as {match[3]}. Set its primary display to Score, and download it again"
         for place, match in items.items()
         # Out of 100, a percentage and a score are the same number.
-        if match[3] in NOT_POINTS and (match[3], match[2]) != ("Percentage", "100")
+        if match[3] not in SCORE and not (match[3] in PERCENTAGE and match[2] == "100")
     }
     titles = {place: match[1] for place, match in items.items()}
     column = export.choose_column(table, titles, closed)
-    others = places(table.header, "username", "studentid")
-    names = places(table.header, "firstname", "lastname")
+    others = places(table.header, *USERNAME, "studentid", "iddeestudiante")
+    names = places(table.header, "firstname", "lastname", "nombre", "apellidos")
     rows = [
         Row(
             cells,

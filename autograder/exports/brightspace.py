@@ -28,7 +28,7 @@ def grade_file(export: Export) -> GradeFile:
         raise CourseError(
             f"The template's `{table.header[column]}` has no MaxPoints. Export it again."
         )
-    out_of = items[column][2] or write_number(export.maximum)
+    out_of = items[column][2] or write_number(export.need_points())
     rows = []
     for cells in table.rows.values():
         name = " ".join(cells[place] for place in places(table.header, "firstname", "lastname"))
@@ -48,8 +48,6 @@ def grade_file(export: Export) -> GradeFile:
         ]
         return numbered or [row for row in rows if words and name_words(row.name) == words]
 
-    if not export.template:
-        export.warn_of_no_scaling("item")
     sheet = [[*(table.header[place] for place in keys), table.header[column], END]]
     for row, mark in export.marks(rows, read_number(out_of) or 0, by_name):
         sheet.append([*row.cells, write_number(mark, like=out_of), "#"])

@@ -1,6 +1,5 @@
 """Writes the file that Canvas imports into its gradebook."""
 
-import logging
 import re
 
 from autograder.errors import CourseError
@@ -9,7 +8,6 @@ from autograder.intake.tables import Table, plain_heading, read_table
 from .gradefile import Export, GradeFile, Row, places, read_number, write_number
 from .sheets import csv_text
 
-log = logging.getLogger("autograder")
 NOT_ASSIGNMENTS = re.compile(r"(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
 WITH_ID = re.compile(r"(.*?) *\(\d+\)")
 
@@ -32,7 +30,7 @@ def grade_file(export: Export) -> GradeFile:
     column = export.choose_column(table, titles, dict.fromkeys(read_only, "is read-only"))
     if export.template and not possible:
         raise CourseError("The template has lost its `Points Possible` row. Export it again.")
-    out_of = possible[column] if possible else write_number(export.maximum)
+    out_of = possible[column] if possible else write_number(export.need_points())
     rows = [
         Row(
             cells[: section + 1],
@@ -46,14 +44,6 @@ def grade_file(export: Export) -> GradeFile:
         if cells[id_place] and cells is not possible
     ]
     marks = export.marks(rows, read_number(out_of) or 0)
-    if marks and not export.template:
-        export.warn_of_no_scaling("assignment")
-    if late := sum(bool(s.penalty) for s in export.standings if s.student in export.rows):
-        log.warning(
-            "%d of these marks have our late penalty in them. If Canvas's late policy is on, it "
-            "charges again: turn it off, or set c.Policy.late_penalty_by = 'lms' and export again.",
-            late,
-        )
     sheet = [
         [*table.header[: section + 1], table.header[column]],
         ["    Points Possible", *[""] * section, out_of],

@@ -18,6 +18,14 @@ from autograder.rules.notices import Wait
 from autograder.rules.standing import Standing
 
 from . import blackboard, brightspace, canvas, moodle
+from .answers import (
+    Answers,
+    check_points,
+    correct_points,
+    keep_who_charges,
+    need_who_charges,
+    points_in_the_lms,
+)
 from .gradefile import Export, GradeFile
 from .plain_csv import plain_csv
 
@@ -52,15 +60,20 @@ def export_marks(
     column: str | None,
     only: Collection[str] | None = None,
     lms_course: str | None = None,
+    answers: Answers | None = None,
 ) -> Exported:
     """Make the file, for `only` some students if they are given, such as one LMS course's."""
     if assignment not in course.assignments_in_use:
         course.notebooks(assignment)  # this raises the error that names the known ones
+    answers = answers or Answers()
+    check_points(answers, to, template is not None)
     from_lti, listed = lms_students(course), roster(course)
     if lms_course is not None:
         only = _of_one_course(from_lti, lms_course)
     if only is not None:
         listed = {id: student for id, student in listed.items() if id in only}
+    if Records(course, assignment).publication:
+        keep_who_charges(course, answers)
     update_copies(course, assignment, only)
     back_up(course)
     records = Records(course, assignment)
@@ -80,7 +93,10 @@ def export_marks(
         without_total = [(standing.student, why_it_waits(standing)) for standing in waiting]
         return Exported(GradeFile(text.encode()), len(graded), waiting, without_total)
     export = Export(to, assignment, found, listed, template, column, course.assignments, from_lti)
+    export.policy, export.out_of = records.policy, points_in_the_lms(course, export, answers)
     file = WRITERS[to](export)
+    need_who_charges(export)
+    correct_points(course, export, answers)
     if not export.written:
         file.advice = "No student's mark is ready, so there is nothing to upload yet."
     pages = {standing.result.student: feedback_page(standing) for standing in graded}
@@ -88,7 +104,7 @@ def export_marks(
         feedback = {f"{assignment}-moodle-feedback.zip": moodle.feedback_zip(export, pages)}
     else:
         feedback = {f"{assignment}-feedback/{id}.html": page.encode() for id, page in pages.items()}
-    return Exported(file, export.written, waiting, export.left_out, feedback, export.notes)
+    return Exported(file, len(export.written), waiting, export.left_out, feedback, export.notes)
 
 
 def _of_one_course(students: Mapping[str, LmsStudent], title: str) -> list[str]:

@@ -12,10 +12,19 @@ from autograder.errors import CourseError
 from autograder.intake.tables import Table, plain_heading
 from autograder.lms_state.identities import LmsStudent
 from autograder.reports.wording import why_it_waits
+from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
 from autograder.rules.student_ids import Student, plain_id
 
 log = logging.getLogger("autograder")
+
+
+class Unanswered(CourseError):
+    """The file needs something that only the instructor knows. `field` names that answer."""
+
+    def __init__(self, field: str, question: str) -> None:
+        super().__init__(question)
+        self.field = field
 
 
 @dataclass(eq=False)
@@ -52,9 +61,11 @@ class Export:
     column: str | None = None
     assignments: Sequence[str] = ()  # all of the course's
     from_lti: Mapping[str, LmsStudent] = field(default_factory=dict)
+    policy: Policy = field(default_factory=Policy)
+    out_of: float | None = None  # the points in the LMS, by its template or the instructor's word
     left_out: list[tuple[str, str]] = field(default_factory=list)  # who, and why
     rows: dict[str, Row] = field(default_factory=dict)  # of each student who was found
-    written: int = 0
+    written: list[Standing] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -66,13 +77,16 @@ class Export:
             raise CourseError(f"Add --template FILE: {because}.")
         return self.template
 
-    def warn_of_no_scaling(self, column_word: str) -> None:
-        """Warn of an export with no template. `column_word` is the LMS's word for a column."""
-        lms = self.lms.capitalize()
-        log.warning(
-            f"These marks are out of {self.maximum:g}, and {lms} does not scale an import. If its "
-            f"{column_word} is worth anything else, export {lms}'s grades and add --template FILE."
-        )
+    def need_points(self) -> float:
+        """Return what the LMS's column is out of, for an export with no template."""
+        if self.out_of is None:
+            raise Unanswered(
+                "out_of",
+                f"How many points is this worth in {self.lms.capitalize()}, which does not scale "
+                f"an import? Ours are {self.maximum:g}. Answer once with --out-of N, or give its "
+                "gradebook export with --template FILE.",
+            )
+        return self.out_of
 
     def lms_id(self, standing: Standing) -> str | None:
         identity = standing.identity
@@ -108,6 +122,7 @@ class Export:
         rows: Sequence[Row],
         maximum: float,
         find: Callable[[Standing], list[Row]] | None = None,
+        why_not: Callable[[Row, Standing], str | None] = lambda row, standing: None,
     ) -> list[tuple[Row, float]]:
         """Return the rows with a final mark, scaled to `maximum`. No other row is written."""
         if not maximum > 0:
@@ -120,12 +135,13 @@ class Export:
         marks = []
         for standing in self.standings:
             student, row = standing.student, self.rows.get(standing.student)
-            if row and (why := why_it_waits(standing) or row.closed):
+            if row and (why := why_it_waits(standing) or row.closed or why_not(row, standing)):
                 self.left_out.append((student, why))
             elif row:
                 share = (standing.total or 0) / standing.maximum if standing.maximum else 0
                 marks.append((row, share * maximum))
-        self.written = len(marks)
+                self.written.append(standing)
+        self.out_of = maximum
         return marks
 
     def _match(self, rows: Sequence[Row], find: Callable[[Standing], list[Row]] | None) -> None:
@@ -158,7 +174,7 @@ class Export:
             elif candidates:
                 advice = "cannot be told from another student; give lms_user_id in roster.csv"
                 self.left_out.append((id, advice))
-            elif id in self.from_lti and len(self._courses) > 1:
+            elif id in self.from_lti and len(self.courses) > 1:
                 self.left_out.append((id, f'add --course "{self.from_lti[id].course}"'))
             else:
                 also = f". {why}" if (why := why_it_waits(standing)) else ""
@@ -166,13 +182,13 @@ class Export:
         self.left_out += [(row.label, "not submitted") for row in rows if row not in claims]
 
     @cached_property
-    def _courses(self) -> list[str]:
+    def courses(self) -> list[str]:
         return sorted({student.course for student in self.from_lti.values()})
 
     def _rows_of(self, ours: str, rows: Sequence[Row], by_id: Index, by_key: Index) -> list[Row]:
         """Return the rows that fit an LTI student, by the ids, email or name from their LMS."""
         student = self.from_lti[ours]
-        if len(self._courses) > 1:
+        if len(self.courses) > 1:
             return []  # a template does not say which course it is from
         if self.lms == "canvas" and student.canvas_id:
             return by_id[student.canvas_id]

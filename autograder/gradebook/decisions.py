@@ -11,8 +11,9 @@ from .connection import rows, writing
 from .journal import By, Entry, Kind
 
 KINDS = [Kind.DEADLINE, Kind.LMS_DUE, Kind.EXTENSION, Kind.TIME, Kind.WITHOUT_TIME]
-KINDS += [Kind.GIVEN_BACK, Kind.CHOSEN]
+KINDS += [Kind.GIVEN_BACK, Kind.CHOSEN, Kind.DRAFT, Kind.OUT_OF, Kind.LATE_PENALTY_BY]
 EVERYONE = ""  # in place of a student
+WHOLE_COURSE = ""  # in place of an assignment
 
 
 def decisions(course: Course, assignment: str) -> dict[Kind, dict[str, Any]]:

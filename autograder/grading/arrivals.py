@@ -1,7 +1,7 @@
 """Turns hand-ins into numbered attempts. Nothing is stored until all of it has been accepted."""
 
 import logging
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from autograder.gradebook.decisions import decide
@@ -9,11 +9,13 @@ from autograder.gradebook.journal import By, Kind
 from autograder.intake.finding import HandIn
 from autograder.records.attempt_files import AttemptFiles, attempt_from
 from autograder.records.facts import Records
+from autograder.records.policy import due_in_the_lms
 from autograder.rules.facts import Attempt
 from autograder.rules.notices import Wait
+from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
 
-from .times import TimeTable, times_of
+from .times import TimeTable, rows_by_student
 
 log = logging.getLogger("autograder")
 
@@ -31,6 +33,15 @@ class StudentAttempts:
 class Arrivals:
     students: Mapping[str, StudentAttempts] = field(default_factory=dict)
     times: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # as `Policy.times`
+    dues: Mapping[str, str | None] = field(default_factory=dict)  # None withdraws a student's own
+    drafts: Mapping[str, Sequence[int]] = field(default_factory=dict)
+
+    def applied_to(self, policy: Policy) -> Policy:
+        """Return the policy as it would be if these arrivals were stored."""
+        dues = {id: due for id, due in policy.in_the_lms.items() if id not in self.dues}
+        dues |= {id: due_in_the_lms(time) for id, time in self.dues.items() if time}
+        times, drafts = {**policy.times, **self.times}, {**policy.drafts, **self.drafts}
+        return replace(policy, in_the_lms=dues, times=times, drafts=drafts)
 
 
 def arrivals_of(
@@ -55,7 +66,7 @@ def arrivals_of(
     if table is None:
         return Arrivals(students)
     everyone = {id: StudentAttempts(records.attempts.of(id)) for id in others} | students
-    return Arrivals(students, _times(records, everyone, table))
+    return replace(_from_table(records, everyone, table), students=students)
 
 
 def store(records: Records, arrivals: Arrivals, by: By) -> None:
@@ -66,6 +77,11 @@ def store(records: Records, arrivals: Arrivals, by: By) -> None:
         records.attempts.set_hold(id, own.conflict)
     if arrivals.times:
         decide(records.course, records.assignment, Kind.TIME, arrivals.times, by)
+    if arrivals.dues:
+        decide(records.course, records.assignment, Kind.LMS_DUE, arrivals.dues, by)
+    if arrivals.drafts:
+        drafts = {id: numbers or None for id, numbers in arrivals.drafts.items()}
+        decide(records.course, records.assignment, Kind.DRAFT, drafts, by)
 
 
 def without_times(standings: Iterable[Standing]) -> dict[str, list[int]]:
@@ -77,21 +93,26 @@ def without_times(standings: Iterable[Standing]) -> dict[str, list[int]]:
     }
 
 
-def _times(
+def _from_table(
     records: Records, students: Mapping[str, StudentAttempts], table: TimeTable
-) -> dict[str, dict[str, str]]:
+) -> Arrivals:
     attempts = {id: own.attempts for id, own in students.items() if own.attempts}
-    given, times, lacking = times_of(records.course, attempts, table), {}, []
+    rows = rows_by_student(records.course, attempts, table)
+    times, dues, drafts, lacking = {}, {}, {}, []
     for id in sorted(attempts):
-        attempt = _meant_by_a_table(students[id])
+        attempt, row = _meant_by_a_table(students[id]), rows.get(id)
         known = records.policy.times.get(id, {})
-        if id in given:
-            times[id] = {**known, str(attempt.number): given[id]}
+        if row:
+            times[id] = {**known, str(attempt.number): row.time}
         elif not (attempt.time or str(attempt.number) in known):
             lacking.append(id)
+        if row and row.is_from_worksheet:
+            others = [n for n in records.policy.drafts.get(id, ()) if n != attempt.number]
+            drafts[id] = sorted([*others, attempt.number]) if row.is_draft else others
+            dues[id] = row.due
     if lacking:
         log.warning("No time is known for %d: %s", len(lacking), ", ".join(lacking[:10]))
-    return times
+    return Arrivals(times=times, dues=dues, drafts=drafts)
 
 
 def _meant_by_a_table(own: StudentAttempts) -> Attempt:

@@ -87,7 +87,7 @@ class Run:
             facts[student] = self._to_try(facts[student])
             if outline:
                 facts[student] = replace(facts[student], max_score=outline.max_score)
-        policy = replace(records.policy, times={**records.policy.times, **self._arrivals.times})
+        policy = self._arrivals.applied_to(records.policy)
         standings = self._judge_what_is_missing(records, facts, policy)
         if options.without_times:
             decided = arriving.without_times(each for each in standings if each.student in asked)

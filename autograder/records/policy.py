@@ -11,7 +11,7 @@ from sqlalchemy import select
 from autograder.course.settings import CONFIG, Course, did_you_mean
 from autograder.errors import CourseError
 from autograder.gradebook.connection import nbgrader_rows
-from autograder.gradebook.decisions import EVERYONE, decisions
+from autograder.gradebook.decisions import EVERYONE, WHOLE_COURSE, decisions
 from autograder.gradebook.journal import Kind
 from autograder.gradebook.tables import ASSIGNMENTS, SUBMISSIONS
 from autograder.intake.times import parse_time, parse_zone
@@ -25,6 +25,7 @@ DECIDED = {
     "given_back": Kind.GIVEN_BACK,
     "times": Kind.TIME,
     "without_times": Kind.WITHOUT_TIME,
+    "drafts": Kind.DRAFT,
 }
 
 
@@ -67,15 +68,21 @@ def policy_of(course: Course, assignment: str) -> Policy:
     later |= {plain_id(s): _at_the_desk(row) for s, row in decided[Kind.EXTENSION].items()}
     if course.config.LateSubmissionPlugin.get("penalty_method") == "zero":
         settings.setdefault("late_penalty_per_day", 1)
+    if "late_penalty_by" not in settings and settings.get("late_penalty_per_day"):
+        answer = decisions(course, WHOLE_COURSE)[Kind.LATE_PENALTY_BY].get(EVERYONE)
+        settings["late_penalty_by"] = answer.after if answer else None
     if settings.get("late_penalty_by") == "lms":
         settings |= dict.fromkeys(LEFT_TO_THE_LMS, 0)
     settings["in_the_lms"] = {
-        student: Due(datetime.fromisoformat(row.after), "the LMS")
-        for student, row in decided[Kind.LMS_DUE].items()
+        student: due_in_the_lms(row.after) for student, row in decided[Kind.LMS_DUE].items()
     }
     for name, kind in DECIDED.items():
         settings[name] = {student: row.after for student, row in decided[kind].items()}
     return Policy(due, later, **settings)
+
+
+def due_in_the_lms(time: str) -> Due:
+    return Due(datetime.fromisoformat(time), "the LMS")
 
 
 def check_policy(course: Course) -> None:

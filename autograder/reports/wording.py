@@ -13,6 +13,8 @@ WORDS = {
     "prove nor refute. Mark it on the student's page at the desk.",
     Wait.BLANK_KEY: "The student left their key blank, and none of their own fits the answers in "
     "`{exercise}`. Mark it on the student's page at the desk.",
+    Wait.DRAFT: "It is a draft that was not submitted in Moodle. Give a newer worksheet as the "
+    "times, or count this attempt at the desk.",
     Wait.NO_TIME: "Its hand-in time is not known, and lateness decides its mark. Give the time, "
     "or let it count without one.",
     Wait.NO_DEADLINE: "The LMS calls it late, but there is no deadline to count the days from. "

@@ -15,6 +15,7 @@ class Wait(StrEnum):
     BROKEN_TEST = auto()
     UNPROVED_STEP = auto()
     BLANK_KEY = auto()
+    DRAFT = auto()
     NO_TIME = auto()
     NO_DEADLINE = auto()
     NO_ZONE = auto()

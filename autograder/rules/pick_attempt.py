@@ -99,6 +99,8 @@ def _pick(facts: Facts, policy: Policy, attempts: Sequence[Attempt]) -> Standing
     assert standing.attempt
     in_play = _in_play(facts, policy, attempts)
     notices = _doubts_about_lateness(standing, facts, policy, has_others=len(in_play) > 1)
+    if standing.attempt.number in policy.drafts.get(facts.student, ()) and rule != Counts.CHOSEN:
+        notices.append(Notice(Wait.DRAFT))
     if len(in_play) > 1 and standing.result.untouched:
         notices.append(Notice(Flag.UNTOUCHED))
     if not _is_open(standing) and any(_might_beat(rival, standing) for rival in rivals):

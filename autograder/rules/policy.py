@@ -37,6 +37,7 @@ class Policy:
     given_back: Mapping[str, Sequence[int]] = field(default_factory=dict)
     times: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     without_times: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    drafts: Mapping[str, Sequence[int]] = field(default_factory=dict)
 
     @property
     def deadline(self) -> datetime | None:

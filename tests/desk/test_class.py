@@ -88,6 +88,14 @@ def test_a_real_name_finds_a_student_of_a_canvas_download(desk, course, tiny, ri
     assert "1 day late" in desk.text("class")
     assert "is granted" in desk.post("extension", student="Stone, Eli", until="2027-01-20")
 
+    desk.change_mark("okaforben_4022", "why", 3)
+    export = {"to": "canvas", "form": "export"}
+    assert 'name="out_of" aria-invalid' in desk.post("export", 400, **export)
+    assert 'name="late_penalty_by" aria-invalid' in desk.post("export", 400, out_of="20", **export)
+    desk.post("export", late_penalty_by="lms", **export)
+    assert "4022,,20.00" in desk.get("exported/sums-canvas.csv").text
+    assert "the answer given for a grade file" in desk.text("class")
+
 
 @pytest.mark.parametrize(
     ("until", "cause"),

@@ -1,6 +1,7 @@
 """From each LMS's download to its grade file. All names here are synthetic."""
 
 import codecs
+import csv
 import zipfile
 
 import pytest
@@ -73,7 +74,7 @@ MOODLE_NAMES = [
 
 
 def test_canvas(round_trip, course):
-    configure(course, *LATE_COSTS)
+    configure(course, *LATE_COSTS, "c.Policy.late_penalty_by = 'autograder'")
     file, said = round_trip("canvas", [*CANVAS_NAMES, "newnia_4099_84_s.ipynb"], CANVAS)
     assert file.decode().splitlines() == [
         "Student,ID,SIS User ID,SIS Login ID,Section,Sums lab (7710)",
@@ -98,12 +99,20 @@ def test_canvas_with_semicolons_decimal_commas_and_an_excused_student(round_trip
     assert "excused" in said
 
 
-def test_canvas_needs_no_template_after_its_own_download(round_trip):
-    file, _ = round_trip("canvas", CANVAS_NAMES, None)
-    assert file.decode().splitlines()[2:] == [
-        "quillada_4021,4021,,7.00",
-        "quillada_4022,4022,,5.00",
-    ]
+def test_without_a_template_the_points_are_asked_once(round_trip, autograder):
+    file, said = round_trip("canvas", CANVAS_NAMES, None, expect=2)
+    assert file is None and "--out-of" in said
+    export = "export", "sums", "--output", "-", "--to"
+    for options in (["--out-of", 70], []):
+        assert autograder(*export, "canvas", *options).out.splitlines()[1:] == [
+            "    Points Possible,,,70.00",
+            "quillada_4021,4021,,70.00",
+            "quillada_4022,4022,,50.00",
+        ]
+    for other in (["brightspace"], ["canvas", "--column", "Resit"], ["csv", "--out-of", 70]):
+        assert "--out-of" in autograder(*export, *other, expect=2).err
+    assert "quillada_4022,10.00" in autograder(*export, "brightspace", "--out-of", 14).out
+    assert "above zero" in autograder(*export, "canvas", "--out-of", "nan", expect=2).err
 
 
 def test_unmarked_written_answers_keep_a_student_out(round_trip, course):
@@ -253,20 +262,58 @@ def test_blackboards_marks_never_go_to_the_column_that_is_left(round_trip, ours,
     assert b"Attendance" not in (file or b"")
 
 
-def test_canvas_says_what_it_cannot_know(round_trip, course, autograder):
+def test_who_charges_for_lateness_is_asked_once(round_trip, course, autograder):
     configure(course, *LATE_COSTS, "c.Policy.attempt = 'best'")
-    file, printed = round_trip("canvas", CANVAS_NAMES, None)
-    printed = " ".join(printed.split())
-    assert b"4.50" in file and "does not scale" in printed and "charges again" in printed
+    file, printed = round_trip("canvas", CANVAS_NAMES, CANVAS, expect=2)
+    assert file is None and "--late-penalty-by" in printed
     graded = autograder("grade", "sums", "download.zip", expect=1)
     assert "only each student's latest attempt" in " ".join(graded.err.split())
 
-    configure(course, "c.Policy.late_penalty_by = 'lms'")
-    printed = autograder("export", "sums", "--to", "canvas", "--output", "-")
-    assert ",5.00" in printed.out and "charges" not in printed.err
+    export = "export", "sums", "--to", "canvas", "--template", "template.csv", "--output", "-"
+    assert "aquill2,A,9.00" in autograder(*export, "--late-penalty-by", "autograder").out
+    assert "aquill2,A,9.00" in autograder(*export).out
+    assert "aquill2,A,10.00" in autograder(*export, "--late-penalty-by", "lms").out
+    assert "aquill2,A,10.00" in autograder(*export).out
+    configure(course, "c.Policy.late_penalty_by = 'autograder'")
+    assert "aquill2,A,9.00" in autograder(*export).out
+    assert "Change it there" in autograder(*export, "--late-penalty-by", "lms", expect=2).err
 
 
 def test_no_upload_is_advised_when_nobody_is_ready(round_trip, course):
     configure(course, "c.Policy.written_answers = True")
     _, printed = round_trip("canvas", CANVAS_NAMES, CANVAS, expect=1)
     assert "nothing to upload" in printed and "Import" not in printed
+
+
+def test_moodles_due_dates_and_drafts_decide_the_marks(course, tiny, autograder):
+    configure(course, *LATE_COSTS, "c.Policy.written_answers = False", "c.Policy.timezone = 'UTC'")
+    work = Work(tiny.assignment).content
+    (course / "all.zip").write_bytes(zipped(dict.fromkeys(MOODLE_NAMES, work)))
+    day = '"Sunday, 17 January 2027, 9:00 AM"'
+    sheet = f"""\
+Identifier,Status,Due date,Grade,Maximum grade,Last modified (submission),Last modified (grade)
+Participant 17,Submitted for grading,{day},,7,{day},-
+Participant 18,Submitted for grading,"Friday, 15 January 2027, 9:00 AM",,7,{day},-
+Participant 19,Draft (not submitted),{day},,7,{day},-
+"""
+    (course / "sheet.csv").write_text(sheet)
+    export = "export", "sums", "--to", "moodle", "--template", "sheet.csv", "--output", "-"
+
+    def marks(*options, expect):
+        printed = autograder(*export, *options, expect=expect)
+        return [row["Grade"] for row in csv.DictReader(printed.out.splitlines())]
+
+    def grade(*options):
+        results = autograder("grade", "sums", "--times", "sheet.csv", "--json", *options).results
+        return [result["total"] for result in results.values()]
+
+    assert grade("all.zip", "--dry-run") == grade("all.zip") == [7, 5.6, None]
+    assert marks(expect=2) == []
+    assert marks("--late-penalty-by", "autograder", expect=1) == ["7.00", "5.60"]
+    autograder(*export[:-2], expect=1)
+    assert len(zipfile.ZipFile(course / "exports/sums-moodle-feedback.zip").namelist()) == 2
+
+    sheet = sheet.replace("Friday, 15", "Saturday, 16").replace("Draft (not", "Submitted (")
+    (course / "sheet.csv").write_text(sheet)
+    assert marks(expect=1) == ["7.00"]
+    assert grade() == [7, 6.3, 7]

@@ -93,14 +93,20 @@ def test_work_that_is_sent_another_way_keeps_its_lms_identity(course, download, 
     download({"quillada_4021_81_sums.ipynb": b"{"}, expect=1)
     (course / "quillada_4021.ipynb").write_bytes(right)
     autograder("grade", "sums", "quillada_4021.ipynb")
-    assert "4021,,7.00" in autograder("export", "sums", "--to", "canvas", "--output", "-").out
+    assert (
+        "4021,,7.00"
+        in autograder("export", "sums", "--to", "canvas", "--out-of", 7, "--output", "-").out
+    )
 
 
 def test_a_roster_that_comes_later_makes_no_second_student(course, download, autograder, right):
     configure(course, "c.Policy.written_answers = False")
     download({"quillada_4021_81_sums.ipynb": right})
     (course / "roster.csv").write_text("id,first_name,lms_user_id\naquill,Ada,4021\n")
-    assert "4021,,7.00" in autograder("export", "sums", "--to", "canvas", "--output", "-").out
+    assert (
+        "4021,,7.00"
+        in autograder("export", "sums", "--to", "canvas", "--out-of", 7, "--output", "-").out
+    )
     assert {id: r["first_name"] for id, r in exported(autograder).items()} == {
         "quillada_4021": "Ada"
     }
@@ -157,7 +163,9 @@ def test_an_export_never_sends_an_attempt_that_no_longer_counts(
     configure(course, "c.Policy.extensions = {'sums': {'ann': '2027-01-17 12:00 UTC'}}")
 
     def export(expect):
-        return autograder("export", "sums", "--to", "canvas", "--output", "-", expect=expect)
+        return autograder(
+            "export", "sums", "--to", "canvas", "--out-of", 7, "--output", "-", expect=expect
+        )
 
     assert "ann" not in (stale := export(1)).out and "not graded yet" in stale.err
     autograder("grade", "sums")

@@ -2,6 +2,8 @@
 
 import pytest
 
+from autograder.course.settings import Course
+from autograder.grading.times import read_time_table
 from tests.support import (
     Work,
     configure,
@@ -91,3 +93,20 @@ def test_a_download_without_times_waits_for_one_decision(
     Work(tiny.assignment, why="Newer.").save(tmp_path / "download" / name)
     autograder("grade", "sums", tmp_path / "download")
     assert exported(autograder)[student]["total"] == ""
+
+
+def test_a_german_worksheet_gives_times_extensions_and_drafts(course):
+    configure(course, "c.Policy.timezone = 'Europe/Berlin'")
+    (course / "sheet.csv").write_text(
+        "ID;Status;Fälligkeitsdatum;Zuletzt geändert (Abgabe);Zuletzt geändert (Bewertung)\n"
+        "Teilnehmer/in17;Zur Bewertung abgegeben - Verlängertes Abgabeende bis: Montag, 3. Mai "
+        "2027, 12:00;Montag, 1. März 2027, 12:00;Donnerstag, 4. März 2027, 21:15;-\n"
+        "Teilnehmer/in18;Entwurf (nicht abgegeben);;Montag, 4. Januar 2027, 08:00;-\n"
+        "Teilnehmer/in19;Keine Abgabe;;-;-\n",
+        encoding="utf-8",
+    )
+    rows = read_time_table(course / "sheet.csv", Course.at(course))
+    assert [(row.names, row.time, row.due, row.is_draft) for row in rows] == [
+        (["17"], "2027-03-04T21:15:00+01:00", "2027-05-03T10:00:59.999999+00:00", False),
+        (["18"], "2027-01-04T08:00:00+01:00", None, True),
+    ]

@@ -209,7 +209,8 @@ def test_a_stale_test_holds_back_only_the_totals_that_need_it(
     assert (rows["ann"]["sound"], rows["ann"]["stale"], rows["ann"]["total"]) == ("1.0", "", "")
     assert rows["bo"]["total"] == "3.0"
     assert (
-        "broken test `stale`" in autograder("export", "sums", "--to", "brightspace", expect=1).err
+        "broken test `stale`"
+        in autograder("export", "sums", "--to", "brightspace", "--out-of", 7, expect=1).err
     )
     assert "That is not a zero" in (tmp_path / "feedback/ann/sums/sums.html").read_text()
 

@@ -129,7 +129,7 @@ def test_work_without_a_result_is_not_graded_yet_rather_than_not_submitted(term,
     shutil.rmtree(term / "submitted")
     shutil.rmtree(term / "results/sums/judged/bo")
     assert "bo,,,,not graded," in autograder("export", "sums", "--output", "-", expect=1).out
-    printed = autograder("export", "sums", "--to", "brightspace", expect=1)
+    printed = autograder("export", "sums", "--to", "brightspace", "--out-of", 7, expect=1)
     assert "Left out bo: It is not graded yet" in printed.err
 
 
