@@ -126,7 +126,10 @@ class Export:
     ) -> list[tuple[Row, float]]:
         """Return the rows with a final mark, scaled to `maximum`. No other row is written."""
         if not maximum > 0:
-            raise CourseError("The template's item is out of 0 points. Give it a maximum first.")
+            raise CourseError(
+                "The template's item is out of 0 points, or its maximum is not a number. "
+                "Give it a maximum first."
+            )
         if abs(maximum - self.maximum) > 0.005:
             self.notes.append(
                 f"The marks are scaled from our {self.maximum:g} points to its {maximum:g}."
