@@ -67,7 +67,9 @@ def _used_service(folder: Path, size: int) -> Iterator[subprocess.Popen[bytes]]:
         try:
             for name in names:
                 student = Visitor(lms, f"student-of-{name}")
-                student.launch(lms.add_link(name))
+                student.launch(link := lms.add_link(name))
+                if name == names[0]:
+                    Visitor(lms, "instructor").let_marks_replace_excusals(link)
                 solved = (folder / "source" / name / f"{name}.ipynb").read_bytes()
                 student.feedback(student.upload(solved))
             wait_until(lambda: len(lms.grades) == size)

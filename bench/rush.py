@@ -80,6 +80,7 @@ def rush(scratch: Path, name: str) -> Iterator[Row]:
 
 def _idle(lms: StandIn, name: str, notebooks: list[bytes], course: str = "idle") -> float:
     link, waits = lms.add_link(name, course=course), []
+    Visitor(lms, "instructor").let_marks_replace_excusals(link)
     for number, notebook in enumerate(notebooks):
         student = Visitor(lms, f"{course}-{number}")
         student.launch(link)
@@ -97,6 +98,7 @@ def _deadline(
     services: list[subprocess.Popen[bytes]],
 ) -> Iterator[Row]:
     link, lms.failing_share = lms.add_link(name), FAILING_SHARE
+    Visitor(lms, "instructor").let_marks_replace_excusals(link)
     students = [Visitor(lms, f"rush-{number}") for number in range(UPLOADS)]
     for student in students:
         student.launch(link)

@@ -49,6 +49,12 @@ class Visitor(requests.Session):
     def launch(self, link: str | None) -> requests.Response:
         return self.land(self.signed_launch(link))
 
+    def let_marks_replace_excusals(self, link: str) -> None:
+        """Give the instructor's answer, without which Canvas is sent no first mark."""
+        page = self.launch(link)
+        form = fields_of(page.text) | {"unseen": "excusals", "may": "yes"}
+        self.post(f"{page.url}overwrite", data=form).raise_for_status()
+
     def upload(self, content: bytes, name: str = "work.ipynb") -> requests.Response:
         files = {"notebook": (name, content)}
         return self.post(f"{self.page.url}uploads", data=fields_of(self.page.text), files=files)

@@ -1,13 +1,16 @@
 """A link is one place in an LMS course from which an assignment is launched."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
-from sqlalchemy import Row, select, update
+from sqlalchemy import Row, Select, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from .database import Database
 from .tables import LINKS, LMS_MARKS
+
+# This is what an LMS may hold without showing it to us. "marks" covers excusals too.
+Unseen = Literal["marks", "excusals"]
 
 
 class LmsCourse(NamedTuple):
@@ -31,6 +34,10 @@ class Link:
     family: str | None  # the kind of LMS, such as canvas or moodle
     course_title: str | None
     roster: str | None  # the address of the course's roster
+    column_maximum: float | None  # the points of its column, when that was last read
+    column_due: str | None  # the whole class's due date then: "" for none, and None if never read
+    most_attempts: int | None  # the LMS's own limit, as the last launch gave it
+    may_overwrite: dict[Unseen, bool]  # the instructor's answers, which hold for the whole course
 
     @classmethod
     def from_row(cls, row: Row) -> Self:
@@ -45,6 +52,10 @@ class Link:
             family=row.family,
             course_title=row.course_title,
             roster=row.roster,
+            column_maximum=row.column_maximum,
+            column_due=row.column_due,
+            most_attempts=row.most_attempts,
+            may_overwrite=row.may_overwrite or {},
         )
 
 
@@ -71,8 +82,12 @@ class Links:
         family: str | None = None,
         course_title: str | None = None,
         roster: str | None = None,
+        most_attempts: int | None = None,
     ) -> Link:
-        """Add the link or update it. A detail that this launch leaves out keeps its last value."""
+        """Add the link or update it. A detail that this launch leaves out keeps its last value.
+
+        The limit on attempts is the exception, since a launch leaves out one that has been lifted.
+        """
         key = course._asdict() | {"resource": resource}
         details = {
             "title": title,
@@ -81,11 +96,29 @@ class Links:
             "course_title": course_title,
             "roster": roster,
         }
-        given = {name: value for name, value in details.items() if value is not None}
-        add = insert(LINKS).values(key | given)
+        given: dict[str, Any] = {
+            name: value for name, value in details.items() if value is not None
+        }
+        given["most_attempts"] = most_attempts
         with self._database.transaction() as connection:
+            answers = connection.scalar(_answers_in(course))
+            add = insert(LINKS).values(key | given | {"may_overwrite": answers})
             connection.execute(add.on_conflict_do_update(index_elements=list(key), set_=given))
             return Link.from_row(connection.execute(select(LINKS).filter_by(**key)).one())
+
+    def answer(self, course: LmsCourse, unseen: Unseen, may_overwrite: bool) -> None:
+        """Store the instructor's answer, and give the marks that waited for one another turn."""
+        links = select(LINKS.c.id).filter_by(**course._asdict())
+        waiting = update(LMS_MARKS).where(
+            LMS_MARKS.c.link.in_(links), LMS_MARKS.c.delivery == "unseen"
+        )
+        with self._database.transaction() as connection:
+            answers = (connection.scalar(_answers_in(course)) or {}) | {unseen: may_overwrite}
+            connection.execute(
+                update(LINKS).filter_by(**course._asdict()).values(may_overwrite=answers)
+            )
+            if may_overwrite:
+                connection.execute(waiting.values(delivery="due", tries=0, next_try=0))
 
     def tie(self, id: int, assignment: str, *, named_by_lms: bool = False) -> None:
         """Set the link's assignment. If that is a change, drop the scores of the old one."""
@@ -101,3 +134,8 @@ class Links:
                 connection.execute(drop_scores)
             if named_by_lms:
                 connection.execute(link.values(named=assignment))
+
+
+def _answers_in(course: LmsCourse) -> Select:
+    """Every link of a course holds the same answers."""
+    return select(LINKS.c.may_overwrite).filter_by(**course._asdict()).limit(1)

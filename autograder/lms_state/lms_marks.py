@@ -19,9 +19,12 @@ Delivery = Literal[
     "refused",  # The LMS refused the score, which will be sent again.
     "delivered",
     "asks",  # The LMS holds someone else's mark, and the instructor must choose.
+    "unseen",  # The LMS may hold what it does not show us, and we have no leave to overwrite that.
+    "over_limit",  # The upload is past the LMS's limit on attempts, and the instructor must choose.
     "left",  # The instructor chose to leave the LMS's mark.
 ]
 OWED = ("due", "refused")
+AWAITING_INSTRUCTOR = ("asks", "unseen", "over_limit")
 
 
 class MarkInLms(NamedTuple):
@@ -75,7 +78,10 @@ class LmsMark:
 
     # These say what we know of the LMS's side.
     recorded: str | None  # the last `dated` that reached it
-    sent: list[float | None]  # each share of ours that it may now hold
+    recorded_upload: str | None  # the last `submitted_at` whose score reached it
+    commented: str | None  # the comment that belongs to the last score that reached it
+    scale: float | None  # the points of its column at our last post, if they were read
+    sent: list[float | None]  # each share of ours that it may now hold; None is an empty cell
     held: MarkInLms | None  # its mark when that was last read
 
     @classmethod
@@ -94,20 +100,27 @@ class LmsMark:
         return self.delivery in OWED
 
     @property
+    def awaits_instructor(self) -> bool:
+        return self.delivery in AWAITING_INSTRUCTOR
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Tell whether the LMS was read, and showed this score in a column of today's points."""
+        if self.delivery != "delivered" or self.held is None or self.scale is None:
+            return False
+        return self.held.is_share(self.share) and self.scale == self.link.column_maximum
+
+    @property
     def differing(self) -> MarkInLms | None:
-        """Return the LMS's mark as last read, if that is not ours and ours is not on its way."""
+        """Return the LMS's mark as last read, if someone else entered it and ours is not owed."""
         if self.held is None or self.is_owed or self.held.is_share(self.share):
+            return None
+        if self.delivery in ("unseen", "over_limit") and self.may_replace(self.held):
             return None
         return self.held
 
     def may_replace(self, held: MarkInLms) -> bool:
-        """Tell whether the LMS's mark is one that we sent, which may be replaced without asking.
-
-        Until our first score is delivered, a zero also counts as ours, because Canvas enters a zero
-        by itself for missing work.
-        """
-        if None in self.sent and held.is_share(0):
-            return True
+        """Tell whether the LMS's mark is one that we sent, which may be replaced without asking."""
         return any(held.is_share(share) for share in self.sent)
 
 
@@ -118,6 +131,7 @@ MARKS = (
 )
 IS_OWED = LMS_MARKS.c.delivery.in_(OWED)
 SEND_AFRESH = {"delivery": "due", "tries": 0, "next_try": 0}
+SEND_NEW_VERSION = SEND_AFRESH | {"version": LMS_MARKS.c.version + 1}
 
 
 class LmsMarks:
@@ -160,7 +174,7 @@ class LmsMarks:
         is_still_tied = exists().where(
             LINKS.c.id == mark.link.id, LINKS.c.assignment == mark.link.assignment
         )
-        change = _update(mark).values(**values, **SEND_AFRESH, version=LMS_MARKS.c.version + 1)
+        change = _update(mark).values(**values, **SEND_NEW_VERSION)
         return self._database.change(change.where(is_still_tied)) > 0
 
     def set_due_date(self, link: int, student: str, due: str | None) -> None:
@@ -173,7 +187,7 @@ class LmsMarks:
 
     def decide(self, link: int, student: str, version: int, send_ours: bool) -> None:
         """Store which mark the instructor keeps, unless ours has changed since that version."""
-        choice: dict[str, Any] = {"delivery": "left"}
+        choice: dict[str, Any] = {"delivery": "left", "sent": []}  # so a later score asks again
         if send_ours:
             choice = SEND_AFRESH | {"insisted": version}
         seen = update(LMS_MARKS).where(
@@ -181,22 +195,58 @@ class LmsMarks:
         )
         self._database.change(seen.values(**choice, problem=None))
 
+    def record_column(self, link: int, maximum: float, due: str) -> list[str]:
+        """Store what was read of the link's column, and return the students whose date has moved.
+
+        Canvas keeps the old scores when a column's points change, so those are sent again. A due
+        date moves only for students who had the class's, since any other is their own.
+        """
+        marks, is_here = update(LMS_MARKS), LMS_MARKS.c.link == link
+        is_rescaled = and_(
+            is_here,
+            LMS_MARKS.c.delivery == "delivered",
+            func.coalesce(LMS_MARKS.c.scale, -1) != maximum,
+        )
+        moved: list[str] = []
+        with self._database.transaction() as connection:
+            before = connection.scalar(select(LINKS.c.column_due).where(LINKS.c.id == link))
+            if before not in (None, due):
+                had_it = and_(is_here, LMS_MARKS.c.due == before)
+                moved += connection.scalars(select(LMS_MARKS.c.student).where(had_it))
+                connection.execute(marks.where(had_it).values(due=due))
+            connection.execute(marks.where(is_rescaled).values(SEND_NEW_VERSION))
+            read = {"column_maximum": maximum, "column_due": due}
+            connection.execute(update(LINKS).where(LINKS.c.id == link).values(read))
+        return moved
+
     def record_reading(self, mark: LmsMark, held: MarkInLms) -> None:
-        """Store what the LMS shows, unless our score changed while it was being read."""
-        self._database.change(_update_if_unchanged(mark).values(held=held))
+        """Store what the LMS shows, unless our score changed or was posted during the read."""
+        not_posted = _update_if_unchanged(mark).where(LMS_MARKS.c.last_stamp == mark.last_stamp)
+        self._database.change(not_posted.values(held=held))
 
     def record_posting(self, mark: LmsMark, stamp: float) -> None:
         """Call this before a post, since the LMS may take the score even if its reply is lost."""
         sent = mark.sent if mark.share in mark.sent else [*mark.sent, mark.share]
-        posting = _update(mark).values(last_stamp=stamp, sent=sent, posted=mark.version)
+        posting = _update(mark).values(
+            last_stamp=stamp, sent=sent, posted=mark.version, scale=mark.link.column_maximum
+        )
         self._database.change(posting)
 
-    def record_delivery(self, mark: LmsMark) -> None:
-        self._settle(mark, "delivered", sent=[mark.share], recorded=mark.dated, held=None)
+    def record_delivery(self, mark: LmsMark, comment: str | None, held: MarkInLms | None) -> None:
+        """Note that the LMS took the score. `held` is what it showed afterwards, if it was read."""
+        self._settle(
+            mark,
+            "delivered",
+            sent=[mark.share],
+            recorded=mark.dated,
+            recorded_upload=mark.submitted_at,
+            commented=comment,
+            held=held,
+        )
 
-    def record_conflict(self, mark: LmsMark, held: MarkInLms) -> None:
-        """Hold our score back for the instructor, because the LMS shows someone else's mark."""
-        self._settle(mark, "asks", held=held)
+    def hold_back(self, mark: LmsMark, why: Delivery, held: MarkInLms | None) -> None:
+        """Make our score wait for the instructor. `held` is what the LMS shows, if it was read."""
+        self._settle(mark, why, held=held)
 
     def record_failure(
         self, mark: LmsMark, problem: str, *, is_refusal: bool, now: float, next_try: float

@@ -49,7 +49,18 @@ UPDATE seat SET recorded = submitted_at, sent = '[' || (score / maximum) || ']'
 CREATE TABLE platform (settings TEXT);
 CREATE TABLE invitation (digest TEXT PRIMARY KEY, made REAL NOT NULL);
 """
-STEPS = [TO_FORMAT_1, TO_FORMAT_2]
+TO_FORMAT_3 = """
+ALTER TABLE link ADD column_maximum REAL;
+ALTER TABLE link ADD column_due TEXT;
+ALTER TABLE link ADD most_attempts INTEGER;
+ALTER TABLE link ADD may_overwrite TEXT;
+ALTER TABLE seat ADD scale REAL;
+ALTER TABLE seat ADD recorded_upload TEXT;
+ALTER TABLE seat ADD commented TEXT;
+UPDATE seat SET recorded_upload = submitted_at WHERE delivery = 'delivered' OR recorded = dated;
+UPDATE seat SET commented = comment WHERE delivery = 'delivered';
+"""
+STEPS = [TO_FORMAT_1, TO_FORMAT_2, TO_FORMAT_3]
 FORMAT = len(STEPS)
 
 

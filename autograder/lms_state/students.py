@@ -72,5 +72,15 @@ class Students:
             connection.execute(add_mark.on_conflict_do_nothing(index_elements=["link", "student"]))
         return id
 
+    def enrol_whole_course(self, link: Link) -> list[str]:
+        """Give the course's other students an LMS mark at the link too, and return their ids."""
+        here = {student.id for student in self.at_link(link.id)}
+        others = [student.id for student in self.in_course(link.course) if student.id not in here]
+        if others:
+            add = insert(LMS_MARKS).on_conflict_do_nothing(index_elements=["link", "student"])
+            with self._database.transaction() as connection:
+                connection.execute(add, [{"link": link.id, "student": id} for id in others])
+        return others
+
     def _found_by(self, query: Select) -> list[Student]:
         return [Student(*row) for row in self._database.rows(query)]

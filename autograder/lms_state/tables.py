@@ -24,6 +24,10 @@ LINKS = Table(
     Column("family", Text),
     Column("course_title", Text),
     Column("roster", Text),
+    Column("column_maximum", Float),
+    Column("column_due", Text),
+    Column("most_attempts", Integer),
+    Column("may_overwrite", JSON_OR_NULL),
 )
 STUDENTS = Table(
     "student",
@@ -59,6 +63,9 @@ LMS_MARKS = Table(
     Column("posted", Integer),
     Column("insisted", Integer),
     Column("failing_since", Float),
+    Column("scale", Float),
+    Column("recorded_upload", Text),
+    Column("commented", Text),
 )
 UPLOADS = Table(
     "upload",

@@ -40,7 +40,7 @@ class Service:
             raise CourseError("The service is already running for this course.") from None
         self.state = LmsState(folder)
         self.tool = Tool(settings, self.keys, self.state)
-        self.sender = MarkSender(self.tool)
+        self.sender = MarkSender(self.tool, self.background)
         self.reader = Reader(self.tool, self.background)
         self.uploads = UploadGrader(self.state, self.background)
         self.downloads = Downloads(self.background)

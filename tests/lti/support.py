@@ -10,6 +10,7 @@ from jinja2 import FileSystemBytecodeCache
 
 from autograder.background.queue import RETRY_SECONDS
 from autograder.course.settings import Course
+from autograder.lms_state.links import LmsCourse
 from autograder.lti.demo.school import free_port
 from autograder.lti.demo.standin import StandIn
 from autograder.lti.mark_sender import LONGEST_WAIT
@@ -81,7 +82,12 @@ class School:
     def new_link(self, lms=None, assignment="sums"):
         """Make a link in an LMS course of its own, so that tests do not meet."""
         lms = lms or self.moodle
-        return lms.add_link(assignment, maximum=10, course=f"course-{len(lms.columns)}")
+        link = lms.add_link(assignment, maximum=10, course=(name := f"course-{len(lms.columns)}"))
+        if lms is self.canvas:  # as if its instructor had answered the question about excusals
+            course = LmsCourse(lms.url, lms.platform.client_id, "1", name)
+            self.service.state.links.enter(course, link, "Notebook")
+            self.service.state.links.answer(course, "excusals", True)
+        return link
 
     def visit(self, user, link, lms=None):
         visitor = SchoolVisitor(self, lms or self.moodle, user)

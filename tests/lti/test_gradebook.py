@@ -87,7 +87,9 @@ def test_a_due_date_needs_a_zone_and_the_students_own_comes_first(custom, due):
     assert due_in(custom) == due
 
 
-def test_canvas_records_each_counted_upload_and_no_regrade(school, root, right, wrong):
+def test_canvas_records_a_submission_for_each_upload_and_none_for_a_regrade(
+    school, root, right, wrong
+):
     lms, started = school.canvas, datetime.now(UTC)
     student, link = hand_in(school, lms, "twice", wrong)
     school.arrives(lms, link, "twice", 5)
@@ -95,15 +97,126 @@ def test_canvas_records_each_counted_upload_and_no_regrade(school, root, right, 
         mark_by_hand(root, id_of(school, "twice"), score)
         school.arrives(lms, link, "twice", 5 + score)
     (when,) = map(datetime.fromisoformat, lms.submissions[link, "twice"])
-    assert started < when < datetime.now(UTC) and len(lms.comments[link, "twice"]) == 1
+    assert started < when < datetime.now(UTC)
+    assert lms.comments[link, "twice"][-1] == "7 of 10."
     student.feedback(student.upload(right))
     school.arrives(lms, link, "twice", 9)
     assert len(lms.submissions[link, "twice"]) == 2
 
 
-def test_a_mark_arrives_past_the_lms_own_limit_on_attempts(school, right, monkeypatch):
-    monkeypatch.setattr(school.canvas, "most_attempts", 0)
-    school.arrives(school.canvas, hand_in(school, school.canvas, "limit", right)[1], "limit", 7)
+def test_a_second_late_upload_gets_its_own_comment(school, root, right, wrong):
+    lms = school.canvas
+    configure(root, "c.Policy.late_penalty_per_day = 0.1")
+    lms.dues[link := school.new_link(lms)] = in_days(-0.5)
+    student, _ = hand_in(school, lms, "later", wrong, link)
+    student.feedback(student.upload(right))
+    assert [comment[:9] for comment in lms.comments[link, "later"]] == ["4.5 of 10", "6.3 of 10"]
+
+
+def test_a_moved_due_date_reaches_all_but_those_with_their_own(school, root, right):
+    lms = school.canvas
+    configure(root, "c.Policy.late_penalty_per_day = 0.1")
+    lms.dues[link := school.new_link(lms)] = in_days(-1.5)
+    lms.dues[link, "own-date"] = in_days(-0.5)
+    for user in ("moved", "own-date"):
+        hand_in(school, lms, user, right, link)
+    lms.dues[link] = in_days(2)
+    school.visit("instructor", link, lms)
+    school.arrives(lms, link, "moved", 7)
+    school.arrives(lms, link, "own-date", 6.3)
+
+
+def test_canvas_limit_on_attempts_stops_an_upload(school, right, wrong, monkeypatch):
+    monkeypatch.setattr(school.canvas, "most_attempts", 1)
+    student, link = hand_in(school, school.canvas, "limit", wrong)
+    assert "all 1 of your attempts" in student.upload(right).text
+    school.arrives(school.canvas, link, "limit", 5)
+
+
+def test_an_upload_past_a_limit_that_no_launch_gave_waits(school, right, wrong, monkeypatch):
+    lms = school.canvas
+    student, link = hand_in(school, lms, "past", wrong)
+    monkeypatch.setattr(lms, "most_attempts", 1)
+    student.feedback(student.upload(right))
+    school.arrives(lms, link, "past", 5)
+    page = shows(instructor := school.visit("instructor", link, lms), "limit on attempts")
+    post(instructor, "decide", mark=fields_of(page)["mark"], keep="ours")
+    school.arrives(lms, link, "past", 7)
+
+
+def test_marks_are_sent_again_when_the_columns_points_change(school, right):
+    lms = school.canvas
+    student, link = hand_in(school, lms, "before", right)
+    hand_in(school, lms, "typed", right, link)
+    lms.columns[link]["scoreMaximum"] = 100
+    lms.type_mark(link, "typed", 50)
+    hand_in(school, lms, "after", right, link)
+    shows(student, "The LMS has this mark")
+    assert [lms.grades[link, user] for user in ("before", "after", "typed")] == [70, 70, 50]
+    assert len(lms.submissions[link, "before"]) == len(lms.comments[link, "before"]) == 1
+
+
+def test_the_hourly_reading_finds_changed_points_though_no_one_visits(school, right):
+    lms = school.canvas
+    link = hand_in(school, lms, "unvisited", right)[1]
+    lms.columns[link]["scoreMaximum"] = 20
+    school.service.reader.sweep()
+    school.arrives(lms, link, "unvisited", 14)
+
+
+def test_a_mark_that_is_sent_over_a_moodle_override_still_differs(school, right):
+    lms, link = school.moodle, school.new_link()
+    lms.type_mark(link, "insisted", 9)
+    student, _ = hand_in(school, lms, "insisted", right, link)
+    page = shows(instructor := school.visit("instructor", link), "waits for you")
+    post(instructor, "decide", mark=fields_of(page)["mark"], keep="ours")
+    assert "The LMS has this mark" not in shows(student, "The LMS shows something else")
+    assert "still differs" in text_at(instructor)
+
+
+def test_a_new_link_gets_the_marks_without_a_roster(school, right):
+    lms = school.moodle
+    first = hand_in(school, lms, "relinked", right)[1]
+    second = lms.add_link("sums", maximum=100, course=lms.columns[first]["course"])
+    school.visit("instructor", second)
+    school.arrives(lms, second, "relinked", 70)
+
+
+def test_a_reading_that_ends_while_the_desk_is_drawn_is_not_claimed(school, right, monkeypatch):
+    link = hand_in(school, school.moodle, "raced", right)[1]
+    school.moodle.type_mark(link, "raced", 9)
+    instructor, marks = school.visit("instructor", link), school.service.state.marks
+    at_link = marks.at_link
+
+    def then_the_reading_ends(link):
+        found = at_link(link)
+        monkeypatch.setattr(marks, "at_link", at_link)
+        while school.service.reader.read_next():
+            pass
+        return found
+
+    monkeypatch.setattr(marks, "at_link", then_the_reading_ends)
+    assert "last asked" not in text_at(instructor)
+    assert "<strong>9 of 10</strong>" in text_at(instructor)
+
+
+def test_canvas_gets_no_first_mark_until_the_instructor_has_answered_once(school, root, right):
+    lms = school.canvas
+    link = lms.add_link("sums", maximum=10, course="unanswered")
+    lms.type_mark(link, "excused", None)
+    student, _ = hand_in(school, lms, "excused", right, link)
+    assert (link, "excused") in lms.excused and "waits for the instructor" in text_at(student)
+    page = shows(instructor := school.visit("instructor", link, lms), "May marks replace")
+    post(instructor, "decide", mark=fields_of(page)["mark"], keep="theirs")
+    hand_in(school, lms, "ordinary", right, link)
+    assert post(student, "overwrite", unseen="excusals", may="yes").status_code == 403
+    post(instructor, "overwrite", unseen="excusals", may="yes")
+    mark_by_hand(root, id_of(school, "excused"), 1)
+    school.arrives(lms, link, "ordinary", 7)
+    assert (link, "excused") in lms.excused
+
+    school.visit("ordinary", second := lms.add_link("sums", 10, "unanswered"), lms)
+    school.arrives(lms, second, "ordinary", 7)
 
 
 @pytest.mark.parametrize(("typed", "why"), [(None, "was excused there"), (3, "typed or changed")])
@@ -159,19 +272,28 @@ def test_a_link_that_the_lms_ties_back_to_an_assignment_gets_its_marks(school, r
     shows(student, "The LMS has this mark")
 
 
-def test_canvas_zero_for_missing_work_gives_way_to_a_first_mark(school, right):
+def test_a_zero_that_was_typed_before_the_first_mark_is_asked_about(school, right):
     lms, link = school.canvas, school.new_link(school.canvas)
-    lms.type_mark(link, "missing", 0)
-    school.arrives(lms, hand_in(school, lms, "missing", right, link)[1], "missing", 7)
+    lms.type_mark(link, "zero", 0)
+    school.arrives(lms, hand_in(school, lms, "zero", right, link)[1], "zero", 0)
+    shows(school.visit("instructor", link, lms), "waits for you")
 
 
-def test_an_lms_that_cannot_be_read_still_gets_marks_and_the_page_says_so(
-    school, right, monkeypatch
-):
-    lms = school.canvas
+def test_an_lms_that_cannot_be_read_gets_marks_only_with_leave(school, right, monkeypatch):
+    lms, link = school.canvas, school.new_link(school.canvas)
     monkeypatch.setattr(lms, "scopes", [scope for scope in lms.scopes if scope != RESULTS])
-    school.arrives(lms, link := hand_in(school, lms, "unread", right)[1], "unread", 7)
-    assert "read marks back" in school.visit("instructor", link, lms).page.text
+    lms.type_mark(link, "unread", 3)
+    student, _ = hand_in(school, lms, "unread", right, link)
+    instructor = school.visit("instructor", link, lms)
+    assert "read marks back" in instructor.page.text
+    for answer, mark in (("no", 3), ("yes", 7)):
+        post(instructor, "overwrite", unseen="marks", may=answer)
+        school.arrives(lms, link, "unread", mark)
+    assert "The LMS has this mark" not in shows(student, "was sent to the LMS")
+
+
+def test_the_picker_warns_of_complete_incomplete(school):
+    assert "Complete/Incomplete" in school.visit("instructor", None, school.canvas).page.text
 
 
 @pytest.mark.parametrize(

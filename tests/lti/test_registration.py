@@ -142,3 +142,11 @@ def test_brightspace_has_its_own_token_audience(school, lms, course):
     (platform,) = Settings.of(Course.at(course)).platforms
     lms.platform = replace(lms.platform, token_audience="https://api.brightspace.com/auth/token")
     assert Connector(school.service.tool, platform).get_access_token([SCORE]) in lms.tokens
+
+
+def test_a_canvas_that_takes_only_its_token_url_as_the_audience(school, lms, invitation):
+    lms.quirks, tool = "canvas", school.service.tool
+    assert "is registered" in register(lms, invitation).text
+    platform = tool.platform(lms.url, lms.platform.client_id)
+    assert platform.token_audience not in ("", platform.token_url)
+    assert Connector(tool, platform).get_access_token([SCORE]) in lms.tokens

@@ -14,6 +14,7 @@ from autograder.errors import CourseError, Refused
 from autograder.lms_state.identities import LmsStudent, lms_students
 from autograder.lms_state.links import LmsCourse
 from autograder.lms_state.lms_marks import MarkInLms, WantedScore
+from autograder.lms_state.migrations import TO_FORMAT_2
 from autograder.lms_state.state import LmsState
 from autograder.lms_state.tables import SCHEMA
 from autograder.lti.service import Service
@@ -75,6 +76,23 @@ def test_a_mark_that_format_1_delivered_is_known_to_be_ours(tmp_path):
     assert mark.recorded == mark.submitted_at == "2027-01-01"
 
 
+def test_a_mark_that_format_2_delivered_is_kept_and_sent_again_as_it_was(tmp_path):
+    delivered = "UPDATE seat SET delivery = 'delivered', submitted_at = '2027-01-01';"
+    format_2 = f"{TO_FORMAT_2}UPDATE seat SET due = ''; PRAGMA user_version = 2;"
+    store(tmp_path, then=delivered + format_2)
+    state = LmsState(tmp_path)
+    (mark,) = state.marks.of_assignment("sums")
+    state.marks.record_reading(mark, MarkInLms(7, 10))
+    assert now(state, mark).delivery == "delivered" and not now(state, mark).is_confirmed
+
+    assert state.marks.record_column(mark.link.id, 100, "2020-01-01T00:00:00+00:00") == []
+
+    mark = now(state, mark)
+    assert (mark.score, mark.maximum, mark.delivery, mark.due) == (7, 10, "due", "")
+    assert (mark.recorded_upload, mark.commented) == ("2027-01-01", "7 of 10.")
+    assert mark.sent == [0.7]
+
+
 def test_several_that_open_an_old_format_at_once_migrate_it_once(tmp_path):
     store(tmp_path, then="PRAGMA journal_mode = WAL;")
     with ThreadPoolExecutor(6) as pool:
@@ -95,7 +113,7 @@ def test_the_declared_tables_are_those_that_the_migrations_make(state, tmp_path)
             name: [column[1] for column in database.execute(f"PRAGMA table_info({name})")]
             for (name,) in names
         }
-        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+        assert database.execute("PRAGMA user_version").fetchone() == (3,)
         assert database.execute("PRAGMA journal_mode").fetchone() == ("wal",)
     assert stored == {name: table.c.keys() for name, table in SCHEMA.tables.items()}
 
@@ -185,7 +203,7 @@ def test_a_score_that_changes_on_its_way_stays_due(state):
     assert not state.marks.want(on_its_way, SEVEN)
     assert state.marks.want(on_its_way, SEVEN._replace(score=8))
 
-    state.marks.record_delivery(on_its_way)
+    state.marks.record_delivery(on_its_way, "7 of 10.", None)
 
     mark = now(state, mark)
     assert (mark.score, mark.delivery, mark.sent) == (8, "due", [0.7])

@@ -41,11 +41,12 @@ class Gradebook:
         self.posts: list[dict[str, Any]] = []
         self.answer: tuple[str, int] | None = None  # given to every request, as in an outage
         self.failing_share, self.chance = 0.0, random.Random(0)
-        self._results: dict[Place, float | None] = {}  # as grades, but before any late policy
+        self._results: dict[Place, dict[str, Any]] = {}  # what a tool is told of the grades
         self._overridden: set[Place] = set()
         self._stamps: dict[Place, float] = {}
         services: list[tuple[str, list[str], Callable[..., Any]]] = [
             ("/columns", ["GET", "POST"], self.list_or_add_column),
+            ("/columns/<id>", ["GET"], self.column),
             ("/columns/<id>/scores", ["POST"], self.score),
             ("/columns/<id>/results", ["GET"], self.results),
             ("/courses/<id>/members", ["GET"], self.roster),
@@ -66,7 +67,9 @@ class Gradebook:
     def type_mark(self, link: str, user: str, mark: float | None) -> None:
         """Enter a mark as a teacher does in the LMS's own gradebook. None excuses the student."""
         place = link, user
-        self.grades[place] = self._results[place] = mark
+        if mark is not None or place in self._results:  # An excusal alone makes no result.
+            self._report(place, mark, self.columns[link]["scoreMaximum"])
+        self.grades[place] = mark
         if mark is None:
             self.excused.add(place)
         if self.quirks == "moodle":
@@ -80,6 +83,13 @@ class Gradebook:
         column = self.columns[self.add_link(None)]
         column.update(request.get_json(force=True))
         return column, 201
+
+    def column(self, id: str) -> Any:
+        """Only the whole class's due date is here, and never a student's own."""
+        column = {name: self.columns[id][name] for name in ("id", "label", "scoreMaximum")}
+        if self.quirks == "canvas" and id in self.dues:
+            column["endDateTime"] = self.dues[id]
+        return column
 
     def score(self, id: str) -> Any:
         canvas, posted = self.quirks == "canvas", request.get_json(force=True)
@@ -110,15 +120,10 @@ class Gradebook:
         return {"resultUrl": f"{self.url}/results"} if canvas else ""
 
     def results(self, id: str) -> Any:
-        top, wanted = self.columns[id]["scoreMaximum"], request.args.get("user_id")
-        found = []
-        for (link, user), mark in list(self._results.items()):
-            if link == id and wanted in (None, user):
-                result = {"userId": user, "resultMaximum": top}
-                if mark is not None:
-                    result["resultScore"] = mark
-                found.append(result)
-        return self._page(found)
+        wanted, results = request.args.get("user_id"), list(self._results.items())
+        return self._page(
+            [result for (link, user), result in results if link == id and wanted in (None, user)]
+        )
 
     def roster(self, id: str) -> Any:
         members, headers = self._page([self.person(user) for user in self.members[id]])
@@ -132,14 +137,24 @@ class Gradebook:
         canvas, given = self.quirks == "canvas", posted.get("scoreGiven")
         self.excused.discard(place)
         if given is None or (not canvas and posted["gradingProgress"] != "FullyGraded"):
-            self.grades[place] = self._results[place] = None
+            self.grades[place] = None
+            self._report(place, None, 1)
             return
         share, top = given / posted["scoreMaximum"], self.columns[place[0]]["scoreMaximum"]
-        self._results[place] = mark = top * (share if canvas else min(share, 1))
+        mark = top * (share if canvas else min(share, 1))
+        if canvas:  # It echoes the tool's numbers, whatever becomes of the column's points.
+            self._report(place, given, posted["scoreMaximum"])
+        else:
+            self._report(place, mark, top)
         if (due := self.due_for(*place)) and (times := self.submissions.get(place)):
             late = datetime.fromisoformat(times[-1]) - datetime.fromisoformat(due)
             mark = max(mark - top * self.late_policy * max(ceil(late / timedelta(days=1)), 0), 0)
         self.grades[place] = mark
+
+    def _report(self, place: Place, score: float | None, maximum: float) -> None:
+        self._results[place] = {"userId": place[1], "resultMaximum": maximum}
+        if score is not None:
+            self._results[place]["resultScore"] = score
 
     def _page(self, items: list[Any]) -> tuple[list[Any], dict[str, str]]:
         start = request.args.get("From", 0, int)

@@ -145,7 +145,9 @@ class StandIn(Gradebook):
         return render_template("standin.html", has_picked=True)
 
     def configuration(self) -> dict[str, str]:
-        return {
+        # An older Canvas names its host as the audience, but takes only its token URL.
+        audience = {"authorization_server": request.host} if self.quirks == "canvas" else {}
+        return audience | {
             "issuer": self.platform.issuer,
             "authorization_endpoint": self.platform.auth_url,
             "token_endpoint": self.platform.token_url,
@@ -164,13 +166,14 @@ class StandIn(Gradebook):
         tool[TOOL]["deployment_id"] = "1"
         return tool | {"client_id": self.platform.client_id}
 
-    def _filled(self, link: str, user: str) -> dict[str, str]:
+    def _filled(self, link: str, user: str) -> dict[str, Any]:
         """Fill in the custom parameters. A variable that has no value comes back as it is."""
         custom = self.custom | self.columns[link]["custom"]
         if self.quirks != "canvas":
             return custom
         known = {
             "$Canvas.assignment.dueAt.iso8601": self.due_for(link, user),
+            "$Canvas.assignment.allowedAttempts": self.most_attempts,
             "$Canvas.user.id": self.number_of(user),
         }
         return {name: known.get(value) or value for name, value in custom.items()}

@@ -10,7 +10,8 @@ from autograder.desk.staff_view import Marker, StaffView
 from autograder.errors import Refused
 from autograder.lms_state.lms_marks import LmsMark
 from autograder.lms_state.uploads import Upload
-from autograder.lti.protocol.column import NO_COLUMN, can_be_read, is_canvas
+from autograder.lti.mark_reader import Reading
+from autograder.lti.protocol.column import NO_COLUMN, can_be_read, is_canvas, unseen_at
 
 from .link import UPLOAD, admit, instructors_only, own_upload, pages
 
@@ -21,6 +22,8 @@ def open_view() -> StaffView:
         admit()
     instructors_only()
     students = g.service.state.students.in_course(g.link.course)
+    # The reader is asked first, so that the marks are at least as new as the reading that is shown.
+    is_reading, last = g.service.reader.is_reading(g.link.id), g.service.reader.last.get(g.link.id)
     marks = g.service.state.marks.at_link(g.link.id)
     return StaffView(
         g.service.background,
@@ -31,25 +34,24 @@ def open_view() -> StaffView:
         enrolled={student.id: student.name for student in students},
         lms_marks={mark.student: mark for mark in marks},
         held_uploads=_held_uploads,
-        about_the_lms=partial(_about_the_lms, marks),
+        about_the_lms=partial(_about_the_lms, marks, is_reading, last),
     )
 
 
-def _about_the_lms(marks: list[LmsMark]) -> dict[str, Any]:
-    reader, link = g.service.reader, g.link
-    is_reading = link.id in reader.pending
-    reader.ask(link.id)  # It reads in the background, so the next visit shows the result.
+def _about_the_lms(marks: list[LmsMark], is_reading: bool, last: Reading | None) -> dict[str, Any]:
+    link = g.link
     differing = [mark for mark in marks if mark.differing]
-    scored = [mark for mark in differing if mark.score is not None]
     lacks_column = is_canvas(link) and "lineitem" not in link.endpoint
     return {
-        "open": [mark for mark in scored if mark.delivery != "left"],
-        "left": [mark for mark in scored if mark.delivery == "left"],
+        "open": [mark for mark in differing if mark.score is not None and mark.delivery != "left"],
+        "held_back": [mark for mark in marks if mark.awaits_instructor and not mark.differing],
+        "left": [mark for mark in marks if mark.delivery == "left"],
         "only_there": [mark for mark in differing if mark.score is None],
         "no_column": NO_COLUMN if lacks_column else None,
         "can_be_read": can_be_read(link),
+        "unseen": unseen_at(link) if link.endpoint else None,
         "is_reading": is_reading and (can_be_read(link) or link.roster),
-        "reading": reader.last.get(link.id),
+        "reading": last,
     }
 
 
@@ -89,6 +91,16 @@ def decide() -> Any:
     return redirect(url_for(".overview"), 303)
 
 
+@pages.post("/overwrite")
+def overwrite() -> Any:
+    instructors_only()
+    unseen, may = unseen_at(g.link), request.form.get("may")
+    if unseen is None or request.form.get("unseen") != unseen or may not in ("yes", "no"):
+        raise Refused("That question no longer stands. Open the assignment again.", 400)
+    g.service.state.links.answer(g.link.course, unseen, may == "yes")
+    return redirect(url_for(".overview"), 303)
+
+
 @pages.post("/read")
 def read_again() -> Any:
     instructors_only()
@@ -99,7 +111,7 @@ def read_again() -> Any:
 @pages.get("/reading")
 def reading() -> dict[str, Any]:
     instructors_only()
-    waiting = g.link.id in g.service.reader.pending
+    waiting = g.service.reader.is_reading(g.link.id)
     return {"waiting": waiting, "text": "Reading the LMS's marks and roster."}
 
 

@@ -9,7 +9,7 @@ from pylti1p3.registration import Registration
 
 from autograder.errors import Refused
 from autograder.lms_state.links import Link, LmsCourse
-from autograder.lti.protocol.claims import details_of, due_in, role_of, usable_email
+from autograder.lti.protocol.claims import attempts_in, details_of, due_in, role_of, usable_email
 from autograder.lti.protocol.tool import AGS, CLAIM, ROSTER_CLAIM
 from autograder.records.roster import safe_name
 
@@ -84,6 +84,10 @@ def _enter(claims: dict[str, Any], role: str) -> Any:
     assignment = link.assignment
     # A choice on the class page holds until the LMS names another assignment than it did before.
     is_new = (role == "instructor" and named != link.named) or not link.assignment
+    if role == "instructor" or is_new:  # Students may have marks from another link.
+        added = g.service.state.students.enrol_whole_course(link)
+        if added and assignment in g.service.course().assignments_in_use:
+            g.service.background.refresh(assignment, added)
     if is_new and named in g.service.course().assignments:
         g.service.state.links.tie(link.id, named, named_by_lms=True)
         assignment = named
@@ -94,6 +98,7 @@ def _enter(claims: dict[str, Any], role: str) -> Any:
         if assignment in g.service.course().assignments_in_use:
             # They may have handed in at another link, or have a new due date.
             g.service.background.refresh(assignment, [student])
+        g.service.reader.ask_for_column(link.id)  # to tell later whether the class's date moves
         sign_in(link.id, student)
     else:
         g.service.reader.ask(link.id, even_if_fresh=True)
@@ -117,6 +122,7 @@ def _enter_link(claims: dict[str, Any]) -> Link:
         family=claims.get(f"{CLAIM}tool_platform", {}).get("product_family_code"),
         course_title=context.get("title") or context.get("label"),
         roster=claims.get(ROSTER_CLAIM, {}).get("context_memberships_url"),
+        most_attempts=attempts_in(claims.get(f"{CLAIM}custom", {})),
     )
 
 

@@ -64,7 +64,9 @@ def by_hand(settings: Settings) -> str:
     for lms, labels in LABELS.items():
         lines.append(f"  {lms}")
         lines += [f"    {label}: {settings.url}/{path}" for label, path in labels.items()]
-    lines.append("  Custom parameters, which bring each student's due date and id")
+    lines.append(
+        "  Custom parameters, which bring each student's due date and id, and any limit on attempts"
+    )
     lines += [f"    {name}={value}" for name, value in CUSTOM.items()]
     return "\n".join(lines)
 

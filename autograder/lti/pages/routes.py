@@ -15,5 +15,6 @@ def overview() -> str:
         return render_template("choose.html", assignments=g.course.assignments)
     if g.student:
         return student_page()
+    g.service.reader.ask(g.link.id)
     g.view = open_view()
     return class_page()

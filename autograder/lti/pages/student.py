@@ -130,7 +130,7 @@ def _ahead(id: int) -> int:
 
 
 def _attempts_allowed() -> int | None:
-    most = g.policy.max_attempts
-    if most is None:
+    limits = [most for most in (g.policy.max_attempts, g.link.most_attempts) if most is not None]
+    if not limits:
         return None
-    return most + len(g.policy.given_back.get(g.student, ()))
+    return min(limits) + len(g.policy.given_back.get(g.student, ()))

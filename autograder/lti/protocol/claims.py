@@ -25,7 +25,10 @@ DUE_DATES = {
     "own_due_at": "$ResourceLink.submission.user.endDateTime",
     "due_at": "$ResourceLink.submission.endDateTime",
 }
-CUSTOM = DUE_DATES | {"canvas_user_id": "$Canvas.user.id"}
+CUSTOM = DUE_DATES | {
+    "canvas_user_id": "$Canvas.user.id",
+    "canvas_attempts": "$Canvas.assignment.allowedAttempts",
+}
 
 
 def role_of(roles: Sequence[str]) -> str | None:
@@ -47,10 +50,25 @@ def may_pick(roles: Sequence[str]) -> bool:
 def due_in(custom: Mapping[str, Any]) -> str | None:
     """Return the student's due date, or "" if the LMS has none, or None if it was never asked."""
     for name in DUE_DATES:
-        with suppress(ValueError, OverflowError):
-            if (time := datetime.fromisoformat(str(custom.get(name)))).tzinfo:
-                return end_of_minute(time).isoformat()
+        if due := due_date(custom.get(name)):
+            return due
     return "" if DUE_DATES.keys() & custom.keys() else None
+
+
+def due_date(given: Any) -> str:
+    """Return an LMS's date as we store it, or "" if it is not a time with a zone."""
+    with suppress(ValueError, OverflowError):
+        if (time := datetime.fromisoformat(str(given))).tzinfo:
+            return end_of_minute(time).isoformat()
+    return ""
+
+
+def attempts_in(custom: Mapping[str, Any]) -> int | None:
+    """Return the LMS's limit on attempts. Where there is none, Canvas gives -1 or no value."""
+    given = str(custom.get("canvas_attempts"))
+    if not given.isdecimal():
+        return None
+    return int(given[:9]) or None
 
 
 def details_of(person: Mapping[str, Any]) -> dict[str, str | None]:

@@ -11,12 +11,14 @@ from pylti1p3.grade import Grade
 from pylti1p3.lineitem import LineItem
 from pylti1p3.names_roles import NamesRolesProvisioningService
 
-from autograder.lms_state.links import Link
+from autograder.lms_state.links import Link, Unseen
 from autograder.lms_state.lms_marks import LmsMark, MarkInLms
 
+from .claims import due_date
 from .tool import AGS, Connector, Tool
 
 SCORE, RESULTS, COLUMNS = (f"{AGS}scope/{s}" for s in ("score", "result.readonly", "lineitem"))
+COLUMNS_TO_READ = f"{COLUMNS}.readonly"
 RESULT_LIST = "application/vnd.ims.lis.v2.resultcontainer+json"
 CANVAS_SUBMISSION = "https://canvas.instructure.com/lti/submission"
 NO_COLUMN = (
@@ -36,6 +38,13 @@ def is_canvas(link: Link) -> bool:
     return link.family == "canvas" or host.endswith(".instructure.com")
 
 
+def unseen_at(link: Link) -> Unseen | None:
+    """Say what a score might overwrite unnoticed. In Canvas, any score ends an excusal."""
+    if not can_be_read(link):
+        return "marks"
+    return "excusals" if is_canvas(link) else None
+
+
 class Column:
     def __init__(self, tool: Tool, link: Link) -> None:
         platform = tool.platform(link.course.issuer, link.course.client_id)
@@ -44,7 +53,7 @@ class Column:
         self.platform, self.connector, self._link = platform, Connector(tool, platform), link
         self._endpoint = link.endpoint
         self.url: str | None = self._endpoint.get("lineitem")
-        wanted = [SCORE, RESULTS] if self.url else [SCORE, RESULTS, COLUMNS]
+        wanted = [SCORE, RESULTS, COLUMNS, COLUMNS_TO_READ]
         self._scopes = [scope for scope in wanted if scope in self._endpoint.get("scope", [])]
         endpoint: Any = self._endpoint | {"scope": self._scopes}
         self._service = AssignmentsGradesService(self.connector, endpoint)
@@ -62,6 +71,17 @@ class Column:
             new.set_tag(self._link.assignment or "").set_resource_link_id(self._link.resource)
             column = self._service.find_or_create_lineitem(new, find_by="resource_link_id")
         self.url = column.get_id() if column else None
+
+    def maximum_and_due(self) -> tuple[float, str] | None:
+        """Read the column's points and the class's due date, or return None if we may not."""
+        if not (self.url and self._service.can_read_lineitem()):
+            return None
+        column = self._service.get_lineitem(self.url)
+        maximum = column.get_score_maximum()
+        return None if maximum is None else (float(maximum), due_date(column.get_end_date_time()))
+
+    def mark_of(self, user: str) -> MarkInLms:
+        return self.marks(user).get(user, MarkInLms())
 
     def marks(self, user: str | None = None) -> dict[str, MarkInLms]:
         """Return the marks that the LMS holds for one user or for all, by its id of each user."""

@@ -2,6 +2,7 @@
 
 import socket
 import time
+from collections.abc import Sequence
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,7 +16,7 @@ from pylti1p3.contrib.flask import (
     FlaskRequest,
 )
 from pylti1p3.deployment import Deployment
-from pylti1p3.exception import LtiException
+from pylti1p3.exception import LtiException, LtiServiceException
 from pylti1p3.registration import Registration
 from pylti1p3.service_connector import ServiceConnector
 from pylti1p3.session import SessionService
@@ -231,6 +232,18 @@ class Connector(ServiceConnector):
         super().__init__(tool.registration(platform), tool.http(platform))
         self._tokens = tool.tokens
         self._whose = platform.issuer, platform.client_id
+
+    def get_access_token(self, scopes: Sequence[str]) -> str:
+        """An older Canvas names another audience when it registers, but takes only its own URL."""
+        try:
+            return super().get_access_token(scopes)
+        except LtiServiceException as error:
+            token_url = str(self._registration.get_auth_token_url())
+            has_another = self._registration.get_auth_audience() not in (None, "", token_url)
+            if not has_another or error.response.status_code not in (400, 401):
+                raise
+        self._registration.set_auth_audience(token_url)
+        return super().get_access_token(scopes)
 
     def forget_tokens(self) -> None:
         for key in [key for key in self._tokens if key[:2] == self._whose]:
