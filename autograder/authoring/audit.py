@@ -21,6 +21,7 @@ from autograder.student.key import Key
 
 from .chains import chained_answers
 from .leaks import leaks, secret_lines
+from .lookup_table import beaten_by_a_table
 from .mutants import try_mutants
 from .one_file import NeedsTheZip
 from .own_numbers_audit import audit_keys
@@ -69,12 +70,14 @@ def audit(course: Course, grader: Grader) -> Audit:
     with suppress(NeedsTheZip):
         leaked += leaks(secrets, {f"{assignment.name}.ipynb": one_file(assignment)})
     found.problems += dict.fromkeys(leaked)
-    for name, result in worthless_results(grader):
+    worthless = list(worthless_results(grader))
+    for name, result in worthless:
         if result.held:
             found.problems.append(f"A check breaks on {name}: {' '.join(result.flags)}")
         page = feedback_page(Standing(result)).encode()
         found.problems += leaks(secrets, {"feedback.html": page})
-    found.problems += [f"{where}: {slip}" for where, slip in unsound_checks(grader)]
+    found.problems += [f"{where}: {slip}" for where, slip in unsound_checks(grader, worthless)]
+    found.problems += beaten_by_a_table(assignment)
     # A job is sent a trial's number, because the trial holds functions, which cannot be sent.
     for problems in run_jobs(grader, _run_trial, range(len(trials)), most_jobs(course.limits)):
         found.problems += problems

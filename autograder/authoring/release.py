@@ -20,7 +20,7 @@ from autograder.notebook.handout import Slot
 from autograder.notebook.key_cells import with_key
 
 from .one_file import NeedsTheZip, one_file_notebook
-from .soundness import unsound_checks
+from .soundness import unsound_checks, worthless_results
 from .sync import plan_sync
 
 KIT_PACKAGE = b'"""The self-checks that this notebook uses. Keep this folder beside it."""\n'
@@ -42,7 +42,7 @@ def sound_grader(course: Course, name: str) -> Iterator[Grader]:
             f"{name}: its cells are older than solutions/{name}. Run `autograder sync`."
         )
     with open_grader(course, name, problems) as grader:
-        for where, slip in unsound_checks(grader):
+        for where, slip in unsound_checks(grader, worthless_results(grader)):
             if not any(f"{name}/{where}:" in problem for problem in problems):
                 problems.append(f"{name}/{where}: {slip}")
         problems.refuse()

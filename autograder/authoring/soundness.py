@@ -1,6 +1,6 @@
 """Makes sure, for a release, that junk earns nothing and the self-checks pass the model answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from autograder.exercises.assignment import Exercise
 from autograder.judge.grader import Grader
@@ -27,13 +27,15 @@ def worthless_results(grader: Grader) -> Iterator[tuple[str, Result]]:
         yield f"the answer {junk}", grader.grade("junk", notebook_files(assignment, texts)).result
 
 
-def unsound_checks(grader: Grader) -> Iterator[tuple[str, str]]:
+def unsound_checks(
+    grader: Grader, worthless: Iterable[tuple[str, Result]]
+) -> Iterator[tuple[str, str]]:
     """Yield each check cell that junk passes, or whose self-check rejects the model answer."""
     assignment = grader.assignment
     if assignment.is_plain:
         return  # an existing nbgrader course may give marks for merely running its cells
     advice = "Can the check fail, and is the answer inside its solution region?"
-    for what, result in worthless_results(grader):
+    for what, result in worthless:
         for marks in result.exercises:
             if marks.score:
                 where = f"{marks.notebook}.ipynb, cell `{marks.cell}`"

@@ -143,7 +143,7 @@ class DeclaredCode:
             )
         keywords = {name: value for name, value in named.items() if name not in ours}
         options = {name: named[name] for name in CASE_OPTIONS if name in named}
-        case = Case((*arguments, *keywords.values()), **options)
+        case = Case((*arguments, *keywords.values()), is_example=advice is not None, **options)
         extras = {name: named[name] for name in self._builder.case_options if name in named}
         self._written.append((case, extras | {"keywords": tuple(keywords)}, advice))
 

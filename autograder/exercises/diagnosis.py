@@ -3,7 +3,7 @@
 import inspect
 import re
 import zlib
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -93,9 +93,14 @@ class Diagnosis:
         self._swapped: dict[tuple[int, int, Case], Called] = {}
 
     def of(
-        self, shown: Case, results: Mapping[Case, Called], failed: Set[Case], workspace: Workspace
+        self,
+        shown: Case,
+        results: Mapping[Case, Called],
+        failed: Set[Case],
+        workspace: Workspace,
+        mistakes: Sequence[Mistake],
     ) -> Mistake | None:
-        if known := self._known(shown, results):
+        if known := self._known(shown, results, mistakes):
             return known
         if shown.private or not failed <= results.keys():
             return None  # "twice the right result" would give a private result away
@@ -104,12 +109,14 @@ class Diagnosis:
             return workspace.step(partial(self._general, results, failed, workspace))
         return None
 
-    def _known(self, shown: Case, results: Mapping[Case, Called]) -> Mistake | None:
+    def _known(
+        self, shown: Case, results: Mapping[Case, Called], mistakes: Sequence[Mistake]
+    ) -> Mistake | None:
         """Find the known mistake that behaves as this answer does on every case."""
         # The failed case goes first: most mistakes part ways there, and need run no further.
         cases = [shown, *(case for case in results if case is not shown)]
         for exactly in (True, False):
-            for mistake in self.part.known.mistakes:
+            for mistake in mistakes:
                 if all(self._alike(results[c], mistake, c, exactly, c is shown) for c in cases):
                     return mistake
         return None

@@ -13,16 +13,17 @@ from autograder.result import Outcome
 from autograder.sandbox import to_child
 from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped
 from autograder.student.probes import describe_use
-from autograder.student.values import Rules, Wrong, kind_of, show, uncomparable
+from autograder.student.values import Rules, Wrong, kind_of, uncomparable
 from autograder.student.values.frames import has_table, without_tables
 from autograder.student.words import tip_for
 
 from .behaviour import behaviour
 from .diagnosis import Diagnosis
 from .edits import Edit, Versions
-from .known import Case, KnownAnswers
+from .kept_back import cases_to_keep_back
+from .known import Case, KnownAnswers, Mistake
 from .parts import RIGHT, Part, Progress, Verdict, stopped_verdict
-from .tried_on_cases import ChangedArgument, Fault, TriedOnCases
+from .tried_on_cases import Fault, TriedOnCases
 from .versions import mending_edits
 from .workspace import Workspace
 
@@ -61,6 +62,7 @@ class Function(TriedOnCases):
         self.keeps_arguments = keeps_arguments
         self.groups = _weights(name, [case.group for case in cases], groups or {})
         self.diagnosis = Diagnosis(self)
+        self._views: dict[Mistake | None, Function] = {}
 
     def prepare(self) -> None:
         """Compute the reference's results, once a run, and refuse a check that they fail."""
@@ -79,7 +81,35 @@ class Function(TriedOnCases):
         if thing := uncomparable(result):
             raise TypeError(CANNOT_COMPARE.format(self.label, thing))
 
+    @cached_property
+    def kept_back(self) -> frozenset[Case]:
+        return cases_to_keep_back(self._reference_results)
+
+    @property
+    def keeps_cases_back(self) -> bool:
+        return bool(self.kept_back)
+
+    @property
+    def shows_a_case(self) -> bool:
+        return len(self.kept_back) < len(self.cases)
+
+    def for_feedback(self, marked: Verdict) -> "Function":
+        """Leave out the known mistakes too, but for the one that fitted on every case."""
+        mistake = self.known_mistake_in(marked)
+        if mistake not in self._views:
+            view = self._views[mistake] = copy.copy(self)
+            view.cases = [case for case in self.cases if case not in self.kept_back]
+            view.kept_back, view._views = frozenset(), {}
+            view._reference_results = {case: self._reference_results[case] for case in view.cases}
+            view.expected = {case: self.expected[case] for case in view.cases}
+            view.groups = {case.group: self.groups[case.group] for case in view.cases}
+            view.known = KnownAnswers()
+            view.known.mistakes = [mistake] if mistake else []
+            vars(view).pop("_helped", None)  # which has every case
+        return self._views[mistake]
+
     def judge(self, workspace: Workspace) -> Verdict:
+        """Judge the answer on every case. What its student may read of that is up to `told`."""
         answer = workspace.get(self.label)
         if answer is ...:
             return self.unanswered()
@@ -96,7 +126,7 @@ class Function(TriedOnCases):
         ours = (getattr(result, "form", "") for result in self._reference_results.values())
         pairs = zip((getattr(results[case], "form", "") for case in self.cases), ours, strict=True)
         other_form = any(form not in ("", usual) for form, usual in pairs)
-        picture = self._picture(workspace, shown or self.cases[-1])
+        picture = self._picture(workspace, shown or self.cases[-1]) if self.cases else ""
         return replace(verdict, figure=picture, other_form=other_form)
 
     def accepts(self, function: Callable[..., Any]) -> bool:
@@ -162,8 +192,11 @@ class Function(TriedOnCases):
         unwritten = [
             c for c, f in faults.items() if getattr(f, "kind", "") == "NotImplementedError"
         ]
+        if self.shows_a_case and faults.keys() <= self.kept_back:
+            unwritten = []  # it works on all the others, so it is an answer
         case = next((case for case in faults if case not in unwritten), next(iter(faults)))
-        fault, result, tried = faults[case], results[case], f"Tried {self.describe(case)}."
+        fault = faults[case]
+        tried = f"Tried {'a private case' if case.private else self.describe(case)}."
         if case in unwritten:
             verdict = self.unanswered()
         elif isinstance(fault, Stopped):
@@ -171,14 +204,12 @@ class Function(TriedOnCases):
         else:
             called = {c: r for c, r in results.items() if not isinstance(r, Stopped)}
             named = self.named(fault) if isinstance(fault, Wrong) else None
-            mistake = named or self.diagnosis.of(case, called, set(faults), workspace)
+            known = self.known.mistakes
+            mistake = named or self.diagnosis.of(case, called, set(faults), workspace, known)
             if isinstance(fault, Raised):
                 problem = f"It stopped with {fault}{tip_for(str(fault))}"
-            elif isinstance(fault, ChangedArgument):
-                problem = str(fault)  # which gives no private result away
-            elif case.private and isinstance(result, Returned):
-                seen = f" is {show(result.value)}, which" if case.probe.gives_values else ""
-                problem = f"The result{seen} is not right."
+            elif case.private:
+                problem = "The result is not right."
             else:
                 problem = str(fault)
             outcome = Outcome.ERROR if isinstance(fault, Raised) else Outcome.WRONG

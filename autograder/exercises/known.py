@@ -17,6 +17,7 @@ class Case:
     group: str = ""
     use: Callable[..., Any] | None = None
     probe: Probe = field(default_factory=Probe)
+    is_example: bool = False  # if so, the self-check makes it public
 
     @property
     def size(self) -> int:
@@ -26,9 +27,9 @@ class Case:
 def case(*arguments: Any, label: str | None = None, private: bool = False, group: str = "") -> Case:
     """Make a case from one call's arguments.
 
-    Feedback shows `label` in place of arguments too large to read. It never shows the expected
-    result of a `private` case: use that where the result is also a typed answer. Each `group` of
-    cases earns its share of the marks by itself.
+    Feedback shows `label` in place of arguments too large to read. It shows nothing of a
+    `private` case: use that where the result is also a typed answer. Each `group` of cases earns
+    its share of the marks by itself.
     """
     return Case(arguments, label, private, group)
 

@@ -39,13 +39,14 @@ class Verdict:
     key: Key | None = None  # whose numbers it was judged on, if they differ between students
     pending: Pending | None = None  # why it is waiting; `share` is then what is certain
     progress: Progress | None = None  # set when only some groups of cases pass
-    notes: tuple[str, ...] = ()  # on how it was judged, such as with a corrected function
+    notes: tuple[str, ...] = ()  # on how the answer was read
+    correction: str = ""  # says which corrected functions it was judged with
 
     @property
     def message(self) -> str:
         """Return all that the student is told."""
         progress = str(self.progress) if self.progress else ""
-        return "\n".join(text for text in (self.explanation, progress, *self.notes) if text)
+        return "\n".join(filter(None, [self.explanation, progress, *self.notes, self.correction]))
 
     @property
     def is_right(self) -> bool:
@@ -110,6 +111,19 @@ class Part(ABC):
         """Judge an answer of our own, which may run in this process."""
         return self.judge(Namespace(self.bindings(answer)))
 
+    @property
+    def keeps_cases_back(self) -> bool:
+        """Tell whether `judge` gives the answer inputs that its student must never learn."""
+        return False
+
+    @property
+    def shows_a_case(self) -> bool:
+        return True
+
+    def for_feedback(self, marked: Verdict) -> "Part":
+        """Return the part without the cases that it keeps back, to explain the verdict `marked`."""
+        return self
+
     def stand_in(self) -> Callable[..., Any] | None:
         """Return what later exercises call in place of a wrong answer to this part."""
         return self.reference
@@ -143,6 +157,11 @@ class Part(ABC):
 
     def named(self, wrong: Wrong) -> Mistake | None:
         return next((m for m in self.known.mistakes if m.id == wrong.mistake), None)
+
+    def known_mistake_in(self, verdict: Verdict) -> Mistake | None:
+        """Return the author's mistake that the verdict names. A general one may have its id."""
+        named = (mistake for mistake in self.known.mistakes if mistake.id == verdict.mistake)
+        return next((m for m in named if verdict.explanation.startswith(m.teaching.strip())), None)
 
     @staticmethod
     def diagnosed(

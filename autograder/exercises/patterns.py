@@ -51,7 +51,7 @@ def pattern_in(trials: Sequence[Trial], rules: Rules) -> Mistake | None:
                 if all(holds(trial, same) for trial in views if trial.failed):
                     return Mistake(id, f"{subject} {sentence}", None)
         with suppress(*UNFIT), np.errstate(all="ignore"):
-            if found := relation_in([_numbers(trial) for trial in views], rules.tolerance):
+            if found := relation_in([_numbers(trial) for trial in views], rules):
                 return Mistake(found[0], f"{subject} {found[1]}", None)
     return None
 

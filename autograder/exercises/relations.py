@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from autograder.student.values import Rules
 from autograder.student.values.scalars import close
 
 Formula = Callable[[np.ndarray, Any], np.ndarray]  # of the right numbers, and the input's length
@@ -71,14 +72,14 @@ OF_THE_LENGTH: list[tuple[str, Formula, str]] = [
 ]
 
 
-def relation_in(cases: Sequence[Numbers], tolerance: float | None) -> tuple[str, str] | None:
+def relation_in(cases: Sequence[Numbers], rules: Rules) -> tuple[str, str] | None:
     """Return the id of a relation that fits, and the rest of a sentence after "Your result"."""
     got = np.concatenate([case.got for case in cases])
     expected = np.concatenate([case.expected for case in cases])
-    wrong = ~close(got, expected, tolerance)
+    wrong = ~close(got, expected, rules.tolerance)
     # One number fits many formulas by chance, so a second one has to agree.
     has_evidence = len(np.unique(expected[wrong].round(9))) > 1
-    for id, formula, sentence in _formulas(cases, got[wrong], expected[wrong]):
+    for id, formula, sentence in _formulas(cases, got[wrong], expected[wrong], rules.reveal):
         if (has_evidence or id in ("percentage", "missing-as-zero")) and all(
             close(case.got, formula(case.expected, np.float64(case.length)), None).all()
             for case in cases
@@ -94,8 +95,9 @@ def relation_in(cases: Sequence[Numbers], tolerance: float | None) -> tuple[str,
 
 
 def _formulas(
-    cases: Sequence[Numbers], got: np.ndarray, expected: np.ndarray
+    cases: Sequence[Numbers], got: np.ndarray, expected: np.ndarray, reveal: bool
 ) -> Iterator[tuple[str, Formula, str]]:
+    """Without `reveal`, no amount is named, since the right numbers would follow from it."""
     yield from FIXED
     for decimals in range(6):
         places = _counted(decimals, "decimal") if decimals else "a whole number"
@@ -105,12 +107,16 @@ def _formulas(
         yield from OF_THE_LENGTH
     factor = np.median(got / expected)
     if np.isfinite(factor) and factor != 0:
-        sentence = f"is always {_spelled(factor)} times the right one."
+        sentence = "is always off by the same factor."
+        if reveal:
+            sentence = f"is always {_spelled(factor)} times the right one."
         yield "constant-factor", lambda x, n: x * factor, sentence
     offset = np.median(got - expected)
     if np.isfinite(offset):
-        direction = "more" if offset > 0 else "less"
-        sentence = f"is always {_spelled(abs(offset))} {direction} than the right one."
+        sentence = "is always off by the same amount."
+        if reveal:
+            direction = "more" if offset > 0 else "less"
+            sentence = f"is always {_spelled(abs(offset))} {direction} than the right one."
         yield "constant-offset", lambda x, n: x + offset, sentence
 
 

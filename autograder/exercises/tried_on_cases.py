@@ -21,10 +21,6 @@ from .workspace import Workspace, try_here
 Fault = Raised | Wrong | Stopped
 
 
-class ChangedArgument(Wrong):
-    """The result is right, but the call changed an argument that it had to leave alone."""
-
-
 class TriedOnCases(Part):
     """This is the side of a `Function` that runs code and finds faults, without explaining them."""
 
@@ -76,7 +72,7 @@ class TriedOnCases(Part):
         except Wrong as wrong:
             return wrong
         if self.keeps_arguments and result.changed_arguments:
-            return ChangedArgument(CHANGED, "changes-its-argument")
+            return Wrong(CHANGED, "changes-its-argument")
         return None
 
     def _try_with_use(self, function: Callable[..., Any], case: Case) -> Called:

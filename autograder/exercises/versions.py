@@ -24,7 +24,7 @@ def mending_edits(part: TriedOnCases, workspace: Workspace, versions: Versions) 
         return []
     results = workspace.step(partial(part.try_answer, workspace, part.cases))
     failing = [c for c, got in zip(part.cases, results, strict=True) if not _passes(part, got, c)]
-    if not failing or any(case.private for case in failing):
+    if not failing:
         return []
     # Nearly every version fails where the answer did, and need run no further.
     cases, right = list(dict.fromkeys([*failing, *part.cases])), list[Edit]()

@@ -1,6 +1,6 @@
 """One mistake costs once: a part that failed is judged again with earlier functions corrected."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -19,9 +19,15 @@ References = Mapping[str, Callable[..., Any]]
 
 
 def verdicts_with_corrections(
-    run: NotebookRun, parts: Sequence[Part], best_verdicts: Mapping[Markable, BestVerdict]
+    run: NotebookRun,
+    parts: Sequence[Part],
+    best_verdicts: Mapping[Markable, BestVerdict],
+    known_wrong: Set[Part],
 ) -> dict[Markable, Verdict]:
-    """Return the verdict of every part, once no part pays for a mistake in an earlier one."""
+    """Return the verdict of every part, once no part pays for a mistake in an earlier one.
+
+    The parts in `known_wrong` lost marks, though they may pass the cases that this run has.
+    """
     verdicts = {key: each.verdict for key, each in best_verdicts.items()}
     unreliable: dict[str, Callable[..., Any]] = {}  # by name, the reference to use instead
     at_fault: set[str] = set()  # the functions that are wrong even when judged with corrections
@@ -46,12 +52,15 @@ def verdicts_with_corrections(
             part
         ].verdict.other_form  # which the prompt allows, so it costs nothing
         if stand_in and (
-            not was_right or is_unusual or _was_not_always_right(run, part, best_verdicts[part])
+            not was_right
+            or part in known_wrong
+            or is_unusual
+            or _was_not_always_right(run, part, best_verdicts[part])
         ):
             unreliable[part.label] = stand_in
             if is_unusual and was_right:
                 unusual.add(part.label)
-            if not verdicts[part].is_right:
+            if part in known_wrong or not verdicts[part].is_right:
                 at_fault.add(part.label)
     return verdicts
 
@@ -86,7 +95,7 @@ def corrected_verdict(
                     f"Your {blamed} is right, but this code cannot use the type that it returns. "
                     "It was judged with ours, so that this costs you nothing."
                 )
-            best = replace(verdict, notes=(*verdict.notes, note))
+            best = replace(verdict, correction=note)
         if best.is_right:
             break
     return best
@@ -127,7 +136,7 @@ def _with_help(run: NotebookRun, helped: Part, verdict: Verdict, end: int) -> Ve
         "Its other methods were judged after a corrected `fit`, so that this costs you only once."
     )
     # The first verdict explains what is wrong with `fit`, and the better one has the progress.
-    explanation = "\n".join(text for text in (verdict.explanation, *verdict.notes, note) if text)
+    explanation = "\n".join(filter(None, [verdict.explanation, verdict.correction, note]))
     return replace(better, mistake=verdict.mistake, explanation=explanation)
 
 

@@ -2,13 +2,14 @@
 
 import json
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any
 
 from autograder.errors import CourseError, Held
 from autograder.exercises.assignment import Assignment, Exercise
+from autograder.exercises.parts import Part
 from autograder.intake.align import Aligned
 from autograder.intake.submission import Submission, read_submission
 from autograder.intake.text import printable
@@ -22,11 +23,11 @@ from autograder.validation import checker_of
 from . import scoring
 from .autograded import autograded_notebook
 from .carried_errors import verdicts_with_corrections
+from .feedback_run import JudgedRun, feedback_on
 from .judging import judge_notebook
 from .key_choice import KeyedAnswer, key_to_use, keyed_answers
 from .key_notes import note_keys
 from .model_runs import ModelRuns
-from .near_misses import with_near_misses
 from .notebook_run import NotebookRun, as_in_a_kernel, forgivingly
 from .numbers_shown import as_shown
 from .part_checks import PartChecks
@@ -126,36 +127,29 @@ class Grader:
         result.flags.extend(submission.flags)
         clock, tests = Clock(self.sandbox.limits), dict[Exercise, Tried]()
         keyed = {}
+        feedback_clock = Clock(self.sandbox.limits)  # so that explaining costs no time of theirs
         for notebook in submission.notebooks:
             name = notebook.handout.name
             shown = as_shown(assignment, notebook)
-            exercises = shown.exercises
-            parts = [part for exercise in exercises for part in exercise.parts]
-            with Session(self.sandbox, files | shown.files, clock) as session:
-                run = NotebookRun(notebook, session, forgivingly if parts else as_in_a_kernel)
-                run.forget_modules(shown.stale_modules)
-                judgings = [
-                    PartChecks(e, run) if e.parts else PlainTest(e, run, self.model)
-                    for e in exercises
-                ]
-                judged = judge_notebook(run, judgings)
-                # Under nbgrader, a notebook may read what an earlier one wrote.
-                if assignment.is_plain and notebook is not submission.notebooks[-1]:
-                    files = files | session.files_left()
+            judge = partial(self._judge, notebook, files | shown.files, shown.stale_modules)
+            is_last = notebook is submission.notebooks[-1]
+            # Under nbgrader, a notebook may read what an earlier one wrote.
+            left = files if assignment.is_plain and not is_last else None
+            marking = judge(clock, shown.exercises, set(), files_left=left)
+            feedback = feedback_on(marking, partial(judge, feedback_clock))
+            run, judgings = marking.run, marking.judgings
             tests |= {each.exercise: each.tried for each in judgings if isinstance(each, PlainTest)}
-            verdicts = verdicts_with_corrections(run, parts, judged)
-            verdicts = with_near_misses(run, parts, judged, verdicts)
-            marks = [scoring.exercise_result(exercise, run, verdicts) for exercise in exercises]
             written = scoring.written_answers(run)
-            notebooks[name] = autograded_notebook(run, marks, written)
-            result.exercises.extend(marks)
+            notebooks[name] = autograded_notebook(run, feedback.exercises, written)
+            result.exercises.extend(feedback.exercises)
             result.written.extend(written)
-            result.notes.extend(scoring.notes(run, marks))
+            result.notes.extend(feedback.notes)
+            keyed[name] = keyed_answers(
+                shown.exercises, marking.before_corrections, marking.verdicts
+            )
             result.flags.extend(flag for judging in judgings for flag in judging.flags())
             result.flags.extend(scoring.flags(run))
-            keyed[name] = keyed_answers(exercises, judged, verdicts)
-            note_keys(result, verdicts.values(), notebook.handout.term)
-            self.guards = session.guards or self.guards
+            note_keys(result, marking.verdicts.values(), notebook.handout.term)
         is_waiting = any(exercise.outcome == Outcome.WAITING for exercise in result.exercises)
         result = replace(
             scoring.with_distinct_titles(result),
@@ -166,6 +160,31 @@ class Grader:
         record = _printable(checker_of(Result).dump_python(result)) | {"student": student}
         result = checker_of(Result).validate_python(record)
         return GradedNotebooks(result, _printable(notebooks), tests, keyed)
+
+    def _judge(
+        self,
+        notebook: Aligned,
+        files: Mapping[str, bytes],
+        stale_modules: Sequence[str],
+        clock: Clock,
+        exercises: Sequence[Exercise],
+        known_wrong: Set[Part],
+        files_left: dict[str, bytes] | None = None,
+    ) -> JudgedRun:
+        """Run the notebook in a fresh child. What it writes is added to `files_left`, if given."""
+        parts = [part for exercise in exercises for part in exercise.parts]
+        with Session(self.sandbox, files, clock) as session:
+            run = NotebookRun(notebook, session, forgivingly if parts else as_in_a_kernel)
+            run.forget_modules(stale_modules)
+            judgings = [
+                PartChecks(e, run) if e.parts else PlainTest(e, run, self.model) for e in exercises
+            ]
+            judged = judge_notebook(run, judgings)
+            if files_left is not None:
+                files_left.update(session.files_left())
+        self.guards = session.guards or self.guards
+        verdicts = verdicts_with_corrections(run, parts, judged, known_wrong)
+        return JudgedRun(run, judgings, judged, verdicts)
 
 
 def _as_handed_in(notebook: Aligned) -> bytes:

@@ -37,7 +37,9 @@ def listed(texts: Iterable[str]) -> str:
     return ", ".join(first)
 
 
-def positions(got: Sequence[Any], expected: Sequence[Any], what: str, noun: str) -> list[int]:
+def positions(
+    got: Sequence[Any], expected: Sequence[Any], what: str, noun: str, rules: Rules
+) -> list[int]:
     """Find where each expected label stands among the answer's. Repeats are taken in turn."""
     places: dict[Hashable, list[int]] = {}
     for place in reversed(range(len(got))):
@@ -47,6 +49,8 @@ def positions(got: Sequence[Any], expected: Sequence[Any], what: str, noun: str)
         if not places.get(key_of(label)):
             how = "too few of the" if key_of(label) in places else "no"
             has = f"Its {noun}s are {show(list(got[: MOST_ITEMS + 1]))}."
+            if not rules.reveal:  # the labels may be the answer, as in "the three commonest"
+                raise Wrong(f"{capitalised(what)} lacks a {noun} that it should have. {has}")
             raise Wrong(f"{capitalised(what)} has {how} {noun} {named(label)}. {has}")
         found.append(places[key_of(label)].pop())
     if extra := [place for left in places.values() for place in left]:
@@ -232,7 +236,7 @@ class Dictionary(Container):
 
     def pairs(self, got: Any, expected: Any, what: str, rules: Rules) -> list[Pair]:
         self.require(got, what)
-        places, items = positions(list(got), list(expected), what, "key"), list(got.values())
+        places, items = positions(list(got), list(expected), what, "key", rules), list(got.values())
         if rules.ordered and places != sorted(places):
             raise Wrong(f"{capitalised(what)} has the right keys, but not in the right order.")
         return [

@@ -66,7 +66,7 @@ class Labelled(Container):
             return got.set_axis(want)
         nouns = ("row", "column") if got.ndim == 2 else ("label",)
         noun = nouns[axis]
-        places = positions(list(have), list(want), what, noun)
+        places = positions(list(have), list(want), what, noun, rules)
         if rules.ordered and places != sorted(places):
             raise Wrong(f"{capitalised(what)} has the right {noun}s, but not in the right order.")
         return got.take(places, axis=axis).set_axis(want, axis=axis)

@@ -1,0 +1,107 @@
+"""Run a notebook a second time, on only the cases that may be shown, to explain its marks.
+
+Code that has seen a kept-back case can put it into any later error, value, figure or warning. So
+nothing that the marking child made may reach the student, and nothing here changes a mark.
+"""
+
+import logging
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+
+from autograder.errors import Held
+from autograder.exercises.assignment import Exercise
+from autograder.exercises.parts import Part, Verdict
+from autograder.exercises.told import quotes_the_student, told
+from autograder.result import ExerciseResult, Outcome
+
+from . import scoring
+from .judging import BestVerdict, Judging, Markable
+from .near_misses import with_near_misses
+from .notebook_run import NotebookRun
+
+log = logging.getLogger("autograder")
+
+
+@dataclass(frozen=True)
+class JudgedRun:
+    """This is one run of a notebook, with the verdicts on its exercises."""
+
+    run: NotebookRun
+    judgings: Sequence[Judging]
+    before_corrections: Mapping[Markable, BestVerdict]
+    verdicts: Mapping[Markable, Verdict]
+
+    @property
+    def exercises(self) -> list[Exercise]:
+        return [judging.exercise for judging in self.judgings]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for exercise in self.exercises for part in exercise.parts]
+
+    def with_near_misses(self) -> dict[Markable, Verdict]:
+        return with_near_misses(self.run, self.parts, self.before_corrections, self.verdicts)
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """This is all that a student may read of a notebook's run."""
+
+    exercises: list[ExerciseResult]
+    notes: list[str]
+
+
+# It judges these exercises in fresh children. The parts in the set are known to be wrong.
+RunAgain = Callable[[Sequence[Exercise], Set[Part]], JudgedRun]
+
+
+def feedback_on(marking: JudgedRun, run_again: RunAgain) -> Feedback:
+    if not any(part.keeps_cases_back for part in marking.parts):
+        return _feedback(marking.exercises, marking.run, marking.with_near_misses())
+    if not _has_something_to_show(marking):
+        return _without_a_second_run(marking)
+    views = {part: part.for_feedback(marking.verdicts[part]) for part in marking.parts}
+    exercises = [
+        replace(exercise, parts=[views[part] for part in exercise.parts])
+        if exercise.parts
+        else exercise
+        for exercise in marking.exercises
+    ]
+    wrong = {view for part, view in views.items() if not marking.verdicts[part].is_right}
+    try:
+        second = run_again(exercises, wrong)
+    except Held as held:  # the marks are known, so they need not wait
+        log.warning("A notebook has its marks, but no details in its feedback: %s", held)
+        return _without_a_second_run(marking)
+    shown = second.with_near_misses()
+    verdicts = {
+        key: told(_part(key), marked, shown[views[key] if isinstance(key, Part) else key])
+        for key, marked in marking.verdicts.items()
+    }
+    return _feedback(marking.exercises, second.run, verdicts)
+
+
+def _has_something_to_show(marking: JudgedRun) -> bool:
+    unsafe = _feedback(marking.exercises, marking.run, marking.verdicts)
+    return (
+        any(quotes_the_student(_part(key), each) for key, each in marking.verdicts.items())
+        or any(each.output and each.outcome != Outcome.RIGHT for each in unsafe.exercises)
+        or bool(unsafe.notes)
+    )
+
+
+def _without_a_second_run(marking: JudgedRun) -> Feedback:
+    verdicts = {key: told(_part(key), marked, None) for key, marked in marking.verdicts.items()}
+    exercises = _feedback(marking.exercises, marking.run, verdicts).exercises
+    return Feedback([replace(exercise, output="") for exercise in exercises], notes=[])
+
+
+def _feedback(
+    exercises: Sequence[Exercise], run: NotebookRun, verdicts: Mapping[Markable, Verdict]
+) -> Feedback:
+    results = [scoring.exercise_result(exercise, run, verdicts) for exercise in exercises]
+    return Feedback(results, scoring.notes(run, results))
+
+
+def _part(key: Markable) -> Part | None:
+    return key if isinstance(key, Part) else None
