@@ -1,7 +1,7 @@
 """Choose the cases that feedback never shows, so that a table of the others cannot pass."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
 from autograder.sandbox.outcomes import Called
@@ -15,33 +15,34 @@ EXACTLY = Rules(tolerance=0, ordered=True)
 
 
 def cases_to_keep_back(right_results: Mapping[Case, Called]) -> frozenset[Case]:
-    """Return the private cases and, unless those are enough, the largest one that is.
+    """Return the private cases, and the largest other one that is enough to stop a table.
 
     It is enough if a table cannot pass by giving a shown result for each input that it lacks.
-    Where there are few results, such as True and False, that takes two cases.
+    Where there are few results, such as True and False, that takes two cases. A private case does
+    not count towards this, because a question may state its input.
     """
-    cases = list(right_results)
-    digests = {case: behaviour([result]) for case, result in right_results.items()}
-    private = frozenset(case for case in cases if case.private)
+    private = frozenset(case for case in right_results if case.private)
+    cases = [case for case in right_results if not case.private]
+    digests = {case: behaviour([right_results[case]]) for case in cases}
 
-    def merit(kept: frozenset[Case]) -> tuple[bool, bool]:
+    def merit(kept: frozenset[Case]) -> tuple[bool, bool, bool]:
         shown = [case for case in cases if case not in kept]
         results = {digests[case] for case in kept}
         is_enough = len(results) > 1 or results.isdisjoint(digests[case] for case in shown)
-        explained = {case.group for case in [*shown, *private]}
-        return is_enough, all(case.group in explained for case in kept)
+        explained = {case.group for case in shown}
+        return bool(shown), is_enough, all(case.group in explained for case in kept)
 
+    if len(cases) == 1 and not cases[0].arguments:
+        return private  # there is no input to keep secret
     candidates = _candidates(cases)
-    choices = [private] if private else []
-    for count in (1, 2):
-        unions = (private.union(*picked) for picked in combinations(candidates, count))
-        choices += [kept for kept in unions if len(kept) < len(cases)]
-    return max(choices, key=merit, default=private)  # the first, among equals
+    picks = [*combinations(candidates, 1), *combinations(candidates, 2)]
+    choices = [frozenset(chain(*picked)) for picked in picks]
+    return private | max(choices, key=merit, default=private)  # the first, among equals
 
 
 def _candidates(cases: Sequence[Case]) -> list[list[Case]]:
     """List the largest cases first, each with any others that have the same input."""
-    hidden = [case for case in reversed(cases) if not (case.is_example or case.private)]
+    hidden = [case for case in reversed(cases) if not case.is_example]
     twins = (
         [other for other in cases if are_same_inputs(inputs_of(case), inputs_of(other))]
         for case in hidden[:MOST_CANDIDATES]

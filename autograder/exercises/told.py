@@ -21,8 +21,7 @@ NOT_REPEATED = (
     "feedback. Does it depend on chance, or on how often a function has been called?"
 )
 NO_DETAILS = (
-    "This did not earn all of its marks. There are no details, because the notebook did not finish "
-    "when it ran again for this feedback."
+    "There are no details, because the notebook did not finish when it ran again for this feedback."
 )
 
 

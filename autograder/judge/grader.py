@@ -149,7 +149,7 @@ class Grader:
             )
             result.flags.extend(flag for judging in judgings for flag in judging.flags())
             result.flags.extend(scoring.flags(run))
-            note_keys(result, marking.verdicts.values(), notebook.handout.term)
+            note_keys(result, marking.verdicts.values(), notebook)
         is_waiting = any(exercise.outcome == Outcome.WAITING for exercise in result.exercises)
         result = replace(
             scoring.with_distinct_titles(result),

@@ -71,8 +71,8 @@ class NotebookRun:
         self.dependencies.add(code.source)
         if ran.stopped and sum(done.ran.stopped for done in self.executed) > MOST_STOPPED:
             raise Held(
-                f"More than {MOST_STOPPED} cells ended Python or passed a limit. The last: "
-                f"{ran.errors[0]} Remove or mend them, and hand the notebook in again."
+                f"More than {MOST_STOPPED} cells ended Python or passed a limit. "
+                "Remove or mend them, and hand the notebook in again."
             )
         for notify in self.after_each_cell:
             notify(self.executed[-1])

@@ -86,6 +86,12 @@ def test_answers_to_ones_own_question_earn_full_marks(grader, key):
     assert (result.score, result.keys, result.flags) == (3, ["ann@x.edu"], [])
 
 
+@pytest.mark.parametrize(("key", "is_quoted"), [('"7100"', True), ("str(71 * 100)", False)])
+def test_a_key_is_quoted_to_its_student_only_if_their_code_did_not_make_it(grader, key, is_quoted):
+    result = graded(grader, work(grader.assignment, key, "7100"))
+    assert result.score == 3 and ("7100" in " ".join(result.repairs)) == is_quoted
+
+
 def test_a_key_may_be_typed_as_a_number(grader):
     assert graded(grader, work(grader.assignment, "20271", "20271")).score == 3
 

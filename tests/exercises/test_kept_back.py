@@ -47,9 +47,13 @@ def test_the_largest_case_that_no_table_could_pass_is_kept_back(reference, examp
     assert not table_earns_full_marks(part)
 
 
-def test_a_private_case_is_enough_and_a_group_keeps_a_case_to_show():
+def test_neither_a_private_case_nor_having_only_one_makes_an_exception():
     cases = [case(1, private=True), case(2), case(3)]
-    assert function("f", double, cases).kept_back == {cases[0]}
+    assert function("f", double, cases).kept_back == {cases[0], cases[2]}
+    assert not table_earns_full_marks(function("f", double, [case(2)]))
+
+
+def test_a_group_keeps_a_case_to_show():
     cases = [case(1, group="a"), case(2, group="a"), case(3, group="b")]
     assert function("f", double, cases).kept_back == {cases[1]}
 

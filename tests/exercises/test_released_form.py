@@ -19,6 +19,7 @@ from sklearn.preprocessing import OneHotEncoder
 from autograder.checks import KnownAnswers, case
 
 FLATS = pd.DataFrame({"city": list("abab"), "size": [1.0, 2, 3, 5], "rent": [1.0, 3, 4, 9]})
+TABLES = [case(FLATS), case(pd.concat([FLATS, FLATS], ignore_index=True))]
 PICKS = KnownAnswers()
 PICKS.typed_right("c")
 def square(x): return x * x
@@ -28,27 +29,30 @@ def predicted(fit, flats):
 """
 # By name: the reference, which is the model answer too, and the rest of the hidden cell's call.
 EXERCISES = {
-    "scores": ("def scores(x): return {'mean': x.mean() / 3, 'all': x}", "[case(np.arange(3.0))]"),
-    "pairs": ("def pairs(n): return [('a', n / 3)]", "[case(2)]"),
-    "table": ("def table(t): return t.groupby('city', as_index=False).sum()", "[case(FLATS)]"),
-    "means": ("def means(t): return t.groupby('city').rent.mean()", "[case(FLATS)]"),
-    "seen": ("def seen(a): return set(a), float('nan')", "[case([1, 1, 2])]"),
+    "scores": (
+        "def scores(x): return {'mean': x.mean() / 3, 'all': x}",
+        "[case(np.arange(3.0)), case(np.ones(4))]",
+    ),
+    "pairs": ("def pairs(n): return [('a', n / 3)]", "[case(2), case(7)]"),
+    "table": ("def table(t): return t.groupby('city', as_index=False).sum()", "TABLES"),
+    "means": ("def means(t): return t.groupby('city').rent.mean()", "TABLES"),
+    "seen": ("def seen(a): return set(a), float('nan')", "[case([1, 1, 2]), case([3, 4, 4, 5])]"),
     "tuned": (
         "def tuned(model, rng, f): return model.fit_intercept, f(rng.integers(9))",
-        "[case(LinearRegression(), np.random.default_rng(1), square)]",
+        "[case(LinearRegression(), np.random.default_rng(1), f) for f in (square, abs)]",
     ),
     "fit": (
         "def fit(t):\n    hot = make_column_transformer((OneHotEncoder(), ['city']))\n"
         "    return make_pipeline(hot, LinearRegression()).fit(t, t.rent)",
-        "[case(FLATS)], use=predicted",
+        "TABLES, use=predicted",
     ),
     "Centroid": (
         "class Centroid:\n    def of(self, x): return np.mean(x) + 1",
-        "[case([1, 1, 4])], use=lambda made, x: made().of(x)",
+        "[case([1, 1, 4]), case([0, 2, 5, 9])], use=lambda made, x: made().of(x)",
     ),
     "low": (
         "def low(x, y): return min(x) + len(y)",
-        "[case([2, 1], np.array([np.nan]))], keeps_arguments=True",
+        "[case([2, 1], np.array([np.nan])), case([7, 5, 6], [0])], keeps_arguments=True",
     ),
     "total": ("def total(*n): return sum(n)", "[case(1, 2, 4)]"),
     "mean": ("def mean(a, b): return total(a, b) / 2", "[case(1, 2)]"),
@@ -56,7 +60,7 @@ EXERCISES = {
 OTHERS = {
     "size": (
         "def size(x): return abs(x)",
-        "function('size', size, [case(2)]), function('size', size, [case(-3)])",
+        "function('size', size, [case(2)]), function('size', size, [case(-3), case(-8)])",
     ),
     "typed": ("p = 3e-5\npick = 'a'", "number('p', 3e-5), choice('pick', 'a', list('abc'), PICKS)"),
 }
@@ -131,7 +135,7 @@ def test_an_answer_earns_what_it_should_and_costs_nothing_elsewhere(
 def test_a_class_and_two_parts_on_one_function_are_audited(folder, autograder, monkeypatch):
     monkeypatch.chdir(folder)
     printed = autograder("audit", expect=1).out
-    # One case each is too few, and the audit says so. It must not stop, nor see free marks.
+    # These cases are too few, and the audit says so. It must not stop, nor see free marks.
     assert all("passes every case" in line for line in printed.splitlines() if "✗" in line)
     assert "`Centroid` passes" not in printed and "`size` passes" not in printed
 

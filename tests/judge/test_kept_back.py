@@ -11,7 +11,7 @@ from autograder.rules.standing import Standing
 from autograder.sandbox.launcher import Sandbox
 from tests.support import WRONG_TOTAL, Work, declaration, exercise, make_tiny_course, scores, sync
 
-# `total` has the private case, and `mean` keeps back its largest one.
+# `total` has the private case, and each function keeps back its largest other one.
 SECRETS = ["7100", "8300", "25100", "6100"]
 LOGS = """log = []
 def total(numbers):
@@ -54,7 +54,7 @@ def test_an_error_on_a_kept_back_case_is_not_quoted(secretive):
 def test_a_later_answer_can_raise_only_the_cases_that_may_be_shown(secretive):
     raises = "def mean(numbers):\n    raise ValueError(log)"
     result = graded(secretive, total=LOGS.format("sum(numbers)"), mean=raises)
-    assert "[[1, 2], [4, 4, 7], [-3, 9, 0, 1]" in exercise(result, "mean").message
+    assert "[[1, 2], [4, 4, 7]" in exercise(result, "mean").message
 
 
 def test_nor_can_it_raise_a_corrected_functions_results_for_the_others(secretive):

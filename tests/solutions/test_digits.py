@@ -11,6 +11,7 @@ from sklearn import metrics
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 
+from autograder.authoring.lookup_table import table_earns_full_marks
 from solutions.digits import data
 from solutions.digits.accuracy import accuracy
 from solutions.digits.logistic import logistic_baseline
@@ -65,6 +66,10 @@ def test_majority_rule_agrees_with_the_dummy_classifier(labels):
     dummy = DummyClassifier(strategy="most_frequent").fit(blank, y_train)
     assert majority_class(y_train) == dummy.predict(blank)[0]
     assert majority_accuracy(y_train, y_val) == pytest.approx(dummy.score(blank, y_val))
+
+
+def test_no_table_that_is_built_from_feedback_passes_for_accuracy():
+    assert not table_earns_full_marks(accuracy.part)
 
 
 def test_references_accept_lists():
