@@ -19,7 +19,7 @@ from sklearn.preprocessing import OneHotEncoder
 from autograder.checks import KnownAnswers, case
 
 FLATS = pd.DataFrame({"city": list("abab"), "size": [1.0, 2, 3, 5], "rent": [1.0, 3, 4, 9]})
-TABLES = [case(FLATS), case(pd.concat([FLATS, FLATS], ignore_index=True))]
+TABLES = [case(FLATS), case(pd.concat([FLATS, FLATS.assign(rent=7.0)], ignore_index=True))]
 PICKS = KnownAnswers()
 PICKS.typed_right("c")
 def square(x): return x * x
@@ -136,7 +136,8 @@ def test_a_class_and_two_parts_on_one_function_are_audited(folder, autograder, m
     monkeypatch.chdir(folder)
     printed = autograder("audit", expect=1).out
     # These cases are too few, and the audit says so. It must not stop, nor see free marks.
-    assert all("passes every case" in line for line in printed.splitlines() if "✗" in line)
+    problems = [line for line in printed.splitlines() if "✗" in line]
+    assert [line for line in problems if "passes every case" not in line] == []
     assert "`Centroid` passes" not in printed and "`size` passes" not in printed
 
 

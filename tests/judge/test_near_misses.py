@@ -2,11 +2,13 @@
 
 import pytest
 
+from autograder.course.settings import Course
 from autograder.exercises import versions
+from autograder.grading.startup import open_grader
 from autograder.judge import near_misses
 from autograder.sandbox.outcomes import Stopped
 from autograder.sandbox.session import Session
-from tests.support import Work, exercise, scores, slow
+from tests.support import Work, declaration, exercise, make_tiny_course, scores, slow, sync
 
 LOOP = """def total(numbers):
     so_far = 0
@@ -14,6 +16,18 @@ LOOP = """def total(numbers):
         so_far += number
     return so_far"""
 PLACES = "def total(numbers):\n    return sum(numbers[i] for i in range(len(numbers) - 1))"
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    """Each function has a fourth case to keep back, so that three are left to try edits on."""
+    folder = make_tiny_course(tmp_path_factory.mktemp("near_misses"))
+    for id in ("total", "mean"):
+        with declaration(folder, id).open("a") as file:
+            file.write(f"\n{id}.case([5, 1, 8, 2, 6])\n")
+    sync(folder)
+    with open_grader(Course.at(folder), "sums") as opened:
+        yield opened
 
 
 @pytest.fixture(autouse=True)
