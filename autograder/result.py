@@ -82,7 +82,7 @@ class WrittenAnswer:
     title: str = ""
     shown: str = ""  # a digest of what the cell printed and drew
     is_code: bool = False
-    may_be_elsewhere: bool = False  # it is blank, but the student added cells of their own
+    may_be_elsewhere: bool = False  # it is blank, but the student wrote in new or unlocked cells
 
     @property
     def place(self) -> Cell:

@@ -30,6 +30,12 @@ class Step:
     own: bool  # written by the student
     pictures: tuple[str, ...] = ()  # that the student pasted into it, as data URLs
 
+    @property
+    def is_added(self) -> bool:
+        """Tell whether the student wrote it in a cell of their own, or in an unlocked one."""
+        slot = self.slot
+        return self.own and (slot is None or (slot.role == Role.FREE and not slot.is_key))
+
 
 @dataclass(frozen=True)
 class Aligned:

@@ -47,7 +47,7 @@ def _cell(slot: Slot | None, steps: list[Step]) -> dict[str, Any]:
     text = "\n\n".join(step.text for step in steps)
     cell: dict[str, Any] = {"metadata": copy.deepcopy(slot.cell["metadata"]) if slot else {}}
     if steps[0].own:  # for the desk, which renders Markdown that formgrader must not
-        cell["metadata"]["autograder"] = {"text": text, "added": steps[0].slot is None}
+        cell["metadata"]["autograder"] = {"text": text, "added": steps[0].is_added}
     if steps[0].kind in ("code", "skipped"):
         return cell | {"cell_type": "code", "source": text, "execution_count": None, "outputs": []}
     if steps[0].own:

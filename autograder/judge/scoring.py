@@ -99,7 +99,7 @@ def _part_result(name: str, points: float, verdict: Verdict) -> PartResult:
 def written_answers(run: NotebookRun) -> list[WrittenAnswer]:
     notebook = run.notebook
     # A cell of the student's own may answer any question, even in a comment, so a marker sees it.
-    added = [step for step in notebook.steps if step.slot is None]
+    added = [step for step in notebook.steps if step.is_added]
     answers = []
     for slot in notebook.handout.slots:
         if slot.marked_by_hand and slot.grade_id:
@@ -107,6 +107,9 @@ def written_answers(run: NotebookRun) -> list[WrittenAnswer]:
             has_cell = slot.role in (Role.ANSWER, Role.WRITTEN)  # a task may be done anywhere
             answered = bool(text) or not has_cell
             others = added if has_cell else [step for step in notebook.steps if step.own]
+            if text and has_cell:
+                # Editing a cell of the handout, such as its name field, must not outdate a mark.
+                others = [step for step in others if step.slot is None]
             elsewhere = [step.text for step in others if step.kind != "code" or not text]
             shown = [*others, *(step for step in notebook.steps if step.slot is slot)]
             elsewhere += [url for step in shown for url in step.pictures]

@@ -1,8 +1,12 @@
 """What students type into locked cells, and notebooks from an earlier release."""
 
+from dataclasses import replace
+
 import pytest
 
 from autograder.intake.additions import added_code
+from autograder.judge.grader import Grader
+from autograder.notebook.handout import Role, Slot
 from autograder.notebook.statements import read_by
 from tests.intake.test_files import FULL_MARKS, MEAN, TOTAL, graded
 from tests.support import WRONG_TOTAL, Work, cell, scores
@@ -74,3 +78,23 @@ def test_a_written_answer_in_code_is_shown_to_the_marker(tiny, text, after):
     (written,) = marked.result.written
     assert written.answered or written.may_be_elsewhere
     assert any(text in cell["source"] for cell in marked.notebooks["sums"]["cells"])
+
+
+def test_a_blank_written_answer_may_be_in_an_unlocked_cell_of_the_handout(tiny):
+    (handout,) = tiny.assignment.handouts
+    spare = cell("spare", "") | {"metadata": {}}
+    slots = [*handout.slots, Slot(Role.FREE, spare, "", frozenset(), "")]
+    assignment = replace(tiny.assignment, handouts=[replace(handout, slots=slots)])
+    work = Work(tiny.assignment, why="YOUR ANSWER HERE")
+    work.cells.append(spare | {"source": "# An outlier."})
+    marked = Grader(assignment, tiny.sandbox).grade("ann", work.files)
+    assert marked.result.written[0].automatic is None
+    assert marked.notebooks["sums"]["cells"][-1]["metadata"]["autograder"]["added"]
+
+    digests = set()
+    for name in "Name: An", "Name: Ann":
+        work = Work(tiny.assignment, why="An outlier.")
+        work.cells.append(spare | {"cell_type": "markdown", "source": name})
+        result = Grader(assignment, tiny.sandbox).grade("ann", work.files).result
+        digests.add(result.written[0].digest)
+    assert len(digests) == 1
