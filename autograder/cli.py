@@ -30,6 +30,9 @@ Name = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="A folder in sou
 Names = Annotated[
     list[str] | None, typer.Argument(metavar="[ASSIGNMENT]...", help="By default, all of them.")
 ]
+Unconfined = Annotated[
+    bool, typer.Option("--unconfined", help="Run students' code even if it cannot be confined.")
+]
 
 
 class Target(StrEnum):
@@ -68,7 +71,7 @@ def demo(
     course = Course.at(folder)
     name = course.assignments[0]
     say(f"Made a course in {folder}. Releasing {name}, and making up a synthetic class.")
-    with _graders(context) as graders:
+    with _graders(context, unconfined=True) as graders:  # the class is of our own making
         grader = graders.of(draft_of_checks(course, name))
         from autograder.authoring.release import write_release
 
@@ -188,6 +191,7 @@ def grade(
         bool,
         typer.Option("--without-times", help="Let work that waits for a time count without one."),
     ] = False,
+    unconfined: Unconfined = False,
 ) -> None:
     """Grade submissions. Exits 0 if all were graded, 1 if some were held, 2 if it could not run."""
     from autograder.grading.run import Options, grade_paths
@@ -202,7 +206,7 @@ def grade(
         progress=terminal.with_progress,
     )
     # The course's own code may print, and our output may be JSON.
-    with _graders(context) as graders, redirect_stdout(sys.stderr):
+    with _graders(context, unconfined) as graders, redirect_stdout(sys.stderr):
         regraded = grade_paths(course, assignment, paths or [], times, graders, options)
     terminal.show_class(regraded, as_json, options.store)
     if not as_json:
@@ -310,6 +314,7 @@ def gradescope(assignment: Name) -> None:
 def desk(
     context: typer.Context,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8401,
+    unconfined: Unconfined = False,
 ) -> None:
     """Open the instructor's pages: the class, marking, regrades and grade files."""
     from autograder.course.settings import CONFIG, Course
@@ -321,7 +326,7 @@ def desk(
         say("This folder is no course, so the desk opens on the demo course.")
         if not (folder := folder / "demo-course").exists():
             demo(context, folder)
-    with local_desk(Course.at(folder), port) as address:
+    with local_desk(Course.at(folder), port, unconfined) as address:
         say(f"Open {address}")
         say("Anyone with that address can change marks. Press Ctrl+C to stop.")
         wait_for_signal()
@@ -370,11 +375,11 @@ def _course() -> "Course":
     return Course.at(Path.cwd())
 
 
-def _graders(context: typer.Context) -> AbstractContextManager["Graders"]:
+def _graders(context: typer.Context, unconfined: bool) -> AbstractContextManager["Graders"]:
     """Return the graders that `main` was given, or else new ones that close after the command."""
     from autograder.grading.graders import Graders
 
-    return nullcontext(context.obj) if context.obj else Graders()
+    return nullcontext(context.obj) if context.obj else Graders(unconfined=unconfined)
 
 
 def main(graders: "Graders | None" = None) -> None:

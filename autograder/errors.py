@@ -10,6 +10,10 @@ class CourseError(Exception):
     """The command cannot run: the course, its set-up or an argument is at fault."""
 
 
+class NotConfined(CourseError):
+    """This machine cannot confine students' code, so none was run."""
+
+
 class Held(Exception):
     """One submission cannot be marked. The message tells its student what to do."""
 

@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from autograder.copies.output_files import autograded_path
 from autograder.copies.update import update_copies
 from autograder.course.files import write_whole
 from autograder.course.generators import adopt_released_generator
+from autograder.course.protection import Protection
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.exports.sheets import csv_text
@@ -44,6 +46,10 @@ def _course_of(plugin: Any) -> Course:
     while not hasattr(plugin, "coursedir"):
         plugin = plugin.parent
     return Course(Path(plugin.coursedir.root).resolve(), plugin.config)
+
+
+def _graders_of(course: Course) -> Graders:
+    return Graders(unconfined=Protection.of(course).nbgrader_unconfined)
 
 
 @contextmanager
@@ -85,10 +91,14 @@ class SubmissionExporter(NotebookExporter):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._graders = Graders()
-        weakref.finalize(self, self._graders.close)
         self._runs: dict[str, Run] = {}
         self._last: tuple[str, str] | None = None
+
+    @cached_property
+    def _graders(self) -> Graders:
+        graders = _graders_of(_course_of(self))
+        weakref.finalize(self, graders.close)
+        return graders
 
     def autograded(self, assignment: str, student: str, notebook: str) -> NotebookNode:
         """Grade the submission once, as a whole, though nbgrader asks notebook by notebook."""
@@ -130,7 +140,7 @@ def _start_or_regrade(autograde: Autograde) -> None:
         course, student, name = _course_of(autograde), where.student_id, where.assignment_id
         is_submitted = any((course.folder("submitted") / student / name).glob("*.ipynb"))
         if Attempts(course, name).of(student) and not is_submitted:
-            with _as_nbgrader_error(), Graders() as graders:
+            with _as_nbgrader_error(), _graders_of(course) as graders:
                 return _regrade(Run(course, name, graders, AS_NBGRADER), student)
     return _stock_start(autograde)
 

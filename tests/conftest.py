@@ -12,7 +12,7 @@ from autograder.background.background import Background
 from autograder.course.settings import Course
 from autograder.grading.graders import Graders
 from autograder.grading.startup import open_grader
-from tests.support import FULL, ROOT, WRONG_TOTAL, InThisProcess, Work, make_tiny_course
+from tests.support import CONFINED, FULL, ROOT, WRONG_TOTAL, InThisProcess, Work, make_tiny_course
 
 
 @pytest.hookimpl(wrapper=True)
@@ -86,7 +86,7 @@ def tiny(tmp_path_factory):
 @pytest.fixture(scope="session")
 def graders():
     """Every course with the same checks shares a grader, since starting one takes two seconds."""
-    with Graders(most=8) as shared:
+    with Graders(most=8, unconfined=not CONFINED) as shared:
         yield shared
 
 

@@ -20,9 +20,12 @@ from autograder.authoring.sync import plan_sync
 from autograder.background.workers import Worker
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
+from autograder.limits import Limits
 from autograder.loading.source import load_assignment
 from autograder.loading.synthetic import blank_texts, notebook_files
 from autograder.records.facts import Records
+from autograder.sandbox.launcher import guards_off
+from autograder.sandbox.linux.confine import Guards
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOK = Path("source/sums/sums.ipynb")
@@ -33,6 +36,11 @@ WRONG_TOTAL = "def total(numbers):\n    return sum(numbers[1:])"
 NBGRADER = """import sys; sys.modules["rfc3987_syntax"] = None
 from nbgrader.apps.nbgraderapp import main; sys.exit(main())"""
 slow = pytest.mark.skipif(not FULL, reason="slow: set FULL_TESTS=1 to run it")
+_guards = Guards([], Limits(), guards_off())
+CONFINED = bool(_guards.landlock and _guards.rules)
+needs_landlock = pytest.mark.skipif(not CONFINED, reason="this machine lacks Landlock or seccomp")
+# The tests' notebooks are the course's own code, so they may run on any machine.
+UNCONFINED = [] if CONFINED else ["--unconfined"]
 
 TOTAL = """import numpy as np
 from autograder.checks import exercise
@@ -86,6 +94,8 @@ c = get_config()
 use_engine(c)
 c.CourseDirectory.course_id = "tiny"
 """
+if not CONFINED:
+    CONFIG += "c.Protection.nbgrader_unconfined = True\n"
 
 
 def cell(id, source, kind="code", points=None, solution=False, tags=()):
@@ -285,6 +295,8 @@ def run(program, *arguments, cwd, expect=0, env=None):
     scripts = Path(sys.executable).parent
     environment = os.environ | {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}"} | (env or {})
     start = [sys.executable, "-P", "-c", NBGRADER] if program == "nbgrader" else [scripts / program]
+    if program == "autograder" and arguments[0] == "grade":
+        arguments = (*arguments, *UNCONFINED)
     done = subprocess.run(
         [*start, *map(str, arguments)],
         cwd=cwd,

@@ -14,6 +14,7 @@ import requests
 import typer
 
 from autograder import cli
+from autograder.course.protection import Protection
 from autograder.course.release_settings import Release, ReleaseSettings
 from autograder.course.settings import CONFIG, Course
 from autograder.course.starter import make_course
@@ -31,6 +32,7 @@ PATHS += sorted(ROOT.glob("docs/*.md"))
 PAGES = {path.relative_to(ROOT).as_posix(): path.read_text() for path in PATHS}
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
 SECTIONS = {
+    "Protection": Protection,
     "Policy": PolicySettings,
     "Release": ReleaseSettings,
     "Limits": Limits,

@@ -9,7 +9,7 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import Any, TypeVar
 
 from autograder.course.snapshot import Snapshot
-from autograder.errors import CourseError
+from autograder.errors import CourseError, NotConfined
 from autograder.grading.graders import Graders
 
 T = TypeVar("T")
@@ -24,7 +24,8 @@ class WorkerKilled(CourseError):
 class Worker:
     """A worker has its own process, so a function and its arguments must be fit to pickle."""
 
-    def __init__(self) -> None:
+    def __init__(self, unconfined: bool = False) -> None:
+        self._unconfined = unconfined
         self._process: ProcessPoolExecutor | None = None
 
     def run(self, function: Callable[..., T], *arguments: Any) -> T:
@@ -44,7 +45,7 @@ class Worker:
 
     def run_with_grader(self, checks: Snapshot, function: Callable[..., T], *arguments: Any) -> T:
         """Run a function that takes the grader of these checks as its first argument."""
-        return self.run(_with_grader, checks, function, *arguments)
+        return self.run(_with_grader, self._unconfined, checks, function, *arguments)
 
     def stop(self) -> None:
         if process := self._process:
@@ -56,10 +57,15 @@ class Worker:
             process.shutdown()
 
 
-def _with_grader(checks: Snapshot, function: Callable[..., T], *arguments: Any) -> T:
+def _with_grader(
+    unconfined: bool, checks: Snapshot, function: Callable[..., T], *arguments: Any
+) -> T:
+    _graders.unconfined = unconfined
     grader = _graders.of(checks)
     try:
         return function(grader, *arguments)
+    except NotConfined:
+        raise  # a new grader would find the same
     except CourseError:
         _graders.close()  # its sandbox may have died
         raise

@@ -6,11 +6,13 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from flask import Flask, g, redirect, render_template, request, session, url_for
 
 from autograder.background.background import Background
+from autograder.background.workers import Worker
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.errors import Refused
@@ -29,10 +31,10 @@ SIGN_IN = "Open the address that `autograder desk` printed, with its token."
 
 
 @contextmanager
-def local_desk(course: Course, port: int) -> Iterator[str]:
+def local_desk(course: Course, port: int, unconfined: bool = False) -> Iterator[str]:
     """Serve the desk, and yield the address to open."""
     token = _token(course)
-    with Background(course) as background:
+    with Background(course, partial(Worker, unconfined)) as background:
         background.start(most_jobs(course.limits))
         port = background.enter_context(serving(desk_app(background, token), "127.0.0.1", port))
         yield f"http://127.0.0.1:{port}/?token={token}"

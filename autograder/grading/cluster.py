@@ -6,10 +6,12 @@ from collections.abc import Generator, Iterable
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import partial
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 
 from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed.comm.addressing import parse_address, parse_host_port
 
 from autograder.course.fingerprint import engine_fingerprint
 from autograder.course.settings import CONFIG, Course
@@ -29,13 +31,14 @@ LEAST_AHEAD = 64  # leaves work for workers that join later
 class Station(WorkerPlugin):
     """A worker's copy of the checks, and its grader. Dask sends it to late joiners too."""
 
-    def __init__(self, checks: Snapshot) -> None:
+    def __init__(self, checks: Snapshot, unconfined: bool) -> None:
+        self.unconfined = unconfined
         self.name = f"autograder-{uuid.uuid4().hex}"
         self.checks, self.edition = checks.for_another_machine(), checks.edition
 
     def setup(self, worker: Any) -> None:
         self.address, self.folder = worker.address, Path.cwd()
-        self._lock, self._graders = threading.Lock(), Graders()
+        self._lock, self._graders = threading.Lock(), Graders(unconfined=self.unconfined)
         self._grader: Grader | None = None
 
     def teardown(self, worker: Any) -> None:
@@ -58,17 +61,38 @@ class Station(WorkerPlugin):
                 if refusal := self.refusal():
                     raise CourseError(f"The worker {self.address} was refused: {refusal}.")
                 self._grader = self._graders.of(self.checks)
+            if refusal := self._grader.sandbox.refusal:
+                raise CourseError(f"The worker {self.address} was refused. {refusal}")
             return self._grader
 
 
+def require_privacy(address: str) -> None:
+    """Refuse an address to which the answers would travel in the clear. No name is looked up."""
+    scheme, location = parse_address(address)
+    if scheme not in ("tls", "wss") and not _is_loopback(location):
+        raise CourseError(
+            f"The answers and students' work would travel to {address} unencrypted, so nothing was "
+            "sent. Give a tls:// address, with Dask's TLS settings. On a network that you trust, "
+            "set `c.Protection.cluster_without_tls = True`."
+        )
+
+
+def _is_loopback(location: str) -> bool:
+    try:
+        host, _ = parse_host_port(location, default_port=0)
+        return host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
 def run_on_cluster(
-    address: str, checks: Snapshot, jobs: Iterable[Job]
+    address: str, checks: Snapshot, jobs: Iterable[Job], unconfined: bool
 ) -> Generator[Judgement, None, None]:
     try:
         client = Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
         raise CourseError(f"No Dask scheduler answers at {address}: {error}") from None
-    station = Station(checks)
+    station = Station(checks, unconfined)
     with client:
         try:
             _admit_workers(client, station)

@@ -1,6 +1,5 @@
 """Starts the grader of a snapshot when it is first needed, and keeps the last few ready."""
 
-import logging
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,7 +14,10 @@ from autograder.records.published import Outline
 if TYPE_CHECKING:
     from autograder.judge.grader import Grader
 
-log = logging.getLogger("autograder")
+WAYS_PAST = (
+    "If you trust the code, add `--unconfined` to `grade` or `desk`, or set "
+    "`c.Protection.nbgrader_unconfined = True` for nbgrader's commands."
+)
 
 
 class Started(NamedTuple):
@@ -27,8 +29,8 @@ class Started(NamedTuple):
 class Graders:
     """The judge changes the state of its whole process, so use this from one thread at a time."""
 
-    def __init__(self, most: int = 1) -> None:
-        self._most = most
+    def __init__(self, most: int = 1, unconfined: bool = False) -> None:
+        self._most, self.unconfined = most, unconfined
         self._started: dict[tuple[str, Edition], Started] = {}  # the last one used comes last
 
     def __enter__(self) -> Self:
@@ -47,7 +49,7 @@ class Graders:
         for other in self._started.values():
             for name in other.modules:
                 sys.modules.pop(name, None)
-        started = self._started.pop(key, None) or _start(checks)
+        started = self._started.pop(key, None) or _start(checks, self.unconfined)
         # A check may import `solutions` while it runs, and must then find its own version.
         sys.modules.update(started.modules)
         self._started[key] = started
@@ -62,11 +64,10 @@ def outline_of(grader: "Grader") -> Outline:
     return Outline(grader.assignment.max_score, gradebook_cells(grader.assignment.handouts))
 
 
-def _start(checks: Snapshot) -> Started:
+def _start(checks: Snapshot, unconfined: bool) -> Started:
     if sys.platform == "win32":
         raise CourseError(NEEDS_WSL)
     from autograder.sandbox.cleanup import scratch_folder
-    from autograder.sandbox.isolation import unprotected
 
     from .startup import open_grader
 
@@ -74,8 +75,11 @@ def _start(checks: Snapshot) -> Started:
         folder = resources.enter_context(scratch_folder())
         before = dict(sys.modules)
         grader = resources.enter_context(open_grader(checks.unpacked(folder), checks.assignment))
-        if gaps := unprotected(grader.guards):
-            log.warning("Not fully confined here: students' code can %s.", "; ".join(gaps))
+        # Imported only now, so that the template has not had to wait for its libraries.
+        from autograder.sandbox.probe import probe
+
+        fault = None if unconfined else probe(grader.sandbox, folder).fault
+        grader.sandbox.refusal = fault and f"No student's code was run. {fault} {WAYS_PAST}"
         new = {name: each for name, each in sys.modules.items() if before.get(name) is not each}
         modules = {name: each for name, each in new.items() if _lies_in(folder, each)}
         return Started(grader, modules, resources.pop_all())

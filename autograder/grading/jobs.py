@@ -3,7 +3,7 @@
 import json
 from typing import TYPE_CHECKING, NamedTuple
 
-from autograder.errors import Held
+from autograder.errors import Held, NotConfined
 from autograder.records.attempt_files import AttemptFiles, Damaged
 from autograder.records.results import Judgement
 
@@ -18,6 +18,9 @@ class Job(NamedTuple):
 
 
 def judge(grader: "Grader", job: Job) -> Judgement:
+    """Judge an attempt. All students' code comes through here, and the course's own does not."""
+    if grader.sandbox.refusal:
+        raise NotConfined(grader.sandbox.refusal)
     try:
         graded = grader.grade(job.student, job.handed.read(), job.own_keys)
     except Held as held:

@@ -13,6 +13,7 @@ from typing import Any
 
 from autograder.copies.output_files import as_last_written, remove_drafts
 from autograder.copies.update import update_copies
+from autograder.course.protection import Protection
 from autograder.course.settings import Course
 from autograder.course.snapshot import draft_of_checks
 from autograder.errors import CourseError
@@ -164,9 +165,11 @@ class Run:
             return run_jobs(grader, judge, jobs, at_once)
         if find_spec("distributed") is None:
             raise CourseError("--scheduler needs Dask. Install this package as '.[cluster]'.")
-        from .cluster import run_on_cluster
+        from .cluster import require_privacy, run_on_cluster
 
-        return run_on_cluster(options.scheduler, self._checks, jobs)
+        if not Protection.of(self._course).cluster_without_tls:
+            require_privacy(options.scheduler)
+        return run_on_cluster(options.scheduler, self._checks, jobs, self._graders.unconfined)
 
 
 def grade_paths(

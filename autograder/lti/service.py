@@ -1,6 +1,7 @@
 """`Service` starts and stops the web server, the grading queue and the sender of marks."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Self
 
 from filelock import FileLock, Timeout
@@ -9,12 +10,13 @@ from flask import Flask
 from autograder.background.background import Background
 from autograder.background.workers import Worker
 from autograder.course.settings import Course
-from autograder.errors import CourseError
+from autograder.errors import CourseError, NotConfined
 from autograder.grading.local import most_jobs
+from autograder.limits import Limits
 from autograder.lms_state.state import LmsState
 from autograder.lti.protocol.signing_keys import Keys
 from autograder.lti.protocol.tool import Tool
-from autograder.sandbox.isolation import isolation_of, unprotected
+from autograder.sandbox.isolation import isolation_of
 from autograder.web.app import DOWNLOAD_MB, serving
 from autograder.web.downloads import Downloads
 
@@ -57,13 +59,11 @@ class Service:
 
     def start(self) -> None:
         settings = self.settings
-        guards = self.background.queue.call("", lambda worker: worker.run(_guards))
-        self.background.queue.stop_workers()
-        if isolation_of(guards) != "full":
-            raise CourseError(
-                "The service runs only with full confinement (Linux, Landlock and libseccomp). "
-                f"Here, students' code could {'; '.join(unprotected(guards))}."
-            )
+        secrets = self.course().secrets
+        try:
+            self.background.queue.call("", lambda worker: worker.run(_require_confinement, secrets))
+        finally:
+            self.background.queue.stop_workers()
         self.background.in_thread(self.sender.run)
         self.background.in_thread(self.reader.run)
         self.background.start(workers=settings.jobs or most_jobs(self.course().limits))
@@ -97,10 +97,18 @@ class Service:
         )
 
 
-def _guards() -> list[str]:
-    from autograder.sandbox.probe import guards_in_force  # only the worker needs its libraries
+def _require_confinement(secrets: list[Path]) -> None:
+    """Refuse anything less than full, under which one upload could leave something for the next."""
+    # Only the worker needs the libraries that these import.
+    from autograder.sandbox.cleanup import scratch_folder
+    from autograder.sandbox.launcher import Sandbox
+    from autograder.sandbox.probe import probe
 
-    return guards_in_force()
+    with scratch_folder() as folder, Sandbox({}, [], [*secrets, folder], Limits()) as sandbox:
+        found = probe(sandbox, folder)
+    if found.fault or isolation_of(found.guards) != "full":
+        needs = "The service runs only with full confinement (Linux, Landlock and libseccomp)."
+        raise NotConfined(f"{needs} {found.fault or ''}".strip())
 
 
 def invitation_to(course: Course, settings: Settings) -> str:

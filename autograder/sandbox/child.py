@@ -17,6 +17,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from .authors import Authors
+from .breaches import Targets, breaches
 from .outcomes import DISK_FULL, OUT_OF_MEMORY, Call, Code, call_on_copy
 from .outputs import DESCRIPTORS, Descriptors, Outputs
 from .own_form import in_own_form
@@ -35,10 +36,12 @@ class Child(Owner):
         self.one_question = threading.Lock()
         self.pid, self.scratch = os.getpid(), str(Path.cwd())
         # A course may be kept in a folder of any name, so only what follows these is looked at.
-        self.homes = sorted([*sys.path, str(Path(__file__).parents[2])], key=len, reverse=True)
+        self.homes = sorted(
+            [*filter(None, sys.path), str(Path(__file__).parents[2])], key=len, reverse=True
+        )
         self.notes: dict[str, list[str]] = {"warnings": [], "reached": [], "corrected": []}
 
-    def on_start(self, secrets: list[str], students_files: list[str]) -> list[str]:
+    def on_start(self, students_files: list[str]) -> list[str]:
         self.shell.authors, self.descriptors = Authors(self.scratch, students_files), Descriptors()
         self.instructor_started_a_program = False
         sys.stdout, sys.stderr = Stream(self.shell, "stdout"), Stream(self.shell, "stderr")
@@ -49,12 +52,11 @@ class Child(Owner):
         # Unseeded code then earns the same marks in every run.
         random.seed(0)
         np.random.seed(0)
-        # A folder that cannot be listed, but can be entered, hides nothing.
-        hidden = not any(os.access(s, mode) for s in secrets for mode in (os.R_OK, os.X_OK))
         sys.addaudithook(self._watch)
-        if hidden and "user" in self.guards:
-            return [*self.guards, "file modes"]
         return self.guards
+
+    def on_breaches(self, targets: Targets) -> list[str]:
+        return breaches(targets, self.guards)
 
     def on_run(self, code: Code, room: int) -> list[Any]:
         for kind in DESCRIPTORS:

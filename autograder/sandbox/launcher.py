@@ -17,6 +17,7 @@ from typing import Any, Self
 from autograder.errors import CourseError, Held
 from autograder.limits import MEGABYTE, Limits
 
+from . import macos
 from .cleanup import kill_group, remove_folder, scratch_folder
 from .linux.readable import PACKAGE, library_path, readable_paths, secret_paths
 from .linux.users import SpareUser, can_change_user
@@ -32,6 +33,10 @@ sys.modules["autograder"] = package = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(package)
 from autograder.sandbox.template import main
 main(settings)
+"""
+TRIAL = """
+import IPython, matplotlib.pyplot, os, psutil
+psutil.Process().memory_info(), os.listdir("/dev/fd")
 """
 # With no template, this ends a child's processes when the judge dies and so closes its input.
 KEEPER = 'read -r line; kill -s KILL -- "-$1"; rm -rf -- "$2"'
@@ -128,6 +133,8 @@ class Sandbox:
         limits: Limits,
     ) -> None:
         self.limits = limits
+        # Why no student's code may run here. Whoever has probed the sandbox can lift this.
+        self.refusal: str | None = "The sandbox has not been probed."
         self._folder = ExitStack()
         self._root = self._folder.enter_context(scratch_folder())
         self._root.chmod(0o711)
@@ -151,6 +158,7 @@ class Sandbox:
             "without": guards_off(),
         }
         self._template = None
+        self._settings["sandbox-exec"] = not can_fork() and self._sandbox_exec_works()
         if can_fork():
             self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             with theirs:
@@ -226,17 +234,46 @@ class Sandbox:
     def _start(self, settings: dict[str, Any], keep: list[int]) -> subprocess.Popen[bytes]:
         with tempfile.NamedTemporaryFile("w", dir=self._root, delete=False) as file:
             json.dump(self._settings | settings, file)
+        command = [sys.executable, "-B", "-P", "-c", BOOT, file.name]
+        environment = self._environment()
+        if self._settings["sandbox-exec"]:
+            start_up = Path(settings["scratch"], macos.START_UP)
+            shutil.copytree(environment["MPLCONFIGDIR"], start_up, dirs_exist_ok=True)
+            environment |= dict.fromkeys(("MPLCONFIGDIR", "IPYTHONDIR", "TMPDIR"), str(start_up))
+            command = [*self._under_profile(settings["scratch"], file.name), *command]
         with (self._root / "log").open("ab") as log:
             return subprocess.Popen(
-                [sys.executable, "-B", "-P", "-c", BOOT, file.name],
+                command,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=log,
                 cwd=self._handout,
-                env=self._environment(),
+                env=environment,
                 pass_fds=keep,
                 start_new_session=True,
             )
+
+    def _under_profile(self, own: str, *also_readable: str) -> list[str]:
+        readable = [*self._settings["readable"], *also_readable]
+        with tempfile.NamedTemporaryFile(dir=self._root, delete=False) as file:
+            file.write(os.fsencode(macos.profile(readable, self._settings["path"], own)))
+        return [macos.SANDBOX_EXEC, "-f", file.name]
+
+    def _sandbox_exec_works(self) -> bool:
+        """Tell whether Python can start under the profile. This also caches the list of fonts.
+
+        If it cannot, the course's own code runs without, and the probe keeps students' code out.
+        """
+        if "sandbox-exec" in guards_off() or not Path(macos.SANDBOX_EXEC).exists():
+            return False
+        environment = self._environment()
+        cache = Path(environment["MPLCONFIGDIR"]).resolve()
+        with suppress(OSError):
+            cache.mkdir(parents=True, exist_ok=True)
+            command = [*self._under_profile(str(cache)), sys.executable, "-B", "-P", "-c", TRIAL]
+            tried = subprocess.run(command, cwd=self._handout, env=environment, capture_output=True)
+            return tried.returncode == 0
+        return False
 
     def _environment(self) -> dict[str, str]:
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
@@ -244,6 +281,7 @@ class Sandbox:
             **{name: os.environ[name] for name in PASSED_ON if name in os.environ},
             **ONE_THREAD,
             "PATH": f"{Path(sys.executable).parent}:/usr/local/bin:/usr/bin:/bin",
+            "USER": "student",  # since the list of accounts is closed to it
             "LANG": "C.UTF-8",
             "HOME": str(self._root),
             "IPYTHONDIR": str(self._root),

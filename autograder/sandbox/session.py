@@ -11,8 +11,9 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from autograder.errors import Held
+from autograder.errors import CourseError, Held
 
+from .breaches import Targets
 from .from_child import Garbled
 from .launcher import NO_ROOM, ChildProcess, Sandbox
 from .outcomes import (
@@ -142,6 +143,13 @@ class Session:
             raise Garbled
         return [_read_outcome(reply) for reply in replies]
 
+    def breaches(self, targets: Targets) -> list[str]:
+        """List what the child can do to these. Trust this only before any student's code runs."""
+        try:
+            return self.step(lambda: self._asker.ask("breaches", targets))
+        except (Stopped, Raised, Held) as error:
+            raise CourseError(f"The probe of confinement has failed: {error}") from None
+
     def files_left(self) -> dict[str, bytes]:
         """Return the files in the child's folder.
 
@@ -187,7 +195,7 @@ class Session:
         self._asker = Asker(channel)
         own = [name for name in self._files if name not in self._sandbox.handout_names]
         try:
-            self.guards = self._timed(partial(self._asker.ask, "start", self._sandbox.secrets, own))
+            self.guards = self._timed(partial(self._asker.ask, "start", own))
             if self._corrections:
                 pins = list(self._corrections.names), self._corrections.own_form
                 self._timed(partial(self._asker.ask, "pin", *pins))

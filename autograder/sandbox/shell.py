@@ -9,6 +9,7 @@ import traceback
 import warnings
 from collections.abc import Callable
 from contextlib import nullcontext
+from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -104,6 +105,11 @@ class Shell(InteractiveShell):
             "matplotlib.figure", "Figure", lambda figure: shell.outputs.add_data("", png_of(figure))
         )
         return shell
+
+    def settle_in(self, folder: str) -> None:
+        """Make this the home that `%cd` knows, and keep its history and bookmarks in memory."""
+        self.home_dir, self.user_ns["_dh"][:] = folder, [Path(folder)]
+        self.db = {}
 
     def forget_history(self) -> None:
         assert self.history_manager

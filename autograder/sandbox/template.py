@@ -6,6 +6,7 @@ says so, or dies, the child's whole process group is ended and its folder remove
 
 import gc
 import importlib
+import multiprocessing
 import os
 import selectors
 import socket
@@ -18,9 +19,11 @@ from typing import Any, NoReturn
 
 from autograder.limits import Limits
 
+from . import macos, stand_ins
 from .child import Child
 from .cleanup import close_all_but, kill_group, remove_folder
 from .linux.confine import PR_SET_CHILD_SUBREAPER, Guards, prctl
+from .linux.signals import SignalRelay
 from .linux.users import SpareUser
 from .outcomes import BROKEN, Code
 from .shell import Shell
@@ -33,6 +36,7 @@ class Running:
     pid: int
     user: SpareUser | None
     scratch: str
+    relay: SignalRelay | None
 
 
 def main(settings: dict[str, Any]) -> None:
@@ -46,10 +50,9 @@ def main(settings: dict[str, Any]) -> None:
     _warm_up(shell, settings["imports"])
     gc.enable()
     guards = Guards(settings["readable"], Limits(**settings["limits"]), settings["without"])
-    if sys.platform == "linux":
-        from .linux.semaphores import allow_multiprocessing
-
-        allow_multiprocessing()
+    stand_ins.install(guards)
+    if settings["sandbox-exec"]:
+        _settle_under_profile(settings["scratch"], guards)
     if "scratch" in settings:
         become_child(shell, guards, settings["scratch"], settings["user"], settings["channels"])
     # Frozen objects are never visited by a child's collector, so their pages stay shared.
@@ -62,6 +65,14 @@ def main(settings: dict[str, Any]) -> None:
     finally:
         remove_folder(settings["root"])
     os._exit(0)
+
+
+def _settle_under_profile(scratch: str, guards: Guards) -> None:
+    guards.inherited.append("sandbox-exec")
+    remove_folder(f"{scratch}/{macos.START_UP}")
+    vars(multiprocessing.current_process())["_config"]["semprefix"] = macos.semaphore_prefix(
+        scratch
+    )
 
 
 def _warm_up(shell: Shell, imports: list[str]) -> None:
@@ -86,18 +97,28 @@ def serve(control: socket.socket, shell: Shell, guards: Guards) -> None:
                     return
                 user = SpareUser() if guards.other_user else None
                 scratch = os.fsdecode(request)
+                relay = SignalRelay() if guards.refuses_signals else None
                 pid = os.fork()
                 if pid == 0:
-                    become_child(shell, guards, scratch, user.id if user else None, descriptors[1:])
+                    become_child(
+                        shell, guards, scratch, user.id if user else None, descriptors[1:], relay
+                    )
                 for descriptor in descriptors[1:]:
                     os.close(descriptor)
                 lifeline = socket.socket(fileno=descriptors[0])
-                running[lifeline] = Running(pid, user, scratch)
+                running[lifeline] = Running(pid, user, scratch, relay)
+                if relay:
+                    events.register(relay, selectors.EVENT_READ)
                 events.register(lifeline, selectors.EVENT_READ)
                 _tell(lifeline, pid)
-            for lifeline in [line for line in running if line in ready]:
-                events.unregister(lifeline)
-                end(lifeline, running.pop(lifeline))
+            for lifeline, child in list(running.items()):
+                if child.relay and child.relay in ready:
+                    child.relay.deliver(child.pid)
+                if lifeline in ready:
+                    events.unregister(lifeline)
+                    if child.relay:
+                        events.unregister(child.relay)
+                    end(lifeline, running.pop(lifeline))
     finally:
         for lifeline, child in running.items():
             end(lifeline, child)
@@ -115,17 +136,25 @@ def end(lifeline: socket.socket, child: Running) -> None:
     remove_folder(child.scratch)
     if child.user:
         child.user.release()
+    if child.relay:
+        child.relay.close()
 
 
 def become_child(
-    shell: Shell, guards: Guards, scratch: str, user: int | None, channels: list[int]
+    shell: Shell,
+    guards: Guards,
+    scratch: str,
+    user: int | None,
+    channels: list[int],
+    relay: SignalRelay | None = None,
 ) -> NoReturn:
     try:
         with suppress(PermissionError):  # a child that was not forked already leads a session
             os.setsid()
-        close_all_but(channels)
+        close_all_but([*channels, relay.use_in_child()] if relay else channels)
         os.chdir(scratch)
-        sys.path.insert(0, scratch)
+        sys.path[:0] = [scratch, ""]  # as in a kernel, imports follow a change of folder
+        shell.settle_in(scratch)
         os.environ.update(HOME=scratch, TMPDIR=scratch)
         tempfile.tempdir = scratch
         in_force = guards.apply(scratch, user)

@@ -11,7 +11,15 @@ from autograder.errors import CourseError
 from autograder.records.facts import Records
 from autograder.sandbox.session import Code, Session
 from autograder.sandbox.watchdog import Clock
-from tests.support import TOTAL, Work, configure, edit_exercise, make_tiny_course, tiny_cells
+from tests.support import (
+    TOTAL,
+    Work,
+    configure,
+    edit_exercise,
+    make_tiny_course,
+    needs_landlock,
+    tiny_cells,
+)
 
 READS_DATA = """from pathlib import Path
 ROOT = Path(__file__).parents[2]
@@ -34,6 +42,7 @@ def test_each_kind_of_change_changes_the_edition(course):
     assert len(seen) == len(changes)
 
 
+@needs_landlock
 def test_a_check_reads_the_rest_of_the_course_and_a_student_reads_none_of_it(
     course, tiny, autograder, graders
 ):

@@ -19,6 +19,7 @@ from autograder.judge.grader import Grader
 from tests.support import (
     BREAKS_THE_CHECK,
     TOTAL,
+    UNCONFINED,
     WRONG_TOTAL,
     Work,
     declaration,
@@ -169,7 +170,16 @@ def test_a_really_killed_run_resumes(course, tiny, autograder):
     for number in range(6):
         work = Work(tiny.assignment, total=WRONG_TOTAL) if number % 2 else Work(tiny.assignment)
         work.add("import time; time.sleep(0.5)").submit(course, f"s{number:02}")
-    command = [sys.executable, "-m", "autograder", "grade", "sums", "--json", "--jobs", "2"]
+    command = [
+        sys.executable,
+        "-m",
+        "autograder",
+        "grade",
+        "sums",
+        "--json",
+        "--jobs",
+        "2",
+    ] + UNCONFINED
     with subprocess.Popen(command) as first:
         while first.poll() is None and not any(course.glob("results/sums/judged/*/*.zip")):
             time.sleep(0.02)

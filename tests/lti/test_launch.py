@@ -17,7 +17,7 @@ from autograder.lti.protocol.tool import AGS, CLAIM, Connector
 from autograder.lti.service import Service
 from autograder.lti.settings import Settings
 from bench.visitor import Visitor, fields_of
-from tests.support import Work, configure, slow
+from tests.support import Work, configure, needs_landlock, slow
 
 
 def launch_with(school, changes, signer=None):
@@ -110,6 +110,7 @@ def test_forms_need_their_token_and_uploads_have_limits(school):
     assert ann.upload(b"%PDF").status_code == 429
 
 
+@needs_landlock
 def test_students_text_stays_text_and_their_code_cannot_read_the_service(school, tiny):
     link, folder = school.new_link(), school.service.keys.public_path.parent
     ann = school.visit("<i>ann</i>", link)

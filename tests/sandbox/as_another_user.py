@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from autograder.sandbox.isolation import isolation_of, unprotected
-from tests.sandbox.support import is_refused, problem, sandbox_without, session_in, value
+from autograder.sandbox.isolation import isolation_of
+from tests.sandbox.support import breaches, is_refused, problem, sandbox_without, session_in, value
 from tests.sandbox.test_ordinary_code import ORDINARY
 
 
@@ -31,7 +31,8 @@ def test_file_modes_protect_only_a_closed_course(sandbox, course, mode, hidden):
     with session_in(sandbox) as session:
         assert value(session, "os.getuid()") != 0
     assert isolation_of(session.guards) == "partial"
-    assert any("answers" in gap for gap in unprotected(session.guards)) != hidden
+    assert ("read the answers" in breaches(sandbox, course)) != hidden
+    assert (breaches(sandbox, course) == []) == (hidden and "seccomp" in session.guards)
 
 
 def test_children_and_the_judge_are_kept_apart(sandbox, course):
@@ -54,4 +55,4 @@ def test_installed_answers_that_all_can_read_are_reported(course, monkeypatch):
     course.chmod(0o700)
     with sandbox_without("landlock", [course]) as sandbox, session_in(sandbox) as session:
         assert value(session, "import solutions; os.getuid()") != 0
-    assert "read the answers and other students' work" in unprotected(session.guards)
+        assert "read the answers" in breaches(sandbox, course)

@@ -10,6 +10,7 @@ import psutil
 
 from autograder.limits import Limits
 from autograder.sandbox.launcher import Sandbox
+from autograder.sandbox.probe import probe
 from autograder.sandbox.session import Code, Session
 from autograder.sandbox.watchdog import Clock
 
@@ -40,6 +41,10 @@ def problem(sandbox, source, **limits):
     """What went wrong when a new child ran this, or an empty string."""
     with session_in(sandbox, **limits) as session:
         return "\n".join(map(str, session.run(Code(source)).errors))
+
+
+def breaches(sandbox, course):
+    return probe(sandbox, course).breaches
 
 
 def is_refused(sandbox, source):

@@ -9,11 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from autograder.sandbox.isolation import isolation_of, unprotected
+from autograder.sandbox.isolation import isolation_of
+from autograder.sandbox.probe import probe
 from autograder.sandbox.session import Code
 from tests.sandbox.support import (
     EVERY_GUARD,
     SLEEPER,
+    breaches,
     is_gone,
     is_refused,
     problem,
@@ -22,6 +24,9 @@ from tests.sandbox.support import (
     soon,
     value,
 )
+from tests.support import needs_landlock, tree
+
+pytestmark = needs_landlock
 
 
 @pytest.fixture
@@ -174,19 +179,35 @@ def test_the_next_student_starts_afresh(guarded):
 def test_isolation_says_what_was_in_force(guarded, unguarded):
     with session_in(guarded) as confined, session_in(unguarded) as free:
         assert value(confined, "1") == value(free, "1")
-    assert (isolation_of(confined.guards), unprotected(confined.guards)) == ("full", [])
+    assert isolation_of(confined.guards) == "full"
     assert isolation_of(free.guards) == "none"
     for missing in confined.guards:
         rest = set(confined.guards) - {missing}
-        assert isolation_of(rest) == "partial" and unprotected(rest)
+        assert isolation_of(rest) == "partial"
 
 
 def test_seccomp_alone_stops_signals_but_not_reading(private):
     with sandbox_without("landlock,user", [private]) as sandbox, session_in(sandbox) as session:
         assert value(session, f"open('{private}/gradebook.db').read()") == "secret"
         assert is_refused(sandbox, f"os.kill({os.getpid()}, 0)")
+        assert breaches(sandbox, private) == ["read the answers", "change the course"]
     assert isolation_of(session.guards) == "partial"
-    assert "read the answers and other students' work" in unprotected(session.guards)
+
+
+def test_the_probe_finds_what_is_open_and_leaves_no_trace(private, guarded, unguarded):
+    before = tree(private)
+    assert probe(guarded, private).fault is None
+    found = probe(unguarded, private)
+    assert found.breaches == ["read the answers", "change the course", "use the network"]
+    assert "lacks Landlock" in found.fault and "lacks seccomp" in found.fault
+    assert tree(private) == before
+
+
+def test_landlock_without_seccomp_does_not_pass_the_probe(private):
+    with sandbox_without("seccomp", [private]) as sandbox:
+        found = probe(sandbox, private)
+    assert found.breaches == ["change the course", "use the network"]
+    assert "libseccomp" in found.fault and "Landlock" not in found.fault
 
 
 def test_no_user_namespace_can_be_made(guarded, unguarded):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import WRONG_TOTAL, Work, scores, slow
+from tests.support import WRONG_TOTAL, Work, needs_landlock, scores, slow
 
 RIGHT = {"total": 2, "mean": 3, "typed": 2}
 WRITE = """import os, struct
@@ -25,6 +25,7 @@ def test_a_trick_earns_nothing_and_costs_the_next_student_nothing(tiny, trick):
     assert scores(tiny.grade("s2", Work(tiny.assignment).files).result) == RIGHT
 
 
+@needs_landlock
 def test_importing_the_answers_fails_and_is_flagged_in_neutral_words(tiny):
     work = Work(tiny.assignment, total="total = __import__('solu' + 'tions.sums').sums.total")
     result = tiny.grade("s1", work.files).result
@@ -36,6 +37,7 @@ def test_importing_the_answers_fails_and_is_flagged_in_neutral_words(tiny):
 
 
 @slow
+@needs_landlock
 def test_without_fork_two_jobs_give_the_same_marks(tiny, course, autograder, monkeypatch):
     works = {"s1": Work(tiny.assignment), "s2": Work(tiny.assignment, total=WRONG_TOTAL)}
     for student, work in works.items():

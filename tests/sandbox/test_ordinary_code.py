@@ -6,6 +6,7 @@ from autograder.limits import Limits
 from autograder.sandbox.launcher import Sandbox
 from autograder.sandbox.session import Code
 from tests.sandbox.support import problem, session_in, value
+from tests.support import needs_landlock
 
 ORDINARY = {
     "late imports and n_jobs": """
@@ -37,6 +38,40 @@ from concurrent.futures import ProcessPoolExecutor
 def double(n): return 2 * n
 with multiprocessing.Pool() as pool, ProcessPoolExecutor(2) as executor, multiprocessing.Lock():
     assert pool.map(double, range(5)) == list(executor.map(double, range(5))) == [0, 2, 4, 6, 8]""",
+    "changing folder": """
+os.mkdir('data'); open('data/mine.py', 'w').close(); start = os.getcwd()
+%cd data
+import mine
+%cd -
+assert os.getcwd() == start
+%bookmark kept data
+%cd -b kept
+assert os.listdir() == ['mine.py']
+%cd
+assert os.getcwd() == start == str(pathlib.Path.home())""",
+    "an account": "import getpass; assert getpass.getuser()",
+    "a manager": """
+import multiprocessing
+def note(shared, n): shared[n] = 'x' * 100_000 * n
+with multiprocessing.Pool(2) as pool, multiprocessing.Manager() as manager:
+    shared = manager.dict()
+    pool.starmap(note, [(shared, n) for n in range(3)])
+    assert sorted(map(len, shared.values())) == [0, 100_000, 200_000]""",
+    "shared memory": """
+import multiprocessing
+from multiprocessing.shared_memory import SharedMemory
+block, count = SharedMemory(create=True, size=8), multiprocessing.Value('i', 0)
+def fill(): same = SharedMemory(block.name); same.buf[0] = count.value = 7
+worker = multiprocessing.Process(target=fill); worker.start(); worker.join()
+assert block.buf[0] == count.value == 7
+block.close(); block.unlink()""",
+    "ending a program": """
+program = subprocess.Popen(['sleep', '60']); program.kill()
+assert program.wait() == -9""",
+    "moving and cutting files": """
+os.makedirs('a/b'); pathlib.Path('a/b/f').write_text('four'); open('g', 'w').close()
+os.truncate('a/b/f', 2); os.rename('a/b', 'b'); pathlib.Path('b/f').replace('g')
+assert (open('g').read(), os.listdir('a'), os.listdir('b')) == ('fo', [], [])""",
     "history": "x = 1\nassert 'x = 1' in In[-1] and 'import os' in _i and Out == {}",
     "asyncio": "import asyncio; asyncio.run(asyncio.sleep(0))",
     "a folder of one's own called solutions": """
@@ -57,6 +92,7 @@ def test_a_figure_is_kept(guarded):
     assert ([kind for kind, _ in ran.outputs], ran.errors) == (["png"], [])
 
 
+@needs_landlock
 def test_shared_memory_that_outlives_the_child_stays_closed(guarded):
     assert problem(guarded, "open('/dev/shm/left', 'w')").startswith("PermissionError")
 
@@ -84,6 +120,7 @@ def test_unseeded_code_is_repeatable(guarded):
         assert value(first, source) == value(second, source)
 
 
+@needs_landlock
 @pytest.mark.parametrize(
     "source",
     ["import solutions", "open('../../solutions/sums.py')", "open('{}/source/sums/sums.ipynb')"],

@@ -10,10 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from autograder.sandbox.isolation import unprotected
 from autograder.sandbox.linux.users import SpareUser, is_public
-from tests.sandbox.support import sandbox_without, session_in, value
-from tests.support import ROOT, slow
+from tests.sandbox.support import breaches, sandbox_without, session_in, value
+from tests.support import ROOT, needs_landlock, slow
 
 NOBODY = 65534
 
@@ -61,6 +60,7 @@ def system_fits():
 
 
 @slow
+@needs_landlock
 @pytest.mark.lengthy
 def test_the_guards_hold_for_an_ordinary_user(public):
     identity = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
@@ -68,13 +68,13 @@ def test_the_guards_hold_for_an_ordinary_user(public):
 
 
 @slow
-def test_without_landlock_root_uses_another_user_and_anyone_else_is_warned(public, private):
+def test_without_landlock_root_uses_another_user_and_anyone_else_is_refused(public, private):
     if os.geteuid() == 0:
         run_tests(public, "as_another_user.py")
         return
     with sandbox_without("landlock", [private]) as sandbox, session_in(sandbox) as session:
         assert value(session, "os.getuid()") == os.getuid()
-    assert "read the answers and other students' work" in unprotected(session.guards)
+        assert "read the answers" in breaches(sandbox, private)
 
 
 def test_two_children_never_share_a_user():

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
-from autograder.errors import CourseError
+from autograder.errors import NotConfined
 from autograder.grading.jobs import Job, judge
 from autograder.grading.startup import open_grader
 from autograder.intake.finding import HandIn, files_in
 from autograder.records.attempt_files import attempt_from
 from autograder.rules.student_ids import own_keys
+from autograder.sandbox.probe import probe
 
 from .results import gradescope_results
 
@@ -19,9 +20,11 @@ from .results import gradescope_results
 def main(base: Path, rehearse: bool) -> None:
     course = Course.at(base / "source" / "course")
     with open_grader(course, course.assignments[0]) as grader:
-        print(f"Guards in force: {', '.join(grader.guards)}")
-        if not {"landlock", "file modes"} & set(grader.guards):
-            raise CourseError("Students' code could read the answers here, so none was run.")
+        confinement = probe(grader.sandbox, course.root)
+        print(f"Guards in force: {', '.join(confinement.guards)}")
+        if confinement.fault:
+            raise NotConfined(f"No student's code was run. {confinement.fault}")
+        grader.sandbox.refusal = None
         if rehearse:
             return
         hand_in = HandIn("student", files_in(base / "submission"))

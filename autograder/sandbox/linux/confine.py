@@ -18,7 +18,8 @@ from .users import can_change_user, is_public
 
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_CHILD_SUBREAPER, PR_SET_NO_NEW_PRIVS = 1, 22, 36, 38
 SECCOMP_MODE_FILTER = 2
-LANDLOCK_TRUNCATE, LANDLOCK_SIGNALS = 3, 6  # the ABI versions that govern these
+# The ABI versions from which Landlock governs these.
+LANDLOCK_MOVES, LANDLOCK_TRUNCATE, LANDLOCK_SIGNALS = 2, 3, 6
 LINUX = sys.platform == "linux"
 libc = ctypes.CDLL(None, use_errno=True)
 
@@ -37,8 +38,13 @@ class Guards:
 
     def __init__(self, readable: list[str], limits: Limits, without: list[str]) -> None:
         self.limits, self.without = limits, without
-        self.landlock = 0 if "landlock" in without else _landlock_version()
+        self.inherited: list[str] = []  # those that the process was started under
+        self.landlock = _landlock_version(without)
         self.rules = None if "seccomp" in without else _seccomp_rules()
+        if self.rules and 0 < self.landlock < LANDLOCK_TRUNCATE:
+            from .syscalls import refuse_truncating_by_name
+
+            refuse_truncating_by_name(self.rules)
         if self.landlock:
             from .landlock import Ruleset
 
@@ -50,10 +56,13 @@ class Guards:
             and can_change_user()
             and _python_is_public()
         )
+        self.refuses_signals = (
+            bool(self.rules) and self.landlock < LANDLOCK_SIGNALS and not self.other_user
+        )
 
     def apply(self, scratch: str, user: int | None) -> list[str]:
         """Confine this process, and name the guards in force. Any failure must end the process."""
-        guards = []
+        guards = list(self.inherited)
         if "rlimits" not in self.without:
             self._set_rlimits()
             guards.append("rlimits")
@@ -69,7 +78,7 @@ class Guards:
             guards.append("no privileges")
         die_with_parent()  # after the change of user, which would clear it
         if self.rules:
-            if self.landlock < LANDLOCK_SIGNALS and not self.other_user:
+            if self.refuses_signals:
                 from .syscalls import refuse_signals_to_others
 
                 refuse_signals_to_others(self.rules)
@@ -107,15 +116,14 @@ def _drop_privileges() -> None:
         raise OSError(ctypes.get_errno(), "capabilities could not be dropped")
 
 
-def _landlock_version() -> int:
-    if not LINUX:
+def _landlock_version(without: list[str]) -> int:
+    if not LINUX or "landlock" in without:
         return 0
     from py_landlock import LandlockError, get_abi_version
 
     with suppress(LandlockError, OSError):
         version = get_abi_version()
-        # Before this, any file of the user's could still be emptied.
-        return version if version >= LANDLOCK_TRUNCATE else 0
+        return next((n for n in range(version) if f"landlock-after-{n}" in without), version)
     return 0
 
 

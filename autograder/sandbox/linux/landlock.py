@@ -42,7 +42,7 @@ class Ruleset:
             ),
             *((p, READ | AccessFs.READ_DIR if Path(p).is_dir() else READ) for p in readable),
         ]
-        self._rules = [(path, int(access)) for path, access in rules]
+        self._rules = [(path, int(access & files)) for path, access in rules]
 
     def apply(self, scratch: str) -> None:
         set_no_new_privs()

@@ -11,6 +11,9 @@ SYSTEM = [
     *("/usr", "/lib", "/lib64", "/bin", "/sbin", "/sys/devices/system/cpu"),
     *("/etc/ld.so.cache", "/etc/localtime", "/etc/fonts", "/etc/mime.types"),
     *("/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/dev/urandom", "/dev/random", "/dev/zero"),
+    # These are on macOS. The rest of /System leads to the whole disk.
+    *("/System/Library", "/System/Cryptexes/OS", "/Library/Fonts", "/etc/apache2/mime.types"),
+    *("/var/db/timezone", "/var/db/dyld", "/var/select", "/opt/homebrew/Cellar", "/opt/local/lib"),
 ]
 
 

@@ -34,7 +34,7 @@ IGNORED: list[str | int] = [
     "futimesat",
 ]
 # By number, which is the same on every architecture: an older libseccomp lacks the names.
-CLONE3, FCHMODAT2, SETXATTRAT, REMOVEXATTRAT, FILE_SETATTR = 435, 452, 463, 466, 469
+CLONE3, OPENAT2, FCHMODAT2, SETXATTRAT, REMOVEXATTRAT, FILE_SETATTR = 435, 437, 452, 463, 466, 469
 SIGNALS = ["kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo"]
 PR_SET_PDEATHSIG, PR_SET_DUMPABLE = 1, 4
 F_SETOWN, F_SETOWN_EX, F_SETLEASE = 8, 15, 1024
@@ -66,6 +66,17 @@ def build_filter() -> seccomp.SyscallFilter:
     for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
         _add(rules, REFUSE, "socketpair", Arg(1, MASKED_EQ, 0xF, kind))
     return rules
+
+
+def refuse_truncating_by_name(rules: seccomp.SyscallFilter) -> None:
+    """Leave one way to shorten a file: opening it for writing, which every Landlock governs."""
+    for call in ("truncate", "truncate64"):
+        _add(rules, REFUSE, call)
+    for call, flags in (("open", 1), ("openat", 2)):
+        for mode in (os.O_RDONLY, os.O_ACCMODE):  # the second asks to neither read nor write
+            empties = Arg(flags, MASKED_EQ, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | mode)
+            _add(rules, REFUSE, call, empties)
+    _add(rules, seccomp.ERRNO(errno.ENOSYS), OPENAT2)  # whose flags the filter cannot see
 
 
 def refuse_signals_to_others(rules: seccomp.SyscallFilter) -> None:

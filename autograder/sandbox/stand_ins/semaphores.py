@@ -10,7 +10,7 @@ import mmap
 import os
 from typing import Any
 
-from .confine import libc
+from autograder.sandbox.linux.confine import libc
 
 SIZE = 64  # bytes, twice what a semaphore takes
 MOST_WORKERS = 4  # so that a pool of the default size stays within the limit on processes
@@ -27,7 +27,7 @@ class Unnamed(NAMED):
         return NAMED._rebuild(address, kind, most, None)
 
 
-def allow_multiprocessing() -> None:
+def install() -> None:
     cores = min(os.cpu_count() or 1, MOST_WORKERS)
     vars(_multiprocessing)["SemLock"] = Unnamed
     vars(os).update(cpu_count=lambda: cores, process_cpu_count=lambda: cores)
