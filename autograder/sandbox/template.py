@@ -91,6 +91,15 @@ def serve(control: socket.socket, shell: Shell, guards: Guards) -> None:
     try:
         while True:
             ready = {key.fileobj for key, _ in events.select()}
+            # Ends come first, so that a new child finds nothing of the one before it.
+            for lifeline, child in list(running.items()):
+                if child.relay and child.relay in ready:
+                    child.relay.deliver(child.pid)
+                if lifeline in ready:
+                    events.unregister(lifeline)
+                    if child.relay:
+                        events.unregister(child.relay)
+                    end(lifeline, running.pop(lifeline))
             if control in ready:
                 request, descriptors, _, _ = socket.recv_fds(control, 4096, 3)
                 if not request:
@@ -111,14 +120,6 @@ def serve(control: socket.socket, shell: Shell, guards: Guards) -> None:
                     events.register(relay, selectors.EVENT_READ)
                 events.register(lifeline, selectors.EVENT_READ)
                 _tell(lifeline, pid)
-            for lifeline, child in list(running.items()):
-                if child.relay and child.relay in ready:
-                    child.relay.deliver(child.pid)
-                if lifeline in ready:
-                    events.unregister(lifeline)
-                    if child.relay:
-                        events.unregister(child.relay)
-                    end(lifeline, running.pop(lifeline))
     finally:
         for lifeline, child in running.items():
             end(lifeline, child)

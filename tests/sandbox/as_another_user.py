@@ -2,6 +2,7 @@
 
 import os
 import sys
+import uuid
 
 import pytest
 
@@ -35,6 +36,13 @@ def test_file_modes_protect_only_a_closed_course(sandbox, course, mode, hidden):
     assert (breaches(sandbox, course) == []) == (hidden and "seccomp" in session.guards)
 
 
+def test_a_course_inside_a_closed_folder_passes_the_probe(tmp_path):
+    (course := tmp_path / "course").mkdir()
+    tmp_path.chmod(0o700)
+    with sandbox_without("landlock", [course]) as sandbox:
+        assert breaches(sandbox, course) == []
+
+
 def test_children_and_the_judge_are_kept_apart(sandbox, course):
     with sandbox_without("landlock,fork", [course]) as second, session_in(second) as other:
         folder, pid = value(other, "os.getcwd(), os.getpid()")
@@ -42,6 +50,14 @@ def test_children_and_the_judge_are_kept_apart(sandbox, course):
         for target in (pid, os.getpid()):
             assert is_refused(sandbox, f"os.kill({target}, 0)")
             assert is_refused(sandbox, f"open('/proc/{target}/environ').read()")
+
+
+def test_a_child_leaves_nothing_in_a_shared_folder_for_the_next(sandbox):
+    path = f"/tmp/left-{uuid.uuid4().hex}"
+    with session_in(sandbox) as session:
+        value(session, f"os.mkdir('{path}'); open('{path}/seen', 'w').write('a hidden case')")
+    with session_in(sandbox) as session:
+        assert not value(session, f"os.path.exists('{path}')")
 
 
 def test_ordinary_code_works(sandbox):

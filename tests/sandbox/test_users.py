@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder.sandbox.linux import users
 from autograder.sandbox.linux.users import SpareUser, is_public
 from tests.sandbox.support import breaches, sandbox_without, session_in, value
 from tests.support import ROOT, needs_landlock, slow
@@ -82,3 +83,25 @@ def test_two_children_never_share_a_user():
     first.release()
     second.release()
     assert first.id != second.id
+
+
+def test_a_spare_user_is_no_ones_account(monkeypatch):
+    monkeypatch.setattr(users, "SPARE_USERS", [0, *users.SPARE_USERS])
+    user = SpareUser()
+    user.release()
+    assert user.id != 0
+
+
+def test_only_what_the_child_left_in_a_shared_folder_is_removed(tmp_path, monkeypatch):
+    monkeypatch.setattr(users, "SHARED_FOLDERS", [tmp_path])
+    (tmp_path / "earlier").mkdir()
+    (tmp_path / "earlier/kept").touch()
+    child, other = SpareUser(), SpareUser()
+    child.id = os.getuid()  # so that the test's own files stand for the child's
+    (tmp_path / "file").touch()
+    (tmp_path / "folder").mkdir()
+    (tmp_path / "link").symlink_to("earlier")
+    other.release()
+    assert len(list(tmp_path.iterdir())) == 4
+    child.release()
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["earlier", "kept"]
