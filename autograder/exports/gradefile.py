@@ -199,6 +199,8 @@ class Export:
             # A student number may happen to be Canvas's own number for someone else.
             if found := [r for r in by_key[key] if self.lms != "canvas" or r.lms_id != key]:
                 return found
+        if student.email:  # a row with another email is a namesake's
+            rows = [row for row in rows if not any("@" in key for key in row.keys)]
         words = name_words(student.name)
         if found := [row for row in rows if words and name_words(row.name) == words]:
             log.warning("Matched by the name alone, so check it: %s", student.name)
