@@ -85,11 +85,9 @@ class PlainTest(Judging):
 
     def _could_not_have_failed(self) -> bool:
         model = self._model
-        if model.is_known and self.exercise not in model.twins:
-            return False
         twin = run_twin(self.exercise.check.model, self._answers, self.run.twins)
         self.tried = replace(self.tried, twin=twin)
-        return model.is_known and twin.fools_more_than(model.twins[self.exercise])
+        return model.is_known and twin.fools_more_than(model.twins.get(self.exercise))
 
     def _earns_another_try(self, since: int) -> bool:
         """Tell whether an added cell after the first `since` gave or mended what the test reads.

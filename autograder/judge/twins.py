@@ -13,7 +13,7 @@ from functools import lru_cache, partial
 
 from autograder.notebook.statements import parse
 from autograder.sandbox.outcomes import Code, Raised, Stopped
-from autograder.sandbox.twin import FOOLED, LENIENT, TWIN, decoy_of
+from autograder.sandbox.twin import BY_THE_ANSWER, FOOLED, LENIENT, TWIN, decoy_of
 
 from .follower import Follower
 
@@ -32,10 +32,15 @@ class TwinRun:
     fooled: frozenset[str] = frozenset()  # the sites that could not have failed
     has_finished: bool = False
 
-    def fools_more_than(self, model: "TwinRun") -> bool:
-        """Leave out each site that the model answer fools too, since its twin is not sound."""
+    def fools_more_than(self, model: "TwinRun | None") -> bool:
+        """Leave out each site that the model answer fools too, since its twin is not sound.
+
+        Without a model answer, only a site that has shown itself to be sound counts.
+        """
+        if model is None:
+            return any(name.endswith(BY_THE_ANSWER) for name in self.fooled)
         unsound = {name.removesuffix(LENIENT) for name in model.fooled}
-        return any(not name.endswith(LENIENT) for name in self.fooled - unsound)
+        return any(not name.endswith((LENIENT, BY_THE_ANSWER)) for name in self.fooled - unsound)
 
 
 def run_twin(test: str, answers: frozenset[str], follower: Follower) -> TwinRun:

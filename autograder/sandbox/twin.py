@@ -16,6 +16,7 @@ import numpy as np
 
 TWIN, FOOLED = "_twin", "_twin_fooled"  # their names in the notebook
 LENIENT = " lets False through"  # ends the name of a site whose helper does so, needed or not
+BY_THE_ANSWER = " by the answer"  # ends the name of a site that rejects its decoy for plain data
 DISTANCE = 604_211
 Check = Callable[..., Any]
 
@@ -76,8 +77,10 @@ class Site:
             self.twin.mark(f"{self.name} read", not self.has_missed)
             expected = ast.literal_eval(self.literal)
         result = check(actual, expected)
-        if _passes(lambda: result):
-            self.note(_accepts_a_decoy(check, actual, expected))
+        if _passes(lambda: result) and _accepts_a_decoy(check, actual, expected):
+            self.note(True)
+            if _rejects_a_decoy(check, expected) or _rejects_a_decoy(check, actual):
+                self.twin.mark(self.name + BY_THE_ANSWER, True)
         return result
 
     def order(self, check: Check, opposite: Check, actual: Any, bound: Any) -> Any:
@@ -140,6 +143,13 @@ def _accepts_a_decoy(check: Check, actual: Any, expected: Any) -> bool:
         return _passes(check, decoy_of(actual), expected)
     is_indifferent = any(_is_true(operator.eq, each, object()) for each in (actual, expected))
     return is_indifferent or _passes(check, object(), object())
+
+
+def _rejects_a_decoy(check: Check, value: Any) -> bool:
+    """Tell whether the comparison is sound, with the plain value in place of a model answer."""
+    with suppress(ValueError, RecursionError):
+        return _passes(check, value, value) and not _passes(check, value, decoy_of(value))
+    return False
 
 
 def _is_empty(value: Any) -> bool:

@@ -150,7 +150,8 @@ def test_a_source_without_model_answers_marks_everyone(tmp_path):
     cells = [answer("typed", "# yours"), cell("test", "assert typed == 6", points=1)]
     with grader_of(tmp_path, cells) as grader:
         answers = ["typed = 6", "typed = 5", grader.assignment.exercises[0].answer.text]
-        assert [graded(grader, typed=code).result.score for code in answers] == [1, 0, 0]
+        answers.append(f"{ANYTHING}\ntyped = Anything()")
+        assert [graded(grader, typed=code).result.score for code in answers] == [1, 0, 0, 0]
 
 
 def test_a_limit_that_the_model_meets_is_named_and_a_blank_does_not_wait(tmp_path, caplog):
