@@ -63,6 +63,9 @@ def test_nor_can_it_raise_a_corrected_functions_results_for_the_others(secretive
     raise ValueError([int(total(np.array(each))) for each in [*log, [20, 22]]])"""
     told = exercise(graded(secretive, total=LOGS.format(0), mean=raises), "mean")
     assert "corrected `total`" in told.message and "42]" in told.message
+    waits = raises.replace("raise", "if len(numbers) < 5: return numbers.mean()\n    raise")
+    told = exercise(graded(secretive, total=LOGS.format(0), mean=waits), "mean")
+    assert told.score == 0 and "kept back" in told.message
 
 
 @pytest.mark.parametrize(
