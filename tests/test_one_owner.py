@@ -112,7 +112,7 @@ class RememberingGraders:
         except CourseError as error:
             self.broken[checks.edition] = error
             raise
-        self.assignment = self.grader.assignment
+        self.assignment, self.sandbox = self.grader.assignment, self.grader.sandbox
         return self
 
     def grade(self, student, files, own_keys):

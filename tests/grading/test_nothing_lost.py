@@ -42,12 +42,12 @@ def stored_marks(course):
 
 
 def test_a_mended_check_regrades_and_keeps_manual_marks(course, tiny, autograder):
-    Work(tiny.assignment).submit(course, "ann")
+    Work(tiny.assignment).add("seven = 7").submit(course, "ann")
     originals = tree(course / "submitted")
     autograder("grade", "sums")
     mark_by_hand(course, "ann", 2.5, "Well put.")
     declaration(course, "mean").unlink()
-    extra = 'exercise("Extra", points=4, id="extra").number("six", 6)\ntyped = exercise('
+    extra = 'exercise("Extra", points=4, id="extra").number("seven", 7)\ntyped = exercise('
     edit_exercise(course, "typed", "typed = exercise(", extra)
 
     result = autograder("grade", "sums", "--json").results["ann"]

@@ -37,6 +37,7 @@ WAITS = {
     Wait.BROKEN_TEST: (standing(handed(result(None))), None, "broken test `total`"),
     Wait.UNPROVED_STEP: (waiting_for(Pending.UNPROVED_STEP), None, "student's page at the desk"),
     Wait.BLANK_KEY: (waiting_for(Pending.BLANK_KEY), None, "left their key blank"),
+    Wait.DRAFT: (standing(handed(8), policy=rules(drafts={"ann": {1}})), None, "It is a draft"),
     Wait.NO_TIME: (standing(handed(8, None)), None, "Give the time"),
     Wait.NO_DEADLINE: (
         standing(handed(8, None, late=True), policy=rules(due=None)),
