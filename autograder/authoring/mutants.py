@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autograder.exercises.mutants import Original, read_original
+from autograder.diagnosis.rewrites import Original, read_original
 from autograder.exercises.parts import Part
 from autograder.sandbox.cpu_time import Endless, limited_to
 

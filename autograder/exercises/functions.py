@@ -18,13 +18,11 @@ from autograder.student.values.frames import has_table, without_tables
 from autograder.student.words import tip_for
 
 from .behaviour import behaviour
-from .diagnosis import Diagnosis
-from .edits import Edit, Versions
 from .kept_back import cases_to_keep_back
 from .known import Case, KnownAnswers, Mistake
-from .parts import RIGHT, Part, Progress, Verdict, stopped_verdict
+from .listed_mistakes import ListedMistakes
+from .parts import RIGHT, Part, Progress, Unexplained, Verdict, stopped_verdict
 from .tried_on_cases import Fault, TriedOnCases
-from .versions import mending_edits
 from .workspace import Workspace
 
 Results = dict[Case, Called | Stopped]
@@ -61,7 +59,7 @@ class Function(TriedOnCases):
         self.rules, self.use, self.verify = Rules(tolerance, ordered, ignore_index), use, verify
         self.keeps_arguments = keeps_arguments
         self.groups = _weights(name, [case.group for case in cases], groups or {})
-        self.diagnosis = Diagnosis(self)
+        self.listed = ListedMistakes(self)
         self._views: dict[Mistake | None, Function] = {}
 
     def prepare(self) -> None:
@@ -120,7 +118,7 @@ class Function(TriedOnCases):
         results = self._results(workspace)
         faults = {c: fault for c in self.cases if (fault := self.fault(results[c], c))}
         shown = next(iter(faults), None)
-        verdict = self._explain(faults, results, workspace) if shown else RIGHT
+        verdict = self._explain(faults, results) if shown else RIGHT
         if verdict.outcome == Outcome.UNANSWERED:
             return verdict
         ours = (getattr(result, "form", "") for result in self._reference_results.values())
@@ -132,9 +130,6 @@ class Function(TriedOnCases):
     def accepts(self, function: Callable[..., Any]) -> bool:
         """Tell whether the function passes. Unlike `judge`, this stops at the first fault."""
         return not any(self.fault(self.try_ours(function, case), case) for case in self.cases)
-
-    def mending_edits(self, workspace: Workspace, versions: Versions) -> list[Edit]:
-        return mending_edits(self, workspace, versions)
 
     def stand_in(self) -> Callable[..., Any]:
         if has_table([case.arguments for case in self.cases]) or isinstance(self.reference, type):
@@ -160,7 +155,7 @@ class Function(TriedOnCases):
         pairs = zip(self.cases, probes, strict=True)
         helped.cases = [replace(case, probe=probe) if probe else case for case, probe in pairs]
         helped.expected = dict(zip(helped.cases, self.expected.values(), strict=True))
-        helped.diagnosis = Diagnosis(helped)
+        helped.listed = ListedMistakes(helped)
         return helped
 
     def describe(self, case: Case) -> str:
@@ -186,9 +181,7 @@ class Function(TriedOnCases):
                 results = dict.fromkeys(cases, stopped) | results
         return results
 
-    def _explain(
-        self, faults: dict[Case, Fault], results: Results, workspace: Workspace
-    ) -> Verdict:
+    def _explain(self, faults: dict[Case, Fault], results: Results) -> Verdict:
         unwritten = [
             c for c, f in faults.items() if getattr(f, "kind", "") == "NotImplementedError"
         ]
@@ -204,8 +197,7 @@ class Function(TriedOnCases):
         else:
             called = {c: r for c, r in results.items() if not isinstance(r, Stopped)}
             named = self.named(fault) if isinstance(fault, Wrong) else None
-            known = self.known.mistakes
-            mistake = named or self.diagnosis.of(case, called, set(faults), workspace, known)
+            listed = named or self.listed.find(case, called, self.known.mistakes)
             if isinstance(fault, Raised):
                 problem = f"It stopped with {fault}{tip_for(str(fault))}"
             elif case.private:
@@ -213,8 +205,11 @@ class Function(TriedOnCases):
             else:
                 problem = str(fault)
             outcome = Outcome.ERROR if isinstance(fault, Raised) else Outcome.WRONG
-            verdict = self.diagnosed(mistake, f"{tried}\n{problem}", outcome)
+            verdict = self.diagnosed(listed, f"{tried}\n{problem}", outcome)
             verdict = replace(verdict, behaviour=behaviour(called.values()))
+            # "Twice the right result" would give a private result away.
+            if not (listed or case.private) and called.keys() == results.keys():
+                verdict = replace(verdict, unexplained=Unexplained(self, called))
         return self._with_part_marks(verdict, {case.group for case in faults})
 
     def _with_part_marks(self, verdict: Verdict, failed: set[str]) -> Verdict:

@@ -11,7 +11,6 @@ from autograder.student.key import Key
 from autograder.student.values import Wrong, is_same
 from autograder.student.words import tip_for
 
-from .edits import Edit, Versions
 from .known import KnownAnswers, Mistake
 from .workspace import Namespace, Workspace
 
@@ -25,6 +24,14 @@ class Progress:
 
     def __str__(self) -> str:
         return f"Right so far: {', '.join(self.passed)}. Not yet: {', '.join(self.failed)}."
+
+
+@dataclass(frozen=True, eq=False)
+class Unexplained:
+    """This is a wrong answer that is none of its author's mistakes, kept for the diagnosis."""
+
+    part: "Part"
+    gave: Any  # a typed value, or a function's result for each case
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,7 @@ class Verdict:
     progress: Progress | None = None  # set when only some groups of cases pass
     notes: tuple[str, ...] = ()  # on how the answer was read
     correction: str = ""  # says which corrected functions it was judged with
+    unexplained: Unexplained | None = None
 
     @property
     def message(self) -> str:
@@ -135,10 +143,6 @@ class Part(ABC):
         of its own.
         """
         return None
-
-    def mending_edits(self, workspace: Workspace, versions: Versions) -> list[Edit]:
-        """List the edits with which the answer's code would earn all of its marks."""
-        return []
 
     def form_check(self, write: Callable[[Any], str]) -> str:
         """Write a line for the self-check of a typed answer. `write` turns a value into code."""

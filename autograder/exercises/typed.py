@@ -1,6 +1,5 @@
 """In these kinds of part, the answer is typed in: a number, a choice, or any other value."""
 
-import math
 import numbers
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Sequence, Sized
@@ -23,23 +22,10 @@ from autograder.student.values import (
 )
 
 from .known import KnownAnswers, Mistake
-from .parts import RIGHT, Part, Verdict
-from .patterns import Trial, pattern_in
+from .parts import RIGHT, Part, Unexplained, Verdict
 from .workspace import Workspace
 
 FOUR_DECIMALS = 0.5e-4
-CLOSE_ENOUGH = 6e-4  # to a slip's result, for a number that was typed to three decimals
-SLIPS_IN_A_NUMBER: list[tuple[str, Callable[[float], float], str]] = [
-    ("rounded", lambda x: x, "That is close. Keep more decimals, all the way through."),
-    ("rounded", lambda x: round(x, 2), "That is close. Keep more decimals, all the way through."),
-    ("sign", lambda x: -x, "Check the sign."),
-    ("complement", lambda x: 1 - x, "That is the share of the opposite case."),
-    ("upside-down", lambda x: 1 / x, "Is a fraction upside down?"),
-    ("squared", lambda x: x * x, "Is a square root missing?"),
-    ("root", math.sqrt, "Is there a square root too many?"),
-    ("log-base", lambda x: x * math.log(2), "Check the base of a logarithm."),
-    ("log-base", lambda x: x / math.log(2), "Check the base of a logarithm."),
-]
 
 
 class Typed(Part):
@@ -81,7 +67,9 @@ class Typed(Part):
             if isinstance(value, str) and isinstance(got, float):
                 return replace(RIGHT, explanation=f"{show(value)} was read as {show(got)}.")
             return RIGHT
-        return self.diagnosed(self.mistake_in(got), self.problem(value))
+        listed = self.mistake_in(got)
+        verdict = self.diagnosed(listed, self.problem(value))
+        return verdict if listed else replace(verdict, unexplained=Unexplained(self, got))
 
     def mistake_in(self, got: Any) -> Mistake | None:
         return next((m for m in self.known.mistakes if self.same(got, m.answer)), None)
@@ -117,23 +105,6 @@ class Number(Typed):
             # To four decimals a tiny number is 0, so there two figures have to be right instead.
             tolerance = abs(other) / 20 if 1e-12 < abs(other) <= FOUR_DECIMALS else FOUR_DECIMALS
         return is_same(got, other, Rules(tolerance))
-
-    def mistake_in(self, got: float) -> Mistake | None:
-        if known := super().mistake_in(got):
-            return known
-        right, room = float(self.expected), Rules(max(CLOSE_ENOUGH, self.tolerance or 0))
-        # A simple number, or one that is allowed to be rough, is too easily hit by chance.
-        is_telling = round(right, 2) != right and abs(right) > 30 * (room.tolerance or 0)
-        if abs(got) > 1 and self.same(got / 100, right):
-            return Mistake(
-                "percentage", "That looks like a percentage, which is not asked for.", got
-            )
-        if not is_telling:
-            return None
-        for id, formula, teaching in SLIPS_IN_A_NUMBER:
-            if (id != "root" or right > 0) and is_same(got, formula(right), room):
-                return Mistake(id, teaching, got)
-        return None
 
     def form_check(self, write: Callable[[Any], str]) -> str:
         between = f", between={self.between}" if self.between else ""
@@ -216,13 +187,6 @@ class Value(Typed):
 
     def same(self, got: Any, other: Any) -> bool:
         return is_same(got, other, self.rules)
-
-    def mistake_in(self, got: Any) -> Mistake | None:
-        if known := super().mistake_in(got):
-            return known
-        if got is None:
-            return None
-        return pattern_in([Trial((), got, self.expected, failed=True)], self.rules)
 
     def problem(self, value: Any) -> str:
         try:

@@ -137,7 +137,9 @@ def _with_help(run: NotebookRun, helped: Part, verdict: Verdict, end: int) -> Ve
     )
     # The first verdict explains what is wrong with `fit`, and the better one has the progress.
     explanation = "\n".join(filter(None, [verdict.explanation, verdict.correction, note]))
-    return replace(better, mistake=verdict.mistake, explanation=explanation)
+    return replace(
+        better, mistake=verdict.mistake, explanation=explanation, unexplained=verdict.unexplained
+    )
 
 
 def _try(

@@ -15,8 +15,8 @@ from autograder.exercises.told import quotes_the_student, told
 from autograder.result import ExerciseResult, Outcome
 
 from . import scoring
+from .causes import with_causes
 from .judging import BestVerdict, Judging, Markable
-from .near_misses import with_near_misses
 from .notebook_run import NotebookRun
 
 log = logging.getLogger("autograder")
@@ -39,8 +39,8 @@ class JudgedRun:
     def parts(self) -> list[Part]:
         return [part for exercise in self.exercises for part in exercise.parts]
 
-    def with_near_misses(self) -> dict[Markable, Verdict]:
-        return with_near_misses(self.run, self.parts, self.before_corrections, self.verdicts)
+    def with_causes(self) -> dict[Markable, Verdict]:
+        return with_causes(self.run, self.parts, self.before_corrections, self.verdicts)
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ RunAgain = Callable[[Sequence[Exercise], Set[Part]], JudgedRun]
 
 def feedback_on(marking: JudgedRun, run_again: RunAgain) -> Feedback:
     if not any(part.keeps_cases_back for part in marking.parts):
-        return _feedback(marking.exercises, marking.run, marking.with_near_misses())
+        return _feedback(marking.exercises, marking.run, marking.with_causes())
     if not _has_something_to_show(marking):
         return _without_a_second_run(marking)
     views = {part: part.for_feedback(marking.verdicts[part]) for part in marking.parts}
@@ -73,7 +73,7 @@ def feedback_on(marking: JudgedRun, run_again: RunAgain) -> Feedback:
     except Held as held:  # the marks are known, so they need not wait
         log.warning("A notebook has its marks, but no details in its feedback: %s", held)
         return _without_a_second_run(marking)
-    shown = second.with_near_misses()
+    shown = second.with_causes()
     verdicts = {
         key: told(_part(key), marked, shown[views[key] if isinstance(key, Part) else key])
         for key, marked in marking.verdicts.items()

@@ -102,7 +102,7 @@ def test_a_beginners_slips_get_a_tip(tiny, digits):
     for id, tip in [("total", "percentage"), ("mean", "`**`"), ("typed", "in quotes")]:
         assert tip in exercise(result, id).message
     twice = graded(digits, twice="right_images, by_counting, by_formula = 342, 95, 0.95")
-    assert "looks like a percentage" in exercise(twice, "twice").message
+    assert "Is that a percentage?" in exercise(twice, "twice").message
 
 
 def test_the_function_at_fault_is_named_not_one_in_between(patients):

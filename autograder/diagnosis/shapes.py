@@ -7,7 +7,7 @@ seen, and only asks about the cause.
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -17,42 +17,28 @@ from autograder.student.values import Rules, Wrong, is_same, kind_for, plain
 from autograder.student.values.frames import has_table
 from autograder.student.values.readers import unlabelled
 
-from .known import Mistake
-from .relations import Numbers, relation_in
+from .evidence import Cause, Trial
+from .formulas import Numbers, relation_in
 
 UNFIT = (Wrong, TypeError, ValueError, LookupError, AttributeError, OverflowError)
 Same = Callable[[Any, Any], bool]
 
 
-@dataclass(frozen=True)
-class Trial:
-    arguments: Sequence[Any]
-    got: Any
-    expected: Any
-    failed: bool
-
-
-def pattern_in(trials: Sequence[Trial], rules: Rules) -> Mistake | None:
+def pattern_in(trials: Sequence[Trial], rules: Rules) -> Cause | None:
     def same(got: Any, expected: Any) -> bool:
         return is_same(got, expected, rules)
 
     failed = [trial for trial in trials if trial.failed]
     if any(same(trial.got, trial.expected) for trial in failed):
         return None  # it failed for another reason, such as changing its argument
-    if all(trial.got is None for trial in trials):
-        return Mistake("no-return", "Your function returns nothing. Is a `return` missing?", None)
-    varies = any(not same(trial.expected, trials[0].expected) for trial in trials)
-    if varies and all(same(trial.got, trials[0].got) for trial in trials):
-        teaching = "It gives the same result for every input. Does it use its arguments?"
-        return Mistake("same-for-every-input", teaching, None)
     for subject, views in _views(trials, rules):
         for id, holds, sentence in SHAPES:
             with suppress(*UNFIT):
                 if all(holds(trial, same) for trial in views if trial.failed):
-                    return Mistake(id, f"{subject} {sentence}", None)
+                    return Cause(id, f"{subject} {sentence}")
         with suppress(*UNFIT), np.errstate(all="ignore"):
             if found := relation_in([_numbers(trial) for trial in views], rules):
-                return Mistake(found[0], f"{subject} {found[1]}", None)
+                return Cause(found[0], f"{subject} {found[1]}")
     return None
 
 

@@ -3,9 +3,8 @@
 import pytest
 
 from autograder.course.settings import Course
-from autograder.exercises import versions
+from autograder.diagnosis import repairs
 from autograder.grading.startup import open_grader
-from autograder.judge import near_misses
 from autograder.sandbox.outcomes import Stopped
 from autograder.sandbox.session import Session
 from tests.support import Work, declaration, exercise, make_tiny_course, scores, slow, sync
@@ -32,7 +31,7 @@ def tiny(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def three_cases_are_enough(monkeypatch):
-    monkeypatch.setattr(versions, "FEWEST_FOR_LABELS", 3)
+    monkeypatch.setattr(repairs, "FEWEST_FOR_LABELS", 3)
 
 
 def graded(tiny, **answers):
@@ -77,7 +76,7 @@ def test_an_answer_that_is_far_off_is_told_only_where_it_failed(tiny):
 
 
 def test_a_few_whole_numbers_are_too_little_evidence(tiny, monkeypatch):
-    monkeypatch.setattr(versions, "FEWEST_FOR_LABELS", 4)
+    monkeypatch.setattr(repairs, "FEWEST_FOR_LABELS", 4)
     assert exercise(graded(tiny, total=PLACES), "total").mistake is None
 
 
@@ -89,7 +88,7 @@ def test_a_search_that_fails_costs_nothing(tiny, monkeypatch, failure):
     monkeypatch.setattr(Session, "aside", stop)
     result = graded(tiny, total=PLACES)
     assert scores(result) == {"total": 0, "mean": 3, "typed": 2}
-    assert near_misses.ONE_CHANGE not in exercise(result, "total").message
+    assert repairs.ONE_CHANGE not in exercise(result, "total").message
 
 
 @slow

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
-from .mutants import call_of, changed, places, regrouped
+from .rewrites import call_of, changed, places, regrouped
 from .slips import all_slips
 
 LOOPS = (ast.For, ast.While)
@@ -72,7 +72,7 @@ def _line_edits(tree: ast.Module) -> Iterator[Edit]:
                     for target in _likely_targets(call):
                         kept = ast.copy_location(ast.Assign([target], call), line)
                         yield Edit(line, [(line, kept)], "result-not-kept", NOT_KEPT)
-                case ast.Assign(targets=[target], value=value):
+                case ast.Assign(targets=[target], value=value) if not _starts_a_count(line):
                     adding = ast.AugAssign(cast(Any, target), ast.Add(), value)
                     yield Edit(line, [(line, adding)], "overwritten", OVERWRITTEN)
                 case ast.If(orelse=[ast.If() as other]):

@@ -11,7 +11,7 @@ from functools import cached_property, partial
 from types import CodeType
 from typing import Any
 
-from .mutants import (
+from .rewrites import (
     ROUNDS,
     Original,
     call_of,

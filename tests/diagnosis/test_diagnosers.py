@@ -1,7 +1,5 @@
 """Mistakes that are named though no author listed them, and some that must not be."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,20 +7,14 @@ from sklearn.base import clone
 from sklearn.linear_model import LinearRegression
 
 from autograder.checks import case, function
+from autograder.diagnosis.diagnosers import with_cause
 from autograder.exercises.workspace import Namespace
 
 NUMBERS = [case(np.array(x)) for x in ([3, 1, 8], [2, 9, 4, 4, 0], [7, 5, 6, 11])]
-LABELS = [case(np.array(x)) for x in ([0, 1, 1], [5, 9, 5, 5], [2, 0, 1, 0])]
-PAIRS = [case(np.array([1.0, 4.0]), 3), case(np.array([2.0, 7.0, 1.0]), 5)]
-GAPS = [case(np.array(x)) for x in ([1.0, 2.0], [np.nan, 4.0, 1.0], [3.0, np.nan])]
 TABLES = [
     case(pd.Series([4.0, 1.0, 6.0, 2.0], [3, 1, 2, 0])),
     case(pd.Series([5.0, 8.0, 0.5, 3.0])),
 ]
-
-
-def counts(y):
-    return np.unique(y, return_counts=True)[1]
 
 
 def halves(x):
@@ -33,21 +25,10 @@ def ends(x):
     return x.min(), x.max(), x.mean()
 
 
-def scaled(x, by):
-    return x / by
-
-
-def nearest(x):
-    gaps = abs(x - x.mean())
-    while gaps.max() > 20:
-        gaps = gaps / 2
-    return x[gaps.argmin()] / 7
-
-
 def diagnosed(reference, cases, answer):
     verdict = function("f", reference, cases).judge(Namespace({"f": answer}))
     assert not verdict.share
-    return verdict
+    return with_cause(verdict)
 
 
 @pytest.mark.parametrize(
@@ -75,31 +56,12 @@ def diagnosed(reference, cases, answer):
         (lambda x: np.outer(x, [1, 2]), NUMBERS, lambda x: np.outer([1, 2], x), "transposed", ""),
         (ends, NUMBERS, lambda x: (x.max(), x.min(), x.mean()), "results-swapped", ""),
         (ends, NUMBERS, lambda x: (*ends(x)[:2], x.sum()), "sum-for-mean", "right, but item 3 is"),
-        (scaled, PAIRS, lambda x, by: x / 3, "argument-ignored", "`by`"),
-        (lambda a, b: a**b, [case(2, 3), case(5, 2)], lambda a, b: b**a, "arguments-swapped", ""),
-        (counts, LABELS, lambda y: [sum(y == k) for k in range(len({*y}))], "labels-from-zero", ""),
-        (np.nanmax, GAPS, lambda x: np.nan_to_num(x, nan=99).max(), "missing-values", ""),
-        (
-            np.median,
-            NUMBERS,
-            lambda x: (x[len(x) // 2] + x[~(len(x) // 2)]) / 2,
-            "relies-on-order",
-            "",
-        ),
-        (
-            nearest,
-            [*NUMBERS, case(np.array([-9, 1, 2, 4]))],
-            lambda x: max(x, key=lambda value: abs(value - np.mean(x))) / 7,
-            "slip",
-            "when `argmax` is used in place of `argmin`",
-        ),
-        (lambda x: x.iloc[0], TABLES, lambda x: x[0], "label-for-position", ""),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_general_mistake_is_named(reference, cases, answer, mistake, words):
     verdict = diagnosed(reference, cases, answer)
-    assert re.sub(r"-\d{4}$", "", verdict.mistake) == mistake and words in verdict.message
+    assert verdict.mistake == mistake and words in verdict.message
 
 
 @pytest.mark.parametrize(
@@ -134,14 +96,6 @@ def test_fitting_an_estimator_that_was_given_changes_it():
     assert not part.accepts(lambda model: model.fit([[0], [1]], [0, 2]).coef_)
 
 
-def root_mean_square(x):
-    return np.sqrt(np.mean(x**2))
-
-
-def spreads(x):
-    return np.mean(abs(x - 1)), np.mean(x**2 - 2)
-
-
 def by_sign(x):
     return x.groupby((x > 3).rename("large")).agg(["sum", "max"])
 
@@ -149,13 +103,10 @@ def by_sign(x):
 @pytest.mark.parametrize(
     ("reference", "cases", "answer", "words"),
     [
-        (root_mean_square, NUMBERS, lambda x: abs(x).mean(), "`sqrt` comes before `mean`"),
-        (spreads, NUMBERS, lambda x: (np.median(abs(x - 1)), np.median(x**2 - 2)), "`median` is"),
         (by_sign, TABLES, lambda x: by_sign(x).reset_index(), "They should be the index"),
         (by_sign, TABLES, lambda x: by_sign(x)["max"], "one column of the right table"),
-        (np.mean, NUMBERS, lambda x: len(list(x).sort()), "a call that returns nothing"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_slip_is_put_into_words(reference, cases, answer, words):
+def test_a_tables_shape_is_put_into_words(reference, cases, answer, words):
     assert words in diagnosed(reference, cases, answer).message

@@ -7,8 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from autograder.exercises.typed import Number
 from autograder.student.values import Rules
 from autograder.student.values.scalars import close
+
+from .evidence import Cause
 
 Formula = Callable[[np.ndarray, Any], np.ndarray]  # of the right numbers, and the input's length
 
@@ -149,3 +152,16 @@ def _counted(count: int, noun: str) -> str:
 def _spelled(number: float) -> str:
     fraction = Fraction(number).limit_denominator(12)
     return str(fraction) if abs(fraction - number) < 1e-6 * abs(number) else f"{number:.4g}"
+
+
+def formula_for_one_number(got: float, part: Number) -> Cause | None:
+    """Ask about a formula, if it alone turns the right number into this one."""
+    right = np.float64(part.expected)
+    if abs(got) > 1 and part.same(got / 100, right):
+        return Cause("percentage", "Is that a percentage? None is asked for.")
+    # A simple number, or one that is allowed to be rough, is too easily hit by chance.
+    if round(right, 2) == right or abs(right) < 30 * (part.tolerance or 6e-4):
+        return None
+    if any(got == round(right, decimals) for decimals in (2, 3)):
+        return Cause("rounded", "Did you round it? Keep at least four decimals.")
+    return None

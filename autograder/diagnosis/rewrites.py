@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from types import CodeType, FunctionType
 from typing import Any
 
-from .code import definition_of
+from autograder.exercises.code import definition_of
 
 ROUNDS = "_rounds_of_loops"  # counted by a mutant whose loops have been bounded
 OPERATORS: dict[type[ast.AST], list[type[ast.AST]]] = {

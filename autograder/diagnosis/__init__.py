@@ -1,0 +1,1 @@
+"""Find the one cause of a wrong answer, once its marks are settled."""

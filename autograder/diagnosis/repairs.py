@@ -1,0 +1,84 @@
+"""Point to the place in a wrong answer where one small edit would make it right."""
+
+import ast
+from functools import partial
+from itertools import islice
+
+from autograder.exercises.behaviour import behaviour
+from autograder.exercises.known import Case
+from autograder.exercises.tried_on_cases import TriedOnCases
+from autograder.exercises.workspace import Workspace
+from autograder.sandbox.edited import Edited
+from autograder.sandbox.outcomes import Called, QuotedLine, Raised, Stopped
+from autograder.student.values import plain
+from autograder.student.words import shorten
+
+from .edits import Edit, edited_versions
+from .evidence import Cause, OwnCode, WrongFunction
+
+MOST_EDITS = 600
+ONE_CHANGE = "One small change makes your code right on every input tried."
+FEWEST_FOR_LABELS = 8  # cases; with fewer, some edit gets each count or label right by chance
+BATCH = 40  # versions that travel to the child together
+
+
+def one_small_repair(answer: WrongFunction) -> Cause | None:
+    code = answer.code
+    if not (code and code.open_child and _has_enough_cases(answer.part)):
+        return None
+    try:
+        with code.open_child() as child:
+            mending = _mending_edits(answer, code, child)
+    except (Stopped, Raised):
+        return None
+    mending = [edit for edit in mending if edit.id] or mending
+    # A change on one line can make up for a mistake on another, and then neither is known.
+    if len({(edit.id, edit.line) for edit in mending}) != 1:
+        return None
+    edit = mending[0]
+    words = edit.teaching or f"{ONE_CHANGE} Look again at {_quoted(edit, code.source)}."
+    line = shorten(code.source.split("\n")[edit.line - 1].strip(), 200)
+    id = edit.id or f"near-miss-{behaviour(answer.results.values())[:6]}"
+    return Cause(id, f"{words}\n{QuotedLine(code.label, edit.line, line)}")
+
+
+def _has_enough_cases(part: TriedOnCases) -> bool:
+    if part.use or any(case.use or case.probe.is_slow for case in part.cases):
+        return False
+    gives_labels = all(isinstance(plain(value), int | str) for value in part.expected.values())
+    return len(part.cases) >= (FEWEST_FOR_LABELS if gives_labels else 2)
+
+
+def _mending_edits(answer: WrongFunction, code: OwnCode, workspace: Workspace) -> list[Edit]:
+    part, versions = answer.part, islice(edited_versions(code.tree), MOST_EDITS)
+    # Nearly every version fails where the answer did, and need run no further.
+    cases, right = list(dict.fromkeys([*answer.faults, *part.cases])), list[Edit]()
+    while left := list(islice(versions, BATCH)):
+        for case in cases:
+            probes = [Edited(source=code, name=part.label, probe=case.probe) for _, code in left]
+            calls = [(case.arguments, probe) for probe in probes]
+            ask = partial(workspace.call_each, part.label, calls, part.keeps_arguments)
+            pairs = zip(left, workspace.step(ask), strict=True)
+            left = [version for version, got in pairs if _passes(part, got, case)]
+            if not left:
+                break
+        right += [edit for edit, _ in left]
+    return right
+
+
+def _passes(part: TriedOnCases, got: Called, case: Case) -> bool:
+    try:
+        return not part.fault(got, case)
+    except Exception:  # an author's `verify` need not cope with code that no student wrote
+        return False
+
+
+def _quoted(edit: Edit, source: str) -> str:
+    """Quote the code to look at, but not the edit. The mending is left to the student."""
+    text = ast.get_source_segment(source, edit.at) or ""
+    if isinstance(edit.at, ast.Call) and isinstance(edit.at.func, ast.Attribute):
+        start = ast.get_source_segment(source, edit.at.func.value) or ""
+        if "(" in start:  # only the last of a chain of calls is meant
+            text = text.removeprefix(start)
+    quote = f"`{shorten(' '.join(text.split()), 80)}`"
+    return f"{quote}, in more than one place" if len(edit.changes) > 1 else quote
