@@ -5,6 +5,7 @@ from functools import partial
 from autograder.student.proofs import Milestone, Symbol, Theorem
 
 about_classes = partial(Theorem, index="k", size="K", item="class", items="classes")
+share = partial(Symbol, least=0, most=1)
 COUNTS = {
     "n_k": Symbol("the number of images of class k", "counts", values=range(1, 5), whole=True),
     "n": Symbol("the number of images in all", whole=True),
@@ -12,15 +13,15 @@ COUNTS = {
 RIGHT = {
     "r_k": Symbol("how many of class k the model gets right", "right answers", range(5), whole=True)
 }
-RECALL = {"R_k": Symbol("the recall of class k", "recalls")}
-ACCURACY = {"A": Symbol("the accuracy", "accuracy")}
+RECALL = {"R_k": share("the recall of class k", "recalls")}
+ACCURACY = {"A": share("the accuracy", "accuracy")}
 COUNTING = ["n_k >= 1", "n = sum(n_k)"]
 
 WORKED = about_classes(
     symbols=COUNTS
     | RIGHT
     | {"w_k": Symbol("how many of class k it gets wrong", "wrong answers", range(5), whole=True)}
-    | {"E": Symbol("the error rate", "error rate")},
+    | {"E": share("the error rate", "error rate")},
     always=COUNTING,
     facts={
         "error": "E = sum(w_k) / n",
@@ -39,7 +40,7 @@ DERIVATION = about_classes(
 )
 
 CONSTANT_RULE = about_classes(
-    symbols=COUNTS | RECALL | {"A": Symbol("the accuracy of always answering m", "accuracy")},
+    symbols=COUNTS | RECALL | {"A": share("the accuracy of always answering m", "accuracy")},
     named={
         "m": "the class that the rule always answers; `n_m` is its count and `R_m` its recall",
         "j": "the commonest class, which the majority rule answers; `n_j` is its count",

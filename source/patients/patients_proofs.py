@@ -34,8 +34,8 @@ BEST_CONSTANT = about_patients(
     symbols=TARGETS
     | {
         "c": Symbol("any constant", "the constant", values=range(7)),
-        "MSE_c": Symbol("the training error of always answering c"),
-        "MSE_mean": Symbol("the training error of always answering the mean"),
+        "MSE_c": Symbol("the training error of always answering c", least=0),
+        "MSE_mean": Symbol("the training error of always answering the mean", least=0),
     },
     facts=MEAN
     | {

@@ -11,6 +11,8 @@ from autograder.errors import Held
 from autograder.exercises.known import KnownAnswers
 from autograder.exercises.proofs import Proof
 from autograder.student.proofs import Symbol, Theorem, counterexamples, every_size, solver, theorem
+from autograder.student.proofs.chains import read_chains
+from autograder.student.proofs.parser import parse_claim
 from tests.student.proof_samples import (
     BEST_CONSTANT,
     CONSTANT_RULE,
@@ -32,6 +34,11 @@ from tests.support import slow
 
 # True only because a size is a whole number.
 BEYOND_THE_RULES = "lemma extra: (K - 1)(K - 2) >= 0\n"
+ONLY_M = ["for k == m", "for k = m", "if k is m", "where m == k", ", k = m", "for k = m only"]
+ONLY_M += ["for k in range(K) if k == m", "for k = 1 to K, k = m"]
+ALL_BUT_M = ["for m != k", "for k <> m", "for k =/= m", "if k is not m", "if not k == m", "k ≠ m"]
+ALL_BUT_M += ["for all k except m", "over classes other than m", r"| k \not= m", "(k != m)"]
+ALL_BUT_M += ["for k such that k != m", "for k not equal to m", "excluding k = m"]
 SPREAD = partial(
     Theorem,
     index="t",
@@ -90,6 +97,89 @@ def test_a_counterexample_has_whole_images():
     told = DIGITS["WORKED"].review(proof).lines[0]
     assert "`r_k` = 0, 0, 0" in told and "/" not in told
     assert "/" not in DERIVATION.review("n_k <= 100 + r_k / 2").lines[0].split(":")[1]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        *((f"sum(n_k * R_k {only})", "n_m * R_m") for only in ONLY_M),
+        *((f"sum(n_k * R_k {others})", "sum(n_k * R_k for k != m)") for others in ALL_BUT_M),
+        ("Σ_{k=m} n_k / n", "n_m / n"),
+        ("Σ (n_k if k == m)", "n_m"),
+        ("Σ n_k for k != m", "sum(n_k for k != m)"),
+        ("sum(n_k) for k != m + sum(n_k) for k = m", "sum(n_k for k != m) + n_m"),
+        ("sum(R_k * sum(n_k) for k == m)", "R_m * sum(n_k)"),
+        ("n_k for k == m", "n_m"),
+        ("n_k (k = m)", "n_m"),
+        ("n_k (for k != m)", "n_k for k != m"),
+    ],
+)
+def test_a_condition_is_read_as_it_was_meant(written, meant):
+    language = CONSTANT_RULE._language
+    ((link,),) = (chain.links for chain in read_chains(f"A = {written}", language, []))
+    assert link.claim == parse_claim(f"A = {meant}", language), link.problem
+
+
+@pytest.mark.parametrize(
+    ("written", "advice"),
+    [
+        *(
+            (f"sum(n_k {condition})", "This condition cannot be read")
+            for condition in ("for k < m", "for k = m to K", "for k != m and k != j", "if n_k > 0")
+        ),
+        ("sum(n_k for k = m, j)", "This condition cannot be read"),
+        ("Σ_{k>m} n_k", "This condition cannot be read"),
+        ("Σ_{k=m}^{K} n_k", "runs from 1 to `K`"),
+        ("sum(n_k = 1)", "Expected `)`, but found `=`"),
+        ("sum(n_k since k = m)", "is read as a reason"),
+        ("sum(n_k for k == m", "never closed"),
+    ],
+)
+def test_only_a_bracket_that_is_open_is_called_never_closed(written, advice):
+    assert advice in CONSTANT_RULE.review(f"A = {written}").lines[0]
+
+
+def test_a_proof_may_split_a_sum_by_two_conditions():
+    split = "= sum(n_k / n * R_k for k != m)\n  + sum(n_k / n * R_k for k == m)\n"
+    assert CONSTANT_RULE.review(WEIGHTED + split + "= n_m / n by constant\n" + MOST).share == 1
+
+
+def test_a_chain_about_one_class_shows_nothing_about_the_others():
+    lemma = "lemma one:\n R_k = 1 * R_k\n = 1 for k = m by constant\n"
+    assert CONSTANT_RULE.review(lemma + "R_m = 1 by one").kind == "unfinished"
+    assert CONSTANT_RULE.review(lemma + "R_j = 1 by one").kind == "false-step"
+
+
+@pytest.mark.parametrize(
+    ("stated", "step"),
+    [
+        (CONSTANT_RULE, "sum(n_k * R_k) = n_m"),
+        (CONSTANT_RULE, "sum(n_k / n * R_k) <= n_j / n by commonest"),
+        (DERIVATION, "sum(r_k) = sum(n_k * R_k)"),
+        (DERIVATION, "A = sum(R_k) / K by accuracy"),
+    ],
+)
+def test_a_counterexample_has_possible_recalls(stated, step):
+    recalls = re.search(r"`R_k` = ([^;:]+)", stated.review(step).lines[0])[1]
+    assert all(0 <= Fraction(recall) <= 1 for recall in recalls.split(", "))
+
+
+@pytest.mark.parametrize(("stated", "step"), [(CONSTANT_RULE, "R_k <= 3"), (DERIVATION, "A >= 0")])
+def test_no_numbers_are_shown_where_only_impossible_ones_break_a_step(stated, step):
+    told = stated.review(step).lines[0]
+    assert "does not follow" in told and "With" not in told
+
+
+@pytest.mark.parametrize(
+    ("step", "sides"),
+    [
+        ("1 = 1.000001", "1 and the right is 1.000001"),
+        ("1 / 3 = .3333333", "0.33333333 and the right is 0.3333333"),
+        ("10000001 = 10000002", "10000001 and the right is 10000002"),
+    ],
+)
+def test_two_sides_that_differ_never_look_equal(step, sides):
+    assert f"the left side is {sides}," in DERIVATION.review(step).lines[0]
 
 
 def test_a_step_beyond_the_rules_is_harmless_if_no_mark_rests_on_it():

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
+from .conditions import Condition, without_comparisons_of_indices
 from .notation import RELATIONS, Claim, Language, Slip, Term
-from .parser import Parser, names_in
+from .parser import Parser, names_in, unclosed_brackets
 from .reasons import ALGEBRA, cited, split_reason
 from .spelling import in_plain_spelling, with_backslashes
 
@@ -55,7 +56,7 @@ class Chain:
     name: str = ""
     links: list[Link] = field(default_factory=list)
     end: Term | None = None
-    unless: str = ""  # the index for which it does not hold
+    condition: Condition = Condition()
     remarks: list[int] = field(default_factory=list)  # lines of words, with maths that is not read
     is_sequel: bool = False  # of the chain above, in the same lemma
 
@@ -78,7 +79,7 @@ class Chain:
         if len({relation[0] for relation in relations}) > 1:
             return None
         relation = min(relations, key=len, default="=")
-        return Claim(claims[0].left, relation, claims[-1].right, self.unless)
+        return Claim(claims[0].left, relation, claims[-1].right, self.condition.unless)
 
 
 @dataclass
@@ -159,7 +160,7 @@ def _with_steps_joined(
         maths, reason = split_reason(above.text, language, citable)
         is_open = maths.endswith(tuple("+-*/=([")) or maths.count("(") > maths.count(")")
         own_maths, _ = split_reason(line.text, language, citable)
-        has_relation = bool(CONTINUES.search(own_maths.replace("!=", "")))
+        has_relation = bool(CONTINUES.search(without_comparisons_of_indices(own_maths, language)))
         is_reason = not own_maths and bool(CONTINUES.search(maths))
         is_rest = is_open or bool(re.match(r"[-+*/].*\w", line.text))
         runs_on = is_reason or (is_rest and not has_relation and not _is_remark(maths, language))
@@ -184,6 +185,8 @@ def _read_line(
 ) -> None:
     left, chain.end = chain.end, None
     try:
+        if unclosed_brackets(maths) and reason and not unclosed_brackets(link.text):
+            raise Slip(f"`{reason[:30]}` is read as a reason. Close the brackets before it.")
         parser = Parser(maths, language)
         if parser.next not in (*RELATIONS, "=<", "=>"):
             left = parser.expression()
@@ -193,7 +196,7 @@ def _read_line(
         steps = [(parser.relation(), parser.expression())]
         while parser.next in RELATIONS:
             steps.append((parser.relation(), parser.expression()))
-        unless = parser.index_left_out() or chain.unless
+        condition = parser.condition() or chain.condition
         parser.finish()
         chain.end = steps[-1][1]
         if left is None:
@@ -201,17 +204,21 @@ def _read_line(
             raise Slip(
                 after_slip if chain.links else f"Start with something before `{steps[0][0]}`."
             )
-        if chain.unless not in ("", unless):
-            raise Slip(f"This chain already leaves out `{chain.unless}`. Start another.")
+        if chain.condition and chain.condition != condition:
+            raise Slip("This chain already has another condition. Start a new chain.")
     except Slip as slip:
         link.fail("notation", str(slip))
         chain.links.append(link)
         return
-    chain.unless = unless
+    chain.condition = condition
+    if condition.only:  # the steps above must meet this one at the same index
+        for above in chain.links:
+            above.claim = above.claim and condition.applied_to(above.claim, language.index)
     link.in_doubt = parser.in_doubt
     link.reason = ALGEBRA if reason is None else _tidied(reason)
     for relation, right in steps:
-        chain.links.append(replace(link, claim=Claim(left, relation, right, unless)))
+        claim = condition.applied_to(Claim(left, relation, right), language.index)
+        chain.links.append(replace(link, claim=claim))
         left = right
 
 

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from .chains import Chain, Link
-from .counterexamples import Counterexample, describe_example, in_preferred_values
+from .conditions import Condition
+from .counterexamples import Counterexample, describe_example, in_possible_values
 from .deciding import Decider
 from .every_size import multiplied_out
 from .notation import Claim, Given, Language, Term, denominators, suggest
@@ -23,6 +24,7 @@ HIDDEN_WHY = (
     "This step is true, but it does the theorem's work: nothing in it shows why one side is "
     "larger. Rewrite with `=` until you can drop a square, or compare two sums term by term."
 )
+NOT_FROM_THE_FACTS = "This step does not follow, even from all the facts of this proof."
 Path = tuple[Claim, frozenset[str]]  # what a run of links shows, and the facts that it rests on
 
 
@@ -57,7 +59,7 @@ class Checker(Decider):
                 if not link.holds:
                     self.explains = False
                 if link.claim:  # for `by line 2`
-                    step = Chain(links=[link], unless=link.claim.unless)
+                    step = Chain(links=[link], condition=Condition(link.claim.unless))
                     self.lemmas.setdefault(f"line {link.line}", []).append(step)
             is_taken = chain.name in self.lemmas and not chain.is_sequel
             if is_taken or chain.name in (ALGEBRA, *self.facts):
@@ -220,18 +222,22 @@ class Checker(Decider):
         with suppress(Undecided):
             example = self.decide(everything, claim)
             if isinstance(example, Counterexample):
-                example = in_preferred_values(self.always + everything, claim, example)
+                possible = in_possible_values(self.always + everything, claim, example)
                 weaker = Claim(claim.left, f"{claim.relation}=", claim.right, claim.unless)
                 is_tie = claim.relation in ("<", ">") and self.is_likely(everything, weaker)
                 kind = "strict-inequality" if is_tie else "false-step"
-                return kind, describe_example(example, claim) + self._likely_slip(claim)
+                told = describe_example(possible, claim) if possible else NOT_FROM_THE_FACTS
+                return kind, told + self._likely_slip(claim)
         alone = f"does not follow from `{link.reason[:60]}` alone"
-        example = in_preferred_values(self.always + given, claim, found)
         told = (
             "A step uses only what it cites: name each fact that it needs, and make an earlier "
-            "result a lemma to cite that. Your reason alone allows the values below, although the "
-            f"other facts rule them out. {describe_example(example, claim)}"
+            "result a lemma to cite that."
         )
+        if possible := in_possible_values(self.always + given, claim, found):
+            told += (
+                " Your reason alone allows the values below, although the other facts rule them "
+                f"out. {describe_example(possible, claim)}"
+            )
         for fact in map(tuple, self.facts.values()):
             if self.follows(fact, claim) and (
                 not self.small_steps or claim.relation == "=" or self.shows_why(fact, claim)

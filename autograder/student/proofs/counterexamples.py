@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from decimal import Context
 from fractions import Fraction
 from functools import lru_cache
 
@@ -13,6 +14,7 @@ from .solver import Undecided, solve
 SMALL = (3, 2, 1)  # three first: it gives the most telling counterexamples
 CHECKED_UP_TO = 12
 SIMPLE_DEGREE = 3  # above this, z3 can take minutes over a dozen unknowns
+DIGITS = 6
 FAR = (20, 100, 1000, 10**6, 10**12)
 
 
@@ -103,25 +105,53 @@ def refute_larger(language: Language, given: Given, claim: Claim) -> Counterexam
 
 
 @lru_cache(maxsize=256)
-def in_preferred_values(given: Given, claim: Claim, found: Counterexample) -> Counterexample:
-    """Swap a counterexample for one in each symbol's preferred values, if its size has one."""
-    world, symbols = found.world, found.world.language.symbols
-    if all(
+def in_possible_values(given: Given, claim: Claim, found: Counterexample) -> Counterexample | None:
+    """Swap a counterexample for one whose values could occur, and are the preferred ones at best.
+
+    Return None if there is no such case to show.
+    """
+    language, symbols = found.world.language, found.world.language.symbols
+    if _is_possible(found) and all(
         v in s.values if s.values else v >= 0 for n, s in symbols.items() for v in found.values[n]
     ):
         return found
-    for only_preferred in (True, False):
-        limits = [
-            _preferred(variable, symbol)
-            for name, symbol in symbols.items()
-            for variable in world.variables(name)
-            if symbol.values or only_preferred
-        ]
-        for tried in dict.fromkeys([world, *_worlds(world.language, given, claim, world.groups)]):
-            with suppress(Undecided):
-                if better := _in_world(tried, given, claim, limits):
-                    return better
-    return found
+    alike = [found.world, *_worlds(language, given, claim, found.world.groups)]
+    with_values = [name for name in symbols if symbols[name].values]
+    for preferred in (list(symbols), with_values):
+        if better := _possible_in(alike, given, claim, preferred):
+            return better
+    if _is_possible(found):
+        return found
+    sizes = [size for size in SMALL if size >= language.smallest]
+    small = [world for size in sizes for world in _worlds(language, given, claim, (1,) * size)]
+    return _possible_in([*alike, *small], given, claim, [])
+
+
+def _possible_in(
+    worlds: Sequence[World], given: Given, claim: Claim, preferred: Sequence[str]
+) -> Counterexample | None:
+    for world in dict.fromkeys(worlds):
+        limits = []
+        for name, symbol in world.language.symbols.items():
+            for variable in world.variables(name):
+                limits += _within_bounds(variable, symbol)
+                if name in preferred:
+                    limits.append(_preferred(variable, symbol))
+        with suppress(Undecided):
+            example = _in_world(world, given, claim, limits)
+            if example and _is_possible(example):
+                return example
+    return None
+
+
+def _is_possible(example: Counterexample) -> bool:
+    symbols = example.world.language.symbols
+    return all(symbols[n].is_possible(v) for n, values in example.values.items() for v in values)
+
+
+def _within_bounds(variable: str, symbol: Symbol) -> list[str]:
+    ends = zip((">=", "<="), symbol.bounds, strict=True)
+    return [f"({relation} {variable} {numeral(end)})" for relation, end in ends if end is not None]
 
 
 def _preferred(variable: str, symbol: Symbol) -> str:
@@ -169,7 +199,7 @@ def _in_world(
     variables = [v for name in symbols for v in world.variables(name)]
     whole = tuple(v for name in symbols if symbols[name].whole for v in world.variables(name))
     statements = (*world.assume(given), f"(not {world.claim(claim)})", *limits)
-    wanted = (*variables, world.term(claim.left), world.term(claim.right))
+    wanted = (*variables, world.term(claim.left), world.term(claim.gap))
     numbers = solve(statements, wanted)
     if numbers and any(numbers[variables.index(v)].denominator > 1 for v in whole):
         with suppress(Undecided):
@@ -179,7 +209,9 @@ def _in_world(
     values = {
         name: [numbers[variables.index(v)] for v in world.variables(name)] for name in symbols
     }
-    return Counterexample(world, values, *numbers[-2:])
+    # A root is only approximated, so two equal sides are sure to agree only by way of their gap.
+    left, gap = numbers[-2:]
+    return Counterexample(world, values, left, left - gap)
 
 
 def describe_example(example: Counterexample, claim: Claim) -> str:
@@ -199,11 +231,26 @@ def describe_example(example: Counterexample, claim: Claim) -> str:
     places, order = dict(world.at), ("first", "second", "third", "fourth", "fifth")
     indices = indices_in(language, (), claim)
     values += [f"`{i}` the {order[places[i]]} {language.item}" for i in sorted(indices)]
-    left, right = _number(example.left), _number(example.right)
+    left, right = told_apart(example.left, example.right)
     sides = f"the left side is {left} and the right is {right}"
     if example.left == example.right:
         sides = f"both sides are {left}"
     return f"With {'; '.join(values) or 'any numbers'}: {sides}, so `{claim.relation}` fails."
+
+
+def told_apart(left: Fraction, right: Fraction) -> tuple[str, str]:
+    """Write two numbers, with as many digits as it takes to see any difference between them."""
+    digits = DIGITS
+    while left != right and _rounded(left, digits) == _rounded(right, digits):
+        digits += 1
+    if digits == DIGITS:
+        return _number(left), _number(right)
+    return _rounded(left, digits), _rounded(right, digits)
+
+
+def _rounded(value: Fraction, digits: int) -> str:
+    context = Context(prec=digits)
+    return f"{context.divide(value.numerator, value.denominator).normalize(context):f}"
 
 
 def _listed(values: Sequence[Fraction], counts: Sequence[int]) -> str:
@@ -214,4 +261,5 @@ def _listed(values: Sequence[Fraction], counts: Sequence[int]) -> str:
 
 
 def _number(value: Fraction) -> str:
-    return str(value) if value.denominator < 1000 and abs(value) < 1e6 else f"{float(value):.6g}"
+    is_simple = value.denominator == 1 or (value.denominator < 1000 and abs(value) < 1e6)
+    return str(value) if is_simple else _rounded(value, DIGITS)

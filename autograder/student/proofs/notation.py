@@ -17,13 +17,28 @@ class Symbol:
     """A symbol is a name that a proof may use.
 
     `words` names it in a counterexample, which prefers to give it one of `values`. A symbol that is
-    `whole` is a count, which a counterexample may not make a fraction.
+    `whole` is a count, which a counterexample may not make a fraction or negative. Nor does one
+    show a value below `least` or above `most`. A proof cannot use those bounds.
     """
 
     meaning: str
     words: str = ""
     values: Sequence[int] = ()
     whole: bool = False
+    least: float | None = None
+    most: float | None = None
+
+    @property
+    def bounds(self) -> tuple[Fraction | None, Fraction | None]:
+        least = 0 if self.whole and self.least is None else self.least
+        low, high = (None if end is None else Fraction(str(end)) for end in (least, self.most))
+        return low, high
+
+    def is_possible(self, value: Fraction) -> bool:
+        least, most = self.bounds
+        if self.whole and value.denominator > 1:
+            return False
+        return (least is None or value >= least) and (most is None or value <= most)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,14 @@ import re
 from fractions import Fraction
 from functools import lru_cache
 
+from .conditions import (
+    EXCEPTIONS,
+    OPENERS,
+    Condition,
+    starts_condition,
+    take_condition,
+    unreadable_condition,
+)
 from .notation import RELATIONS, Claim, Language, Slip, Term, suggest
 from .spelling import in_plain_spelling
 
@@ -44,18 +52,23 @@ def names_in(word: str, language: Language) -> list[str]:
     return [ways.get(piece, piece) for piece in pieces] if "".join(pieces) == word else []
 
 
+def unclosed_brackets(text: str) -> list[str]:
+    return [start for start, end in CLOSING.items() if text.count(start) > text.count(end)]
+
+
 def parse_claim(text: str, language: Language) -> Claim:
     parser = Parser(in_plain_spelling(text), language)
     left, relation, right = parser.expression(), parser.relation(), parser.expression()
-    unless = parser.index_left_out()
+    condition = parser.condition()
     parser.finish()
-    return Claim(left, relation, right, unless)
+    return condition.applied_to(Claim(left, relation, right), language.index)
 
 
 class Parser:
     def __init__(self, text: str, language: Language) -> None:
         self.language, self.known = language, language.terms()
         self.depth = self.sums = 0
+        self.has_free_index = False  # so far in the line
         self.in_doubt = False  # whether a person might read the line in another way
         # `sum(x)` is a function. `sum_k x` and `sum x` are the sign, which runs on over a product.
         text = re.sub(r"(?<![A-Za-z_])(?:[sS]um|SUM)(?=[_\s])", " Σ", text)
@@ -66,6 +79,7 @@ class Parser:
         ]
         if len(self.tokens) > MOST_TOKENS:
             raise Slip(f"This line has more than {MOST_TOKENS} symbols. Take a smaller step.")
+        self.unclosed = unclosed_brackets(text)
 
     def _subscripted(self, found: re.Match[str]) -> str:
         """Read `n[k]` as `n_k` and `MSE(c)` as `MSE_c`, unless it could be a product."""
@@ -99,31 +113,14 @@ class Parser:
             raise Slip("This multiplies or divides too many things at once to be checked.")
         return term
 
-    def index_left_out(self) -> str:
-        """Read `for k != m` or `for all k`, if that comes next, and return the index left out."""
-        if not self.take("for", ",", "over", "if", "when", "where"):
-            return ""
-        self.take("for", "over")
-        self.take("all", "every", "each", "any")
-        self.take(self.language.item)
-        return self._range()
-
-    def _range(self) -> str:
-        language = self.language
-        index, size, item = (re.escape(x) for x in (language.index, language.size, language.item))
-        everything = rf"= 1(?: (?:to|(?:\. )+|(?:, )?(?:\. )+, ) ?{size})?"
-        everything += rf"|in (?:range \( {size} \)|1 (?:\. )+{size}|{item}\w*)|from 1 to {size}"
-        pattern = rf"{index} (?:(?:{everything}) )?(?:(?:(?:if|,) {index} )?!= (\w+) )?"
-        found = re.match(pattern, " ".join(self.tokens) + " ")
-        if found and (not found[1] or found[1] in language.named):
-            del self.tokens[: len(found[0].split())]
-            if self.next not in ("in", "!=", "to", "from"):
-                return found[1] or ""
-        advice = f"`sum(...)` already runs over every {language.item}"
-        if language.named:
-            example = f"{language.index} != {next(iter(language.named))}"
-            advice += f"; to leave one out, write `sum(... for {example})`"
-        raise Slip(f"{advice}.")
+    def condition(self) -> Condition:
+        """Read `for k != m`, `for k = m` or `for all k`, if such words come next."""
+        if not starts_condition(self.tokens, self.language):
+            return Condition()
+        condition = take_condition(self.tokens, self.language)
+        if self.next and self.next not in CLOSING.values():
+            raise unreadable_condition(self.language)
+        return condition
 
     def unexpected(self, wanted: str) -> Slip:
         token = self.next
@@ -149,6 +146,8 @@ class Parser:
             if not operator:
                 if self.next not in (*self.known, *CLOSING, "sum", "Σ", "\\frac"):
                     return factors
+                if starts_condition(self.tokens, self.language):  # as in `0 (for k != m)`
+                    return factors
                 if factors[-1][0] == "/":  # as in `a / b c`
                     self.in_doubt = True
             factors.append((operator or "*", self._signed()))
@@ -171,12 +170,12 @@ class Parser:
         return Term("^", (term,), value=Fraction(power))
 
     def _sum_sign(self) -> Term:
-        left_out = self._limits()
-        if self.next == "(" and {"for", ","} & set(self.tokens[: self._closing_place()]):
+        condition = self._limits()
+        if self.next == "(" and {*OPENERS, *EXCEPTIONS} & set(self.tokens[: self._closing_place()]):
             self.tokens.insert(0, "sum")  # `sum (x for k != m)`
             term = self._signed()
-            if left_out:
-                raise Slip("Say only once which term the sum leaves out.")
+            if condition:
+                raise Slip("Say only once which terms the sum has.")
             return term
         self._enter(is_sum=True)
         is_bracketed = self.next == "("
@@ -187,8 +186,17 @@ class Parser:
         end = max((p for p, (_, f) in enumerate(factors) if f.has_free(index)), default=0) + 1
         if is_bracketed and (end > 1 or factors[0][1].kind == "^"):
             self.in_doubt = True
-        total = Term("sum", (_multiplied(factors[:end]),), index=left_out)
+        total = (condition or self._condition_after_sum()).sum_of(_multiplied(factors[:end]), index)
         return _multiplied([("*", total), *factors[end:]])
+
+    def _condition_after_sum(self) -> Condition:
+        """Read the end of `sum(x) for k != m`, in a line where it can only be about that sum."""
+        if self.sums or self.has_free_index or not starts_condition(self.tokens, self.language):
+            return Condition()
+        condition = take_condition(self.tokens, self.language)
+        if condition:
+            self.in_doubt = True
+        return condition
 
     def _closing_place(self) -> int:
         depth = 0
@@ -201,19 +209,22 @@ class Parser:
                 return place
         return 0
 
-    def _limits(self) -> str:
-        """Read `_k`, `_{k != m}` or `_{k=1}^{K}`, and return the index that is left out."""
+    def _limits(self) -> Condition:
+        """Read `_k`, `_{k != m}` or `_{k=1}^{K}`."""
         if not self.take("_") and self.next != self.language.index:
-            return ""
+            return Condition()
         opening = self.take(*CLOSING)
-        left_out = self._range()
+        condition = take_condition(self.tokens, self.language)
         if opening and not self.take(CLOSING[opening]):
-            raise self.unexpected(f"`{CLOSING[opening]}`")
+            raise self._not_closed(opening, unreadable_condition(self.language))
+        if self.next in ("in", "to", "from", "!=", *RELATIONS):
+            raise unreadable_condition(self.language)
         if self.take("^"):
             opening = self.take(*CLOSING)
-            if not self.take(self.language.size) or (opening and not self.take(CLOSING[opening])):
+            is_to_the_end = self.take(self.language.size) and not condition.only
+            if not is_to_the_end or (opening and not self.take(CLOSING[opening])):
                 raise Slip(f"A sum runs from 1 to `{self.language.size}`.")
-        return left_out
+        return condition
 
     def _atom(self) -> Term:
         token = self.next
@@ -230,6 +241,8 @@ class Parser:
                 raise Slip(f"A number may have at most {MOST_DIGITS} digits.")
             return Term("number", value=Fraction(self.tokens.pop(0)))
         if token in self.known:
+            if not self.sums and self.known[token].index == self.language.index:
+                self.has_free_index = True
             return self.known[self.tokens.pop(0)]
         raise self.unexpected("a name, a number or `(`")
 
@@ -238,14 +251,25 @@ class Parser:
         closing = CLOSING[opening]
         self._enter(is_sum)
         term = self.expression()
-        if is_sum:
-            term = Term("sum", (term,), index=self.index_left_out())
+        condition = Condition()
+        if is_sum and starts_condition(self.tokens, self.language):
+            condition = take_condition(self.tokens, self.language)
+            if self.next != closing:
+                raise self._not_closed(opening, unreadable_condition(self.language))
         if not self.take(closing):
-            if not self.next or self.next in RELATIONS:
-                raise Slip(f"A `{opening}` is never closed. Add a `{closing}`.")
-            raise self.unexpected(f"`{closing}`")
+            slip = self.unexpected(f"`{closing}`")
+            is_at_an_end = not self.next or self.next in RELATIONS
+            raise self._not_closed(opening, slip) if is_at_an_end else slip
         self._leave(is_sum)
-        return term
+        if not is_sum:
+            return term
+        return (condition or self._condition_after_sum()).sum_of(term, self.language.index)
+
+    def _not_closed(self, opening: str, otherwise: Slip) -> Slip:
+        """Blame a bracket only if the line really lacks its partner."""
+        if opening in self.unclosed:
+            return Slip(f"A `{opening}` is never closed. Add a `{CLOSING[opening]}`.")
+        return otherwise
 
     def _enter(self, is_sum: bool) -> None:
         self.depth += 1

@@ -78,4 +78,4 @@ def _ask_z3(
         model.eval(equation.arg(0), model_completion=True)
         for equation in z3.parse_smt2_string(declared + asked, ctx=context)
     ]
-    return tuple((n.approx(8) if z3.is_algebraic_value(n) else n).as_fraction() for n in numbers)
+    return tuple((n.approx(30) if z3.is_algebraic_value(n) else n).as_fraction() for n in numbers)
