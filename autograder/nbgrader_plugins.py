@@ -15,7 +15,8 @@ from nbgrader.converters.base import NbGraderException
 from nbgrader.plugins import ExportPlugin
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from autograder.authoring.release import keep_generator_of, kit_files, sound_grader
+from autograder.authoring.kit import kit_files
+from autograder.authoring.release import keep_generator_of, sound_grader
 from autograder.copies.output_files import autograded_path
 from autograder.copies.update import update_copies
 from autograder.course.files import write_whole

@@ -11,7 +11,7 @@ import nbformat
 from autograder.course.files import write_whole
 from autograder.course.generators import keep_generator
 from autograder.course.release_settings import Release
-from autograder.course.settings import KIT, Course
+from autograder.course.settings import Course
 from autograder.course.zips import zipped
 from autograder.exercises.assignment import Assignment
 from autograder.grading.startup import open_grader
@@ -19,11 +19,10 @@ from autograder.judge.grader import Grader
 from autograder.notebook.handout import Slot
 from autograder.notebook.key_cells import with_key
 
+from .kit import kit_files
 from .one_file import NeedsTheZip, one_file_notebook
 from .soundness import unsound_checks, worthless_results
 from .sync import plan_sync
-
-KIT_PACKAGE = b'"""The self-checks that this notebook uses. Keep this folder beside it."""\n'
 
 
 @dataclass(frozen=True)
@@ -88,13 +87,6 @@ def one_file(assignment: Assignment, student: str | None = None) -> bytes:
     """Return the release as one notebook, or raise NeedsTheZip if it does not fit in one."""
     texts = _filled_in(assignment, student)
     return _as_file(one_file_notebook(assignment, _other_files(assignment), texts))
-
-
-def kit_files(assignment: Assignment) -> dict[str, bytes]:
-    if assignment.is_plain:
-        return {}
-    kit = {p.relative_to(KIT.parents[1]).as_posix(): p.read_bytes() for p in KIT.rglob("*.py")}
-    return {"autograder/__init__.py": KIT_PACKAGE} | kit
 
 
 def released_files(assignment: Assignment, student: str | None = None) -> dict[str, bytes]:

@@ -15,6 +15,10 @@ from .additions import added_code
 from .notebooks import Cell, Notebook
 
 MOST_PIECES = 6
+QUESTION = re.compile(
+    r"# @title .*\n(?:# .*\n)*(?:import \w+_numbers\n)?from autograder.* import show_question\n"
+    r'\nshow_question\(\[\n(?: +".*",\n)*\][\w, ="]*\)'
+)
 HIDDEN = re.compile(r"^[ \t#]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS", re.MULTILINE | re.DOTALL)
 MOST_REPARSED = 500_000  # characters, since each try at a join parses the pieces again
 HISTORY = {"In", "Out", "_", "_i", "_ih", "_oh"}  # IPython's names for earlier cells
@@ -261,6 +265,8 @@ class _Aligner:
             return [
                 Step(slot, _kind(c, "code"), c.text, not _is_untouched(c, slot)) for c in pieces
             ]
+        if QUESTION.fullmatch(slot.text):  # another release's wording is no edit of the student's
+            pieces[:] = [replace(c, text=QUESTION.sub(lambda _: slot.text, c.text)) for c in pieces]
         edits = [_added_step(cell) for cell in self._additions(slot)]
         found = [(cell.kind, lines_of(cell.text)) for cell in pieces if cell.text.strip()]
         # A wholly hidden test is handed out empty, and an editor may drop an empty cell.

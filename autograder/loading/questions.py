@@ -16,7 +16,7 @@ from autograder.exercises.assignment import Generators
 from autograder.exercises.parts import Part
 from autograder.notebook.handout import KEY_CELL, Role, role_of
 from autograder.notebook.key_cells import MODEL_KEY, key_line, naming_generator, term_line
-from autograder.student.draws import FIELD, OPTION, SHUFFLE, Numbers, filled
+from autograder.student.draws import FIELD, OPTION, SHUFFLE, Numbers, filled, without_letters
 from autograder.student.key import Key
 
 from .given import given_cell, id_of, tags_of
@@ -110,11 +110,12 @@ class Questions:
         if self._scheme.begin in question:
             raise CourseError(f"in cell `{id}`, the mark scheme must come after the last field")
         module = self._module.__name__ if self._module else ""
+        question, letters = without_letters(question)
         lines = [f"    {json.dumps(x, ensure_ascii=False)}," for x in question.strip().split("\n")]
         code = ["# @title Run this cell to see your own question"]
         code += ["# Answer the question as it is printed below this cell."]
-        if SHUFFLE.search(question):
-            code.append("# The letters in this code are NOT yours: yours are in another order.")
+        if letters:
+            code.append("# The options get their order and their letters when you run it.")
         if module:
             code.append(f"import {module}")
         code += [
@@ -123,7 +124,8 @@ class Questions:
             "show_question([",
             *lines,
         ]
-        code += [f"], {module})" if module else "])"]
+        ending = ["]", module, f"letters={json.dumps(letters)}" if letters else ""]
+        code.append(", ".join(filter(None, ending)) + ")")
         hidden: dict[str, Any] = {"cellView": "form", "jupyter": {"source_hidden": True}}
         cell.source = before
         cells = [cell, given_cell(f"{id}_own", "\n".join(code), answer=False, **hidden)]

@@ -16,6 +16,7 @@ from .selfchecks import notebook_names
 FIELD = re.compile(r"\{\{(\w+)\.(\w+)(?::([^{}]*))?\}\}")
 SHUFFLE = re.compile(r"^\{\{shuffle (\w+)\}\} *\n+((?:[-*] .*\n?(?: +\S.*\n?)*)*)", re.MULTILINE)
 OPTION = re.compile(r"^([-*] \W*)(\w)(\W.*(?:\n +\S.*)*)", re.MULTILINE)
+LETTER = "{{letter}}"  # stands in a question's code, where a published letter would mislead
 _seen: list["Key"] = []
 
 
@@ -58,14 +59,30 @@ def filled(question: str, key: Key, module: ModuleType | None) -> str:
     return SHUFFLE.sub(options, FIELD.sub(field, question))
 
 
-def show_question(lines: Sequence[str], module: ModuleType | None = None) -> None:
+def without_letters(question: str) -> tuple[str, str]:
+    """Return the question with the letters of its shuffled options taken out, and those letters."""
+    letters: list[str] = []
+
+    def option(item: re.Match[str]) -> str:
+        letters.append(item[2])
+        return item[1] + LETTER + item[3]
+
+    return SHUFFLE.sub(lambda found: OPTION.sub(option, found[0]), question), "".join(letters)
+
+
+def show_question(
+    lines: Sequence[str], module: ModuleType | None = None, letters: str = ""
+) -> None:
+    question = "\n".join(lines)
+    for letter in letters:
+        question = question.replace(LETTER, letter, 1)
     key = _my_key()
     if key.term is None or not key.student:
         advice = "Fill in `STUDENT` near the top, and run that cell and the one below it."
         display(Note("waiting", "This question needs your key", [advice, "Then run this again."]))
     else:
         _warn_of_a_change(key)
-        display(Markdown(filled("\n".join(lines), key, module)))
+        display(Markdown(filled(question, key, module)))
 
 
 def confirm_key() -> None:

@@ -230,3 +230,30 @@ def test_a_prompt_that_disagrees_with_its_exercise_is_refused(copy, old, new, me
     edit(copy / "source/umbrella/umbrella.ipynb", old, new)
     with pytest.raises(CourseError, match=message):
         load_assignment(Course.at(copy), "umbrella")
+
+
+def question_slot(grader):
+    return next(s for s in grader.assignment.handouts[0].slots if "show_question(" in s.text)
+
+
+@pytest.mark.parametrize("student", "abc")
+def test_only_a_questions_output_puts_letters_beside_its_options(grader, monkeypatch, student):
+    code, shown = question_slot(grader).text, []
+    assert "Most days" in code and not re.search(r"\b[ABC]\b", code)
+    monkeypatch.setattr(draws, "_my_key", lambda: Key(student, "spring"))
+    monkeypatch.setattr(draws, "_seen", [])
+    monkeypatch.setattr(draws, "display", shown.append)
+    numbers = {}
+    exec(re.search(r"_numbers.py\n(.*?)```", PAGE, re.DOTALL)[1], numbers)
+    exec(code.replace("import umbrella_numbers", ""), {"umbrella_numbers": type("N", (), numbers)})
+    assert re.findall(r"\*\*(\w)\.", shown[0].data) == ["A", "B", "C"]
+    assert f"**{seen_by(student)[2]}.** Most days" in shown[0].data
+
+
+@pytest.mark.parametrize(("added", "repairs"), [("", 0), ("\nmine = 1", 1)])
+def test_another_releases_question_is_no_edit_of_the_students(grader, added, repairs):
+    slot, earlier = question_slot(grader), work(grader.assignment, '"ann"', "ann")
+    text = slot.text.replace(draws.LETTER, "A").replace(', letters="ABC"', "")
+    earlier[slot.grade_id]["source"] = text + added
+    result = graded(grader, earlier)
+    assert (result.score, len(result.repairs)) == (3, repairs)

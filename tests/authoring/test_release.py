@@ -103,3 +103,36 @@ def test_a_handed_out_file_may_not_import_the_answers(course):
     (course / "source/sums/helper.py").write_text("from solutions import sums\n")
     with pytest.raises(CourseError, match="helper.py is handed to students"):
         load_assignment(Course.at(course), "sums")
+
+
+def test_only_a_lesson_with_a_proof_gets_the_checker_and_z3(assignment):
+    has_proofs = assignment.name in ("digits", "patients")
+    files = released_files(assignment)
+    assert any("student/proofs/" in name for name in files) == has_proofs
+    assert files["requirements.txt"].count(b"z3-solver>=") == has_proofs
+
+
+@pytest.mark.parametrize(
+    ("helper", "listed", "needed"),
+    [
+        ("from autograder.student.proofs import Theorem", None, "numpy\nz3-solver>=4.15.4\n"),
+        ("from autograder.student import Note, proofs", "scipy", "scipy\nz3-solver>=4.15.4\n"),
+        ("import autograder.student.proofs", "Z3_solver==5.5\n", "Z3_solver==5.5\n"),
+        ("from autograder.student import Note\n# no proofs here", "scipy", "scipy"),
+    ],
+)
+def test_a_helper_that_imports_the_checker_gets_it(course, helper, listed, needed):
+    (course / "source/sums/worked.py").write_text(helper)
+    if listed:
+        (course / "source/sums/requirements.txt").write_text(listed)
+    files = released_files(load_assignment(Course.at(course), "sums"))
+    assert files["requirements.txt"].decode() == needed
+    assert ("autograder/student/proofs/theorem.py" in files) == ("z3" in needed.lower())
+
+
+def test_a_lesson_says_how_to_type_and_locks_no_cell_that_it_says_to_change(assignment):
+    slots = assignment.handouts[0].slots
+    assert any("YOUR ANSWER HERE and press **Enter**" in slot.text for slot in slots)
+    to_change = [slot.cell for slot in slots if "still=True" in slot.text]
+    assert len(to_change) == 2 * (assignment.name == "patients")
+    assert all(cell["metadata"].get("editable", True) for cell in to_change)

@@ -1,0 +1,47 @@
+"""The kit is the part of this package that a handout carries, for its self-checks."""
+
+import re
+
+from autograder.course.settings import KIT
+from autograder.exercises.assignment import Assignment
+from autograder.exercises.proofs import Proof
+from autograder.intake.text import decode
+
+KIT_PACKAGE = b'"""The self-checks that this notebook uses. Keep this folder beside it."""\n'
+PROOF_CHECKER = KIT / "proofs"
+IMPORTS_THE_CHECKER = re.compile(
+    rb"autograder\.student(?:\.|\s+import\s+(?:\([^)]*?|[^\n]*?))\bproofs\b"
+)
+REQUIREMENTS = "requirements.txt"
+SOLVER = "z3-solver>=4.15.4"
+LISTS_THE_SOLVER = re.compile(r"(?i)\s*z3[-_.]solver\b")
+
+
+def kit_files(assignment: Assignment) -> dict[str, bytes]:
+    """Return the files to add to a handout. Only one with a proof gets the checker and z3."""
+    if assignment.is_plain:
+        return {}
+    paths = set(KIT.rglob("*.py"))
+    files = {"autograder/__init__.py": KIT_PACKAGE}
+    if _has_a_proof(assignment):
+        files[REQUIREMENTS] = _requirements_with_solver(assignment)
+    else:
+        paths -= set(PROOF_CHECKER.rglob("*.py"))
+    return files | {p.relative_to(KIT.parents[1]).as_posix(): p.read_bytes() for p in sorted(paths)}
+
+
+def _has_a_proof(assignment: Assignment) -> bool:
+    """A worked example counts too, though no exercise marks it."""
+    if any(isinstance(part, Proof) for each in assignment.exercises for part in each.parts):
+        return True
+    code = [slot.text.encode() for handout in assignment.handouts for slot in handout.slots]
+    code += [path.read_bytes() for name, path in assignment.files.items() if name.endswith(".py")]
+    return any(map(IMPORTS_THE_CHECKER.search, code))
+
+
+def _requirements_with_solver(assignment: Assignment) -> bytes:
+    path = assignment.files.get(REQUIREMENTS)
+    lines = decode(path.read_bytes()).lstrip("\ufeff").splitlines() if path else ["numpy"]
+    if not any(map(LISTS_THE_SOLVER.match, lines)):
+        lines.append(SOLVER)
+    return "".join(f"{line}\n" for line in lines).encode()
