@@ -23,6 +23,7 @@ from .outputs import DESCRIPTORS, Descriptors, Outputs
 from .own_form import in_own_form
 from .remote import Asker, ChildsChannel, Owner
 from .shell import Shell, Stream
+from .stand_ins import own_tmp
 
 ANSWER_PATHS = re.compile(r"(^|/)(solutions(/|$)|source/.*\.ipynb$|gradebook\.db)")
 MOST_NOTES = 5
@@ -62,6 +63,9 @@ class Child(Owner):
         for kind in DESCRIPTORS:
             self.descriptors.take(kind, 1)
         self.instructor_started_a_program = False
+        # The probe runs no cell, so it always meets the real /tmp.
+        if own_tmp.NAMES_TMP.search(code.source) and {"landlock", "sandbox-exec"} & {*self.guards}:
+            own_tmp.install(self.scratch)
         self.shell.run(code, room)
         outputs, self.shell.outputs = self.shell.outputs, Outputs()
         for kind in DESCRIPTORS:

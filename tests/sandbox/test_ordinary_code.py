@@ -1,5 +1,8 @@
 """Right answers keep working in confinement, and are not flagged."""
 
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
 import pytest
 
 from autograder.limits import Limits
@@ -27,6 +30,24 @@ with tempfile.TemporaryDirectory() as folder, tempfile.NamedTemporaryFile() as f
     shutil.copy(file.name, folder + '/a'); shutil.copy2(file.name, folder + '/b')
     shutil.copytree(folder, 'copies'); shutil.move(folder + '/a', 'a')
 assert sorted(os.listdir('copies')) == ['a', 'b']""",
+    "a fixed path in /tmp": """
+import glob, pathlib, shutil, sqlite3, tarfile, tempfile, joblib, numpy as np, pandas as pd
+import matplotlib.pyplot as plt
+os.makedirs(folder := '/tmp/made-by-a-student/out', exist_ok=True)
+pd.DataFrame({'a': [1]}).to_csv(f'{folder}/x.csv'); assert pd.read_csv(f'{folder}/x.csv').a[0] == 1
+np.savetxt(f'{folder}/x.txt', [1, 2]); assert np.loadtxt(f'{folder}/x.txt').sum() == 3
+np.save(f'{folder}/x', [4]); assert np.load(f'{folder}/x.npy')[0] == 4
+joblib.dump(5, f'{folder}/x.bz2'); assert joblib.load(f'{folder}/x.bz2') == 5
+plt.figure().savefig(f'{folder}/x.png'); plt.close()
+sqlite3.connect(f'{folder}/x.db').execute('create table t (a)')
+with tarfile.open(f'{folder}/x.tar', 'w') as tar: tar.add(f'{folder}/x.csv')
+with open(file=f'{folder}/a', mode='w') as file: file.write('hi')
+shutil.copy2(f'{folder}/a', 'a'); pathlib.Path(folder, 'a').rename(f'{folder}/b')
+assert pathlib.Path(folder, 'b').read_text() == open(os.path.abspath('a')).read() == 'hi'
+assert len(glob.glob(f'{folder}/x.*')) == 7
+shutil.rmtree('/tmp/made-by-a-student'); assert not os.path.exists(folder)
+tempfile.NamedTemporaryFile(dir='/tmp').close()
+import scipy.io""",
     "programs": """
 assert subprocess.check_output([sys.executable, '-c', 'import psutil; print(1)']) == b'1\\n'
 !echo hello > said
@@ -138,3 +159,16 @@ def test_a_course_says_what_to_warm_up(tmp_path):
         for _ in range(2):
             with session_in(sandbox) as session:
                 assert value(session, "import rain_lesson; rain_lesson.calls") == [1]
+
+
+@needs_landlock
+def test_a_childs_tmp_is_its_own_and_the_real_one_stays_closed(guarded):
+    with NamedTemporaryFile("w", dir="/tmp") as real:
+        Path(real.name).write_text("ours")
+        path = repr(real.name)
+        with session_in(guarded) as session:
+            assert not session.run(Code(f"open({path}, 'a').write('theirs')")).errors
+            assert value(session, f"open({path}).read()") == "theirs"
+        assert problem(guarded, f"open({path})").startswith("FileNotFoundError")
+        assert problem(guarded, f"import _io; _io.open({path})").startswith("PermissionError")
+        assert Path(real.name).read_text() == "ours"
