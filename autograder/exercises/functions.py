@@ -12,10 +12,10 @@ from typing import Any
 from autograder.result import Outcome
 from autograder.sandbox import to_child
 from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped
+from autograder.student.inputs import tried_on
 from autograder.student.probes import describe_use
 from autograder.student.values import Rules, Wrong, kind_of, uncomparable
 from autograder.student.values.frames import has_table, without_tables
-from autograder.student.words import tip_for
 
 from .behaviour import behaviour
 from .kept_back import cases_to_keep_back
@@ -189,7 +189,9 @@ class Function(TriedOnCases):
             unwritten = []  # it works on all the others, so it is an answer
         case = next((case for case in faults if case not in unwritten), next(iter(faults)))
         fault = faults[case]
-        tried = f"Tried {'a private case' if case.private else self.describe(case)}."
+        tried = "Tried a private case."
+        if not case.private:
+            tried = tried_on(self.describe(case), case.probe.inputs(case.arguments))
         if case in unwritten:
             verdict = self.unanswered()
         elif isinstance(fault, Stopped):
@@ -199,13 +201,10 @@ class Function(TriedOnCases):
             named = self.named(fault) if isinstance(fault, Wrong) else None
             listed = named or self.listed.find(case, called, self.known.mistakes)
             if isinstance(fault, Raised):
-                problem = f"It stopped with {fault}{tip_for(str(fault))}"
-            elif case.private:
-                problem = "The result is not right."
+                verdict = _error_verdict(fault, listed, tried)
             else:
-                problem = str(fault)
-            outcome = Outcome.ERROR if isinstance(fault, Raised) else Outcome.WRONG
-            verdict = self.diagnosed(listed, f"{tried}\n{problem}", outcome)
+                problem = "The result is not right." if case.private else str(fault)
+                verdict = self.diagnosed(listed, f"{tried}\n{problem}")
             verdict = replace(verdict, behaviour=behaviour(called.values()))
             # "Twice the right result" would give a private result away.
             if not (listed or case.private) and called.keys() == results.keys():
@@ -231,6 +230,14 @@ class Function(TriedOnCases):
                 if isinstance(png, str) and PICTURE.fullmatch(png):
                     return f'<img alt="The figure that you drew" src="data:image/png;base64,{png}">'
         return ""
+
+
+def _error_verdict(error: Raised, listed: Mistake | None, tried: str) -> Verdict:
+    """Put the error first. The author's words for a mistake take the place of our cause."""
+    if listed:
+        error = Raised(error.kind, error.message, error.lines, listed.teaching.strip())
+    explanation = f"{stopped_verdict(error).explanation}\n{tried}"
+    return Verdict(Outcome.ERROR, explanation, listed.id if listed else None)
 
 
 def _weights(name: str, named: Sequence[str], given: Mapping[str, float]) -> dict[str, float]:

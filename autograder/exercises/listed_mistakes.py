@@ -1,5 +1,6 @@
 """Recognise a mistake that the author of a function has listed."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -7,6 +8,8 @@ from autograder.sandbox.outcomes import Called, Raised
 
 from .known import Case, Mistake
 from .tried_on_cases import TriedOnCases
+
+DETAILS = re.compile(r"'[^']*'|\d+")
 
 
 class ListedMistakes:
@@ -34,6 +37,8 @@ class ListedMistakes:
         theirs = self._mistaken[mistake, case]
         if isinstance(theirs, Raised):
             if isinstance(got, Raised) and got.kind == theirs.kind:
+                if shown and not got.kind.startswith("Wrong"):
+                    return _is_the_same_error(got, theirs)
                 return (
                     not got.kind.startswith("Wrong") or got.message == theirs.message or not exactly
                 )
@@ -43,3 +48,10 @@ class ListedMistakes:
             return False
         rules = replace(self.part.rules, tolerance=None) if exactly else self.part.rules
         return case.probe.alike(got.value, theirs.value, rules)
+
+
+def _is_the_same_error(got: Raised, listed: Raised) -> bool:
+    """Most slips are a TypeError or a ValueError, so the kind alone would prove nothing."""
+    if got.cause:
+        return got.message == listed.message[:1000]
+    return DETAILS.sub("", got.message)[:40] == DETAILS.sub("", listed.message)[:40]

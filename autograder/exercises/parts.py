@@ -9,7 +9,6 @@ from autograder.result import Outcome, Pending
 from autograder.sandbox.outcomes import Raised, Stopped
 from autograder.student.key import Key
 from autograder.student.values import Wrong, is_same
-from autograder.student.words import tip_for
 
 from .known import KnownAnswers, Mistake
 from .workspace import Namespace, Workspace
@@ -66,7 +65,7 @@ RIGHT = Verdict(Outcome.RIGHT, share=1.0)
 
 def stopped_verdict(failure: Raised | Stopped) -> Verdict:
     if isinstance(failure, Raised):
-        return Verdict(Outcome.ERROR, f"Your code stopped with {failure}{tip_for(str(failure))}")
+        return Verdict(Outcome.ERROR, f"Your code stopped with {failure}")
     return Verdict(Outcome.TIMEOUT if failure.timeout else Outcome.ERROR, str(failure))
 
 
@@ -165,7 +164,7 @@ class Part(ABC):
     def known_mistake_in(self, verdict: Verdict) -> Mistake | None:
         """Return the author's mistake that the verdict names. A general one may have its id."""
         named = (mistake for mistake in self.known.mistakes if mistake.id == verdict.mistake)
-        return next((m for m in named if verdict.explanation.startswith(m.teaching.strip())), None)
+        return next((m for m in named if m.teaching.strip() in verdict.explanation), None)
 
     @staticmethod
     def diagnosed(

@@ -10,9 +10,8 @@ from functools import cached_property, partial
 from typing import Any
 
 from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped, name_of_error
-from autograder.student.probes import CHANGED
+from autograder.student.probes import CHANGED, require_right
 from autograder.student.values import Rules, Wrong
-from autograder.student.values.frames import has_table, without_tables
 
 from .known import Case
 from .parts import Part
@@ -64,11 +63,9 @@ class TriedOnCases(Part):
         if expected is ...:
             expected = self.expected[case]
         try:
-            if self.verify:
-                got = result.value if has_table(expected) else without_tables(result.value)
-                self.verify(got, expected, *case.arguments)
-            else:
-                case.probe.compare(result.value, expected, self.rules)
+            require_right(
+                result.value, expected, case.arguments, case.probe, self.rules, self.verify
+            )
         except Wrong as wrong:
             return wrong
         if self.keeps_arguments and result.changed_arguments:

@@ -108,7 +108,8 @@ class Number(Typed):
 
     def form_check(self, write: Callable[[Any], str]) -> str:
         between = f", between={self.between}" if self.between else ""
-        return f"{write(as_typed_number)}({self.label}, {self.label!r}{between})"
+        # The author's own self-check then gets the number that the grader reads.
+        return f"{self.label} = {write(as_typed_number)}({self.label}, {self.label!r}{between})"
 
 
 class Choice(Typed):

@@ -91,7 +91,11 @@ def _failure(error: Raised) -> str:
     own = [str(line) for line in error.lines if line.cell != LABEL]
     headline = f"This test failed: `{of_the_test[-1]}`" if of_the_test else "This test failed."
     problem = f"{error.kind}: {error.message}".removesuffix(": ")
-    return "\n".join([headline, problem, *own])
+    if own and error.kind != "AssertionError":
+        return "\n".join(
+            filter(None, [f"Your code stopped with {problem}", *own, error.cause, headline])
+        )
+    return "\n".join(filter(None, [headline, problem, *own, error.cause]))
 
 
 def _failed_line(ran: Ran) -> QuotedLine | None:

@@ -36,12 +36,16 @@ class QuotedLine:
 class Raised(Exception):
     """The student's code raised an exception. Only cells that have a label are in `lines`."""
 
-    def __init__(self, kind: str, message: str, lines: Sequence[QuotedLine] = ()) -> None:
-        super().__init__(kind, message, list(lines))
+    def __init__(
+        self, kind: str, message: str, lines: Sequence[QuotedLine] = (), cause: str = ""
+    ) -> None:
+        super().__init__(kind, message, list(lines), cause)
         self.kind, self.message, self.lines = kind, message, list(lines)
+        self.cause = cause  # in a teacher's words, where it is certain
 
     def __str__(self) -> str:
-        return "\n".join([f"{self.kind}: {self.message}".removesuffix(": "), *map(str, self.lines)])
+        headline = f"{self.kind}: {self.message}".removesuffix(": ")
+        return "\n".join(filter(None, [headline, *map(str, self.lines), self.cause]))
 
 
 class Lacking(Raised, AttributeError):

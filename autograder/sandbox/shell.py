@@ -19,6 +19,8 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from autograder.student.error_causes import cause_of
+
 from .authors import Authors
 from .outcomes import Code, Raised, name_of_error
 from .outputs import DESCRIPTORS, SHOWN_TYPES, Outputs, png_of
@@ -26,6 +28,7 @@ from .twin import FOOLED, TWIN, Twin
 
 INSTALLS = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b.*\b(install|update|upgrade)\b")
 LIBRARIES = ("numpy", "pandas", "matplotlib")
+MOST_EXPLAINED = 5  # errors of one cell
 SKIPPED_INSTALL = "Skipped: nothing is installed during grading."
 
 
@@ -80,6 +83,8 @@ class CellNames(CachingCompiler):
 class Shell(InteractiveShell):
     outputs, authors, numbers = Outputs(), Authors(), itertools.count(1)
     errors: list[BaseException] = []
+    causes: dict[int, str] = {}  # of those errors, by their ids
+    students_cells: set[str] = set()
     keep_going = is_test = False
     twin: Twin | None = None
     pinned: dict[str, Any] = {}
@@ -149,7 +154,7 @@ class Shell(InteractiveShell):
 
     def run(self, code: Code, room: int) -> None:
         self.outputs, self.errors, self.keep_going = Outputs(room), [], code.keep_going
-        self.is_test = code.is_test
+        self.is_test, self.causes = code.is_test, {}
         if code.sites:
             self.twin = self.twin or Twin(self._complains)
             self.twin.add_sites(code.sites)
@@ -161,6 +166,8 @@ class Shell(InteractiveShell):
             # IPython drops leading blank lines before it numbers the rest.
             blank = next((number for number, line in enumerate(lines) if line.strip()), 0)
             self.own_cells[name] = code.label, lines, blank
+            if code.is_students:
+                self.students_cells.add(name)
         self.user_ns.update(self.pinned)
         result = self.run_cell(code.source, store_history=True)  # which fills `In` and `Out`
         if result.error_before_exec and not self.errors:
@@ -185,6 +192,8 @@ class Shell(InteractiveShell):
                 await value
         except BaseException as error:
             self.errors.append(error)
+            if len(self.errors) <= MOST_EXPLAINED:  # now, before later lines change the variables
+                self.causes[id(error)] = self._cause(error)
             # A module such as `google.colab` was there for the student, who saw the rest run.
             self.keep_going |= isinstance(error, ModuleNotFoundError) and not self.is_test
             if result is not None and not self.keep_going:
@@ -244,7 +253,12 @@ class Shell(InteractiveShell):
         else:
             message = str(error)
         lines = [self._quote(*place) for place in places if place[0] in self.own_cells]
-        return [kind, str(message)[:1000], [list(line) for line in dict.fromkeys(lines)][-4:]]
+        quoted = [list(line) for line in dict.fromkeys(lines)][-4:]
+        cause = self.causes[id(error)] if id(error) in self.causes else self._cause(error)
+        return [kind, str(message)[:1000], quoted, cause]
+
+    def _cause(self, error: BaseException) -> str:
+        return cause_of(error, self.students_cells.__contains__, self.user_ns)
 
     def _quote(self, name: str, number: int | None) -> tuple[str, int, str]:
         """Return the fields of a `QuotedLine`."""

@@ -63,6 +63,9 @@ class Predictions(Probe):
         new = "<the same rows>" if self.new is None else show(self.new)
         return f"`{show_call(name, arguments, self.keywords)}{fitted}.{self.method}({new})`"
 
+    def inputs(self, arguments: Sequence[Any]) -> list[Any]:
+        return [*arguments, *self.fit, self.new]
+
     def values_in(self, result: Any) -> Any:
         return result[0] if type(result) is tuple and result else result
 
@@ -132,6 +135,9 @@ class Method(Probe):
         made = show_call(name, list(self.settings.values()), list(self.settings))
         then = "" if self.name == "fit" else f".{show_call(self.name, self.new)}"
         return f"`{made}.{show_call('fit', arguments, self.keywords)}{then}`"
+
+    def inputs(self, arguments: Sequence[Any]) -> list[Any]:
+        return [*arguments, *self.new]
 
     def with_help(self, reference: Any, arguments: Sequence[Any]) -> Probe | None:
         if self.name == "fit" or not self.learned:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
+from itertools import chain, repeat
 
 # Each state has a symbol and words of its own, so colour is never the only sign.
 LOOKS = {
@@ -14,11 +15,36 @@ LOOKS = {
     "waiting": ("○", "#888888"),
     "hint": ("?", "#E69F00"),
 }
+TABLE = re.compile(r"^(\| .* \|(?:\n\| .* \|)+)$", re.MULTILINE)  # as `inputs.py` writes one
+CELL = "padding:.15em .7em;text-align:right;white-space:nowrap;border-bottom:1px solid #8884"
 
 
 def inline_html(text: str) -> str:
     """Make the text safe for a page, and set each of its `names` as code."""
     return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text))
+
+
+def pieces_of(message: str) -> list[tuple[str, str]]:
+    """Split a message into its text and its tables. Each table comes with its HTML."""
+    pieces = TABLE.split(message)
+    return [
+        (piece.strip("\n"), _table_html(piece) if place % 2 else "")
+        for place, piece in enumerate(pieces)
+        if piece.strip()
+    ]
+
+
+def _table_html(lines: str) -> str:
+    rows = ""
+    for number, line in enumerate(lines.split("\n")):
+        cells = (escape(cell.strip()) for cell in line[1:-1].split("|"))
+        tags = chain(["th"], repeat("td" if number else "th"))
+        row = (
+            f'<{tag} style="{CELL}">{cell}</{tag}>' for cell, tag in zip(cells, tags, strict=False)
+        )
+        rows += f"<tr>{''.join(row)}</tr>"
+    table = f'<table style="width:auto;margin:.3em 0;border-collapse:collapse">{rows}</table>'
+    return f'<div style="overflow-x:auto">{table}</div>'
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,8 +65,9 @@ class Note:
     def _repr_html_(self) -> str:
         symbol, colour = LOOKS[self.state]
         body = "".join(
-            f'<div style="margin-top:.3em;white-space:pre-wrap">{inline_html(line)}</div>'
+            table or f'<div style="margin-top:.3em;white-space:pre-wrap">{inline_html(text)}</div>'
             for line in self.lines
+            for text, table in pieces_of(line)
         )
         # The tint is translucent and the text inherits its colour, which suits either theme.
         return (

@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from .values import Rules, compare, is_same, show, show_call, uncomparable
+from .values import Rules, compare, is_same, plain, show, show_call, uncomparable
+from .values.frames import has_table, without_tables
 
 CHANGED = "It changed an argument that it was given. Build a new value, and leave that one alone."
 
@@ -69,6 +70,10 @@ class Probe:
     def describe(self, name: str, arguments: Sequence[Any]) -> str:
         return f"`{show_call(name, arguments, self.keywords)}`"
 
+    def inputs(self, arguments: Sequence[Any]) -> list[Any]:
+        """List the values that `describe` shows, in its order."""
+        return list(arguments)
+
     def for_reference(self) -> "Probe":
         return self
 
@@ -98,6 +103,31 @@ class UnusedParameters(Probe):
                 read.update(step.argval if isinstance(step.argval, tuple) else [step.argval])
         names = code.co_varnames[: code.co_argcount]
         return [(place, name) for place, name in enumerate(names) if name not in read]
+
+
+def require_right(
+    got: Any,
+    expected: Any,
+    arguments: Sequence[Any],
+    probe: Probe,
+    rules: Rules,
+    verify: Callable[..., None] | None,
+) -> None:
+    """Raise Wrong unless the result is right. The grader and the self-checks both ask here."""
+    if verify:
+        got = _unwrapped(got)
+        verify(got if has_table(expected) else without_tables(got), expected, *arguments)
+    else:
+        probe.compare(got, expected, rules)
+
+
+def _unwrapped(value: Any) -> Any:
+    """Make the value plain at every depth, as its trip to the judge does."""
+    if type(value) in (list, tuple):
+        return type(value)(map(_unwrapped, value))
+    if type(value) is dict:
+        return {key: _unwrapped(item) for key, item in value.items()}
+    return value if isinstance(value, range) else plain(value)
 
 
 def describe_use(name: str, arguments: Sequence[Any]) -> str:

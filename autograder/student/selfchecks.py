@@ -14,12 +14,13 @@ from typing import Any, TypeVar
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from .inputs import tried_on
 from .key import Key
 from .key_memory import earlier_key
+from .notebook_errors import explain, failed_definition
 from .notes import LOOKS, Note
-from .probes import CHANGED, Probe, changed, describe_use, run_on_copies
+from .probes import CHANGED, Probe, changed, describe_use, require_right, run_on_copies
 from .values import Rules, Wrong, kind_of
-from .words import shorten, tip_for
 
 Test = TypeVar("Test", bound=Callable[..., Note | None])
 STATE_WORDS = {
@@ -49,26 +50,27 @@ def expect_call(
     if not callable(function):
         raise Wrong(f"This answer should be a function, but it is {kind_of(function)}.")
 
-    def tried(problem: object) -> str:
+    def tried() -> str:
         name = getattr(function, "__name__", "your function")
         call = describe_use(name, arguments) if use else probe.describe(name, arguments)
-        return f"Tried {call}.\n{problem}"
+        return tried_on(call, probe.inputs(arguments))
 
     got = ...
     try:
         got, copies = run_on_copies(probe, partial(use, function) if use else function, arguments)
-        if verify:
-            verify(got, expected, *arguments)
-        else:
-            probe.compare(got, expected, Rules(tolerance, ordered, ignore_index))
+        rules = Rules(tolerance, ordered, ignore_index)
+        require_right(got, expected, arguments, probe, rules, verify)
     except Wrong as wrong:
-        message = tried(wrong)
+        message = f"{tried()}\n{wrong}"
         # The advice is about this example's values, and would mislead about a missing `return`.
         if advice and got is not None:
             message += f"\nWorth checking: {advice}"
         raise Wrong(message) from None
+    except Exception as error:
+        error.add_note(tried())
+        raise
     if keeps_arguments and changed(arguments, copies):
-        raise Wrong(tried(CHANGED))
+        raise Wrong(f"{tried()}\n{CHANGED}")
 
 
 @dataclass
@@ -89,16 +91,17 @@ class SelfCheck:
         names = self.names
         waiting = [name for name in names if namespace.get(name, ...) is ...]
         if waiting:
-            return self.waiting(f"Still to fill in: {_listed(waiting)}.")
+            return self.waiting(f"Still to fill in: {_listed(waiting)}.", waiting, namespace)
         try:
             own_note = self.test(*(namespace[name] for name in names))
         except NotImplementedError as error:
             unwritten = traceback.extract_tb(error.__traceback__)[-1].name
-            return self.waiting(f"Still to write: `{unwritten}`, in place of its `raise` line.")
+            what = f"Still to write: `{unwritten}`, in place of its `raise` line."
+            return self.waiting(what, names, namespace)
         except Wrong as wrong:
             return self.note("failed", "not yet", str(wrong))
         except Exception as error:
-            return self.note("failed", "your code stopped with an error", _explain(error))
+            return self.note("failed", "your code stopped with an error", explain(error, namespace))
         if own_note:
             hints = () if own_note.state == "passed" else self.hints
             note = self.note(own_note.state, own_note.headline, *own_note.lines)
@@ -112,7 +115,9 @@ class SelfCheck:
         )
         return self.note("form", "answered", caveat)
 
-    def waiting(self, what: str) -> Note:
+    def waiting(self, what: str, names: Sequence[str], namespace: dict[str, Any]) -> Note:
+        if error := failed_definition(names, namespace):
+            return self.note("failed", "your cell stopped with an error", explain(error, namespace))
         advice = "Run your cell, then this one. If your cell shows an error, mend that first"
         if self.form_only:
             advice += ": a letter or a word needs quotes around it"
@@ -268,17 +273,3 @@ def _listed(names: Sequence[str], form: str = "`{}`") -> str:
 
 def _titled(title: str, words: str) -> str:
     return f"{title} {words.capitalize()}" if title.endswith("?") else f"{title}: {words}"
-
-
-def _explain(error: Exception) -> str:
-    """Describe the error, with the last lines of the student's own that led to it."""
-    lines = [shorten(line, 400) for line in str(error).split("\n")]
-    said = "\n".join(lines if len(lines) <= 6 else [*lines[:3], "...", *lines[-2:]])
-    message = f"{type(error).__name__}: {said}{tip_for(str(error))}"
-    frames = list(traceback.walk_tb(error.__traceback__))
-    own = [place for place in frames if place[0].f_globals is notebook_names()]
-    if not own:
-        return message
-    last, *callers = traceback.StackSummary.extract(reversed(own[-2:]))
-    message += f"\nIn `{last.name}`, line {last.lineno}: `{last.line}`"
-    return message + "".join(f"\nCalled from `{call.name}`: `{call.line}`" for call in callers)

@@ -145,9 +145,9 @@ def _(derivation):
 
 @check.exercise('twice', 'One accuracy, two ways', hints=['Start from the number of validation images in the weak class. How many of them are missed?', 'Every other image is right. In the formula, the nine perfect classes together contribute their combined share of the images.'], form_only=['right_images', 'by_counting', 'by_formula'])
 def _(right_images, by_counting, by_formula):
-    as_typed_number(right_images, 'right_images')
-    as_typed_number(by_counting, 'by_counting', between=(0, 1))
-    as_typed_number(by_formula, 'by_formula', between=(0, 1))
+    right_images = as_typed_number(right_images, 'right_images')
+    by_counting = as_typed_number(by_counting, 'by_counting', between=(0, 1))
+    by_formula = as_typed_number(by_formula, 'by_formula', between=(0, 1))
     _is_a_count(right_images)
 
 @check.exercise('majority', 'The majority rule', hints=['`np.unique(y_train, return_counts=True)` gives the sorted labels and their counts.', '`np.argmax` gives the position of the first largest count. You want the label there.', 'For the score, get the label from `y_train`, then find the share of `y_val` equal to it.'])
@@ -179,13 +179,13 @@ def _(balanced_accuracy, accuracy_p, accuracy_q, balanced_p, balanced_q, accurac
     expect_call(balanced_accuracy, [np.array([1.0, 0.5])], 0.75, keeps_arguments=True)
     expect_call(balanced_accuracy, [np.array([0.1, 0.2, 0.9])], 0.4, advice="There can be any number of classes.", keeps_arguments=True)
     expect_call(balanced_accuracy, [np.array([0.7])], 0.7, advice="There can be any number of classes.", keeps_arguments=True)
-    as_typed_number(accuracy_p, 'accuracy_p', between=(0, 1))
-    as_typed_number(accuracy_q, 'accuracy_q', between=(0, 1))
-    as_typed_number(balanced_p, 'balanced_p', between=(0, 1))
-    as_typed_number(balanced_q, 'balanced_q', between=(0, 1))
+    accuracy_p = as_typed_number(accuracy_p, 'accuracy_p', between=(0, 1))
+    accuracy_q = as_typed_number(accuracy_q, 'accuracy_q', between=(0, 1))
+    balanced_p = as_typed_number(balanced_p, 'balanced_p', between=(0, 1))
+    balanced_q = as_typed_number(balanced_q, 'balanced_q', between=(0, 1))
     as_choice(accuracy_prefers, 'accuracy_prefers', ['P', 'Q'])
     as_choice(balanced_prefers, 'balanced_prefers', ['P', 'Q'])
-    as_typed_number(break_even_share, 'break_even_share', between=(0, 1))
+    break_even_share = as_typed_number(break_even_share, 'break_even_share', between=(0, 1))
 
 @check.exercise('logistic', 'The logistic baseline', hints=['There are three steps: fit, predict, score. Which images belong to each step?', 'Call `fit` with the training images and labels, and `predict` with the validation images.', 'Pass `y_val` and the predictions to your `accuracy` and `class_recalls`, and return both results. Do not name a variable `accuracy`: it would hide your function.'])
 def _(logistic_baseline):

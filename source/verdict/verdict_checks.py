@@ -34,8 +34,8 @@ def _(disagreements):
 
 @check.exercise('coins', 'Toss the coins by hand', hints=['Each toss doubles the number of sequences. In how many does one side win every toss? In how many does it lose exactly one? Go on as far as the result, and remember the other side too.', 'Only two sequences are clean sweeps, however many tosses there are. Add one toss at a time until their share is small enough.'], form_only=['p_seven_one', 'shortest_sweep'])
 def _(p_seven_one, shortest_sweep):
-    as_typed_number(p_seven_one, 'p_seven_one', between=(0, 1))
-    as_typed_number(shortest_sweep, 'shortest_sweep')
+    p_seven_one = as_typed_number(p_seven_one, 'p_seven_one', between=(0, 1))
+    shortest_sweep = as_typed_number(shortest_sweep, 'shortest_sweep')
     _is_a_number_of_wins(shortest_sweep)
 
 @check.exercise('exact', 'The exact test', hints=['The number of tosses is the sum of the two counts. `comb(tosses, k)` counts the sequences in which one side wins exactly `k` of them.', 'Add these up from 0 to the smaller count, including it: `range` stops one short.', 'Double the total, divide by `2 ** tosses`, and use `min` to keep the result at most 1.'])

@@ -99,7 +99,7 @@ def test_a_beginners_slips_get_a_tip(tiny, digits):
         mean="def mean(x): return 1.5 ^ 2",
         typed="six = 6\nlarger = B",
     )
-    for id, tip in [("total", "percentage"), ("mean", "`**`"), ("typed", "in quotes")]:
+    for id, tip in [("total", "percentage"), ("mean", "`**`"), ("typed", "Without quotes")]:
         assert tip in exercise(result, id).message
     twice = graded(digits, twice="right_images, by_counting, by_formula = 342, 95, 0.95")
     assert "Is that a percentage?" in exercise(twice, "twice").message

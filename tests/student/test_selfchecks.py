@@ -1,10 +1,13 @@
 """What a student sees after running a self-check."""
 
 import linecache
+from fractions import Fraction
 
+import numpy as np
+import pandas as pd
 import pytest
 
-from autograder.student import SelfChecks, as_number, expect_call, selfchecks
+from autograder.student import SelfChecks, Wrong, as_number, expect_call, selfchecks
 from autograder.student.notes import Note
 
 EXAMPLE = [1, 2, 3]
@@ -176,3 +179,63 @@ def test_a_failure_points_to_the_earlier_answer_that_it_calls(check, run_cell, s
     run_cell("def mean(x): return 0")
     check("mean")
     assert ["“Totals”" in repr(note) for note in shown] == [True, False]
+
+
+def test_an_error_comes_first_with_its_line_its_cause_and_the_input(check, run_cell, shown):
+    run_cell("def total(numbers):\n    return numbers.sum()")
+    check("total")
+    assert shown[0].lines[0].splitlines() == [
+        "AttributeError: 'list' object has no attribute 'sum'",
+        "In `total`, line 2: `return numbers.sum()`",
+        "`numbers` is a list, and `.sum` belongs to arrays. `np.array(numbers)` makes one.",
+        "Tried `total([1, 2, 3])`.",
+    ]
+
+
+def test_a_changed_signature_is_named_though_no_line_of_it_ran(check, run_cell, shown):
+    run_cell("def total():\n    return 6")
+    check("total")
+    assert "Your `def total()` does not fit" in repr(shown[0])
+
+
+def test_the_error_of_the_answers_own_cell_is_explained(check, run_cell, shown, monkeypatch):
+    with pytest.raises(NameError) as caught:
+        run_cell("guess = B")
+    monkeypatch.setattr("sys.last_value", caught.value, raising=False)
+    history = selfchecks.notebook_names()["In"] = ["guess = B"]
+    check("guess")
+    history.append("guess = ...")
+    check("guess")
+    assert [note.state for note in shown] == ["failed", "waiting"]
+    assert 'The letter is written `"B"`' in repr(shown[0])
+
+
+def test_verify_gets_what_the_grader_would_give_it():
+    given = []
+    result = pd.Series([1, 2], index=[7, 8]), [Fraction(1, 2)]
+    expect_call(
+        lambda: result, [], (np.array([1, 2]), [0.5]), verify=lambda got, _: given.extend(got)
+    )
+    assert type(given[0]) is np.ndarray and type(given[1][0]) is float
+
+
+def test_a_small_table_is_shown_as_one_with_its_dates_and_its_text_as_text():
+    days = pd.to_datetime(["2020-04-01", "2020-04-02"])
+    table = pd.DataFrame({"city": ["a<b>|", "7"], "rain": [1.5, np.nan]}, days.rename("day"))
+    with pytest.raises(Wrong) as caught:
+        expect_call(len, [table], 3)
+    assert str(caught.value).splitlines()[:5] == [
+        "Tried `len(table)`.",
+        "`table` is:",
+        "|        day |  city | rain |",
+        "| 2020-04-01 | a<b>¦ |  1.5 |",
+        "| 2020-04-02 |   '7' |  nan |",
+    ]
+    html = Note("failed", "", [str(caught.value)])._repr_html_()
+    assert html.count("<tr>") == 3 and "a&lt;b&gt;" in html
+
+
+@pytest.mark.filterwarnings("error")
+def test_narrow_numbers_in_a_table_give_no_overflow_warning():
+    with pytest.raises(Wrong, match="should be 100"):
+        expect_call(lambda: pd.Series([1], dtype="int8"), [], pd.Series([100], dtype="int8"))

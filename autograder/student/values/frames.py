@@ -88,7 +88,7 @@ class Series(Labelled):
         return f"pd.Series({_column_code(value, write)}{_index_code(value.index, write)}{name})"
 
     def compare(self, got: Any, expected: Any, what: str, rules: Rules) -> None:
-        needs_labels = not (rules.ignore_index or _is_default(expected.index))
+        needs_labels = not (rules.ignore_index or has_default_index(expected.index))
         if not needs_labels and isinstance(got, list | tuple | np.ndarray):
             compare(got, unlabelled(expected), what, rules)
             return
@@ -246,18 +246,20 @@ def _floats(*columns: Any) -> Any:
     return None
 
 
-def _is_default(index: Any) -> bool:
+def has_default_index(index: Any) -> bool:
     return (
         index.dtype.kind in "iu" and index.name is None and list(index) == list(range(len(index)))
     )
 
 
 def _spelled_index(index: Any, write: Write) -> str:
-    return "" if _is_default(index) else f", index={write(list(index))}"
+    return "" if has_default_index(index) else f", index={write(list(index))}"
 
 
 def _index_code(index: Any, write: Write) -> str:
-    return "" if len(index) and _is_default(index) else f", index={_labels_code(index, write)}"
+    return (
+        "" if len(index) and has_default_index(index) else f", index={_labels_code(index, write)}"
+    )
 
 
 def _labels_code(index: Any, write: Write) -> str:

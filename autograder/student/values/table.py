@@ -210,8 +210,10 @@ def differs(got: Any, expected: Any, what: str, rules: Rules) -> Wrong:
     if not rules.reveal:
         return Wrong(f"{capitalised(what)} is {show(got)}, which is not right.")
     problem = f"{capitalised(what)} is {show(got)}, but it should be {show(expected)}."
-    numbers = all(isinstance(plain(value), int | float) for value in (got, expected))
-    if numbers and expected and math.isclose(got, 100 * expected, rel_tol=1e-5):
+    # As Python's floats, since NumPy's narrow types would overflow.
+    numbers = [to_float(n) for n in map(plain, (got, expected)) if isinstance(n, int | float)]
+    is_pair = len(numbers) == 2 and numbers[1] and math.isfinite(numbers[0])
+    if is_pair and math.isclose(numbers[0], 100 * numbers[1], rel_tol=1e-5):
         problem += " That is 100 times too large. Is it a percentage?"
     return Wrong(problem)
 

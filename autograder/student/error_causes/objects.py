@@ -1,0 +1,207 @@
+"""These rules explain errors with Python's own numbers, text, lists and dicts."""
+
+import ast
+
+import numpy as np
+
+from ..values import show
+from ..words import counted
+from .failure import UNKNOWN, Failure, explains, is_number, near_miss, operand_text, text
+
+
+@explains(r"^TypeError: .*(?:bitwise_xor|for \^:|'r?xor_?')")
+def caret_for_a_power(failure: Failure) -> str | None:
+    if isinstance(failure.node.op, ast.BitXor):
+        return "In Python, a power is written `**`. `^` means something else."
+    return None
+
+
+@explains(
+    r"^(?:Type|Index)Error: (?:.*'([\w.]+)'.* (?:is not iterable|is not subscriptable|has no len)"
+    r"|cannot unpack non-iterable|invalid index to scalar)"
+)
+def one_number_for_many(failure: Failure, _: str | None) -> str | None:
+    if isinstance(failure.node, ast.Tuple) and isinstance(failure.path[1], ast.For):
+        items = failure.path[1].iter
+        if all(map(is_number, np.asarray(failure.value(items)))):
+            return (
+                f"Each item of `{text(items)}` is one number, "
+                "which cannot be split among several names."
+            )
+    operand = failure.operands[0]
+    value, it = failure.value(operand), text(operand)
+    if not failure.is_direct or (isinstance(failure.node, ast.Call) and len(failure.operands) > 1):
+        return None
+    if (
+        isinstance(failure.node, ast.Tuple)
+        and isinstance(operand, ast.Call)
+        and "NoneType" not in failure.words
+    ):
+        return f"`{text(operand.func)}` gives one value, which cannot be split among several names."
+    if not is_number(value) or isinstance(failure.node, ast.Compare):
+        return None
+    if isinstance(failure.node, ast.For | ast.ListComp | ast.GeneratorExp) and type(value) is int:
+        return f"`{it}` is a single number. To count up to it, loop over `range({it})`."
+    return f"`{it}` is the single number {show(value)} here, and not a list of values."
+
+
+@explains(r"^IndexError: (?:.*index out of range|index -?\d+ is out of bounds|single positional)")
+def past_the_end(failure: Failure) -> str | None:
+    if not isinstance(failure.node, ast.Subscript):
+        return None
+    owner, index = failure.operands
+    if isinstance(owner, ast.Attribute) and owner.attr == "iloc":
+        owner = owner.value
+    items, place, it = failure.value(owner), failure.value(index), text(owner)
+    if isinstance(place, tuple) and all(isinstance(p, int | np.integer | slice) for p in place):
+        for axis, noun in enumerate(("row", "column") if items.ndim == 2 else ()):
+            size = items.shape[axis]
+            if not isinstance(place[axis], slice) and not -size <= place[axis] < size:
+                return (
+                    f"`{it}` has {counted(size, noun)}, numbered from 0, "
+                    f"so it has no {noun} {place[axis]}."
+                )
+    if not isinstance(place, int | np.integer) or -len(items) <= place < len(items):
+        return None
+    if isinstance(owner, ast.Attribute) and owner.attr == "shape":
+        dimensions = counted(len(items), "dimension")
+        return f"`{text(owner.value)}` has shape {items}, which is only {dimensions}."
+    if not len(items):
+        grows = type(items) is list and isinstance(failure.node.ctx, ast.Store)
+        return f"`{it}` is empty here." + (" A list grows with `.append(...)`." if grows else "")
+    asked = "" if isinstance(index, ast.Constant) else f", but `{text(index)}` is {place}"
+    return (
+        f"`{it}` has length {len(items)}, so its positions run from 0 to {len(items) - 1}{asked}."
+    )
+
+
+@explains(
+    r"^(?:Type|Index)Error: (?:.*indices must be integers|only integers, slices"
+    r"|'[\w.]*float\d*' object cannot be interpreted as an integer)"
+)
+def not_a_position(failure: Failure) -> str | None:
+    places = failure.operands
+    if isinstance(failure.node, ast.Subscript):
+        owner, index = places
+        items, place = failure.value(owner), failure.value(index)
+        if type(items) is list and isinstance(place, tuple):
+            return (
+                f"`{text(owner)}` is a list, which takes one index at a time. "
+                "An array takes several."
+            )
+        if isinstance(items, np.ndarray | list) and isinstance(place, str):
+            kind = "a list" if type(items) is list else "a NumPy array"
+            return (
+                f"`{text(owner)}` is {kind}, "
+                f"which has positions and no names such as {show(place)}."
+            )
+        places = [index]
+        if isinstance(index, ast.Slice):
+            places = [end for end in (index.lower, index.upper) if end]
+    floats = [node for node in places if isinstance(failure.value(node), float)]
+    if len(floats) != 1:
+        return None
+    found = f"`{text(floats[0])}` is the float {show(failure.value(floats[0]))}"
+    match failure.source_of(floats[0]):
+        case ast.BinOp(op=ast.Div()):
+            return f"{found}, since `/` always gives one. `//` gives a whole number."
+    return f"{found}, and a whole number is needed here. `int(...)` makes one."
+
+
+@explains(
+    r"^TypeError: (?:unsupported operand|can only concatenate|can't multiply"
+    r"|'[<>]=?' not supp|bad operand)"
+)
+def operands_of_other_kinds(failure: Failure) -> str | None:
+    if not failure.is_direct or isinstance(failure.node, ast.Call):
+        return None
+    values = [failure.value(operand) for operand in failure.operands]
+    if not all(type(value) in (list, str) or is_number(value) for value in values):
+        return None
+    for operand, value in zip(failure.operands, values, strict=True):
+        it = text(operand)
+        if type(value) is list and str not in map(type, values):
+            if isinstance(getattr(failure.node, "op", None), ast.Add):
+                return f"`{it}` is a list, and `+` can join a list only to another list."
+            return f"`{it}` is a list, which does not work entry by entry. `np.array({it})` does."
+        if type(value) is str and any(map(is_number, values)):
+            if isinstance(operand, ast.Constant):
+                return f"The quotes make `{it}` text, which cannot be combined with a number."
+            return f"`{it}` is the text {show(value)}, which cannot be combined with a number."
+    return None
+
+
+@explains(r"^TypeError: only integer scalar arrays can be converted to a scalar index")
+def array_for_one_position(failure: Failure) -> str | None:
+    first = failure.operands[0]
+    if isinstance(failure.node, ast.Subscript) and type(failure.value(first)) is list:
+        it = text(first)
+        return f"`{it}` is a list, which takes one position at a time. `np.array({it})` takes many."
+    if failure.called == "range" and isinstance(failure.value(first), np.ndarray):
+        return (
+            f"`range` needs a count, and `{text(first)}` is an array. "
+            f"Its length is `len({text(first)})`."
+        )
+    if failure.called == "concatenate" and len(failure.node.args) == 2:
+        both = ", ".join(map(text, failure.node.args))
+        return f"`concatenate` takes its arrays in one list: `[{both}]`."
+    return None
+
+
+@explains(r"^TypeError: '(list|Series)' object cannot be interpreted as an integer")
+def list_for_a_count(failure: Failure, kind: str) -> str | None:
+    if failure.called == "range" and len(failure.operands) == 1:
+        it = text(failure.operands[0])
+        return f"`range` needs a count, and `{it}` is a {kind}. Its length is `len({it})`."
+    return None
+
+
+@explains(r"^ZeroDivisionError")
+def divided_by_zero(failure: Failure) -> str | None:
+    if failure.is_direct and isinstance(failure.node.op, ast.Div | ast.FloorDiv | ast.Mod):
+        match failure.operands[1]:
+            case ast.Call(ast.Name("len"), [items]):
+                return f"`{text(items)}` is empty here, so this divides by 0."
+            case divisor if not isinstance(divisor, ast.Constant):
+                return f"`{text(divisor)}` is 0 here."
+    return None
+
+
+@explains(r"^ValueError: (?:.* empty (?:sequence|iterable)|.*argument is empty|zero-size array)")
+def nothing_to_pick_from(failure: Failure) -> str | None:
+    for operand in [*failure.operands[:1], getattr(failure.node.func, "value", None)]:
+        value = failure.value(operand)
+        if operand and hasattr(value, "__len__") and not len(value):
+            return (
+                f"`{text(operand)}` is empty here, so `{failure.called}` has nothing to pick from."
+            )
+    return None
+
+
+@explains(r"^KeyError")
+def missing_key(failure: Failure) -> str | None:
+    if not (failure.is_direct and isinstance(failure.node, ast.Subscript)):
+        return None
+    owner, index = failure.operands
+    items, key, it = failure.value(owner), failure.error.args[0], operand_text(owner)
+    if items is UNKNOWN or not isinstance(items, dict):
+        return None
+    line = failure.around(ast.stmt)
+    targets = [line.target] if isinstance(line, ast.AugAssign) else getattr(line, "targets", [])
+    if text(failure.node) in map(text, targets):
+        return (
+            f"`{it}` has no entry for {show(key)} yet, so there is nothing to build on. "
+            f"`{it}.get({text(index)}, ...)` takes a value to start from."
+        )
+    is_typed = isinstance(index, ast.Constant) and isinstance(key, str)
+    if is_typed and (meant := near_miss(key, items)):
+        return f"`{it}` has no key {show(key)}, but it has {show(meant)}. Did you mean that?"
+    return f"`{it}` has no key {show(key)}. Its keys are {show(list(items))}."
+
+
+@explains(r"^TypeError: '(tuple|str)' object does not support item assignment")
+def cannot_be_changed(failure: Failure, kind: str) -> str | None:
+    if failure.is_direct and isinstance(failure.node, ast.Subscript):
+        it, noun = text(failure.node.value), "a tuple" if kind == "tuple" else "text"
+        return f"`{it}` is {noun}, which cannot be changed. `list({it})` makes a copy that can."
+    return None

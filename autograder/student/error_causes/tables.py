@@ -1,0 +1,115 @@
+"""These rules explain errors with the labels and the columns of pandas."""
+
+import ast
+
+import numpy as np
+
+from ..values import show
+from .failure import Failure, explains, is_pandas, near_miss, operand_text, text
+
+
+@explains(r"^(?:KeyError|InvalidIndexError)")
+def missing_label(failure: Failure) -> str | None:
+    if not isinstance(failure.node, ast.Subscript):
+        return None
+    owner, index = failure.operands
+    table, key, it = failure.value(owner), failure.value(index), operand_text(owner)
+    is_position = isinstance(key, int | np.integer)
+    if isinstance(owner, ast.Attribute) and owner.attr == "loc" and is_position:
+        it = operand_text(owner.value)
+        return f"`loc` goes by label, and `{it}` has no row {key}. `iloc` goes by position."
+    if is_pandas(table, "Series") and is_position and isinstance(index, ast.Constant | ast.UnaryOp):
+        return f"`{it}[...]` looks for the label {key}. By position, it is `{it}.iloc[{key}]`."
+    if is_pandas(table, "Series") and (is_position or isinstance(key, str)):
+        return (
+            f"`{it}[...]` goes by label, and has no {show(key)}. "
+            f"Its labels are {show(list(table.index))}."
+        )
+    if not is_pandas(table, "DataFrame"):
+        return None
+    if isinstance(key, tuple) and all(isinstance(k, str) and k in table.columns for k in key):
+        return f"Several columns go in a list, so with double brackets: `{it}[{show(list(key))}]`."
+    if isinstance(key, tuple) and any(isinstance(k, slice) for k in key):
+        by = "loc" if any(isinstance(k, str) for k in key) else "iloc"
+        return f"A DataFrame takes rows and columns together through `{it}.{by}[...]`."
+    if is_position or (isinstance(key, np.ndarray) and key.dtype.kind == "i"):
+        return f"`{it}[...]` picks columns by name. `{it}.iloc[...]` picks rows by position."
+    return _missing_column(it, table, key)
+
+
+@explains(r"^KeyError")
+def missing_column_in_a_call(failure: Failure) -> str | None:
+    if failure.called not in ("drop", "groupby", "sort_values", "set_index"):
+        return None
+    owner = failure.node.func.value
+    table, key = failure.value(owner), failure.value(failure.operands[0])
+    if not is_pandas(table, "DataFrame"):
+        return None
+    keywords = {keyword.arg for keyword in failure.node.keywords}
+    if failure.called == "drop" and not keywords & {"axis", "columns"}:
+        if set(key if isinstance(key, list) else [key]) <= set(table.columns):
+            return (
+                "`drop` looks among the rows unless you write "
+                f"`columns={text(failure.operands[0])}`."
+            )
+        return None
+    return _missing_column(operand_text(owner), table, key)
+
+
+def _missing_column(it: str, table: object, key: object) -> str | None:
+    columns = list(table.columns)  # type: ignore[attr-defined]
+    for name in key if isinstance(key, list) else [key]:
+        if isinstance(name, str) and name not in columns:
+            if name in table.index.names:  # type: ignore[attr-defined]
+                return f"{show(name)} is the index of `{it}`, and not a column: `{it}.index`."
+            if meant := near_miss(name, columns):
+                return (
+                    f"`{it}` has no column {show(name)}, but it has {show(meant)}. "
+                    "Did you mean that?"
+                )
+            return f"`{it}` has no column {show(name)}. Its columns are {show(columns)}."
+    return None
+
+
+@explains(r"^ValueError: No axis named|^TypeError: .*(?:__call__\(\) takes|unhashable)")
+def indexer_with_round_brackets(failure: Failure) -> str | None:
+    if failure.called in ("loc", "iloc"):
+        return f"`{failure.called}` takes square brackets: `{text(failure.node.func)}[...]`."
+    return None
+
+
+@explains(
+    r"^(?:Type|Value|Index)Error: .*(?:non-integer key|Location based indexing"
+    r"|iloc requires numeric)"
+)
+def label_for_a_position(failure: Failure) -> str | None:
+    key = failure.value(failure.node.slice)
+    parts = key if isinstance(key, tuple | list) else [key]
+    if failure.node.value.attr == "iloc" and any(isinstance(part, str) for part in parts):
+        return "`iloc` takes positions. Names go with `loc`."
+    return None
+
+
+@explains(r"^AttributeError: Can only use \.dt accessor")
+def not_dates_yet(failure: Failure) -> str | None:
+    it = text(failure.node.value)
+    if isinstance(failure.value(failure.node.value).iloc[0], str):
+        return f"`{it}` holds text, and not dates yet. `pd.to_datetime({it})` turns it into dates."
+    return None
+
+
+@explains(
+    r"^(?:Value|Type)Error: .*(?:could not convert string|with (?:string )?dtype|dtype 'str'"
+    r"|to numeric)"
+)
+def text_among_the_numbers(failure: Failure) -> str | None:
+    for operand in [getattr(failure.node.func, "value", None), *failure.operands[:1]]:
+        table = failure.value(operand)
+        if operand and is_pandas(table, "DataFrame"):
+            names = [name for name, column in table.items() if isinstance(column.iloc[0], str)]
+            if len(names) == 1:
+                return (
+                    f"`{failure.called}` needs numbers, but the column {show(names[0])} "
+                    f"of `{text(operand)}` holds text."
+                )
+    return None
