@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from .error_causes.names import set_without_self
 from .probes import Probe
 from .values import Rules, Wrong, as_sequence, compare, is_same, kind_of, show, show_call
 from .values.readers import unlabelled
@@ -118,10 +119,10 @@ class Method(Probe):
             return getattr(model, self.name)(*self.new)
         for name in self.learned:
             if not hasattr(model, name):
-                raise Wrong(
-                    f"After `fit`, the model should have the attribute `{name}`.",
-                    "attribute-missing",
-                )
+                problem = f"After `fit`, the model should have the attribute `{name}`."
+                if _is_only_a_variable(name, model.fit):
+                    problem += f" {set_without_self('fit', name)}"
+                raise Wrong(problem, "attribute-missing")
         return {name: getattr(model, name) for name in self.learned}
 
     def compare(self, got: Any, expected: Any, rules: Rules) -> None:
@@ -144,3 +145,12 @@ class Method(Probe):
             return None
         learning = replace(self, name="fit", returns_self=False)
         return replace(self, lent=learning.run(reference, *copy.deepcopy(arguments)))
+
+
+def _is_only_a_variable(name: str, method: Any) -> bool:
+    """Tell whether the method sets a variable of this name, and mentions no such attribute."""
+    code = getattr(method, "__code__", None)
+    if code is None or name in code.co_names:
+        return False
+    parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    return name in code.co_varnames + code.co_cellvars and name not in parameters

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from autograder.student import SelfChecks, Wrong, as_number, expect_call, selfchecks
+from autograder.student.models import Method
 from autograder.student.notes import Note
 
 EXAMPLE = [1, 2, 3]
@@ -239,3 +240,26 @@ def test_a_small_table_is_shown_as_one_with_its_dates_and_its_text_as_text():
 def test_narrow_numbers_in_a_table_give_no_overflow_warning():
     with pytest.raises(Wrong, match="should be 100"):
         expect_call(lambda: pd.Series([1], dtype="int8"), [], pd.Series([100], dtype="int8"))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("got", "expected"),
+    [(1.0, 10**400), (pd.Series(np.array(["1e400"], np.longdouble)), pd.Series([1.0]))],
+    ids=["expected", "got"],
+)
+def test_a_number_beyond_every_float_is_compared_without_overflow(got, expected):
+    with pytest.raises(Wrong, match="should be"):
+        expect_call(lambda: got, [], expected)
+
+
+@pytest.mark.parametrize(
+    ("body", "is_named"),
+    [("mean_ = y", True), ("other = y", False), ("mean_ = y\n  if not y: self.mean_ = 0", False)],
+)
+def test_an_attribute_that_fit_set_without_self_is_named(body, is_named):
+    names = {}
+    exec(f"class Model:\n def fit(self, y):\n  {body}", names)
+    with pytest.raises(Wrong, match="should have the attribute `mean_`") as caught:
+        expect_call(names["Model"], [1], {"mean_": 1}, probe=Method(name="fit", learned=("mean_",)))
+    assert ("without `self.`" in str(caught.value)) == is_named

@@ -179,7 +179,7 @@ def mask_of_another_length(failure: Failure) -> str | None:
 @explains(r"^IndexError: too many indices|^AxisError|^ValueError: No axis named")
 def too_few_dimensions(failure: Failure) -> str | None:
     owner = getattr(getattr(failure.node, "func", None), "value", None)
-    if not is_array(failure.value(owner)):
+    if owner is None or not is_array(failure.value(owner)):
         owner = failure.operands[0]
     if failure.called and not any(keyword.arg == "axis" for keyword in failure.node.keywords):
         return None

@@ -72,11 +72,15 @@ def stored_without_self(failure: Failure, name: str | None, attribute: str | Non
                 f"`__init__` is given `{wanted}`, but never keeps it: `self.{wanted} = {wanted}`."
             )
         if _sets(method, wanted) and (attribute or method not in failure.path):
-            return (
-                f"`{method.name}` sets `{wanted}` without `self.`, so it is gone when "
-                f"`{method.name}` ends. Store it and read it as `self.{wanted}`."
-            )
+            return set_without_self(method.name, wanted)
     return None
+
+
+def set_without_self(method: str, name: str) -> str:
+    return (
+        f"`{method}` sets `{name}` without `self.`, so it is gone when `{method}` ends. "
+        f"Store it and read it as `self.{name}`."
+    )
 
 
 @explains(UNDEFINED)

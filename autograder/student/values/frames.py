@@ -242,7 +242,8 @@ def _is_blank(value: Any) -> bool:
 
 def _floats(*columns: Any) -> Any:
     if all(column.dtype.kind in "biuf" for column in columns):
-        return tuple(column.to_numpy(float, na_value=np.nan) for column in columns)
+        with np.errstate(over="ignore"):
+            return tuple(column.to_numpy(float, na_value=np.nan) for column in columns)
     return None
 
 

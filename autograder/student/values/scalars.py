@@ -8,7 +8,19 @@ from typing import Any
 import numpy as np
 
 from .readers import as_number
-from .table import Kind, Rules, Write, Wrong, capitalised, differs, key_of, kind_for, kind_of, show
+from .table import (
+    Kind,
+    Rules,
+    Write,
+    Wrong,
+    capitalised,
+    differs,
+    key_of,
+    kind_for,
+    kind_of,
+    show,
+    to_float,
+)
 
 # Wide enough for float32 arithmetic, narrow enough to notice rounding to four decimals.
 RELATIVE, ABSOLUTE = 1e-5, 1e-7
@@ -19,8 +31,8 @@ MISSING = "<missing>", None
 def close(got: np.ndarray, expected: np.ndarray, tolerance: float | None) -> np.ndarray:
     if tolerance is None and expected.dtype.kind in "biu":
         tolerance = 1e-6  # a count is exact, however large
-    wanted = expected.astype(float, copy=False)
     with np.errstate(all="ignore"):
+        wanted = expected.astype(float, copy=False)
         if tolerance is None:
             sizes = np.abs(wanted)
             largest = sizes.max(initial=0)
@@ -108,6 +120,8 @@ class Number(Kind):
             )
         elif type(got) is type(expected) is int and rules.tolerance is None:
             same = got == expected
+        elif math.isinf(to_float(expected)):  # a whole number beyond every float
+            same = type(got) is int and got == expected
         else:
             same = bool(
                 close(np.asarray(as_number(got, what)), np.asarray(expected), rules.tolerance)
