@@ -5,9 +5,10 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autograder.diagnosis.rewrites import Original, read_original
 from autograder.exercises.parts import Part
 from autograder.sandbox.cpu_time import Endless, limited_to
+
+from .originals import Original, read_original
 
 # A mutant is taken to loop for ever after a second plus this many times the reference's time.
 PATIENCE = 20

@@ -13,7 +13,6 @@ from autograder.exercises.tried_on_cases import TriedOnCases
 from autograder.exercises.typed import Number, Value
 from autograder.sandbox.outcomes import Raised
 from autograder.student.probes import UnusedParameters
-from autograder.student.values import is_same
 
 from .evidence import Cause, OwnCode, Trial, WrongFunction
 from .formulas import formula_for_one_number
@@ -38,13 +37,16 @@ def ignores_an_argument(answer: WrongFunction) -> Cause | None:
     if own is None:
         return None
     used = {node.id for node in ast.walk(own) if isinstance(node, ast.Name)}
+    if used & {"locals", "vars", "eval"}:
+        return None
     spare = {place for place, _ in UnusedParameters().run(reference)}
     parameters = [*own.args.posonlyargs, *own.args.args][: reference.__code__.co_argcount]
     for place, parameter in enumerate(parameters):
         if parameter.arg not in used and place not in spare:
+            name = f"`{parameter.arg[:60]}`"
             words = (
-                f"Your function never uses its argument `{parameter.arg[:60]}`, "
-                "but the right result depends on it."
+                f"Your function never uses its argument {name}, "
+                f"so it gives the same result whatever {name} is."
             )
             return Cause("argument-ignored", words)
     return None
@@ -57,16 +59,6 @@ def is_told_by_its_check(answer: WrongFunction) -> Cause | None:
     return Cause(id, "") if id else None
 
 
-def gives_one_result(answer: WrongFunction) -> Cause | None:
-    trials, rules = answer.trials, answer.part.rules
-    varies = any(not is_same(each.expected, trials[0].expected, rules) for each in trials)
-    if varies and all(is_same(each.got, trials[0].got, rules) for each in trials):
-        return Cause(
-            "same-for-every-input", "Your function gave the same result for every input tried."
-        )
-    return None
-
-
 def follows_a_pattern(answer: WrongFunction) -> Cause | None:
     return pattern_in(answer.trials, answer.part.rules) if answer.trials else None
 
@@ -77,7 +69,6 @@ DIAGNOSERS: list[Callable[[WrongFunction], Cause | None]] = [
     is_told_by_its_check,
     follows_a_pattern,
     one_small_repair,
-    gives_one_result,
 ]
 
 

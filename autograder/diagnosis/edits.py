@@ -5,20 +5,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
-from .rewrites import call_of, changed, places, regrouped
-from .slips import all_slips
+from .rewrites import changed, rewrites_of
 
 LOOPS = (ast.For, ast.While)
-FORGOTTEN_CALLS = ("sorted", "set", "abs", "__import__('numpy').sqrt")
-FORGOTTEN_METHODS = ("lower", "dropna", "sort_index", "copy")
-ONE = ast.Constant(1)
-IN_THE_LOOP = "`return` is inside the loop, so the loop ends in its first round."
-NOT_KEPT = "A new value is made, but not kept. Assign it to a name."
-BEFORE_THE_LOOP = "A value is set once, before a loop, but has to be set anew in each round."
-SET_BACK = "A value is set back in each round of a loop, but has to be set once, before it."
-OVERWRITTEN = "A value is replaced, where it should be added to."
-ELIF = "An `elif` is skipped whenever the test above it holds, but here both can hold."
-ORDER = "Two lines are in the wrong order."
+IN_THE_LOOP = "Your `return` is inside the loop, so the loop ends in its first round."
+NOT_KEPT = "This line makes a new value, but does not keep it. Assign the value to a name."
+BEFORE_THE_LOOP = "You set this once, before the loop, but each round needs to start afresh."
+SET_BACK = "You set this back in every round, so the earlier rounds are lost. Set it only once."
+OVERWRITTEN = "This line replaces the old value, where it should add to it."
+ELIF = "Python skips an `elif` whenever the test above it holds, but here both can hold."
+ORDER = "This line runs too early. It needs the line below it to run first."
+OR_DROPS_ZERO = (
+    "`or` treats 0 as if nothing were there, so a real 0 is lost. Test for `None` instead."
+)
 
 
 class Edit(NamedTuple):
@@ -47,7 +46,7 @@ def edited_versions(tree: ast.Module) -> Versions:
             elif isinstance(value, ast.AST):
                 slots[value] = vars(parent), field
     seen = {ast.unparse(tree)}
-    for edit in [*_line_edits(tree), *_expression_edits(tree)]:
+    for edit in [*_line_edits(tree), *_fallback_edits(tree), *_expression_edits(tree)]:
         # The tree is changed and put back, since copying it would take most of the time.
         for node, new in edit.changes:
             holder, key = slots[node]
@@ -110,13 +109,18 @@ def _likely_targets(call: ast.Call) -> list[Any]:
     return [node for node in (start, *call.args[:1]) if isinstance(node, ast.Name | ast.Subscript)]
 
 
+def _fallback_edits(tree: ast.Module) -> Iterator[Edit]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.BoolOp(op=ast.Or(), values=[ast.Call() | ast.Name() as value, fallback]):
+                is_none = ast.Compare(value, [ast.Is()], [ast.Constant(None)])
+                keeps_zero = ast.IfExp(is_none, fallback, value)
+                yield Edit(node, [(node, keeps_zero)], "or-drops-zero", OR_DROPS_ZERO)
+
+
 def _expression_edits(tree: ast.Module) -> Iterator[Edit]:
     alike: dict[tuple[str, str], list[tuple[ast.AST, Any]]] = defaultdict(list)
-    undone, added = [], []
-    for definition in tree.body:
-        undone += [(node, slip) for node, slip, _ in all_slips(definition, {})]
-        added += list(_forgotten_steps(definition))
-    for node, new in [*undone, *added]:
+    for node, new in (pair for definition in tree.body for pair in rewrites_of(definition)):
         if isinstance(node, ast.expr | ast.AugAssign | ast.Assign):
             yield Edit(node, [(node, new)])
             alike[_difference(node, new)].append((node, new))
@@ -133,67 +137,3 @@ def _difference(node: Any, new: Any) -> tuple[str, str]:
     if isinstance(node, ast.BinOp) and isinstance(new, ast.BinOp) and node.op is not new.op:
         return type(node.op).__name__, type(new.op).__name__
     return ast.unparse(node), ast.unparse(new)
-
-
-def _forgotten_steps(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
-    """Yield edits that add a step which tends to be forgotten.
-
-    The slips of a reference cannot supply these, since a slip only ever takes a step away.
-    """
-    nodes: list[Any] = [node for node, _ in places(definition)]
-    parameters = [n.arg for n in nodes if isinstance(n, ast.arg) and n.arg != "self"]
-    stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
-    own = [n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)]
-    settings = list(dict.fromkeys(map(ast.unparse, own)))[:2]  # such as `self.k`
-    lengths = [call_of("len", ast.Name(name)) for name in parameters[:2]]
-    for node in nodes:
-        match node:
-            case ast.Call(func=ast.Name(id="range"), args=limits):
-                for limit in limits:
-                    yield from ((limit, new) for new in (*_off_by_one(limit), *lengths))
-            case ast.Slice(lower=ast.expr() as lower, upper=ast.expr() as upper):
-                yield node, changed(node, lower=_off_by_one(lower)[1], upper=_off_by_one(upper)[1])
-            case ast.Slice(lower=ast.UnaryOp(operand=count), upper=None):
-                yield node, changed(node, lower=None, upper=count)
-            case ast.BinOp(op=ast.Div() | ast.FloorDiv(), right=count):
-                yield from (
-                    (node, changed(node, right=new)) for new in (*_off_by_one(count), *lengths)
-                )
-                yield node, _off_by_one(node)[0]
-            case ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]):
-                yield node, ast.BinOp(left, ast.BitAnd(), right)
-            case ast.Constant(value=0):
-                yield node, call_of("float", ast.Constant("nan"))
-        if isinstance(node, ast.BinOp):
-            sides = [side for side in (node.left, node.right) if isinstance(side, ast.BinOp)]
-            yield from ((node, regrouped(node, side)) for side in sides)
-        if isinstance(node, ast.Constant) and type(node.value) in (int, float):
-            yield from ((node, ast.Name(name)) for name in settings)
-        match node:
-            case ast.Return(value=value) | ast.Assign(value=value) | ast.For(iter=value) if value:
-                yield from ((value, new) for new in _with_a_step(value, lengths))
-            case ast.Call(func=ast.Attribute(value=value, attr="split" | "findall")):
-                yield value, _method(value, "lower")
-    for node in nodes:
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-            is_own = node.id in stored or node.id in parameters
-            if is_own:
-                yield from ((node, ast.Name(name)) for name in dict.fromkeys(stored))
-
-
-def _with_a_step(value: ast.expr, lengths: Sequence[ast.expr]) -> Iterator[ast.AST]:
-    if not isinstance(value, ast.Constant | ast.Tuple | ast.Dict):
-        yield from (call_of(name, value) for name in FORGOTTEN_CALLS)
-        yield from (_method(value, name) for name in FORGOTTEN_METHODS)
-        yield from _off_by_one(value)
-        yield from (ast.BinOp(value, ast.Div(), length) for length in lengths[:1])
-        yield ast.Attribute(value, "T")
-        yield call_of("min", ONE, value)
-
-
-def _off_by_one(value: ast.expr) -> list[ast.expr]:
-    return [ast.BinOp(value, sign, ONE) for sign in (ast.Add(), ast.Sub())]
-
-
-def _method(value: ast.expr, name: str) -> ast.Call:
-    return ast.Call(ast.Attribute(value, name), [], [])

@@ -24,51 +24,71 @@ class Numbers(NamedTuple):
     length: int  # of its first argument that has one
 
 
-FIXED: list[tuple[str, Formula, str]] = [
-    ("percentage", lambda x, n: 100 * x, "is 100 times the right one. Is it a percentage?"),
-    (
-        "hundredth",
-        lambda x, n: x / 100,
-        "is a hundredth of the right one. Is a percentage asked for?",
+class Row(NamedTuple):
+    """One number fits many formulas by chance, so a row says how much evidence it needs."""
+
+    id: str
+    formula: Formula
+    sentence: str
+    values: int = 2  # different right numbers, among those that the student missed
+    lengths: int = 1  # different lengths of input
+
+
+def _rounded(decimals: int, numbers: np.ndarray, _: Any) -> np.ndarray:
+    return np.round(numbers, decimals)
+
+
+def _by_n_minus_1(power: float, numbers: np.ndarray, n: Any) -> np.ndarray:
+    scaled: np.ndarray = numbers * (n / (n - 1)) ** power
+    return scaled
+
+
+# Each sentence follows "Your result". It states what was seen, and only asks about the cause.
+FORMULAS = [
+    Row(
+        "percentage", lambda x, n: 100 * x, "is 100 times too large. Is it a percentage?", values=1
     ),
-    ("sign", lambda x, n: -x, "has the wrong sign. Is a subtraction the wrong way round?"),
-    ("sign-dropped", lambda x, n: abs(x), "is right except for its sign, which can be negative."),
-    ("complement", lambda x, n: 1 - x, "is 1 minus the right one. Does it count the opposite?"),
-    ("upside-down", lambda x, n: 1 / x, "is 1 over the right one. Is a fraction upside down?"),
-    ("squared", lambda x, n: x**2, "is the square of the right one. Is a square root missing?"),
-    ("root", lambda x, n: x**0.5, "is the square root of the right one."),
-    (
+    Row("hundredth", lambda x, n: x / 100, "is 100 times too small. Is a percentage asked for?"),
+    Row("sign", lambda x, n: -x, "has the wrong sign. Is a subtraction the wrong way round?"),
+    Row("sign-dropped", lambda x, n: abs(x), "is positive where it should be negative."),
+    Row("complement", lambda x, n: 1 - x, "is 1 minus the right one. Does it count the opposite?"),
+    Row("upside-down", lambda x, n: 1 / x, "is 1 over the right one. Is a fraction upside down?"),
+    Row("squared", lambda x, n: x**2, "is the square of the right one. Is a square root missing?"),
+    Row("root", lambda x, n: x**0.5, "is the square root of the right one."),
+    Row(
         "missing-as-zero",
         lambda x, n: np.nan_to_num(x),
-        "has 0 where it should have a missing value.",
+        "has 0 where it should have NaN.",
+        values=1,
     ),
-    (
-        "cut-to-whole",
-        lambda x, n: np.trunc(x),
-        "has lost its decimals. Is there a `//` or an `int`?",
+    Row("cut-to-whole", lambda x, n: np.trunc(x), "has lost its decimals."),
+    Row("rounded-up", lambda x, n: np.ceil(x), "has been rounded up to a whole number."),
+    *(
+        Row("rounded", partial(_rounded, decimals), f"has been rounded to {to}. Return it in full.")
+        for decimals, to in enumerate(
+            ["a whole number", "1 decimal", *(f"{n} decimals" for n in range(2, 6))]
+        )
     ),
-    ("rounded-up", lambda x, n: np.ceil(x), "is the right one rounded up to a whole number."),
-]
-OF_THE_LENGTH: list[tuple[str, Formula, str]] = [
-    (
+    Row(
         "sum-for-mean",
         lambda x, n: x * n,
-        "is n times the right one, for an input of length n. "
-        "Is it a count or a sum, where a share or a mean is asked for?",
+        "is the right one times the length of the input. Did you forget to divide?",
+        lengths=2,
     ),
-    (
+    Row(
         "mean-for-sum",
         lambda x, n: x / n,
-        "is the right one divided by the length of the input. "
-        "Is it a share or a mean, where a count or a sum is asked for?",
+        "is the right one divided by the length of the input. Did you mean to divide?",
+        lengths=2,
     ),
     # The ratio cannot tell which of the two was used: a spread may itself be a divisor.
     *(
-        (
+        Row(
             "n-or-n-minus-1",
-            partial(lambda power, x, n: x * (n / (n - 1)) ** power, power),
+            partial(_by_n_minus_1, power),
             "is off by just the difference between dividing by n and dividing by n - 1. "
             "Reread which is asked for, and see `ddof`.",
+            lengths=2,
         )
         for power in (1, 0.5, -1, -0.5)
     ),
@@ -80,51 +100,43 @@ def relation_in(cases: Sequence[Numbers], rules: Rules) -> tuple[str, str] | Non
     got = np.concatenate([case.got for case in cases])
     expected = np.concatenate([case.expected for case in cases])
     wrong = ~close(got, expected, rules.tolerance)
-    # One number fits many formulas by chance, so a second one has to agree.
-    has_evidence = len(np.unique(expected[wrong].round(9))) > 1
-    for id, formula, sentence in _formulas(cases, got[wrong], expected[wrong], rules.reveal):
-        if (has_evidence or id in ("percentage", "missing-as-zero")) and all(
-            close(case.got, formula(case.expected, np.float64(case.length)), None).all()
-            for case in cases
-        ):
-            return id, sentence
-    if np.isnan(got[wrong]).all() and wrong.any():
+    values = len(np.unique(expected[wrong].round(9)))
+    lengths = len({case.length for case in cases})
+
+    def fits(row: Row) -> bool:
         return (
-            "missing-result",
-            "is missing (NaN) in each place where it is wrong. "
-            "Does a missing value, or an empty group, go into a calculation?",
+            values >= row.values
+            and lengths >= row.lengths
+            and all(close(a, row.formula(b, np.float64(n)), None).all() for a, b, n in cases)
         )
-    return _by_position(cases) if has_evidence else None
+
+    # A fitted row says less than one of the table, which it may include, as with a factor of 100.
+    for rows in (FORMULAS, _fitted_rows(got[wrong], expected[wrong], rules.reveal)):
+        if fitting := list(filter(fits, rows)):
+            return _only_one(fitting)
+    return _by_position(cases) if values > 1 else None
 
 
-def _formulas(
-    cases: Sequence[Numbers], got: np.ndarray, expected: np.ndarray, reveal: bool
-) -> Iterator[tuple[str, Formula, str]]:
+def _only_one(rows: Sequence[Row]) -> tuple[str, str] | None:
+    """Name no formula if the cases cannot tell two of them apart."""
+    return (rows[0].id, rows[0].sentence) if len({row.id for row in rows}) == 1 else None
+
+
+def _fitted_rows(got: np.ndarray, expected: np.ndarray, reveal: bool) -> Iterator[Row]:
     """Without `reveal`, no amount is named, since the right numbers would follow from it."""
-    yield from FIXED
-    for decimals in range(6):
-        places = _counted(decimals, "decimal") if decimals else "a whole number"
-        sentence = f"is the right one rounded to {places}. Return it in full."
-        yield "rounded", partial(_rounded, decimals), sentence
-    if len({case.length for case in cases}) > 1:
-        yield from OF_THE_LENGTH
     factor = np.median(got / expected)
     if np.isfinite(factor) and factor != 0:
         sentence = "is always off by the same factor."
         if reveal:
             sentence = f"is always {_spelled(factor)} times the right one."
-        yield "constant-factor", lambda x, n: x * factor, sentence
+        yield Row("constant-factor", lambda x, n: x * factor, sentence)
     offset = np.median(got - expected)
     if np.isfinite(offset):
         sentence = "is always off by the same amount."
         if reveal:
             direction = "more" if offset > 0 else "less"
             sentence = f"is always {_spelled(abs(offset))} {direction} than the right one."
-        yield "constant-offset", lambda x, n: x + offset, sentence
-
-
-def _rounded(decimals: int, numbers: np.ndarray, _: Any) -> np.ndarray:
-    return np.round(numbers, decimals)
+        yield Row("constant-offset", lambda x, n: x + offset, sentence)
 
 
 def _by_position(cases: Sequence[Numbers]) -> tuple[str, str] | None:
@@ -140,13 +152,10 @@ def _by_position(cases: Sequence[Numbers]) -> tuple[str, str] | None:
     for step in (1, -1, 2, -2):
         moved = [(a[step:], b[:-step]) if step > 0 else (a[:step], b[-step:]) for a, b in wrong]
         if all(np.isfinite(b).sum() > 1 and close(a, b, None).all() for a, b in moved):
-            distance, direction = _counted(abs(step), "place"), "late" if step > 0 else "early"
+            distance = "1 place" if abs(step) == 1 else "2 places"
+            direction = "late" if step > 0 else "early"
             return "shifted", f"has the right values, but each stands {distance} too {direction}."
     return None
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _spelled(number: float) -> str:

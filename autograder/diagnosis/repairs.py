@@ -17,7 +17,7 @@ from .edits import Edit, edited_versions
 from .evidence import Cause, OwnCode, WrongFunction
 
 MOST_EDITS = 600
-ONE_CHANGE = "One small change makes your code right on every input tried."
+ONE_CHANGE = "You are close: one small change makes your code right on every input that we tried."
 FEWEST_FOR_LABELS = 8  # cases; with fewer, some edit gets each count or label right by chance
 BATCH = 40  # versions that travel to the child together
 
@@ -36,7 +36,7 @@ def one_small_repair(answer: WrongFunction) -> Cause | None:
     if len({(edit.id, edit.line) for edit in mending}) != 1:
         return None
     edit = mending[0]
-    words = edit.teaching or f"{ONE_CHANGE} Look again at {_quoted(edit, code.source)}."
+    words = edit.teaching or f"{ONE_CHANGE} Look again at {_place(mending, code.source)}."
     line = shorten(code.source.split("\n")[edit.line - 1].strip(), 200)
     id = edit.id or f"near-miss-{behaviour(answer.results.values())[:6]}"
     return Cause(id, f"{words}\n{QuotedLine(code.label, edit.line, line)}")
@@ -71,6 +71,14 @@ def _passes(part: TriedOnCases, got: Called, case: Case) -> bool:
         return not part.fault(got, case)
     except Exception:  # an author's `verify` need not cope with code that no student wrote
         return False
+
+
+def _place(mending: list[Edit], source: str) -> str:
+    """Point to a piece of the line only if each mending edit lies within that piece."""
+    for edit in mending:
+        if all(other.at in set(ast.walk(edit.at)) for other in mending):
+            return "this line" if isinstance(edit.at, ast.stmt) else _quoted(edit, source)
+    return "this line"
 
 
 def _quoted(edit: Edit, source: str) -> str:

@@ -1,18 +1,14 @@
-"""A mutant is a copy of a reference with one small bug. The audit and the diagnosis use them."""
+"""This catalogue lists what might be written in place of a piece of code.
+
+The audit puts `slips` into a reference, to see whether its cases notice. The diagnosis tries
+`rewrites_of` on a student's own code, to see whether one of them mends it.
+"""
 
 import ast
 import copy
-import inspect
-import warnings
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from types import CodeType, FunctionType
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from autograder.exercises.code import definition_of
-
-ROUNDS = "_rounds_of_loops"  # counted by a mutant whose loops have been bounded
 OPERATORS: dict[type[ast.AST], list[type[ast.AST]]] = {
     ast.Add: [ast.Sub, ast.Mult],
     ast.Sub: [ast.Add],
@@ -51,73 +47,53 @@ LOOK_ALIKES = [
     ("zeros", "ones"),
 ]
 EASILY_FORGOTTEN = {"abs", "cumsum", "flatnonzero", "sort", "sorted", "sqrt", "transpose", "unique"}
+CONFUSED = [
+    ("log", "log2", "log10"),
+    ("mean", "nanmean", "median", "sum", "max", "first"),
+    ("count", "size", "nunique", "sum"),
+    ("nansum", "sum"),
+    ("nanmedian", "median"),
+    ("idxmax", "idxmin", "max", "argmax"),
+    ("argmin", "min"),
+    ("nlargest", "nsmallest", "head", "tail"),
+    ("loc", "iloc"),
+    ("ffill", "bfill", "interpolate"),
+    ("plot", "scatter", "bar"),
+    ("predict", "predict_proba"),
+    ("transform", "fit_transform"),
+    ("normal", "uniform"),
+    ("t", "norm"),
+    ("round", "int"),
+    ("set", "list"),
+    ("mean", "median", "most_frequent"),
+    ("left", "inner", "outer", "right"),
+    ("first", "last"),
+    ("min", "max"),
+]
+ADDED_KEYWORDS: dict[str, list[tuple[str, Any]]] = {
+    "enumerate": [("start", 1)],
+    "choice": [("replace", False)],
+    "sort_values": [("ascending", False)],
+    "sorted": [("reverse", True)],
+    **{name: [("ddof", 0), ("ddof", 1)] for name in ("std", "var")},
+    **{name: [("axis", 0), ("axis", 1)] for name in ("mean", "sum", "min", "max")},
+}
+FORGOTTEN_CALLS = ("sorted", "set", "abs", "__import__('numpy').sqrt")
+FORGOTTEN_METHODS = ("lower", "dropna", "sort_index", "copy")
+ONE = ast.Constant(1)
 
 
-@dataclass
-class Original:
-    """This holds the trees of a reference and then of the helpers that it calls in its module."""
-
-    trees: list[ast.FunctionDef]
-    module: dict[str, Any]
-
-    def rebuild(self, *mutated: ast.FunctionDef) -> Callable[..., Any]:
-        """Build the reference with these mutated functions in place of its own.
-
-        This happens in a copy of the module, so that the real reference never meets a mutated
-        helper.
-        """
-        return self.run(self.compiled(*mutated))
-
-    def compiled(self, *mutated: ast.FunctionDef) -> CodeType:
-        trees = {tree.name: tree for tree in [*self.trees, *mutated]}
-        code = "\n".join(ast.unparse(ast.fix_missing_locations(t)) for t in trees.values())
-        with warnings.catch_warnings(action="ignore"):  # a mutant may be plain nonsense
-            return compile(f"from __future__ import annotations\n{code}", "<string>", "exec")
-
-    def run(self, code: CodeType) -> Callable[..., Any]:
-        names: dict[str, Any] = self.module | {ROUNDS: [0]}
-        exec(code, names)
-        function: Callable[..., Any] = names[self.trees[0].name]
-        return function
-
-    def mutants(self) -> dict[str, ast.FunctionDef]:
-        """Return every mutant, by its label.
-
-        Labels quote code and no line numbers, so they outlast edits elsewhere.
-        """
-        found = {}
-        repeats: Counter[str] = Counter()
-        for tree in self.trees:
-            kin, seen = kin_of(tree), {ast.unparse(tree)}
-            for node, context in places(tree):
-                for slip in slips(node, kin, self.module):
-                    mutant = replaced(tree, {node: slip})
-                    if (code := ast.unparse(mutant)) in seen:
-                        continue
-                    seen.add(code)
-                    label = f"{tree.name}: {_difference(context, replaced(context, {node: slip}))}"
-                    repeats[label] += 1
-                    found[label if repeats[label] == 1 else f"{label} #{repeats[label]}"] = mutant
-        return found
-
-
-def read_original(reference: Callable[..., Any]) -> Original | None:
-    try:
-        module = definition_of(reference).names
-        found, trees = [reference], []
-        for code in found:  # the list grows as helpers turn up
-            tree = definition_of(code).tree
-            if isinstance(tree, ast.Lambda):
-                return None
-            trees.append(tree)
-            for name in [node.id for node in ast.walk(tree) if isinstance(node, ast.Name)]:
-                helper = inspect.unwrap(module.get(name))  # type: ignore[arg-type]
-                is_own = isinstance(helper, FunctionType) and helper.__globals__ is module
-                if is_own and helper.__name__ == name and helper not in found:
-                    found.append(helper)
-    except ValueError:
-        return None
-    return Original(trees, module)
+def rewrites_of(definition: Any) -> Iterator[tuple[ast.AST, ast.AST]]:
+    """Yield each node of a function or a class, with each thing that might take its place."""
+    kin, nodes = kin_of(definition), [node for node, _ in places(definition)]
+    parameters = [node.arg for node in nodes if isinstance(node, ast.arg) and node.arg != "self"]
+    texts = [
+        node.value for node in nodes if isinstance(node, ast.Constant) and _is_word(node.value)
+    ]
+    for node in nodes:
+        for new in (*slips(node, kin, {}), *_rarer_slips(node, parameters, texts)):
+            yield node, new
+    yield from _forgotten_steps(definition)
 
 
 def places(node: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
@@ -197,6 +173,130 @@ def slips(node: ast.AST, kin: list[list[str]], module: dict[str, Any]) -> Iterat
                 yield node.args[0]
 
 
+def _rarer_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Iterator[ast.AST]:
+    """Yield the slips that only the diagnosis tries. In the audit, most would only be noise."""
+    match node:
+        case ast.Call():
+            yield from _slips_in_a_call(node)
+        case ast.BinOp(left=left, op=operator, right=right):
+            yield from (left, right)
+            yield from (_regrouped(node, x) for x in (left, right) if isinstance(x, ast.BinOp))
+            if isinstance(operator, ast.Sub):
+                yield _call_of("abs", node)
+            if isinstance(operator, ast.Pow):
+                yield _call_of("abs", left)
+            if isinstance(operator, ast.Pow) and isinstance(left, ast.Call) and left.args:
+                yield changed(left, args=[changed(node, left=left.args[0]), *left.args[1:]])
+        case ast.BoolOp(values=values):
+            yield from values
+        case ast.IfExp(body=body, orelse=otherwise):
+            yield from (body, otherwise)
+        case ast.Assign() | ast.AugAssign():
+            yield ast.Pass()
+        case ast.List(elts=items, ctx=ast.Load()) if len(items) > 1:
+            yield from (changed(node, elts=rest) for rest in _without_one(items))
+        case ast.Subscript(value=whole, ctx=ast.Load()):
+            yield whole
+        case ast.Attribute(attr=name):
+            yield from (changed(node, attr=other) for other in _confused_with(name))
+        case ast.Name(id=name, ctx=ast.Load()):
+            yield from (changed(node, id=other) for other in (*_confused_with(name), *parameters))
+        case ast.Constant(value=str(text)) if _is_word(text):
+            yield from (ast.Constant(other) for other in (*_confused_with(text), *texts[:6]))
+
+
+def _slips_in_a_call(call: ast.Call) -> Iterator[ast.AST]:
+    if isinstance(call.func, ast.Attribute):
+        yield call.func.value
+    name = ast.unparse(call.func).rpartition(".")[2]
+    for keyword, value in ADDED_KEYWORDS.get(name, []):
+        if keyword not in [given.arg for given in call.keywords]:
+            yield changed(
+                call, keywords=[*call.keywords, ast.keyword(keyword, ast.Constant(value))]
+            )
+    if not call.args:
+        return
+    inner, *others = call.args
+    yield inner
+    if others:
+        yield from (changed(call, args=rest) for rest in _without_one(call.args))
+    # The call changes places with the step inside it, as in `sum(x) ** 2` for `sum(x ** 2)`.
+    if isinstance(inner, ast.Call) and inner.args:
+        yield changed(inner, args=[changed(call, args=[inner.args[0], *others]), *inner.args[1:]])
+    if isinstance(inner, ast.BinOp) and isinstance(inner.op, ast.Pow):
+        yield changed(inner, left=changed(call, args=[inner.left, *others]))
+
+
+def _forgotten_steps(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
+    """Yield rewrites that add a step, since a slip only ever takes one away."""
+    nodes: list[Any] = [node for node, _ in places(definition)]
+    parameters = [n.arg for n in nodes if isinstance(n, ast.arg) and n.arg != "self"]
+    stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    own = [n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)]
+    settings = list(dict.fromkeys(map(ast.unparse, own)))[:2]  # such as `self.k`
+    lengths = [_call_of("len", ast.Name(name)) for name in parameters[:2]]
+    for node in nodes:
+        match node:
+            case ast.Call(func=ast.Name(id="range"), args=limits):
+                for limit in limits:
+                    yield from ((limit, new) for new in (*_off_by_one(limit), *lengths))
+            case ast.Slice(lower=ast.expr() as lower, upper=ast.expr() as upper):
+                yield node, changed(node, lower=_off_by_one(lower)[1], upper=_off_by_one(upper)[1])
+            case ast.Slice(lower=ast.UnaryOp(operand=count), upper=None):
+                yield node, changed(node, lower=None, upper=count)
+            case ast.BinOp(op=ast.Div() | ast.FloorDiv(), right=count):
+                yield from (
+                    (node, changed(node, right=new)) for new in (*_off_by_one(count), *lengths)
+                )
+                yield node, _off_by_one(node)[0]
+            case ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]):
+                yield node, ast.BinOp(left, ast.BitAnd(), right)
+            case ast.Constant(value=0):
+                yield node, _call_of("float", ast.Constant("nan"))
+        if isinstance(node, ast.Constant) and type(node.value) in (int, float):
+            yield from ((node, ast.Name(name)) for name in settings)
+        match node:
+            case ast.Return(value=value) | ast.Assign(value=value) | ast.For(iter=value) if value:
+                yield from ((value, new) for new in _with_a_step(value, lengths))
+            case ast.Call(func=ast.Attribute(value=value, attr="split" | "findall")):
+                yield value, _method(value, "lower")
+    for node in nodes:
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+            is_own = node.id in stored or node.id in parameters
+            if is_own:
+                yield from ((node, ast.Name(name)) for name in dict.fromkeys(stored))
+
+
+def _with_a_step(value: ast.expr, lengths: Sequence[ast.expr]) -> Iterator[ast.AST]:
+    if not isinstance(value, ast.Constant | ast.Tuple | ast.Dict):
+        yield from (_call_of(name, value) for name in FORGOTTEN_CALLS)
+        yield from (_method(value, name) for name in FORGOTTEN_METHODS)
+        yield from _off_by_one(value)
+        yield from (ast.BinOp(value, ast.Div(), length) for length in lengths[:1])
+        yield ast.Attribute(value, "T")
+        yield _call_of("min", ONE, value)
+
+
+def _off_by_one(value: ast.expr) -> list[ast.expr]:
+    return [ast.BinOp(value, sign, ONE) for sign in (ast.Add(), ast.Sub())]
+
+
+def _method(value: ast.expr, name: str) -> ast.Call:
+    return ast.Call(ast.Attribute(value, name), [], [])
+
+
+def _confused_with(name: str) -> list[str]:
+    return [other for group in CONFUSED if name in group for other in group if other != name]
+
+
+def _is_word(value: Any) -> bool:
+    return isinstance(value, str) and 0 < len(value) <= 24 and " " not in value
+
+
+def _without_one(items: list[ast.expr]) -> Iterator[list[ast.expr]]:
+    return ([*items[:place], *items[place + 1 :]] for place in range(len(items)))
+
+
 def _near(value: Any) -> list[ast.Constant]:
     if isinstance(value, bool):
         return [ast.Constant(not value)]
@@ -222,27 +322,12 @@ def changed(node: ast.AST, **fields: Any) -> ast.AST:
     return made
 
 
-def replaced(tree: Any, slips: Mapping[ast.AST, ast.AST]) -> Any:
-    # deepcopy's memo says that each node has been copied already, and that its slip is the copy.
-    return copy.deepcopy(tree, {id(node): slip for node, slip in slips.items()})
-
-
-def call_of(name: str, *arguments: ast.expr) -> ast.Call:
+def _call_of(name: str, *arguments: ast.expr) -> ast.Call:
     return ast.Call(ast.Name(name), list(arguments), [])
 
 
-def regrouped(whole: ast.BinOp, inner: ast.BinOp) -> ast.AST:
+def _regrouped(whole: ast.BinOp, inner: ast.BinOp) -> ast.AST:
     """Return the same terms with the brackets moved, as in `a / (b + c)` for `a / b + c`."""
     if inner is whole.left:
         return changed(inner, right=changed(whole, left=inner.right))
     return changed(inner, left=changed(whole, right=inner.left))
-
-
-def _difference(before: ast.AST, after: ast.AST) -> str:
-    if isinstance(before, ast.Call) and isinstance(after, ast.Call):
-        called = ast.unparse(before.func)
-        kept = [ast.unparse(keyword) for keyword in after.keywords]
-        for keyword in map(ast.unparse, before.keywords):
-            if keyword not in kept and called == ast.unparse(after.func):
-                return f"{called} without {keyword}"
-    return " -> ".join(ast.unparse(node).strip().partition("\n")[0] for node in (before, after))

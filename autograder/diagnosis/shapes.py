@@ -204,7 +204,7 @@ SHAPES: list[tuple[str, Callable[[Trial, Same], bool], str]] = [
     (
         "returns-its-argument",
         _is_unchanged,
-        "is the argument itself, as it was given. Was a new value made, but not returned?",
+        "is just the argument that went in, with nothing changed.",
     ),
     (
         "transposed",

@@ -174,4 +174,6 @@ class Part(ABC):
             return Verdict(outcome, evidence)
         rest = evidence.strip().removesuffix(mistake.teaching).strip()  # it may say the same
         message = f"{mistake.teaching}\n{rest}".strip()
+        if outcome == Outcome.ERROR:  # the error is certain, and its cause is only inferred
+            message = f"{rest}\n{mistake.teaching}".strip()
         return Verdict(outcome, message, mistake.id)

@@ -26,6 +26,7 @@ from .parts import RIGHT, Part, Unexplained, Verdict
 from .workspace import Workspace
 
 FOUR_DECIMALS = 0.5e-4
+IS_IT_YOURS = "A common slip gives this very number. Is it what happened here? “{}”"
 
 
 class Typed(Part):
@@ -72,7 +73,12 @@ class Typed(Part):
         return verdict if listed else replace(verdict, unexplained=Unexplained(self, got))
 
     def mistake_in(self, got: Any) -> Mistake | None:
-        return next((m for m in self.known.mistakes if self.same(got, m.answer)), None)
+        fitting = [m for m in self.known.mistakes if self.same(got, m.answer)]
+        if len({mistake.id for mistake in fitting}) != 1:
+            return None
+        if isinstance(got, numbers.Number):  # which other working may have given by chance
+            return replace(fitting[0], teaching=IS_IT_YOURS.format(fitting[0].teaching.strip()))
+        return fitting[0]
 
     def problem(self, value: Any) -> str:
         return f"`{self.label}` is {show(value)}, which is not right."

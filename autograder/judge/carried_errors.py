@@ -85,7 +85,8 @@ def corrected_verdict(
         misfit = _broke(verdict) and not _broke(best)
         if used and (gain > 0 or (gain == 0 and at_fault and not misfit)):
             # Name the function at fault, not one in between that kept its own marks.
-            blamed = " and ".join(f"`{name}`" for name in at_fault or used)
+            behind = [name for name in at_fault if name in run.dependencies.of(used)]
+            blamed = " and ".join(f"`{name}`" for name in behind or used)
             note = (
                 f"This was judged with a corrected {blamed}, "
                 "so that the earlier mistake costs you only once."
@@ -95,7 +96,8 @@ def corrected_verdict(
                     f"Your {blamed} is right, but this code cannot use the type that it returns. "
                     "It was judged with ours, so that this costs you nothing."
                 )
-            best = replace(verdict, correction=note)
+            # Other cells call the corrected functions too, so `used` does not show that this did.
+            best = replace(verdict, correction=note if _differs(verdict, own.verdict) else "")
         if best.is_right:
             break
     return best
@@ -150,6 +152,10 @@ def _try(
     with run.session.another(history, Corrections(list(references), connect, own_form)) as session:
         verdict = judge_in(session, part)
     return verdict, [name for name in references if name in session.notes["corrected"]]
+
+
+def _differs(one: Verdict, other: Verdict) -> bool:
+    return (one.share, one.message, one.behaviour) != (other.share, other.message, other.behaviour)
 
 
 def _broke(verdict: Verdict) -> bool:

@@ -21,7 +21,7 @@ from .judging import BestVerdict, Markable
 from .notebook_run import NotebookRun
 
 log = logging.getLogger("autograder")
-MOST_SECONDS = 10  # in one child
+MOST_SECONDS = 10  # in one child, unless the course allows an exercise less
 MOST_CHILDREN = 3  # for one notebook
 LONGEST_CELL = 4000  # characters
 
@@ -62,7 +62,7 @@ def _own_code(
     def open_child() -> AbstractContextManager[Workspace]:
         if next(children) >= MOST_CHILDREN:
             raise Stopped("This notebook has had its share of the diagnosis.")
-        return run.session.aside(history, MOST_SECONDS)
+        return run.session.aside(history, min(MOST_SECONDS, run.session.limits.exercise_seconds))
 
     # No edit to this answer could mend an earlier one that it calls.
     calls_a_wrong_one = needed & at_fault - set(part.names)

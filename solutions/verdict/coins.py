@@ -48,11 +48,6 @@ def questions(ask: Any, numbers: Any) -> None:
         f"That is the chance of exactly {result}. Count every result at least as lopsided, at "
         "both ends.",
     )
-    p.mistake(
-        losses / tosses,
-        "share-of-wins",
-        "That is the loser's share of the tosses. Count sequences of tosses.",
-    )
 
     shortest = next(n for n in count(1) if mcnemar_p(n, 0) < level)
     sweep = ask.number("shortest_sweep", shortest, working=TRIED)

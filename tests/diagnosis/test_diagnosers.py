@@ -8,6 +8,8 @@ from sklearn.linear_model import LinearRegression
 
 from autograder.checks import case, function
 from autograder.diagnosis.diagnosers import with_cause
+from autograder.exercises.known import KnownAnswers
+from autograder.exercises.typed import Number
 from autograder.exercises.workspace import Namespace
 
 NUMBERS = [case(np.array(x)) for x in ([3, 1, 8], [2, 9, 4, 4, 0], [7, 5, 6, 11])]
@@ -44,7 +46,6 @@ def diagnosed(reference, cases, answer):
         (halves, NUMBERS, lambda x: [*x / 2, 0], "one-too-many", ""),
         (np.std, NUMBERS, np.var, "squared", ""),
         (np.mean, NUMBERS, np.sum, "sum-for-mean", ""),
-        (np.mean, NUMBERS, lambda x: 4.5, "same-for-every-input", ""),
         (np.mean, NUMBERS, print, "no-return", ""),
         (np.mean, NUMBERS, lambda x: str(np.mean(x)), "another-type", ""),
         (halves, NUMBERS, lambda x: np.sort(x) / 2, "another-order", ""),
@@ -68,6 +69,8 @@ def test_a_general_mistake_is_named(reference, cases, answer, mistake, words):
     ("reference", "cases", "answer"),
     [
         (np.mean, NUMBERS, np.median),
+        (np.mean, NUMBERS, lambda x: np.nan),
+        (lambda x: -x.mean(), NUMBERS, np.mean),  # a sign that is turned, and one that is dropped
         (halves, NUMBERS, lambda x: np.zeros(len(x))),
         (np.mean, NUMBERS[:1], lambda x: 2 * np.mean(x)),  # one number fits any factor
         (np.mean, NUMBERS, lambda x: np.mean(x) * (2 if len(x) < 5 else 3)),
@@ -110,3 +113,57 @@ def by_sign(x):
 )
 def test_a_tables_shape_is_put_into_words(reference, cases, answer, words):
     assert words in diagnosed(reference, cases, answer).message
+
+
+def test_the_reference_is_not_run_again():
+    calls = []
+
+    def reference(x):
+        calls.append(x)
+        return x.mean()
+
+    verdict = function("f", reference, NUMBERS).judge(Namespace({"f": np.median}))
+    calls.clear()
+    assert verdict.unexplained and with_cause(verdict).mistake is None and not calls
+
+
+def typed(value, *mistakes):
+    known = KnownAnswers()
+    for id, gives in mistakes:
+        known.typed_mistake(gives, id, "You halved it.")
+    return with_cause(Number("x", 0.5743887, known).judge(Namespace({"x": value})))
+
+
+@pytest.mark.parametrize(
+    ("value", "mistake"),
+    [(0.5742987, None), (0.57, "rounded"), (57.43887, "percentage"), (0.2872, "halved")],
+)
+def test_a_cause_that_rests_on_one_number_is_a_question(value, mistake):
+    verdict = typed(value, ("halved", 0.2871944))
+    assert verdict.mistake == mistake and ("?" in verdict.message) == bool(mistake)
+
+
+def test_a_number_that_two_listed_mistakes_give_names_neither():
+    assert typed(0.25, ("halved", 0.25), ("squared", 0.25)).mistake is None
+
+
+def beside_listed(answer, **mistakes):
+    known = KnownAnswers()
+    for id, mistake in mistakes.items():
+        known.typed_mistake(mistake, id, "A listed cause.")
+    return function("f", np.mean, NUMBERS, known).judge(Namespace({"f": answer}))
+
+
+def test_a_listed_mistake_needs_the_same_error_and_stands_below_it():
+    assert beside_listed(lambda x: x.reshape(7), listed=lambda x: int("a")).mistake is None
+    same = beside_listed(lambda x: x[len(x)], listed=lambda x: x[x.size])
+    assert same.mistake == "listed"
+    assert same.message.index("IndexError") < same.message.index("A listed cause.")
+
+
+def test_two_listed_mistakes_that_both_nearly_fit_name_neither():
+    def breaks_on(length):
+        return lambda x: x[99] if len(x) == length else x.max()
+
+    assert beside_listed(np.max, one=breaks_on(4)).mistake == "one"
+    assert beside_listed(np.max, one=breaks_on(4), other=breaks_on(5)).mistake is None

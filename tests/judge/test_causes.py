@@ -109,3 +109,25 @@ def test_an_edit_that_never_ends_is_passed_over(tiny):
 def test_an_answer_is_found_in_a_cell_that_was_stopped(tiny):
     told = exercise(graded(tiny, total=f"{PLACES}\nwhile True: pass"), "total")
     assert "Look again at `len(numbers) - 1`." in told.message and "line 2" in told.message
+
+
+def test_a_search_gets_no_longer_than_an_exercise(tmp_path, monkeypatch):
+    folder = make_tiny_course(tmp_path, "c.Limits.exercise_seconds = 2")
+    allowed = []
+
+    def note(_session, _history, seconds):
+        allowed.append(seconds)
+        raise Stopped("Enough.")
+
+    monkeypatch.setattr(Session, "aside", note)
+    monkeypatch.setattr(repairs, "FEWEST_FOR_LABELS", 2)
+    with open_grader(Course.at(folder), "sums") as grader:
+        graded(grader, total=PLACES)
+    assert allowed == [2]
+
+
+def test_an_answer_that_calls_no_wrong_function_is_told_of_no_correction(tiny):
+    # The other cells do call it, and `mean` names it without ever reaching that line.
+    mean = "def mean(x):\n    return max(x) if len(x) else total(x)\nshown = total([1])"
+    told = exercise(graded(tiny, total=PLACES, mean=mean), "mean")
+    assert told.score == 0 and "corrected" not in told.message
