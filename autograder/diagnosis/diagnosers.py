@@ -43,11 +43,7 @@ def ignores_an_argument(answer: WrongFunction) -> Cause | None:
     parameters = [*own.args.posonlyargs, *own.args.args][: reference.__code__.co_argcount]
     for place, parameter in enumerate(parameters):
         if parameter.arg not in used and place not in spare:
-            name = f"`{parameter.arg[:60]}`"
-            words = (
-                f"Your function never uses its argument {name}, "
-                f"so it gives the same result whatever {name} is."
-            )
+            words = f"Your function never uses its argument `{parameter.arg[:60]}`, but it should."
             return Cause("argument-ignored", words)
     return None
 

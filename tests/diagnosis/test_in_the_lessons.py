@@ -16,7 +16,7 @@ OR_NAN = """def next_day(values):
 @pytest.mark.parametrize(
     ("lesson", "id", "change", "said", "unsaid"),
     [
-        ("digits", "split", ("stratify=y_rest", "stratify=y"), "stratify=y", "`y_rest`"),
+        ("digits", "split", ("stratify=y_rest", "stratify=y"), "and `y` has 1797", "`y_rest`"),
         ("digits", "recalls", PRECISION, "precision", "NaN"),
         (
             "forecast",
@@ -26,9 +26,10 @@ OR_NAN = """def next_day(values):
             "close",
         ),
         ("forecast", "tomorrow", OR_NAN, "`or` treats 0", "group"),
+        ("forecast", "usual", ("self.overall_ =", "overall_ ="), "self.overall_", "or when"),
         ("verdict", "coins", "p_seven_one = 16 / 128", "not right", "slip"),
     ],
-    ids=["stratify", "precision", "learner", "or", "coins"],
+    ids=["stratify", "precision", "learner", "or", "no-self", "coins"],
 )
 def test_the_true_cause_is_given_or_none(request, lesson, id, change, said, unsaid):
     grader = request.getfixturevalue(lesson)
