@@ -32,6 +32,7 @@ next_day.example(
     pd.Series([9.0, 14.0, 11.0], dates("04-02", "04-03", "04-01")),
     advice="Rows may be in any order.",
 )
+next_day.case(pd.Series([3.0, 0.0], dates("01-20", "01-21")))
 next_day.case(pd.Series([4.0, 7.5], dates("2019-12-31", "01-01")))
 next_day.case(pd.Series([1.0, 2.0, 3.0], dates("02-27", "02-28", "03-01")))
 next_day.case(pd.Series([5.0, np.nan, 0.0, -2.0], dates("06-01", "06-02", "06-03", "06-04")))
