@@ -8,15 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from .arithmetic import worked_out
 from .table import Wrong, capitalised, kind_for, kind_of, plain, show, to_float
 
 NUMBERS = {int, float}
 LONGEST_LABEL = 100
-# A comma counts as a decimal mark unless it could be grouping thousands.
-NUMBER = r"(?:0,\d+|\d+,(?:\d\d?|\d{4,})|\d*\.?\d+(?:[eE][-+]?\d+)?)"
-WRITTEN_NUMBER = re.compile(rf"(?=.{{1,60}}$)([-+−]?{NUMBER})(?: */ *({NUMBER}))? *(%)?")
 AROUND_A_CHOICE = re.compile(
-    r"^(?:(?:the )?(?:answer|option|choice|model)\b[ :]*)?[(\[ ]*|[.:)\] ]*$", re.I
+    r"""^(?:(?:the )?(?:answer|option|choice|model)s?\b[ :]*)?[(\['" ]*|[.:)\]'" ]*$""", re.I
 )
 
 
@@ -45,17 +43,17 @@ def as_number(value: Any, what: str, between: tuple[float, float] | None = None)
 
 
 def as_typed_number(value: Any, what: str, between: tuple[float, float] | None = None) -> float:
-    """Read a number that was worked out by hand. It may be written as `"95%"` or `"342 / 360"`."""
+    """Read a number that was worked out by hand. It may be text: `"95%"` or `"0.9 + 1 / 20"`."""
     text = plain(value)
-    match = WRITTEN_NUMBER.fullmatch(text.strip()) if isinstance(text, str) else None
-    if match:
-        number, below = (
-            float(piece.replace(",", ".").replace("−", "-")) for piece in match.groups("1")[:2]
-        )
-        value = number / below if below else math.nan
-        if match[3]:
-            value /= 100
+    if isinstance(text, str) and (number := worked_out(text)) is not None:
+        value = number
+        if is_percentage(text) and between and number < between[0]:
+            value = 100 * number  # the range shows that a percentage is what is asked for
     return as_number(value, what, between)
+
+
+def is_percentage(value: Any) -> bool:
+    return isinstance(value, str) and value.rstrip().endswith("%")
 
 
 def as_sequence(value: Any, what: str, length: int) -> list[Any]:
@@ -92,7 +90,7 @@ def as_array(value: Any, what: str, ndim: int | None = None, numeric: bool = Tru
 def as_choice(value: Any, what: str, options: Sequence[str]) -> str:
     """Read the option that was picked. `"b"`, `"B."`, `"(B)"` and `"Option B"` are alike."""
     value = plain(value)
-    text = value[0] if isinstance(value, list) and len(value) == 1 else value
+    text = next(iter(value)) if isinstance(value, list | tuple | set) and len(value) == 1 else value
     text = str(text) if type(text) in (int, bool) and abs(text) < 1e9 else text
     if isinstance(text, str):
         for written in (text.strip(), AROUND_A_CHOICE.sub("", text.strip()[:200])):
@@ -104,17 +102,32 @@ def as_choice(value: Any, what: str, options: Sequence[str]) -> str:
 
 
 def as_choices(value: Any, what: str, options: Sequence[str]) -> frozenset[str]:
-    """Read all the options that were picked. `["A", "C"]`, `"A, C"` and `"AC"` are alike."""
+    """Read all the options that were picked. `["A", "C"]`, `["A, C"]` and `"AC"` are alike."""
     value = unlabelled(value)
-    if isinstance(value, str):
-        is_one = value.strip().casefold() in map(str.casefold, options)
-        value = [value] if is_one else re.split(r"\s*(?:[,;&]|\band\b)+\s*", value.strip())
-        if all(len(option) == 1 for option in options):
-            pieces = (AROUND_A_CHOICE.sub("", piece[:200]) for piece in value)
-            value = [letter for piece in pieces for letter in piece if letter.isalnum()]
-    if not isinstance(value, list | tuple | set | frozenset | np.ndarray):
+    entries = [value] if isinstance(value, str) else value
+    if not isinstance(entries, list | tuple | set | frozenset | np.ndarray):
         raise Wrong(f"{capitalised(what)} should be a list of options, but it is {kind_of(value)}.")
-    return frozenset(as_choice(item, f"each entry of `{what}`", options) for item in value)
+    picks: set[str] = set()
+    for entry in entries:
+        try:
+            picks.add(as_choice(entry, f"each entry of `{what}`", options))
+        except Wrong as wrong:
+            if not isinstance(entry, str):
+                raise
+            try:
+                picks.update(as_choice(piece, what, options) for piece in _pieces(entry, options))
+            except Wrong:
+                raise wrong from None  # which quotes the entry as it was typed
+    return frozenset(picks)
+
+
+def _pieces(text: str, options: Sequence[str]) -> list[str]:
+    """Split a text that names several options."""
+    pieces = re.split(r"[,;&]|\band\b", text)
+    if any(len(option) != 1 for option in options):
+        return [piece for piece in pieces if piece.strip()]
+    bare = (AROUND_A_CHOICE.sub("", piece.strip()[:200]) for piece in pieces)
+    return [letter for piece in bare for letter in piece if letter.isalnum()]
 
 
 def _longest_text(value: Any) -> float:
