@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 UNDRAWN = ("None", "none", "", " ")
+Look = tuple[str, str]  # a mark's name in the legend, and its style
 
 
 def read_figure(figure: Any) -> list[dict[str, Any]]:
@@ -28,22 +29,31 @@ def _read_panel(axes: Any) -> dict[str, Any]:
         "bars": sorted(_bars(axes), key=lambda bar: bar[1]),
     }
     panel |= {kind: [] for kind in ("lines", "levels", "uprights", "points", "unread")}
-    panel["breaks"] = 0
+    panel["looks"] = {kind: [] for kind in ("lines", "levels", "uprights", "points")}
+    panel["breaks"], panel["empty"] = 0, []
+    panel["dates"] = [name for name in "xy" if _shows_dates(getattr(axes, f"{name}axis"))]
+    panel["sideways"] = any(getattr(c, "orientation", "") == "horizontal" for c in axes.containers)
     for line in axes.lines:
         points = np.array(line.get_xydata(), float)
         if line.get_transform() == axes.transData:
             points[:, 0] = _as_days(axes, points[:, 0])
+        look = _look(line, axes, line.get_color(), line.get_linestyle(), line.get_marker())
         if line.get_linestyle() in UNDRAWN:
-            panel["points"] += points.tolist()
+            _add_points(panel, points, look)
         else:
-            _add_line(panel, points, _legend_name(line, axes))
+            _add_line(panel, points, look)
     for group in axes.collections:
         kind = type(group).__name__
         if kind == "PathCollection":
-            panel["points"] += np.ma.filled(group.get_offsets().astype(float), np.nan).tolist()
+            points = np.ma.filled(group.get_offsets().astype(float), np.nan)
+            shape = [len(path) for path in group.get_paths()[:1]], group.get_sizes()[:1]
+            _add_points(panel, points, _look(group, axes, group.get_facecolor()[:1], shape))
         elif kind == "LineCollection":
+            look = _look(group, axes, group.get_color()[:1], group.get_linestyle()[:1])
             for segment in group.get_segments():
-                _add_line(panel, segment, _legend_name(group, axes))
+                _add_line(panel, segment, look)
+            if not group.get_segments():
+                panel["empty"] += ["levels", "uprights"]
         elif kind == "QuadMesh":
             panel["images"].append((np.ma.filled(group.get_array().astype(float), np.nan), ""))
         else:
@@ -51,12 +61,33 @@ def _read_panel(axes: Any) -> dict[str, Any]:
     if len(axes.patches) > len(panel["bars"]):
         panel["unread"].append("a shape that is no bar")
     # Rounded for sorting, so that noise in one coordinate cannot change the order.
-    drawn = [point for point in panel["points"] if np.isfinite(point).all()]
-    panel["points"] = sorted(map(tuple, drawn), key=lambda p: [float(f"{x:.6g}") for x in p])
+    places = [[float(f"{x:.6g}") for x in point] for point in panel["points"]]
+    order = sorted(range(len(places)), key=places.__getitem__)
+    panel["points"] = [panel["points"][place] for place in order]
+    panel["looks"]["points"] = [panel["looks"]["points"][place] for place in order]
     return panel
 
 
-def _add_line(panel: dict[str, Any], points: np.ndarray, name: str) -> None:
+def _look(artist: Any, axes: Any, colour: Any, *style: Any) -> Look:
+    """Describe how a mark looks. A colour that matplotlib may have picked tells nothing."""
+    from matplotlib import rcParams
+    from matplotlib.colors import to_hex, to_rgba_array
+
+    automatic = map(to_hex, rcParams["axes.prop_cycle"].by_key().get("color", []))
+    chosen = set(map(to_hex, to_rgba_array(colour))).difference(automatic)
+    return _legend_name(artist, axes), repr([sorted(chosen), *style])
+
+
+def _add_points(panel: dict[str, Any], points: np.ndarray, look: Look) -> None:
+    drawn = [tuple(point) for point in points.tolist() if np.isfinite(point).all()]
+    name, style = look
+    panel["points"] += drawn
+    panel["looks"]["points"] += [(name, f"{style}, alone: {len(drawn) == 1}")] * len(drawn)
+    if not drawn:
+        panel["empty"].append("points")
+
+
+def _add_line(panel: dict[str, Any], points: np.ndarray, look: Look) -> None:
     """Add a line to the panel. A flat one is kept as its height alone, whatever drew it."""
     is_drawn = np.isfinite(points).all(axis=1)
     points = points[is_drawn]
@@ -64,12 +95,20 @@ def _add_line(panel: dict[str, Any], points: np.ndarray, name: str) -> None:
         return
     panel["breaks"] += int(np.sum(np.diff(np.flatnonzero(is_drawn)) > 1))
     x, y = points.T if tuple(points[0]) <= tuple(points[-1]) else points[::-1].T
+    data: Any
     if len(x) > 1 and np.ptp(y) == 0:
-        panel["levels"].append((float(y[0]), name))
+        kind, data = "levels", float(y[0])
     elif len(x) > 1 and np.ptp(x) == 0:
-        panel["uprights"].append((float(x[0]), name))
+        kind, data = "uprights", float(x[0])
     else:
-        panel["lines"].append(({"x data": x, "y data": y}, name))
+        kind, data = "lines", {"x data": x, "y data": y}
+    panel[kind].append((data, look[0]))
+    panel["looks"][kind].append(look)
+
+
+def _shows_dates(axis: Any) -> bool:
+    converter = axis.get_converter() if hasattr(axis, "get_converter") else axis.converter
+    return any(word in type(converter).__name__ for word in ("Date", "Period"))
 
 
 def _as_days(axes: Any, x: np.ndarray) -> np.ndarray:

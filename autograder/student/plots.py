@@ -1,6 +1,7 @@
 """Judges a function that draws, by reducing its figure to data.
 
 Colours, sizes and the order of drawing do not count, and neither does which function drew a thing.
+Decoration costs nothing.
 """
 
 import base64
@@ -11,10 +12,14 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import time
+from itertools import permutations
 from typing import Any
 
+from .decoration import without_decoration
 from .figures import read_figure
 from .probes import Probe
+from .redrawing import redrawn
 from .values import Rules, Wrong, compare, is_same, show
 from .words import counted
 
@@ -56,6 +61,13 @@ class Drawing(Probe):
     def for_picture(self) -> Probe:
         return replace(self, as_picture=True)
 
+    def picture_of(self, expected: Any) -> str:
+        with _one_at_a_time:
+            return _picture(redrawn(expected))
+
+    def for_self_check(self, expected: Any) -> Any:
+        return [{key: panel[key] for key in panel if key != "looks"} for panel in expected]
+
     def compare(self, got: Any, expected: Any, rules: Rules) -> None:
         if type(got) is not list or len(got) != len(expected):
             count = len(got) if type(got) is list else 0
@@ -67,8 +79,8 @@ class Drawing(Probe):
                 raise TypeError(f"a plot with {wanted['unread'][0]} in it cannot be compared")
             what = f"panel {number}" if len(expected) > 1 else "the plot"
             try:
-                self._compare_panel(panel, wanted, what, rules)
-            except (TypeError, LookupError, AttributeError, ValueError):
+                self._compare_panel(without_decoration(panel, wanted, rules), wanted, what, rules)
+            except (TypeError, LookupError, AttributeError, ValueError, OverflowError):
                 raise Wrong("The figure could not be read.") from None
 
     def alike(self, first: Any, second: Any, rules: Rules) -> bool:
@@ -85,13 +97,19 @@ class Drawing(Probe):
         if wanted["points"] and got["lines"] and not (got["points"] or wanted["lines"]):
             problem = f"{start} joins its points with a line. Draw them as separate points."
             raise Wrong(problem, "points-joined")
+        dates = wanted.get("dates", [])  # a self-check from an earlier release has none
         for kind, noun in MARKS.items():
             if len(got[kind]) != len(wanted[kind]):
                 count = counted(len(wanted[kind]), noun)
                 raise Wrong(
                     f"{start} should have {count}, but it has {len(got[kind])}.", f"count-of-{kind}"
                 )
-            names += _match_marks(got[kind], wanted[kind], f"{noun} in {what}", rules)
+            try:
+                names += _match_marks(got[kind], wanted[kind], f"{noun} in {what}", rules)
+            except Wrong:
+                if dates or got["dates"]:
+                    _compare_as_dated(got, wanted, kind, what, rules)
+                raise
         if got["breaks"] and not wanted["breaks"]:
             raise Wrong(f"{start} has a line that breaks at a missing value.", "line-broken")
         for kind in ("points", "bars"):
@@ -100,8 +118,9 @@ class Drawing(Probe):
                 raise Wrong(f"{start} should have {count}, but it has {len(got[kind])}.")
         for point, right in zip(got["points"], wanted["points"], strict=True):
             if not is_same(point, right, rules):
-                should = f"It should be at {show(right)}." if rules.reveal else ""
-                raise Wrong(f"Going from the left, {what} has a point at {show(point)}. {should}")
+                should = f"It should be at {show(_dated_point(right, dates))}."
+                found = f"has a point at {show(_dated_point(point, got['dates']))}"
+                raise Wrong(f"Going from the left, {what} {found}. {should * rules.reveal}")
         _compare_bars(got["bars"], wanted["bars"], what, rules)
         for axis in "xy":
             compare(
@@ -110,6 +129,8 @@ class Drawing(Probe):
         for key, words in LABELS.items():
             if wanted[key] and not got[key]:
                 raise Wrong(f"{start} needs a {words}.", "label-missing")
+        axis_labels = [(got[key], wanted[key]) for key in ("xlabel", "ylabel")]
+        _refuse_a_swap(axis_labels, f"axis labels of {what}", "axis")
         labels = {_plain(wanted[key]) for key in LABELS}
         for key, words in LABELS.items():
             others = set() if key == "title" else labels  # a title may repeat an axis's label
@@ -124,6 +145,7 @@ class Drawing(Probe):
         if len(got) < len(wanted):
             entries = counted(len(wanted), "name")
             raise Wrong(f"{start} needs a legend with {entries} in it.", "legend-missing")
+        _refuse_a_swap(pairs, f"names in the legend of {what}", "line")
         names = {_plain(right) for _, right in pairs}
         for name, right in pairs:
             self._compare_words(name, right, names, start, "a name in its legend")
@@ -145,6 +167,55 @@ class Drawing(Probe):
             )
 
 
+def _refuse_a_swap(pairs: list[tuple[str, str]], which: str, bearer: str) -> None:
+    """Raise Wrong if a label is another axis's or line's. A pair is a label and the right one."""
+    for (first, first_right), (second, second_right) in permutations(pairs, 2):
+        if not _plain(first) or not first_right or _plain(first) == _plain(first_right):
+            continue
+        if _plain(first) != _plain(second_right):
+            continue
+        if _plain(second) == _plain(first_right):
+            problem = f"The {which} are swapped: {show(first)} and {show(second)}."
+        elif _plain(second) in ("", _plain(first)):
+            problem = f"Among the {which}, {show(first)} is on the wrong {bearer}."
+        else:
+            question = f"Are {show(first)} and {show(second)} swapped?"
+            problem = f"Among the {which}, {show(first)} is on the wrong {bearer}. {question}"
+        raise Wrong(problem, "wrong-label")
+
+
+def _compare_as_dated(got: Any, wanted: Any, kind: str, what: str, rules: Rules) -> None:
+    """Word a difference in dates, and not in the days that matplotlib counts."""
+    dates = wanted.get("dates", [])
+    for axis in dates:
+        if axis not in got["dates"]:
+            raise Wrong(f"The {axis} axis of {what} should show dates, but it does not.")
+    drawn, right = (
+        [(_dated_mark(kind, data, axes), name) for data, name in panel[kind]]
+        for panel, axes in [(got, got["dates"] if "dates" in wanted else []), (wanted, dates)]
+    )
+    _match_marks(drawn, right, f"{MARKS[kind]} in {what}", rules)
+
+
+def _dated_mark(kind: str, data: Any, dates: list[str]) -> Any:
+    if kind == "lines":
+        return {key: _as_dates(days) if key[0] in dates else days for key, days in data.items()}
+    axis = {"levels": "y", "uprights": "x"}.get(kind)
+    return _as_dates([data])[0] if axis in dates else data
+
+
+def _dated_point(point: Any, dates: list[str]) -> tuple[Any, ...]:
+    pairs = zip("xy", point, strict=True)
+    return tuple(_as_dates([value])[0] if axis in dates else value for axis, value in pairs)
+
+
+def _as_dates(days: Any) -> list[Any]:
+    from matplotlib.dates import num2date
+
+    moments = [num2date(day).replace(tzinfo=None) for day in days]
+    return [moment.date() if moment.time() == time() else moment for moment in moments]
+
+
 def _match_marks(
     got: list[Any], wanted: list[Any], noun: str, rules: Rules
 ) -> list[tuple[str, str]]:
@@ -161,14 +232,23 @@ def _match_marks(
         else:
             unmatched.append((data, name))
     for data, name in unmatched:
-        nearest = min(left, key=lambda mark: _plain(mark[1]) != _plain(name))
+        nearest = min(left, key=lambda mark: _distance(mark, (data, name), rules))
         article = "a" if len(wanted) > 1 else "the"
-        what = f"the {name!r} {noun}" if name else f"{article} {noun}"
+        what = f"the {show(nearest[1])} {noun}" if nearest[1] else f"{article} {noun}"
         if isinstance(data, dict):
             for axis in data:
                 compare(nearest[0][axis], data[axis], f"the {axis} of {what}", rules)
         compare(nearest[0], data, what, rules)
     return names
+
+
+def _distance(mark: Any, wanted: Any, rules: Rules) -> tuple[bool, bool]:
+    """Rank a wrong mark as a try at the wanted one: by the heights that it has, then by name."""
+    (data, name), (right, right_name) = mark, wanted
+    same_heights = isinstance(right, dict) and is_same(
+        sorted(data["y data"]), sorted(right["y data"]), rules
+    )
+    return not same_heights, _plain(name) != _plain(right_name)
 
 
 def _compare_bars(got: list[Any], wanted: list[Any], what: str, rules: Rules) -> None:

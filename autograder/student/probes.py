@@ -85,6 +85,10 @@ class Probe:
         """Make a probe whose result is a PNG of the student's work in base64, if it draws."""
         return None
 
+    def picture_of(self, expected: Any) -> str:
+        """Draw the right result as a PNG in base64, to go beside the student's, if it draws."""
+        return ""
+
     def with_help(self, reference: Any, arguments: Sequence[Any]) -> "Probe | None":
         """Make a probe that lends part of the reference's work, so that a mistake costs once."""
         return None

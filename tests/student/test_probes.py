@@ -38,7 +38,11 @@ def labelled(x="day", y="mm", names=("one", "two")):
     [
         (DAYS.plot, lambda: plt.plot(DAYS.index, DAYS.to_numpy()), ""),
         (MONTHS.plot, lambda: plt.plot(MONTHS.index, MONTHS.to_numpy()), ""),
-        (lambda: DAYS.shift(freq="D").plot(), DAYS.plot, "The x data of the data line in the plot"),
+        (
+            lambda: DAYS.shift(freq="D").plot(),
+            DAYS.plot,
+            "is 2015-01-02, but it should be 2015-01-01",
+        ),
         (lambda: CITIES.sort_index().plot.bar(), lambda: plt.bar(CITIES.index, CITIES), ""),
         (BY_NUMBER.plot.bar, lambda: plt.bar(BY_NUMBER.index, BY_NUMBER), ""),
         (lambda: plt.bar(["a", "b"], CITIES), CITIES.plot.bar, "The length of the bar at 'a'"),
@@ -58,9 +62,14 @@ def labelled(x="day", y="mm", names=("one", "two")):
         (lambda: None, lambda: plt.plot(X, Y), "Nothing was drawn"),
         (lambda: labelled("Date", "Rain (mm)", ("1st", "2nd")), labelled, ""),
         (lambda: labelled(y=""), labelled, "needs a label on its y axis"),
-        (lambda: labelled("mm", "day"), labelled, "where it should have 'day'"),
+        (lambda: labelled("mm", "day"), labelled, "axis labels of the plot are swapped"),
         (lambda: labelled(names=()), labelled, "needs a legend"),
-        (lambda: labelled(names=("two", "one")), labelled, "a name in its legend"),
+        (lambda: labelled(names=("two", "one")), labelled, "legend of the plot are swapped"),
+        (lambda: labelled("mm", "date"), labelled, "Are 'mm' and 'date' swapped?"),
+        (lambda: labelled("mm", "mm"), labelled, "'mm' is on the wrong axis."),
+        (DAYS[::-1].iloc[[0, 2, 1, 3]].reset_index(drop=True).plot, DAYS.plot, "should show dates"),
+        (lambda: plt.plot(DAYS.iloc[[0, 2, 1, 3]]), DAYS.plot, "2015-01-03"),
+        (lambda: plt.plot(DAYS * 2, "o"), lambda: plt.plot(DAYS, "o"), "(2015-01-01, 6.0)"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -69,6 +78,59 @@ def test_a_plot_is_judged_by_its_data_and_labels(answer, reference, words):
     found = complaint(Drawing(), answer, reference)
     assert words in found and bool(found) == bool(words)
     assert plt.get_fignums() == before
+
+
+def line():
+    plt.plot(X, Y, label="rain")
+    plt.axhline(5, label="mean")
+    plt.legend()
+
+
+def dots():
+    plt.scatter(X, Y)
+
+
+@pytest.mark.parametrize("plot", [line, dots])
+@pytest.mark.parametrize(
+    "decorate",
+    [
+        lambda: plt.plot(4, 9, "ro", label="peak"),
+        lambda: plt.plot(4, 9, marker="o"),
+        lambda: plt.scatter(4, 9),
+        lambda: plt.scatter([2.5], [6], marker="x"),
+        lambda: plt.axhline(0, color="grey"),
+        lambda: plt.axvline(2),
+        lambda: plt.plot([0, 9], [0, 9], "k--"),
+        lambda: (plt.axvspan(1, 2), plt.grid(), plt.annotate("peak", (4, 9)), plt.title("Rain")),
+    ],
+)
+def test_decoration_costs_nothing(plot, decorate):
+    assert not complaint(Drawing(), lambda: (plot(), decorate()), plot)
+
+
+@pytest.mark.parametrize(
+    ("answer", "reference"),
+    [
+        (lambda: (plt.plot(X, X, label="rain"), plt.axhline(5), plt.scatter(4, 9)), line),
+        (lambda: (line(), plt.plot(X, Y[::-1], "r")), line),
+        (
+            lambda: (
+                plt.plot(X, Y, label="a"),
+                plt.axhline(5),
+                plt.axhline(3, label="b"),
+                plt.legend(),
+            ),
+            line,
+        ),
+        (dots, lambda: plt.scatter(X[1:], Y[1:])),
+        (lambda: [plt.scatter(x, y) for x, y in zip(X, Y, strict=True)], lambda: plt.scatter(4, 9)),
+        (lambda: [plt.axvline(x) for x in X], lambda: plt.axvline(2)),
+        (lambda: (line(), plt.scatter(4, 9)), lambda: (line(), plt.scatter([], []))),
+        (lambda: (plt.scatter(X, X), plt.plot(4, 9, "ro")), dots),
+    ],
+)
+def test_wrong_data_does_not_pass_as_decoration(answer, reference):
+    assert complaint(Drawing(), answer, reference)
 
 
 def test_axes_that_are_given_must_be_drawn_on():
