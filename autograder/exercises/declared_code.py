@@ -16,7 +16,7 @@ from .functions import Function
 from .known import Case, KnownAnswers
 from .probe_builders import Results
 
-CASE_OPTIONS = ("label", "private", "group", "use")
+CASE_OPTIONS = ("label", "private", "group", "edge_case", "use")
 FUNCTION_OPTIONS = (
     "weight",
     "tolerance",

@@ -97,8 +97,9 @@ class Declaration:
         working: str = "",
         weight: float = 1,
         shuffle: bool = False,
+        part_marks: bool = False,
     ) -> DeclaredValue:
-        choice = Choice(name, expected, options, weight=weight)
+        choice = Choice(name, expected, options, weight=weight, part_marks=part_marks)
         if not shuffle:
             return self.part(choice, expected, about, working)
         if any(len(option) != 1 for option in choice.options):

@@ -2,8 +2,7 @@
 
 import copy
 import functools
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -21,12 +20,13 @@ from .behaviour import behaviour
 from .kept_back import cases_to_keep_back
 from .known import Case, KnownAnswers, Mistake
 from .listed_mistakes import ListedMistakes
-from .parts import RIGHT, Part, Progress, Unexplained, Verdict, stopped_verdict
+from .part_marks import group_weights, share_of_cases
+from .parts import RIGHT, Part, Unexplained, Verdict, stopped_verdict
+from .pictures import is_picture, pictures_html
 from .tried_on_cases import Fault, TriedOnCases
 from .workspace import Workspace
 
 Results = dict[Case, Called | Stopped]
-PICTURE = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/=]{1,600000}")  # a PNG file, in base64
 CANNOT_COMPARE = (
     "the result of `{}` holds {}, which cannot be compared. Declare a model with `.model` and a "
     "plot with `.plot`, or say what to compare with `use=` or `verify=`"
@@ -58,7 +58,7 @@ class Function(TriedOnCases):
         self.cases = sorted(cases, key=lambda case: (case.private, case.size))
         self.rules, self.use, self.verify = Rules(tolerance, ordered, ignore_index), use, verify
         self.keeps_arguments = keeps_arguments
-        self.groups = _weights(name, [case.group for case in cases], groups or {})
+        self.groups = group_weights(name, cases, groups or {})
         self.listed = ListedMistakes(self)
         self._views: dict[Mistake | None, Function] = {}
 
@@ -124,7 +124,7 @@ class Function(TriedOnCases):
         ours = (getattr(result, "form", "") for result in self._reference_results.values())
         pairs = zip((getattr(results[case], "form", "") for case in self.cases), ours, strict=True)
         other_form = any(form not in ("", usual) for form, usual in pairs)
-        picture = self._picture(workspace, shown or self.cases[-1]) if self.cases else ""
+        picture = self._picture(workspace, shown) if self.cases else ""
         return replace(verdict, figure=picture, other_form=other_form)
 
     def accepts(self, function: Callable[..., Any]) -> bool:
@@ -166,20 +166,24 @@ class Function(TriedOnCases):
         return case.probe.describe(self.label, case.arguments)
 
     def _results(self, workspace: Workspace) -> Results:
-        if len(self.groups) == 1 and not self.cases[0].probe.is_slow:
+        kinds = dict.fromkeys((case.group, case.edge_case) for case in self.cases)
+        if len(kinds) == 1 and not self.cases[0].probe.is_slow:
             return dict(zip(self.cases, self.try_answer(workspace, self.cases), strict=True))
-        # In steps of their own, so that a loop that never ends costs only its own group.
+        # In steps of their own, so that a loop that never ends costs only its own group or edge.
         results: Results = {}
-        for group in self.groups:
-            cases = [case for case in self.cases if case.group == group]
+        for group, edge in sorted(kinds, key=lambda kind: bool(kind[1])):
+            cases = [c for c in self.cases if (c.group, c.edge_case) == (group, edge)]
+            if cases[0] in results:
+                continue
             batches = [[case] for case in cases] if cases[0].probe.is_slow else [cases]
             try:
                 for batch in batches:
                     found = workspace.step(partial(self.try_answer, workspace, batch))
                     results.update(zip(batch, found, strict=True))
             except Stopped as stopped:
-                results = dict.fromkeys(cases, stopped) | results
-        return results
+                lost = cases if edge else [case for case in self.cases if case.group == group]
+                results = dict.fromkeys(lost, stopped) | results
+        return {case: results[case] for case in self.cases}
 
     def _explain(self, faults: dict[Case, Fault], results: Results) -> Verdict:
         unwritten = [
@@ -209,26 +213,27 @@ class Function(TriedOnCases):
             # "Twice the right result" would give a private result away.
             if not (listed or case.private) and called.keys() == results.keys():
                 verdict = replace(verdict, unexplained=Unexplained(self, called))
-        return self._with_part_marks(verdict, {case.group for case in faults})
+        return self._with_part_marks(verdict, faults)
 
-    def _with_part_marks(self, verdict: Verdict, failed: set[str]) -> Verdict:
-        passed = [group for group in self.groups if group not in failed]
-        if not passed:
+    def _with_part_marks(self, verdict: Verdict, failed: Collection[Case]) -> Verdict:
+        share, progress = share_of_cases(self.groups, self.cases, failed)
+        if not share:
             return verdict
-        share = sum(self.groups[group] for group in passed) / sum(self.groups.values())
-        progress = Progress(tuple(passed), tuple(group for group in self.groups if group in failed))
         if verdict.outcome == Outcome.UNANSWERED:
             verdict = replace(verdict, explanation="")  # some of it is answered after all
         return replace(verdict, outcome=Outcome.PARTIAL, share=share, progress=progress)
 
-    def _picture(self, workspace: Workspace, case: Case) -> str:
+    def _picture(self, workspace: Workspace, failed: Case | None) -> str:
+        case = failed or self.cases[-1]
         if probe := case.probe.for_picture():
             with suppress(Stopped, Raised):
                 calls = [(case.arguments, probe)]
                 (result,) = workspace.step(partial(workspace.call_each, self.label, calls))
-                png = result.value if isinstance(result, Returned) else None
-                if isinstance(png, str) and PICTURE.fullmatch(png):
-                    return f'<img alt="The figure that you drew" src="data:image/png;base64,{png}">'
+                if isinstance(result, Returned) and is_picture(result.value):
+                    # A verdict that keeps cases back is never read, so nothing is drawn for it.
+                    is_told = failed and not self.keeps_cases_back
+                    wanted = case.probe.picture_of(self.expected[case]) if is_told else ""
+                    return pictures_html(result.value, wanted)
         return ""
 
 
@@ -238,12 +243,3 @@ def _error_verdict(error: Raised, listed: Mistake | None, tried: str) -> Verdict
         error = Raised(error.kind, error.message, error.lines, listed.teaching.strip())
     explanation = f"{stopped_verdict(error).explanation}\n{tried}"
     return Verdict(Outcome.ERROR, explanation, listed.id if listed else None)
-
-
-def _weights(name: str, named: Sequence[str], given: Mapping[str, float]) -> dict[str, float]:
-    if any(named) and not all(named):
-        raise ValueError(f"some cases of {name} are in a group, so each of them needs one")
-    for group, weight in given.items():
-        if group not in named or not weight > 0:
-            raise ValueError(f"the group {group!r} of {name} needs a case, and a weight above zero")
-    return {group: given.get(group, 1) for group in named}

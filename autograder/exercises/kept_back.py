@@ -42,7 +42,8 @@ def cases_to_keep_back(right_results: Mapping[Case, Called]) -> frozenset[Case]:
 
 def _candidates(cases: Sequence[Case]) -> list[list[Case]]:
     """List the largest cases first, each with any others that have the same input."""
-    hidden = [case for case in reversed(cases) if not case.is_example]
+    # A table that failed only an edge case would keep part of the marks.
+    hidden = [case for case in reversed(cases) if not (case.is_example or case.edge_case)]
     twins = (
         [other for other in cases if are_same_inputs(inputs_of(case), inputs_of(other))]
         for case in hidden[:MOST_CANDIDATES]

@@ -18,6 +18,7 @@ class Case:
     use: Callable[..., Any] | None = None
     probe: Probe = field(default_factory=Probe)
     is_example: bool = False  # if so, the self-check makes it public
+    edge_case: str = ""  # names the stated edge that it tries, such as "ties"
 
     @property
     def size(self) -> int:

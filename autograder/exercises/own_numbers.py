@@ -136,7 +136,15 @@ def shuffled(choice: Choice) -> OwnNumbers:
         known = KnownAnswers()
         known.mistakes = [replace(m, answer=moved(m.answer)) for m in choice.known.mistakes]
         known.alternatives = [moved(answer) for answer in choice.known.alternatives]
-        return Choice(choice.label, moved(choice.expected), choice.options, known), []
+        own = Choice(
+            choice.label,
+            moved(choice.expected),
+            choice.options,
+            known,
+            part_marks=choice.part_marks,
+        )
+        own.option_texts = {letters[letter]: text for letter, text in choice.option_texts.items()}
+        return own, []
 
     part = OwnNumbers(choice, draw)
     part.shuffled = choice.options

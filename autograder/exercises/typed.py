@@ -2,7 +2,7 @@
 
 import numbers
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Sequence, Sized
+from collections.abc import Callable, Collection, Mapping, Sequence, Sized
 from dataclasses import replace
 from typing import Any
 
@@ -20,8 +20,10 @@ from autograder.student.values import (
     show,
     uncomparable,
 )
+from autograder.student.values.readers import is_percentage
 
 from .known import KnownAnswers, Mistake
+from .part_marks import share_of_picks
 from .parts import RIGHT, Part, Unexplained, Verdict
 from .workspace import Workspace
 
@@ -70,7 +72,13 @@ class Typed(Part):
             return RIGHT
         listed = self.mistake_in(got)
         verdict = self.diagnosed(listed, self.problem(value))
+        if share := self.share_for(got):
+            verdict = replace(verdict, outcome=Outcome.PARTIAL, share=share)
         return verdict if listed else replace(verdict, unexplained=Unexplained(self, got))
+
+    def share_for(self, got: Any) -> float:
+        """Return the share of the marks that this answer keeps, though it is not right."""
+        return 0.0
 
     def mistake_in(self, got: Any) -> Mistake | None:
         fitting = [m for m in self.known.mistakes if self.same(got, m.answer)]
@@ -101,8 +109,8 @@ class Number(Typed):
     def read(self, value: Any) -> float:
         number = as_typed_number(value, self.label)
         # Where a percentage is what is asked for, "95%" means 95.
-        is_percentage = isinstance(value, str) and "%" in value and abs(float(self.expected)) > 1
-        return 100 * number if is_percentage and not self.same(number, self.expected) else number
+        in_percent = is_percentage(value) and abs(float(self.expected)) > 1
+        return 100 * number if in_percent and not self.same(number, self.expected) else number
 
     def same(self, got: Any, other: Any) -> bool:
         other = self.read(other) if isinstance(other, str) else float(other)
@@ -119,7 +127,7 @@ class Number(Typed):
 
 
 class Choice(Typed):
-    """The student picks an option. If `expected` is a list, they must pick exactly those."""
+    """The student picks an option. If `expected` is a list, full marks need exactly those."""
 
     def __init__(
         self,
@@ -129,12 +137,16 @@ class Choice(Typed):
         known: KnownAnswers | None = None,
         *,
         weight: float = 1,
+        part_marks: bool = False,
     ) -> None:
         self.is_several = not isinstance(expected, str)
+        if part_marks and not self.is_several:
+            raise ValueError(f"{name} has one right option, so it cannot have part marks")
         if not set(expected if self.is_several else [expected]) <= set(options):
             raise ValueError(f"the right answer to {name} is not one of its options")
         super().__init__(name, expected, known, weight)
-        self.options = list(options)
+        self.options, self.part_marks = list(options), part_marks
+        self.option_texts: Mapping[str, str] = {}  # by letter, as the prompt words them
 
     def prepare(self) -> None:
         for answer in [*self.known.alternatives, *(m.answer for m in self.known.mistakes)]:
@@ -158,6 +170,21 @@ class Choice(Typed):
         if got < right:
             return Mistake("too-few", "What you picked is right, but it is not all.", got)
         return Mistake("too-many", "You picked an option that does not belong.", got)
+
+    def share_for(self, got: Any) -> float:
+        if not self.part_marks:
+            return 0.0
+        rights = [self.expected, *self.known.alternatives]
+        return max(share_of_picks(got, self.read(right), self.options) for right in rights)
+
+    def problem(self, value: Any) -> str:
+        got = self.read(value)
+        picks = [option for option in self.options if option in (got if self.is_several else [got])]
+        shown = show(picks if self.is_several else got)
+        how = "partly right" if self.share_for(got) else "not right"
+        texts = [f"{pick}. {text}" for pick in picks if (text := self.option_texts.get(pick))]
+        ending = " You picked:" if texts else ""
+        return "\n".join([f"`{self.label}` is {shown}, which is {how}.{ending}", *texts])
 
     def _picks(self, answer: Any) -> frozenset[str]:
         """Return the options that a known answer picks.

@@ -29,6 +29,7 @@ from .declarations import declarations, unsynced
 from .generators import load_generators
 from .markers import WRITTEN_BY_SYNC, Region, marker_slips, regions
 from .omit import exercises_in, leave_out
+from .option_texts import attach_option_texts, prompts_by_check
 from .problems import Problems
 from .questions import Questions
 from .stubs import instructors_version, students_version
@@ -84,6 +85,7 @@ def _load_notebook(
         raise CourseError(f"it is in {language}; only Python notebooks can be graded")
     markers, seen = regions(course.config), set[str]()
     leave_out(notebook, release.omitted, markers["solution"])
+    prompts = prompts_by_check(notebook.cells, markers["scheme"])
     questions = Questions(notebook, path.parent.name, release.term, markers["scheme"], generators)
     parts: dict[int, list[Part]] = {}
     slips_before = len(problems)
@@ -94,6 +96,7 @@ def _load_notebook(
             _check_labels(cell, seen)
             if JUDGED.search(hidden := _hidden_code(cell, markers)):
                 parts[place] = _declare(cell, hidden, course)
+                attach_option_texts(prompts.get(cell.metadata.nbgrader.grade_id, ""), parts[place])
             is_sound = True
         has_answer = is_sound if role_of(cell) == Role.ANSWER else has_answer
         if not is_sound or (role_of(cell) == Role.CHECK and not has_answer):
