@@ -22,17 +22,18 @@ def accuracy(y_true: Labels, y_pred: Labels) -> np.floating:
 
 
 UNROUNDED = "Return the share without rounding it."
+TEXT = "text labels"
 accuracy.example([3, 3, 3, 8, 8], [3, 3, 3, 3, 8])
-accuracy.example(["fig", "fig", "pear"], ["fig", "pear", "fig"], advice=UNROUNDED)
+accuracy.example(["fig", "fig", "pear"], ["fig", "pear", "fig"], advice=UNROUNDED, edge_case=TEXT)
 accuracy.case([0, 0, 1], [0, 1, 1])
 accuracy.case([3, 8, 8, 5], [3, 8, 8, 5])
 accuracy.case([3, 8, 8, 5], [8, 3, 5, 9])
-accuracy.case(["cat", "owl", "owl", "owl"], ["cat", "owl", "cat", "owl"])
+accuracy.case(["cat", "owl", "owl", "owl"], ["cat", "owl", "cat", "owl"], edge_case=TEXT)
 accuracy.case([5, 5, 5, 5], [5, 5, 5, 5])
 accuracy.case([-1, 0, 1, -1, 2], [1, 0, -1, -1, 0])
 # A label that starts with another, in whichever array has the longer strings.
-accuracy.case(["cat", "owl", "cat"], ["cattle", "owl", "cat"])
-accuracy.case(["cattle", "owl", "cat"], ["cat", "owl", "cat"])
+accuracy.case(["cat", "owl", "cat"], ["cattle", "owl", "cat"], edge_case=TEXT)
+accuracy.case(["cattle", "owl", "cat"], ["cat", "owl", "cat"], edge_case=TEXT)
 # A small share shows rounding that would cost marks in the exercises that call this one.
 accuracy.case(
     np.repeat([0, 1], [1, 359]), np.repeat(0, 360), label="360 answers of which one is right"

@@ -25,19 +25,20 @@ def class_counts(y: Labels) -> Counts:
     return np.unique(y, return_counts=True)[1]
 
 
+ODD_LABELS = "labels that do not count up from 0"
 class_counts.example([1, 0, 1, 1])
-class_counts.example([7, 2, 7], advice=ANY_LABELS)
-class_counts.example(["pear", "fig", "pear"], advice=ANY_LABELS)
-class_counts.example([5, 5, 5], advice="There may be only one class.")
-class_counts.example([3, -2, -11, -2], advice="Labels can be negative.")
+class_counts.example([7, 2, 7], advice=ANY_LABELS, edge_case=ODD_LABELS)
+class_counts.example(["pear", "fig", "pear"], advice=ANY_LABELS, edge_case=ODD_LABELS)
+class_counts.example([5, 5, 5], advice="There may be only one class.", edge_case=ODD_LABELS)
+class_counts.example([3, -2, -11, -2], advice="Labels can be negative.", edge_case=ODD_LABELS)
 class_counts.case([0, 1, 1])
 class_counts.case([2, 0, 2, 1, 2, 0])
-class_counts.case([8, 3, 8, 8, 10, 3])
-class_counts.case(["owl", "cat", "owl", "dog", "owl", "dog"])
-class_counts.case([4, 4, 4, 4])
-class_counts.case([7])
-class_counts.case([0, -1, -20, -1, 5, 0, -1])
-class_counts.case(["ox", "cattle", "cat", "cattle", "ox", "cattle"])
+class_counts.case([8, 3, 8, 8, 10, 3], edge_case=ODD_LABELS)
+class_counts.case(["owl", "cat", "owl", "dog", "owl", "dog"], edge_case=ODD_LABELS)
+class_counts.case([4, 4, 4, 4], edge_case=ODD_LABELS)
+class_counts.case([7], edge_case=ODD_LABELS)
+class_counts.case([0, -1, -20, -1, 5, 0, -1], edge_case=ODD_LABELS)
+class_counts.case(["ox", "cattle", "cat", "cattle", "ox", "cattle"], edge_case=ODD_LABELS)
 class_counts.case(np.repeat([1, 0], [300, 2]), label="300 ones and two zeros")
 class_counts.case(all_labels, label="the labels of all the digits")
 
@@ -91,26 +92,39 @@ def mean_images(X: Floats, y: Labels) -> Floats:
     return np.array([X[y == label].mean(axis=0) for label in np.unique(y)])
 
 
-for labels in ([1, 0, 1], [7, 2, 7], ["pear", "fig", "pear"]):
-    mean_images.example([[2.0, 0.0], [5.0, 5.0], [4.0, 16.0]], labels, advice=ANY_LABELS)
+WHOLE = "integer pixels"
+mean_images.example([[2.0, 0.0], [5.0, 5.0], [4.0, 16.0]], [1, 0, 1], advice=ANY_LABELS)
+for labels in ([7, 2, 7], ["pear", "fig", "pear"]):
+    mean_images.example(
+        [[2.0, 0.0], [5.0, 5.0], [4.0, 16.0]], labels, advice=ANY_LABELS, edge_case=ODD_LABELS
+    )
 mean_images.example(
-    [[1, 0, 9], [5, 5, 5], [2, 7, 4]], [1, 0, 1], advice="The mean of integers can have decimals."
+    [[1, 0, 9], [5, 5, 5], [2, 7, 4]],
+    [1, 0, 1],
+    advice="The mean of integers can have decimals.",
+    edge_case=WHOLE,
 )
 mean_images.example(
-    [[2.0, 1.0], [6.0, 0.0], [1.0, 8.0]], [5, 5, 5], advice="There may be only one class."
+    [[2.0, 1.0], [6.0, 0.0], [1.0, 8.0]],
+    [5, 5, 5],
+    advice="There may be only one class.",
+    edge_case=ODD_LABELS,
 )
 mean_images.example(
-    [[2.0], [6.0], [1.0], [9.0]], [3, -2, -11, -2], advice="Labels can be negative."
+    [[2.0], [6.0], [1.0], [9.0]],
+    [3, -2, -11, -2],
+    advice="Labels can be negative.",
+    edge_case=ODD_LABELS,
 )
 PIXELS = np.array([[0.0, 16.0], [1.0, 8.0], [4.0, 2.0], [3.0, 5.0], [14.0, 0.0]])
 mean_images.case(PIXELS, [0, 1, 0, 1, 0])
-mean_images.case(PIXELS, [8, 3, 8, 10, 8])
-mean_images.case(PIXELS, ["owl", "cat", "owl", "cat", "dog"])
-mean_images.case(PIXELS, [4, 4, 4, 4, 4])
-mean_images.case(PIXELS, ["ox", "cattle", "cat", "cattle", "ox"])
-mean_images.case(PIXELS[:, :1], [0, -1, -20, -1, 0])
+mean_images.case(PIXELS, [8, 3, 8, 10, 8], edge_case=ODD_LABELS)
+mean_images.case(PIXELS, ["owl", "cat", "owl", "cat", "dog"], edge_case=ODD_LABELS)
+mean_images.case(PIXELS, [4, 4, 4, 4, 4], edge_case=ODD_LABELS)
+mean_images.case(PIXELS, ["ox", "cattle", "cat", "cattle", "ox"], edge_case=ODD_LABELS)
+mean_images.case(PIXELS[:, :1], [0, -1, -20, -1, 0], edge_case=ODD_LABELS)
 # Integers with a fractional mean, which an array of their own type would cut short.
-mean_images.case(PIXELS.astype(int), [2, 7, 2, 7, 7])
+mean_images.case(PIXELS.astype(int), [0, 1, 0, 1, 1], edge_case=WHOLE)
 mean_images.case(X_train[:200], y_train[:200], label="the first 200 training digits")
 
 mean_images.mistake(

@@ -34,24 +34,31 @@ def majority_class(y_train: Labels) -> Any:
     return labels[np.argmax(counts)]
 
 
+TIES = "ties"
+ODD_LABELS = "text or negative labels"
 majority_class.example([6, 4, 6, 6], advice="Return the label itself.")
-majority_class.example([9, 9, 2, 2, 16, 16], advice="A tie goes to the smallest label.")
-majority_class.example(["pear", "fig", "pear"])
-majority_class.example([7, 6, 2, 7, 6, 2], advice="More than two labels can tie.")
-majority_class.example(["plum", "fig", "pear"], advice="A tie goes to the first in sorted order.")
-majority_class.example([3, -2, -11, -2, 0], advice="Labels can be negative.")
+majority_class.example(
+    [9, 9, 2, 2, 16, 16], advice="A tie goes to the smallest label.", edge_case=TIES
+)
+majority_class.example(["pear", "fig", "pear"], edge_case=ODD_LABELS)
+majority_class.example([7, 6, 2, 7, 6, 2], advice="More than two labels can tie.", edge_case=TIES)
+majority_class.example(
+    ["plum", "fig", "pear"], advice="A tie goes to the first in sorted order.", edge_case=TIES
+)
+majority_class.example([3, -2, -11, -2, 0], advice="Labels can be negative.", edge_case=ODD_LABELS)
 majority_class.example([5, 5, 5, 5, 5], advice="There may be only one class.")
 majority_class.case([0, 1, 1, 1, 2])
 majority_class.case([4, 9, 9, 7, 9])
-majority_class.case(THREE_WAY_TIE)
-majority_class.case(["owl", "dog", "cat", "dog", "owl"])
-majority_class.case(FOUR_WAY_TIE)
-majority_class.case([9, 10, 10, 9, 2])
-majority_class.case(NEGATIVE_TIE)
-majority_class.case(ZERO_WINS)
-majority_class.case(LONG_WORD_WINS)
+majority_class.case([7, 2, 9, 2, 5, 8, 2, 6])
+majority_class.case(THREE_WAY_TIE, edge_case=TIES)
+majority_class.case(["owl", "dog", "cat", "dog", "owl"], edge_case=TIES)
+majority_class.case(FOUR_WAY_TIE, edge_case=TIES)
+majority_class.case([9, 10, 10, 9, 2], edge_case=TIES)
+majority_class.case(NEGATIVE_TIE, edge_case=TIES)
+majority_class.case(ZERO_WINS, edge_case=TIES)
+majority_class.case(LONG_WORD_WINS, edge_case=TIES)
 majority_class.case([4, 4, 4, 4, 4])
-majority_class.case(y_train, label="the training digits")
+majority_class.case(y_train, label="the training digits", edge_case=TIES)
 
 
 @majority_class.mistake
@@ -123,28 +130,37 @@ def majority_accuracy(y_train: Labels, y_val: Labels) -> np.floating:
 
 ADVICE = "Choose the label on `y_train`, and score it on `y_val`."
 majority_accuracy.example([6, 4, 6], [6, 6, 6, 4], advice=ADVICE)
-majority_accuracy.example(["pear", "fig"], ["pear", "fig", "pear", "pear", "pear"], advice=ADVICE)
+majority_accuracy.example(
+    ["pear", "fig"], ["pear", "fig", "pear", "pear", "pear"], advice=ADVICE, edge_case=TIES
+)
 majority_accuracy.example(
     [6, 4, 6, 6], [4, 5, 4, 9], advice="The fitted label may be missing from `y_val`."
 )
-majority_accuracy.example([8, 2, 8, 2], [2, 2, 8, 3], advice="A tie goes to the smallest label.")
-majority_accuracy.example([3, -2, -11, -2], [-2, 3, 0, 3], advice="Labels can be negative.")
+majority_accuracy.example(
+    [8, 2, 8, 2], [2, 2, 8, 3], advice="A tie goes to the smallest label.", edge_case=TIES
+)
+majority_accuracy.example(
+    [3, -2, -11, -2], [-2, 3, 0, 3], advice="Labels can be negative.", edge_case=ODD_LABELS
+)
 majority_accuracy.example([5, 5, 5, 5], [5, 5, 5, 5], advice="There may be only one class.")
 # Validation has another majority, which the digits cannot show.
 majority_accuracy.case([0, 1, 1], [0, 0, 0, 1])
 majority_accuracy.case([4, 4, 4, 9], [9, 9, 4])
 majority_accuracy.case([4, 9, 9], [4, 7, 7, 4])
-majority_accuracy.case(THREE_WAY_TIE, [3, 3, 5, 8, 8, 8, 1])
-majority_accuracy.case(["owl", "cat", "owl"], ["owl", "owl", "cat", "owl", "owl"])
-majority_accuracy.case(FOUR_WAY_TIE, [9, 10, 9, 20, 9, 30, 20])
-majority_accuracy.case(NEGATIVE_TIE, [-3, -1, -3, 3, 2])
-majority_accuracy.case(ZERO_WINS, [0, 0, 0])
+majority_accuracy.case([7, 2, 9, 2, 5, 8, 2, 6], [2, 5, 7, 2, 2, 9, 9])
+majority_accuracy.case(THREE_WAY_TIE, [3, 3, 5, 8, 8, 8, 1], edge_case=TIES)
+majority_accuracy.case(
+    ["owl", "cat", "owl"], ["owl", "owl", "cat", "owl", "owl"], edge_case=ODD_LABELS
+)
+majority_accuracy.case(FOUR_WAY_TIE, [9, 10, 9, 20, 9, 30, 20], edge_case=TIES)
+majority_accuracy.case(NEGATIVE_TIE, [-3, -1, -3, 3, 2], edge_case=TIES)
+majority_accuracy.case(ZERO_WINS, [0, 0, 0], edge_case=TIES)
 # The fitted label would become "cat" if it were stored in an array like the second.
-majority_accuracy.case(LONG_WORD_WINS, ["cat", "ox", "cat"])
+majority_accuracy.case(LONG_WORD_WINS, ["cat", "ox", "cat"], edge_case=TIES)
 majority_accuracy.case([4, 4, 4, 4, 4], [2, 4, 4])
 # The fitted label is the second class in training, but the first in validation.
 majority_accuracy.case([4, 6, 6], [6, 7, 6, 6, 6])
-majority_accuracy.case(y_train, y_val, label="the training and validation digits")
+majority_accuracy.case(y_train, y_val, label="the training and validation digits", edge_case=TIES)
 
 majority_accuracy.mistake(
     "majority-fitted-on-validation",

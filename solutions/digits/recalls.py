@@ -24,33 +24,55 @@ def class_recalls(y_true: Labels, y_pred: Labels) -> Floats:
     return np.array([np.mean(y_pred[y_true == label] == label) for label in np.unique(y_true)])
 
 
+ONLY_PREDICTED = "a label that is only predicted"
+NEVER_PREDICTED = "a class that is never predicted"
+ODD_LABELS = "labels that do not count up from 0"
 class_recalls.example([0, 0, 1], [0, 1, 1], advice="Divide by the true size of each class.")
-class_recalls.example([8, 3, 3, 3, 8], [3, 3, 3, 3, 8], advice=ANY_LABELS)
-class_recalls.example(["pear", "fig"], ["fig", "fig"], advice=ANY_LABELS)
-class_recalls.example([0, 0, 1], [0, 4, 1], advice="Only the classes in `y_true` have a recall.")
+class_recalls.example([8, 3, 3, 3, 8], [3, 3, 3, 3, 8], advice=ANY_LABELS, edge_case=ODD_LABELS)
+class_recalls.example(["pear", "fig"], ["fig", "fig"], advice=ANY_LABELS, edge_case=NEVER_PREDICTED)
 class_recalls.example(
-    [5, 5, 9, 9], [3, 5, 9, 9], advice="Only the classes in `y_true` have a recall."
+    [0, 0, 1],
+    [0, 4, 1],
+    advice="Only the classes in `y_true` have a recall.",
+    edge_case=ONLY_PREDICTED,
 )
-class_recalls.example([5, 5, 5, 5], [5, 5, 5, 5], advice="There may be only one class.")
-class_recalls.example([3, -2, -11, -2], [3, -2, 3, 3], advice="Labels can be negative.")
+class_recalls.example(
+    [5, 5, 9, 9],
+    [3, 5, 9, 9],
+    advice="Only the classes in `y_true` have a recall.",
+    edge_case=ONLY_PREDICTED,
+)
+class_recalls.example(
+    [5, 5, 5, 5], [5, 5, 5, 5], advice="There may be only one class.", edge_case=ODD_LABELS
+)
+class_recalls.example(
+    [3, -2, -11, -2], [3, -2, 3, 3], advice="Labels can be negative.", edge_case=NEVER_PREDICTED
+)
 class_recalls.case([0, 0, 0, 1], [0, 1, 0, 1])
 # Class 1 is never predicted.
-class_recalls.case([0, 1, 2, 2, 2], [0, 0, 2, 2, 0])
+class_recalls.case([0, 1, 2, 2, 2], [0, 0, 2, 2, 0], edge_case=NEVER_PREDICTED)
 # Class 2 is predicted but never true.
-class_recalls.case([0, 0, 1, 1, 1], [0, 2, 1, 1, 1])
-class_recalls.case([8, 8, 3, 10, 3, 8], [8, 3, 3, 8, 3, 8])
+class_recalls.case([0, 0, 1, 1, 1], [0, 2, 1, 1, 1], edge_case=ONLY_PREDICTED)
+class_recalls.case([8, 8, 3, 10, 3, 8], [8, 3, 3, 8, 3, 8], edge_case=NEVER_PREDICTED)
 class_recalls.case(
-    ["owl", "owl", "cat", "dog", "owl", "dog"], ["owl", "cat", "cat", "dog", "owl", "owl"]
+    ["owl", "owl", "cat", "dog", "owl", "dog"],
+    ["owl", "cat", "cat", "dog", "owl", "owl"],
+    edge_case=ODD_LABELS,
 )
 # Labels that are only predicted sort before the true ones, and between them.
-class_recalls.case([2, 2, 2, 6, 6], [1, 2, 2, 4, 6])
-class_recalls.case([4, 4, 4, 4, 4], [4, 4, 4, 4, 4])
-class_recalls.case([0, -1, -20, -1, 0, -1], [0, 1, 0, -1, 0, -1])
+class_recalls.case([2, 2, 2, 6, 6], [1, 2, 2, 4, 6], edge_case=ONLY_PREDICTED)
+class_recalls.case([4, 4, 4, 4, 4], [4, 4, 4, 4, 4], edge_case=ODD_LABELS)
+class_recalls.case([0, -1, -20, -1, 0, -1], [0, 1, 0, -1, 0, -1], edge_case=ONLY_PREDICTED)
 class_recalls.case(
-    ["ox", "cat", "cat", "ox", "ox", "ox"], ["ox", "cattle", "cat", "ox", "ox", "cat"]
+    ["ox", "cat", "cat", "ox", "ox", "ox"],
+    ["ox", "cattle", "cat", "ox", "ox", "cat"],
+    edge_case=ONLY_PREDICTED,
 )
 class_recalls.case(
-    np.repeat(0, 360), np.repeat([0, 1], [1, 359]), label="360 zeros of which one is found"
+    np.repeat(0, 360),
+    np.repeat([0, 1], [1, 359]),
+    label="360 zeros of which one is found",
+    edge_case=ONLY_PREDICTED,
 )
 class_recalls.case(y_val, noisy_predictions(y_val, seed=2), label="the validation digits")
 

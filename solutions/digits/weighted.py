@@ -21,10 +21,13 @@ def weighted_accuracy(counts: Counts, recalls: Floats) -> np.floating:
 
 
 UNROUNDED = "A count times a recall need not be a whole number, so do not round it."
+FRACTIONS = "products that are not whole numbers"
 weighted_accuracy.example([3, 2], [1.0, 0.5], advice="A larger class should weigh more.")
 weighted_accuracy.example([2, 2, 4], [0.0, 0.5, 1.0], advice="A larger class should weigh more.")
-weighted_accuracy.example([3, 1], [0.5, 1.0], advice=UNROUNDED)
-weighted_accuracy.example([7], [0.6], advice="There can be any number of classes.")
+weighted_accuracy.example([3, 1], [0.5, 1.0], advice=UNROUNDED, edge_case=FRACTIONS)
+weighted_accuracy.example(
+    [7], [0.6], advice="There can be any number of classes.", edge_case=FRACTIONS
+)
 # Mostly unbalanced, or the plain mean would pass.
 weighted_accuracy.case([4, 1], [0.75, 0.0])
 weighted_accuracy.case([8, 80, 2], [0.125, 0.875, 0.5])
@@ -33,7 +36,7 @@ weighted_accuracy.case([12], [0.25])
 # Two classes are alike in size, two in recall, and two in both.
 weighted_accuracy.case([4, 4, 8, 8, 2], [0.25, 1.0, 0.5, 0.5, 1.0])
 # Not whole numbers of images, as with the model Q that `ranking` may pass to this function.
-weighted_accuracy.case([90, 10, 3], [0.75, 0.33, 0.9])
+weighted_accuracy.case([90, 10, 3], [0.75, 0.33, 0.9], edge_case=FRACTIONS)
 # A small share shows rounding.
 weighted_accuracy.case([1, 300, 59], [1.0, 0.0, 0.0])
 

@@ -11,6 +11,7 @@ leaky = leaks.choice(
     ["B", "C", "F"],
     list("ABCDEF"),
     shuffle=True,
+    part_marks=True,
     about="A list of letters, each in quotes.",
 )
 leaky.mistake(

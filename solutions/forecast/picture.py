@@ -25,16 +25,28 @@ def plot_forecast(actual: pd.Series, forecast: pd.Series, ax: Axes) -> None:
 MARCH, GAPPED = dates("03-01", "03-02", "03-03"), dates("06-01", "06-02", "06-05")
 UNSORTED = dates("09-03", "09-01", "09-04", "09-02")
 
+SCATTERED = "missing or unsorted days"
 plot_forecast.example(pd.Series([12.0, 9.0, 10.0], MARCH), pd.Series([10.0, 12.0, 9.0], MARCH))
 APRIL = dates("04-05", "04-01", "04-02")
 plot_forecast.example(
     pd.Series([14.0, 11.0, 16.0], APRIL),
     pd.Series([13.0, 15.0, 12.0], APRIL),
     advice="Join the points in date order, straight across a missing day.",
+    edge_case=SCATTERED,
 )
-plot_forecast.case(pd.Series([21.0, 25.0, 18.0], GAPPED), pd.Series([19.5, 21.0, 22.0], GAPPED))
+JULY = dates("07-01", "07-02", "07-03", "07-04")
 plot_forecast.case(
-    pd.Series([17.0, 22.0, 15.0, 20.0], UNSORTED), pd.Series([19.0, 21.0, 18.0, 23.0], UNSORTED)
+    pd.Series([24.0, 28.0, 23.0, 26.0], JULY), pd.Series([22.0, 24.5, 27.0, 25.0], JULY)
+)
+plot_forecast.case(
+    pd.Series([21.0, 25.0, 18.0], GAPPED),
+    pd.Series([19.5, 21.0, 22.0], GAPPED),
+    edge_case=SCATTERED,
+)
+plot_forecast.case(
+    pd.Series([17.0, 22.0, 15.0, 20.0], UNSORTED),
+    pd.Series([19.0, 21.0, 18.0, 23.0], UNSORTED),
+    edge_case=SCATTERED,
 )
 
 

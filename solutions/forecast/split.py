@@ -21,18 +21,23 @@ def highs(*days: str) -> pd.DataFrame:
     return pd.DataFrame({"temp_max": 10.0 + np.arange(len(days))}, dates(*days))
 
 
+UNSORTED = "unsorted rows"
 split_by_time.example(highs("03-01", "03-02", "03-03"), "2020-03-03")
 split_by_time.example(
-    highs("03-05", "03-01", "03-02"), "2020-03-04", advice="Go by the dates, not by the positions."
+    highs("03-05", "03-01", "03-02"),
+    "2020-03-04",
+    advice="Go by the dates, not by the positions.",
+    edge_case=UNSORTED,
 )
 split_by_time.example(
     highs("04-02", "04-03", "04-01").assign(wind=[3.0, np.nan, 1.0]),
     "2020-04-02",
     advice="Keep every row and every column.",
+    edge_case=UNSORTED,
 )
 split_by_time.case(highs("2019-12-31", "01-01"), "2020-01-01")
 split_by_time.case(highs("06-01", "06-02", "06-04", "06-05"), "2020-06-03")
-split_by_time.case(highs("08-09", "08-01", "08-07", "08-02"), "2020-08-07")
+split_by_time.case(highs("08-09", "08-01", "08-07", "08-02"), "2020-08-07", edge_case=UNSORTED)
 
 
 @split_by_time.mistake

@@ -36,14 +36,18 @@ def weather(rows: dict[str, Sequence[float]]) -> pd.DataFrame:
 DRY, DAMP, STORMY = [0, 12, 5, 2], [0.3, 10, 6, 3], [18, 7, 4, 8]
 NO_RAIN_GAUGE, NO_HIGH, NO_WIND = [np.nan, 9, 3, 1], [2, np.nan, 1, 4], [0, 14, 8, np.nan]
 
+UNKNOWN = "missing measurements"
+SCATTERED = "missing or unsorted days"
 make_table.example(weather({"03-30": DRY, "03-31": STORMY, "04-01": DRY}))
 make_table.example(
     weather({"03-01": DRY, "03-02": DAMP, "03-03": NO_RAIN_GAUGE}),
     advice="Nobody knows whether 3 March was wet, so 2 March has to go too.",
+    edge_case=UNKNOWN,
 )
 make_table.example(
     weather({"04-06": DRY, "04-02": STORMY, "04-05": DAMP, "04-01": DRY}),
     advice="Days may be missing, and rows may be in any order.",
+    edge_case=SCATTERED,
 )
 make_table.example(
     weather(
@@ -59,12 +63,20 @@ make_table.example(
         }
     ),
     advice="All of today's measurements must be known, but tomorrow's wind and low need not be.",
+    edge_case=UNKNOWN,
 )
 make_table.case(weather({"2019-12-31": DAMP, "01-01": DRY}))
-make_table.case(weather({"05-01": DRY, "05-02": DAMP, "05-04": STORMY, "05-05": DRY}))
-make_table.case(weather({"07-03": DAMP, "07-01": STORMY, "07-02": DRY}))
-make_table.case(weather({"09-01": STORMY, "09-02": DRY, "09-03": NO_RAIN_GAUGE, "09-04": DAMP}))
-make_table.case(weather({"10-01": DAMP, "10-02": NO_WIND, "10-03": STORMY, "10-04": NO_HIGH}))
+make_table.case(
+    weather({"05-01": DRY, "05-02": DAMP, "05-04": STORMY, "05-05": DRY}), edge_case=SCATTERED
+)
+make_table.case(weather({"07-03": DAMP, "07-01": STORMY, "07-02": DRY}), edge_case=SCATTERED)
+make_table.case(
+    weather({"09-01": STORMY, "09-02": DRY, "09-03": NO_RAIN_GAUGE, "09-04": DAMP}),
+    edge_case=UNKNOWN,
+)
+make_table.case(
+    weather({"10-01": DAMP, "10-02": NO_WIND, "10-03": STORMY, "10-04": NO_HIGH}), edge_case=UNKNOWN
+)
 
 
 @make_table.mistake

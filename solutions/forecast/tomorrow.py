@@ -19,24 +19,33 @@ def next_day(values: pd.Series) -> pd.Series:
     return values.shift(-1, freq="D").reindex(values.index)
 
 
+GAP = "a missing day"
+UNSORTED = "unsorted rows"
+UNKNOWN = "missing values"
 next_day.example(pd.Series([10.0, 12.0, 9.0], dates("03-01", "03-02", "03-03")))
 next_day.example(
     pd.Series([10.0, 12.0, 15.0, 14.0], dates("03-01", "03-02", "03-04", "03-05")),
     advice="3 March is missing, so 2 March has no tomorrow.",
+    edge_case=GAP,
 )
 next_day.example(
     pd.Series([7.0, np.nan, 11.0, 6.0], dates("04-01", "04-02", "04-03", "04-04")),
     advice="A value may be NaN.",
+    edge_case=UNKNOWN,
 )
 next_day.example(
     pd.Series([9.0, 14.0, 11.0], dates("04-02", "04-03", "04-01")),
     advice="Rows may be in any order.",
+    edge_case=UNSORTED,
 )
 next_day.case(pd.Series([3.0, 0.0], dates("01-20", "01-21")))
 next_day.case(pd.Series([4.0, 7.5], dates("2019-12-31", "01-01")))
-next_day.case(pd.Series([1.0, 2.0, 3.0], dates("02-27", "02-28", "03-01")))
-next_day.case(pd.Series([5.0, np.nan, 0.0, -2.0], dates("06-01", "06-02", "06-03", "06-04")))
-next_day.case(pd.Series([8.0, 6.0, 3.0], dates("05-03", "05-01", "05-02")))
+next_day.case(pd.Series([1.0, 2.0, 3.0], dates("02-27", "02-28", "03-01")), edge_case=GAP)
+next_day.case(
+    pd.Series([5.0, np.nan, 0.0, -2.0], dates("06-01", "06-02", "06-03", "06-04")),
+    edge_case=UNKNOWN,
+)
+next_day.case(pd.Series([8.0, 6.0, 3.0], dates("05-03", "05-01", "05-02")), edge_case=UNSORTED)
 
 
 @next_day.mistake

@@ -43,6 +43,7 @@ WINTER = rows("01-10", "01-11", "02-10")
 UNSORTED = rows("07-04", "03-01", "07-01", "03-09", "07-02", "07-20")
 SKIES = pd.DataFrame({"month": [1, 1, 2, 2], "sky": ["grey", "blue", "grey", "grey"]})
 
+UNKNOWN = "missing targets"
 GroupMean.example(
     WINTER, pd.Series([6.0, 8.0, 13.0], WINTER.index), new=rows("02-20", "01-20", "03-20")
 )
@@ -52,6 +53,7 @@ GroupMean.example(
     pd.Series([11.0, 16.0, np.nan, 14.0, 20.0], APRIL.index),
     new=rows("05-20", "04-20", "06-20"),
     advice="Skip a target that is NaN, and keep the order of the rows.",
+    edge_case=UNKNOWN,
 )
 GroupMean.example(
     pd.DataFrame({"wind": ["west", "east", "west", "west"]}),
@@ -65,6 +67,7 @@ GroupMean.case(
     UNSORTED,
     pd.Series([20.0, 9.0, 21.0, 12.0, np.nan, 31.0], UNSORTED.index),
     new=rows("07-30", "03-30", "05-01", "07-29"),
+    edge_case=UNKNOWN,
 )
 GroupMean.case(
     SKIES,

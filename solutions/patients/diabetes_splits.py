@@ -47,12 +47,15 @@ def summaries_of_a_few_splits(over_splits: Any) -> None:
 
 
 X_FEW = np.random.RandomState(3).randint(10, size=(25, 10)).astype(float)
+TIES = "ties"
 over_splits.example(
     X_FEW, np.arange(25) % 7, [9, 3], advice="A model that loses has a negative reduction."
 )
 # Seed 3 tests eight patients, among them the only one whose score is not 0, so the tie is exact.
 Y_FEW = np.where(np.arange(25) == np.random.RandomState(3).permutation(25)[0], 8.0, 0.0)
-over_splits.example(X_FEW, Y_FEW, [3], advice="All three errors are equal, and a tie is no win.")
+over_splits.example(
+    X_FEW, Y_FEW, [3], advice="All three errors are equal, and a tie is no win.", edge_case=TIES
+)
 
 
 over_splits.case(
@@ -75,7 +78,9 @@ over_splits.case(X_faint, y_faint, [14], label="60 synthetic patients, seed 14")
 # then predicts exactly 0 and every spelling of the error gives exactly 64, so a tie is a tie.
 X_TIED, _ = data.synthetic_diabetes(seed=1, slope=0, patients=213)
 Y_TIED = np.where(np.arange(213) == 2, 64.0, 0.0)
-over_splits.case(X_TIED, Y_TIED, [2], label="synthetic patients on whom all three errors tie")
+over_splits.case(
+    X_TIED, Y_TIED, [2], label="synthetic patients on whom all three errors tie", edge_case=TIES
+)
 
 
 @over_splits.mistake

@@ -28,6 +28,8 @@ def cases_found(y_true: Labels, y_pred: Labels, rare_label: Any) -> int:
     return np.sum(has_it & flagged)
 
 
+ONE_LABEL = "an array with only one label"
+TEXT = "text labels"
 cases_found.example(
     [0, 0, 0, 1, 1, 1, 1, 1],
     [0, 1, 0, 0, 1, 1, 0, 1],
@@ -35,7 +37,11 @@ cases_found.example(
     advice="A false alarm is not a case found.",
 )
 cases_found.example(
-    ["ok", "flu"] * 2, ["ok", "flu", "ok", "ok"], "flu", advice="The rare label can be anything."
+    ["ok", "flu"] * 2,
+    ["ok", "flu", "ok", "ok"],
+    "flu",
+    advice="The rare label can be anything.",
+    edge_case=TEXT,
 )
 cases_found.example(
     [5, -2, 9, -2, 5, 9, -2, 5],
@@ -44,39 +50,66 @@ cases_found.example(
     advice="There can be any number of classes.",
 )
 cases_found.example(
-    [6] * 8, [6, 4] * 4, 4, advice="Either array may lack the rare label, or hold nothing else."
+    [6] * 8,
+    [6, 4] * 4,
+    4,
+    advice="Either array may lack the rare label, or hold nothing else.",
+    edge_case=ONE_LABEL,
 )
 cases_found.example(
-    [6, 4] * 4, [6] * 8, 4, advice="Either array may lack the rare label, or hold nothing else."
+    [6, 4] * 4,
+    [6] * 8,
+    4,
+    advice="Either array may lack the rare label, or hold nothing else.",
+    edge_case=ONE_LABEL,
 )
 cases_found.example(
-    [6] * 8, [6] * 8, 4, advice="Either array may lack the rare label, or hold nothing else."
+    [6] * 8,
+    [6] * 8,
+    4,
+    advice="Either array may lack the rare label, or hold nothing else.",
+    edge_case=ONE_LABEL,
 )
 cases_found.example(
-    [4] * 8, [6, 4] * 4, 4, advice="Either array may lack the rare label, or hold nothing else."
+    [4] * 8,
+    [6, 4] * 4,
+    4,
+    advice="Either array may lack the rare label, or hold nothing else.",
+    edge_case=ONE_LABEL,
 )
 cases_found.example(
-    [6, 4] * 4, [4] * 8, 4, advice="Either array may lack the rare label, or hold nothing else."
+    [6, 4] * 4,
+    [4] * 8,
+    4,
+    advice="Either array may lack the rare label, or hold nothing else.",
+    edge_case=ONE_LABEL,
 )
 cases_found.example(
-    [4] * 8, [4] * 8, 4, advice="Either array may lack the rare label, or hold nothing else."
+    [4] * 8,
+    [4] * 8,
+    4,
+    advice="Either array may lack the rare label, or hold nothing else.",
+    edge_case=ONE_LABEL,
 )
 cases_found.case([0, 0, 0, 1, 1, 1, 1, 1], [0, 0, 1, 0, 0, 1, 1, 1], 0)
-cases_found.case([1, 0, 1, 1, 0, 1, 1, 1, 1], [1] * 9, 0)
+cases_found.case([1, 0, 1, 1, 0, 1, 1, 1, 1], [1] * 9, 0, edge_case=ONE_LABEL)
 cases_found.case([0, 1, 0, 0, 1, 0, 0, 0, 0], [0, 1, 1, 1, 0, 0, 0, 0, 0], 1)
 cases_found.case([7, 2, 2, 7, 5, 5, 7, 2, 2, 2], [7, 7, 2, 5, 5, 2, 7, 2, 2, 5], 7)
 cases_found.case(
-    ["well", "ill", "well", "ill", "well", "well", "ill", "well"], ["ill"] * 2 + ["well"] * 6, "ill"
+    ["well", "ill", "well", "ill", "well", "well", "ill", "well"],
+    ["ill"] * 2 + ["well"] * 6,
+    "ill",
+    edge_case=TEXT,
 )
 # Label 0 is only predicted, and sorts before the rare label.
 cases_found.case([1, 2, 2, 1, 1, 1, 1, 1], [0, 2, 2, 1, 1, 1, 2, 1], 2)
 # The rare label is in neither array, is only predicted, and is all that there is.
-cases_found.case([1] * 8, [1] * 8, 0)
-cases_found.case([1] * 8, [0, 1, 1, 0, 1, 1, 1, 1], 0)
-cases_found.case([3] * 8, [3] * 8, 3)
+cases_found.case([1] * 8, [1] * 8, 0, edge_case=ONE_LABEL)
+cases_found.case([1] * 8, [0, 1, 1, 0, 1, 1, 1, 1], 0, edge_case=ONE_LABEL)
+cases_found.case([3] * 8, [3] * 8, 3, edge_case=ONE_LABEL)
 cases_found.case([-1, 1, 1, -1, 0, 1, 1, 1], [-1, 1, 1, 1, 0, 1, -1, 1], -1)
 # One label is a part of another.
-cases_found.case(["ill", "chill"] * 4, ["ill"] * 3 + ["chill"] * 5, "ill")
+cases_found.case(["ill", "chill"] * 4, ["ill"] * 3 + ["chill"] * 5, "ill", edge_case=TEXT)
 # 49 * (1 / 49) is slightly less than 1.
 cases_found.case([0] * 49 + [1] * 49, [0] + [1] * 97, 0, label="49 cases with one found")
 ANSWERS = fit_rule(X_train, y_train).predict(X_test)

@@ -31,24 +31,39 @@ def guessing_accuracy(y_train: Labels, y_test: Labels) -> float:
     return sum(np.mean(y_train == k) * np.mean(y_test == k) for k in np.unique(y_train))
 
 
+MISSING = "a class that one set lacks"
+ODD_LABELS = "labels that do not count up from 0"
 guessing_accuracy.example([1, 1, 1, 0], [1, 1, 1, 0, 0], advice="This is the worked example above.")
-guessing_accuracy.example(list("abbc"), list("bccc"), advice="Pair the shares by label.")
 guessing_accuracy.example(
-    [5, -2, 5, 5, -2], [9, 5, -2, 5, 5], advice="A class that training lacks is never guessed."
+    list("abbc"), list("bccc"), advice="Pair the shares by label.", edge_case=MISSING
 )
-guessing_accuracy.example([6] * 5, [6] * 5, advice="There may be only one class.")
+guessing_accuracy.example(
+    [5, -2, 5, 5, -2],
+    [9, 5, -2, 5, 5],
+    advice="A class that training lacks is never guessed.",
+    edge_case=MISSING,
+)
+guessing_accuracy.example(
+    [6] * 5, [6] * 5, advice="There may be only one class.", edge_case=ODD_LABELS
+)
 guessing_accuracy.case([0, 1, 1, 1], [0, 1, 1, 1, 1])
 guessing_accuracy.case([1, 1, 1, 0, 1], [0, 0, 0, 1, 0, 1, 0])
-guessing_accuracy.case([9, 2, 5, 9, 9, 5, 9], [5, 2, 2, 9, 2, 2])
+guessing_accuracy.case([9, 2, 5, 9, 9, 5, 9], [5, 2, 2, 9, 2, 2], edge_case=ODD_LABELS)
 # Each side lacks one of the other's classes, so pairing shares by position goes wrong.
-guessing_accuracy.case([0, 1, 1, 2, 2, 2, 2], [1, 1, 1, 2, 2, 3])
-guessing_accuracy.case(["flu", "well", "well", "cold", "well"], ["well", "flu", "well"] * 3)
+guessing_accuracy.case([0, 1, 1, 2, 2, 2, 2], [1, 1, 1, 2, 2, 3], edge_case=MISSING)
+guessing_accuracy.case(
+    ["flu", "well", "well", "cold", "well"], ["well", "flu", "well"] * 3, edge_case=MISSING
+)
 # One class only, and no class in common.
-guessing_accuracy.case([4, 4, 4, 4, 4], [4, 4, 4, 4, 4])
-guessing_accuracy.case([1, 2, 2, 1, 1], [0, 3, 3, 3, 3])
+guessing_accuracy.case([4, 4, 4, 4, 4], [4, 4, 4, 4, 4], edge_case=ODD_LABELS)
+guessing_accuracy.case([1, 2, 2, 1, 1], [0, 3, 3, 3, 3], edge_case=MISSING)
 # Two classes have the same share.
-guessing_accuracy.case([-1, 1, -1, 1, 0, -2, -2, -2], [-1, 0, 1, -1, 1, 1, -2])
-guessing_accuracy.case(["flu", "ok", "ok", "flu", "ok"], ["flush", "ok", "flu", "ok", "ok"])
+guessing_accuracy.case(
+    [-1, 1, -1, 1, 0, -2, -2, -2], [-1, 0, 1, -1, 1, 1, -2], edge_case=ODD_LABELS
+)
+guessing_accuracy.case(
+    ["flu", "ok", "ok", "flu", "ok"], ["flush", "ok", "flu", "ok", "ok"], edge_case=MISSING
+)
 guessing_accuracy.case(data.y_train, data.y_test, label="the lesson's training and test biopsies")
 
 guessing_accuracy.mistake(

@@ -46,6 +46,7 @@ def wins_on_a_few_splits(baseline_wins: Any) -> None:
     expect_call(baseline_wins, tied, 0, "This split is a tie, and a tie is not a win.")
 
 
+CLOSE = "close contests"
 # 107 / 112 and 107 * (1 / 112) are different floats, so no seed here is a tie on the biopsies.
 # The ties are all on the 133 synthetic biopsies, whose 32 kept rows make every spelling exact.
 baseline_wins.case(
@@ -57,9 +58,13 @@ baseline_wins.case(
 )
 baseline_wins.case(X_biopsy, y_biopsy, 40, [2], label="the biopsies with m = 40 and seed 2")
 WITH_TIES = "133 synthetic biopsies with m = 4 and seeds 13, 14, 15, 18, 19, 24"
-baseline_wins.case(data.X_clinic, data.y_clinic, 4, [13, 14, 15, 18, 19, 24], label=WITH_TIES)
+baseline_wins.case(
+    data.X_clinic, data.y_clinic, 4, [13, 14, 15, 18, 19, 24], label=WITH_TIES, edge_case=CLOSE
+)
 # The baseline wins by one patient, and the two accuracies agree to three decimals.
-baseline_wins.case(*data.SCREENING, 3, [3], label="4,000 synthetic biopsies with m = 3 and seed 3")
+baseline_wins.case(
+    *data.SCREENING, 3, [3], label="4,000 synthetic biopsies with m = 3 and seed 3", edge_case=CLOSE
+)
 
 
 @baseline_wins.mistake

@@ -100,12 +100,16 @@ def mean_baseline_error(y_train: Floats, y_test: Floats) -> float:
     return mse(y_test, guesses)
 
 
+WHOLE = "integer targets"
 mean_baseline_error.example(
-    [0, 1, 1, 8], [2, 6], advice="The prediction is the training mean, 2.5, decimals included."
+    [0, 1, 1, 8],
+    [2, 6],
+    advice="The prediction is the training mean, 2.5, decimals included.",
+    edge_case=WHOLE,
 )
 mean_baseline_error.case([1.0, 2.0, 9.0], [3.0, 8.0])
 # Whole numbers with a fractional mean: an integer array of predictions would cut it short.
-mean_baseline_error.case([1, 2, 4, 11], [2, 5, 12])
+mean_baseline_error.case([1, 2, 4, 11], [2, 5, 12], edge_case=WHOLE)
 mean_baseline_error.case([-1.0, -2.0, -9.0, 1.5, 1.5], [3.0])
 mean_baseline_error.case([5.0], [5.0, 5.0, 5.0, 5.0, 5.0])
 mean_baseline_error.case([0.01, 0.02, 0.08, 0.02], [0.03, 0.06, 0.01])
@@ -162,15 +166,18 @@ def error_reduction(baseline_error: float, model_error: float) -> float:
     return 1 - model_error / baseline_error
 
 
+WORSE = "a model that is worse"
 error_reduction.example(50.0, 40.0, advice="The result is a share of the first error.")
-error_reduction.example(50.0, 75.0, advice="A worse model has a negative reduction.")
+error_reduction.example(
+    50.0, 75.0, advice="A worse model has a negative reduction.", edge_case=WORSE
+)
 error_reduction.case(200.0, 150.0)
-error_reduction.case(8.0, 10.0)
+error_reduction.case(8.0, 10.0, edge_case=WORSE)
 error_reduction.case(0.3, 0.1)
 error_reduction.case(5076.0, 2827.0)
 error_reduction.case(64.0, 64.0)
 error_reduction.case(40.0, 0.0)
-error_reduction.case(10.0, 45.0)
+error_reduction.case(10.0, 45.0, edge_case=WORSE)
 error_reduction.case(360.0, 359.0)  # A small reduction shows rounding.
 error_reduction.case(0.0006, 0.0002)
 

@@ -35,26 +35,33 @@ def keep_rare(y_test: Labels, rare_label: Any, m: int) -> Rows:
     return np.flatnonzero(kept)
 
 
+NONE_KEPT = "m = 0"
+TOO_FEW = "fewer rare rows than m"
+TEXT = "text labels"
 keep_rare.example([1, 0, 0, 1, 0, 1], 0, 2, advice="This is the worked example above.")
-keep_rare.example([1, 0, 0, 1, 0, 1], 0, 0, advice="With m = 0 no rare row stays.")
-keep_rare.example([1, 0, 0, 1, 0, 1], 0, 9, advice="With a large m every row stays.")
-keep_rare.example(["x", "y", "x", "z"], "x", 1)
-keep_rare.example([6, 8, 6, 6, 8, 6], 4, 1, advice="There may be no rare row.")
+keep_rare.example(
+    [1, 0, 0, 1, 0, 1], 0, 0, advice="With m = 0 no rare row stays.", edge_case=NONE_KEPT
+)
+keep_rare.example(
+    [1, 0, 0, 1, 0, 1], 0, 9, advice="With a large m every row stays.", edge_case=TOO_FEW
+)
+keep_rare.example(["x", "y", "x", "z"], "x", 1, edge_case=TEXT)
+keep_rare.example([6, 8, 6, 6, 8, 6], 4, 1, advice="There may be no rare row.", edge_case=TOO_FEW)
 keep_rare.example([4, 4, 4, 4, 4, 4], 4, 3, advice="There may be no other row.")
 keep_rare.example([5, -2, 9, -2, 5, -2], -2, 2, advice="Labels can be any integers.")
 keep_rare.case([0, 1, 0, 1, 1, 0], 0, 2)
-keep_rare.case([1, 0, 1, 1, 0, 1, 1], 0, 0)
-keep_rare.case([1, 1, 0, 1, 0, 1, 1], 0, 5)
+keep_rare.case([1, 0, 1, 1, 0, 1, 1], 0, 0, edge_case=NONE_KEPT)
+keep_rare.case([1, 1, 0, 1, 0, 1, 1], 0, 5, edge_case=TOO_FEW)
 keep_rare.case([0, 1, 0, 0, 1, 1, 0, 0], 1, 1)
 keep_rare.case([4, 7, 2, 7, 4, 2, 7, 4, 2, 4], 7, 2)
-keep_rare.case(["ill", "well", "well", "ill", "well", "ill", "well"], "ill", 1)
+keep_rare.case(["ill", "well", "well", "ill", "well", "ill", "well"], "ill", 1, edge_case=TEXT)
 # No rare row, exactly one, exactly m, and no other row.
-keep_rare.case([1, 1, 1, 1, 1, 1], 0, 2)
+keep_rare.case([1, 1, 1, 1, 1, 1], 0, 2, edge_case=TOO_FEW)
 keep_rare.case([1, 1, 0, 1, 1, 1], 0, 1)
 keep_rare.case([1, 0, 1, 0, 1, 0], 0, 3)
 keep_rare.case([3, 3, 3, 3, 3, 3], 3, 2)
 keep_rare.case([1, -1, 0, -1, 1, -1, 1], -1, 1)
-keep_rare.case(["chill", "ill", "chill", "ill", "ok", "chill", "ok"], "ill", 1)
+keep_rare.case(["chill", "ill", "chill", "ill", "ok", "chill", "ok"], "ill", 1, edge_case=TEXT)
 # A Python set does not keep a few large positions in order.
 SPARSE = np.repeat([0, 1, 0, 1, 0], [15, 1, 280, 1, 3])
 keep_rare.case(

@@ -6,7 +6,8 @@ from typing import Any
 
 import verdict_numbers
 
-from autograder.checks import Wrong, as_number, exercise
+from autograder.checks import Wrong, exercise
+from autograder.student import as_typed_number
 from solutions.verdict.exact import mcnemar_p
 
 HINTS = [
@@ -63,6 +64,6 @@ def questions(ask: Any, numbers: Any) -> None:
 
 @coins.self_check
 def is_a_number_of_wins(shortest_sweep: object) -> None:
-    wins = as_number(shortest_sweep, "shortest_sweep")
+    wins = as_typed_number(shortest_sweep, "shortest_sweep")
     if wins < 1 or wins % 1:
         raise Wrong("`shortest_sweep` should be a whole number of wins, 1 or more.")

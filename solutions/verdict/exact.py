@@ -24,14 +24,19 @@ def mcnemar_p(only_a: int, only_b: int) -> float:
     return min(1.0, 2 * ways / 2**tosses)
 
 
+DRAW = "a draw"
+NO_TOSSES = "no disagreements"
 mcnemar_p.example(3, 0, advice="A lopsided result in either direction counts.")
 mcnemar_p.example(1, 4, advice="Either model may be the one that leads.")
-mcnemar_p.example(2, 2, advice="A p-value is never more than 1.")
-mcnemar_p.example(0, 0, advice="With no disagreements, the p-value is 1.")
+mcnemar_p.example(2, 2, advice="A p-value is never more than 1.", edge_case=DRAW)
+mcnemar_p.example(0, 0, advice="With no disagreements, the p-value is 1.", edge_case=NO_TOSSES)
 mcnemar_p.example(34, 26, advice="The counts may add up to 60.")
 # Under 63 tosses, so that a power of two fits in a NumPy integer.
-for counts in (2, 0), (0, 4), (5, 2), (1, 1), (0, 0), (3, 4), (2, 11), (31, 17), (4, 2), (30, 30):
+for counts in (2, 0), (0, 4), (5, 2), (3, 4), (2, 11), (31, 17), (4, 2):
     mcnemar_p.case(*counts)
+mcnemar_p.case(1, 1, edge_case=DRAW)
+mcnemar_p.case(30, 30, edge_case=DRAW)
+mcnemar_p.case(0, 0, edge_case=NO_TOSSES)
 # The rest of the counts that `pairs` and `final` come to. A tiny p-value shows rounding.
 for counts in (1, 0), (0, 1), (0, 2), (0, 3), (1, 2), (2, 1), (3, 1), (9, 14), (0, 22), (35, 25):
     mcnemar_p.case(*counts)

@@ -22,26 +22,30 @@ def winner_scores(val_scores: Floats, fresh_scores: Floats) -> Pair:
     return val_scores[rows, best].mean(), fresh_scores[rows, best].mean()
 
 
+TIES = "ties"
 winner_scores.example(
     [[0.6, 0.9, 0.7], [0.8, 0.5, 0.8]],
     [[0.8, 0.7, 0.6], [0.6, 0.7, 0.9]],
     advice="Validation alone picks each row's winner, and a tie goes to the first column.",
+    edge_case=TIES,
 )
 winner_scores.example([[0.4, 1.0, 0.0]], [[1.0, 0.0, 0.5]], advice="There may be only one contest.")
 winner_scores.example(
     [[0.0], [0.7]], [[0.6], [0.1]], advice="There may be only one model, and it may score 0."
 )
 winner_scores.case([[0.5, 0.8]], [[0.7, 0.6]])
-winner_scores.case([[0.2, 0.9, 0.9]], [[0.8, 0.4, 0.7]])
+winner_scores.case([[0.2, 0.9, 0.9]], [[0.8, 0.4, 0.7]], edge_case=TIES)
 winner_scores.case([[0.9], [0.5], [0.4]], [[0.3], [0.4], [0.8]])
 winner_scores.case([[0.9, 0.1], [0.5, 0.6]], [[0.7, 0.8], [0.4, 0.2]])
 # Every model scores 0 in the second contest, so the first of them wins it.
-winner_scores.case([[0.3, 0.6], [0.0, 0.0]], [[0.1, 0.0], [0.5, 0.2]])
+winner_scores.case([[0.3, 0.6], [0.0, 0.0]], [[0.1, 0.0], [0.5, 0.2]], edge_case=TIES)
 # Two contests that are alike on validation, with a three-way tie at a perfect score.
-winner_scores.case([[0.5, 1.0, 1.0, 1.0]] * 2, [[0.9, 0.6, 0.2, 0.8], [0.1, 0.3, 0.7, 0.2]])
+winner_scores.case(
+    [[0.5, 1.0, 1.0, 1.0]] * 2, [[0.9, 0.6, 0.2, 0.8], [0.1, 0.3, 0.7, 0.2]], edge_case=TIES
+)
 winner_scores.case([[0.9, 0.90001, 0.1]], [[0.8, 0.3, 0.5]])  # a narrow lead is not a tie
 CONTESTS = np.random.default_rng(0).binomial(360, 348 / 360, (2, 60, 8)) / 360
-winner_scores.case(*CONTESTS, label="60 contests of eight equally good models")
+winner_scores.case(*CONTESTS, label="60 contests of eight equally good models", edge_case=TIES)
 
 
 @winner_scores.right
