@@ -41,7 +41,7 @@ def labelled(x="day", y="mm", names=("one", "two")):
         (
             lambda: DAYS.shift(freq="D").plot(),
             DAYS.plot,
-            "is 2015-01-02, but it should be 2015-01-01",
+            "2015-01-02, but it should be 2015-01-01",
         ),
         (lambda: CITIES.sort_index().plot.bar(), lambda: plt.bar(CITIES.index, CITIES), ""),
         (BY_NUMBER.plot.bar, lambda: plt.bar(BY_NUMBER.index, BY_NUMBER), ""),
