@@ -7,13 +7,12 @@ check = SelfChecks()
 # `autograder sync` writes everything below this line.
 
 from autograder.student import Wrong
-from autograder.student import as_number
 from autograder.student import as_typed_number
 from autograder.student import expect_call
 import numpy as np
 
 def _is_a_number_of_wins(shortest_sweep):
-    wins = as_number(shortest_sweep, 'shortest_sweep')
+    wins = as_typed_number(shortest_sweep, 'shortest_sweep')
     if wins < 1 or wins % 1:
         raise Wrong('`shortest_sweep` should be a whole number of wins, 1 or more.')
 
