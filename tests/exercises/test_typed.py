@@ -56,7 +56,8 @@ def test_the_self_check_reads_what_the_grader_accepts(part, value):
         return reader.__name__
 
     assert part.accepts(value)
-    assert part.same(eval(part.form_check(write), names), part.expected)
+    exec(part.form_check(write), names)
+    assert part.accepts(names["x"])
 
 
 LETTERS = "- **A.** The mean.\n- **B.** The median,\n  rounded.\n"
