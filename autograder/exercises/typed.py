@@ -107,7 +107,7 @@ class Number(Typed):
         self.tolerance, self.between = tolerance, between
 
     def read(self, value: Any) -> float:
-        number = as_typed_number(value, self.label)
+        number = float(as_typed_number(value, self.label))
         # Where a percentage is what is asked for, "95%" means 95.
         in_percent = is_percentage(value) and abs(float(self.expected)) > 1
         return 100 * number if in_percent and not self.same(number, self.expected) else number

@@ -7,7 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from autograder.student import SelfChecks, Wrong, as_number, expect_call, selfchecks
+from autograder.student import (
+    SelfChecks,
+    Wrong,
+    as_number,
+    as_typed_number,
+    expect_call,
+    selfchecks,
+)
 from autograder.student.models import Method
 from autograder.student.notes import Note
 
@@ -263,3 +270,7 @@ def test_an_attribute_that_fit_set_without_self_is_named(body, is_named):
     with pytest.raises(Wrong, match="should have the attribute `mean_`") as caught:
         expect_call(names["Model"], [1], {"mean_": 1}, probe=Method(name="fit", learned=("mean_",)))
     assert ("without `self.`" in str(caught.value)) == is_named
+
+
+def test_a_typed_whole_number_stays_whole_for_the_authors_own_check():
+    assert list(range(as_typed_number(2, "k"))) == [0, 1]

@@ -49,7 +49,9 @@ def as_typed_number(value: Any, what: str, between: tuple[float, float] | None =
         value = number
         if is_percentage(text) and between and number < between[0]:
             value = 100 * number  # the range shows that a percentage is what is asked for
-    return as_number(value, what, between)
+    checked = as_number(value, what, between)
+    # An author's self-check may count with a whole number, as in `range(k)`.
+    return value if type(value) is int else checked
 
 
 def is_percentage(value: Any) -> bool:
