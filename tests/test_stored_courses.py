@@ -6,6 +6,7 @@ as SQL, and the CSV that it exported. Add a folder for each release, and never e
 
 import csv
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -167,8 +168,13 @@ class TestWhatOnlyTheSecondReleaseStored:
 
 def documented(record):
     same = ["status", "reason", "score", "max_score", "keys", "attempt", "submitted_at", "notes"]
-    marks = ["id", "score", "max_score", "outcome", "mistake"]
+    marks = ["id", "score", "max_score", "outcome"]
+    # The engine gives its own id to a small slip that no author listed.
+    mistakes = [
+        re.sub("^(slip|near-miss)-.*", "ours", str(e["mistake"])) for e in record["exercises"]
+    ]
     return (
+        mistakes,
         [record[name] for name in same if record["status"] == "graded" or name in same[:4]],
         [[exercise[name] for name in marks] for exercise in record["exercises"]],
         [answer["text"] for answer in record["written"]],

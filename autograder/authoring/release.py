@@ -36,10 +36,12 @@ def sound_grader(course: Course, name: str) -> Iterator[Grader]:
     """It raises one CourseError that lists everything in the way of a release."""
     synced = plan_sync(course, name)
     problems = synced.problems
-    if synced.files and not problems:
+    if not problems and any(path.suffix == ".ipynb" for path in synced.files):
         problems.append(
             f"{name}: its cells are older than solutions/{name}. Run `autograder sync`."
         )
+    if not problems:
+        synced.write()  # only the self-checks: unlike a notebook, no one has them open in Jupyter
     with open_grader(course, name, problems) as grader:
         for where, slip in unsound_checks(grader, worthless_results(grader)):
             if not any(f"{name}/{where}:" in problem for problem in problems):

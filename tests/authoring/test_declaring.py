@@ -97,11 +97,11 @@ def test_an_answer_earns_what_it_should(grader, id, answer, score, words):
 
 
 @slow
-def test_the_students_figure_is_in_the_feedback(grader):
+def test_a_wrong_figure_is_in_the_feedback_beside_its_data(grader):
     work = Work(grader.assignment, blank=True, picture="def plot_rain(d, mm): plt.plot(d, mm)")
     page = feedback_page(Standing(grader.grade("s", work.files).result))
     assert "should have 1 horizontal line" in page
-    assert page.count('src="data:image/png;base64,iVBOR') == 1 and "img-src data:" in page
+    assert page.count('src="data:image/png;base64,iVBOR') == 2 and "img-src data:" in page
 
 
 def cells_in(course):
