@@ -205,6 +205,8 @@ class Function(TriedOnCases):
             named = self.named(fault) if isinstance(fault, Wrong) else None
             listed = named or self.listed.find(case, called, self.known.mistakes)
             if isinstance(fault, Raised):
+                if case.private:  # the variables would give its input away
+                    fault = Raised(fault.kind, fault.message, fault.lines, fault.cause)
                 verdict = _error_verdict(fault, listed, tried)
             else:
                 problem = "The result is not right." if case.private else str(fault)
@@ -239,7 +241,11 @@ class Function(TriedOnCases):
 
 def _error_verdict(error: Raised, listed: Mistake | None, tried: str) -> Verdict:
     """Put the error first. The author's words for a mistake take the place of our cause."""
+    is_a_slip = error.cause and error.kind in ("NameError", "AttributeError", "TypeError")
+    has_tables = "\n" in tried
+    if is_a_slip and has_tables and "this input" not in error.cause:
+        tried = ""  # no entry of a table bears on it
     if listed:
         error = Raised(error.kind, error.message, error.lines, listed.teaching.strip())
-    explanation = f"{stopped_verdict(error).explanation}\n{tried}"
+    explanation = f"{stopped_verdict(error).explanation}\n{tried}".rstrip()
     return Verdict(Outcome.ERROR, explanation, listed.id if listed else None)

@@ -91,11 +91,10 @@ def _failure(error: Raised) -> str:
     own = [str(line) for line in error.lines if line.cell != LABEL]
     headline = f"This test failed: `{of_the_test[-1]}`" if of_the_test else "This test failed."
     problem = f"{error.kind}: {error.message}".removesuffix(": ")
+    cause = error.cause or error.values
     if own and error.kind != "AssertionError":
-        return "\n".join(
-            filter(None, [f"Your code stopped with {problem}", *own, error.cause, headline])
-        )
-    return "\n".join(filter(None, [headline, problem, *own, error.cause]))
+        return "\n".join(filter(None, [f"Your code stopped with {problem}", *own, cause, headline]))
+    return "\n".join(filter(None, [headline, problem, *own, cause]))
 
 
 def _failed_line(ran: Ran) -> QuotedLine | None:

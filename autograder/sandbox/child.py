@@ -122,7 +122,7 @@ class Child(Owner):
         try:
             return self.shell.describe(error)
         except Exception:
-            return [type(error).__name__, "", [], ""]
+            return [type(error).__name__, "", [], "", ""]
 
     def _corrected(self, name: str, own_form: bool) -> Callable[..., Any]:
         def ask(*arguments: Any, **keywords: Any) -> Any:

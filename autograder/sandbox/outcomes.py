@@ -8,6 +8,7 @@ import numpy as np
 
 from autograder.student.probes import Probe, changed, run_on_copies
 from autograder.student.values import Wrong
+from autograder.student.words import headline
 
 OUT_OF_MEMORY, DISK_FULL, BROKEN = 86, 87, 88  # the child's exit status, when it gives up
 
@@ -37,15 +38,21 @@ class Raised(Exception):
     """The student's code raised an exception. Only cells that have a label are in `lines`."""
 
     def __init__(
-        self, kind: str, message: str, lines: Sequence[QuotedLine] = (), cause: str = ""
+        self,
+        kind: str,
+        message: str,
+        lines: Sequence[QuotedLine] = (),
+        cause: str = "",
+        values: str = "",
     ) -> None:
-        super().__init__(kind, message, list(lines), cause)
+        super().__init__(kind, message, list(lines), cause, values)
         self.kind, self.message, self.lines = kind, message, list(lines)
         self.cause = cause  # in a teacher's words, where it is certain
+        self.values = values  # what the failed line's variables held, where no cause is
 
     def __str__(self) -> str:
-        headline = f"{self.kind}: {self.message}".removesuffix(": ")
-        return "\n".join(filter(None, [headline, *map(str, self.lines), self.cause]))
+        said = [headline(self.kind, self.message), *map(str, self.lines), self.cause, self.values]
+        return "\n".join(filter(None, said))
 
 
 class Lacking(Raised, AttributeError):

@@ -85,10 +85,10 @@ class Asker:
 
 def read_raised(details: Any) -> Raised:
     match details:
-        case [str(kind), str(message), list(lines), str(cause)]:
+        case [str(kind), str(message), list(lines), str(cause), str(values)]:
             made = Lacking if kind == "AttributeError" else Raised
             quoted = [_read_line(line) for line in lines[:8]]
-            return made(kind[:100], message[:1000], quoted, cause[:1000])
+            return made(kind[:100], message[:1000], quoted, cause[:1000], values[:1000])
     raise from_child.Garbled
 
 
@@ -127,7 +127,7 @@ class Owner:
         self._channel.write(reply)
 
     def describe(self, error: BaseException) -> list[Any]:
-        return [type(error).__name__, str(error), [], ""]
+        return [type(error).__name__, str(error), [], "", ""]
 
     def on_attribute(self, number: int, name: str) -> Any:
         return getattr(self._objects[number], name)

@@ -19,7 +19,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from autograder.student.error_causes import cause_of
+from autograder.student.error_causes import cause_of, values_at
 
 from .authors import Authors
 from .outcomes import Code, Raised, name_of_error
@@ -83,7 +83,7 @@ class CellNames(CachingCompiler):
 class Shell(InteractiveShell):
     outputs, authors, numbers = Outputs(), Authors(), itertools.count(1)
     errors: list[BaseException] = []
-    causes: dict[int, str] = {}  # of those errors, by their ids
+    causes: dict[int, tuple[str, str]] = {}  # of those errors, by their ids
     students_cells: set[str] = set()
     keep_going = is_test = False
     twin: Twin | None = None
@@ -255,10 +255,13 @@ class Shell(InteractiveShell):
         lines = [self._quote(*place) for place in places if place[0] in self.own_cells]
         quoted = [list(line) for line in dict.fromkeys(lines)][-4:]
         cause = self.causes[id(error)] if id(error) in self.causes else self._cause(error)
-        return [kind, str(message)[:1000], quoted, cause]
+        return [kind, str(message)[:1000], quoted, *cause]
 
-    def _cause(self, error: BaseException) -> str:
-        return cause_of(error, self.students_cells.__contains__, self.user_ns)
+    def _cause(self, error: BaseException) -> tuple[str, str]:
+        """Give the error's cause, and in the absence of one, what its variables held."""
+        is_own = self.students_cells.__contains__
+        cause = cause_of(error, is_own, self.user_ns)
+        return cause, "" if cause else values_at(error, is_own, self.user_ns)
 
     def _quote(self, name: str, number: int | None) -> tuple[str, int, str]:
         """Return the fields of a `QuotedLine`."""

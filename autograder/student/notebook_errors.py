@@ -8,14 +8,14 @@ from collections.abc import Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
-from .error_causes import cause_of
-from .words import shorten
+from .error_causes import cause_of, values_at
+from .words import headline, shorten
 
 
 def explain(error: BaseException, notebook: Mapping[str, Any]) -> str:
     own = _own_places(error, notebook)
     said = error.msg if isinstance(error, SyntaxError) else str(error)
-    lines = [shorten(line, 400) for line in f"{type(error).__name__}: {said}".split("\n")]
+    lines = [shorten(line, 400) for line in headline(type(error).__name__, said).split("\n")]
     if len(lines) > 6:
         lines = [*lines[:3], "...", *lines[-2:]]
     if own:
@@ -25,7 +25,8 @@ def explain(error: BaseException, notebook: Mapping[str, Any]) -> str:
     elif isinstance(error, SyntaxError) and error.text:
         lines.append(f"In your cell, line {error.lineno}: `{error.text.strip()}`")
     cells = {place.filename for place in own} | _cells_with_functions(notebook)
-    lines.append(cause_of(error, cells.__contains__, notebook))
+    is_own = cells.__contains__
+    lines.append(cause_of(error, is_own, notebook) or values_at(error, is_own, notebook))
     lines += [note for note in getattr(error, "__notes__", []) if note.startswith("Tried ")][-1:]
     return "\n".join(filter(None, lines))
 

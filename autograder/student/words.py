@@ -1,6 +1,9 @@
 """These helpers word messages so that a beginner can read them."""
 
+import re
+
 LONGEST = 240
+LONGEST_ERROR = 170
 
 
 class Foreign:
@@ -17,3 +20,13 @@ def shorten(text: str, longest: int = LONGEST) -> str:
 def counted(count: int, noun: str) -> str:
     """Write a count with its noun, as in "1 row" or "3 rows"."""
     return f"1 {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def headline(kind: str, message: str) -> str:
+    """Write an error with the opening sentences of a long message. A check's words stay whole."""
+    if len(message) > LONGEST_ERROR and not kind.startswith(("Wrong", "AssertionError")):
+        message = message.partition(":\narray=")[0]  # scikit-learn prints all the data here
+        ends = [end.start() for end in re.finditer(r"(?<=[a-z]\.) (?=[A-Z])|\n|$", message)]
+        end = max((end for end in ends if end <= LONGEST_ERROR), default=ends[0])
+        message = shorten(message[:end].rstrip())
+    return f"{kind}: {message}".removesuffix(": ")

@@ -5,7 +5,8 @@ import linecache
 import matplotlib
 import pytest
 
-from autograder.student.error_causes import cause_of
+from autograder.student.error_causes import cause_of, values_at
+from autograder.student.words import headline
 
 SET_UP = """
 import numpy as np, pandas as pd
@@ -90,7 +91,28 @@ CAUSES = [
     ("y.shape[1]", "only 1 dimension"),
     ("half = len(y) / 2\ny[:half]", "`//`"),
     ("range(len(y) * 0.5)", "`int(...)`"),
-    ("range(numbers)", "`len(numbers)`"),
+    ("for n in range(y): print(n)", "`for n in y`"),
+    ("[numbers[i] for i in range(numbers)]", "`range(len(numbers))`"),
+    ("for i in range(y): X[i]", "but `y` is an array of whole numbers with shape (4,)."),
+    ("(y / 2)(X[:, 0])", "`(y / 2) * (...)`"),
+    ("y(X[:, 0])", "call it like a function, but it is an array"),
+    ("6 / numbers", "is a whole list"),
+    ("np.mean + 1", "`np.mean(...)`"),
+    ("X[:, 0] ^ mask", None),
+    ("mask - mask", "`mask.astype(int) - mask.astype(int)`"),
+    ("best = X.max(axis=1)\ny[best]", "`argmax`"),
+    ("import math\nmath.sqrt(y**2)", "`math.sqrt` takes one number"),
+    ("target = 'rain'\ntable['target']", "`table[target]`"),
+    ("table.groupby('city')[table.rain]", "take names of columns"),
+    ("table.iloc[:'2020']", "no names or dates"),
+    ("table['rain'][-1]", ".iloc[-1]"),
+    ("a, b, c, d = train_test_split(X, y)\nLinearRegression().fit(a, b)", "test part of `X`"),
+    (
+        "from sklearn import compose, preprocessing\n"
+        "steps = compose.make_column_transformer((preprocessing.OneHotEncoder(), 'city'))\n"
+        "steps.fit(table)",
+        "`['city']`",
+    ),
     ("numbers / 2", "`np.array(numbers)`"),
     ("'n: ' + len(y)", "text"),
     ("numbers[y]", "one position at a time"),
@@ -137,9 +159,9 @@ CAUSES = [
     ("table['snow']", "Its columns are ['city', 'rain']"),
     ("table['city', 'rain']", "double brackets"),
     ("table[:, 0]", "`table.iloc[...]`"),
-    ("table['rain'][0]", ".iloc[0]"),
+    ("table['rain'][0]", "Its labels are [5, 6, 7, 8]"),
     ("table.drop('city')", "`columns='city'`"),
-    ("table.iloc[0, 'rain']", "Names go with `loc`"),
+    ("table.iloc[0, 'rain']", "no names or dates"),
     ("table['city'].dt.month", "pd.to_datetime"),
     ("table.mean()", "column 'city'"),
     (PLOT + "plt.gca().xlabel('x')", "`set_xlabel`"),
@@ -162,14 +184,14 @@ CAUSES = [
 ]
 
 
-def cause_in(source, monkeypatch):
+def cause_in(source, monkeypatch, find=cause_of):
     names = {}
     exec(SET_UP, names)
     entry = (len(source), None, source.splitlines(keepends=True), "cell")
     monkeypatch.setitem(linecache.cache, "cell", entry)
     with pytest.raises(Exception) as caught:  # noqa: B017, PT011
         exec(compile(source, "cell", "exec"), names)
-    return cause_of(caught.value, "cell".__eq__, names)
+    return find(caught.value, "cell".__eq__, names)
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -192,3 +214,26 @@ def test_finding_a_cause_runs_none_of_the_students_code(monkeypatch, capsys):
     )
     assert cause_in(source, monkeypatch) == ""
     assert capsys.readouterr().out == "ran\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        (
+            "size = len(y) + 1\nX.reshape(size)",
+            "Here `size` is the number 5. It comes from `size = len(y) + 1`.\n"
+            "Here `X` is an array of floats with shape (4, 2).",
+        ),
+        ("int([y for y in numbers])", "Here `numbers` is a list of 3 items."),
+        ("raise ValueError(y)", ""),
+        ("a = 1 +* 2", ""),
+    ],
+)
+def test_the_variables_of_the_failed_expression_are_described(source, said, monkeypatch):
+    assert cause_in(source, monkeypatch, values_at) == said
+
+
+def test_a_long_message_is_cut_unless_it_is_a_checks():
+    message = "The input has gaps. Some " + "long " * 40 + "advice follows."
+    assert headline("ValueError", message) == "ValueError: The input has gaps."
+    assert headline("AssertionError", message).endswith(message)

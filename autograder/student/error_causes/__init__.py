@@ -11,6 +11,7 @@ from typing import Any
 
 from . import arrays, calls, names, objects, syntax, tables  # noqa: F401  (they enter their rules)
 from .failure import RULES, Failure
+from .variables import variables_in
 
 LONGEST_CAUSE = 600
 
@@ -33,3 +34,14 @@ def cause_of(
         except Exception:
             continue
     return ""
+
+
+def values_at(
+    error: BaseException, is_own: Callable[[str], bool], notebook: Mapping[str, Any]
+) -> str:
+    """Say what the variables of the failed expression held, for an error with no certain cause."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return variables_in(Failure(error, is_own, notebook))
+    except Exception:  # advice must never take the place of the student's own error
+        return ""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..words import counted
-from .failure import UNKNOWN, Failure, explains, is_array, is_pandas, operand_text, text
+from .failure import UNKNOWN, Failure, explains, is_array, is_pandas, is_set, operand_text, text
 
 AMBIGUOUS = r"^ValueError: The truth value of an? \w+ .*is ambiguous"
 
@@ -60,7 +60,7 @@ def truth_of_many(failure: Failure) -> str | None:
                 return (
                     f"`not` works on one value. To flip each entry, write `~{operand_text(mask)}`."
                 )
-            if is_array(value) and not _is_mask(value):
+            if is_tested and is_array(value) and not _is_mask(value):
                 it = text(mask)
                 return f"`not` cannot tell whether an array is empty. `len({it}) == 0` can."
             return f"`not` works on one value, but `{text(mask)}` holds many."
@@ -92,6 +92,52 @@ def truth_of_many(failure: Failure) -> str | None:
     return None
 
 
+@explains(r"^TypeError: numpy boolean subtract")
+def masks_subtracted(failure: Failure) -> str | None:
+    if not isinstance(failure.node, ast.BinOp):
+        return None
+    left, right = map(operand_text, failure.operands)
+    return (
+        "Arrays of True and False cannot be subtracted. "
+        f"As ones and zeros they can: `{left}.astype(int) - {right}.astype(int)`."
+    )
+
+
+@explains(r"^ValueError: (?:Expected a 2-dimensional container|1D data passed to a transformer)")
+def one_name_for_a_list_of_columns(failure: Failure) -> str | None:
+    model = failure.value(failure.node.func.value)
+    first = vars(model).get("steps", [(None, model)])[0][1]
+    named = [
+        column
+        for _, step, column in vars(first)["transformers"]
+        if isinstance(column, str) and type(step).__module__.startswith("sklearn.preprocessing")
+    ]
+    if not named:
+        return None
+    return (
+        f"The column transformer was given {named[0]!r}, which picks a flat column. "
+        f"Its step needs a table, which a list of names picks: `[{named[0]!r}]`."
+    )
+
+
+@explains(r"^ValueError: Found input variables with inconsistent numbers")
+def split_unpacked_in_another_order(failure: Failure) -> str | None:
+    used = [{n.id for n in ast.walk(o) if isinstance(n, ast.Name)} for o in failure.operands]
+    scope = failure.around(ast.FunctionDef | ast.Module)
+    for line in ast.walk(scope):
+        match line:
+            case ast.Assign(
+                [ast.Tuple([ast.Name(a), ast.Name(b), _, _])],
+                ast.Call(ast.Name("train_test_split"), [first, second]),
+            ) if a in used[0] and b in used[1] and failure.called == "fit":
+                if sum(is_set(node, b) for node in ast.walk(scope)) == 1:
+                    return (
+                        f"`{b}` is the test part of `{text(first)}`: `train_test_split` gives "
+                        f"both parts of `{text(first)}`, and then both of `{text(second)}`."
+                    )
+    return None
+
+
 @explains(r"^ValueError: Expected (?:2D array, got 1D array|a 2-dimensional container)")
 def flat_for_a_table(failure: Failure) -> str | None:
     given = failure.node.args[0]
@@ -107,8 +153,11 @@ def flat_for_a_table(failure: Failure) -> str | None:
     columns = getattr(model, "__dict__", {}).get("n_features_in_")
     if columns != 1 and not failure.called.startswith("fit"):
         return f"{needs}. As one row, it is `[{it}]`." if len(value) == columns else f"{needs}."
-    if len(failure.node.args) > 1 and np.ndim(failure.value(failure.node.args[1])) == 2:
+    targets = _shape(failure.value(failure.node.args[1])) if failure.node.args[1:] else None
+    if targets and len(targets) == 2 and targets[1] > 1:
         return f"{needs}. The table goes first, and the targets second."
+    if targets and targets[0] != len(value):
+        return f"{needs}."
     if is_pandas(value, "Series"):
         return f"{needs}. As one column, it is `{it}.to_frame()`."
     return f"{needs}. As one column, it is `np.reshape({text(given)}, (-1, 1))`."

@@ -7,6 +7,8 @@ import inspect
 from types import FunctionType
 from typing import Any
 
+import numpy as np
+
 from ..values import show
 from ..words import counted
 from .failure import (
@@ -23,6 +25,7 @@ from .failure import (
     package_of,
     text,
 )
+from .variables import described
 
 IN_PLACE = ("sort", "append", "extend", "reverse", "insert", "remove", "update", "add", "shuffle")
 
@@ -33,7 +36,10 @@ def not_a_function(failure: Failure, kind: str) -> str | None:
     value, it = failure.value(callee), text(callee)
     if not failure.is_direct or value is None or kind == "NoneType":
         return None
-    if isinstance(callee, ast.Constant | ast.BinOp) and is_number(value):
+    given = [failure.value(argument) for argument in failure.node.args]
+    picks = bool(given) and all(_can_pick(value, key) for key in given)
+    is_arithmetic = isinstance(callee, ast.BinOp) and not (is_array(value) and picks)
+    if len(given) == 1 and (is_arithmetic or isinstance(callee, ast.Constant) and is_number(value)):
         return f"Python needs a `*` to multiply: `{operand_text(callee)} * (...)`."
     if isinstance(callee, ast.Name) and value is not UNKNOWN:
         outer = failure.notebook.get(it)
@@ -52,9 +58,22 @@ def not_a_function(failure: Failure, kind: str) -> str | None:
         and is_data(failure.value(callee.value))
     ):
         return f"`{it}` is a value and not a method, so it takes no brackets."
-    if failure.node.args and (is_array(value) or type(value) in (list, tuple, dict)):
+    if picks and not isinstance(callee, ast.BinOp):
         return f"Round brackets call a function. To pick from `{it}`, use square ones: `{it}[...]`."
+    if held := described(value):
+        return f"Round brackets straight after `{it}` call it like a function, but it is {held}."
     return None
+
+
+def _can_pick(items: Any, key: Any) -> bool:
+    """Tell whether square brackets would take the key. An array of counts may be a factor."""
+    if type(items) is dict:
+        return True
+    if is_array(items) and is_array(key):
+        return bool(np.asarray(key).dtype == bool)
+    if is_pandas(items, "Series", "DataFrame") and isinstance(key, str | list):
+        return True
+    return (is_array(items) or type(items) in (list, tuple)) and isinstance(key, int | np.integer)
 
 
 @explains(
@@ -64,16 +83,16 @@ def not_a_function(failure: Failure, kind: str) -> str | None:
 def never_called(failure: Failure) -> str | None:
     for operand in failure.operands:
         value, it = failure.value(operand), text(operand)
-        if not callable(value) or f"'{type(value).__name__}'" not in failure.words:
+        if not callable(value) or f"{type(value).__name__}'" not in failure.words:
             continue
         if isinstance(failure.node, ast.Subscript) and operand is failure.node.value:
             if it.endswith((".keys", ".items", ".values")):
                 return None
             return f"`{it}` is a function, so it is called with round brackets: `{it}(...)`."
-        brackets = "()" if isinstance(operand, ast.Attribute) else "(...)"
-        source = failure.source_of(operand)
+        source, brackets = failure.source_of(operand), "(...)"
         if isinstance(source, ast.Attribute):
-            it, brackets = text(source), "()"
+            it = text(source)
+            brackets = "(...)" if inspect.ismodule(failure.value(source.value)) else "()"
         return (
             f"`{it}` is the function itself. Brackets call it and give its result: "
             f"`{it}{brackets}`."

@@ -37,7 +37,7 @@ OTHER_LANGUAGES = {
     "null": "None",
     "NULL": "None",
 }
-LIST_METHODS = ("append", "count", "index", "remove", "extend", "pop")
+LIST_METHODS = ("append", "remove", "extend", "pop")
 SERIES_METHODS = ("value_counts", "iloc", "loc", "isna", "fillna", "groupby", "idxmax", "columns")
 
 
@@ -187,9 +187,7 @@ def missing_attribute(failure: Failure, name: str) -> str | None:
         if name in ("values", "to_numpy"):
             return f"`{it}` is a NumPy array already, so it needs no `.{name}`."
         if name in LIST_METHODS:
-            return (
-                f"`{it}` is a NumPy array, and `.{name}` belongs to lists. `list({it})` makes one."
-            )
+            return f"`{it}` is a NumPy array, whose length is fixed. `.{name}` belongs to lists."
         if name in SERIES_METHODS:
             return f"`{it}` is a NumPy array, and `.{name}` belongs to pandas."
         if name in np.__all__ and callable(getattr(np, name)):

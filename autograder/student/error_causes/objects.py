@@ -6,12 +6,24 @@ import numpy as np
 
 from ..values import show
 from ..words import counted
-from .failure import UNKNOWN, Failure, explains, is_number, near_miss, operand_text, text
+from .failure import (
+    UNKNOWN,
+    Failure,
+    explains,
+    is_array,
+    is_number,
+    near_miss,
+    operand_text,
+    package_of,
+    text,
+)
+from .variables import described
 
 
 @explains(r"^TypeError: .*(?:bitwise_xor|for \^:|'r?xor_?')")
 def caret_for_a_power(failure: Failure) -> str | None:
-    if isinstance(failure.node.op, ast.BitXor):
+    exponent = failure.value(failure.operands[1])
+    if isinstance(failure.node.op, ast.BitXor) and np.asarray(exponent).dtype != bool:
         return "In Python, a power is written `**`. `^` means something else."
     return None
 
@@ -105,7 +117,33 @@ def not_a_position(failure: Failure) -> str | None:
     match failure.source_of(floats[0]):
         case ast.BinOp(op=ast.Div()):
             return f"{found}, since `/` always gives one. `//` gives a whole number."
-    return f"{found}, and a whole number is needed here. `int(...)` makes one."
+        case ast.BinOp(op=ast.Mult()):
+            return f"{found}, and a whole number is needed here. `int(...)` makes one."
+    return f"{found}, and a whole number is needed here."
+
+
+@explains(r"^IndexError: arrays used as indices must be of integer")
+def values_for_positions(failure: Failure) -> str | None:
+    index = failure.operands[1]
+    for node in getattr(index, "elts", [index]):
+        value = failure.value(node)
+        if is_array(value) and value.size and value.dtype.kind == "f":
+            found = f"Positions are whole numbers, but `{text(node)}` holds floats."
+            match failure.source_of(node):
+                case ast.Call(ast.Attribute(_, "max" | "min" as name)):
+                    return f"{found} `{name}` gives the values, and `arg{name}` their positions."
+    return None
+
+
+@explains(r"^TypeError: (?:only .* arrays can be converted to Python|cannot convert the series)")
+def many_for_one_number(failure: Failure) -> str | None:
+    function = failure.value(failure.node.func)
+    if len(failure.operands) == 1 and (function in (int, float) or package_of(function) == "math"):
+        return (
+            f"`{text(failure.node.func)}` takes one number, "
+            f"but `{text(failure.operands[0])}` is a whole array."
+        )
+    return None
 
 
 @explains(
@@ -123,6 +161,8 @@ def operands_of_other_kinds(failure: Failure) -> str | None:
         if type(value) is list and str not in map(type, values):
             if isinstance(getattr(failure.node, "op", None), ast.Add):
                 return f"`{it}` is a list, and `+` can join a list only to another list."
+            if is_number(values[0]):  # `total / items` may lack a `len` just as well
+                return f"`{it}` is a whole list, which cannot be combined with a number."
             return f"`{it}` is a list, which does not work entry by entry. `np.array({it})` does."
         if type(value) is str and any(map(is_number, values)):
             if isinstance(operand, ast.Constant):
@@ -137,23 +177,36 @@ def array_for_one_position(failure: Failure) -> str | None:
     if isinstance(failure.node, ast.Subscript) and type(failure.value(first)) is list:
         it = text(first)
         return f"`{it}` is a list, which takes one position at a time. `np.array({it})` takes many."
-    if failure.called == "range" and isinstance(failure.value(first), np.ndarray):
-        return (
-            f"`range` needs a count, and `{text(first)}` is an array. "
-            f"Its length is `len({text(first)})`."
-        )
     if failure.called == "concatenate" and len(failure.node.args) == 2:
         both = ", ".join(map(text, failure.node.args))
         return f"`concatenate` takes its arrays in one list: `[{both}]`."
     return None
 
 
-@explains(r"^TypeError: '(list|Series)' object cannot be interpreted as an integer")
-def list_for_a_count(failure: Failure, kind: str) -> str | None:
-    if failure.called == "range" and len(failure.operands) == 1:
-        it = text(failure.operands[0])
-        return f"`range` needs a count, and `{it}` is a {kind}. Its length is `len({it})`."
-    return None
+@explains(r"^TypeError: (?:only integer scalar arrays|.* cannot be interpreted as an integer)")
+def many_for_a_count(failure: Failure) -> str | None:
+    (given,) = failure.operands
+    value, it = failure.value(given), text(given)
+    if failure.called != "range" or not (is_array(value) or type(value) in (list, tuple)):
+        return None
+    found = f"`range` needs one whole number, but `{it}` is {described(value)}."
+    loop = failure.path[1]
+    if getattr(loop, "iter", None) is not failure.node or np.ndim(value) != 1:
+        return found
+    # What the loop does with its variable shows whether positions or items were meant.
+    name = loop.target.id
+    whole = loop if isinstance(loop, ast.For) else failure.path[2]
+    picks = [n for n in ast.walk(whole) if isinstance(n, ast.Subscript) and _reads(n.slice, name)]
+    if any(text(pick.value).removesuffix(".iloc") == it for pick in picks):
+        return f"{found} Its positions are `range(len({it}))`."
+    if not picks and _reads(whole, name):
+        return f"{found} A loop over its items needs no `range`: `for {name} in {it}`."
+    return found
+
+
+def _reads(code: ast.AST, name: str) -> bool:
+    names = (node for node in ast.walk(code) if isinstance(node, ast.Name))
+    return any(node.id == name and isinstance(node.ctx, ast.Load) for node in names)
 
 
 @explains(r"^ZeroDivisionError")

@@ -22,7 +22,11 @@ MENDS = [
     (r"[“”‘’]", '"', "These are curly quotes, as a word processor makes. Type plain ones."),
     (r"[−–]", "-", "This line holds a dash that only looks like a minus. Type `-` afresh."),
     (r"×", "*", "Python multiplies with `*`."),
-    (r"(?<=\d)\s*%\s*$", " / 100", "In Python, `%` is a remainder. A percentage is `/ 100`."),
+    (
+        r"(?<=\d)\s*%\s*$",
+        " / 100",
+        "In Python, `%` is a remainder. A share of 5% is `0.05`.",
+    ),
     (r"\b(\d+)(?=[a-df-zA-DF-Z]\w*\b)", r"\1*", "Python needs a `*` between a number and a name."),
     (
         r"(?<=[\w\])])\s*=(?!=)(?=[^=]*$)",

@@ -18,8 +18,10 @@ def missing_label(failure: Failure) -> str | None:
     if isinstance(owner, ast.Attribute) and owner.attr == "loc" and is_position:
         it = operand_text(owner.value)
         return f"`loc` goes by label, and `{it}` has no row {key}. `iloc` goes by position."
-    if is_pandas(table, "Series") and is_position and isinstance(index, ast.Constant | ast.UnaryOp):
-        return f"`{it}[...]` looks for the label {key}. By position, it is `{it}.iloc[{key}]`."
+    # Among labels that are numbers, as those of `value_counts` are, a label may have been meant.
+    if is_pandas(table, "Series") and is_position and (key < 0 or table.index.dtype.kind in "OM"):
+        position = f"{it}.iloc[{text(index)}]"
+        return f"`{it}[...]` looks for the label {key}. By position, it is `{position}`."
     if is_pandas(table, "Series") and (is_position or isinstance(key, str)):
         return (
             f"`{it}[...]` goes by label, and has no {show(key)}. "
@@ -34,7 +36,22 @@ def missing_label(failure: Failure) -> str | None:
         return f"A DataFrame takes rows and columns together through `{it}.{by}[...]`."
     if is_position or (isinstance(key, np.ndarray) and key.dtype.kind == "i"):
         return f"`{it}[...]` picks columns by name. `{it}.iloc[...]` picks rows by position."
+    if isinstance(index, ast.Constant) and isinstance(key, str):
+        held = failure.variables.get(key)
+        if isinstance(held, str) and held in table.columns:
+            return (
+                f"In quotes, {show(key)} is taken as a column's name. "
+                f"The variable `{key}` holds the name, so it takes no quotes: `{it}[{key}]`."
+            )
     return _missing_column(it, table, key)
+
+
+@explains(r"^KeyError: .(?:Columns not found|None of .* are in the .columns)")
+def values_for_column_names(failure: Failure) -> str | None:
+    index = failure.node.slice
+    if is_pandas(failure.value(index), "Series"):
+        return f"These brackets take names of columns, but `{text(index)}` is a Series of values."
+    return None
 
 
 @explains(r"^KeyError")
@@ -80,13 +97,14 @@ def indexer_with_round_brackets(failure: Failure) -> str | None:
 
 @explains(
     r"^(?:Type|Value|Index)Error: .*(?:non-integer key|Location based indexing"
-    r"|iloc requires numeric)"
+    r"|iloc requires numeric|cannot do positional indexing)"
 )
 def label_for_a_position(failure: Failure) -> str | None:
     key = failure.value(failure.node.slice)
     parts = key if isinstance(key, tuple | list) else [key]
+    parts = [end for p in parts for end in ((p.start, p.stop) if isinstance(p, slice) else [p])]
     if failure.node.value.attr == "iloc" and any(isinstance(part, str) for part in parts):
-        return "`iloc` takes positions. Names go with `loc`."
+        return "`iloc` takes positions, which are whole numbers, and no names or dates."
     return None
 
 
