@@ -11,29 +11,67 @@ from types import FunctionType
 from autograder.exercises.parts import Unexplained, Verdict
 from autograder.exercises.tried_on_cases import TriedOnCases
 from autograder.exercises.typed import Number, Value
-from autograder.sandbox.outcomes import Raised
+from autograder.sandbox.outcomes import Raised, Returned
 from autograder.student.probes import UnusedParameters
+from autograder.student.values.scalars import ASKS_FOR_A_VALUE
 
 from .evidence import Cause, OwnCode, Trial, WrongFunction
 from .formulas import formula_for_one_number
 from .repairs import one_small_repair
 from .shapes import pattern_in
 
+IN_PLACE = ("sort", "reverse", "append", "extend", "insert", "remove", "update", "shuffle", "fill")
+
 
 def returns_nothing(answer: WrongFunction) -> Cause | None:
-    if answer.trials and all(trial.got is None for trial in answer.trials):
-        return Cause("no-return", "Your function returns nothing. Is a `return` missing?")
-    return None
+    part, code = answer.part, answer.code
+    # Where several results are right there are no trials, but None is still None.
+    values = [trial.got for trial in answer.trials] or [
+        got.value if isinstance(got, Returned) else got for got in answer.results.values()
+    ]
+    if any(value is not None for value in values) or not part.is_called_directly:
+        return None
+    if all(right is None for right in part.expected.values()):
+        return None
+    words = "Your function gives back None on every input that we tried."
+    if not (code and (own := code.function(part.label))):
+        return Cause("no-return", words)
+    returned = code.returned_by(part.label)
+    if not returned:
+        words = "Your function has no `return` with a value, so it gives back None."
+        if any(isinstance(node, ast.Name) and node.id == "print" for node in ast.walk(own)):
+            words += " `print` only shows a value."
+    elif len(returned) == 1:
+        words = _why_none(_last_value(returned[0], own)) or words
+    return Cause("no-return", words, replaces=ASKS_FOR_A_VALUE)
+
+
+def _last_value(value: ast.expr, own: ast.FunctionDef) -> ast.expr:
+    """Follow a name to what the line just above the function's last gives it, if it does."""
+    match own.body[-2:]:
+        case [ast.Assign([target], given), _] if ast.unparse(target) == ast.unparse(value):
+            return given
+    return value
+
+
+def _why_none(value: ast.expr) -> str:
+    match value:
+        case ast.Call(func=ast.Name(id="print")):
+            return "`print` only shows a value, and gives back None. Return the value itself."
+        case ast.Call(func=ast.Attribute(attr=name), keywords=keywords):
+            if name in IN_PLACE or "inplace=True" in map(ast.unparse, keywords):
+                return (
+                    f"Here `{name[:60]}` makes its change in place, and gives back None. "
+                    "Call it on a line of its own, and then return what it changed."
+                )
+    return ""
 
 
 def ignores_an_argument(answer: WrongFunction) -> Cause | None:
     reference = answer.part.reference
     if not (answer.code and isinstance(reference, FunctionType)):
         return None
-    definitions = (
-        node for node in reversed(answer.code.tree.body) if isinstance(node, ast.FunctionDef)
-    )
-    own = next((node for node in definitions if node.name == answer.part.label), None)
+    own = answer.code.function(answer.part.label)
     if own is None:
         return None
     used = {node.id for node in ast.walk(own) if isinstance(node, ast.Name)}
@@ -44,7 +82,10 @@ def ignores_an_argument(answer: WrongFunction) -> Cause | None:
     for place, parameter in enumerate(parameters):
         if parameter.arg not in used and place not in spare:
             words = f"Your function never uses its argument `{parameter.arg[:60]}`, but it should."
-            return Cause("argument-ignored", words)
+            # A model lacks a step because the argument was ignored. Typing it in is no cure.
+            fault = next(iter(answer.faults.values()))
+            lacks_a_step = getattr(fault, "mistake", None) == "step-missing"
+            return Cause("argument-ignored", words, replaces=str(fault) if lacks_a_step else "")
     return None
 
 
@@ -73,7 +114,7 @@ def with_cause(verdict: Verdict, code: OwnCode | None = None) -> Verdict:
     cause = _cause_of(verdict.unexplained, code) if verdict.unexplained else None
     if cause is None:
         return verdict
-    explanation = f"{cause.words}\n{verdict.explanation}".strip()
+    explanation = f"{cause.words}\n{verdict.explanation.replace(cause.replaces, '')}".strip()
     return replace(verdict, mistake=cause.id, explanation=explanation)
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
+from .misreadings import TEACHINGS, misreadings_in
 from .rewrites import changed, rewrites_of
 
 LOOPS = (ast.For, ast.While)
@@ -15,9 +16,6 @@ SET_BACK = "You set this back in every round, so the earlier rounds are lost. Se
 OVERWRITTEN = "This line replaces the old value, where it should add to it."
 ELIF = "Python skips an `elif` whenever the test above it holds, but here both can hold."
 ORDER = "This line runs too early. It needs the line below it to run first."
-OR_DROPS_ZERO = (
-    "`or` treats 0 as if nothing were there, so a real 0 is lost. Test for `None` instead."
-)
 
 
 class Edit(NamedTuple):
@@ -46,7 +44,7 @@ def edited_versions(tree: ast.Module) -> Versions:
             elif isinstance(value, ast.AST):
                 slots[value] = vars(parent), field
     seen = {ast.unparse(tree)}
-    for edit in [*_line_edits(tree), *_fallback_edits(tree), *_expression_edits(tree)]:
+    for edit in [*_line_edits(tree), *_misreading_edits(tree), *_expression_edits(tree)]:
         # The tree is changed and put back, since copying it would take most of the time.
         for node, new in edit.changes:
             holder, key = slots[node]
@@ -109,13 +107,13 @@ def _likely_targets(call: ast.Call) -> list[Any]:
     return [node for node in (start, *call.args[:1]) if isinstance(node, ast.Name | ast.Subscript)]
 
 
-def _fallback_edits(tree: ast.Module) -> Iterator[Edit]:
-    for node in ast.walk(tree):
-        match node:
-            case ast.BoolOp(op=ast.Or(), values=[ast.Call() | ast.Name() as value, fallback]):
-                is_none = ast.Compare(value, [ast.Is()], [ast.Constant(None)])
-                keeps_zero = ast.IfExp(is_none, fallback, value)
-                yield Edit(node, [(node, keeps_zero)], "or-drops-zero", OR_DROPS_ZERO)
+def _misreading_edits(tree: ast.Module) -> Iterator[Edit]:
+    alike: dict[str, list[tuple[ast.AST, Any]]] = defaultdict(list)
+    for id, node, new in misreadings_in(tree):
+        yield Edit(node, [(node, new)], id, TEACHINGS[id])
+        alike[id].append((node, new))
+    for id, changes in alike.items():
+        yield Edit(changes[0][0], changes, id, TEACHINGS[id])
 
 
 def _expression_edits(tree: ast.Module) -> Iterator[Edit]:

@@ -18,6 +18,7 @@ class Cause(NamedTuple):
 
     id: str
     words: str
+    replaces: str = ""  # what the verdict says that would only distract from this cause
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,16 @@ class OwnCode:
     tree: ast.Module  # of only the definitions that the answer needs
     # It opens a limited child in which to try edits. It is None where none should be tried.
     open_child: Callable[[], AbstractContextManager[Workspace]] | None
+
+    def function(self, name: str) -> ast.FunctionDef | None:
+        definitions = (n for n in reversed(self.tree.body) if isinstance(n, ast.FunctionDef))
+        return next((node for node in definitions if node.name == name), None)
+
+    def returned_by(self, name: str) -> list[ast.expr]:
+        """List the values of the `return` statements inside that function."""
+        own = self.function(name)
+        nodes = ast.walk(own) if own else ()
+        return [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
 
 
 @dataclass(frozen=True)

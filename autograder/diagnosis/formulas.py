@@ -61,10 +61,10 @@ FORMULAS = [
         "has 0 where it should have NaN.",
         values=1,
     ),
-    Row("cut-to-whole", lambda x, n: np.trunc(x), "has lost its decimals."),
-    Row("rounded-up", lambda x, n: np.ceil(x), "has been rounded up to a whole number."),
+    Row("cut-to-whole", lambda x, n: np.trunc(x), "is the right one without its decimals."),
+    Row("rounded-up", lambda x, n: np.ceil(x), "is the right one, rounded up to a whole number."),
     *(
-        Row("rounded", partial(_rounded, decimals), f"has been rounded to {to}. Return it in full.")
+        Row("rounded", partial(_rounded, decimals), f"is the right one, rounded to {to}.")
         for decimals, to in enumerate(
             ["a whole number", "1 decimal", *(f"{n} decimals" for n in range(2, 6))]
         )
@@ -100,7 +100,8 @@ def relation_in(cases: Sequence[Numbers], rules: Rules) -> tuple[str, str] | Non
     got = np.concatenate([case.got for case in cases])
     expected = np.concatenate([case.expected for case in cases])
     wrong = ~close(got, expected, rules.tolerance)
-    values = len(np.unique(expected[wrong].round(9)))
+    # An answer that always gives 1 is not rounding up, though every share rounds up to 1.
+    values = min(len(np.unique(numbers.round(9))) for numbers in (expected[wrong], got))
     lengths = len({case.length for case in cases})
 
     def fits(row: Row) -> bool:

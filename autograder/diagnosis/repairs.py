@@ -43,7 +43,7 @@ def one_small_repair(answer: WrongFunction) -> Cause | None:
 
 
 def _has_enough_cases(part: TriedOnCases) -> bool:
-    if part.use or any(case.use or case.probe.is_slow for case in part.cases):
+    if not part.is_called_directly or any(case.probe.is_slow for case in part.cases):
         return False
     gives_labels = all(isinstance(plain(value), int | str) for value in part.expected.values())
     return len(part.cases) >= (FEWEST_FOR_LABELS if gives_labels else 2)

@@ -22,7 +22,8 @@ class Progress:
     failed: tuple[str, ...]
 
     def __str__(self) -> str:
-        return f"Right so far: {', '.join(self.passed)}. Not yet: {', '.join(self.failed)}."
+        passed, failed = (" and for ".join(groups) for groups in (self.passed, self.failed))
+        return f"You have the marks for {passed}, but not yet for {failed}."
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,6 +34,11 @@ class TriedOnCases(Part):
     def _reference_results(self) -> dict[Case, Called]:
         return {case: self.right_result(case) for case in self.cases}
 
+    @property
+    def is_called_directly(self) -> bool:
+        """Tell whether each result comes from the answer itself, and not from an author's `use`."""
+        return not (self.use or any(case.use for case in self.cases))
+
     def right_result(self, case: Case) -> Called:
         return self.try_ours(self.reference, replace(case, probe=case.probe.for_reference()))
 

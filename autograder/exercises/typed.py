@@ -28,7 +28,7 @@ from .parts import RIGHT, Part, Unexplained, Verdict
 from .workspace import Workspace
 
 FOUR_DECIMALS = 0.5e-4
-IS_IT_YOURS = "A common slip gives this very number. Is it what happened here? “{}”"
+IS_IT_YOURS = "Could this be your slip? It gives the same number. {}"
 
 
 class Typed(Part):

@@ -88,7 +88,7 @@ def corrected_verdict(
             behind = [name for name in at_fault if name in run.dependencies.of(used)]
             blamed = " and ".join(f"`{name}`" for name in behind or used)
             note = (
-                f"This was judged with a corrected {blamed}, "
+                f"`{part.label}` was judged with a corrected {blamed}, "
                 "so that the earlier mistake costs you only once."
             )
             if not at_fault and all(name in unusual for name in used):

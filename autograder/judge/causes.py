@@ -6,12 +6,15 @@ What the diagnosis runs of a student's code, it runs in a child and on a clock o
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from itertools import count
 
 from autograder.diagnosis.diagnosers import with_cause
 from autograder.diagnosis.evidence import OwnCode
+from autograder.diagnosis.own_names import ITEM, with_own_names
 from autograder.errors import Held
 from autograder.exercises.parts import Part, Verdict
+from autograder.exercises.tried_on_cases import TriedOnCases
 from autograder.exercises.workspace import Workspace
 from autograder.notebook.statements import DEFINITIONS, bound_by, parse
 from autograder.sandbox.outcomes import Stopped
@@ -34,10 +37,17 @@ def with_causes(
 ) -> dict[Markable, Verdict]:
     at_fault = {name for part in parts if not verdicts[part].is_right for name in part.names}
     found, children = dict(verdicts), count()
-    for part in (part for part in parts if verdicts[part].unexplained):
+    for part in parts:
+        is_direct = isinstance(part, TriedOnCases) and part.is_called_directly
+        has_items = is_direct and ITEM.search(verdicts[part].explanation)
+        if not (verdicts[part].unexplained or has_items):
+            continue
         try:
             code = _own_code(run, part, best_verdicts[part].best_at, at_fault, children)
             found[part] = with_cause(verdicts[part], code)
+            if has_items:
+                named = with_own_names(found[part].explanation, code, part.label)
+                found[part] = replace(found[part], explanation=named)
         except (Held, RecursionError):
             continue
         except Exception:  # advice is never worth holding a submission for

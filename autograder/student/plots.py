@@ -21,6 +21,7 @@ from .figures import read_figure
 from .probes import Probe
 from .redrawing import redrawn
 from .values import Rules, Wrong, compare, is_same, show
+from .values.table import capitalised
 from .words import counted
 
 PICTURE_PIXELS = 640  # along its longer side
@@ -236,10 +237,26 @@ def _match_marks(
         article = "a" if len(wanted) > 1 else "the"
         what = f"the {show(nearest[1])} {noun}" if nearest[1] else f"{article} {noun}"
         if isinstance(data, dict):
-            for axis in data:
-                compare(nearest[0][axis], data[axis], f"the {axis} of {what}", rules)
+            _compare_points(nearest[0], data, what, rules)
         compare(nearest[0], data, what, rules)
     return names
+
+
+def _compare_points(got: Any, wanted: Any, what: str, rules: Rules) -> None:
+    """Say how a line differs from the right one, by its points."""
+    drawn, right = (
+        list(zip(line["x data"], line["y data"], strict=False)) for line in (got, wanted)
+    )
+    if len(drawn) != len(right):
+        raise Wrong(f"{capitalised(what)} should join {len(right)} points, but joins {len(drawn)}.")
+    if right == sorted(right) and is_same(sorted(drawn), right, rules):
+        raise Wrong(
+            f"{capitalised(what)} has the right points, but joins them in the wrong order. "
+            "Sort them by what is on the x axis before you draw."
+        )
+    for number, points in enumerate(zip(drawn, right, strict=True), 1):
+        for axis, value, right_value in zip("xy", *points, strict=True):
+            compare(value, right_value, f"the {axis} value of point {number} of {what}", rules)
 
 
 def _distance(mark: Any, wanted: Any, rules: Rules) -> tuple[bool, bool]:

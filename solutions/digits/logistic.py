@@ -276,8 +276,8 @@ def rounded_early(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels
 
 @logistic_baseline.mistake
 def recall_arguments_swapped(X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels) -> Any:
-    """You hand `class_recalls` the predictions first, which gives precisions. The true labels come
-    first."""
+    """These are precisions, which `class_recalls` gives if the predictions come first. The true
+    labels come first."""
     model = LogisticRegression(max_iter=1000)
     model.fit(X_train, y_train)
     y_pred = model.predict(X_val)

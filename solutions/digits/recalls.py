@@ -148,8 +148,8 @@ class_recalls.mistake(
 
 @class_recalls.mistake
 def recalls_shifted_by_predicted_label(y_true: Labels, y_pred: Labels) -> Any:
-    """scikit-learn also makes room for a label that is only predicted, so its positions are not
-    those of the classes in y_true. Pick the classes by label, not by position."""
+    """A label that is only predicted takes up a position among your recalls, as it does in
+    scikit-learn. Pick the classes of y_true by label, not by position."""
     matrix = confusion_matrix(y_true, y_pred)
     return [matrix[row, row] / matrix[row].sum() for row in range(len(set(y_true)))]
 

@@ -76,7 +76,7 @@ def standardised(X: Floats) -> Any:
 
 scale_pixels.mistake(
     "floor-division",
-    "The operator // rounds down, which wipes out every shade of grey.",
+    "Your values are rounded down, as they are by `//`, which wipes out every shade of grey.",
     {"/": "//"},
 )
 scale_pixels.mistake(

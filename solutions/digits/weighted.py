@@ -77,8 +77,9 @@ def weights_of_notebook_labels(counts: Counts, recalls: Floats) -> Any:
 
 @weighted_accuracy.mistake
 def right_images_cut_to_whole_numbers(counts: Counts, recalls: Floats) -> Any:
-    """`int` drops the decimals of each count times its recall. That can lose a whole image, since a
-    computer makes 49 * (1 / 49) slightly less than 1. Keep the products as they are."""
+    """Each count times its recall loses its decimals, as it does with `int`. That can lose a whole
+    image, since a computer makes 49 * (1 / 49) slightly less than 1. Keep the products as they
+    are."""
     right = np.asarray(counts) * np.asarray(recalls)
     return np.sum(right.astype(int)) / np.sum(counts)
 

@@ -49,7 +49,8 @@ def single_days(
 def last_block_never_drawn(
     baseline_misses: np.ndarray, model_misses: np.ndarray, block: int, rng: np.random.Generator
 ) -> Any:
-    """The last day is never drawn. `rng.integers(k)` stops short of k, so add 1."""
+    """The last day is never drawn, so a block must be able to start later. Remember that
+    `rng.integers(k)` stops short of k."""
     gaps = baseline_misses - model_misses
     n = len(gaps)
     resample: list[float] = []

@@ -42,7 +42,7 @@ split_by_time.case(highs("08-09", "08-01", "08-07", "08-02"), "2020-08-07", edge
 
 @split_by_time.mistake
 def day_in_both(table: pd.DataFrame, first_test_day: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A slice of dates includes both its ends, so the first test day is in both parts."""
+    """The first test day is in both parts. It belongs to the test rows alone."""
     table = table.sort_index()
     return table.loc[:first_test_day], table.loc[first_test_day:]
 

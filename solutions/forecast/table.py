@@ -81,7 +81,7 @@ make_table.case(
 
 @make_table.mistake
 def unknown_taken_as_dry(days: pd.DataFrame) -> Any:
-    """`NaN > 0` is False, so unknown rain became a dry day. Drop those rows before you compare."""
+    """Unknown rain became a dry day, as it does in `NaN > 0`. Drop those rows before comparing."""
     table = days.copy()
     table["wet"] = days["precipitation"] > 0
     table["month"] = days.index.month
@@ -121,7 +121,8 @@ def dropped_too_early(days: pd.DataFrame) -> Any:
 
 make_table.mistake(
     "incomplete-rows-kept",
-    "Drop each row in which a measurement or a target is unknown.",
+    "Rows with an unknown measurement or target are still there. `dropna` gives a new table "
+    "without them, and it is that new table that you need to keep.",
     {".dropna()": ""},
 )
 

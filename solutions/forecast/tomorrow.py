@@ -56,12 +56,15 @@ def next_row(values: pd.Series) -> pd.Series:
 
 @next_day.mistake
 def across_a_missing_day(values: pd.Series) -> pd.Series:
-    """Sorting is not enough. When a day is missing, the day before it has no tomorrow."""
+    """That is the next date that has a row. When a day is missing, the day before it has no
+    tomorrow."""
     return values.sort_index().shift(-1)
 
 
 next_day.mistake(
-    "yesterday", "That is yesterday's value. Shift the other way.", {"shift(-1": "shift(1"}
+    "yesterday",
+    "That is yesterday's value. Look one day ahead, not one day back.",
+    {"shift(-1": "shift(1"},
 )
 
 

@@ -80,8 +80,8 @@ regression_errors.mistake(
 
 @regression_errors.mistake
 def column_broadcast(X: Floats, y: Floats, seed: int) -> Any:
-    """Your predictions form a column of shape (n, 1) while the targets have shape (n,), so NumPy
-    compares every prediction with every patient. Only X needs two dimensions; leave y flat."""
+    """Your errors compare every prediction with every patient. NumPy does that when a column of
+    shape (n, 1) meets a row of shape (n,). Only X needs two dimensions; leave y flat."""
     X, y = np.asarray(X), np.asarray(y)
     X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=seed)
     by_bmi = LinearRegression().fit(X_train[:, [BMI]], y_train).predict(X_test[:, [BMI]])
@@ -95,7 +95,8 @@ def column_broadcast(X: Floats, y: Floats, seed: int) -> Any:
 
 @regression_errors.mistake
 def wrong_bmi_column(X: Floats, y: Floats, seed: int) -> Any:
-    """Your line uses the second column. Columns are counted from 0, so column 2 is the third."""
+    """Your BMI model learns from the second column. Columns are counted from 0, so column 2 is the
+    third."""
     X, y = np.asarray(X), np.asarray(y)
     X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=seed)
     by_bmi = LinearRegression().fit(X_train[:, [1]], y_train).predict(X_test[:, [1]])

@@ -168,8 +168,8 @@ def lesson_number_as_constant(y_true: Labels, y_pred: Labels, rare_label: Any) -
 
 @cases_found.mistake
 def count_rebuilt_from_recall(y_true: Labels, y_pred: Labels, rare_label: Any) -> Any:
-    """You multiply the recall by the number of cases, and `int` drops the decimals. A computer
-    makes 49 * (1 / 49) slightly less than 1, so a case can get lost. Count them directly."""
+    """Your count is sometimes one too low, as when a share is turned back into a whole number: a
+    computer makes 49 * (1 / 49) slightly less than 1. Count the cases directly."""
     found = y_pred[y_true == rare_label] == rare_label
     return int(found.mean() * len(found)) if len(found) else 0
 

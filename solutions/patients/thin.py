@@ -133,8 +133,8 @@ def float_positions(y_test: Labels, rare_label: Any, m: int) -> Any:
 
 @keep_rare.mistake
 def positions_in_set_order(y_test: Labels, rare_label: Any, m: int) -> Any:
-    """You keep the right rows, but a set has no order, though small ones often look sorted. Sort
-    the positions before you return them."""
+    """You keep the right rows, but they are not always in order, as happens with a set. Sort the
+    positions before you return them."""
     return list(set(range(len(y_test))) - set(np.flatnonzero(y_test == rare_label)[m:]))
 
 

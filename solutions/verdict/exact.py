@@ -78,8 +78,8 @@ def not_capped(only_a: int, only_b: int) -> Any:
 
 @mcnemar_p.mistake
 def observed_left_out(only_a: int, only_b: int) -> Any:
-    """The result that you saw is itself at least that lopsided. Include the smaller count: `range`
-    stops one short."""
+    """Your sum leaves out the score that was seen, which counts too. Include the smaller count, and
+    remember that `range` stops one short."""
     tosses, smaller = int(only_a + only_b), int(min(only_a, only_b))
     ways = sum(comb(tosses, k) for k in range(smaller))
     return min(1.0, 2 * ways / 2**tosses)

@@ -60,7 +60,8 @@ def margin_not_divided(right: int, n: int) -> Any:
 
 wilson_interval.mistake(
     "brackets-missing",
-    "`z**2 / 2 * n` multiplies by n. Write `z**2 / (2 * n)`.",
+    "Your z squared is multiplied by n, as in `z**2 / 2 * n`. To divide by 2n, write `z**2 / (2 "
+    "* n)`.",
     change={"(2 * n)": "2 * n"},
 )
 
@@ -101,6 +102,6 @@ wilson_interval.mistake(
 
 @wilson_interval.mistake
 def scipy_default_method(right: int, n: int) -> Pair:
-    """SciPy gives the Clopper-Pearson interval unless you ask for `method="wilson"`."""
+    """That is the Clopper-Pearson interval, which SciPy gives unless you ask for Wilson's."""
     interval = binomtest(right, n).proportion_ci()
     return interval.low, interval.high

@@ -74,7 +74,8 @@ def picked_again_on_fresh(val_scores: Floats, fresh_scores: Floats) -> Any:
 
 winner_scores.mistake(
     "whole-columns-taken",
-    "`fresh_scores[:, best]` takes whole columns. Each row needs the score of its own winner only.",
+    "Your second result takes every winner's column from every row, as `[:, best]` does. Each "
+    "row needs the score of its own winner only.",
     change={"fresh_scores[rows, best]": "fresh_scores[:, best]"},
 )
 

@@ -60,7 +60,7 @@ def dry_share(wet): return 1 - wet"""
     [
         ("usual", USUAL.format("self.mean_ = sum(y) / len(y)", "self.factor"), 4, ""),
         ("usual", USUAL.format("self.mean_ = max(y)", "self.factor"), 2, "a corrected `fit`"),
-        ("usual", USUAL.format("self.mean_ = y.mean()", 1), 2, "Right so far: fit."),
+        ("usual", USUAL.format("self.mean_ = y.mean()", 1), 2, "marks for fit, but"),
         (
             "usual",
             USUAL.format("self.mean_ = max(y)", 1),
@@ -80,7 +80,7 @@ def dry_share(wet): return 1 - wet"""
             "spells",
             "def longest_dry(mm): return max(map(len, ''.join('x '[d > 0] for d in mm).split()))",
             2,
-            "Not yet: no dry day",
+            "not yet for no dry day",
         ),
         ("by_hand", TYPED.format("0.4286, 160, 'b', 'c, a'"), 4, ""),
         ("by_hand", TYPED.format("0.4286, 162, 'B', ['A', 'B', 'C']"), 2.8571, "uses no data"),

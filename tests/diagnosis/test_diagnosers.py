@@ -69,6 +69,7 @@ def test_a_general_mistake_is_named(reference, cases, answer, mistake, words):
     ("reference", "cases", "answer"),
     [
         (np.mean, NUMBERS, np.median),
+        (lambda x: 1 / x.sum(), NUMBERS, lambda x: 1.0),  # which each share rounds up to
         (np.mean, NUMBERS, lambda x: np.nan),
         (lambda x: -x.mean(), NUMBERS, np.mean),  # a sign that is turned, and one that is dropped
         (halves, NUMBERS, lambda x: np.zeros(len(x))),

@@ -26,14 +26,14 @@ CASES = [
         (commonest, 1, ""),
         (lambda x: statistics.mode(x) if x else None, 0.75, "ties"),
         (lambda x: min(statistics.multimode(x)), 0.75, "no labels"),
-        (statistics.mode, 0.5, "no labels, ties"),
+        (statistics.mode, 0.5, "no labels and for ties"),
         (lambda x: min(x, default=None), 0, ""),  # which passes both edges by luck
     ],
 )
 def test_a_missed_edge_costs_only_its_share(answer, share, not_yet):
     verdict = function("f", commonest, CASES).judge_ours(answer)
     assert verdict.share == share
-    progress = f"Right so far: ordinary inputs. Not yet: {not_yet}." if not_yet else ""
+    progress = not_yet and f"You have the marks for ordinary inputs, but not yet for {not_yet}."
     assert str(verdict.progress or "") == progress
 
 

@@ -27,7 +27,7 @@ def test_an_unknown_mistake_gets_the_smallest_failing_input_and_its_section(tiny
 
 
 def test_type_comes_before_value_and_a_constant_is_noticed(tiny):
-    assert "`return` missing" in exercise(graded(tiny, total="def total(x): pass"), "total").message
+    assert "has no `return`" in exercise(graded(tiny, total="def total(x): pass"), "total").message
     assert "same result" in exercise(graded(tiny, total="def total(x): return 3"), "total").message
 
 

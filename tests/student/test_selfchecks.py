@@ -67,7 +67,7 @@ def check(run_cell, shown):
         ("total = ...", "waiting", "Still to fill in: `total`"),
         (UNWRITTEN, "waiting", "Still to write: `total`"),
         ("total = 6", "failed", "should be a function, but it is the single number 6"),
-        ("def total(numbers):\n    sum(numbers)", "failed", "is a `return` missing?"),
+        ("def total(numbers):\n    sum(numbers)", "failed", "`return` a value?"),
         ("def total(numbers):\n    return 5", "failed", "Tried `total([1, 2, 3])`"),
         ("def total(numbers):\n    return 5", "failed", "Worth checking: Is every number counted?"),
         (RIGHT, "passed", "inputs that you have not seen"),

@@ -56,7 +56,7 @@ def test_a_sequence_counts_in_any_wrapping(numbers, kind):
 @pytest.mark.parametrize(
     ("got", "expected", "message"),
     [
-        (None, [1, 2], "is a `return` missing?"),
+        (None, [1, 2], "`return` a value?"),
         ({1, 2}, [1, 2], "should be a list or an array, but it is a set"),
         (["1", "2", "3"], [1, 2], "should hold numbers"),
         ([9, 9, 9], [1, 2], "should have length 2, but it has length 3"),

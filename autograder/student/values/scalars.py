@@ -24,6 +24,7 @@ from .table import (
 
 # Wide enough for float32 arithmetic, narrow enough to notice rounding to four decimals.
 RELATIVE, ABSOLUTE = 1e-5, 1e-7
+ASKS_FOR_A_VALUE = " (does the function `return` a value?)"
 NOISE = 1e-9  # an expected value below this is taken for a zero with rounding noise
 MISSING = "<missing>", None
 
@@ -61,7 +62,7 @@ class Nothing(Kind):
     classes, noun = ("builtins.NoneType",), "None"
 
     def words(self, value: Any) -> str:
-        return "None (is a `return` missing?)"
+        return f"None{ASKS_FOR_A_VALUE}"
 
 
 class Truth(Kind):

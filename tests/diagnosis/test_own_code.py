@@ -1,0 +1,74 @@
+"""What the diagnosis reads from a student's own code."""
+
+import ast
+
+import numpy as np
+import pytest
+
+from autograder.checks import case, function
+from autograder.diagnosis.diagnosers import with_cause
+from autograder.diagnosis.edits import edited_versions
+from autograder.diagnosis.evidence import OwnCode
+from autograder.diagnosis.own_names import with_own_names
+from autograder.exercises.workspace import Namespace
+
+
+def own(body):
+    source = f"def f(x): {body}"
+    return OwnCode("cell", source, ast.parse(source), None)
+
+
+def defined(source):
+    exec(source, names := {"np": np})
+    return names["f"]
+
+
+@pytest.mark.parametrize(
+    ("id", "body", "right"),
+    [
+        ("length-of-a-mask", "big = x > 1; return len(big)", 2),
+        ("plus-for-join", "return x + x[1:]", [3, 1, 3, 1, 3]),
+        ("caret-for-power", "return x ^ 2", [9, 1, 9]),
+        ("value-as-axis", "return np.min(x[0], 0)", 0),
+        ("whole-columns", "t = np.eye(2); c = [1, 0]; return t[:, c] + t[:, c]", [0, 0]),
+        ("counts-not-asked-for", "values, counts = np.unique(x); return counts", [1, 2]),
+        ("method-not-called", "return x.sum", 7),
+        ("compared-not-assigned", "x[0] == 0; return x", [0, 1, 3]),
+    ],
+)
+def test_a_misreading_is_mended_by_its_edit(id, body, right):
+    def is_right(source):
+        try:
+            return np.array_equal(defined(source)(np.array([3, 1, 3])), right)
+        except ValueError:
+            return False
+
+    code = own(body)
+    assert not is_right(code.source)
+    assert any(is_right(source) for edit, source in edited_versions(code.tree) if edit.id == id)
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("print(x)", "has no `return` with a value, so it gives back None. `print` only"),
+        ("return print(x)", "Return the value itself"),
+        ("return x.sort()", "`sort` makes its change in place"),
+        ("x = x.sort(); return x", "`sort` makes its change in place"),
+        ("return {}.get(1)", "gives back None on every input"),
+    ],
+)
+def test_none_is_put_down_to_its_true_cause(body, words):
+    code = own(body)
+    part = function("f", sorted, [case([2, 1]), case([5, 3, 4])])
+    message = with_cause(part.judge(Namespace({"f": defined(code.source)})), code).message
+    assert words in message and "?" not in message
+
+
+@pytest.mark.parametrize(
+    ("body", "name"),
+    [("return train, test", " (your `test`)"), ("return *x, test", ""), ("return pair", "")],
+)
+def test_an_item_has_the_students_name_only_if_that_is_certain(body, name):
+    told = with_own_names("Item 2 of the result is 3.", own(body), "f")
+    assert told == f"Item 2 of the result{name} is 3."
