@@ -68,7 +68,7 @@ def labelled(x="day", y="mm", names=("one", "two")):
         (lambda: labelled("mm", "date"), labelled, "Are 'mm' and 'date' swapped?"),
         (lambda: labelled("mm", "mm"), labelled, "'mm' is on the wrong axis."),
         (DAYS[::-1].iloc[[0, 2, 1, 3]].reset_index(drop=True).plot, DAYS.plot, "should show dates"),
-        (lambda: plt.plot(DAYS.iloc[[0, 2, 1, 3]]), DAYS.plot, "2015-01-03"),
+        (lambda: plt.plot(DAYS.iloc[[0, 2, 1, 3]]), DAYS.plot, "joins them in the wrong order"),
         (lambda: plt.plot(DAYS * 2, "o"), lambda: plt.plot(DAYS, "o"), "(2015-01-01, 6.0)"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
