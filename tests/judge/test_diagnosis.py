@@ -28,7 +28,7 @@ def test_an_unknown_mistake_gets_the_smallest_failing_input_and_its_section(tiny
 
 def test_type_comes_before_value_and_a_constant_is_noticed(tiny):
     assert "has no `return`" in exercise(graded(tiny, total="def total(x): pass"), "total").message
-    assert "same result" in exercise(graded(tiny, total="def total(x): return 3"), "total").message
+    assert "never uses" in exercise(graded(tiny, total="def total(x): return 3"), "total").message
 
 
 def test_a_traceback_shows_the_students_own_lines_only(tiny):
