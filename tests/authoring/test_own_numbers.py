@@ -256,4 +256,4 @@ def test_another_releases_question_is_no_edit_of_the_students(grader, added, rep
     text = slot.text.replace(draws.LETTER, "A").replace(', letters="ABC"', "")
     earlier[slot.grade_id]["source"] = text + added
     result = graded(grader, earlier)
-    assert (result.score, len(result.repairs)) == (3, repairs)
+    assert (result.score, "".join(result.repairs).count("was restored")) == (3, repairs)
