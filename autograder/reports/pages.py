@@ -1,7 +1,9 @@
 """The Jinja set-up of every page. All text is escaped unless a filter here says otherwise."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -11,10 +13,12 @@ from autograder.notebook.safe_html import rich_text
 from .wording import in_words
 
 
-def _pieces(message: str) -> list[tuple[str, str]]:
-    from autograder.student.notes import pieces_of  # it loads NumPy, with the students' kit
-
-    return pieces_of(message)
+def _pieces(message: str) -> Iterator[tuple[list[str], list[list[str]]]]:
+    """Yield each run of a message's lines, with its cells if the run is a table between bars."""
+    for has_bars, run in groupby(message.splitlines(), lambda x: x[:2] + x[-2:] == "|  |"):
+        lines = list(run)
+        is_table = has_bars and len(lines) > 1
+        yield lines, [line[1:-1].split("|") for line in lines] if is_table else []
 
 
 LOADER = PackageLoader("autograder.reports")

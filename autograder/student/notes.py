@@ -24,7 +24,7 @@ def inline_html(text: str) -> str:
     return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text))
 
 
-def pieces_of(message: str) -> list[tuple[str, str]]:
+def _pieces_of(message: str) -> list[tuple[str, str]]:
     """Split a message into its text and its tables. Each table comes with its HTML."""
     pieces = TABLE.split(message)
     return [
@@ -67,7 +67,7 @@ class Note:
         body = "".join(
             table or f'<div style="margin-top:.3em;white-space:pre-wrap">{inline_html(text)}</div>'
             for line in self.lines
-            for text, table in pieces_of(line)
+            for text, table in _pieces_of(line)
         )
         # The tint is translucent and the text inherits its colour, which suits either theme.
         return (
