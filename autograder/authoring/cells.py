@@ -11,8 +11,10 @@ import numpy as np
 
 from autograder.errors import CourseError
 from autograder.exercises.code import definition_of
+from autograder.exercises.declared_cell import DeclaredCell
 from autograder.exercises.declared_code import DeclaredCode
 from autograder.exercises.declaring import Declaration, DeclaredValue
+from autograder.loading.cell_code import comments_for, top_level
 from autograder.loading.markers import WRITTEN_BY_SYNC, Region
 from autograder.loading.standalone import Writer, global_names
 from autograder.sandbox.outcomes import Raised
@@ -39,6 +41,12 @@ def check_cell(exercise: Declaration, hidden: Region) -> str:
 
 def answer_cell(exercise: Declaration, notebook_names: Set[str], solution: Region) -> str:
     """Write the cell with the model answers. The cells above it define `notebook_names`."""
+    for entry in exercise.entries:
+        if isinstance(entry, DeclaredCell):
+            if len(exercise.entries) > 1:
+                raise CourseError("a `.cell` is a whole exercise. Move its other parts to another")
+            code = top_level(entry.part.reference, entry.part.names, notebook_names)
+            return "\n".join([*comments_for(entry.part), *_in_region([code], solution, "")])
     names = {*notebook_names, *(name for part in exercise.parts for name in part.names)}
     pieces = []
     for is_code, entries in groupby(exercise.entries, lambda e: isinstance(e, DeclaredCode)):
@@ -82,6 +90,11 @@ def _model_values(entries: list[Any], names: Set[str], solution: Region) -> Iter
                     _with_rounded_decimals(f"{name} = {writer.value(value)}")
                     for name, value in bindings
                 ]
+                if len(lines[-1]) > LONGEST_EXAMPLE:
+                    raise CourseError(
+                        f"`{entry.part.label}` is too large to write into the notebook. Declare "
+                        "the code that computes it with `.cell`, or give that code as `working=`"
+                    )
         comments = [f"# {line}" for line in run[0].about.splitlines()]
         yield "\n".join([*writer.imports, *comments, *_in_region(lines, solution, "")])
 

@@ -76,7 +76,7 @@ def chained_answers(assignment: Assignment) -> Iterator[Chain]:
     parts = [(e, part) for e in assignment.exercises for part in e.parts if part.reference]
     for place, (exercise, part) in enumerate(parts):
         later = {other: _callers_of(part, other) for _, other in parts[place + 1 :]}
-        if not any(later.values()):
+        if not any(later.values()) or not part.stand_in():
             continue
         answers: list[tuple[Any, str | None]] = [(each, None) for each in part.known.alternatives]
         if not isinstance(part.reference, type):

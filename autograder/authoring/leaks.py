@@ -46,6 +46,10 @@ def secret_lines(course: Course, assignment: Assignment) -> dict[str, str]:
     # A class's method headers, and an `__init__` that is given, are meant to be seen.
     stubs = [slot for slot in slots if slot.role == Role.ANSWER]
     given = {line for s in stubs for line in lines_of(s.text) if line.startswith(("def ", "self."))}
+    for exercise in assignment.exercises:
+        if exercise.answer and any(getattr(part, "start", None) for part in exercise.parts):
+            handed_out = exercise.answer.text  # as starting code
+            given |= {line for line in found if line in handed_out}
     return {
         line: kind
         for line, kind in found.items()

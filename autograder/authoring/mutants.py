@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograder.exercises.parts import Part
+from autograder.exercises.script_cells import ScriptCell
 from autograder.sandbox.cpu_time import Endless, limited_to
 
 from .originals import Original, read_original
@@ -44,8 +45,9 @@ def try_mutants(part: Part, siblings: Sequence[Part] = ()) -> MutantReport:
         except Exception as error:  # a student could make the same slip
             problems.append(f'The check of `{part.label}` breaks on the slip "{label}": {error!r}')
     declared = part.known.equivalents
+    cure = "List it as a mistake" if isinstance(part, ScriptCell) else "Add a case that fails it"
     problems += [
-        f'`{part.label}` passes every case with the slip "{label}". Add a case that fails it, or '
+        f'`{part.label}` passes every case with the slip "{label}". {cure}, or '
         "declare it with `equivalent` if it is a right answer too."
         for label in survivors
         if label not in declared

@@ -9,11 +9,12 @@ from typing import Any
 
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
-from autograder.exercises.declared_code import DeclaredCode
-from autograder.exercises.declaring import Declaration
+from autograder.exercises.declaring import Declaration, DeclaredValue
+from autograder.exercises.script_cells import ScriptCell
 from autograder.loading.declarations import declarations, where_declared
 from autograder.loading.given import new_cell
 from autograder.loading.markers import WRITTEN_BY_SYNC, regions
+from autograder.loading.notebook_data import NotebookData
 from autograder.loading.problems import Problems
 from autograder.loading.source import importing_from
 from autograder.loading.standalone import Writer
@@ -63,7 +64,9 @@ def plan_sync(course: Course, assignment: str) -> Synced:
         for exercise in declared.values():
             _add_missing_cells(list(notebooks.values()), exercise)
         in_order = [
-            e for n in notebooks.values() for e in _fill_cells(course, n["cells"], declared, synced)
+            exercise
+            for path, notebook in notebooks.items()
+            for exercise in _fill_cells(course, path, notebook["cells"], declared, synced)
         ]
         for (path, notebook), old in zip(notebooks.items(), json.loads(before), strict=True):
             if notebook != old:
@@ -132,11 +135,13 @@ def _add_missing_cells(notebooks: list[Any], exercise: Declaration) -> None:
 
 
 def _fill_cells(
-    course: Course, cells: list[Cell], declared: dict[str, Declaration], synced: Synced
+    course: Course, path: Path, cells: list[Cell], declared: dict[str, Declaration], synced: Synced
 ) -> Iterator[Declaration]:
     markers, names = regions(course.config), set[str]()
     by_id = {_id(cell): cell for cell in cells}
-    for cell in cells:
+    data = NotebookData(path.parent)
+    for place, cell in enumerate(cells):
+        script = None
         if _is_unwritten(cell):
             synced.notes.append(f"The prompt in cell `{_id(cell)}` has not been written yet.")
         if exercise := declared.get(_id(cell)):
@@ -152,9 +157,15 @@ def _fill_cells(
                 check = by_id[f"{exercise.id}_check"]
                 _set_source(check, check_cell(exercise, markers["hidden"]))
                 check["metadata"]["nbgrader"]["points"] = exercise.points
-                code = [entry for entry in exercise.entries if isinstance(entry, DeclaredCode)]
+                if script := next((p for p in exercise.parts if isinstance(p, ScriptCell)), None):
+                    data.settle(script, cells.index(check))
+                code = [entry for entry in exercise.entries if not isinstance(entry, DeclaredValue)]
                 synced.notes += [note for entry in code for note in entry.notes_for_the_author()]
                 yield exercise
+        if script:  # whose imports and helpers a student's own answer may lack
+            names.update(script.names)
+            continue
+        data.add(place, cell)
         shows = "show" in cell["metadata"].get("tags", [])
         if role_of(cell) in (Role.PROVIDED, Role.FREE, Role.ANSWER) and not shows:
             names |= bound_by("".join(cell["source"]))

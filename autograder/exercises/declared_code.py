@@ -38,48 +38,28 @@ class ParentExercise(Protocol):
     def self_check(self, check: Callable[..., Any]) -> Callable[..., Any]: ...
 
 
-class DeclaredCode:
+class DeclaredAnswer:
+    """This holds a reference, and the other answers that are known to be right or wrong."""
+
     def __init__(
         self,
         exercise: ParentExercise,
         reference: Any,
-        builder: type[Results],
         options: dict[str, Any],
+        allowed: Sequence[str],
     ) -> None:
         if not callable(reference):
             raise TypeError("this is a decorator: write it on the line above a `def` or a `class`")
         self.exercise, self.__wrapped__, self.__name__ = exercise, reference, reference.__name__
-        allowed = [*FUNCTION_OPTIONS, *builder.options]
         unknown = [name for name in options if name not in allowed]
         if unknown:
             raise TypeError(
                 f"`{self.__name__}` has no option `{unknown[0]}`. Choose from: {', '.join(allowed)}"
             )
-        self._builder = builder(reference, options)
-        self._options = {name: options[name] for name in FUNCTION_OPTIONS if name in options}
-        self._written: list[tuple[Case, dict[str, Any], str | None]] = []
         self.known = KnownAnswers()
-        self._notes: list[str] = []
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return self.__wrapped__(*arguments, **keywords)
-
-    def __mro_entries__(self, _: Any) -> tuple[type]:
-        return (self.__wrapped__,)  # so that a mistake can be a subclass
-
-    def __deepcopy__(self, _: Any) -> "DeclaredCode":
-        return self
-
-    def __reduce__(self) -> Any:
-        raise TypeError(f"the reference `{self.__name__}` is secret, so it cannot be an argument")
-
-    def case(self, *arguments: Any, **named: Any) -> None:
-        """Add a hidden case. A keyword that is no option of a case is passed to the function."""
-        self._add(arguments, named, None)
-
-    def example(self, *arguments: Any, advice: str = "", **named: Any) -> None:
-        """Add a public case, which the self-check tries. `advice` is shown when it fails there."""
-        self._add(arguments, named, advice)
 
     def self_check(self, check: Callable[..., Any]) -> Callable[..., Any]:
         return self.exercise.self_check(check)
@@ -102,6 +82,38 @@ class DeclaredCode:
 
     def equivalent(self, label: str, reason: str) -> None:
         self.known.equivalent(label, reason)
+
+
+class DeclaredCode(DeclaredAnswer):
+    def __init__(
+        self,
+        exercise: ParentExercise,
+        reference: Any,
+        builder: type[Results],
+        options: dict[str, Any],
+    ) -> None:
+        super().__init__(exercise, reference, options, [*FUNCTION_OPTIONS, *builder.options])
+        self._builder = builder(reference, options)
+        self._options = {name: options[name] for name in FUNCTION_OPTIONS if name in options}
+        self._written: list[tuple[Case, dict[str, Any], str | None]] = []
+        self._notes: list[str] = []
+
+    def __mro_entries__(self, _: Any) -> tuple[type]:
+        return (self.__wrapped__,)  # so that a mistake can be a subclass
+
+    def __deepcopy__(self, _: Any) -> "DeclaredCode":
+        return self
+
+    def __reduce__(self) -> Any:
+        raise TypeError(f"the reference `{self.__name__}` is secret, so it cannot be an argument")
+
+    def case(self, *arguments: Any, **named: Any) -> None:
+        """Add a hidden case. A keyword that is no option of a case is passed to the function."""
+        self._add(arguments, named, None)
+
+    def example(self, *arguments: Any, advice: str = "", **named: Any) -> None:
+        """Add a public case, which the self-check tries. `advice` is shown when it fails there."""
+        self._add(arguments, named, advice)
 
     @cached_property
     def part(self) -> Function:

@@ -14,6 +14,7 @@ from autograder.student.proofs import Theorem
 from autograder.student.values import Rules
 
 from . import probe_builders
+from .declared_cell import DeclaredCell
 from .declared_code import DeclaredCode
 from .examples import Example
 from .known import KnownAnswers
@@ -52,7 +53,7 @@ class Declaration:
     hints: Sequence[str]
     module: str
     options: dict[str, Any]
-    entries: list[DeclaredCode | DeclaredValue] = field(default_factory=list)
+    entries: list[DeclaredCode | DeclaredCell | DeclaredValue] = field(default_factory=list)
     self_checks: list[Callable[..., Any]] = field(default_factory=list)
     unmet: list[str] = field(default_factory=list)  # what was insisted on in vain
 
@@ -81,6 +82,13 @@ class Declaration:
     def random(self, reference: Any = None, **options: Any) -> Any:
         """Declare a function that draws at random, judged by the distribution of its results."""
         return self._code(probe_builders.Random, reference, options)
+
+    def cell(self, reference: Any = None, **options: Any) -> Any:
+        """Declare top-level code, judged by the variables that it leaves."""
+        if reference is None:
+            return lambda reference: self.cell(reference, **options)
+        self.entries.append(declared := DeclaredCell(self, reference, self.options | options))
+        return declared
 
     def number(
         self, name: str, expected: Any, *, about: str = "", working: str = "", **options: Any

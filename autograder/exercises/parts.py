@@ -49,6 +49,7 @@ class Verdict:
     notes: tuple[str, ...] = ()  # on how the answer was read
     correction: str = ""  # says which corrected functions it was judged with
     unexplained: Unexplained | None = None
+    lost: tuple[str, ...] = ()  # the variables of a cell that earned nothing
 
     @property
     def message(self) -> str:

@@ -41,6 +41,7 @@ class NotebookRun:
         self.notebook, self.session, self._as_written = notebook, session, as_written
         self.dependencies = Dependencies()
         self.executed: list[Executed] = []
+        self._places = _places(notebook)
         self._script: list[Code] = []
         self.marking = Follower(session.beside(), self._script)  # which alone marks hidden tests
         self.twins = Follower(session.beside(), self._script)
@@ -64,6 +65,7 @@ class NotebookRun:
 
     def run(self, step: Step, code: Code | None = None) -> Ran:
         code = code or self._with_key(step, self._as_written(step))
+        code = replace(code, place=self._places.get(step, -1))
         ran = self.session.run(code)
         salvaged = salvage(self.session, code) if ran.stopped and code.keep_going else ()
         self.executed.append(Executed(step, code, ran, salvaged))
@@ -116,6 +118,15 @@ def forgivingly(step: Step) -> Code:
     """A statement that fails costs only itself, and a stub left above an answer costs nothing."""
     source = STUB_ABOVE_ANSWER.sub(r"\1pass", step.text) if step.own else step.text
     return replace(as_in_a_kernel(step), source=source, keep_going=True)
+
+
+def _places(notebook: Aligned) -> dict[Step, float]:
+    numbers = {slot: number for number, slot in enumerate(notebook.handout.slots)}
+    places, last = dict[Step, float](), -1
+    for step in notebook.steps:
+        last = numbers[step.slot] if step.slot else last
+        places[step] = last if step.slot else last + 0.5
+    return places
 
 
 def _is_check(step: Step) -> bool:

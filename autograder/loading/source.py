@@ -20,14 +20,18 @@ from autograder.errors import CourseError
 from autograder.exercises.assignment import Assignment, Exercise, Generators
 from autograder.exercises.hidden import declared_parts
 from autograder.exercises.parts import Part
+from autograder.exercises.script_cells import ScriptCell
 from autograder.intake.align import lines_of
 from autograder.intake.submission import Texts
 from autograder.notebook.handout import Handout, Role, Slot, role_of
 from autograder.notebook.statements import bound_by
 
+from .cell_code import stub_for
 from .declarations import declarations, unsynced
 from .generators import load_generators
+from .given import tags_of
 from .markers import WRITTEN_BY_SYNC, Region, marker_slips, regions
+from .notebook_data import NotebookData
 from .omit import exercises_in, leave_out
 from .option_texts import attach_option_texts, prompts_by_check
 from .problems import Problems
@@ -105,10 +109,11 @@ def _load_notebook(
     if len(problems) == slips_before:  # or a part may be missing for another reason
         found = questions.slips([part for each in parts.values() for part in each])
         problems += [f"{where}: {slip}." for slip in found]
+    stubs = _settle_script_cells(path, notebook, parts, problems)
     judged = _judged_names(notebook, parts)
     synced = [p for p in parts if WRITTEN_BY_SYNC in notebook.cells[p].source]
     declared = _judged_names(notebook, {place: parts[place] for place in synced})
-    released = students_version(notebook, course, bool(parts), declared)
+    released = students_version(notebook, course, bool(parts), declared, stubs)
     for place, cell in enumerate(released.cells):
         if SECRET_IMPORT.search(cell.source):
             problems.append(
@@ -126,6 +131,33 @@ def _load_notebook(
         published=questions.published,
     )
     return handout, list(_exercises(path.stem, slots, parts))
+
+
+def _settle_script_cells(
+    path: Path, notebook: NotebookNode, parts: dict[int, list[Part]], problems: Problems
+) -> dict[int, str]:
+    """Give each declared cell the data above it, and return the stubs of those cells by place."""
+    cells = notebook.cells
+    scripts = {
+        max(p for p in range(check) if role_of(cells[p]) == Role.ANSWER): (check, first)
+        for check, (first, *_) in parts.items()
+        if isinstance(first, ScriptCell)
+    }
+    data, stubs, provided = NotebookData(path.parent), {}, set[str]()
+    for place, cell in enumerate(cells[: max(scripts, default=-1) + 1]):
+        if place not in scripts:
+            data.add(place, cell)
+            if role_of(cell) == Role.PROVIDED and "show" not in tags_of(cell):
+                provided |= bound_by(cell.source)
+            continue
+        check, part = scripts[place]
+        with problems.blaming(f"{path.parent.name}/{path.name}, {_name_of(cell, place)}"):
+            data.settle(part, check)
+            stubs[place] = stub_for(part, provided)
+        if place not in stubs:  # so that the rest can be tried
+            cells[check] = nbformat.v4.new_raw_cell()
+            del parts[check]
+    return stubs
 
 
 def _hidden_code(cell: NotebookNode, markers: dict[str, Region]) -> str:

@@ -33,9 +33,16 @@ def instructors_version(notebook: NotebookNode, course: Course, assignment: str)
 
 
 def students_version(
-    notebook: NotebookNode, course: Course, calm: bool, declared: Mapping[int, Set[str]]
+    notebook: NotebookNode,
+    course: Course,
+    calm: bool,
+    declared: Mapping[int, Set[str]],
+    stubs: Mapping[int, str],
 ) -> NotebookNode:
-    """With `calm`, typed answers become `name = ...`, so that Run All reaches the end."""
+    """With `calm`, typed answers become `name = ...`, so that Run All reaches the end.
+
+    `stubs` holds, by place, the text of the answer cells that have a stub of their own.
+    """
     notebook, config = copy.deepcopy(notebook), course.config
     solution = regions(config)["solution"]
     typed = {}
@@ -58,7 +65,7 @@ def students_version(
     ]
     for step in steps:
         notebook, _ = step.preprocess(notebook, {})
-    for place, source in typed.items():
+    for place, source in {**typed, **stubs}.items():
         notebook.cells[place].source = source
     return stock.ComputeChecksums(config=config).preprocess(notebook, {})[0]
 

@@ -7,11 +7,13 @@ from typing import Any
 
 from autograder.exercises.assignment import Assignment
 from autograder.exercises.parts import Part
+from autograder.exercises.script_cells import ScriptCell
 from autograder.notebook.handout import Role, Slot
 from autograder.notebook.key_cells import with_key
 from autograder.notebook.statements import bound_by, parse
 from autograder.student.key import Key
 
+from .cell_code import top_level
 from .standalone import Writer
 
 
@@ -43,7 +45,10 @@ def answer_texts(assignment: Assignment, answers: Mapping[Part, Any]) -> dict[Sl
     texts: dict[Slot, str] = {}
     for exercise in assignment.exercises:
         for part in exercise.parts:
-            if part in answers and (slot := exercise.answer):
+            slot = exercise.answer
+            if part in answers and slot and isinstance(part, ScriptCell):
+                texts[slot] = top_level(answers[part], part.names, notebook_names)
+            elif part in answers and slot:
                 code = _code_for(part, answers[part], notebook_names - set(part.names))
                 texts[slot] = _replace(texts.get(slot, model_of(slot)), part.names, code)
             notebook_names |= set(part.names)

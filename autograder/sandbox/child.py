@@ -22,6 +22,7 @@ from .outcomes import DISK_FULL, OUT_OF_MEMORY, Call, Code, call_on_copy
 from .outputs import DESCRIPTORS, Descriptors, Outputs
 from .own_form import in_own_form
 from .remote import Asker, ChildsChannel, Owner
+from .scripts import Line, Reading, run_script
 from .shell import Shell, Stream
 from .stand_ins import own_tmp
 
@@ -96,6 +97,16 @@ class Child(Owner):
             except BaseException as error:
                 outcomes.append(["raised", self.describe(error)])
         return outcomes
+
+    def on_read_variables(self, readings: list[Reading]) -> list[Any]:
+        names = self.shell.user_ns
+        return [reading.of(names.get(reading.name, ...), names) for reading in readings]
+
+    def on_run_script(
+        self, lines: list[Line], given: dict[str, Any], chance: Any, readings: list[Reading]
+    ) -> list[Any]:
+        shell = self.shell
+        return list(run_script(shell.user_ns, shell.pinned, lines, given, chance, readings))
 
     def on_pin(self, names: list[str], own_form: bool) -> None:
         """Keep these names bound to the judge's corrected functions, whatever the cells define."""

@@ -22,6 +22,7 @@ class Code:
     is_marked: bool = False  # by a person, so that its output is kept whatever came before it
     is_test: bool = False  # a plain one, of whose printing only the instructor's is kept
     sites: tuple[tuple[str, str], ...] = ()  # if it is a test's twin: see `twin.Site`
+    place: float = -1  # the number of its cell in the handout; an added cell lies between two
 
 
 @dataclass(frozen=True)

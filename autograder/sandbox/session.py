@@ -29,6 +29,7 @@ from .outcomes import (
 )
 from .outputs import KINDS, PICTURE_ROOM, PICTURES
 from .remote import Asker, read_raised
+from .scripts import Line, Reading
 from .watchdog import MOST_FILES, Clock, WatchedChannel, out_of_memory
 
 T = TypeVar("T")
@@ -142,6 +143,24 @@ class Session:
         if not isinstance(replies, list) or len(replies) != len(calls):
             raise Garbled
         return [_read_outcome(reply) for reply in replies]
+
+    def read_variables(self, readings: Sequence[Reading]) -> list[Any]:
+        values = self._asker.ask("read_variables", list(readings))
+        if not isinstance(values, list) or len(values) != len(readings):
+            raise Garbled
+        return values
+
+    def run_script(
+        self,
+        lines: Sequence[Line],
+        given: Mapping[str, Any],
+        chance: Any,
+        readings: Sequence[Reading],
+    ) -> tuple[list[Any], bool]:
+        match self._asker.ask("run_script", lines, given, chance, list(readings)):
+            case [list(values), bool(failed)] if len(values) == len(readings):
+                return values, failed
+        raise Garbled
 
     def breaches(self, targets: Targets) -> list[str]:
         """List what the child can do to these. Trust this only before any student's code runs."""

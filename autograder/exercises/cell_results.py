@@ -1,0 +1,97 @@
+"""Work out what a cell of ours leaves in a world, and compare a student's variables with that."""
+
+import copy
+import inspect
+import io
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
+from typing import Any
+
+from autograder.sandbox.scripts import Reading, with_chance
+from autograder.student.values import Rules, Wrong, compare, is_same, uncomparable
+from autograder.student.values.frames import has_default_index, has_table, without_tables
+
+from .worlds import World
+
+Results = dict[str, Any]  # by variable, as its `Reading` gives it
+
+
+def parameters_of(code: Callable[..., Any]) -> list[str]:
+    return list(inspect.signature(code).parameters)
+
+
+def left_by(code: Callable[..., Any], names: Sequence[str], world: World) -> dict[str, Any]:
+    """Call a cell that is written as a function, and return its variables by name."""
+    for name in parameters_of(code):
+        if name not in world.values:
+            raise NameError(f"`{name}` is no variable of a provided cell or a declared cell above")
+    given = {name: copy.deepcopy(world.values[name]) for name in parameters_of(code)}
+    with (
+        with_chance(world.chance),
+        warnings.catch_warnings(action="ignore"),
+        redirect_stdout(io.StringIO()),
+    ):
+        left = code(**given)
+    return dict(zip(names, left if len(names) > 1 else [left], strict=True))
+
+
+def reading_for(name: str, value: Any, parameters: Sequence[str], world: World) -> Reading:
+    """Choose how to read a variable, from the value that the reference leaves in it."""
+    thing = uncomparable(value)
+    if not thing:
+        return Reading(name)
+    method = "predict" if hasattr(value, "predict") else "transform"
+    answers = Reading(name, method, tuple(parameters)).of(value, world.values)
+    if isinstance(answers, str) or not answers:
+        raise TypeError(
+            f"`{name}` holds {thing}, which cannot be compared. A cell may leave data, or a fitted "
+            "model that can predict or transform one of the cell's parameters"
+        )
+    shapes = {other: getattr(rows, "shape", ()) for other, rows in world.values.items()}
+    lengths = {shapes[rows][:1] for rows in answers}
+    raw = [n for n, shape in shapes.items() if len(shape) == 2 and shape[:1] in lengths]
+    return Reading(name, method, tuple(answers), tuple(n for n in raw if n not in answers))
+
+
+def require_equal(reading: Reading, got: Any, expected: Any, rules: Rules) -> None:
+    """Raise Wrong unless the variable is right. The message never holds the expected value."""
+    if not reading.method:
+        compare(got, _labelled_like(got, expected), reading.name, rules)
+        return
+    if isinstance(got, str):
+        raise Wrong(got[:300])
+    answers: Mapping[str, Any] = got if type(got) is dict else {}
+    if not isinstance(expected, dict) or not expected:
+        raise Wrong(f"`{reading.name}` is not the model that was asked for.")
+    for rows, wanted in expected.items():
+        tried = [answers[name] for name in (rows, *reading.raw_rows) if name in answers]
+        if not tried:
+            raise Wrong(f"`{reading.name}.{reading.method}({rows})` stops with an error.")
+        if not any(is_same(each, tuple(wanted), rules) for each in tried):
+            raise Wrong(
+                f"`{reading.name}` is not the model that was asked for: its `{reading.method}` "
+                f"gives other results on rows like those of `{rows}`. "
+                "Check its settings, and what it was fitted on."
+            )
+
+
+def are_equal(reading: Reading, got: Any, expected: Any, rules: Rules) -> bool:
+    try:
+        require_equal(reading, got, expected, rules)
+    except (Wrong, TypeError, ValueError, OverflowError, RecursionError):
+        return False
+    return True
+
+
+def _labelled_like(got: Any, expected: Any) -> Any:
+    """Drop the labels that the student's value does without, as an array does."""
+    if not (has_table(expected) and hasattr(expected, "axes")):
+        return expected
+    if not has_table(got):
+        return expected.to_dict() if isinstance(got, dict) else without_tables(expected)
+    for axis, labels in enumerate(getattr(got, "axes", [])[: expected.ndim]):
+        wanted = expected.axes[axis]
+        if has_default_index(labels) and len(labels) == len(wanted) and set(labels) != set(wanted):
+            expected = expected.set_axis(labels, axis=axis)
+    return expected

@@ -1,0 +1,79 @@
+"""Follow a student's earlier slip: find it, and run the reference on the variables that it left."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from autograder.sandbox.cpu_time import Endless, limited_to
+from autograder.sandbox.scripts import Reading
+from autograder.student.values import Rules, uncomparable
+
+from .cell_results import Results, are_equal, left_by, parameters_of, reading_for
+from .students_cell import StudentsCell
+from .worlds import World
+
+MOST_GROWTH = 10  # a student's variable may be this many times the size of ours
+
+
+def slips_above(
+    reference: Callable[..., Any], cell: StudentsCell, world: World, rules: Rules
+) -> list[str]:
+    """Name the earlier answers that the cell needs, and that do not hold the right value."""
+    read = set(parameters_of(reference)).union(*map(cell.reads, cell.names))
+    slips = []
+    for name in cell.position.declared:
+        if name in read and name in world.values:
+            ours = world.values[name]
+            try:
+                reading = reading_for(name, ours, list(world.values), world)
+            except TypeError:
+                continue
+            (theirs,) = cell.session.read_variables([reading])
+            if not are_equal(reading, theirs, reading.of(ours, world.values), rules):
+                slips.append(name)
+    return slips
+
+
+def on_own_variables(reference: Callable[..., Any], cell: StudentsCell, world: World) -> Results:
+    """Return what the reference leaves when it is given the student's own earlier answers.
+
+    Only plain data of about the right size is taken. A model stays ours.
+    """
+    values = dict(world.values)
+    wanted = {*parameters_of(reference), *(n for r in cell.readings for n in r.rows)}
+    for name in wanted & set(cell.position.declared):
+        if cell.overwrites(name):
+            return {}  # what it holds now is this cell's own doing
+        (theirs,) = cell.session.read_variables([Reading(name)])
+        if _is_like(theirs, values[name]):
+            values[name] = _in_form_of(values[name], theirs)
+    own = World(values, world.chance)
+    try:
+        with limited_to(cell.session.limits.exercise_seconds):
+            left = left_by(reference, [reading.name for reading in cell.readings], own)
+            return {each.name: each.of(left[each.name], values) for each in cell.readings}
+    except (Exception, Endless):
+        return {}
+
+
+def _in_form_of(ours: Any, theirs: Any) -> Any:
+    """Give the student's value the type that the reference is written for."""
+    if isinstance(ours, np.ndarray):
+        return np.asarray(theirs)
+    if not hasattr(ours, "iloc") or hasattr(theirs, "iloc"):
+        return theirs
+    if ours.ndim == 1:
+        return type(ours)(theirs, name=ours.name)
+    fits = np.shape(theirs)[1] == ours.shape[1]
+    return type(ours)(theirs, columns=ours.columns) if fits else theirs
+
+
+def _is_like(theirs: Any, ours: Any) -> bool:
+    if theirs is ... or uncomparable(theirs) or uncomparable(ours):
+        return False
+    try:
+        sizes = np.size(theirs), np.size(ours)
+        return np.ndim(theirs) == np.ndim(ours) and max(sizes) <= MOST_GROWTH * min(sizes)
+    except ValueError:  # it is ragged
+        return False

@@ -1,0 +1,110 @@
+"""Make a student's cell a function: find the statements behind its variables, and run them."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from autograder.notebook.tracing import Placed, behind, traced
+from autograder.sandbox.outcomes import Raised, Stopped
+from autograder.sandbox.scripts import Line, Reading
+from autograder.sandbox.session import Session
+
+from .cell_results import Results
+from .worlds import World
+
+LOADS_DATA = re.compile(r"(read|fetch)_\w+|load\w*|open|genfromtxt|default_rng|RandomState")
+
+
+@dataclass(frozen=True)
+class Position:
+    """This says where a cell stands. A place is the number of a cell in the handout."""
+
+    begins: int  # the place of the check cell before it
+    ends: int  # the place of its own
+    given_at: Mapping[str, int]  # where each variable above it gets its value
+    declared: Collection[str]  # those of them that a student has to make
+    data_sources: Collection[str]  # the names by which the provided cells get their data
+
+
+@dataclass(frozen=True)
+class Rerun:
+    results: Results  # `...` for a variable that was not left
+    failed: bool  # whether any statement did
+
+
+class StudentsCell:
+    def __init__(self, session: Session, readings: Sequence[Reading], position: Position) -> None:
+        self.session, self.readings, self.position = session, readings, position
+        self.names = {reading.name for reading in readings}
+        self.statements: list[Placed] = []
+        self.is_replaced = False  # whether a provided cell has since given these names its values
+        for code in session.history:
+            found = [Placed(each, code.place, code.is_students) for each in traced(code.source)]
+            is_later = not code.is_students and code.place > position.ends
+            if is_later and any(each.statement.binds & self.names for each in found):
+                self.is_replaced = True
+                break
+            self.statements += found
+        self.given_at: dict[str, float] = dict(position.given_at)
+        for name in position.declared:
+            # An earlier exercise may have been answered in a cell that was added below its check.
+            makers = (s for s in self.statements if s.is_students and name in s.statement.binds)
+            first = next(makers, None)
+            if first and first.place % 1 and name in self.given_at and name not in self.names:
+                self.given_at[name] = max(self.given_at[name], first.place)
+        self._reruns: dict[tuple[World, tuple[Line, ...]], Rerun] = {}
+
+    def as_left(self) -> Results:
+        """Read the variables as they stand in the notebook."""
+        names = [reading.name for reading in self.readings]
+        if self.is_replaced:
+            return dict.fromkeys(names, ...)
+        values = self.session.read_variables(self.readings)
+        return {n: v if self.makes(n) else ... for n, v in zip(names, values, strict=True)}
+
+    def makes(self, name: str) -> bool:
+        return bool(behind([name], self.statements, self.given_at)[0])
+
+    def reads(self, name: str) -> set[str]:
+        return behind([name], self.statements, self.given_at)[1]
+
+    def overwrites(self, name: str) -> bool:
+        """Tell whether this exercise has put something else in a variable from above."""
+        since = max(self.position.begins, self.given_at[name])
+        return any(s.place > since and name in s.statement.writes for s in self.statements)
+
+    def loads_data(self, name: str) -> bool:
+        """Tell whether the variable's statements fetch data by themselves, past any world."""
+        found, _ = behind([name], self.statements, self.given_at)
+        words = {word for each in found for word in each.statement.words}
+        return any(LOADS_DATA.fullmatch(w) or w in self.position.data_sources for w in words)
+
+    def run_in(self, world: World, name: str, afresh: bool = False) -> Rerun:
+        """Run the statements behind one variable, with the world's values for those from above.
+
+        What the student has done to those since they were given is done again, unless `afresh`.
+        """
+        given_at = self.given_at
+        if afresh:
+            given_at = {n: max(place, self.position.begins) for n, place in given_at.items()}
+        found, read = behind([name], self.statements, given_at)
+        read |= self.names | {n for each in self.readings for n in each.rows + each.raw_rows}
+        given = {n: value for n, value in world.values.items() if n in read}
+        lines = tuple(_line(each, given, given_at) for each in found)
+        if (world, lines) not in self._reruns:
+            run = partial(self.session.run_script, lines, given, world.chance, self.readings)
+            try:
+                values, failed = self.session.step(run)
+            except (Raised, Stopped):
+                values, failed = [...] * len(self.readings), True
+            results = {r.name: value for r, value in zip(self.readings, values, strict=True)}
+            self._reruns[world, lines] = Rerun(results, failed)
+        return self._reruns[world, lines]
+
+
+def _line(placed: Placed, given: Collection[str], given_at: Mapping[str, float]) -> Line:
+    statement = placed.statement
+    touched = (statement.binds | statement.changes) & set(given)
+    undone = frozenset(name for name in touched if placed.place <= given_at[name])
+    return Line(statement.source, statement.binds, undone)

@@ -1,0 +1,87 @@
+"""A world is one consistent set of values for the variables that stand above a cell."""
+
+import copy
+import dataclasses
+import random
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from autograder.student.values.frames import has_table
+
+FEWEST_VALUES = 5  # anything shorter is taken for a setting, and not for data
+MOST_LABELS = 20
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class World:
+    values: Mapping[str, Any]
+    chance: Any  # the state of the global random generators
+
+    @classmethod
+    def now(cls, values: Mapping[str, Any]) -> "World":
+        return cls(values, (np.random.get_state(), random.getstate()))
+
+
+def chance_from(seed: int) -> Any:
+    return np.random.RandomState(seed).get_state(), random.Random(seed).getstate()
+
+
+def disturbed(value: Any, strength: float, rng: np.random.Generator) -> Any:
+    """Return data of the same shape, labels and gaps, but with other values.
+
+    What is not data comes back as the same object. `strength` is a share, from 0 to 1.
+    """
+    if isinstance(value, np.ndarray):
+        if value.size < FEWEST_VALUES:
+            return value
+        return _other_values(value.ravel(), strength, rng).reshape(value.shape)
+    if has_table(value) and hasattr(value, "iloc"):
+        return _other_table(value, strength, rng)
+    if isinstance(value, list) and value and all(map(np.isscalar, value)):
+        is_names = isinstance(value[0], str) and len(set(value)) == len(value)
+        if is_names or len(value) < FEWEST_VALUES or len({type(x) is str for x in value}) > 1:
+            return value
+        return disturbed(np.array(value), strength, rng).tolist()
+    if isinstance(value, list | tuple):
+        items = [disturbed(item, strength, rng) for item in value]
+        if all(new is old for new, old in zip(items, value, strict=True)):
+            return value
+        return getattr(type(value), "_make", type(value))(items)
+    if isinstance(value, dict):
+        other = copy.copy(value)
+        other.update({key: disturbed(item, strength, rng) for key, item in value.items()})
+        return value if all(other[key] is value[key] for key in value) else other
+    return value
+
+
+def _other_table(table: Any, strength: float, rng: np.random.Generator) -> Any:
+    other = table.copy()
+    if table.ndim == 2:
+        for place in range(table.shape[1]):
+            other.isetitem(place, _other_table(table.iloc[:, place], strength, rng))
+    elif (known := table.notna().to_numpy()).any() and table.dtype.kind not in "mM":
+        other.iloc[known] = _other_values(table[known].to_numpy(), strength, rng)
+    return other
+
+
+def _other_values(values: np.ndarray, strength: float, rng: np.random.Generator) -> np.ndarray:
+    try:
+        labels, firsts, codes = np.unique(values, return_index=True, return_inverse=True)
+    except (TypeError, ValueError):  # a mixture, which cannot be sorted
+        return values.copy()
+    is_whole = values.dtype.kind != "f" or bool(np.all(labels == labels.round()))
+    is_few = len(labels) <= MOST_LABELS and 2 * len(labels) <= len(values)
+    if values.dtype.kind in "iuf" and not (is_few and is_whole):
+        if is_whole and len(labels) == len(values) > MOST_LABELS and np.all(labels == values):
+            return values.copy()  # these number the rows
+        scaled = values * rng.uniform(1 - strength, 1 + strength / 2, len(values))
+        if values.dtype.kind != "f":
+            scaled = scaled.round().clip(max=np.iinfo(values.dtype).max)
+        return scaled.astype(values.dtype)
+    # Each label takes another's rows, so that the commonest is another, and then the counts move.
+    moved = rng.random(len(codes)) < strength
+    moved[firsts] = False
+    codes = np.where(moved, rng.integers(len(labels), size=len(codes)), codes)
+    return labels[(codes + 1) % len(labels)]

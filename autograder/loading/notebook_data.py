@@ -1,0 +1,163 @@
+"""Runs the instructor's own cells, to learn the values that stand above each declared cell.
+
+They run once as they are, and a few more times with the data disturbed where it first appears.
+All that is made from the data then follows, so each world is consistent.
+"""
+
+import copy
+import io
+import random
+import sys
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import chdir, contextmanager, redirect_stdout, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from autograder.errors import CourseError
+from autograder.exercises.cell_results import parameters_of
+from autograder.exercises.script_cells import ScriptCell
+from autograder.exercises.students_cell import Position
+from autograder.exercises.worlds import World, chance_from, disturbed
+from autograder.notebook.handout import SKIP_TAG, Role, role_of
+from autograder.notebook.tracing import Traced, traced
+from autograder.sandbox import to_child
+from autograder.sandbox.scripts import with_chance
+
+STRENGTHS = (0.1, 0.3, 0.5)  # of the disturbance, in each of the other worlds
+# The provided cells may build their data with these, but so may a student who types a result in.
+BUILDERS = {"array", "asarray", "DataFrame", "Series", "list", "dict", "range", "arange", "nan"}
+UNSEEDED = 271828  # so that code without a seed does not pass for code with the seed 0
+
+
+class Run:
+    """This is one run of the notebook. With a `strength`, its data is disturbed."""
+
+    def __init__(self, strength: float) -> None:
+        self.strength, self.rng = strength, np.random.default_rng(int(100 * strength))
+        self.names: dict[str, Any] = {"__name__": "__main__"}
+        self.chance = chance_from(0)  # as in a child
+        self.moved: set[str] = set()
+        self.sources: set[str] = set()
+        self.errors: list[str] = []
+
+    def execute(self, statement: Traced) -> None:
+        with with_chance(self.chance):
+            try:
+                exec(statement.source, self.names)
+            except Exception as error:
+                self.errors.append(f"`{statement.source[:80]}` fails: {error!r}")
+            self.chance = np.random.get_state(), random.getstate()
+        if self.disturb(statement.binds, statement.reads) and not statement.is_import:
+            words = statement.words - BUILDERS
+            self.sources |= {w for w in words if not isinstance(self.names.get(w), ModuleType)}
+
+    def disturb(self, bound: Sequence[str] | frozenset[str], read: Any) -> bool:
+        """Disturb the data that has just appeared, and tell whether there was any."""
+        if self.moved.intersection(read):
+            self.moved.update(bound)
+            return False
+        self.moved.difference_update(bound)
+        for name in sorted(self.names.keys() & bound) if self.strength else []:
+            with suppress(TypeError, ValueError):  # a kind of column that takes no other values
+                other = disturbed(self.names[name], self.strength, self.rng)
+                if other is not self.names[name]:
+                    self.names[name] = other
+                    self.moved.add(name)
+        return bool(self.moved.intersection(bound))
+
+    def world(self, names: Sequence[str]) -> World:
+        is_unseeded = repr(self.chance) == repr(chance_from(0))
+        values = {name: self.names[name] for name in names if name in self.names}
+        return World(values, chance_from(UNSEEDED) if is_unseeded else self.chance)
+
+
+class NotebookData:
+    """Give this each cell of a notebook in turn. Nothing runs until a declared cell needs it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._runs = [Run(strength) for strength in (0, *STRENGTHS)]
+        self._waiting: list[tuple[int, Traced]] = []
+        self._given_at: dict[str, int] = {}
+        self._declared: dict[str, None] = {}
+        self._last_check = -1
+
+    def add(self, place: int, cell: Mapping[str, Any]) -> None:
+        """Add a cell that is no declared cell. An answer runs as its model does."""
+        role = role_of(dict(cell))
+        is_skipped = {"show", SKIP_TAG} & set(cell["metadata"].get("tags", []))
+        if role == Role.CHECK:
+            self._last_check = place
+        elif role in (Role.PROVIDED, Role.FREE, Role.ANSWER) and not is_skipped:
+            given_at = place if role != Role.ANSWER else -1
+            self._waiting += [(given_at, each) for each in traced("".join(cell["source"]))]
+
+    def settle(self, part: ScriptCell, check: int) -> None:
+        """Give a declared cell its worlds, and add what it leaves. `check` is its check's place."""
+        with _quietly_in(self._folder):
+            self._catch_up()
+            own = self._runs[0]
+            given = {n: p for n, p in self._given_at.items() if _is_value(own.names.get(n, ...))}
+            for name in parameters_of(part.reference):
+                if name not in given:
+                    problem = f"`{name}` is no variable of a provided or a declared cell above it"
+                    raise CourseError("\n".join([problem, *own.errors[:1]]))
+            sources = {word for run in self._runs for word in run.sources}
+            position = Position(self._last_check, check, given, list(self._declared), sources)
+            left = part.settle(position, [run.world(list(given)) for run in self._runs])
+        self._runs = [run for run, values in zip(self._runs, left, strict=True) if values]
+        for run, values in zip(self._runs, filter(None, left), strict=True):
+            run.names.update(values)
+            run.disturb(part.names, parameters_of(part.reference))
+        self._given_at |= dict.fromkeys(part.names, check)
+        self._declared |= dict.fromkeys(part.names)
+
+    def _catch_up(self) -> None:
+        for place, statement in self._waiting:
+            for run in self._runs:
+                # An earlier world holds the same object, and must keep it as it was.
+                for name in (statement.changes | statement.calls_on) & self._given_at.keys():
+                    if _is_value(run.names.get(name, ...)):
+                        run.names[name] = copy.deepcopy(run.names[name])
+                run.execute(statement)
+            for name in statement.binds:
+                self._declared.pop(name, None)
+                self._given_at.pop(name, None)
+                if place >= 0:
+                    self._given_at[name] = place
+        self._waiting = []
+
+
+def _is_value(value: Any) -> bool:
+    """Tell whether a world can hold this. A child has the notebook's own code already."""
+    if value is ... or isinstance(value, ModuleType | FunctionType | type):
+        return False
+    if type(value).__module__.startswith(("autograder.", "matplotlib.", "_io")):
+        return False
+    try:
+        to_child.pack(value, lambda _: None)
+    except Exception:
+        return False
+    return True
+
+
+@contextmanager
+def _quietly_in(folder: Path) -> Iterator[None]:
+    """Work among links to the folder's files, so that no file that a cell writes is released."""
+    paths = list(folder.resolve().iterdir())
+    with TemporaryDirectory() as scratch, chdir(scratch):
+        for path in paths:
+            Path(path.name).symlink_to(path)
+        with suppress(ImportError):
+            import matplotlib
+
+            matplotlib.use("agg")  # or a plot would open a window, and wait
+        with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+            yield
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")

@@ -1,0 +1,126 @@
+"""Run some of a notebook's statements again on other values, and read the variables they leave."""
+
+import copy
+import random
+import sys
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from autograder.student.values import Wrong
+from autograder.student.values.readers import unlabelled
+from autograder.student.variables import expect_model
+
+MOST_ROWS = 500  # that a model is asked about, of each table
+
+
+@dataclass(frozen=True)
+class Line:
+    """This is one top-level statement of a student's."""
+
+    source: str
+    binds: frozenset[str]
+    undone: frozenset[str]  # the given variables that go back to their given values after it
+
+
+@dataclass(frozen=True)
+class Reading:
+    """This says how to turn a variable into plain data. A model is read by what it predicts."""
+
+    name: str
+    method: str = ""  # if it is a model
+    rows: tuple[str, ...] = ()  # the variables that it is asked about
+    raw_rows: tuple[str, ...] = ()  # those that a Pipeline may take instead, to prepare itself
+
+    def of(self, value: Any, variables: Mapping[str, Any]) -> Any:
+        """Return the value. For a model, return its answers by table, or else what is wrong."""
+        if not self.method or value is ...:
+            return value
+        try:
+            expect_model(value, self.name, self.method)
+        except Wrong as wrong:
+            return str(wrong)
+        has_steps = hasattr(getattr(value, "best_estimator_", value), "steps")
+        answers = {}
+        for name in self.rows + (self.raw_rows if has_steps else ()):
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    ask = getattr(value, self.method)
+                    answers[name] = [_dense(ask(rows)) for rows in _old_and_new(variables[name])]
+            except Exception:
+                continue  # it cannot take these rows, so it has no answers for them
+        return answers
+
+
+def _dense(answers: Any) -> Any:
+    return answers.toarray() if hasattr(answers, "toarray") else unlabelled(answers)
+
+
+def _old_and_new(table: Any) -> list[Any]:
+    """Return some of the rows, and blends of them, since many models agree on rows they know."""
+    old = table[:: len(table) // MOST_ROWS + 1] if hasattr(table, "__array__") else table
+    new = copy.deepcopy(old)
+    if hasattr(old, "select_dtypes"):
+        for name in old.select_dtypes("floating"):
+            new[name] = _blended(old[name].to_numpy())
+    elif isinstance(old, np.ndarray) and old.dtype.kind == "f":
+        new = _blended(old)
+    return [old, new]
+
+
+def _blended(values: np.ndarray) -> np.ndarray:
+    # Not half and half, because that is just where a tree puts its thresholds.
+    return 0.61803 * values + 0.38197 * values[::-1]
+
+
+@contextmanager
+def with_chance(state: Any) -> Iterator[None]:
+    """Start NumPy's and Python's global generators from this state, and put them back after."""
+    before = np.random.get_state(), random.getstate()
+    np.random.set_state(state[0])
+    random.setstate(state[1])
+    try:
+        yield
+    finally:
+        np.random.set_state(before[0])
+        random.setstate(before[1])
+
+
+def run_script(
+    notebook: dict[str, Any],
+    pinned: Mapping[str, Any],
+    lines: Sequence[Line],
+    given: Mapping[str, Any],
+    chance: Any,
+    readings: Sequence[Reading],
+) -> tuple[list[Any], bool]:
+    """Return each reading, and whether a line failed. The notebook's names are then put back.
+
+    The lines run among the notebook's own names, since that is where its functions look.
+    """
+    before, failed = dict(notebook), False
+    for name in {r.name for r in readings}.union(*(line.binds for line in lines)):
+        notebook.pop(name, None)
+    notebook.update({**copy.deepcopy(given), **pinned})
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    figures = set(pyplot.get_fignums()) if pyplot else set()
+    try:
+        with with_chance(chance), warnings.catch_warnings(action="ignore"):
+            for line in lines:
+                try:
+                    exec(line.source, notebook)
+                except Exception:
+                    failed = True
+                notebook.update({name: copy.deepcopy(given[name]) for name in line.undone})
+                notebook.update(pinned)
+            return [each.of(notebook.get(each.name, ...), given) for each in readings], failed
+    finally:
+        notebook.clear()
+        notebook.update(before)
+        if pyplot:
+            for number in set(pyplot.get_fignums()) - figures:
+                pyplot.close(number)

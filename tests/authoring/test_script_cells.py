@@ -1,0 +1,156 @@
+"""The chain of cells in docs/cells.md: synced, released, graded and audited."""
+
+import re
+
+import pytest
+
+from autograder.authoring.audit import audit
+from autograder.authoring.release import released_files, sound_grader
+from autograder.authoring.sync import plan_sync
+from autograder.course.settings import Course
+from tests.support import ROOT, Work, cell, exercise, make_tiny_course, scores, slow, write_notebook
+
+DATA, CHAIN = re.findall(r"```python\n(.*?)```", (ROOT / "docs/cells.md").read_text(), re.DOTALL)[
+    :2
+]
+SETUP = "import numpy as np\nimport pandas as pd\nfrom wine_checks import check"
+FULL = {"split": 2, "scale": 4, "neighbours": 6, "mend": 3}
+
+
+def make_wine(folder, chain=CHAIN, data=DATA):
+    course = Course.at(make_tiny_course(folder))
+    write_notebook(folder / "source/wine/wine.ipynb", [cell("setup", SETUP), cell("data", data)])
+    (folder / "solutions/wine").mkdir()
+    (folder / "solutions/wine/__init__.py").touch()
+    (folder / "solutions/wine/chain.py").write_text(chain)
+    return course
+
+
+@pytest.fixture(scope="module")
+def wine(tmp_path_factory):
+    course = make_wine(tmp_path_factory.mktemp("wine"))
+    synced = plan_sync(course, "wine")
+    synced.problems.refuse()
+    synced.write()
+    return course
+
+
+@pytest.fixture(scope="module")
+def grader(wine):
+    with sound_grader(wine, "wine") as grader:
+        yield grader
+
+
+SPLIT = """from sklearn.model_selection import train_test_split as cut
+X_train, X_test, y_train, y_test = cut({}, test_size=0.3, random_state={})"""
+BY_POSITION = """from sklearn.model_selection import train_test_split
+a, b = train_test_split(np.arange(178), test_size=0.3, random_state=42)
+X_train, X_test, y_train, y_test = X.iloc[a], X.iloc[b], y.iloc[a], y.iloc[b]"""
+IN_PLACE = """from sklearn.preprocessing import StandardScaler
+s = StandardScaler()
+X_train = s.fit_transform(X_train)
+X_test = s.transform(X_test)
+print(X_train.mean())
+train_scaled, test_scaled = X_train, X_test"""
+KNN = """from sklearn.neighbors import KNeighborsClassifier as K
+model = K({})
+model.fit({}, y_train)
+accuracy = {}"""
+SCORE = "model.score(test_scaled, y_test)"
+PIPELINE = """from sklearn import neighbors, pipeline, preprocessing
+model = pipeline.make_pipeline(preprocessing.StandardScaler(), neighbors.KNeighborsClassifier(3))
+accuracy = sum(model.fit(X_train, y_train).predict(X_test) == y.loc[X_test.index]) / 54"""
+HELPER = """def share(label):
+    return hits(label) / 54
+def hits(label):
+    return sum(1 for each in y_test if each == label)
+baseline = share(1)"""
+RELOADED = """from sklearn.datasets import load_wine
+target = load_wine().target
+baseline = np.mean(target[y_test.index] == 1)"""
+SEED_42 = SPLIT.format("X, y", 42)
+ARRAYS = "baseline = np.mean(y_test[:, None] == np.bincount(y_train).argmax())"
+
+
+@pytest.mark.parametrize(
+    ("answers", "lost", "words"),
+    [
+        ({"split": SEED_42}, {"split": 0}, "The seed is 7.|costs you only once"),
+        ({"split": "X_train = X_test = y_train = y_test = ..."}, {"split": 0}, "only once"),
+        ({"scale": "train_scaled = 1 / 0"}, {"scale": 0}, "ZeroDivisionError"),
+        ({"split": SPLIT.format("X.values, wines.target.values", 7), "mend": ARRAYS}, {}, ""),
+        ({"split": SPLIT.format("X.values, y.values", 3), "mend": ARRAYS}, {"split": 0}, ""),
+        ({"split": BY_POSITION, "mend": "baseline = np.mean(y.iloc[b] == 1)"}, {"split": 0}, ""),
+        ({"scale": IN_PLACE, "neighbours": KNN.format(3, "X_train", SCORE)}, {}, ""),
+        ({"split": SEED_42, "scale": IN_PLACE, "mend": HELPER}, {"split": 0}, ""),
+        ({"mend": "y_test = y_train\nbaseline = (y_test == 1).mean()"}, {"mend": 0}, ""),
+        ({"mend": "baseline = y_test.value_counts().max() / 54"}, {"mend": 0}, "Choose the class"),
+        ({"neighbours": PIPELINE, "mend": RELOADED}, {}, ""),
+        ({"split": SEED_42, "neighbours": PIPELINE}, {"split": 0}, ""),
+        (
+            {"split": SEED_42, "neighbours": KNN.format(3, "X_train", SCORE)},
+            {"split": 0, "neighbours": 0},
+            "`model` is not the model that was asked for",
+        ),
+        (
+            {"neighbours": KNN.format(3, "train_scaled", "n = 52\naccuracy = n / 54")},
+            {"neighbours": 3},
+            "`accuracy` must be computed",
+        ),
+        (
+            {"neighbours": KNN.format(3, "train_scaled", f"str({SCORE})")},
+            {"neighbours": 3},
+            "`accuracy` should be a single number",
+        ),
+        (
+            {"split": SEED_42, "mend": "raise ValueError(len(y_test) and y_test.index[0])"},
+            {"split": 0, "mend": 0},
+            "ValueError: 19",  # the student's own first test row, and not ours
+        ),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_chain_earns_what_it_should(grader, answers, lost, words):
+    result = grader.grade("s", Work(grader.assignment, **answers).files).result
+    told = "\n".join(each.message for each in result.exercises)
+    assert scores(result) == FULL | lost, told
+    assert all(each in told for each in words.split("|")), told
+
+
+def test_an_answer_may_stand_in_added_cells_and_its_names_be_used_again(grader):
+    work = Work(grader.assignment, split=SEED_42, mend="baseline = count / len(y_test)")
+    work.add("count = (y_test == y_train.mode()[0]).sum()", after="neighbours_check")
+    work.add("X_train = y_test = model = baseline = None")
+    assert scores(grader.grade("s", work.files).result) == FULL | {"split": 0}
+
+
+def test_students_get_stubs_and_starting_code_but_no_data(grader):
+    blank = Work(grader.assignment, blank=True)
+    assert blank["neighbours"]["source"] == "model = ...\naccuracy = ..."
+    assert blank["mend"]["source"].endswith("\nbaseline = (y_train == commonest).mean()")
+    assert len(released_files(grader.assignment)["wine_checks.py"]) < 2000
+    blank["mend"]["source"] += "\nprint(baseline)"
+    blank["split"]["source"] = SPLIT.format("X, y", 7)
+    assert exercise(grader.grade("s", blank.files).result, "mend").mistake == "on-the-training-rows"
+
+
+@slow
+def test_the_example_passes_its_audit(wine, grader):
+    found = audit(wine, grader)
+    assert (found.problems, found.mistakes, found.alternatives) == ([], 3, 1)
+    assert found.mutants > 10
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("def f(Z):\n    n = len(Z)\n    return n", "`Z` is no variable of a provided"),
+        ("def f(X):\n    return len(X)", "must end by returning the variables"),
+        ("def f(X):\n    n = object()\n    return n", "`n` holds an object"),
+        ("def f(X):\n    n = len(X)\n    return n", "`n` stays the same when the data"),
+    ],
+)
+def test_sync_tells_the_author(tmp_path, body, words):
+    chain = f"from autograder.checks import exercise\n@exercise('F', points=1).cell\n{body}\n"
+    synced = plan_sync(make_wine(tmp_path, chain, "X = np.arange(9.0) ** 2"), "wine")
+    assert words in "\n".join([*synced.problems, *synced.notes])
