@@ -19,6 +19,7 @@ from .evidence import Cause, OwnCode, Trial, WrongFunction
 from .formulas import formula_for_one_number
 from .repairs import one_small_repair
 from .shapes import pattern_in
+from .working import misplaced_brackets
 
 IN_PLACE = ("sort", "reverse", "append", "extend", "insert", "remove", "update", "shuffle", "fill")
 
@@ -121,7 +122,8 @@ def with_cause(verdict: Verdict, code: OwnCode | None = None) -> Verdict:
 def _cause_of(wrong: Unexplained, code: OwnCode | None) -> Cause | None:
     part = wrong.part
     if isinstance(part, Number):
-        return formula_for_one_number(wrong.gave, part)
+        brackets = misplaced_brackets(wrong.gave, part, code) if code else None
+        return brackets or formula_for_one_number(wrong.gave, part)
     if isinstance(part, Value) and wrong.gave is not None:
         return pattern_in([Trial((), wrong.gave, part.expected, failed=True)], part.rules)
     if not isinstance(part, TriedOnCases):

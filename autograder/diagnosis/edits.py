@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 from typing import Any, NamedTuple, cast
 
 from .misreadings import TEACHINGS, misreadings_in
@@ -16,13 +17,14 @@ SET_BACK = "You set this back in every round, so the earlier rounds are lost. Se
 OVERWRITTEN = "This line replaces the old value, where it should add to it."
 ELIF = "Python skips an `elif` whenever the test above it holds, but here both can hold."
 ORDER = "This line runs too early. It needs the line below it to run first."
+ARGUMENTS = "Check the order of the arguments in this call. In another order, every test passes."
 
 
 class Edit(NamedTuple):
     at: Any  # the node to point the student to
     changes: Sequence[tuple[ast.AST, Any]]  # each node, and what takes its place
     id: str = ""  # with `teaching`, if the edit mends a mistake that has a name
-    teaching: str = ""
+    teaching: str = ""  # without an id, it is shown only if no other kind of edit mends the answer
 
     @property
     def line(self) -> int:
@@ -44,7 +46,8 @@ def edited_versions(tree: ast.Module) -> Versions:
             elif isinstance(value, ast.AST):
                 slots[value] = vars(parent), field
     seen = {ast.unparse(tree)}
-    for edit in [*_line_edits(tree), *_misreading_edits(tree), *_expression_edits(tree)]:
+    kinds = (_line_edits, _misreading_edits, _argument_edits, _expression_edits)
+    for edit in [edit for edits_of in kinds for edit in edits_of(tree)]:
         # The tree is changed and put back, since copying it would take most of the time.
         for node, new in edit.changes:
             holder, key = slots[node]
@@ -114,6 +117,13 @@ def _misreading_edits(tree: ast.Module) -> Iterator[Edit]:
         alike[id].append((node, new))
     for id, changes in alike.items():
         yield Edit(changes[0][0], changes, id, TEACHINGS[id])
+
+
+def _argument_edits(tree: ast.Module) -> Iterator[Edit]:
+    for call in ast.walk(tree):
+        if isinstance(call, ast.Call) and 2 <= len(call.args) <= 4:
+            for order in permutations(call.args):
+                yield Edit(call, [(call, changed(call, args=list(order)))], teaching=ARGUMENTS)
 
 
 def _expression_edits(tree: ast.Module) -> Iterator[Edit]:

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from autograder.exercises.known import Case
 from autograder.exercises.tried_on_cases import Fault, TriedOnCases
 from autograder.exercises.workspace import Workspace
-from autograder.sandbox.outcomes import Called, Returned
+from autograder.sandbox.outcomes import Called, QuotedLine, Returned
+from autograder.student.words import shorten
 
 
 class Cause(NamedTuple):
@@ -30,6 +31,10 @@ class OwnCode:
     tree: ast.Module  # of only the definitions that the answer needs
     # It opens a limited child in which to try edits. It is None where none should be tried.
     open_child: Callable[[], AbstractContextManager[Workspace]] | None
+
+    def quoted(self, line: int) -> str:
+        text = shorten(self.source.split("\n")[line - 1].strip(), 200)
+        return str(QuotedLine(self.label, line, text))
 
     def function(self, name: str) -> ast.FunctionDef | None:
         definitions = (n for n in reversed(self.tree.body) if isinstance(n, ast.FunctionDef))

@@ -33,6 +33,13 @@ TEACHINGS = {
     ),
     "method-not-called": "This line names a method, but does not call it. Add `()` after its name.",
     "compared-not-assigned": "`==` only compares, so this line changes nothing. `=` assigns.",
+    "one-list-two-names": (
+        "This line makes one object with several names, so a change through one name shows in "
+        "the others. Give each name a line of its own."
+    ),
+    "comparison-not-shared": (
+        "A comparison does not reach across `and` or `or`. Write it out in full on each side."
+    ),
 }
 METHODS = ("sum", "mean", "min", "max", "std", "var", "argmin", "argmax", "copy", "lower", "tolist")
 
@@ -50,6 +57,16 @@ def misreadings_in(tree: ast.Module) -> Iterator[tuple[str, ast.AST, ast.AST]]:
         match node:
             case ast.BoolOp(op=ast.Or(), values=[ast.Call() | ast.Name() as value, fallback]):
                 yield "or-drops-zero", node, _code("{1} if {0} is None else {0}", value, fallback)
+            case ast.BoolOp(values=[ast.Name() | ast.Subscript() as bare, ast.Compare() as test]):
+                both = [changed(test, left=bare), test]
+                yield "comparison-not-shared", node, changed(node, values=both)
+            case ast.BoolOp(values=[ast.Compare() as test, ast.Name() | ast.Constant() as bare]):
+                both = [test, changed(test, ops=test.ops[:1], comparators=[bare])]
+                yield "comparison-not-shared", node, changed(node, values=both)
+            case ast.Assign([_, _, *_] as names, ast.List() | ast.Dict() | ast.Call() as value):
+                apart = ast.Tuple([value] * len(names))
+                unpacked = changed(node, targets=[ast.Tuple(names)], value=apart)
+                yield "one-list-two-names", node, unpacked
             case ast.Call(func=ast.Name(id="len"), args=[value]):
                 if _is_mask(value) or ast.unparse(value) in masks:
                     yield "length-of-a-mask", node, _code(NUMPY + ".sum({0})", value)

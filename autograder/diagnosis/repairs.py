@@ -9,7 +9,7 @@ from autograder.exercises.known import Case
 from autograder.exercises.tried_on_cases import TriedOnCases
 from autograder.exercises.workspace import Workspace
 from autograder.sandbox.edited import Edited
-from autograder.sandbox.outcomes import Called, QuotedLine, Raised, Stopped
+from autograder.sandbox.outcomes import Called, Raised, Stopped
 from autograder.student.values import plain
 from autograder.student.words import shorten
 
@@ -17,6 +17,7 @@ from .edits import Edit, edited_versions
 from .evidence import Cause, OwnCode, WrongFunction
 
 MOST_EDITS = 600
+MOST_LINES = 3  # to point to; more would not narrow the student's search
 ONE_CHANGE = "You are close: one small change makes your code right on every input that we tried."
 FEWEST_FOR_LABELS = 8  # cases; with fewer, some edit gets each count or label right by chance
 BATCH = 40  # versions that travel to the child together
@@ -32,14 +33,18 @@ def one_small_repair(answer: WrongFunction) -> Cause | None:
     except (Stopped, Raised):
         return None
     mending = [edit for edit in mending if edit.id] or mending
-    # A change on one line can make up for a mistake on another, and then neither is known.
-    if len({(edit.id, edit.line) for edit in mending}) != 1:
+    lines = sorted({edit.line for edit in mending})
+    if not 1 <= len(lines) <= MOST_LINES:
         return None
-    edit = mending[0]
-    words = edit.teaching or f"{ONE_CHANGE} Look again at {_place(mending, code.source)}."
-    line = shorten(code.source.split("\n")[edit.line - 1].strip(), 200)
-    id = edit.id or f"near-miss-{behaviour(answer.results.values())[:6]}"
-    return Cause(id, f"{words}\n{QuotedLine(code.label, edit.line, line)}")
+    id = f"near-miss-{behaviour(answer.results.values())[:6]}"
+    if len(lines) > 1:
+        # A change on one line can make up for a mistake on another, so neither is blamed.
+        words = f"{ONE_CHANGE} Look again at how these lines work together."
+    elif mending[0].teaching and len({edit.teaching for edit in mending}) == 1:
+        id, words = mending[0].id or id, mending[0].teaching
+    else:
+        words = f"{ONE_CHANGE} Look again at {_place(mending, code.source)}."
+    return Cause(id, "\n".join([words, *map(code.quoted, lines)]))
 
 
 def _has_enough_cases(part: TriedOnCases) -> bool:

@@ -7,6 +7,7 @@ The audit puts `slips` into a reference, to see whether its cases notice. The di
 import ast
 import copy
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import Any
 
 OPERATORS: dict[type[ast.AST], list[type[ast.AST]]] = {
@@ -93,6 +94,7 @@ def rewrites_of(definition: Any) -> Iterator[tuple[ast.AST, ast.AST]]:
     for node in nodes:
         for new in (*slips(node, kin, {}), *_rarer_slips(node, parameters, texts)):
             yield node, new
+    yield from _other_halves(nodes)
     yield from _forgotten_steps(definition)
 
 
@@ -180,7 +182,7 @@ def _rarer_slips(node: ast.AST, parameters: list[str], texts: list[Any]) -> Iter
             yield from _slips_in_a_call(node)
         case ast.BinOp(left=left, op=operator, right=right):
             yield from (left, right)
-            yield from (_regrouped(node, x) for x in (left, right) if isinstance(x, ast.BinOp))
+            yield from regroupings(node)
             if isinstance(operator, ast.Sub):
                 yield _call_of("abs", node)
             if isinstance(operator, ast.Pow):
@@ -223,8 +225,22 @@ def _slips_in_a_call(call: ast.Call) -> Iterator[ast.AST]:
     # The call changes places with the step inside it, as in `sum(x) ** 2` for `sum(x ** 2)`.
     if isinstance(inner, ast.Call) and inner.args:
         yield changed(inner, args=[changed(call, args=[inner.args[0], *others]), *inner.args[1:]])
+    if isinstance(inner, ast.Call) and isinstance(method := inner.func, ast.Attribute):
+        yield changed(
+            inner, func=changed(method, value=changed(call, args=[method.value, *others]))
+        )
     if isinstance(inner, ast.BinOp) and isinstance(inner.op, ast.Pow):
         yield changed(inner, left=changed(call, args=[inner.left, *others]))
+
+
+def _other_halves(nodes: list[ast.AST]) -> Iterator[tuple[ast.AST, ast.AST]]:
+    """Yield calls with both arguments replaced, as in `fit(X_train, y_train)` for `fit(X, y)`."""
+    splits = [n.elts for n in nodes if isinstance(n, ast.Tuple) and isinstance(n.ctx, ast.Store)]
+    pairs = [pair for names in splits if len(names) == 4 for pair in combinations(names, 2)]
+    for node in nodes:
+        match node:
+            case ast.Call(args=[ast.Name(), ast.Name()]):
+                yield from ((node, changed(node, args=list(pair))) for pair in pairs)
 
 
 def _forgotten_steps(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
@@ -249,6 +265,8 @@ def _forgotten_steps(definition: ast.AST) -> Iterator[tuple[ast.AST, Any]]:
                     (node, changed(node, right=new)) for new in (*_off_by_one(count), *lengths)
                 )
                 yield node, _off_by_one(node)[0]
+                if isinstance(count, ast.BinOp):  # such as `n - 1`, where `n` counts something else
+                    yield from ((count, changed(count, left=length)) for length in lengths)
             case ast.Compare(left=left, ops=[ast.Eq()], comparators=[right]):
                 yield node, ast.BinOp(left, ast.BitAnd(), right)
             case ast.Constant(value=0):
@@ -326,8 +344,9 @@ def _call_of(name: str, *arguments: ast.expr) -> ast.Call:
     return ast.Call(ast.Name(name), list(arguments), [])
 
 
-def _regrouped(whole: ast.BinOp, inner: ast.BinOp) -> ast.AST:
-    """Return the same terms with the brackets moved, as in `a / (b + c)` for `a / b + c`."""
-    if inner is whole.left:
-        return changed(inner, right=changed(whole, left=inner.right))
-    return changed(inner, left=changed(whole, right=inner.left))
+def regroupings(whole: ast.BinOp) -> Iterator[ast.AST]:
+    """Yield the same terms with the brackets moved, as in `a / (b + c)` for `a / b + c`."""
+    if isinstance(inner := whole.left, ast.BinOp):
+        yield changed(inner, right=changed(whole, left=inner.right))
+    if isinstance(inner := whole.right, ast.BinOp):
+        yield changed(inner, left=changed(whole, right=inner.left))

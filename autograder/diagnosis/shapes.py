@@ -21,6 +21,7 @@ from .evidence import Cause, Trial
 from .formulas import Numbers, relation_in
 
 UNFIT = (Wrong, TypeError, ValueError, LookupError, AttributeError, OverflowError)
+AT_THE_END = ("last-left-out", "one-too-many")
 Same = Callable[[Any, Any], bool]
 
 
@@ -31,8 +32,11 @@ def pattern_in(trials: Sequence[Trial], rules: Rules) -> Cause | None:
     failed = [trial for trial in trials if trial.failed]
     if any(same(trial.got, trial.expected) for trial in failed):
         return None  # it failed for another reason, such as changing its argument
+    # If just one input of several loses or gains an entry, it may be the last one by chance.
+    is_lone = len(failed) == 1 < len(trials)
+    shapes = [row for row in SHAPES if not (is_lone and row[0] in AT_THE_END)]
     for subject, views in _views(trials, rules):
-        for id, holds, sentence in SHAPES:
+        for id, holds, sentence in shapes:
             with suppress(*UNFIT):
                 if all(holds(trial, same) for trial in views if trial.failed):
                     return Cause(id, f"{subject} {sentence}")
@@ -241,7 +245,7 @@ SHAPES: list[tuple[str, Callable[[Trial, Same], bool], str]] = [
     ("one-column", _is_one_column, "is one column of the right table. Return the whole table."),
     ("last-left-out", _lacks_its_last, "is right, except that its last entry is missing."),
     ("one-too-many", _has_one_too_many, "is right, except for one entry too many at its end."),
-    ("entries-missing", _is_short, "is right as far as it goes, but something has been left out."),
+    ("entries-missing", _is_short, "has only right entries, but too few of them."),
     (
         "entries-extra",
         _is_long,

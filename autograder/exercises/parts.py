@@ -22,8 +22,12 @@ class Progress:
     failed: tuple[str, ...]
 
     def __str__(self) -> str:
-        passed, failed = (" and for ".join(groups) for groups in (self.passed, self.failed))
-        return f"You have the marks for {passed}, but not yet for {failed}."
+        passed = " and for ".join(self.passed)
+        failed = " and ".join(f'"{group}"' for group in self.failed)
+        return (
+            f"You have the marks for {passed}, but not yet for the tests named {failed}. "
+            "A name says what is tried, not what went wrong."
+        )
 
 
 @dataclass(frozen=True, eq=False)

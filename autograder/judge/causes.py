@@ -11,12 +11,14 @@ from itertools import count
 
 from autograder.diagnosis.diagnosers import with_cause
 from autograder.diagnosis.evidence import OwnCode
+from autograder.diagnosis.lost_results import with_lost_result
 from autograder.diagnosis.own_names import ITEM, with_own_names
 from autograder.errors import Held
 from autograder.exercises.parts import Part, Verdict
 from autograder.exercises.tried_on_cases import TriedOnCases
 from autograder.exercises.workspace import Workspace
 from autograder.notebook.statements import DEFINITIONS, bound_by, parse
+from autograder.result import Outcome
 from autograder.sandbox.outcomes import Stopped
 
 from .carried_errors import history_for
@@ -39,15 +41,16 @@ def with_causes(
     found, children = dict(verdicts), count()
     for part in parts:
         is_direct = isinstance(part, TriedOnCases) and part.is_called_directly
-        has_items = is_direct and ITEM.search(verdicts[part].explanation)
-        if not (verdicts[part].unexplained or has_items):
+        is_wrong = verdicts[part].outcome in (Outcome.WRONG, Outcome.PARTIAL)
+        has_items = ITEM.search(verdicts[part].explanation)
+        if not (verdicts[part].unexplained or (is_direct and (is_wrong or has_items))):
             continue
         try:
             code = _own_code(run, part, best_verdicts[part].best_at, at_fault, children)
             found[part] = with_cause(verdicts[part], code)
-            if has_items:
+            if is_direct and code:
                 named = with_own_names(found[part].explanation, code, part.label)
-                found[part] = replace(found[part], explanation=named)
+                found[part] = replace(found[part], explanation=with_lost_result(named, code))
         except (Held, RecursionError):
             continue
         except Exception:  # advice is never worth holding a submission for

@@ -80,7 +80,7 @@ def dry_share(wet): return 1 - wet"""
             "spells",
             "def longest_dry(mm): return max(map(len, ''.join('x '[d > 0] for d in mm).split()))",
             2,
-            "not yet for no dry day",
+            'not yet for the tests named "no dry day"',
         ),
         ("by_hand", TYPED.format("0.4286, 160, 'b', 'c, a'"), 4, ""),
         ("by_hand", TYPED.format("0.4286, 162, 'B', ['A', 'B', 'C']"), 2.8571, "uses no data"),

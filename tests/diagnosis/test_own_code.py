@@ -5,10 +5,11 @@ import ast
 import numpy as np
 import pytest
 
-from autograder.checks import case, function
+from autograder.checks import case, function, number
 from autograder.diagnosis.diagnosers import with_cause
 from autograder.diagnosis.edits import edited_versions
 from autograder.diagnosis.evidence import OwnCode
+from autograder.diagnosis.lost_results import with_lost_result
 from autograder.diagnosis.own_names import with_own_names
 from autograder.exercises.workspace import Namespace
 
@@ -34,6 +35,9 @@ def defined(source):
         ("counts-not-asked-for", "values, counts = np.unique(x); return counts", [1, 2]),
         ("method-not-called", "return x.sum", 7),
         ("compared-not-assigned", "x[0] == 0; return x", [0, 1, 3]),
+        ("one-list-two-names", "a = b = []; a.append(1); return b", []),
+        ("comparison-not-shared", "return x[1] and x[0] == 3", False),
+        ("comparison-not-shared", "return x[0] == 1 or 2", False),
     ],
 )
 def test_a_misreading_is_mended_by_its_edit(id, body, right):
@@ -72,3 +76,40 @@ def test_none_is_put_down_to_its_true_cause(body, words):
 def test_an_item_has_the_students_name_only_if_that_is_certain(body, name):
     told = with_own_names("Item 2 of the result is 3.", own(body), "f")
     assert told == f"Item 2 of the result{name} is 3."
+
+
+@pytest.mark.parametrize(
+    ("body", "meant"),
+    [
+        ("return g(a, b, x)", "g(x, a, b)"),
+        ("a, b, c, d = split(x, y); return fit(x, y)", "fit(a, c)"),
+        ("return total / (n - 1)", "total / (len(x) - 1)"),
+        ("return abs(x.mean())", "abs(x).mean()"),
+    ],
+)
+def test_what_was_meant_is_among_the_edits(body, meant):
+    assert any(meant in source for _, source in edited_versions(own(body).tree))
+
+
+@pytest.mark.parametrize(
+    ("body", "is_lost"),
+    [
+        ("\n x.dropna()\n return x", True),
+        ("\n x.dropna(inplace=True)\n return x", False),
+        ("\n x.sort()\n return x", False),
+        ("\n x.dropna()\n return 1", False),
+    ],
+)
+def test_a_result_is_called_lost_only_if_the_old_value_is_used_instead(body, is_lost):
+    assert ("does not keep" in with_lost_result("", own(body))) == is_lost
+
+
+@pytest.mark.parametrize(
+    ("source", "is_told"),
+    [("a = 3 + 4 / 2", True), ("n = 2\na = 7 / n * 1 + 1", False), ("n = 1\na = 7 / n + 1", True)],
+)
+def test_brackets_are_asked_about_only_if_they_mend_the_working(source, is_told):
+    exec(source, names := {})
+    code = OwnCode("cell", source, ast.parse(""), None)
+    verdict = with_cause(number("a", 3.5).judge(Namespace(names)), code)
+    assert (verdict.mistake == "brackets") == is_told

@@ -24,16 +24,19 @@ CASES = [
     ("answer", "share", "not_yet"),
     [
         (commonest, 1, ""),
-        (lambda x: statistics.mode(x) if x else None, 0.75, "ties"),
-        (lambda x: min(statistics.multimode(x)), 0.75, "no labels"),
-        (statistics.mode, 0.5, "no labels and for ties"),
+        (lambda x: statistics.mode(x) if x else None, 0.75, '"ties"'),
+        (lambda x: min(statistics.multimode(x)), 0.75, '"no labels"'),
+        (statistics.mode, 0.5, '"no labels" and "ties"'),
         (lambda x: min(x, default=None), 0, ""),  # which passes both edges by luck
     ],
 )
 def test_a_missed_edge_costs_only_its_share(answer, share, not_yet):
     verdict = function("f", commonest, CASES).judge_ours(answer)
     assert verdict.share == share
-    progress = not_yet and f"You have the marks for ordinary inputs, but not yet for {not_yet}."
+    progress = not_yet and (
+        f"You have the marks for ordinary inputs, but not yet for the tests named {not_yet}. "
+        "A name says what is tried, not what went wrong."
+    )
     assert str(verdict.progress or "") == progress
 
 

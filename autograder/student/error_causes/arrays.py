@@ -225,6 +225,22 @@ def mask_of_another_length(failure: Failure) -> str | None:
     return None
 
 
+@explains(r"^AxisError: axis (-?\d+) is out of bounds")
+def argument_read_as_axis(failure: Failure, axis: str) -> str | None:
+    if failure.called not in ("std", "var", "mean", "sum", "min", "max", "median"):
+        return None
+    is_function = failure.value(failure.node.func.value) is np
+    given = failure.node.args[1 if is_function else 0]
+    if failure.value(given) != int(axis):
+        return None
+    words = f"In that place, `{failure.called}` reads `{text(given)}` as the axis to work along."
+    if failure.called in ("std", "var"):
+        return f"{words} `ddof` has to be given by name, as in `ddof=1`."
+    if failure.called in ("min", "max"):
+        return f"{words} Python's own `{failure.called}(a, b)` compares two numbers."
+    return words
+
+
 @explains(r"^IndexError: too many indices|^AxisError|^ValueError: No axis named")
 def too_few_dimensions(failure: Failure) -> str | None:
     owner = getattr(getattr(failure.node, "func", None), "value", None)

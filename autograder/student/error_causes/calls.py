@@ -21,6 +21,7 @@ from .failure import (
     is_number,
     is_pandas,
     near_miss,
+    one_item_at_a_time,
     operand_text,
     package_of,
     text,
@@ -252,6 +253,9 @@ def other_number_of_names(failure: Failure, names: str) -> str | None:
                 return f"A loop over `{text(source)}` gives its columns' names, and not its rows."
             if isinstance(source, ast.Tuple) and len(source.elts) == int(names):
                 return f"To go through them side by side, use `zip{text(source)}`."
+            is_flat = np.ndim(value) == 1 and all(isinstance(item, str) for item in value)
+            if is_flat and names == "2":
+                return one_item_at_a_time(source)
         case ast.Assign(value=ast.Call(ast.Name("train_test_split"), arrays)):
             if not any(isinstance(each, ast.Starred) for each in arrays):
                 return f"{has}, but `train_test_split` gives {2 * len(arrays)}: two for each array."

@@ -268,6 +268,13 @@ def operand_text(node: ast.AST) -> str:
     return text(node) if is_simple or isinstance(node, ast.List) else f"({text(node)})"
 
 
+def one_item_at_a_time(items: ast.AST) -> str:
+    return (
+        f"A loop over `{text(items)}` gives one item at a time, which cannot fill two names. "
+        f"`enumerate({text(items)})` gives each item's position as well."
+    )
+
+
 def near_miss(name: str, known: Iterable[Any]) -> str | None:
     """Find the one known name of which this could be a misspelling."""
     others = {o for o in known if isinstance(o, str) and o != name and not o.startswith("_")}

@@ -37,6 +37,10 @@ OTHER_LANGUAGES = {
     "null": "None",
     "NULL": "None",
 }
+TAKE_TEXT = {
+    *("freq", "how", "kind", "method", "strategy", "average", "scoring", "handle_unknown"),
+    *("color", "marker", "cmap", "label", "xlabel", "ylabel", "title", "resample"),
+}
 LIST_METHODS = ("append", "remove", "extend", "pop")
 SERIES_METHODS = ("value_counts", "iloc", "loc", "isna", "fillna", "groupby", "idxmax", "columns")
 
@@ -119,7 +123,26 @@ def undefined_name(failure: Failure, name: str) -> str | None:
             _sets(function, name) or name in [a.arg for a in function.args.args]
         ):
             return f"The `{name}` in `{function.name}` exists only inside that function."
+    if _stands_for_text(failure, name):
+        return f'Without quotes, `{name}` is read as a variable. As text, it is written `"{name}"`.'
     return None
+
+
+def _stands_for_text(failure: Failure, name: str) -> bool:
+    """Tell whether only text belongs here, or the cell has the same word in quotes elsewhere."""
+    parent = failure.path[1]
+    if _sets(failure.cell, name):
+        return False
+    if isinstance(parent, ast.keyword) and parent.arg in TAKE_TEXT:
+        return True
+    if isinstance(parent, ast.Call) and isinstance(parent.func, ast.Attribute):
+        return parent.func.attr.removeprefix("set_") in TAKE_TEXT
+    # In `{"mean": mean}`, the word in quotes is a key, and the variable is meant.
+    nodes = list(ast.walk(failure.cell))
+    keys = [key for node in nodes if isinstance(node, ast.Dict) for key in node.keys]
+    return isinstance(parent, ast.List | ast.Set | ast.Compare) and any(
+        isinstance(node, ast.Constant) and node.value == name and node not in keys for node in nodes
+    )
 
 
 @explains(r"^UnboundLocalError: .*variable '(\w+)'")

@@ -13,6 +13,7 @@ from .failure import (
     is_array,
     is_number,
     near_miss,
+    one_item_at_a_time,
     operand_text,
     package_of,
     text,
@@ -36,6 +37,8 @@ def one_number_for_many(failure: Failure, _: str | None) -> str | None:
     if isinstance(failure.node, ast.Tuple) and isinstance(failure.path[1], ast.For):
         items = failure.path[1].iter
         if all(map(is_number, np.asarray(failure.value(items)))):
+            if len(failure.node.elts) == 2:
+                return one_item_at_a_time(items)
             return (
                 f"Each item of `{text(items)}` is one number, "
                 "which cannot be split among several names."

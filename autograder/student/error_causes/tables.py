@@ -18,6 +18,12 @@ def missing_label(failure: Failure) -> str | None:
     if isinstance(owner, ast.Attribute) and owner.attr == "loc" and is_position:
         it = operand_text(owner.value)
         return f"`loc` goes by label, and `{it}` has no row {key}. `iloc` goes by position."
+    is_loc = isinstance(owner, ast.Attribute) and owner.attr == "loc"
+    if is_loc and is_pandas(key, "DatetimeIndex") and "not in index" in failure.words:
+        return (
+            f"`loc` needs every label to be there, and some of `{text(index)}` are not. "
+            "`reindex` gives NaN for those."
+        )
     # Among labels that are numbers, as those of `value_counts` are, a label may have been meant.
     if is_pandas(table, "Series") and is_position and (key < 0 or table.index.dtype.kind in "OM"):
         position = f"{it}.iloc[{text(index)}]"
@@ -60,6 +66,11 @@ def missing_column_in_a_call(failure: Failure) -> str | None:
         return None
     owner = failure.node.func.value
     table, key = failure.value(owner), failure.value(failure.operands[0])
+    if is_pandas(table, "Series") and failure.called == "groupby" and isinstance(key, str):
+        return (
+            f"`{text(owner)}` is a Series, so it has no column {show(key)}. "
+            "Give `groupby` the column itself, from the table that has it."
+        )
     if not is_pandas(table, "DataFrame"):
         return None
     keywords = {keyword.arg for keyword in failure.node.keywords}
