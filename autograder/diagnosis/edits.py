@@ -17,7 +17,7 @@ SET_BACK = "You set this back in every round, so the earlier rounds are lost. Se
 OVERWRITTEN = "This line replaces the old value, where it should add to it."
 ELIF = "Python skips an `elif` whenever the test above it holds, but here both can hold."
 ORDER = "This line runs too early. It needs the line below it to run first."
-ARGUMENTS = "Check the order of the arguments in this call. In another order, every test passes."
+ARGUMENTS = "Check the order of this call's arguments. Another order gives the right results."
 
 
 class Edit(NamedTuple):

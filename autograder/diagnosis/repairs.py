@@ -25,7 +25,7 @@ BATCH = 40  # versions that travel to the child together
 
 def one_small_repair(answer: WrongFunction) -> Cause | None:
     code = answer.code
-    if not (code and code.open_child and _has_enough_cases(answer.part)):
+    if not (code and code.open_child and _has_enough_cases(answer)):
         return None
     try:
         with code.open_child() as child:
@@ -47,28 +47,48 @@ def one_small_repair(answer: WrongFunction) -> Cause | None:
     return Cause(id, "\n".join([words, *map(code.quoted, lines)]))
 
 
-def _has_enough_cases(part: TriedOnCases) -> bool:
-    if not part.is_called_directly or any(case.probe.is_slow for case in part.cases):
+def _cases_for_edits(answer: WrongFunction) -> list[Case]:
+    """List the cases that call the answer itself, led by those that most edits will fail too."""
+    cases = dict.fromkeys([*answer.faults, *answer.part.cases])
+    return [case for case in cases if not (case.use or answer.part.use)]
+
+
+def _has_enough_cases(answer: WrongFunction) -> bool:
+    part, cases = answer.part, _cases_for_edits(answer)
+    if answer.faults.keys().isdisjoint(cases) or any(case.probe.is_slow for case in cases):
         return False
     gives_labels = all(isinstance(plain(value), int | str) for value in part.expected.values())
-    return len(part.cases) >= (FEWEST_FOR_LABELS if gives_labels else 2)
+    return len(cases) >= (FEWEST_FOR_LABELS if gives_labels else 2)
 
 
 def _mending_edits(answer: WrongFunction, code: OwnCode, workspace: Workspace) -> list[Edit]:
     part, versions = answer.part, islice(edited_versions(code.tree), MOST_EDITS)
-    # Nearly every version fails where the answer did, and need run no further.
-    cases, right = list(dict.fromkeys([*answer.faults, *part.cases])), list[Edit]()
+    cases, right = _cases_for_edits(answer), list[Edit]()
     while left := list(islice(versions, BATCH)):
         for case in cases:
-            probes = [Edited(source=code, name=part.label, probe=case.probe) for _, code in left]
-            calls = [(case.arguments, probe) for probe in probes]
-            ask = partial(workspace.call_each, part.label, calls, part.keeps_arguments)
-            pairs = zip(left, workspace.step(ask), strict=True)
-            left = [version for version, got in pairs if _passes(part, got, case)]
+            left = _passing(left, part, case, workspace)
             if not left:
                 break
         right += [edit for edit, _ in left]
     return right
+
+
+def _passing(
+    versions: list[tuple[Edit, str]], part: TriedOnCases, case: Case, workspace: Workspace
+) -> list[tuple[Edit, str]]:
+    probes = [Edited(source=code, name=part.label, probe=case.probe) for _, code in versions]
+    calls = [(case.arguments, probe) for probe in probes]
+    try:
+        results = workspace.step(
+            partial(workspace.call_each, part.label, calls, part.keeps_arguments)
+        )
+    except Raised:  # one result that cannot travel, such as a list inside itself, spoils its batch
+        if len(versions) == 1:
+            return []
+        halves = versions[::2], versions[1::2]
+        return [version for half in halves for version in _passing(half, part, case, workspace)]
+    pairs = zip(versions, results, strict=True)
+    return [version for version, got in pairs if _passes(part, got, case)]
 
 
 def _passes(part: TriedOnCases, got: Called, case: Case) -> bool:

@@ -53,6 +53,11 @@ def graded(tiny, **answers):
             "line 2: `np.cumsum(numbers)`",
         ),
         (LOOP.replace("+=", "="), "overwritten", "line 4: `so_far = number`"),
+        (
+            "def total(numbers):\n    end = 1\n    return sum(numbers[: len(numbers) - end])",
+            "near-miss",
+            "how these lines work together",
+        ),
         (PLACES, "near-miss", "Look again at `len(numbers) - 1`."),
         (
             "\n\ndef add(a, b):\n    return a * b + b\n"
@@ -68,6 +73,15 @@ def test_the_line_at_fault_is_quoted(tiny, answer, mistake, words):
     told = exercise(result, "total")
     assert told.mistake.startswith(mistake) and words in told.message
     assert scores(result) == {"total": 0, "mean": 3, "typed": 2}
+
+
+def test_an_edit_whose_result_cannot_travel_spoils_no_other(tiny):
+    # One of the edits is `found.append(found)`, which puts the list inside itself.
+    answer = """def total(numbers):
+    found = []
+    found.append(numbers)
+    return found if numbers is not None else sum(numbers)"""
+    assert "line 4" in exercise(graded(tiny, total=answer), "total").message
 
 
 def test_an_answer_that_is_far_off_is_told_only_where_it_failed(tiny):
