@@ -9,6 +9,7 @@ from autograder.intake.text import decode
 
 KIT_PACKAGE = b'"""The self-checks that this notebook uses. Keep this folder beside it."""\n'
 PROOF_CHECKER = KIT / "proofs"
+TORCH_PROBES = KIT / "pytorch"
 IMPORTS_THE_CHECKER = re.compile(
     rb"autograder\.student(?:\.|\s+import\s+(?:\([^)]*?|[^\n]*?))\bproofs\b"
 )
@@ -27,6 +28,8 @@ def kit_files(assignment: Assignment) -> dict[str, bytes]:
         files[REQUIREMENTS] = _requirements_with_solver(assignment)
     else:
         paths -= set(PROOF_CHECKER.rglob("*.py"))
+    if not any(b"torch" in code for code in _public_code(assignment)):
+        paths -= set(TORCH_PROBES.rglob("*.py"))
     return files | {p.relative_to(KIT.parents[1]).as_posix(): p.read_bytes() for p in sorted(paths)}
 
 
@@ -34,9 +37,13 @@ def _has_a_proof(assignment: Assignment) -> bool:
     """A worked example counts too, though no exercise marks it."""
     if any(isinstance(part, Proof) for each in assignment.exercises for part in each.parts):
         return True
+    return any(map(IMPORTS_THE_CHECKER.search, _public_code(assignment)))
+
+
+def _public_code(assignment: Assignment) -> list[bytes]:
     code = [slot.text.encode() for handout in assignment.handouts for slot in handout.slots]
     code += [path.read_bytes() for name, path in assignment.files.items() if name.endswith(".py")]
-    return any(map(IMPORTS_THE_CHECKER.search, code))
+    return code
 
 
 def _requirements_with_solver(assignment: Assignment) -> bytes:

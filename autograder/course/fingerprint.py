@@ -10,7 +10,7 @@ from typing import NamedTuple
 from .contents import engine_files
 
 LIBRARIES = ["numpy", "scipy", "scikit-learn", "pandas", "matplotlib", "ipython", "nbgrader"]
-LIBRARIES += ["z3-solver"]
+LIBRARIES += ["z3-solver", "torch"]
 # The rest of the engine only keeps results or shows them, so a change to it regrades no one.
 JUDGES = {"exercises", "intake", "judge", "loading", "notebook", "sandbox", "student"}
 JUDGES |= {"checks.py", "limits.py", "result.py"}

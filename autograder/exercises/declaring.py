@@ -66,7 +66,7 @@ class Declaration:
 
     def function(self, reference: Any = None, **options: Any) -> Any:
         """Declare a function or a class, judged by its results."""
-        builder = probe_builders.Methods if isinstance(reference, type) else probe_builders.Results
+        builder = probe_builders.usual_builder(reference)
         if reference is None:
             return lambda reference: self.function(reference, **options)
         return self._code(builder, reference, options)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from autograder.student.probes import Probe
+from autograder.student.values import is_tensor
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -78,6 +79,8 @@ class KnownAnswers:
 
 
 def _size(value: Any) -> int:
+    if is_tensor(value):
+        return value.numel()
     if isinstance(size := getattr(value, "size", None), int):
         return size
     if isinstance(value, list | tuple | range | set | dict):

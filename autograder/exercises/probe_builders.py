@@ -14,6 +14,7 @@ from autograder.student.models import Method, Predictions, steps_of
 from autograder.student.plots import Drawing
 from autograder.student.probes import Probe
 from autograder.student.values.frames import has_table
+from autograder.student.values.tensors import is_module, uses_torch
 
 from .known import Case
 
@@ -56,6 +57,11 @@ class Results:
         return None if is_named or place > len(case.arguments) - len(keywords) else place
 
     def cases(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> list[Case]:
+        if type(self) is Results and uses_torch(case.arguments):
+            from .torch_cases import call_case
+
+            is_plain = not (case.use or self.chosen.get("use") or self.chosen.get("verify"))
+            return [call_case(case, self.reference, keywords, self.parameters, is_plain)]
         return [replace(case, probe=self.probe(case, keywords, **extras))]
 
     def probe(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> Probe:
@@ -74,6 +80,8 @@ class Model(Results):
 
     def probe(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> Probe:
         model = Probe(keywords=keywords).run(self.reference, *copy.deepcopy(case.arguments))
+        if is_module(type(model)):
+            return Module(self.reference, self.chosen).probe(case, keywords, **extras)
         steps = self.chosen.get("steps", hasattr(model, "steps"))
         if steps is True:
             steps = [type(step) for step in steps_of(model)]
@@ -87,6 +95,19 @@ class Model(Results):
             ),
             steps=tuple(dict.fromkeys(step.__name__ for step in steps or ())),
         )
+
+
+class Module(Results):
+    """This builder judges a PyTorch module. A case holds the arguments that make it."""
+
+    case_options = ("new",)
+
+    def probe(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> Probe:
+        from .torch_cases import network_probe
+
+        if case.use or self.chosen.get("use"):
+            return Probe(keywords=keywords)
+        return network_probe(case, self.reference, keywords, extras.get("new"))
 
 
 class Plot(Results):
@@ -170,3 +191,9 @@ class Methods(Results):
             )
         shared = {"keywords": keywords, "settings": settings, "learned": learned}
         return [replace(case, group=p.name, probe=replace(p, **shared)) for p in probes]
+
+
+def usual_builder(reference: Any) -> type[Results]:
+    if is_module(reference):
+        return Module
+    return Methods if isinstance(reference, type) else Results

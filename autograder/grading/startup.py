@@ -2,6 +2,7 @@
 
 import ast
 import logging
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from autograder.judge.grader import Grader
 
 log = logging.getLogger("autograder")
+IMPORTS_TORCH = re.compile(r"(?m)^\s*(import|from) torch\b")
 
 
 @contextmanager
@@ -83,6 +85,9 @@ def _imports(cells: list[dict[str, Any]], files: dict[str, Path]) -> list[str]:
                 modules += [alias.name for alias in node.names]
             elif isinstance(node, ast.ImportFrom) and node.module:
                 modules.append(node.module)
+    # A child has too little memory to load PyTorch for itself.
+    if any(IMPORTS_TORCH.search(cell["source"]) for cell in cells):
+        modules.append("torch")
     # In a plain nbgrader course, a helper may act when it is imported, or be the student's to edit.
     is_plain = not any("autograder.checks" in cell["source"] for cell in cells)
     local = {name.partition("/")[0].removesuffix(".py") for name in files if is_plain}

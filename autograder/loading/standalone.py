@@ -16,14 +16,16 @@ import numpy as np
 from autograder.errors import CourseError
 from autograder.exercises.code import definition_of
 from autograder.sandbox.to_child import is_authors
-from autograder.student.values import kind_for, plain
+from autograder.student.values import is_tensor, kind_for, plain
 from autograder.student.values.table import OTHER
+from autograder.student.values.tensors import is_module
 
 IMPORTS = {
     "np": "import numpy as np",
     "pd": "import pandas as pd",
     "datetime": "import datetime",
     "scipy": "import scipy.sparse",
+    "torch": "import torch",
 }
 LARGEST_SPELLED = 1000  # numbers; a larger array is packed, or the cell would pass its limit
 
@@ -67,7 +69,7 @@ class Writer:
             packed = zlib.compress(value.tobytes()).hex()
             data = f"__import__('zlib').decompress(bytes.fromhex('{packed}'))"
             code = f"np.frombuffer({data}, '{value.dtype.str}').reshape({value.shape}).copy()"
-        elif (kind := kind_for(data := plain(value))) is not OTHER:
+        elif (kind := kind_for(data := value if is_tensor(value) else plain(value))) is not OTHER:
             code = kind.code(data, self.value)
         else:
             code = self._object(value)
@@ -129,6 +131,13 @@ class Writer:
     def _object(self, value: Any) -> str:
         if getattr(value, "__name__", "") == "<lambda>":
             return self.definition(value, "")
+        if is_module(type(value)):
+            from autograder.student.pytorch.arguments import module_code
+
+            try:
+                return module_code(value, self.value)
+            except ValueError as problem:
+                raise CourseError(str(problem)) from None
         if callable(value) and hasattr(value, "__name__"):
             return self.bring(value.__name__, value)
         if isinstance(value, np.random.Generator):

@@ -54,6 +54,8 @@ class Child(Owner):
         # Unseeded code then earns the same marks in every run.
         random.seed(0)
         np.random.seed(0)
+        if torch := sys.modules.get("torch"):
+            torch.default_generator.manual_seed(0)
         sys.addaudithook(self._watch)
         return self.guards
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from autograder.limits import MEGABYTE
-from autograder.student.values import kind_for, plain
+from autograder.student.values import is_tensor, kind_for, plain
 from autograder.student.values.table import KINDS
 
 HEADER = struct.Struct("!II")
@@ -53,7 +53,7 @@ def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
             if range_items > LONGEST_RANGE:
                 raise TooLarge("the result is far too large")
             return {"range": [value.start, value.stop, value.step]}
-        value = plain(value)
+        value = value if is_tensor(value) else plain(value)
         if value is None or isinstance(value, str | float):
             return value
         if isinstance(value, int):

@@ -79,6 +79,9 @@ def _warm_up(shell: Shell, imports: list[str]) -> None:
     """Pay first-use costs here once, rather than in every child. A course may add its own."""
     shell.run(Code("pass"), room=0)
     shell.forget_history()
+    if torch := sys.modules.get("torch"):
+        # The first optimiser imports as much again as PyTorch itself.
+        torch.optim.SGD([torch.zeros(1)]).step()
     for module in imports:
         if warm_up := getattr(sys.modules.get(module), "warm_up_for_grading", None):
             warm_up()

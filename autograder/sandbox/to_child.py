@@ -3,6 +3,7 @@
 Replies travel by `from_child` instead, since the judge must never unpickle what a child has made.
 """
 
+import copy
 import io
 import pickle
 import struct
@@ -13,6 +14,8 @@ from typing import Any
 
 import cloudpickle
 
+from autograder.student.values import is_tensor
+from autograder.student.values.tensors import with_gradient
 from autograder.student.words import Foreign
 
 HEADER = struct.Struct("!Q")
@@ -32,6 +35,9 @@ def pack(message: Any, refer: Callable[[Any], Any]) -> bytes:
 
     class Packer(cloudpickle.Pickler):
         def reducer_override(self, value: Any) -> Any:
+            if is_tensor(value) and value.is_leaf and value.grad is not None:
+                # PyTorch's own pickle leaves the gradient out.
+                return with_gradient, (_without_gradient(value), value.grad)
             details = refer(value) if _may_stay(value) else None
             return super().reducer_override(value) if details is None else (_handle, (details,))
 
@@ -50,6 +56,10 @@ def receive(read: Callable[[int], bytes | bytearray], resolve: Callable[[Any], A
 
     (size,) = HEADER.unpack(read(HEADER.size))
     return Unpacker(io.BytesIO(read(size))).load()
+
+
+def _without_gradient(tensor: Any) -> Any:
+    return with_gradient(copy.deepcopy(tensor), None)
 
 
 def _may_stay(value: Any) -> bool:

@@ -8,6 +8,7 @@ distributions (the Kolmogorov-Smirnov statistic).
 import copy
 import math
 import random
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -45,6 +46,9 @@ class Draws(Probe):
         states = random.getstate(), np.random.get_state()
         random.seed(self.first_seed)
         np.random.seed(self.first_seed)
+        if torch := sys.modules.get("torch"):
+            torch_state = torch.get_rng_state()
+            torch.default_generator.manual_seed(self.first_seed)
         try:
             seeds = range(self.first_seed, self.first_seed + self.count)
             rows = [self._draw(function, arguments, seed) for seed in seeds]
@@ -56,6 +60,8 @@ class Draws(Probe):
         finally:
             random.setstate(states[0])
             np.random.set_state(states[1])
+            if torch:
+                torch.set_rng_state(torch_state)
         names = list(dict.fromkeys(name for row in rows for name in row))[:MOST_MEASURES]
         return {name: _sample([row.get(name) for row in rows]) for name in names}
 

@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from .values import Rules, compare, is_same, plain, show, show_call, uncomparable
+from .values import Rules, compare, is_same, is_tensor, plain, show, show_call, uncomparable
 from .values.frames import has_table, without_tables
+from .values.tensors import uses_torch
 
 CHANGED = "It changed an argument that it was given. Build a new value, and leave that one alone."
 
@@ -131,7 +132,7 @@ def _unwrapped(value: Any) -> Any:
         return type(value)(map(_unwrapped, value))
     if type(value) is dict:
         return {key: _unwrapped(item) for key, item in value.items()}
-    return value if isinstance(value, range) else plain(value)
+    return value if isinstance(value, range) or is_tensor(value) else plain(value)
 
 
 def describe_use(name: str, arguments: Sequence[Any]) -> str:
@@ -152,6 +153,14 @@ def _has_changed(old: Any, new: Any) -> bool:
     return not is_same(new, old, Rules(tolerance=0, ordered=True))
 
 
+def copy_of(value: Any) -> Any:
+    if not uses_torch(value):
+        return copy.deepcopy(value)
+    from .pytorch import arguments
+
+    return arguments.copy_of(value)
+
+
 def run_on_copies(
     probe: Probe, function: Callable[..., Any], arguments: Sequence[Any]
 ) -> tuple[Any, list[Any]]:
@@ -159,5 +168,5 @@ def run_on_copies(
 
     Return the result, and the copies as the call left them.
     """
-    copies = [copy.deepcopy(argument) for argument in arguments]
+    copies = [copy_of(argument) for argument in arguments]
     return copy.deepcopy(probe).run(function, *copies), copies

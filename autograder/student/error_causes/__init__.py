@@ -9,7 +9,8 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from . import arrays, calls, names, objects, syntax, tables  # noqa: F401  (they enter their rules)
+# Importing a module enters its rules.
+from . import arrays, calls, modules, names, objects, syntax, tables  # noqa: F401
 from .failure import RULES, Failure
 from .variables import variables_in
 

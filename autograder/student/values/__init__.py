@@ -3,7 +3,7 @@
 Each kind of value is one class, which says how it is compared, shown, written as code and sent.
 """
 
-from . import containers, frames, scalars  # noqa: F401  (importing a kind enters it in the table)
+from . import containers, frames, scalars, tensors  # noqa: F401  (each enters its kinds)
 from .readers import as_array, as_choice, as_choices, as_number, as_sequence, as_typed_number
 from .table import (
     Rules,
@@ -11,6 +11,7 @@ from .table import (
     compare,
     expect,
     is_same,
+    is_tensor,
     kind_for,
     kind_of,
     plain,
@@ -31,6 +32,7 @@ __all__ = [
     "compare",
     "expect",
     "is_same",
+    "is_tensor",
     "kind_for",
     "kind_of",
     "plain",

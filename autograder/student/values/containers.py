@@ -167,7 +167,7 @@ class Array(Container):
 
     def _compare_numbers(self, got: Any, expected: np.ndarray, what: str, rules: Rules) -> None:
         array = _shaped(got, expected.shape, what)
-        same = close(array, expected, rules.tolerance)
+        same = close(array, expected, rules.tolerance, rules.float32)
         if same.all():
             return
         if expected.size <= SHOWN_WHOLE:

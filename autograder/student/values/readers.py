@@ -76,7 +76,7 @@ def as_array(value: Any, what: str, ndim: int | None = None, numeric: bool = Tru
     if _longest_text(value) > (0 if numeric else LONGEST_LABEL):
         raise Wrong(f"{unfit} {show(value)}.")
     try:
-        array = np.asarray(value)
+        array = _as_numpy(value)
         if array.dtype == object:
             array = np.array([plain(item) for item in array.flat]).reshape(array.shape)
     except (ValueError, TypeError, OverflowError):
@@ -87,6 +87,13 @@ def as_array(value: Any, what: str, ndim: int | None = None, numeric: bool = Tru
         wanted = "a flat list" if ndim == 1 else f"an array with {ndim} dimensions"
         raise Wrong(f"{capitalised(what)} should be {wanted}, but it has shape {array.shape}.")
     return array
+
+
+def _as_numpy(value: Any) -> np.ndarray:
+    try:
+        return np.asarray(value)
+    except RuntimeError:  # NumPy cannot read a tensor that requires a gradient
+        return np.asarray([_as_numpy(unlabelled(item)) for item in value])
 
 
 def as_choice(value: Any, what: str, options: Sequence[str]) -> str:

@@ -24,17 +24,25 @@ from .table import (
 
 # Wide enough for float32 arithmetic, narrow enough to notice rounding to four decimals.
 RELATIVE, ABSOLUTE = 1e-5, 1e-7
+FLOAT32_RELATIVE, FLOAT32_ABSOLUTE = 1e-4, 1e-5  # rounding adds up over the layers of a network
 ASKS_FOR_A_VALUE = " (does the function `return` a value?)"
 NOISE = 1e-9  # an expected value below this is taken for a zero with rounding noise
 MISSING = "<missing>", None
 
 
-def close(got: np.ndarray, expected: np.ndarray, tolerance: float | None) -> np.ndarray:
+def close(
+    got: np.ndarray, expected: np.ndarray, tolerance: float | None, float32: bool = False
+) -> np.ndarray:
     if tolerance is None and expected.dtype.kind in "biu":
         tolerance = 1e-6  # a count is exact, however large
     with np.errstate(all="ignore"):
         wanted = expected.astype(float, copy=False)
-        if tolerance is None:
+        if tolerance is None and float32:
+            sizes = np.abs(wanted)
+            # Where large terms cancel, their rounding is left in a small entry.
+            scale = np.clip(sizes.max(initial=0, where=np.isfinite(sizes)), 1, 10)
+            same = np.abs(got - wanted) <= FLOAT32_ABSOLUTE * scale + FLOAT32_RELATIVE * sizes
+        elif tolerance is None:
             sizes = np.abs(wanted)
             largest = sizes.max(initial=0)
             # Zero must not pass for a value that is tiny but meant, such as a p-value of 3e-8.
@@ -124,9 +132,8 @@ class Number(Kind):
         elif math.isinf(to_float(expected)):  # a whole number beyond every float
             same = type(got) is int and got == expected
         else:
-            same = bool(
-                close(np.asarray(as_number(got, what)), np.asarray(expected), rules.tolerance)
-            )
+            number = np.asarray(as_number(got, what))
+            same = bool(close(number, np.asarray(expected), rules.tolerance, rules.float32))
         if not same:
             raise differs(got, expected, what, rules)
 

@@ -32,6 +32,7 @@ class Rules:
     ordered: bool = False  # whether the order of a table's rows and columns counts
     ignore_index: bool = False  # whether a table's rows are matched by position, and not by label
     reveal: bool = True  # whether a message may show the expected value
+    float32: bool = False  # whether the default tolerance is the wider one that tensors need
 
 
 class Kind:
@@ -120,10 +121,16 @@ def _kind_of_class(made_by: type) -> Kind:
     return next((KINDS[name] for name in names if name in KINDS), OTHER)
 
 
+def is_tensor(value: Any) -> bool:
+    return kind_for(value) is KINDS["torch.Tensor"]
+
+
 def plain(value: Any) -> Any:
     """Take off a value's wrapping: a Fraction becomes a float, a range a list, and so on."""
     if type(value) in ALREADY_PLAIN or isinstance(value, Foreign | type):
         return value
+    if is_tensor(value):
+        return value if value.ndim else value.item()
     if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
         value = np.ma.filled(value.astype(float), np.nan)
     if isinstance(value, np.ndarray | np.generic) and value.ndim == 0:
@@ -154,8 +161,9 @@ def expect(
 
 
 def compare(got: Any, expected: Any, what: str, rules: Rules) -> None:
-    expected = plain(expected)
-    kind_for(expected).compare(plain(got), expected, what, rules)
+    if not is_tensor(expected):  # even one of a single number has a precision and a gradient
+        got, expected = plain(got), plain(expected)
+    kind_for(expected).compare(got, expected, what, rules)
 
 
 def is_same(first: Any, second: Any, rules: Rules = Rules()) -> bool:  # noqa: B008

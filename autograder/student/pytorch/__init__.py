@@ -1,0 +1,1 @@
+"""These probes need PyTorch. Only an exercise that uses it imports them."""
