@@ -13,6 +13,7 @@ from autograder.student.values import Rules, Wrong, as_array, uncomparable
 
 from .code import edited
 from .functions import Function
+from .held_out import require_parameters
 from .known import Case, KnownAnswers
 from .probe_builders import Results
 
@@ -26,6 +27,7 @@ FUNCTION_OPTIONS = (
     "ordered",
     "ignore_index",
     "groups",
+    "held_out",
 )
 SORTING_NAMES = {"sorted", "sort_values", "nlargest", "nsmallest", "most_common", "argsort"}
 
@@ -94,6 +96,7 @@ class DeclaredCode(DeclaredAnswer):
     ) -> None:
         super().__init__(exercise, reference, options, [*FUNCTION_OPTIONS, *builder.options])
         self._builder = builder(reference, options)
+        require_parameters(options.get("held_out", ()), self._builder.parameters, self.__name__)
         self._options = {name: options[name] for name in FUNCTION_OPTIONS if name in options}
         self._written: list[tuple[Case, dict[str, Any], str | None]] = []
         self._notes: list[str] = []

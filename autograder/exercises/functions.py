@@ -17,8 +17,11 @@ from autograder.student.values import Rules, Wrong, kind_of, uncomparable
 from autograder.student.values.frames import has_table, without_tables
 
 from .behaviour import behaviour
+from .function_leaks import FunctionLeaks
+from .held_out import HeldOut
 from .kept_back import cases_to_keep_back
 from .known import Case, KnownAnswers, Mistake
+from .leak_experiment import LEAK
 from .listed_mistakes import ListedMistakes
 from .part_marks import group_weights, share_of_cases
 from .parts import RIGHT, Part, Unexplained, Verdict, stopped_verdict
@@ -49,6 +52,7 @@ class Function(TriedOnCases):
         ordered: bool = False,
         ignore_index: bool = False,
         groups: Mapping[str, float] | None = None,
+        held_out: HeldOut = (),
     ) -> None:
         if not cases:
             raise ValueError(f"{name} has no cases, so nothing could fail")
@@ -59,6 +63,7 @@ class Function(TriedOnCases):
         self.rules, self.use, self.verify = Rules(tolerance, ordered, ignore_index), use, verify
         self.keeps_arguments = keeps_arguments
         self.groups = group_weights(name, cases, groups or {})
+        self.held_out = held_out
         self.listed = ListedMistakes(self)
         self._views: dict[Mistake | None, Function] = {}
 
@@ -72,6 +77,8 @@ class Function(TriedOnCases):
                 raise RuntimeError(f"the reference fails on {self.describe(case)}: {fault}")
             if not (case.use or self.use):
                 to_child.pack([case.arguments, case.probe], lambda _: None)
+        if self.leaks:
+            self.leaks.in_ours(self.reference)
 
     def require_comparable(self, result: Any) -> None:
         if self.verify:
@@ -82,6 +89,14 @@ class Function(TriedOnCases):
     @cached_property
     def kept_back(self) -> frozenset[Case]:
         return cases_to_keep_back(self._reference_results)
+
+    @cached_property
+    def leaks(self) -> FunctionLeaks | None:
+        if not self.held_out:
+            return None
+        return FunctionLeaks(
+            self, self.held_out, [c for c in self.cases if c not in self.kept_back]
+        )
 
     @property
     def keeps_cases_back(self) -> bool:
@@ -121,6 +136,8 @@ class Function(TriedOnCases):
         verdict = self._explain(faults, results) if shown else RIGHT
         if verdict.outcome == Outcome.UNANSWERED:
             return verdict
+        if self.leaks and not any(isinstance(fault, Stopped) for fault in faults.values()):
+            verdict = self._with_leak(self.leaks, workspace, verdict, faults, results)
         ours = (getattr(result, "form", "") for result in self._reference_results.values())
         pairs = zip((getattr(results[case], "form", "") for case in self.cases), ours, strict=True)
         other_form = any(form not in ("", usual) for form, usual in pairs)
@@ -129,7 +146,9 @@ class Function(TriedOnCases):
 
     def accepts(self, function: Callable[..., Any]) -> bool:
         """Tell whether the function passes. Unlike `judge`, this stops at the first fault."""
-        return not any(self.fault(self.try_ours(function, case), case) for case in self.cases)
+        if any(self.fault(self.try_ours(function, case), case) for case in self.cases):
+            return False
+        return not (self.leaks and self.leaks.in_ours(function))
 
     def stand_in(self) -> Callable[..., Any]:
         if has_table([case.arguments for case in self.cases]) or isinstance(self.reference, type):
@@ -216,6 +235,32 @@ class Function(TriedOnCases):
             if not (listed or case.private) and called.keys() == results.keys():
                 verdict = replace(verdict, unexplained=Unexplained(self, called))
         return self._with_part_marks(verdict, faults)
+
+    def _with_leak(
+        self,
+        leaks: FunctionLeaks,
+        workspace: Workspace,
+        verdict: Verdict,
+        failed: Collection[Case],
+        results: Results,
+    ) -> Verdict:
+        """Put a leak first. It takes the place of any cause that could only be inferred."""
+        found = leaks.in_answer(workspace, failed)
+        if not found:
+            return verdict
+        case, leak = found
+        if verdict.is_right:
+            called = {c: r for c, r in results.items() if not isinstance(r, Stopped)}
+            alike = [m for m in self.known.mistakes if leaks.in_ours(m.answer) == leak]
+            evidence = f"Tried {self.describe(case)}. The result is right in spite of the leak."
+            verdict = self.diagnosed(self.listed.find(case, called, alike), evidence)
+        leaked = Verdict(
+            Outcome.WRONG,
+            f"{leak}\n{verdict.explanation}",
+            verdict.mistake or LEAK,
+            behaviour=verdict.behaviour,
+        )
+        return self._with_part_marks(leaked, {*failed, case})
 
     def _with_part_marks(self, verdict: Verdict, failed: Collection[Case]) -> Verdict:
         share, progress = share_of_cases(self.groups, self.cases, failed)
