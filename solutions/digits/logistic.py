@@ -60,7 +60,14 @@ def _whole_images(share: float, images: int, what: str) -> None:
         )
 
 
-@exercise("The logistic baseline", points=6, hints=HINTS, keeps_arguments=True, verify=verify)
+@exercise(
+    "The logistic baseline",
+    points=6,
+    hints=HINTS,
+    keeps_arguments=True,
+    verify=verify,
+    held_out=["X_val", "y_val"],
+)
 def logistic_baseline(
     X_train: Floats, y_train: Labels, X_val: Floats, y_val: Labels
 ) -> tuple[float, Floats]:

@@ -122,7 +122,7 @@ def class_with_a_dummy(y_train: Labels) -> Any:
     return DummyClassifier(strategy="most_frequent").fit(blank, y_train).predict(blank)[0]
 
 
-@majority.function
+@majority.function(held_out=["y_val"])
 def majority_accuracy(y_train: Labels, y_val: Labels) -> np.floating:
     """The accuracy on y_val of always answering the majority class of y_train."""
     return np.mean(np.asarray(y_val) == majority_class(y_train))

@@ -21,7 +21,11 @@ HINTS = [
 model = exercise("Fit a forecaster", points=7, hints=HINTS, keeps_arguments=True)
 
 
-@model.model(tolerance=0.001)
+def test_days(table: pd.DataFrame, first_test_day: str, *_: Any) -> Any:
+    return table.index >= first_test_day
+
+
+@model.model(tolerance=0.001, held_out={"table": test_days})
 def fit_forecaster(
     table: pd.DataFrame, first_test_day: str, target: str, learner: BaseEstimator
 ) -> Pipeline:
@@ -68,6 +72,14 @@ fit_forecaster.case(
     Ridge(alpha=5),
     new=LARGER[LARGER.index >= "2020-04-10"],
     label="40 unsorted days, with `wet_tomorrow` as the target and Ridge as the learner",
+)
+fit_forecaster.case(
+    LARGER,
+    "2020-03-20",
+    "max_tomorrow",
+    Ridge(alpha=5),
+    new=LARGER[LARGER.index >= "2020-03-20"],
+    label="40 unsorted days, with April unseen in training and Ridge as the learner",
 )
 
 

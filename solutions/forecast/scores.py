@@ -59,7 +59,8 @@ baseline_errors.case(
 
 @baseline_errors.mistake
 def months_see_the_test_rows(table: pd.DataFrame, first_test_day: str) -> Any:
-    """The monthly means include the test rows, which lie in the future. Fit on `train` alone."""
+    """That is a leak: the monthly means include the test rows, which lie in the future. Fit on
+    `train` alone."""
     train, test = split_by_time(table, first_test_day)
     forecasts = {
         "mean": train["max_tomorrow"].mean(),
@@ -71,7 +72,8 @@ def months_see_the_test_rows(table: pd.DataFrame, first_test_day: str) -> Any:
 
 baseline_errors.mistake(
     "mean-sees-the-test-rows",
-    "The mean includes the test rows, which lie in the future. Take it over `train` alone.",
+    "That is a leak: the mean includes the test rows, which lie in the future. Take it over "
+    "`train` alone.",
     {'"mean": train[': '"mean": table['},
 )
 baseline_errors.mistake(

@@ -109,8 +109,8 @@ compare_rule.mistake(
 
 @compare_rule.mistake
 def fitted_on_test_rows_too(X: Floats, y: Labels, seed: int, m: int) -> Any:
-    """Your rule learns from all the rows, so it has seen its own exam. Fit it on the training rows
-    alone."""
+    """Your rule learns from all the rows, so it has seen its own exam. That is a leak. Fit it on
+    the training rows alone."""
     X, y = np.asarray(X), np.asarray(y)
     train, test = train_test_split(np.arange(len(y)), test_size=0.3, stratify=y, random_state=seed)
     test = np.sort(test)

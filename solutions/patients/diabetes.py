@@ -72,8 +72,8 @@ regression_errors.case(X_faint, y_faint, 3, use=on_tiny_targets, label=TINY)
 
 regression_errors.mistake(
     "mean-of-test-targets",
-    "Your two models are right, but your baseline predicts the mean of the test targets. It may "
-    "learn from the training targets only.",
+    "Your two models are right, but your baseline predicts the mean of the test targets. That "
+    "is a leak: it may learn from the training targets only.",
     {"error(y_train, y_test)": "error(y_test, y_test)"},
 )
 
@@ -118,8 +118,8 @@ def scored_on_training_data(X: Floats, y: Floats, seed: int) -> Any:
 
 @regression_errors.mistake
 def fitted_on_test_rows_too(X: Floats, y: Floats, seed: int) -> Any:
-    """Your two models learn from all the rows, so their test errors flatter them. Fit on the
-    training rows alone."""
+    """Your two models learn from all the rows, so their test errors flatter them. That is a
+    leak. Fit on the training rows alone."""
     X, y = np.asarray(X), np.asarray(y)
     X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=seed)
     by_bmi = LinearRegression().fit(X[:, [BMI]], y).predict(X_test[:, [BMI]])

@@ -23,6 +23,7 @@ from solutions.patients.data import Labels
         "For each training label, multiply its share of `y_train` by its share of `y_test`. A "
         "label that the test set lacks has share 0 there, so it needs no special care.",
     ],
+    held_out=["y_test"],
 )
 def guessing_accuracy(y_train: Labels, y_test: Labels) -> float:
     """Return the expected test accuracy of guessing in the training proportions."""

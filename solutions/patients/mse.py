@@ -93,7 +93,7 @@ def with_a_dot_product(y_true: Floats, y_pred: Floats) -> Any:
     return misses @ misses / len(misses)
 
 
-@errors.function(keeps_arguments=True)
+@errors.function(keeps_arguments=True, held_out=["y_test"])
 def mean_baseline_error(y_train: Floats, y_test: Floats) -> float:
     """Return the test MSE of always predicting the training mean."""
     guesses = np.full(len(y_test), np.mean(y_train))
@@ -111,6 +111,7 @@ mean_baseline_error.case([1.0, 2.0, 9.0], [3.0, 8.0])
 # Whole numbers with a fractional mean: an integer array of predictions would cut it short.
 mean_baseline_error.case([1, 2, 4, 11], [2, 5, 12], edge_case=WHOLE)
 mean_baseline_error.case([-1.0, -2.0, -9.0, 1.5, 1.5], [3.0])
+mean_baseline_error.case([1.5, 2.0, 9.0, 4.0], [3.0, 8.5, 0.5, 6.0, 7.0, 2.5])
 mean_baseline_error.case([5.0], [5.0, 5.0, 5.0, 5.0, 5.0])
 mean_baseline_error.case([0.01, 0.02, 0.08, 0.02], [0.03, 0.06, 0.01])
 mean_baseline_error.case([1.0, 2.0, 8.0], [3.0, 8.0], use=on_tiny_targets, label=TINY)

@@ -14,7 +14,9 @@ HINTS = [
 ]
 
 
-@exercise("Follow the winner", points=6, hints=HINTS, keeps_arguments=True)
+@exercise(
+    "Follow the winner", points=6, hints=HINTS, keeps_arguments=True, held_out=["fresh_scores"]
+)
 def winner_scores(val_scores: Floats, fresh_scores: Floats) -> Pair:
     """The validation winners' mean score on validation, and on fresh images."""
     val_scores, fresh_scores = np.asarray(val_scores), np.asarray(fresh_scores)
