@@ -100,7 +100,7 @@ def _model_values(entries: list[Any], names: Set[str], solution: Region) -> Iter
 
 
 def _model_code(entry: Any, names: Set[str], solution: Region) -> str:
-    definition = definition_of(entry)
+    definition = definition_of(entry).also_saying(list(entry.method.in_words()))
     tree, lines = definition.tree, definition.text.split("\n")
     above = Writer(names)  # for what the student's stub needs too, such as a base class
     methods = [m for m in tree.body if isinstance(m, ast.FunctionDef)]
@@ -204,6 +204,7 @@ def _example_calls(entry: DeclaredCode, writer: Writer) -> Iterator[str]:
             "tolerance": part.rules.tolerance,
             "ordered": part.rules.ordered,
             "ignore_index": part.rules.ignore_index,
+            "dtypes": part.rules.dtypes,
             "keeps_arguments": part.keeps_arguments,
             "use": case.use or part.use,
             "verify": part.verify,

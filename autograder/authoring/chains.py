@@ -64,7 +64,10 @@ class Chain:
         if self.form and self.exercise.answer:
             name = self.part.label
             code = function_source(in_form, "_in_form", set())
-            texts[self.exercise.answer] += f"\n{code}\n{name} = _in_form({name}, {self.form!r})"
+            # It runs as a module of ours, so that its loops count against no rule of the exercise.
+            ours = f"_ours = {{'__name__': 'autograder'}}\nexec({code!r}, _ours)"
+            wrapped = f"{name} = _ours['_in_form']({name}, {self.form!r})"
+            texts[self.exercise.answer] += f"\n{ours}\n{wrapped}"
         return texts
 
 

@@ -5,7 +5,7 @@ import inspect
 import itertools
 import linecache
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from types import FunctionType
@@ -26,6 +26,22 @@ class Definition:
         if self.text.startswith("lambda"):
             return ast.parse(f"({self.text})", mode="eval").body
         return ast.parse(self.text).body[0]
+
+    def also_saying(self, sentences: Sequence[str]) -> "Definition":
+        """Add a paragraph to the docstring of a function or a class, or give it one."""
+        tree, lines = self.tree, self.text.split("\n")
+        first = tree.body[0]
+        if not sentences or first.lineno == tree.lineno:
+            return self
+        start = min(node.lineno for node in [first, *getattr(first, "decorator_list", [])]) - 1
+        if (old := ast.get_docstring(tree)) is None:
+            while lines[start - 1].lstrip().startswith("#"):
+                start -= 1
+        end = start if old is None else first.end_lineno
+        text = "\n\n".join(filter(None, [old, textwrap.fill(" ".join(sentences), 88)]))
+        escaped = text.replace("\\", "\\\\").replace('"""', r"\"\"\"")
+        lines[start:end] = [textwrap.indent(f'"""{escaped}\n"""', " " * first.col_offset)]
+        return Definition("\n".join(lines), self.names)
 
 
 def definition_of(code: Any) -> Definition:

@@ -10,11 +10,14 @@ import numpy as np
 
 from autograder.sandbox.outcomes import Returned
 from autograder.student.values import Rules, Wrong, as_array, uncomparable
+from autograder.student.without import Without
 
 from .code import edited
+from .data_files import BEING_LOADED
 from .functions import Function
 from .held_out import require_parameters
 from .known import Case, KnownAnswers
+from .method_rules import MethodRules
 from .probe_builders import Results
 
 CASE_OPTIONS = ("label", "private", "group", "edge_case", "use")
@@ -58,7 +61,7 @@ class DeclaredAnswer:
             raise TypeError(
                 f"`{self.__name__}` has no option `{unknown[0]}`. Choose from: {', '.join(allowed)}"
             )
-        self.known = KnownAnswers()
+        self.known, self.method = KnownAnswers(), MethodRules.of(reference, options)
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return self.__wrapped__(*arguments, **keywords)
@@ -94,10 +97,12 @@ class DeclaredCode(DeclaredAnswer):
         builder: type[Results],
         options: dict[str, Any],
     ) -> None:
-        super().__init__(exercise, reference, options, [*FUNCTION_OPTIONS, *builder.options])
+        allowed = [*FUNCTION_OPTIONS, "without", "dtypes", *builder.options]
+        super().__init__(exercise, reference, options, allowed)
         self._builder = builder(reference, options)
         require_parameters(options.get("held_out", ()), self._builder.parameters, self.__name__)
         self._options = {name: options[name] for name in FUNCTION_OPTIONS if name in options}
+        self._options["method"] = self.method
         self._written: list[tuple[Case, dict[str, Any], str | None]] = []
         self._notes: list[str] = []
 
@@ -158,7 +163,8 @@ class DeclaredCode(DeclaredAnswer):
             )
         keywords = {name: value for name, value in named.items() if name not in ours}
         options = {name: named[name] for name in CASE_OPTIONS if name in named}
-        case = Case((*arguments, *keywords.values()), is_example=advice is not None, **options)
+        given = BEING_LOADED.get().portable((*arguments, *keywords.values()))
+        case = Case(given, is_example=advice is not None, **options)
         extras = {name: named[name] for name in self._builder.case_options if name in named}
         self._written.append((case, extras | {"keywords": tuple(keywords)}, advice))
 
@@ -187,8 +193,10 @@ class DeclaredCode(DeclaredAnswer):
                 _as_array(value) if self._is_array(name, unannotated_as_arrays) else value
                 for name, value in zip(names, case.arguments, strict=True)
             )
-            cases = self._builder.cases(replace(case, arguments=arguments), **extras)
-            built += [(each, advice) for each in cases]
+            has_use = bool(case.use or self._options.get("use"))
+            with BEING_LOADED.get().at_hand(self.__wrapped__, arguments):
+                cases = self._builder.cases(replace(case, arguments=arguments), **extras)
+                built += [(self.method.applied_to(each, names, has_use), advice) for each in cases]
         return built
 
     def _is_array(self, name: str, by_default: bool) -> bool:
@@ -211,7 +219,8 @@ class DeclaredCode(DeclaredAnswer):
         trial = Function("", self.__wrapped__, [Case(())], use=self._options.get("use"))
         differs = False
         for old, new in pairs:
-            on_lists, on_arrays = (trial.try_ours(self.__wrapped__, case) for case in (old, new))
+            free = (replace(c, probe=replace(c.probe, without=Without())) for c in (old, new))
+            on_lists, on_arrays = (trial.try_ours(self.__wrapped__, case) for case in free)
             if not isinstance(on_arrays, Returned):
                 return False
             if not isinstance(on_lists, Returned):

@@ -17,12 +17,14 @@ from autograder.student.values import Rules, Wrong, kind_of, uncomparable
 from autograder.student.values.frames import has_table, without_tables
 
 from .behaviour import behaviour
+from .data_files import BEING_LOADED
 from .function_leaks import FunctionLeaks
 from .held_out import HeldOut
 from .kept_back import cases_to_keep_back
 from .known import Case, KnownAnswers, Mistake
 from .leak_experiment import LEAK
 from .listed_mistakes import ListedMistakes
+from .method_rules import MethodRules
 from .part_marks import group_weights, share_of_cases
 from .parts import RIGHT, Part, Unexplained, Verdict, stopped_verdict
 from .pictures import is_picture, pictures_html
@@ -53,19 +55,23 @@ class Function(TriedOnCases):
         ignore_index: bool = False,
         groups: Mapping[str, float] | None = None,
         held_out: HeldOut = (),
+        method: MethodRules | None = None,
     ) -> None:
         if not cases:
             raise ValueError(f"{name} has no cases, so nothing could fail")
         super().__init__([name], known, weight)
-        self.reference = reference
+        self.reference, self.data = reference, BEING_LOADED.get()
         # The first failure is then the smallest one that may be shown in full.
         self.cases = sorted(cases, key=lambda case: (case.private, case.size))
-        self.rules, self.use, self.verify = Rules(tolerance, ordered, ignore_index), use, verify
+        self.rules = Rules(tolerance, ordered, ignore_index, dtypes=bool(method and method.dtypes))
+        self.use, self.verify, self.method = use, verify, method
         self.keeps_arguments = keeps_arguments
         self.groups = group_weights(name, cases, groups or {})
         self.held_out = held_out
         self.listed = ListedMistakes(self)
         self._views: dict[Mistake | None, Function] = {}
+        if method and (method.without or method.changes):
+            method.require_obeyed(self.cases, self._reference_results.values())
 
     def prepare(self) -> None:
         """Compute the reference's results, once a run, and refuse a check that they fail."""
@@ -158,7 +164,8 @@ class Function(TriedOnCases):
         def on_arrays(*arguments: Any, **keywords: Any) -> Any:
             # It was only ever tried on arrays, so a student's Series counts by its values.
             named = {name: without_tables(value) for name, value in keywords.items()}
-            return self.reference(*without_tables(arguments), **named)
+            with self.data.at_hand(self.reference, [arguments, keywords]):
+                return self.reference(*without_tables(arguments), **named)
 
         return on_arrays
 

@@ -75,6 +75,12 @@ class Results:
         return isinstance(result, dict) or has_table(result)
 
 
+class Plain(Results):
+    """Only a plain function can be judged by what it does to its arguments."""
+
+    options = ("changes",)
+
+
 class Model(Results):
     options, case_options = ("steps", "method"), ("new", "fit")
 
@@ -196,4 +202,4 @@ class Methods(Results):
 def usual_builder(reference: Any) -> type[Results]:
     if is_module(reference):
         return Module
-    return Methods if isinstance(reference, type) else Results
+    return Methods if isinstance(reference, type) else Plain

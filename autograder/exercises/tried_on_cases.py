@@ -3,17 +3,19 @@
 Marking, the diagnosis and the search for a mending edit all build on this.
 """
 
-import copy
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped, name_of_error
-from autograder.student.probes import CHANGED, require_right
+from autograder.student.probes import CHANGED, Used, require_right, run_on_copies
 from autograder.student.values import Rules, Wrong
+from autograder.student.without import Without
 
+from .data_files import DataFiles
 from .known import Case
+from .method_rules import MethodRules
 from .parts import Part
 from .workspace import Workspace, try_here
 
@@ -29,6 +31,8 @@ class TriedOnCases(Part):
     use: Callable[..., Any] | None
     verify: Callable[..., None] | None
     keeps_arguments: bool
+    method: MethodRules | None
+    data: DataFiles
 
     @cached_property
     def _reference_results(self) -> dict[Case, Called]:
@@ -50,15 +54,13 @@ class TriedOnCases(Part):
         direct = [case for case in cases if not (case.use or self.use)]
         calls = [(case.arguments, case.probe) for case in direct]
         found = iter(workspace.call_each(self.label, calls, self.keeps_arguments) if calls else [])
-        return [
-            next(found) if c in direct else self._try_with_use(workspace.get(self.label), c)
-            for c in cases
-        ]
+        return [next(found) if c in direct else self._try_with_use(workspace, c) for c in cases]
 
     def try_ours(self, function: Callable[..., Any], case: Case) -> Called:
         use = case.use or self.use
-        tried = partial(use, function) if use else function
-        return try_here(tried, case.arguments, case.probe, self.keeps_arguments)
+        tried = Used(use, function) if use else function
+        with self.data.at_hand(self.reference, case.arguments):
+            return try_here(tried, case.arguments, case.probe, self.keeps_arguments)
 
     def fault(self, result: Called | Stopped, case: Case, expected: Any = ...) -> Fault | None:
         if not isinstance(result, Returned):
@@ -77,10 +79,21 @@ class TriedOnCases(Part):
             return Wrong(CHANGED, "changes-its-argument")
         return None
 
-    def _try_with_use(self, function: Callable[..., Any], case: Case) -> Called:
+    def _try_with_use(self, workspace: Workspace, case: Case) -> Called:
+        function = workspace.get(self.label)
+        if self.method and self.method.changes:
+            function = self.method.updating(workspace, self.label)
+        if not case.probe.without:
+            return self._use(function, case)
+        workspace.forbid(case.probe.without)
+        result = self._use(function, case)
+        workspace.forbid(Without())  # after Stopped there is a new child, which has no rule
+        return result
+
+    def _use(self, function: Callable[..., Any], case: Case) -> Called:
         use: Any = case.use or self.use
         try:
-            return Returned(case.probe.run(partial(use, function), *copy.deepcopy(case.arguments)))
+            return Returned(run_on_copies(case.probe, Used(use, function), case.arguments)[0])
         except Raised as raised:
             return raised
         except Wrong as wrong:

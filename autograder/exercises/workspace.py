@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from autograder.sandbox.outcomes import Call, Called, Raised, call_on_copy, name_of_error
 from autograder.student.probes import Probe
+from autograder.student.without import Without
 
 T = TypeVar("T")
 
@@ -16,6 +17,9 @@ class Workspace(Protocol):
 
     def call_each(self, name: str, calls: Sequence[Call], watch: bool = False) -> list[Called]:
         """Make each call. With `watch`, each result also says whether its arguments changed."""
+
+    def forbid(self, without: Without) -> None:
+        """Hold each call through a handle to this rule, until another is given."""
 
     def step(self, action: Callable[[], T]) -> T:
         """Do the action with a fresh allowance of time. If it raises Stopped, others may follow."""
@@ -32,6 +36,9 @@ class Namespace:
 
     def call_each(self, name: str, calls: Sequence[Call], watch: bool = False) -> list[Called]:
         return [try_here(self._names[name], *call, watch) for call in calls]
+
+    def forbid(self, without: Without) -> None:
+        """There are no handles here, so the caller's own watch sees every call."""
 
     def step(self, action: Callable[[], T]) -> T:
         return action()

@@ -18,6 +18,7 @@ from autograder.course.release_settings import Release
 from autograder.course.settings import Course, did_you_mean
 from autograder.errors import CourseError
 from autograder.exercises.assignment import Assignment, Exercise, Generators
+from autograder.exercises.data_files import BEING_LOADED, DataFiles
 from autograder.exercises.hidden import declared_parts
 from autograder.exercises.parts import Part
 from autograder.exercises.script_cells import ScriptCell
@@ -278,7 +279,9 @@ def importing_from(course: Course, assignment: str) -> Iterator[None]:
     path, sys.path = sys.path, [str(course.root), *sys.path, str(lesson)]
     # Cached bytecode misses an edit that keeps a file's size within the same second.
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    loading = BEING_LOADED.set(DataFiles(course.root, lesson, course.handout_files(assignment)))
     try:
         yield
     finally:
+        BEING_LOADED.reset(loading)
         sys.path, sys.dont_write_bytecode = path, before

@@ -24,6 +24,8 @@ IMPORTS = {
     "np": "import numpy as np",
     "pd": "import pandas as pd",
     "datetime": "import datetime",
+    "io": "import io",
+    "pathlib": "import pathlib",
     "scipy": "import scipy.sparse",
     "torch": "import torch",
 }

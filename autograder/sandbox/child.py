@@ -16,6 +16,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from autograder.student.without import Without
+
 from .authors import Authors
 from .breaches import Targets, breaches
 from .outcomes import DISK_FULL, OUT_OF_MEMORY, Call, Code, call_on_copy
@@ -36,6 +38,7 @@ class Child(Owner):
         self.shell, self.guards = shell, guards
         self.corrections = Asker(ChildsChannel(channels[1])) if len(channels) > 1 else None
         self.one_question = threading.Lock()
+        self.without = Without()
         self.pid, self.scratch = os.getpid(), str(Path.cwd())
         # A course may be kept in a folder of any name, so only what follows these is looked at.
         self.homes = sorted(
@@ -109,6 +112,13 @@ class Child(Owner):
     ) -> list[Any]:
         shell = self.shell
         return list(run_script(shell.user_ns, shell.pinned, lines, given, chance, readings))
+
+    def on_forbid(self, without: Without) -> None:
+        self.without = without
+
+    def on_call(self, number: int, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        with self.without.watching(self._objects[number]):
+            return super().on_call(number, arguments, keywords)
 
     def on_pin(self, names: list[str], own_form: bool) -> None:
         """Keep these names bound to the judge's corrected functions, whatever the cells define."""

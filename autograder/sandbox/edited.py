@@ -23,4 +23,5 @@ class Edited(Probe):
         names = dict(vars(sys.modules[function.__module__]))
         with limited_to(MOST_SECONDS_WITH_WHILE if "while " in self.source else MOST_SECONDS):
             exec(self.source, names)
-            return self.probe.run(names[self.name], *arguments)
+            with self.probe.without.watching(names[self.name]):
+                return self.probe.run(names[self.name], *arguments)

@@ -106,4 +106,5 @@ def call_on_copy(
 ) -> Returned:
     """Call the function on copies of the arguments. With `watch`, note whether it changed them."""
     value, copies = run_on_copies(probe, function, arguments)
-    return Returned(value, watch and changed(arguments, copies), form_of(value))
+    has_changed = watch and changed(probe.to_keep(arguments), probe.to_keep(copies))
+    return Returned(value, has_changed, form_of(value))

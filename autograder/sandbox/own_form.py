@@ -8,13 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from autograder.student.without import unwatched
+
 
 def in_own_form(own: Any, corrected: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
     """Take the arguments as `own` does, and pack the corrected result as it packs its own."""
     bound = inspect.signature(own).bind(*arguments, **keywords)
     bound.apply_defaults()
     value = corrected(*bound.args, *bound.kwargs.values())
-    with suppress(Exception):
+    with suppress(Exception), unwatched():
         return _shaped_like(own(*copy.deepcopy(arguments), **copy.deepcopy(keywords)), value)
     return value
 

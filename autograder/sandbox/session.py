@@ -12,6 +12,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from autograder.errors import CourseError, Held
+from autograder.student.without import Without
 
 from .breaches import Targets
 from .from_child import Garbled
@@ -161,6 +162,9 @@ class Session:
             case [list(values), bool(failed)] if len(values) == len(readings):
                 return values, failed
         raise Garbled
+
+    def forbid(self, without: Without) -> None:
+        self._asker.ask("forbid", without)
 
     def breaches(self, targets: Targets) -> list[str]:
         """List what the child can do to these. Trust this only before any student's code runs."""

@@ -10,6 +10,7 @@ from .error_causes.names import set_without_self
 from .probes import Probe
 from .values import Rules, Wrong, as_sequence, compare, is_same, kind_of, show, show_call
 from .values.readers import unlabelled
+from .without import unwatched
 
 
 @dataclass(kw_only=True)
@@ -106,7 +107,7 @@ class Method(Probe):
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         model = function(**self.settings)
         if self.lent:
-            with suppress(Exception):
+            with suppress(Exception), unwatched():
                 self.call(model.fit, arguments)
             for name, value in self.lent.items():
                 setattr(model, name, value)

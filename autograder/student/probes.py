@@ -6,15 +6,19 @@ in a self-check. Plots, models, classes and random functions each have a probe o
 
 import copy
 import dis
+import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from .values import Rules, compare, is_same, is_tensor, plain, show, show_call, uncomparable
 from .values.frames import has_table, without_tables
+from .values.table import require_dtypes
 from .values.tensors import uses_torch
+from .without import Without
 
 CHANGED = "It changed an argument that it was given. Build a new value, and leave that one alone."
 
@@ -24,6 +28,7 @@ class Probe:
     """This plain probe calls the function once, and compares what it returns."""
 
     keywords: tuple[str, ...] = ()  # the names under which the last arguments are passed
+    without: Without = Without()  # what the answer may not use
 
     is_slow = False  # if so, each case gets the whole time limit to itself
     gives_values = True  # and not a summary, of which nothing general could be said
@@ -75,6 +80,10 @@ class Probe:
         """List the values that `describe` shows, in its order."""
         return list(arguments)
 
+    def to_keep(self, arguments: Sequence[Any]) -> list[Any]:
+        """Pick the arguments that a function has to leave alone, if it has to keep any."""
+        return list(arguments)
+
     def for_reference(self) -> "Probe":
         return self
 
@@ -93,6 +102,10 @@ class Probe:
     def with_help(self, reference: Any, arguments: Sequence[Any]) -> "Probe | None":
         """Make a probe that lends part of the reference's work, so that a mistake costs once."""
         return None
+
+
+class Used(partial[Any]):
+    """`Used(use, answer)` is an answer inside an author's `use`, whose own code breaks no rule."""
 
 
 class UnusedParameters(Probe):
@@ -122,6 +135,8 @@ def require_right(
     if verify:
         got = _unwrapped(got)
         verify(got if has_table(expected) else without_tables(got), expected, *arguments)
+        if rules.dtypes:
+            require_dtypes(got, expected, "the result")
     else:
         probe.compare(got, expected, rules)
 
@@ -146,6 +161,8 @@ def changed(before: Sequence[Any], after: Sequence[Any]) -> bool:
 
 
 def _has_changed(old: Any, new: Any) -> bool:
+    if isinstance(old, io.IOBase):
+        return not new.closed and not is_same(new, old)  # reading a file may well close it
     if type(old) is np.ndarray and old.dtype != object and np.array_equal(old, new):
         return False
     if uncomparable(old):
@@ -169,4 +186,7 @@ def run_on_copies(
     Return the result, and the copies as the call left them.
     """
     copies = [copy_of(argument) for argument in arguments]
-    return copy.deepcopy(probe).run(function, *copies), copies
+    answer, use = (function.args[0], function.func) if type(function) is Used else (function, None)
+    probe = copy.deepcopy(probe)
+    with probe.without.watching(answer, [use, *arguments, *vars(probe).values()]):
+        return probe.run(function, *copies), copies

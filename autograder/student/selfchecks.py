@@ -6,7 +6,6 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import takewhile
 from types import CodeType, FunctionType
 from typing import Any, TypeVar
@@ -19,8 +18,9 @@ from .key import Key
 from .key_memory import earlier_key
 from .notebook_errors import explain, failed_definition
 from .notes import LOOKS, Note
-from .probes import CHANGED, Probe, changed, describe_use, require_right, run_on_copies
+from .probes import CHANGED, Probe, Used, changed, describe_use, require_right, run_on_copies
 from .values import Rules, Wrong, kind_of
+from .without import MISTAKES
 
 Test = TypeVar("Test", bound=Callable[..., Note | None])
 STATE_WORDS = {
@@ -41,6 +41,7 @@ def expect_call(
     *,
     ordered: bool = False,
     ignore_index: bool = False,
+    dtypes: bool = False,
     keeps_arguments: bool = False,
     use: Callable[..., Any] | None = None,
     verify: Callable[..., None] | None = None,
@@ -57,19 +58,19 @@ def expect_call(
 
     got = ...
     try:
-        got, copies = run_on_copies(probe, partial(use, function) if use else function, arguments)
-        rules = Rules(tolerance, ordered, ignore_index)
+        got, copies = run_on_copies(probe, Used(use, function) if use else function, arguments)
+        rules = Rules(tolerance, ordered, ignore_index, dtypes=dtypes)
         require_right(got, expected, arguments, probe, rules, verify)
     except Wrong as wrong:
         message = f"{tried()}\n{wrong}"
         # The advice is about this example's values, and would mislead about a missing `return`.
-        if advice and got is not None:
+        if advice and got is not None and wrong.mistake not in MISTAKES:
             message += f"\nWorth checking: {advice}"
         raise Wrong(message) from None
     except Exception as error:
         error.add_note(tried())
         raise
-    if keeps_arguments and changed(arguments, copies):
+    if keeps_arguments and changed(probe.to_keep(arguments), probe.to_keep(copies)):
         raise Wrong(f"{tried()}\n{CHANGED}")
 
 

@@ -37,7 +37,7 @@ def grader(rain):
 @slow
 def test_the_examples_pass_their_audit(rain, grader):
     found = audit(rain, grader)
-    assert (found.problems, found.mistakes, len(grader.assignment.exercises)) == ([], 12, 10)
+    assert (found.problems, found.mistakes, len(grader.assignment.exercises)) == ([], 12, 11)
 
 
 USUAL = """class UsualRain:

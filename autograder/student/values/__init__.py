@@ -3,7 +3,7 @@
 Each kind of value is one class, which says how it is compared, shown, written as code and sent.
 """
 
-from . import containers, frames, scalars, tensors  # noqa: F401  (each enters its kinds)
+from . import containers, files, frames, scalars, tensors  # noqa: F401  (each enters its kinds)
 from .readers import as_array, as_choice, as_choices, as_number, as_sequence, as_typed_number
 from .table import (
     Rules,

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set, ValuesView
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from numbers import Real
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..words import Foreign, shorten
+from .dtypes import other_dtypes
 
 Write = Callable[[Any], str]  # writes one of the values that a container holds
 Pair = tuple[str, Any, Any]  # a place, the answer's value there, and the expected one
@@ -33,6 +34,7 @@ class Rules:
     ignore_index: bool = False  # whether a table's rows are matched by position, and not by label
     reveal: bool = True  # whether a message may show the expected value
     float32: bool = False  # whether the default tolerance is the wider one that tensors need
+    dtypes: bool = False  # whether the types of the entries of arrays and tables count
 
 
 class Kind:
@@ -64,7 +66,7 @@ class Kind:
         return str(value.__name__) if is_named else f"<{self.words(value)}>"
 
     def code(self, value: Any, write: Write) -> str:
-        """Write Python that makes the whole value again. It may use `np`, `pd` and `datetime`."""
+        """Write Python that makes the whole value again. It may use `np`, `pd` and the like."""
         return repr(value)
 
     def compare(self, got: Any, expected: Any, what: str, rules: Rules) -> None:
@@ -163,7 +165,16 @@ def expect(
 def compare(got: Any, expected: Any, what: str, rules: Rules) -> None:
     if not is_tensor(expected):  # even one of a single number has a precision and a gradient
         got, expected = plain(got), plain(expected)
-    kind_for(expected).compare(got, expected, what, rules)
+    # Every value comes before any dtype, so that a wrong value is what gets reported.
+    by_value = replace(rules, dtypes=False) if rules.dtypes else rules
+    kind_for(expected).compare(got, expected, what, by_value)
+    if rules.dtypes:
+        require_dtypes(got, expected, what)
+
+
+def require_dtypes(got: Any, expected: Any, what: str) -> None:
+    if problem := next(other_dtypes(got, expected, backticked(what)), ""):
+        raise Wrong(capitalised(problem), "wrong-dtype")
 
 
 def is_same(first: Any, second: Any, rules: Rules = Rules()) -> bool:  # noqa: B008

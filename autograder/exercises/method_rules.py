@@ -1,0 +1,154 @@
+"""These are the rules about how an answer works: `without=`, `changes=` and `dtypes=`."""
+
+import builtins
+import inspect
+import pkgutil
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from autograder.errors import CourseError
+from autograder.sandbox.outcomes import Called, Raised
+from autograder.student.in_place import RETURNED, InPlace
+from autograder.student.probes import Probe, changed, copy_of
+from autograder.student.without import LOOPS, MISTAKES, Without
+
+from .known import Case
+from .workspace import Workspace
+
+NO_LOOPS = (
+    "Use no loops: no `for`, `while` or comprehension, and no stand-in for one, such as `map`, "
+    "`apply`, `np.vectorize` or `np.apply_along_axis`."
+)
+
+
+@dataclass(frozen=True)
+class MethodRules:
+    reference: Any
+    without: Without
+    changes: tuple[str, ...]
+    dtypes: bool
+
+    @classmethod
+    def of(cls, reference: Any, options: Mapping[str, Any]) -> "MethodRules":
+        without, changes = (_names(options, option) for option in ("without", "changes"))
+        for name in changes:
+            if name not in inspect.signature(reference).parameters:
+                raise ValueError(f"`changes` names `{name}`, which is none of its parameters")
+        package, _, lesson = reference.__module__.partition(".")
+        helpers = f"{lesson.partition('.')[0]}_" if without and package == "solutions" else ""
+        return cls(reference, Without(without, helpers), changes, options.get("dtypes", False))
+
+    def applied_to(self, case: Case, names: Sequence[str], has_use: bool) -> Case:
+        """Give the case a probe that applies the rules. `names` are those of its arguments."""
+        probe = self._in_place(case, names) if self.changes and not has_use else case.probe
+        return replace(case, probe=replace(probe, without=self.without))
+
+    def require_obeyed(self, cases: Sequence[Case], results: Iterable[Called]) -> None:
+        """Refuse a reference that does not keep to its own rules."""
+        breaks = f"the reference `{self.reference.__name__}` breaks its own rule"
+        for result in results:
+            if isinstance(result, Raised):
+                if result.kind.removeprefix("Wrong:") in MISTAKES:
+                    rule = f"`without={list(self.without.names)}`"
+                    raise CourseError(f"{breaks} {rule}. A student would be told: {result.message}")
+                return  # its error is the real problem, and is reported with its case
+        probes = [case.probe for case in cases if isinstance(case.probe, InPlace)]
+        for name in self.changes:
+            if probes and not any(name in probe.must_change for probe in probes):
+                raise CourseError(
+                    f"{breaks} `changes={list(self.changes)}`: no case leaves `{name}` changed. "
+                    f"Pass an array, a list or a dict, and update it as `{name} -= ...` does"
+                )
+
+    def in_words(self) -> Iterator[str]:
+        """Yield the sentences that tell a student the rules."""
+        if forbidden := [name for name in self.without.names if name != LOOPS]:
+            for name in forbidden:
+                _require_known(name)
+            yield f"Do not use {_listed(forbidden, 'or')}."
+        if LOOPS in self.without.names:
+            yield NO_LOOPS
+        if self.changes:
+            yield f"Update {_listed(self.changes, 'and')} in place."
+        if self.dtypes:
+            yield "The dtype of each array counts, as well as its values."
+
+    def updating(self, workspace: Workspace, label: str) -> Callable[..., Any]:
+        """Stand in for an answer in another process, so that a `use` sees its updates."""
+
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            parameters = list(inspect.signature(self.reference).parameters)
+            places = self._places([*parameters[: len(arguments)], *keywords])
+            given = (*arguments, *keywords.values())
+            probe = InPlace(
+                keywords=(*keywords,), without=self.without, places=places, returns=True
+            )
+            (result,) = workspace.call_each(label, [(given, probe)])
+            if isinstance(result, Raised):
+                raise result
+            for name, place in places.items():
+                _overwrite(given[place], result.value[name])
+            return result.value[RETURNED]
+
+        return call
+
+    def _places(self, names: Sequence[str]) -> dict[str, int]:
+        return {name: names.index(name) for name in self.changes if name in names}
+
+    def _in_place(self, case: Case, names: Sequence[str]) -> Probe:
+        places, after = self._places(names), [copy_of(each) for each in case.arguments]
+        returned = None
+        with suppress(Exception):  # which is reported when the case is tried
+            returned = case.probe.call(self.reference, after)
+        moved = (name for name, at in places.items() if changed([case.arguments[at]], [after[at]]))
+        return InPlace(
+            keywords=case.probe.keywords,
+            places=places,
+            must_change=tuple(moved),
+            returns=returned is not None,
+        )
+
+
+def _names(options: Mapping[str, Any], option: str) -> tuple[str, ...]:
+    names = options.get(option, ())
+    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
+        raise TypeError(f"`{option}` takes a list of names, each in quotes")
+    return tuple(names)
+
+
+def _require_known(name: str) -> None:
+    """A name that stands for nothing would forbid nothing, and no one would notice."""
+    try:
+        pkgutil.resolve_name(f"builtins.{name}" if hasattr(builtins, name.split(".")[0]) else name)
+    except (ImportError, AttributeError, ValueError):
+        raise CourseError(
+            f"`without` names `{name}`, which cannot be imported. Write a name in full, as "
+            '`import` takes it, such as "sklearn" or "numpy.linalg.lstsq", or else "loops"'
+        ) from None
+
+
+def _listed(names: Sequence[str], word: str) -> str:
+    *others, last = (f"`{name}`" for name in names)
+    return f"{', '.join(others)} {word} {last}" if others else last
+
+
+def _overwrite(old: Any, new: Any) -> Any:
+    """Give `old` the contents of `new` if it can hold them, and return whichever then has them."""
+    if isinstance(old, dict):
+        items = {key: _overwrite(old.get(key), item) for key, item in new.items()}
+        old.clear()
+        old.update(items)
+    elif isinstance(old, list | tuple) and len(old) == len(new):
+        entries = list(map(_overwrite, old, new))
+        if isinstance(old, tuple):
+            return new
+        old[:] = entries
+    elif isinstance(old, list) or (
+        getattr(old, "ndim", 0) and old.shape == getattr(new, "shape", 0)
+    ):
+        old[:] = new
+    else:
+        return new
+    return old
