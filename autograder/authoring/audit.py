@@ -12,6 +12,7 @@ from autograder.exercises.known import Mistake
 from autograder.exercises.parts import Part
 from autograder.grading.local import most_jobs, run_jobs
 from autograder.judge.grader import Grader
+from autograder.loading.problems import Problems
 from autograder.loading.synthetic import answer_texts, notebook_files
 from autograder.notebook.key_cells import MODEL_KEY
 from autograder.reports.feedback import feedback_page
@@ -27,7 +28,13 @@ from .one_file import NeedsTheZip
 from .own_numbers_audit import audit_keys
 from .release import one_file, released_files
 from .shortcuts import shortcuts
-from .soundness import failed_self_checks, self_check_of, unsound_checks, worthless_results
+from .soundness import (
+    failed_self_checks,
+    rejected_model_answers,
+    self_check_of,
+    unsound_checks,
+    worthless_results,
+)
 
 
 @dataclass
@@ -70,13 +77,16 @@ def audit(course: Course, grader: Grader) -> Audit:
     with suppress(NeedsTheZip):
         leaked += leaks(secrets, {f"{assignment.name}.ipynb": one_file(assignment)})
     found.problems += dict.fromkeys(leaked)
-    worthless = list(worthless_results(grader))
+    broken = Problems(course.root)
+    worthless = list(worthless_results(grader, broken))
+    found.problems += broken
     for name, result in worthless:
         if result.held:
-            found.problems.append(f"A check breaks on {name}: {' '.join(result.flags)}")
+            found.problems.append(f"A notebook with {name} is held: {result.reason}")
         page = feedback_page(Standing(result)).encode()
         found.problems += leaks(secrets, {"feedback.html": page})
-    found.problems += [f"{where}: {slip}" for where, slip in unsound_checks(grader, worthless)]
+    slips = [*unsound_checks(grader, worthless), *rejected_model_answers(grader)]
+    found.problems += [f"{where}: {slip}" for where, slip in slips]
     found.problems += beaten_by_a_table(assignment)
     # A job is sent a trial's number, because the trial holds functions, which cannot be sent.
     for problems in run_jobs(grader, _run_trial, range(len(trials)), most_jobs(course.limits)):

@@ -13,6 +13,7 @@ from autograder.course.generators import keep_generator
 from autograder.course.release_settings import Release
 from autograder.course.settings import Course
 from autograder.course.zips import zipped
+from autograder.errors import CourseError
 from autograder.exercises.assignment import Assignment
 from autograder.grading.startup import open_grader
 from autograder.judge.grader import Grader
@@ -21,7 +22,7 @@ from autograder.notebook.key_cells import with_key
 
 from .kit import kit_files
 from .one_file import NeedsTheZip, one_file_notebook
-from .soundness import unsound_checks, worthless_results
+from .soundness import rejected_model_answers, unsound_checks, worthless_results
 from .sync import plan_sync
 
 
@@ -36,16 +37,20 @@ def sound_grader(course: Course, name: str) -> Iterator[Grader]:
     """It raises one CourseError that lists everything in the way of a release."""
     synced = plan_sync(course, name)
     problems = synced.problems
-    if not problems and any(path.suffix == ".ipynb" for path in synced.files):
-        problems.append(
+    if any(path.suffix == ".ipynb" for path in synced.files):
+        problems.refuse()  # since trying stale cells would only add errors that are not real
+        raise CourseError(
             f"{name}: its cells are older than solutions/{name}. Run `autograder sync`."
         )
-    if not problems:
+    is_synced = not problems
+    if is_synced:
         synced.write()  # only the self-checks: unlike a notebook, no one has them open in Jupyter
     with open_grader(course, name, problems) as grader:
-        for where, slip in unsound_checks(grader, worthless_results(grader)):
-            if not any(f"{name}/{where}:" in problem for problem in problems):
-                problems.append(f"{name}/{where}: {slip}")
+        slips = list(unsound_checks(grader, worthless_results(grader, problems)))
+        if is_synced:
+            slips += rejected_model_answers(grader)
+        problems += [f"{name}/{where}: {slip}" for where, slip in slips]
+        problems.keep_first_for_each_exercise()
         problems.refuse()
         yield grader
 

@@ -40,17 +40,21 @@ def open_grader(course: Course, name: str, noted: Problems | None = None) -> Ite
 
         grader = Grader(load_assignment(course, name, noted), sandbox)
         with threadpool_limits(1):  # the other cores belong to the other jobs
-            _rehearse(grader, noted)
+            _rehearse(grader, noted, course.root)
             yield grader
 
 
-def _rehearse(grader: "Grader", noted: Problems | None) -> None:
+def _rehearse(grader: "Grader", noted: Problems | None, root: Path) -> None:
     """Grade the source. If its answers fail, the fault is ours, and no student may pay for it."""
     from autograder.judge.model_runs import ModelRuns
     from autograder.loading.synthetic import notebook_files
 
-    problems = Problems() if noted is None else noted
-    graded = grader.grade("the source", notebook_files(grader.assignment))
+    problems = Problems(root) if noted is None else noted
+    graded = None
+    with problems.blaming(f"The source of {grader.assignment.name} cannot be graded"):
+        graded = grader.grade_or_raise("the source", notebook_files(grader.assignment))
+    if graded is None:
+        raise problems.as_error()
     result, grader.model = graded.result, ModelRuns(graded.tests)
     if result.held:
         problems.append(

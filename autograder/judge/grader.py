@@ -59,28 +59,35 @@ class Grader:
     def grade(
         self, student: str, files: Mapping[str, bytes], own_keys: Sequence[str] = ()
     ) -> GradedNotebooks:
-        assignment = self.assignment
         try:
-            try:
-                submission = read_submission(
-                    files,
-                    assignment.handouts,
-                    assignment.others,
-                    self.sandbox.limits,
-                    assignment.files,
-                    assignment.editable_files,
-                )
-            except Held as held:
-                return self.hold(student, str(held), settled=True)
-            return self._mark_on_one_key(student, submission, own_keys)
-        except Held as held:
-            return self.hold(student, str(held))
+            return self.grade_or_raise(student, files, own_keys)
         except CourseError:
             raise
         except Exception as error:
             log.exception("The grader failed on the submission of %r.", student)
             flags = [f"The grader or a check raised {type(error).__name__}."]
             return GradedNotebooks(replace(self.hold(student, OUR_FAULT).result, flags=flags))
+
+    def grade_or_raise(
+        self, student: str, files: Mapping[str, bytes], own_keys: Sequence[str] = ()
+    ) -> GradedNotebooks:
+        """Let a check's own error through, for a caller who can tell its author."""
+        assignment = self.assignment
+        try:
+            submission = read_submission(
+                files,
+                assignment.handouts,
+                assignment.others,
+                self.sandbox.limits,
+                assignment.files,
+                assignment.editable_files,
+            )
+        except Held as held:
+            return self.hold(student, str(held), settled=True)
+        try:
+            return self._mark_on_one_key(student, submission, own_keys)
+        except Held as held:
+            return self.hold(student, str(held))
 
     def hold(self, student: str, reason: str, settled: bool = False) -> GradedNotebooks:
         """Give no mark. `settled` says that the files are at fault, so a retry would not help."""

@@ -1,12 +1,15 @@
 """Gathers an author's slips, so that one run can report them all."""
 
 import os
+import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from autograder.errors import CourseError
+
+EXERCISE = re.compile(r"[^:]*, cell `([^`]+?)(?:_check)?`:")
 
 
 class Problems(list[str]):
@@ -35,10 +38,20 @@ class Problems(list[str]):
                 self.append(f"{where}: {message}")
 
     def refuse(self) -> None:
-        if len(self) > 1:
-            raise CourseError("\n\n".join([f"There are {len(self)} problems.", *self]))
         if self:
-            raise CourseError(self[0])
+            raise self.as_error()
+
+    def as_error(self) -> CourseError:
+        count = [f"There are {len(self)} problems."] if len(self) > 1 else []
+        return CourseError("\n\n".join([*count, *self]))
+
+    def keep_first_for_each_exercise(self) -> None:
+        """What else goes wrong in an exercise's cells mostly follows from its first problem."""
+        firsts: dict[str, str] = {}
+        for problem in self:
+            cell = EXERCISE.match(problem)
+            firsts.setdefault(cell[1] if cell else problem, problem)
+        self[:] = firsts.values()
 
     def _place_of(self, error: Exception) -> str:
         """Name the last line of `solutions` that the error passed through, if there is one."""

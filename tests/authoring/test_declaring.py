@@ -195,6 +195,7 @@ def test_a_reference_cannot_be_handed_to_students_by_a_slip(course, autograder, 
     path.write_text(
         path.read_text().replace("values > limit", "callable(values) or values > limit") + line
     )
+    plan_sync(Course.at(course), "rain").write()
     assert words in autograder("release", "rain", expect=2).err
 
 
@@ -292,3 +293,28 @@ def test_a_named_tuple_of_tables_can_be_an_example(course, autograder):
     (course / "solutions/rain/wet.py").write_text(declaration)
     autograder("sync")
     assert "(pd.Series([2, 1, 1, " in (course / "source/rain/rain_checks.py").read_text()
+
+
+@slow
+@pytest.mark.parametrize(
+    ("dry", "wet", "words"),
+    [
+        (("dry", "arid"), ("([1, 5, 3, 9], 4)", "([1])"), "the reference fails on `wet([1])`"),
+        (("", ""), ("([1, 5, 3, 9], 4)", "([1])"), "the reference fails on `wet([1])`"),
+        (("", ""), ("points=2,", "points=2, without=['numpy'],"), "breaks its own rule"),
+        (
+            ("", ""),
+            ("points=2,", "points=2, verify=lambda got, *_: got + 1,"),
+            "breaks on the answer None, where it should raise `Wrong`: TypeError",
+        ),
+    ],
+)
+def test_a_release_gives_the_one_real_error(course, autograder, caplog, dry, wet, words):
+    for name in ("wet", "dry"):
+        autograder("new", "rain", name)
+    for name, (old, new) in {"dry": dry, "wet": wet}.items():
+        path = course / f"solutions/rain/{name}.py"
+        path.write_text(path.read_text().replace(old, new))
+    printed = autograder("release", "rain", expect=2).err
+    assert words in printed and "solutions/rain/wet.py" in printed
+    assert "problems" not in printed and "junk" not in printed + caplog.text
