@@ -9,7 +9,7 @@ from autograder.result import Outcome
 from autograder.sandbox.outcomes import Returned
 from autograder.sandbox.scripts import Reading
 from autograder.sandbox.session import Session
-from autograder.student.values import Rules, Wrong
+from autograder.student.values import Rules, Wrong, plain
 from autograder.student.variables import expect_form, expect_model, form_of_variable
 
 from .behaviour import behaviour
@@ -138,6 +138,10 @@ class ScriptCell(Part):
         worlds = self.worlds_that_move(name)
         worlds = [w for w in worlds if not self.is_equal(name, value, self.expected(w)[name])]
         if not worlds or cell.loads_data(name):
+            return False
+        # A label or a whole number that is computed in another right way may stay, by chance.
+        is_discrete = isinstance(plain(self.expected(self.worlds[0])[name]), int | str)
+        if is_discrete and not cell.reads(name).isdisjoint(self.position.data):
             return False
         reruns = (cell.run_in(world, name) for world in worlds)
         return all(not r.failed and self.is_equal(name, r.results[name], value) for r in reruns)

@@ -25,6 +25,7 @@ class Position:
     given_at: Mapping[str, int]  # where each variable above it gets its value
     declared: Collection[str]  # those of them that a student has to make
     data_sources: Collection[str]  # the names by which the provided cells get their data
+    data: Collection[str]  # the variables above it that differ between worlds
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,13 @@ class StudentsCell:
         return any(s.place > since and name in s.statement.writes for s in self.statements)
 
     def loads_data(self, name: str) -> bool:
-        """Tell whether the variable's statements fetch data by themselves, past any world."""
-        found, _ = behind([name], self.statements, self.given_at)
+        """Tell whether the variable's statements get data from anywhere but a world."""
+        found, read = behind([name], self.statements, self.given_at)
+        for each in self.statements:
+            is_code = each.statement.is_import or each.statement.is_definition
+            is_outside = not (each.is_students or is_code)
+            if is_outside and each.statement.binds & read - self.given_at.keys() - _made_by(found):
+                return True
         words = {word for each in found for word in each.statement.words}
         return any(LOADS_DATA.fullmatch(w) or w in self.position.data_sources for w in words)
 
@@ -101,6 +107,10 @@ class StudentsCell:
             results = {r.name: value for r, value in zip(self.readings, values, strict=True)}
             self._reruns[world, lines] = Rerun(results, failed)
         return self._reruns[world, lines]
+
+
+def _made_by(statements: Sequence[Placed]) -> set[str]:
+    return {name for each in statements for name in each.statement.binds}
 
 
 def _line(placed: Placed, given: Collection[str], given_at: Mapping[str, float]) -> Line:

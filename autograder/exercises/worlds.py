@@ -67,21 +67,26 @@ def _other_table(table: Any, strength: float, rng: np.random.Generator) -> Any:
 
 
 def _other_values(values: np.ndarray, strength: float, rng: np.random.Generator) -> np.ndarray:
+    if values.dtype.kind == "f" and np.any(values != values.round()):
+        return _scaled(values, strength, rng)  # without the cost of sorting them
     try:
         labels, firsts, codes = np.unique(values, return_index=True, return_inverse=True)
     except (TypeError, ValueError):  # a mixture, which cannot be sorted
         return values.copy()
-    is_whole = values.dtype.kind != "f" or bool(np.all(labels == labels.round()))
     is_few = len(labels) <= MOST_LABELS and 2 * len(labels) <= len(values)
-    if values.dtype.kind in "iuf" and not (is_few and is_whole):
-        if is_whole and len(labels) == len(values) > MOST_LABELS and np.all(labels == values):
+    if values.dtype.kind in "iuf" and not is_few:
+        if len(labels) == len(values) > MOST_LABELS and np.all(labels == values):
             return values.copy()  # these number the rows
-        scaled = values * rng.uniform(1 - strength, 1 + strength / 2, len(values))
-        if values.dtype.kind != "f":
-            scaled = scaled.round().clip(max=np.iinfo(values.dtype).max)
-        return scaled.astype(values.dtype)
+        return _scaled(values, strength, rng)
     # Each label takes another's rows, so that the commonest is another, and then the counts move.
     moved = rng.random(len(codes)) < strength
     moved[firsts] = False
     codes = np.where(moved, rng.integers(len(labels), size=len(codes)), codes)
     return labels[(codes + 1) % len(labels)]
+
+
+def _scaled(values: np.ndarray, strength: float, rng: np.random.Generator) -> np.ndarray:
+    scaled = values * rng.uniform(1 - strength, 1 + strength / 2, len(values))
+    if values.dtype.kind != "f":
+        scaled = scaled.round().clip(max=np.iinfo(values.dtype).max)
+    return scaled.astype(values.dtype)

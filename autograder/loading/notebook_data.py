@@ -108,7 +108,8 @@ class NotebookData:
                     problem = f"`{name}` is no variable of a provided or a declared cell above it"
                     raise CourseError("\n".join([problem, *own.errors[:1]]))
             sources = {word for run in self._runs for word in run.sources}
-            position = Position(self._last_check, check, given, list(self._declared), sources)
+            data = {name for run in self._runs for name in run.moved}
+            position = Position(self._last_check, check, given, list(self._declared), sources, data)
             left = part.settle(position, [run.world(list(given)) for run in self._runs])
         self._runs = [run for run, values in zip(self._runs, left, strict=True) if values]
         for run, values in zip(self._runs, filter(None, left), strict=True):

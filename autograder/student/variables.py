@@ -26,7 +26,8 @@ def expect_form(value: Any, name: str, form: str | tuple[int, ...]) -> None:
         if form_of_variable(value) != form:
             raise Wrong(f"`{name}` should be {form}, but it is {kind_of(value)}.")
         return
-    shape = np.array(value, object).shape if isinstance(value, list | tuple) else None
+    items = list(value.values()) if isinstance(value, dict) else value
+    shape = np.array(items, object).shape if isinstance(items, list | tuple) else None
     if (shape or form_of_variable(value)) != form:
         raise Wrong(f"`{name}` should have the shape {form}, but it is {kind_of(value)}.")
 
