@@ -187,6 +187,8 @@ def self_check(exercise: Declaration, writer: Writer) -> str:
     options = f", hints={list(exercise.hints)}" if exercise.hints else ""
     if form_only:
         options += f", form_only={form_only}"
+    if any(isinstance(entry, DeclaredCell) for entry in exercise.entries):
+        options += ", computed=True"
     body = textwrap.indent("\n".join(lines or ["pass"]), "    ")
     header = f"@check.exercise({exercise.id!r}, {exercise.title!r}{options})"
     return f"{header}\ndef _({', '.join(names)}):\n{body}"

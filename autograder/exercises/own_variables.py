@@ -23,13 +23,13 @@ def slips_above(
     read = set(parameters_of(reference)).union(*map(cell.reads, cell.names))
     slips = []
     for name in cell.position.declared:
-        if name in read and name in world.values:
+        if name in read and name in world.values and not cell.overwrites(name):
             ours = world.values[name]
             try:
                 reading = reading_for(name, ours, list(world.values), world)
             except TypeError:
                 continue
-            (theirs,) = cell.session.read_variables([reading])
+            (theirs,) = cell.read([reading])
             if not are_equal(reading, theirs, reading.of(ours, world.values), rules):
                 slips.append(name)
     return slips
@@ -45,7 +45,7 @@ def on_own_variables(reference: Callable[..., Any], cell: StudentsCell, world: W
     for name in wanted & set(cell.position.declared):
         if cell.overwrites(name):
             return {}  # what it holds now is this cell's own doing
-        (theirs,) = cell.session.read_variables([Reading(name)])
+        (theirs,) = cell.read([Reading(name)])
         if _is_like(theirs, values[name]):
             values[name] = _in_form_of(values[name], theirs)
     own = World(values, world.chance)

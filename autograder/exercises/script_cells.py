@@ -26,6 +26,14 @@ MUST_BE_COMPUTED = (
     "{} must be computed from the data. Your code gives the same result when the data changes, "
     "as a value that was typed in does."
 )
+FORGIVEN = (
+    "An earlier cell did not leave the right {}. This cell was judged apart from that, so that the "
+    "earlier mistake costs you only once."
+)
+WRONG_BESIDES = (
+    "An earlier cell did not leave the right {}, but that is not the only cause: this cell is not "
+    "right with the right values either."
+)
 
 
 class ScriptCell(Part):
@@ -106,14 +114,14 @@ class ScriptCell(Part):
             if others := [name for name in lost if name not in typed]:
                 words += f"\nCheck {_listed(others)} too."
             verdict = replace(verdict, mistake=TYPED_IN, explanation=words)
-        if is_corrected and (
-            slips := slips_above(self.reference, cell, self.worlds[0], self.rules)
-        ):
-            note = (
-                f"An earlier cell did not leave the right {_listed(slips)}. This cell was judged "
-                "apart from that, so that the earlier mistake costs you only once."
-            )
-            verdict = replace(verdict, correction=note)
+        is_unexplained = bool(lost) and not (mistake or typed)
+        if is_corrected or is_unexplained:
+            slips = slips_above(self.reference, cell, self.worlds[0], self.rules)
+            if slips:
+                note = FORGIVEN if is_corrected else WRONG_BESIDES
+                return replace(verdict, correction=note.format(_listed(slips)))
+        if is_unexplained and not verdict.share and all(v is ... for v in left.values()):
+            return self.unanswered()  # which the error of its cell then replaces
         return verdict
 
     def _right_values(self, cell: StudentsCell, left: Results) -> tuple[Results, bool]:
@@ -192,8 +200,6 @@ class ScriptCell(Part):
         # What the starting code already gets right earns nothing by itself.
         to_do = (self.start and self._spoiled_by(self.start, self.worlds[:1])) or self.names
         share = max(1 - len(lost) / len(to_do), 0)
-        if not share and all(left[name] is ... for name in self.names):
-            return self.unanswered()
         return Verdict(
             Outcome.PARTIAL if share else Outcome.WRONG,
             f"Check {_listed(lost)}.",
@@ -217,6 +223,8 @@ class ScriptCell(Part):
             return marked  # whose words are all ours
         lost = marked.lost or self.names
         if all(left[name] is ... for name in lost):
+            if marked.correction:
+                return marked  # its error may be the earlier cell's doing
             return replace(self.unanswered(), explanation=_no_value(lost))
         problems = [self._problem(name, left[name], self.expected(self.worlds[0])) for name in lost]
         return replace(marked, explanation="\n".join(problems))
@@ -265,6 +273,10 @@ class ScriptCell(Part):
             ):
                 return False
         return True
+
+    def unanswered(self) -> Verdict:
+        words = f"There is no answer for {_listed(self.names)} yet."
+        return Verdict(Outcome.UNANSWERED, words)
 
     def stand_in(self) -> None:
         return None

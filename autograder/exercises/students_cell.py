@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from autograder.notebook.tracing import Placed, behind, traced
 from autograder.sandbox.outcomes import Raised, Stopped
@@ -61,8 +62,12 @@ class StudentsCell:
         names = [reading.name for reading in self.readings]
         if self.is_replaced:
             return dict.fromkeys(names, ...)
-        values = self.session.read_variables(self.readings)
+        values = self.read(self.readings)
         return {n: v if self.makes(n) else ... for n, v in zip(names, values, strict=True)}
+
+    def read(self, readings: Sequence[Reading]) -> list[Any]:
+        # In a step of its own, since a run in another world may have ended the child.
+        return self.session.step(partial(self.session.read_variables, readings))
 
     def makes(self, name: str) -> bool:
         return bool(behind([name], self.statements, self.given_at)[0])

@@ -40,7 +40,8 @@ def failed_definition(names: Sequence[str], notebook: Mapping[str, Any]) -> Base
     if isinstance(error, SyntaxError):
         cells.append(error.filename or "")
     listed = "|".join(names)
-    defines = re.compile(rf"^\s*(?:(?:def|class) +(?:{listed})\b|(?:{listed}) *=(?!=))", re.M)
+    assigns = rf"(?:\w+ *, *)*(?:{listed})(?: *, *\w+)* *=(?!=)"
+    defines = re.compile(rf"^\s*(?:(?:def|class) +(?:{listed})\b|{assigns})", re.M)
     latest = next((text for text in reversed(notebook.get("In", [])) if defines.search(text)), "")
     failed = "".join(linecache.getlines(cells[0])) if cells else ""
     return error if latest and latest.strip() == failed.strip() else None

@@ -25,7 +25,7 @@ from .without import MISTAKES
 Test = TypeVar("Test", bound=Callable[..., Note | None])
 STATE_WORDS = {
     "passed": "passes its self-check",
-    "form": "answered; what you typed in is checked for form only",
+    "form": "answered; it is checked for form only",
     "referred": "answered; your instructor decides its mark",
     "failed": "needs another look",
     "waiting": "not answered yet",
@@ -81,6 +81,7 @@ class SelfCheck:
     test: Callable[..., Note | None]
     hints: Sequence[str]
     form_only: Sequence[str]
+    is_typed: bool  # or else its answers are computed
     hints_opened: int = field(default=0, init=False)
     failed_last_time: bool = field(default=False, init=False)
 
@@ -120,7 +121,7 @@ class SelfCheck:
         if error := failed_definition(names, namespace):
             return self.note("failed", "your cell stopped with an error", explain(error, namespace))
         advice = "Run your cell, then this one. If your cell shows an error, mend that first"
-        if self.form_only:
+        if self.form_only and self.is_typed:
             advice += ": a letter or a word needs quotes around it"
         return self.note("waiting", "not answered yet", f"{what} {advice}.")
 
@@ -138,12 +139,18 @@ class SelfChecks:
         self._left_out: set[str] = set()
 
     def exercise(
-        self, id: str, title: str, *, hints: Sequence[str] = (), form_only: Sequence[str] = ()
+        self,
+        id: str,
+        title: str,
+        *,
+        hints: Sequence[str] = (),
+        form_only: Sequence[str] = (),
+        computed: bool = False,
     ) -> Callable[[Test], Test]:
         """Declare a self-check. The test's parameter names select the student's answers."""
 
         def declare(test: Test) -> Test:
-            self._checks[id] = SelfCheck(id, title, test, hints, form_only)
+            self._checks[id] = SelfCheck(id, title, test, hints, form_only, not computed)
             return test
 
         return declare
@@ -202,7 +209,7 @@ class SelfChecks:
             return None
         if not key.student:
             return "your key is blank", "Fill in `STUDENT` as it was when you saw the questions."
-        typed = (name for check in self._checks.values() for name in check.form_only)
+        typed = (name for c in self._checks.values() if c.is_typed for name in c.form_only)
         answers = {name: names[name] for name in typed if names.get(name, ...) is not ...}
         if earlier := earlier_key(" ".join([key.term, *self._checks]), key.student, answers):
             return "your key has changed", (

@@ -8,6 +8,7 @@ from autograder.authoring.audit import audit
 from autograder.authoring.release import released_files, sound_grader
 from autograder.authoring.sync import plan_sync
 from autograder.course.settings import Course
+from autograder.grading.startup import open_grader
 from tests.support import ROOT, Work, cell, exercise, make_tiny_course, scores, slow, write_notebook
 
 DATA, CHAIN = re.findall(r"```python\n(.*?)```", (ROOT / "docs/cells.md").read_text(), re.DOTALL)[
@@ -37,7 +38,7 @@ def wine(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def grader(wine):
-    with sound_grader(wine, "wine") as grader:
+    with open_grader(wine, "wine") as grader:
         yield grader
 
 
@@ -72,6 +73,7 @@ SEED_42 = SPLIT.format("X, y", 42)
 ARRAYS = "baseline = np.mean(y_test[:, None] == np.bincount(y_train).argmax())"
 
 
+@slow
 @pytest.mark.parametrize(
     ("answers", "lost", "words"),
     [
@@ -85,6 +87,11 @@ ARRAYS = "baseline = np.mean(y_test[:, None] == np.bincount(y_train).argmax())"
         ({"split": SEED_42, "scale": IN_PLACE, "mend": HELPER}, {"split": 0}, ""),
         ({"mend": "y_test = y_train\nbaseline = (y_test == 1).mean()"}, {"mend": 0}, ""),
         ({"mend": "baseline = y_test.value_counts().max() / 54"}, {"mend": 0}, "Choose the class"),
+        (
+            {"split": "", "neighbours": KNN.format(40, "train_scaled", SCORE)},
+            {"split": 0, "neighbours": 0},
+            "not right with the right values either",
+        ),
         ({"neighbours": PIPELINE, "mend": RELOADED}, {}, ""),
         ({"split": SEED_42, "neighbours": PIPELINE}, {"split": 0}, ""),
         (
@@ -135,10 +142,19 @@ def test_students_get_stubs_and_starting_code_but_no_data(grader):
 
 
 @slow
-def test_the_example_passes_its_audit(wine, grader):
-    found = audit(wine, grader)
+def test_the_example_passes_its_audit(wine):
+    with sound_grader(wine, "wine") as grader:
+        found = audit(wine, grader)
     assert (found.problems, found.mistakes, found.alternatives) == ([], 3, 1)
     assert found.mutants > 10
+
+
+def test_a_large_value_is_not_pasted_into_the_notebook(tmp_path):
+    chain = """import pandas as pd
+from autograder.checks import exercise
+exercise("F", points=1).value("t", pd.DataFrame({"a": range(3400), "b": 0.5}))"""
+    (problem,) = plan_sync(make_wine(tmp_path, chain), "wine").problems
+    assert "Declare the code that computes it with `.cell`" in problem
 
 
 @pytest.mark.parametrize(
