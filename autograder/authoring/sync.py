@@ -160,6 +160,8 @@ def _fill_cells(
                 if script := next((p for p in exercise.parts if isinstance(p, ScriptCell)), None):
                     data.settle(script, cells.index(check))
                 code = [entry for entry in exercise.entries if not isinstance(entry, DeclaredValue)]
+                for entry in code:
+                    entry.method.require_known_names()
                 synced.notes += [note for entry in code for note in entry.notes_for_the_author()]
                 yield exercise
         if script:  # whose imports and helpers a student's own answer may lack

@@ -11,14 +11,15 @@ from .code import definition_of
 from .declared_code import DeclaredAnswer, ParentExercise
 from .script_cells import ScriptCell
 
-CELL_OPTIONS = ("tolerance", "ordered", "ignore_index")
+CELL_OPTIONS = ("tolerance", "ordered", "ignore_index", "without", "dtypes")
 
 
 class DeclaredCell(DeclaredAnswer):
     def __init__(self, exercise: ParentExercise, reference: Any, options: dict[str, Any]) -> None:
         super().__init__(exercise, reference, options, CELL_OPTIONS)
-        rules = Rules(**options, reveal=False)
+        rules = Rules(**{n: v for n, v in options.items() if n != "without"}, reveal=False)
         self.part = ScriptCell(_names_returned(reference), reference, self.known, rules, 1)
+        self.part.method = self.method
 
     def start(self, code: Callable[..., Any]) -> Callable[..., Any]:
         """Hand students the body of this function to edit, in place of an empty cell."""

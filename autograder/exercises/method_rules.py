@@ -62,11 +62,14 @@ class MethodRules:
                     f"Pass an array, a list or a dict, and update it as `{name} -= ...` does"
                 )
 
+    def require_known_names(self) -> None:
+        """This imports the libraries, so it is for `sync`, and not for every grader."""
+        for name in set(self.without.names) - {LOOPS}:
+            _require_known(name)
+
     def in_words(self) -> Iterator[str]:
         """Yield the sentences that tell a student the rules."""
         if forbidden := [name for name in self.without.names if name != LOOPS]:
-            for name in forbidden:
-                _require_known(name)
             yield f"Do not use {_listed(forbidden, 'or')}."
         if LOOPS in self.without.names:
             yield NO_LOOPS

@@ -3,22 +3,28 @@
 import copy
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from autograder.result import Outcome
 from autograder.sandbox.outcomes import Returned
 from autograder.sandbox.scripts import Reading
 from autograder.sandbox.session import Session
+from autograder.student.cell_rules import expect_without
+from autograder.student.probes import Probe
 from autograder.student.values import Rules, Wrong, plain
+from autograder.student.values.table import require_dtypes
 from autograder.student.variables import expect_form, expect_model, form_of_variable
+from autograder.student.without import MISTAKES
 
 from .behaviour import behaviour
 from .cell_results import Results, are_equal, left_by, parameters_of, reading_for, require_equal
 from .known import KnownAnswers, Mistake
+from .method_rules import MethodRules
 from .own_variables import on_own_variables, slips_above
 from .parts import RIGHT, Part, Verdict
 from .students_cell import Position, StudentsCell
-from .workspace import Workspace
+from .workspace import Workspace, try_here
 from .worlds import World
 
 TYPED_IN = "typed-in"
@@ -39,6 +45,7 @@ WRONG_BESIDES = (
 class ScriptCell(Part):
     reference: Callable[..., Any]
     position: Position
+    method: MethodRules
 
     def __init__(
         self,
@@ -64,6 +71,9 @@ class ScriptCell(Part):
         own, parameters = worlds[0], parameters_of(self.reference)
         left: list[dict[str, Any] | None] = [first := left_by(self.reference, self.names, own)]
         self.readings = {n: reading_for(n, first[n], parameters, own) for n in self.names}
+        if without := self.method.without:
+            run = partial(left_by, self.reference, self.names, own)
+            self.method.require_obeyed([], [try_here(run, [], Probe(without=without))])
         for world in worlds[1:]:
             try:
                 left.append(left_by(self.reference, self.names, world))
@@ -98,10 +108,17 @@ class ScriptCell(Part):
             return self._judge_in_a_kernel(workspace)
         cell = StudentsCell(workspace, list(self.readings.values()), self.position)
         left = cell.as_left()
+        if self._marked and self._marked.mistake in MISTAKES:
+            broken = cell.broken_rule(self.method.without)
+            return replace(self._marked, explanation=broken.message) if broken else self._marked
         if self._marked:
             return self._explain(left, self._marked)
         if not any(map(cell.makes, self.names)):
             return self.unanswered()
+        if broken := cell.broken_rule(self.method.without):
+            # This child has seen secrets, so only the one that explains is quoted.
+            rules = " ".join(["Your code breaks a rule.", *self.method.in_words()])
+            return Verdict(Outcome.WRONG, rules, broken.kind.removeprefix("Wrong:"))
         right, is_corrected = self._right_values(cell, left)
         typed = [name for name, value in right.items() if self._is_typed_in(cell, name, value)]
         mistake, spoiled = self._listed_mistake(cell, right)
@@ -288,6 +305,12 @@ class ScriptCell(Part):
                 lines.append(f"{write(expect_model)}({name}, {name!r}, {reading.method!r})")
             elif form := form_of_variable(self.expected(self.worlds[0])[name]):
                 lines.append(f"{write(expect_form)}({name}, {name!r}, {form!r})")
+                if self.rules.dtypes and isinstance(form, tuple):
+                    empty = write(self.expected(self.worlds[0])[name][:0])
+                    lines.append(f"{write(require_dtypes)}({name}, {empty}, {name!r})")
+        if without := self.method.without:
+            given = f"{write(without)}, {list(self.names)}, {sorted(self.position.given_at)}"
+            lines.append(f"{write(expect_without)}({given})")
         return "\n".join(lines)
 
     def _try(self, code: Callable[..., Any], world: World) -> Results | None:

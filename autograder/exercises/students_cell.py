@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,6 +11,8 @@ from autograder.notebook.tracing import Placed, behind, traced
 from autograder.sandbox.outcomes import Raised, Stopped
 from autograder.sandbox.scripts import Line, Reading
 from autograder.sandbox.session import Session
+from autograder.student.cell_rules import MadeBy
+from autograder.student.without import MISTAKES, Without
 
 from .cell_results import Results
 from .worlds import World
@@ -90,6 +93,19 @@ class StudentsCell:
                 return True
         words = {word for each in found for word in each.statement.words}
         return any(LOADS_DATA.fullmatch(w) or w in self.position.data_sources for w in words)
+
+    def broken_rule(self, rule: Without) -> Raised | None:
+        """Check the cell as its self-check does, and return the complaint if there is one."""
+        if not rule or self.is_replaced:
+            return None
+        cells = [code.source for code in self.session.history if code.is_students]
+        probe = MadeBy(rule=rule, names=sorted(self.names), given=sorted(self.position.given_at))
+        with suppress(Raised, Stopped):
+            # The probe calls nothing, so any name will do that every notebook has.
+            (result,) = self.session.step(partial(self.session.call_each, "In", [([cells], probe)]))
+            if isinstance(result, Raised) and result.kind.removeprefix("Wrong:") in MISTAKES:
+                return result
+        return None
 
     def run_in(self, world: World, name: str, afresh: bool = False) -> Rerun:
         """Run the statements behind one variable, with the world's values for those from above.

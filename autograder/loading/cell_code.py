@@ -39,8 +39,10 @@ def top_level(code: Callable[..., Any], names: Sequence[str], defined: Collectio
 
 
 def comments_for(part: ScriptCell) -> list[str]:
-    """Return the reference's docstring, as the comments at the top of the cell."""
-    return [f"# {line}".rstrip() for line in (inspect.getdoc(part.reference) or "").splitlines()]
+    """Return the reference's docstring and its rules, as the comments at the top of the cell."""
+    lines = (inspect.getdoc(part.reference) or "").splitlines()
+    lines += textwrap.wrap(" ".join(part.method.in_words()), 88)
+    return [f"# {line}".rstrip() for line in lines]
 
 
 def stub_for(part: ScriptCell, defined: Collection[str]) -> str:

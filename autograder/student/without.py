@@ -106,6 +106,7 @@ class Watch:
             self._is_followed[code] = self._names_something(frame)
         if not self._is_followed[code] or self.steps > MOST_STEPS:
             return None
+        frame.f_trace = self.on_step  # first, or Python 3.13 would ignore the next line
         frame.f_trace_opcodes = True
         return self.on_step
 

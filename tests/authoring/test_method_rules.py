@@ -9,7 +9,9 @@ from autograder.authoring.new import new_exercise
 from autograder.authoring.release import released_files, sound_grader
 from autograder.authoring.sync import plan_sync
 from autograder.course.settings import Course
-from tests.support import Work, exercise, make_tiny_course, slow
+from autograder.sandbox.session import Code, Session
+from autograder.sandbox.watchdog import Clock
+from tests.support import Work, cell, exercise, make_tiny_course, slow, write_notebook
 
 HEAD = """import io
 from pathlib import Path
@@ -159,9 +161,9 @@ TALLY = """class Tally:
         ("stack", TALLY.format("np.sum"), ""),
         ("stack", TALLY.format("sum"), "`Tally.total` uses `sum`"),
         ("small", SMALL.format("np.float32(x / 2)", "int8"), ""),
-        ("small", SMALL.format("x / 2", "int8"), "dtype is float64, and should be float32"),
+        ("small", SMALL.format("x / 2", "int8"), "dtype float64, but it should have float32"),
         ("small", SMALL.format("list(x / 2)", "int8"), "should be an array of float32"),
-        ("small", SMALL.format("np.float32(x / 2)", "int64"), "dtype is int64"),
+        ("small", SMALL.format("np.float32(x / 2)", "int64"), "dtype int64"),
         ("small", SMALL.format("x / 3", "int64"), "but it should be"),
         ("total", "def total(file): return np.loadtxt(file, skiprows=1).sum()", ""),
         ("total", "def total(file): return 1", "total('data/days.csv')"),
@@ -208,3 +210,51 @@ def test_an_authors_slip_is_one_clear_problem(tmp_path, options, body, argument,
     course = course_with(tmp_path, {"f": f"{code}f.example({argument})\nf.case({argument})"})
     (problem,) = plan_sync(course, "fit").problems
     assert words in problem
+
+
+CENTRE = '''
+@exercise("Centre", points=2, without=["scipy", "loops"], dtypes=True).cell
+def centre(X):
+    """Centre each column."""
+    centred = (X - X.mean(axis=0)).astype("float32")
+    return centred
+'''
+BY_HAND = "m = X.mean(0)\ncentred = np.float32(X - m)\n"
+
+
+@pytest.fixture(scope="module")
+def cell_grader(tmp_path_factory):
+    root = tmp_path_factory.mktemp("cell")
+    course = course_with(root, {"centre": CENTRE})
+    data = "from scipy.special import expit\nX = expit(np.array([[i, i % 4] for i in range(9)]))"
+    cells = [cell("setup", "import numpy as np\nfrom fit_checks import check"), cell("data", data)]
+    write_notebook(root / "source/fit/fit.ipynb", cells)
+    synced = plan_sync(course, "fit")
+    synced.problems.refuse()
+    synced.write()
+    with sound_grader(course, "fit") as grader:
+        yield grader
+
+
+@slow
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (BY_HAND + "ok = centred.__eq__(expit(X))\nfor m in X: print(centred.sum())", ""),
+        ("centred = expit(X)\n" + BY_HAND, ""),
+        ("zero = 0 * expit(X)\ncentred = np.float32(X - X.mean(0) + zero)", "`expit` from `scipy`"),
+        ("centred = np.float32(X)\nfor j in 0, 1: centred[:, j] -= X[:, j].mean()", "a `for` loop"),
+        ("centred = X - X.mean(0)", "dtype float64"),
+    ],
+)
+def test_a_cell_is_held_to_the_rules_by_the_judge_and_the_self_check(cell_grader, answer, words):
+    (checked,) = cell_grader.assignment.exercises
+    assert "# Do not use `scipy`. Use no loops" in checked.answer.text
+    files = Work(cell_grader.assignment, centre=answer).files
+    marks = exercise(cell_grader.grade("s", files).result, "centre")
+    assert marks.score == (0 if words else 2) and words in marks.message
+    with Session(cell_grader.sandbox, {}, Clock(cell_grader.sandbox.limits)) as session:
+        for source in [*(s.text for s in cell_grader.assignment.handouts[0].slots[:2]), answer]:
+            session.run(Code(source))
+        session.run(Code("note = check._checks['centre'].run(globals())\nsaid = note.lines[0]"))
+        assert (words or "Only the form") in session.step(lambda: session.get("said"))

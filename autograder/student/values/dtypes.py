@@ -19,7 +19,7 @@ def other_dtypes(got: Any, expected: Any, what: str) -> Iterator[str]:
             yield f"{what} should be an array of {wanted}, but it is a {type(got).__name__}."
         elif _dtype(got) != wanted:
             has = _dtype(got) or got.dtype
-            yield f"{what} has the right values, but its dtype is {has}, and should be {wanted}."
+            yield f"{what} has the dtype {has}, but it should have {wanted}."
 
 
 def _dtype(value: Any) -> str:
