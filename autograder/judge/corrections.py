@@ -9,9 +9,11 @@ from typing import Any
 
 from autograder.limits import Limits
 from autograder.sandbox.forks import in_background
+from autograder.sandbox.outcomes import ModuleParts
 from autograder.sandbox.remote import Channel, Owner
 from autograder.sandbox.session import Served
 from autograder.sandbox.to_child import is_authors
+from autograder.student.values.tensors import is_module
 
 References = Mapping[str, Callable[..., Any]]
 
@@ -26,7 +28,13 @@ class Server(Owner):
         takes = inspect.signature(reference).parameters.values()
         if all(parameter.kind != parameter.VAR_POSITIONAL for parameter in takes):
             arguments = arguments[: len(takes)]  # the student's own version may take a `verbose`
-        return reference(*arguments, **keywords)
+        result = reference(*arguments, **keywords)
+        return ModuleParts.of(result) if is_module(type(result)) else result
+
+    def on_corrected_tensors(self, name: str, call: dict[str, Any], upstream: Any) -> Any:
+        from autograder.sandbox.torch_bridge import answer
+
+        return answer(self._references[name], call, upstream)
 
     def on_attribute(self, number: int, name: str) -> Any:
         """Give a public attribute, but only of an object of the author's own class.

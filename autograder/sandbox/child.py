@@ -11,16 +11,18 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
 
 from autograder.student.without import Without
+from autograder.student.values.tensors import uses_torch
 
 from .authors import Authors
 from .breaches import Targets, breaches
-from .outcomes import DISK_FULL, OUT_OF_MEMORY, Call, Code, call_on_copy
+from .outcomes import DISK_FULL, OUT_OF_MEMORY, Call, Code, ModuleParts, call_on_copy
 from .outputs import DESCRIPTORS, Descriptors, Outputs
 from .own_form import in_own_form
 from .remote import Asker, ChildsChannel, Owner
@@ -148,11 +150,28 @@ class Child(Owner):
             return [type(error).__name__, "", [], "", ""]
 
     def _corrected(self, name: str, own_form: bool) -> Callable[..., Any]:
-        def ask(*arguments: Any, **keywords: Any) -> Any:
+        def request(kind: str, *details: Any) -> Any:
             assert self.corrections
             self._note("corrected", name)
             with self.one_question:
-                return self.corrections.ask("corrected", name, arguments, keywords)
+                return self.corrections.ask(kind, name, *details)
+
+        with_tensors = partial(request, "corrected_tensors")
+
+        def ask(*arguments: Any, **keywords: Any) -> Any:
+            if uses_torch([arguments, keywords]):
+                from .torch_bridge import call_corrected
+
+                result = call_corrected(
+                    with_tensors, {"arguments": arguments, "keywords": keywords}
+                )
+            else:
+                result = request("corrected", arguments, keywords)
+            if isinstance(result, ModuleParts):
+                from .torch_bridge import CorrectedModule
+
+                return CorrectedModule(with_tensors, (arguments, keywords), result)
+            return result
 
         def corrected(*arguments: Any, **keywords: Any) -> Any:
             if own_form and name in self.shell.displaced:

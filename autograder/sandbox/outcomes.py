@@ -77,6 +77,18 @@ class Returned:
     form: str = ""  # its types, which the trip to the judge does not keep
 
 
+@dataclass(frozen=True)
+class ModuleParts:
+    """This is all that a child gets of a corrected PyTorch module."""
+
+    parameters: dict[str, Any]
+    buffers: dict[str, Any]
+
+    @classmethod
+    def of(cls, module: Any) -> "ModuleParts":
+        return cls(dict(module.named_parameters()), dict(module.named_buffers()))
+
+
 Called = Returned | Raised
 Call = tuple[Sequence[Any], Probe]  # the arguments, and how to try the function on them
 

@@ -51,11 +51,13 @@ class _Depths(TorchFunctionMode):
         return result
 
 
-def orders(model: nn.Module, inputs: Sequence[Any]) -> Iterator[list[nn.Parameter]]:
+def orders(
+    model: nn.Module, inputs: Sequence[Any], keywords: dict[str, Any] | None = None
+) -> Iterator[list[nn.Parameter]]:
     """Yield the parameters in each order that could be the reference's, the likeliest first."""
-    inputs = copy_of(inputs)
-    with _Depths(model, inputs) as depths:
-        model.eval()(*inputs)
+    inputs, named = copy_of((inputs, keywords or {}))
+    with _Depths(model, [inputs, named]) as depths:
+        model.eval()(*inputs, **named)
     used = {parameter: place for place, parameter in enumerate(depths.of_parameter)}
 
     def place(layer: list[nn.Parameter]) -> tuple[float, int]:

@@ -1,0 +1,104 @@
+"""Lets gradients flow through a corrected function or module, whose code stays in the judge.
+
+The child asks once for the result, and once more in `backward` for the gradients. A corrected
+module's parameters live in the child, and travel with each question.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import nn
+
+from autograder.student.pytorch.arguments import each_tensor, snapshot, tensors_in
+from autograder.student.pytorch.layout import orders
+from autograder.student.pytorch.steady import steady
+
+from .outcomes import ModuleParts
+
+Ask = Callable[..., Any]
+
+
+def answer(reference: Any, call: dict[str, Any], upstream: list[Any] | None) -> Any:
+    """Make the call in the judge. Given the result's own gradients, return the arguments'."""
+    with steady():
+        if "making" in call:
+            result = _forward(reference, call)
+        else:
+            result = reference(*call["arguments"], **call["keywords"])
+        if isinstance(result, nn.Module):
+            return ModuleParts.of(result)
+        outputs = tensors_in(result)
+        if upstream is None:
+            return snapshot(result), [tensor.requires_grad for tensor in outputs]
+        pairs = zip(outputs, upstream, strict=True)
+        total = sum((tensor * weights).sum() for tensor, weights in pairs if tensor.requires_grad)
+        return torch.autograd.grad(total, _sources(call), allow_unused=True)
+
+
+def _forward(reference: Any, call: dict[str, Any]) -> Any:
+    model = reference(*call["making"][0], **call["making"][1])
+    names = {id(parameter): name for name, parameter in model.named_parameters()}
+    order = next(orders(model, call["arguments"], call["keywords"]))
+    state = call["parameters"], call["buffers"]
+    model.train(call["training"])
+    output = torch.func.functional_call(model, state, tuple(call["arguments"]), call["keywords"])
+    return output, call["buffers"], [names[id(parameter)] for parameter in order]
+
+
+def _sources(call: dict[str, Any]) -> list[Any]:
+    return [tensor for tensor in tensors_in(call) if tensor.requires_grad]
+
+
+def call_corrected(ask: Ask, call: dict[str, Any]) -> Any:
+    """Make the call from the child, and tie its result to the arguments' gradients."""
+    sent = each_tensor(lambda t: t.detach().clone().requires_grad_(t.requires_grad), call)
+    reply = ask(sent, None)
+    if isinstance(reply, ModuleParts):
+        return reply
+    result, carry = reply
+    if not (any(carry) and _sources(call)):
+        return result
+
+    class Remote(torch.autograd.Function):
+        @staticmethod
+        def forward(context: Any, *_: Any) -> Any:
+            outputs = [tensor.detach().clone() for tensor in tensors_in(result)]
+            pairs = zip(outputs, carry, strict=True)
+            context.mark_non_differentiable(*(tensor for tensor, does in pairs if not does))
+            return tuple(outputs)
+
+        @staticmethod
+        def backward(_: Any, *upstream: Any) -> Any:
+            return tuple(ask(sent, list(upstream)))
+
+    tied = iter(Remote.apply(*_sources(call)))
+    return each_tensor(lambda _: next(tied), result)
+
+
+class CorrectedModule(nn.Module):
+    def __init__(self, ask: Ask, making: Any, parts: ModuleParts) -> None:
+        super().__init__()
+        self._ask, self._making = ask, making
+        self._names = list(parts.parameters), list(parts.buffers)
+        for name, parameter in parts.parameters.items():
+            self.register_parameter(_flat(name), parameter)
+        for name, buffer in parts.buffers.items():
+            self.register_buffer(_flat(name), buffer)
+
+    def forward(self, *arguments: Any, **keywords: Any) -> Any:
+        parameters, buffers = ({n: getattr(self, _flat(n)) for n in each} for each in self._names)
+        call = {"making": self._making, "arguments": arguments, "keywords": keywords}
+        call |= {"parameters": parameters, "buffers": buffers, "training": self.training}
+        output, updated, order = call_corrected(self._ask, call)
+        for name, buffer in buffers.items():
+            buffer.copy_(updated[name])
+        # This zero touches the parameters in their order of use, by which they are lined up.
+        zero = tensors_in([arguments, keywords])[0].flatten()[:0].sum()
+        for name in order:
+            zero = zero + parameters[name].flatten()[:0].sum()
+        return each_tensor(lambda t: t + zero if t.is_floating_point() else t, output)
+
+
+def _flat(name: str) -> str:
+    return name.replace(".", "__")
