@@ -1,6 +1,5 @@
 """Work out what a cell of ours leaves in a world, and compare a student's variables with that."""
 
-import copy
 import inspect
 import io
 import warnings
@@ -9,8 +8,10 @@ from contextlib import redirect_stdout
 from typing import Any
 
 from autograder.sandbox.scripts import Reading, with_chance
+from autograder.student.probes import copy_of
 from autograder.student.values import Rules, Wrong, compare, is_same, uncomparable
 from autograder.student.values.frames import has_default_index, has_table, without_tables
+from autograder.student.values.tensors import is_module
 
 from .worlds import World
 
@@ -26,7 +27,7 @@ def left_by(code: Callable[..., Any], names: Sequence[str], world: World) -> dic
     for name in parameters_of(code):
         if name not in world.values:
             raise NameError(f"`{name}` is no variable of a provided cell or a declared cell above")
-    given = {name: copy.deepcopy(world.values[name]) for name in parameters_of(code)}
+    given = copy_of({name: world.values[name] for name in parameters_of(code)})
     with (
         with_chance(world.chance),
         warnings.catch_warnings(action="ignore"),
@@ -42,6 +43,8 @@ def reading_for(name: str, value: Any, parameters: Sequence[str], world: World) 
     if not thing:
         return Reading(name)
     method = "predict" if hasattr(value, "predict") else "transform"
+    if is_module(type(value)):
+        method = "forward"
     answers = Reading(name, method, tuple(parameters)).of(value, world.values)
     if isinstance(answers, str) or not answers:
         raise TypeError(

@@ -7,7 +7,8 @@ import numpy as np
 
 from autograder.sandbox.cpu_time import Endless, limited_to
 from autograder.sandbox.scripts import Reading
-from autograder.student.values import Rules, uncomparable
+from autograder.student.values import Rules, Wrong, as_array, is_tensor, uncomparable
+from autograder.student.values.readers import unlabelled
 
 from .cell_results import Results, are_equal, left_by, parameters_of, reading_for
 from .students_cell import StudentsCell
@@ -59,8 +60,10 @@ def on_own_variables(reference: Callable[..., Any], cell: StudentsCell, world: W
 
 def _in_form_of(ours: Any, theirs: Any) -> Any:
     """Give the student's value the type that the reference is written for."""
+    if is_tensor(ours):
+        return ours.new_tensor(unlabelled(theirs), requires_grad=ours.requires_grad)
     if isinstance(ours, np.ndarray):
-        return np.asarray(theirs)
+        return np.asarray(unlabelled(theirs))
     if not hasattr(ours, "iloc") or hasattr(theirs, "iloc"):
         return theirs
     if ours.ndim == 1:
@@ -72,8 +75,19 @@ def _in_form_of(ours: Any, theirs: Any) -> Any:
 def _is_like(theirs: Any, ours: Any) -> bool:
     if theirs is ... or uncomparable(theirs) or uncomparable(ours):
         return False
+    if is_tensor(ours) and not _are_numbers(theirs):
+        return False
+    theirs, ours = (unlabelled(each) if is_tensor(each) else each for each in (theirs, ours))
     try:
         sizes = np.size(theirs), np.size(ours)
         return np.ndim(theirs) == np.ndim(ours) and max(sizes) <= MOST_GROWTH * min(sizes)
-    except ValueError:  # it is ragged
+    except (ValueError, RuntimeError):  # it is ragged, or a list of tensors with gradients
         return False
+
+
+def _are_numbers(value: Any) -> bool:
+    try:
+        as_array([value], "it")
+    except Wrong:
+        return False
+    return True

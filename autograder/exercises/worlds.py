@@ -8,7 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from autograder.sandbox.scripts import chance_now
+from autograder.student.values import is_tensor
 from autograder.student.values.frames import has_table
+from autograder.student.values.readers import unlabelled
 
 FEWEST_VALUES = 5  # anything shorter is taken for a setting, and not for data
 MOST_LABELS = 20
@@ -21,11 +24,11 @@ class World:
 
     @classmethod
     def now(cls, values: Mapping[str, Any]) -> "World":
-        return cls(values, (np.random.get_state(), random.getstate()))
+        return cls(values, chance_now())
 
 
 def chance_from(seed: int) -> Any:
-    return np.random.RandomState(seed).get_state(), random.Random(seed).getstate()
+    return np.random.RandomState(seed).get_state(), random.Random(seed).getstate(), None
 
 
 def disturbed(value: Any, strength: float, rng: np.random.Generator) -> Any:
@@ -37,6 +40,9 @@ def disturbed(value: Any, strength: float, rng: np.random.Generator) -> Any:
         if value.size < FEWEST_VALUES:
             return value
         return _other_values(value.ravel(), strength, rng).reshape(value.shape)
+    if is_tensor(value) and value.numel() >= FEWEST_VALUES:
+        other = value.new_tensor(disturbed(unlabelled(value), strength, rng))
+        return other.requires_grad_(value.requires_grad)
     if has_table(value) and hasattr(value, "iloc"):
         return _other_table(value, strength, rng)
     if isinstance(value, list) and value and all(map(np.isscalar, value)):

@@ -4,9 +4,7 @@ They run once as they are, and a few more times with the data disturbed where it
 All that is made from the data then follows, so each world is consistent.
 """
 
-import copy
 import io
-import random
 import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,11 +24,13 @@ from autograder.exercises.worlds import World, chance_from, disturbed
 from autograder.notebook.handout import SKIP_TAG, Role, role_of
 from autograder.notebook.tracing import Traced, traced
 from autograder.sandbox import to_child
-from autograder.sandbox.scripts import with_chance
+from autograder.sandbox.scripts import chance_now, with_chance
+from autograder.student.probes import copy_of
 
 STRENGTHS = (0.1, 0.3, 0.5)  # of the disturbance, in each of the other worlds
 # The provided cells may build their data with these, but so may a student who types a result in.
 BUILDERS = {"array", "asarray", "DataFrame", "Series", "list", "dict", "range", "arange", "nan"}
+BUILDERS |= {"tensor", "float32"}
 UNSEEDED = 271828  # so that code without a seed does not pass for code with the seed 0
 
 
@@ -46,12 +46,15 @@ class Run:
         self.errors: list[str] = []
 
     def execute(self, statement: Traced) -> None:
+        had_torch = "torch" in sys.modules
         with with_chance(self.chance):
             try:
                 exec(statement.source, self.names)
             except Exception as error:
                 self.errors.append(f"`{statement.source[:80]}` fails: {error!r}")
-            self.chance = np.random.get_state(), random.getstate()
+            self.chance = chance_now()
+            if not had_torch:  # its generator starts from the clock
+                self.chance = *self.chance[:2], None
         if self.disturb(statement.binds, statement.reads) and not statement.is_import:
             words = statement.words - BUILDERS
             self.sources |= {w for w in words if not isinstance(self.names.get(w), ModuleType)}
@@ -71,9 +74,11 @@ class Run:
         return bool(self.moved.intersection(bound))
 
     def world(self, names: Sequence[str]) -> World:
-        is_unseeded = repr(self.chance) == repr(chance_from(0))
+        is_unseeded = repr(self.chance[:2]) == repr(chance_from(0)[:2])
         values = {name: self.names[name] for name in names if name in self.names}
-        return World(values, chance_from(UNSEEDED) if is_unseeded else self.chance)
+        return World(
+            values, (*chance_from(UNSEEDED)[:2], self.chance[2]) if is_unseeded else self.chance
+        )
 
 
 class NotebookData:
@@ -124,7 +129,7 @@ class NotebookData:
                 # An earlier world holds the same object, and must keep it as it was.
                 for name in (statement.changes | statement.calls_on) & self._given_at.keys():
                     if _is_value(run.names.get(name, ...)):
-                        run.names[name] = copy.deepcopy(run.names[name])
+                        run.names[name] = copy_of(run.names[name])
                 run.execute(statement)
             for name in statement.binds:
                 self._declared.pop(name, None)

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.student.probes import copy_of
 from autograder.student.values import Wrong
 from autograder.student.values.readers import unlabelled
 from autograder.student.variables import expect_model
@@ -44,6 +45,10 @@ class Reading:
             expect_model(value, self.name, self.method)
         except Wrong as wrong:
             return str(wrong)
+        if self.method == "forward":
+            from autograder.student.pytorch.networks import outputs_by_name
+
+            return outputs_by_name(value, {name: variables[name] for name in self.rows}, self.name)
         has_steps = hasattr(getattr(value, "best_estimator_", value), "steps")
         answers = {}
         for name in self.rows + (self.raw_rows if has_steps else ()):
@@ -77,17 +82,33 @@ def _blended(values: np.ndarray) -> np.ndarray:
     return 0.61803 * values + 0.38197 * values[::-1]
 
 
+def chance_now() -> Any:
+    """Return the state of the global generators: NumPy's, Python's and PyTorch's."""
+    torch = sys.modules.get("torch")
+    of_torch = torch.get_rng_state().numpy().tobytes() if torch else None
+    return np.random.get_state(), random.getstate(), of_torch
+
+
 @contextmanager
 def with_chance(state: Any) -> Iterator[None]:
-    """Start NumPy's and Python's global generators from this state, and put them back after."""
-    before = np.random.get_state(), random.getstate()
-    np.random.set_state(state[0])
-    random.setstate(state[1])
+    """Start the global generators from this state, and put them back after."""
+    before = chance_now()
+    _set_chance(state)
     try:
         yield
     finally:
-        np.random.set_state(before[0])
-        random.setstate(before[1])
+        _set_chance(before)
+
+
+def _set_chance(state: Any) -> None:
+    np.random.set_state(state[0])
+    random.setstate(state[1])
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)  # as in a child, so that both round their sums alike
+        if state[2] is None:
+            torch.default_generator.manual_seed(0)
+        else:
+            torch.set_rng_state(torch.frombuffer(bytearray(state[2]), dtype=torch.uint8))
 
 
 def run_script(
@@ -105,7 +126,7 @@ def run_script(
     before, failed = dict(notebook), False
     for name in {r.name for r in readings}.union(*(line.binds for line in lines)):
         notebook.pop(name, None)
-    notebook.update({**copy.deepcopy(given), **pinned})
+    notebook.update({**copy_of(given), **pinned})
     pyplot = sys.modules.get("matplotlib.pyplot")
     figures = set(pyplot.get_fignums()) if pyplot else set()
     try:
@@ -115,7 +136,7 @@ def run_script(
                     exec(line.source, notebook)
                 except Exception:
                     failed = True
-                notebook.update({name: copy.deepcopy(given[name]) for name in line.undone})
+                notebook.update({name: copy_of(given[name]) for name in line.undone})
                 notebook.update(pinned)
             return [each.of(notebook.get(each.name, ...), given) for each in readings], failed
     finally:

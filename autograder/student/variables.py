@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .values import Wrong, kind_of, plain
+from .values import Wrong, is_tensor, kind_of, plain
 from .values.frames import has_table
 
 
@@ -16,7 +16,11 @@ def form_of_variable(value: Any) -> str | tuple[int, ...]:
         return "text"
     if isinstance(value, Number):
         return "a number"
-    if isinstance(value, np.ndarray) or (has_table(value) and hasattr(value, "shape")):
+    if (
+        isinstance(value, np.ndarray)
+        or is_tensor(value)
+        or (has_table(value) and hasattr(value, "shape"))
+    ):
         return tuple(value.shape)
     return ""
 

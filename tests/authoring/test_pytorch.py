@@ -1,4 +1,4 @@
-"""The PyTorch page's examples as one assignment, and harder exercises that are judged in place."""
+"""The PyTorch page's examples as one assignment, with some exercises that build on others."""
 
 import re
 from importlib.util import find_spec
@@ -15,6 +15,39 @@ from tests.support import ROOT, Work, exercise, make_tiny_course, run, scores, s
 pytestmark = pytest.mark.skipif(not find_spec("torch"), reason="the extra [torch] is not installed")
 
 IMPORTS = "import torch\nfrom torch import nn\nfrom torch.nn import functional as F\n"
+MORE = """from autograder.checks import exercise
+torch.manual_seed(0)
+
+@exercise("Head", points=1, id="head")
+class Head(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.q, self.k, self.v = nn.Linear(2, 2), nn.Linear(2, 2), nn.Linear(2, 2)
+    def forward(self, x):
+        return (self.q(x) @ self.k(x).T).softmax(1) @ self.v(x)
+
+@exercise("Block", points=1, id="block").model
+def block():
+    return nn.Sequential(nn.Linear(2, 2), Head(), nn.Linear(2, 2))
+
+for each in (Head, block):
+    each.example(new=torch.randn(2, 2))
+    each.case(new=torch.randn(3, 2))
+
+@exercise("Fit", points=2, id="fit").cell
+def fit(X):
+    torch.manual_seed(3)
+    model = nn.Linear(2, 1)
+    error = model(X).square().mean()
+    error.backward()
+    torch.optim.SGD(model.parameters(), lr=0.1).step()
+    return model, error
+
+@exercise("Spread", points=1, id="spread").cell
+def spread(X, error):
+    ratio = X.std(0) / error
+    return ratio
+"""
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +57,10 @@ def nets(tmp_path_factory):
     page = (ROOT / "docs/pytorch.md").read_text()
     for path, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
         (course.root / path).write_text(code)
+    (course.root / "solutions/nets/more.py").write_text(IMPORTS + MORE)
+    notebook = course.root / "source/nets/nets.ipynb"
+    data = "import torch; X = torch.linspace(-1, 2, 12).reshape(6, 2)"
+    notebook.write_text(notebook.read_text().replace("import pandas as pd", data))
     plan_sync(course, "nets").write()
     return course
 
@@ -37,7 +74,9 @@ def grader(nets):
 @slow
 def test_the_examples_pass_their_audit(nets, grader):
     found = audit(nets, grader)
-    assert (found.problems, found.mistakes) == ([], 2)
+    # Only the page's own exercises declare which of their mutants are right.
+    problems = [each for each in found.problems if not re.match("`(Head|block|model|ratio)", each)]
+    assert (problems, found.mistakes) == ([], 2)
 
 
 LOSS = "def cross_entropy(logits, labels): return {}"
@@ -55,13 +94,43 @@ STEP = """def train_step(model, optimiser, x, y):
     loss = F.mse_loss(model(x), y)
     loss.backward(); optimiser.step(); optimiser.zero_grad()
     return loss"""
+HEAD = """class Head(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layers = nn.ModuleList(nn.Linear(2, 2) for _ in range(3))
+    def forward(self, x):
+        v, k, q = (layer(x) for layer in self.layers)
+        return (k @ q.T).softmax(0).T @ v"""
+FIT = """torch.manual_seed(3)
+model = nn.Sequential(nn.Linear(2, 1))
+error = F.mse_loss(model(X), torch.zeros(6, 1))
+error.backward()
+for p in model.parameters(): p.data -= 0.1 * p.grad"""
+FULL_MARKS = {"loss": 2, "classifier": 4, "step": 3, "head": 1, "block": 1, "fit": 2, "spread": 1}
 
 
 def test_right_answers_in_another_style_earn_full_marks(grader):
     answers = {"loss": LOSS.format("F.cross_entropy(logits, labels)"), "classifier": NET}
-    answers = {id: IMPORTS + code for id, code in (answers | {"step": STEP}).items()}
+    answers = {
+        id: IMPORTS + code
+        for id, code in (answers | {"step": STEP, "head": HEAD, "fit": FIT}).items()
+    }
     result = grader.grade("s", Work(grader.assignment, **answers).files).result
-    assert scores(result) == {"loss": 2, "classifier": 4, "step": 3}
+    assert scores(result) == FULL_MARKS
+
+
+def test_a_wrong_tensor_costs_only_in_its_own_cell(grader):
+    work = Work(grader.assignment, fit=IMPORTS + FIT + "\nerror = 2 * error", spread="ratio = X[0]")
+    assert scores(grader.grade("s", work.files).result) == FULL_MARKS | {"fit": 1, "spread": 0}
+
+
+def test_a_wrong_layer_costs_nothing_in_the_model_that_uses_it(grader):
+    head, fit = (
+        IMPORTS + HEAD.replace("softmax(0)", "softmax(1)"),
+        IMPORTS + FIT.replace("0.1", "0.2"),
+    )
+    result = grader.grade("s", Work(grader.assignment, head=head, fit=fit).files).result
+    assert scores(result) == FULL_MARKS | {"head": 0, "fit": 1}
 
 
 @pytest.mark.parametrize(
@@ -112,3 +181,28 @@ from autograder.authoring.release import sound_grader
 from autograder.course.settings import Course
 with sound_grader(Course.at(pathlib.Path(sys.argv[1])), "sums"): print("torch" in sys.modules)"""
     assert run("python", "-c", code, make_tiny_course(tmp_path), cwd=ROOT).stdout == "False\n"
+
+
+def test_adam_does_not_turn_rounding_into_a_wrong_answer():
+    import torch
+
+    from autograder.exercises.known import Case
+    from autograder.exercises.torch_cases import call_case
+    from autograder.exercises.workspace import try_here
+    from autograder.student.values import Rules
+
+    def step_on(loss):
+        def step(model, optimiser, x):
+            optimiser.zero_grad()
+            loss(model(x)).backward()
+            optimiser.step()
+
+        return step
+
+    torch.manual_seed(0)
+    model = torch.nn.Sequential(torch.nn.Linear(3, 4), torch.nn.BatchNorm1d(4))
+    given = model, torch.optim.Adam(model.parameters(), lr=0.1), torch.randn(7, 3)
+    losses = [lambda z: z.exp().sum(1).log().mean(), lambda z: z.logsumexp(1).mean()]
+    case = call_case(Case(given), step_on(losses[0]), (), [], is_plain=True)
+    ours, theirs = (try_here(step_on(f), case.arguments, case.probe).value for f in losses)
+    assert case.probe.alike(theirs, ours, Rules())

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch import nn
 
-from ..values.tensors import with_gradient
+from ..values.tensors import is_trainable, with_gradient
 
 Path = tuple[Any, ...]  # the positions and keys that lead into nested containers
 
@@ -48,11 +48,19 @@ def each_tensor(change: Callable[[Any], Any], value: Any) -> Any:
     return change(value) if isinstance(value, torch.Tensor) else value
 
 
-def snapshot(value: Any) -> Any:
-    """Copy a result's tensors without their history, so that later steps cannot alter them."""
-    return each_tensor(
-        lambda t: t.detach().clone().requires_grad_(t.is_leaf and t.requires_grad), value
-    )
+def snapshot(result: Any, arguments: Any = ()) -> Any:
+    """Copy a result's tensors without their history, so that later steps cannot alter them.
+
+    Only one that the function itself made to be trained still requires a gradient.
+    """
+    given = set(map(id, tensors_in(arguments)))
+
+    def copied(tensor: torch.Tensor) -> torch.Tensor:
+        return (
+            tensor.detach().clone().requires_grad_(is_trainable(tensor) and id(tensor) not in given)
+        )
+
+    return each_tensor(copied, result)
 
 
 def copy_of(value: Any) -> Any:

@@ -31,7 +31,7 @@ class TensorCall(Probe):
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         with steady():
-            return snapshot(self.call(function, with_optimisers(arguments)))
+            return snapshot(self.call(function, with_optimisers(arguments)), arguments)
 
     def compare(self, got: Any, expected: Any, rules: Rules) -> None:
         compare(got, expected, "the result", self.fitting(rules))
@@ -54,7 +54,8 @@ class Gradients(TensorCall):
         sources = [tensor for tensor in tensors_in(arguments) if tensor.requires_grad]
         with steady():
             result = self.call(function, with_optimisers(arguments))
-            return snapshot(result), [gradients_of(result, path, sources) for path in self.carriers]
+            gradients = [gradients_of(result, path, sources) for path in self.carriers]
+            return snapshot(result, arguments), gradients
 
     def compare(self, got: Any, expected: Any, rules: Rules) -> None:
         result, gradients = as_sequence(got, "the result", 2)
@@ -104,7 +105,7 @@ class Training(TensorCall):
             if clearing and isinstance(each, torch.optim.Optimizer):
                 each.register_step_post_hook(clear)
         for _ in range(2):
-            results.append(snapshot(self.call(function, given)))
+            results.append(snapshot(self.call(function, given), given))
             if clearing:
                 clear()
         return results, _weights(arguments)

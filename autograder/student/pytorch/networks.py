@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -17,6 +18,7 @@ from .layout import MOST_ORDERS, Shape, lined_up, orders, require_shapes, shape_
 from .steady import fixed_numbers, one_number, steady
 
 LEARNING_RATE = 0.02
+MOST_ROWS = 500
 STAGES = ("output", "training", "gradients", "trained")
 IN_TRAINING = "The output is right after `model.eval()`, but not after `model.train()`."
 IN_EVAL = (
@@ -79,7 +81,7 @@ class Network(Probe):
         model.zero_grad()
         carriers = [tensor for tensor in tensors_in(_in_key_order(output)) if tensor.requires_grad]
         if carriers:
-            sum(one_number(tensor, seed) for seed, tensor in enumerate(carriers)).backward()  # type: ignore[attr-defined]
+            torch.autograd.backward([one_number(each, n) for n, each in enumerate(carriers)])
         # Three weighted sums stand for a gradient, so that a large model fits in a self-check.
         trial["gradients"] = [
             None if each.grad is None else torch.stack([one_number(each.grad, n) for n in range(3)])
@@ -117,6 +119,18 @@ class Network(Probe):
 
     def for_self_check(self, expected: Any) -> Any:
         return [{stage: expected[0][stage] for stage in STAGES}]
+
+
+def outputs_by_name(model: Any, variables: dict[str, Any], name: str) -> dict[str, Any] | str:
+    """Read a module that a cell leaves, by its output for each variable that it can take."""
+    if not isinstance(model, nn.Module):
+        return f"`{name}` should be an `nn.Module`, but it is {kind_of(model)}."
+    model, outputs = copy_of(model).eval(), {}
+    for variable, rows in variables.items():
+        if isinstance(rows, torch.Tensor) and rows.ndim:
+            with suppress(Exception), torch.no_grad():
+                outputs[variable] = [model(rows[:: len(rows) // MOST_ROWS + 1].clone())]
+    return outputs
 
 
 def _trials(got: Any) -> list[dict[str, Any]]:
