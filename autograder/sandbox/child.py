@@ -17,8 +17,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from autograder.student.without import Without
 from autograder.student.values.tensors import uses_torch
+from autograder.student.without import Without
 
 from .authors import Authors
 from .breaches import Targets, breaches

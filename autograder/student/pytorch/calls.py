@@ -9,8 +9,9 @@ import torch
 
 from ..probes import Probe
 from ..values import Rules, Wrong, as_sequence, compare, is_same
+from ..values.readers import unlabelled
 from ..values.scalars import FLOAT32_ABSOLUTE
-from .arguments import Optimiser, Path, copy_of, modules_in, snapshot, tensors_in
+from .arguments import Optimiser, Path, copy_of, each_tensor, modules_in, snapshot, tensors_in
 from .steady import one_number, steady
 
 CUT_OFF = (
@@ -38,6 +39,9 @@ class TensorCall(Probe):
 
     def alike(self, first: Any, second: Any, rules: Rules) -> bool:
         return is_same(first, second, self.fitting(rules))
+
+    def values_in(self, result: Any) -> Any:
+        return each_tensor(unlabelled, result)
 
     def fitting(self, rules: Rules) -> Rules:
         return replace(rules, float32=self.float32)
@@ -70,7 +74,7 @@ class Gradients(TensorCall):
                 require_gradient(theirs, ours, name, self.fitting(rules))
 
     def values_in(self, result: Any) -> Any:
-        return result[0] if type(result) is tuple and result else result
+        return super().values_in(result[0] if type(result) is tuple and result else result)
 
 
 @dataclass(kw_only=True)
@@ -131,7 +135,7 @@ class Training(TensorCall):
 
     def values_in(self, result: Any) -> Any:
         with suppress(TypeError, LookupError):
-            return result[0][0]
+            return super().values_in(result[0][0])
         return result
 
 

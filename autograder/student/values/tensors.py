@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .containers import Array
+from .readers import unlabelled
 from .table import Kind, Rules, Write, Wrong, capitalised, compare, is_tensor, key_of
 
 USUAL_TYPES = ("float32", "int64", "bool")  # which `torch.tensor` picks by itself
@@ -49,6 +50,8 @@ class Tensor(Kind):
         return key_of(self.values(value))
 
     def compare(self, got: Any, expected: Any, what: str, rules: Rules) -> None:
+        if expected.ndim and not isinstance(unlabelled(got), list | tuple | np.ndarray):
+            self.require(got, what)
         rules = replace(rules, float32=rules.float32 or is_rough(expected))
         compare(got, self.values(expected), what, rules)
         if is_trainable(expected) and not (is_tensor(got) and got.requires_grad):
