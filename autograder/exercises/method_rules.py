@@ -42,7 +42,8 @@ class MethodRules:
 
     def applied_to(self, case: Case, names: Sequence[str], has_use: bool) -> Case:
         """Give the case a probe that applies the rules. `names` are those of its arguments."""
-        probe = self._in_place(case, names) if self.changes and not has_use else case.probe
+        is_seen = has_use or case.probe.sees_changes
+        probe = self._in_place(case, names) if self.changes and not is_seen else case.probe
         return replace(case, probe=replace(probe, without=self.without))
 
     def require_obeyed(self, cases: Sequence[Case], results: Iterable[Called]) -> None:

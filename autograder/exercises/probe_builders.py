@@ -57,11 +57,6 @@ class Results:
         return None if is_named or place > len(case.arguments) - len(keywords) else place
 
     def cases(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> list[Case]:
-        if type(self) is Results and uses_torch(case.arguments):
-            from .torch_cases import call_case
-
-            is_plain = not (case.use or self.chosen.get("use") or self.chosen.get("verify"))
-            return [call_case(case, self.reference, keywords, self.parameters, is_plain)]
         return [replace(case, probe=self.probe(case, keywords, **extras))]
 
     def probe(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> Probe:
@@ -79,6 +74,14 @@ class Plain(Results):
     """Only a plain function can be judged by what it does to its arguments."""
 
     options = ("changes",)
+
+    def cases(self, case: Case, keywords: tuple[str, ...], **extras: Any) -> list[Case]:
+        if not uses_torch(case.arguments):
+            return super().cases(case, keywords, **extras)
+        from .torch_cases import call_case
+
+        is_plain = not (case.use or self.chosen.get("use") or self.chosen.get("verify"))
+        return [call_case(case, self.reference, keywords, self.parameters, is_plain)]
 
 
 class Model(Results):

@@ -31,6 +31,7 @@ class Probe:
     without: Without = Without()  # what the answer may not use
 
     is_slow = False  # if so, each case gets the whole time limit to itself
+    sees_changes = False  # whether it compares what the answer leaves in its arguments
     gives_values = True  # and not a summary, of which nothing general could be said
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:

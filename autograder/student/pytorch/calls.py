@@ -84,6 +84,8 @@ class Training(TensorCall):
     The function is called twice, since gradients that were not cleared show only in a later step.
     """
 
+    sees_changes = True
+
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         spare = copy_of(arguments)
         with steady():
