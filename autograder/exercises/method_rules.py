@@ -149,10 +149,13 @@ def _overwrite(old: Any, new: Any) -> Any:
         if isinstance(old, tuple):
             return new
         old[:] = entries
-    elif isinstance(old, list) or (
-        getattr(old, "ndim", 0) and old.shape == getattr(new, "shape", 0)
-    ):
+    elif isinstance(old, list) or _are_arrays_alike(old, new):
         old[:] = new
     else:
         return new
     return old
+
+
+def _are_arrays_alike(old: Any, new: Any) -> bool:
+    shape = getattr(old, "shape", ())
+    return len(shape) > 0 and shape == getattr(new, "shape", ())

@@ -14,7 +14,7 @@ def other_dtypes(got: Any, expected: Any, what: str) -> Iterator[str]:
     elif isinstance(expected, list | tuple) and isinstance(got, Iterable):
         for number, pair in enumerate(zip(got, expected, strict=False), start=1):
             yield from other_dtypes(*pair, f"item {number} of {what}")
-    elif not is_keyed and getattr(expected, "ndim", 0) and (wanted := _dtype(expected)):
+    elif not is_keyed and len(getattr(expected, "shape", ())) > 0 and (wanted := _dtype(expected)):
         if not hasattr(type(got), "dtype"):
             yield f"{what} should be an array of {wanted}, but it is a {type(got).__name__}."
         elif _dtype(got) != wanted:
