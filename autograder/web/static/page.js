@@ -23,12 +23,16 @@ for (const field of document.querySelectorAll("[data-most-mb]")) {
 let hasTyped = Boolean(document.querySelector("[aria-invalid]"));
 document.addEventListener("input", () => (hasTyped = true));
 
+// A reload would cancel the link or the form that is on its way. A download never leaves the page.
+let leftAt = -Infinity;
+window.addEventListener("beforeunload", () => (leftAt = Date.now()));
+
 const progress = document.querySelector("[data-status]");
 async function poll() {
   let wait = 3000;
   try {
     const { waiting, ahead = 5, text } = await (await fetch(progress.dataset.status)).json();
-    if (!waiting && !hasTyped) return location.reload();
+    if (!waiting && !hasTyped && Date.now() - leftAt > 30000) return location.reload();
     if (!waiting) return (progress.textContent = "That is done. Reload the page to see it.");
     if (progress.textContent !== text) progress.textContent = text;
     wait = Math.min(200 + 100 * ahead, wait);
