@@ -73,7 +73,7 @@ def self_check_of(exercise: Exercise) -> str:
     code = f"import os; os.environ['NBGRADER_VALIDATING'] = '1'\n{exercise.check.text}"
     message = f"str(error)[:{LONGEST_MESSAGE} - {len(exercise.id)}]"
     report = f"{SEPARATOR!r}.join(['self-check', {exercise.id!r}, {message}, ''])"
-    return f"\ntry: exec({code!r})\nexcept Exception as error: raise RuntimeError({report})"
+    return f"\ntry: exec({code!r})\nexcept Exception as error: raise AssertionError({report})"
 
 
 def failed_self_checks(result: Result) -> Iterator[tuple[str, str]]:
