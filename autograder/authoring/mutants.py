@@ -45,12 +45,18 @@ def try_mutants(part: Part, siblings: Sequence[Part] = ()) -> MutantReport:
         except Exception as error:  # a student could make the same slip
             problems.append(f'The check of `{part.label}` breaks on the slip "{label}": {error!r}')
     declared = part.known.equivalents
-    cure = "List it as a mistake" if isinstance(part, ScriptCell) else "Add a case that fails it"
+    open_ones, cure = (
+        [label for label in survivors if label not in declared],
+        "Add a case that fails it",
+    )
+    if isinstance(part, ScriptCell):
+        # A cell has no cases to add, so nothing can be done about a slip that no world shows.
+        shown = (x for x in open_ones if part.differs_anywhere(original.rebuild(mutants[x])))
+        open_ones, cure = list(shown), "List it as a mistake"
     problems += [
         f'`{part.label}` passes every case with the slip "{label}". {cure}, or '
         "declare it with `equivalent` if it is a right answer too."
-        for label in survivors
-        if label not in declared
+        for label in open_ones
     ]
     problems += [
         f'`{part.label}` declares "{label}" equivalent, but no such mutant survives. '

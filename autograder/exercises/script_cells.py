@@ -291,6 +291,10 @@ class ScriptCell(Part):
                 return False
         return True
 
+    def differs_anywhere(self, answer: Callable[..., Any]) -> bool:
+        """Tell whether some world tells a cell of ours from the reference."""
+        return bool(self._spoiled_by(answer, self.worlds))
+
     def unanswered(self) -> Verdict:
         words = f"There is no answer for {_listed(self.names)} yet."
         return Verdict(Outcome.UNANSWERED, words)
