@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.sandbox.cpu_time import Endless, limited_to
+from autograder.sandbox.forks import within_limits
 from autograder.sandbox.scripts import Reading
 from autograder.student.values import Rules, Wrong, as_array, is_tensor, uncomparable
 from autograder.student.values.readers import unlabelled
@@ -41,21 +41,22 @@ def on_own_variables(reference: Callable[..., Any], cell: StudentsCell, world: W
 
     Only plain data of about the right size is taken. A model stays ours.
     """
-    values = dict(world.values)
+    taken = {}
     wanted = {*parameters_of(reference), *(n for r in cell.readings for n in r.rows)}
     for name in wanted & set(cell.position.declared):
         if cell.overwrites(name):
             return {}  # what it holds now is this cell's own doing
         (theirs,) = cell.read([Reading(name)])
-        if _is_like(theirs, values[name]):
-            values[name] = _in_form_of(values[name], theirs)
-    own = World(values, world.chance)
-    try:
-        with limited_to(cell.session.limits.exercise_seconds):
-            left = left_by(reference, [reading.name for reading in cell.readings], own)
-            return {each.name: each.of(left[each.name], values) for each in cell.readings}
-    except (Exception, Endless):
-        return {}
+        if _is_like(theirs, world.values[name]):
+            taken[name] = theirs
+
+    def results() -> Results:
+        values = {**world.values, **{n: _in_form_of(world.values[n], taken[n]) for n in taken}}
+        names = [reading.name for reading in cell.readings]
+        left = left_by(reference, names, World(values, world.chance))
+        return {each.name: each.of(left[each.name], values) for each in cell.readings}
+
+    return within_limits(results, cell.session.limits) or {}
 
 
 def _in_form_of(ours: Any, theirs: Any) -> Any:

@@ -26,6 +26,12 @@ TICK = 0.05
 WALL_CLOCK_FACTOR = 30
 MOST_FILES = 10_000
 THREADS_PER_PROCESS = 16
+TOO_BUSY = "The grading machine was too busy to finish. It needs to be graded again."
+
+
+def longest_wait(seconds: float) -> float:
+    """Return how long, by the wall clock, to wait for work that is allowed this much time."""
+    return WALL_CLOCK_FACTOR * max(seconds, 10)
 
 
 class Clock:
@@ -68,8 +74,8 @@ class Clock:
             raise Stopped(problem, setting="exercise_seconds")
         now = time.monotonic()
         spans = [(self.started, allowed), (self.opened, self.limits.submission_seconds)]
-        if any(now - since > WALL_CLOCK_FACTOR * max(most, 10) for since, most in spans):
-            raise Held("The grading machine was too busy to finish. It needs to be graded again.")
+        if any(now - since > longest_wait(most) for since, most in spans):
+            raise Held(TOO_BUSY)
 
 
 class WatchedChannel(Channel):
