@@ -120,7 +120,8 @@ class StudentsCell:
         given = {n: value for n, value in world.values.items() if n in read}
         lines = tuple(_line(each, given, given_at) for each in found)
         if (world, lines) not in self._reruns:
-            run = partial(self.session.run_script, lines, given, world.chance, self.readings)
+            details = lines, given, world.chance, self.readings, self.position.ends
+            run = partial(self.session.run_script, *details)
             try:
                 values, failed = self.session.step(run)
             except (Raised, Stopped):

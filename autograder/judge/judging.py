@@ -34,6 +34,7 @@ class Judging(ABC):
 
     def __init__(self, exercise: Exercise, run: NotebookRun) -> None:
         self.exercise, self.run = exercise, run
+        self._place = run.notebook.handout.slots.index(exercise.check)
         self.best_verdicts: dict[Markable, BestVerdict] = {}
 
     @abstractmethod
@@ -49,6 +50,13 @@ class Judging(ABC):
 
     def flags(self) -> list[str]:
         return []
+
+    def forget_the_answer(self) -> None:
+        """Call this before each look at the answer.
+
+        A later cell is run on the right answers above it, and the student's code could keep those.
+        """
+        self.run.session.forget_answers_at(self._place)
 
     def keep(self, key: Markable, verdict: Verdict) -> None:
         now = len(self.run.executed)

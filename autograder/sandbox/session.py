@@ -79,6 +79,7 @@ class Session:
         self._child: ChildProcess | None = None
         self._helpers, self._beside = ExitStack(), ExitStack()
         self._killed_in_replay: set[Code] = set()
+        self._answers_above = 0  # this child may have seen the right answers above this place
         self.limits = sandbox.limits
         self._cell_room = int(sandbox.limits.output_kb * 1024)
         self._room = CELLS_OF_OUTPUT * self._cell_room
@@ -157,11 +158,19 @@ class Session:
         given: Mapping[str, Any],
         chance: Any,
         readings: Sequence[Reading],
+        place: int,
     ) -> tuple[list[Any], bool]:
+        """Run the lines on `given`, which may hold the right answer to anything above `place`."""
+        self._answers_above = max(self._answers_above, place)
         match self._asker.ask("run_script", lines, given, chance, list(readings)):
             case [list(values), bool(failed)] if len(values) == len(readings):
                 return values, failed
         raise Garbled
+
+    def forget_answers_at(self, place: int) -> None:
+        """End the child, with its files, if it may have seen the right answer at this place."""
+        if place < self._answers_above:
+            self._end()
 
     def forbid(self, without: Without) -> None:
         self._asker.ask("forbid", without)
@@ -276,7 +285,7 @@ class Session:
         return Stopped("It made Python crash.", killed=status == -signal.SIGKILL)
 
     def _end(self, wait: bool = False) -> int | None:
-        child, self._child = self._child, None
+        child, self._child, self._answers_above = self._child, None, 0
         with self._helpers:
             return child.end(wait) if child else None
 

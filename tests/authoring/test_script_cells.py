@@ -1,6 +1,8 @@
 """The chain of cells in docs/cells.md: synced, released, graded and audited."""
 
+import itertools
 import re
+import signal
 
 import pytest
 
@@ -9,6 +11,9 @@ from autograder.authoring.release import released_files, sound_grader
 from autograder.authoring.sync import plan_sync
 from autograder.course.settings import Course
 from autograder.grading.startup import open_grader
+from autograder.limits import Limits
+from autograder.sandbox.forks import within_limits
+from autograder.sandbox.launcher import can_fork
 from tests.support import ROOT, Work, cell, exercise, make_tiny_course, scores, slow, write_notebook
 
 DATA, CHAIN = re.findall(r"```python\n(.*?)```", (ROOT / "docs/cells.md").read_text(), re.DOTALL)[
@@ -129,6 +134,33 @@ def test_an_answer_may_stand_in_added_cells_and_its_names_be_used_again(grader):
     work.add("count = (y_test == y_train.mode()[0]).sum()", after="neighbours_check")
     work.add("X_train = y_test = model = baseline = None")
     assert scores(grader.grade("s", work.files).result) == FULL | {"split": 0}
+
+
+@pytest.mark.parametrize(
+    ("keep", "fetch"),
+    [("np.kept = rows", "np.kept"), ("np.save('kept', rows)", "np.load('kept.npy')")],
+)
+def test_a_cell_earns_nothing_from_the_values_that_a_later_one_was_run_on(grader, keep, fetch):
+    keeper = f"def kept(rows):\n    {keep}\n    return rows\n"
+    later = keeper + KNN.format(3, "kept(train_scaled)", SCORE)
+    work = Work(grader.assignment, scale="train_scaled = test_scaled = None", neighbours=later)
+    work.add(f"train_scaled = {fetch}")
+    assert scores(grader.grade("s", work.files).result) == FULL | {"scale": 0}
+
+
+@pytest.mark.skipif(not can_fork(), reason="the work is then done in this process")
+@pytest.mark.parametrize(
+    ("work", "result"),
+    [
+        (lambda: {"rows": list(range(100_000))}, {"rows": list(range(100_000))}),
+        (lambda: 1 / 0, None),
+        (lambda: signal.raise_signal(signal.SIGKILL), None),
+        (lambda: sum(itertools.repeat(1)), None),  # which no handler in Python can interrupt
+        (lambda: len(bytes(2**30)), None),
+    ],
+)
+def test_a_reference_on_odd_data_cannot_hang_or_crash_the_judge(work, result):
+    assert within_limits(work, Limits(exercise_seconds=0.3, memory_mb=200)) == result
 
 
 def test_students_get_stubs_and_starting_code_but_no_data(grader):
