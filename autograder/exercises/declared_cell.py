@@ -9,17 +9,22 @@ from autograder.student.values import Rules
 
 from .code import definition_of
 from .declared_code import DeclaredAnswer, ParentExercise
+from .held_out import require_form
 from .script_cells import ScriptCell
 
-CELL_OPTIONS = ("tolerance", "ordered", "ignore_index", "without", "dtypes")
+CELL_OPTIONS = ("tolerance", "ordered", "ignore_index", "without", "dtypes", "held_out")
 
 
 class DeclaredCell(DeclaredAnswer):
     def __init__(self, exercise: ParentExercise, reference: Any, options: dict[str, Any]) -> None:
         super().__init__(exercise, reference, options, CELL_OPTIONS)
-        rules = Rules(**{n: v for n, v in options.items() if n != "without"}, reveal=False)
+        held_out = options.get("held_out", ())
+        require_form(held_out, self.__name__)
+        compared = {n: v for n, v in options.items() if n not in ("without", "held_out")}
+        rules = Rules(**compared, reveal=False)
         self.part = ScriptCell(_names_returned(reference), reference, self.known, rules, 1)
         self.part.method = self.method
+        self.part.held_out = held_out
 
     def start(self, code: Callable[..., Any]) -> Callable[..., Any]:
         """Hand students the body of this function to edit, in place of an empty cell."""

@@ -24,7 +24,9 @@ class FunctionLeaks:
             raise TypeError(f"`held_out` suits a function, a model or a cell, not `{part.label}`")
         self.part = part
         usable = [case for case in shown if not (case.use or part.use)]
-        self._found = {c: find_rows(held_out, self._inputs(c), c.arguments) for c in usable}
+        self._found = {
+            c: find_rows(held_out, given := self._inputs(c), list(given)) for c in usable
+        }
         sizes = {c: min((rows.count for rows in self._found[c]), default=0) for c in usable}
         self.cases = [case for case in usable if sizes[case] >= FEWEST_ROWS]
         self.cases.sort(key=lambda case: (bool(case.edge_case), -sizes[case]))
@@ -55,11 +57,13 @@ class FunctionLeaks:
 
     def _leak(self, case: Case, call: Callable[[Case], Called]) -> str:
         if case not in self._experiments:
+            inputs = self._inputs(case)
             right = partial(self._results, case, partial(self.part.try_ours, self.part.reference))
             self._experiments[case] = LeakExperiment(
-                self._inputs(case), self._found[case], right, self.part.rules.tolerance
+                inputs, self._found[case], right, self.part.rules.tolerance, list(inputs)
             )
-        return self._experiments[case].leak_in(partial(self._results, case, call))
+        leaks = self._experiments[case].leaks_in(partial(self._results, case, call))
+        return next((leak for _, leak in leaks), "")
 
     def _inputs(self, case: Case) -> dict[str, Any]:
         count = len(case.arguments) - len(case.probe.keywords)

@@ -22,7 +22,7 @@ from .function_leaks import FunctionLeaks
 from .held_out import HeldOut
 from .kept_back import cases_to_keep_back
 from .known import Case, KnownAnswers, Mistake
-from .leak_experiment import LEAK
+from .leak_experiment import ADVICE, LEAK
 from .listed_mistakes import ListedMistakes
 from .method_rules import MethodRules
 from .part_marks import group_weights, share_of_cases
@@ -263,7 +263,7 @@ class Function(TriedOnCases):
             verdict = self.diagnosed(self.listed.find(case, called, alike), evidence)
         leaked = Verdict(
             Outcome.WRONG,
-            f"{leak}\n{verdict.explanation}",
+            f"{leak} {ADVICE}\n{verdict.explanation}",
             verdict.mistake or LEAK,
             behaviour=verdict.behaviour,
         )

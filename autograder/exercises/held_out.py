@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,8 @@ import numpy as np
 Inputs = Mapping[str, Any]
 # Names of inputs that are held out whole, or for each name a function that picks its rows.
 HeldOut = Sequence[str] | Mapping[str, Callable[..., Any]]
+# A column's label is its name if it has one, its position, and how many columns its table has.
+Label = tuple[Any, int, int]
 MOST_CLASSES = 20  # a column of whole numbers with more values than this is a measurement
 # A measurement is moved by this many times its own range. Columns take the distances in turn.
 HIGH_DISTANCES, MIXED_DISTANCES = (2, 5, 1, 3), (0, 100, 100)
@@ -18,13 +20,17 @@ FEWEST_ROWS = 4  # two in each half
 UNKNOWN = -1
 
 
-def require_parameters(held_out: Any, parameters: Sequence[str], owner: str) -> None:
+def require_form(held_out: Any, owner: str) -> None:
     is_picked = isinstance(held_out, Mapping) and all(map(callable, held_out.values()))
     if not (is_picked or isinstance(held_out, list | tuple)):
         raise TypeError(
             f'`held_out` of `{owner}` should be a list of names, such as ["X_test"], or a dict '
             "that gives each name a function to pick its held-out rows"
         )
+
+
+def require_parameters(held_out: Any, parameters: Sequence[str], owner: str) -> None:
+    require_form(held_out, owner)
     for name in held_out:
         if name not in parameters:
             raise ValueError(
@@ -39,6 +45,7 @@ class HeldOutRows:
 
     name: str
     places: dict[str, np.ndarray]  # for each input, the position of each of those rows
+    fixed: frozenset[Label] = frozenset()  # the columns that decide which rows are held out
 
     @property
     def count(self) -> int:
@@ -51,6 +58,8 @@ class HeldOutRows:
         is_known = np.all([places != UNKNOWN for places in self.places.values()], axis=0)
         result = dict(inputs) | {name: _editable(inputs[name]) for name in self.places}
         for label, column in _columns(inputs[self.name]).items():
+            if label in self.fixed:
+                continue
             values = column[own]
             new = {way: _changed(column, own, way, label, seed) for way in set(ways) if way}
             for half, way in enumerate(ways):
@@ -61,17 +70,15 @@ class HeldOutRows:
         return {name: _like(inputs[name], value) for name, value in result.items()}
 
 
-def find_rows(held_out: HeldOut, inputs: Inputs, arguments: Sequence[Any]) -> list[HeldOutRows]:
+def find_rows(held_out: HeldOut, inputs: Inputs, parameters: Sequence[str]) -> list[HeldOutRows]:
     for name in held_out:
         if name in inputs and not is_table(inputs[name]):
             raise TypeError(f"`{name}` is held out, so it must be an array, a list or a table")
     if isinstance(held_out, Mapping):
-        picked = {name: np.asarray(pick(*arguments)) for name, pick in held_out.items()}
-        return [
-            HeldOutRows(name, {name: np.arange(len(inputs[name]))[rows]})
-            for name, rows in picked.items()
-            if name in inputs and rows.size
+        picked = [
+            _picked(n, pick, inputs, parameters) for n, pick in held_out.items() if n in inputs
         ]
+        return [rows for rows in picked if rows.count]
     others = {n: value for n, value in inputs.items() if n not in held_out and is_table(value)}
     found: list[HeldOutRows] = []
     # Labels cannot be found by their values, so they go last and follow their rows.
@@ -86,13 +93,43 @@ def find_rows(held_out: HeldOut, inputs: Inputs, arguments: Sequence[Any]) -> li
     return found
 
 
-def training_inputs(found: Sequence[HeldOutRows], inputs: Inputs) -> dict[str, str]:
+def whole_of(name: str, table: Any) -> HeldOutRows:
+    return HeldOutRows(name, {name: np.arange(len(table))})
+
+
+def _picked(
+    name: str, pick: Callable[..., Any], inputs: Inputs, parameters: Sequence[str]
+) -> HeldOutRows:
+    """Find the rows that the author's function picks, and the columns by which it picks them."""
+
+    def places(values: Inputs) -> list[int]:
+        chosen = np.asarray(pick(*(values[parameter] for parameter in parameters)))
+        return list(np.arange(len(inputs[name]))[chosen]) if chosen.size else []
+
+    own = places(inputs)
+    rows, labels = HeldOutRows(name, {name: np.array(own, int)}), frozenset(_columns(inputs[name]))
+
+    def moves_the_split(columns: frozenset[Label]) -> bool:
+        only = replace(rows, fixed=labels - columns)
+        try:
+            return any(places(only.changed(inputs, (way, way))) != own for way in ("high", "low"))
+        except ValueError:  # a stratified split may refuse the new labels
+            return True
+
+    if not own or not moves_the_split(labels):
+        return rows
+    return replace(rows, fixed=frozenset(c for c in labels if moves_the_split(frozenset([c]))))
+
+
+def training_inputs(
+    found: Sequence[HeldOutRows], inputs: Inputs, parameters: Sequence[str]
+) -> dict[str, str]:
     """Name the training input that goes with each held-out one, if each has just one."""
     holders = {name for rows in found for name in rows.places}
     pairs = {}
-    for rows in found:
+    for rows in (rows for rows in found if rows.name in parameters):
         part = inputs[rows.name]
-        alike = [n for n in inputs if n not in holders and _has_form_of(inputs[n], part)]
+        alike = [n for n in parameters if n not in holders and _has_form_of(inputs[n], part)]
         if len(alike) != 1 or rows.count != len(part):
             return {}
         pairs[rows.name] = alike[0]
@@ -107,16 +144,17 @@ def trained_on_held_out(pairs: Mapping[str, str], inputs: Inputs, alone: bool) -
     }
 
 
-def with_nothing_to_leak(found: Sequence[HeldOutRows], inputs: Inputs) -> list[Inputs]:
+def with_nothing_to_leak(
+    found: Sequence[HeldOutRows], pairs: Mapping[str, str], inputs: Inputs
+) -> list[Inputs]:
     """Put the training rows in place of the held-out ones, so that a leak does no harm.
 
     A model may score perfectly on those, so a second version has its held-out labels reversed.
     """
-    pairs = training_inputs(found, inputs)
     if not pairs:
         return []
     same = dict(inputs)
-    for rows in found:
+    for rows in (rows for rows in found if rows.name in pairs):
         training = inputs[pairs[rows.name]]
         same |= {name: training for name in rows.places if _has_form_of(inputs[name], training)}
     labels = {n: _reversed(same[n]) for n in pairs if np.ndim(same[n]) == 1}
@@ -192,10 +230,6 @@ def _matches(whole: list[str], part: list[str]) -> np.ndarray:
     for place, row in enumerate(whole):
         places[row].append(place)
     return np.array([places[row][0] if len(places[row]) == 1 else UNKNOWN for row in part])
-
-
-# A column's label is its name if it has one, its position, and how many columns its table has.
-Label = tuple[Any, int, int]
 
 
 def _columns(table: Any) -> dict[Label, np.ndarray]:

@@ -5,6 +5,7 @@ All the words come from the author's names and the reference's result, and none 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -20,6 +21,7 @@ from .held_out import (
     is_pandas,
     trained_on_held_out,
     training_inputs,
+    whole_of,
     with_nothing_to_leak,
 )
 
@@ -85,11 +87,19 @@ class LeakExperiment:
     """The reference's side is worked out once, and serves a whole class."""
 
     def __init__(
-        self, inputs: Inputs, found: Sequence[HeldOutRows], reference: Run, tolerance: float | None
+        self,
+        inputs: Inputs,
+        found: Sequence[HeldOutRows],
+        reference: Run,
+        tolerance: float | None,
+        parameters: Sequence[str],
+        kin: Sequence[HeldOutRows] = (),
     ) -> None:
-        self.found, self.tolerance = found, tolerance or 0.0
+        """Where the reference depends on `kin`, an answer may depend on the held-out rows."""
+        self.found, self.kin, self.tolerance = found, kin, tolerance or 0.0
+        self._pairs = training_inputs(found, inputs, parameters)
         self._made: dict[Change, Inputs] = {UNCHANGED: inputs}
-        harmless = enumerate(with_nothing_to_leak(found, inputs), 1)
+        harmless = enumerate(with_nothing_to_leak(found, self._pairs, inputs), 1)
         self._harmless = {Change(seed=number): each for number, each in harmless}
         self._made |= self._harmless
         self._run_reference = reference
@@ -103,22 +113,17 @@ class LeakExperiment:
             )
         return self._made[change]
 
-    def leak_in(self, run: Run) -> str:
-        """Say which result of this answer depends on which held-out data, or return ""."""
+    def leaks_in(self, run: Run) -> Iterator[tuple[str, str]]:
+        """Yield each result of this answer that has a leak, with the words for its student."""
         answer = Runs(run, self.inputs)
-        try:
-            return next(self._leaks(answer), "")
-        except Stopped:
-            return ""  # a run that met a limit proves nothing
-
-    def _leaks(self, answer: Runs) -> Iterator[str]:
-        for name in self.right:
-            if not self._stands_for(answer.get(UNCHANGED, name), name):
-                continue
-            is_score = name in self._scores
-            finding = next((self._in_score if is_score else self._in_fitted)(answer, name), None)
-            if finding and answer.repeats([UNCHANGED, *finding[1]], name):
-                yield f"There is a leak: {finding[0]}. {ADVICE}"
+        with suppress(Stopped):  # a run that met a limit proves nothing
+            for name in self.right:
+                if not self._stands_for(answer.get(UNCHANGED, name), name):
+                    continue
+                search = self._in_score if self._is_score(name) else self._in_fitted
+                finding = next(search(answer, name), None)
+                if finding and answer.repeats([UNCHANGED, *finding[1]], name):
+                    yield name, f"There is a leak: {finding[0]}."
 
     def _stands_for(self, got: np.ndarray | None, name: str) -> bool:
         """A swapped, reordered or misshapen result is wrong for a plainer reason."""
@@ -152,41 +157,49 @@ class LeakExperiment:
         moved = runs.moved(change, name)
         return bool(moved.any() and (moved & ~self._own_rows(change, name)).any())
 
-    @cached_property
-    def _scores(self) -> set[str]:
-        """Find the results that rightly depend on the held-out rows as a whole."""
-        changes = [change for rows in self.found for change in self._changes(rows)]
-        return {
-            name
-            for name, right in self.right.items()
-            for change in changes
-            if self._moves_other_rows(self.reference, change, name)
-            or np.shape(self.reference.get(change, name)) not in (right.shape, ())
-        }
+    def _is_score(self, name: str) -> bool:
+        """Tell whether the result rightly depends on the held-out rows as a whole."""
+        for change in (c for rows in (*self.found, *self.kin) for c in self._changes(rows)):
+            changed = self.reference.get(change, name)
+            if changed is not None and changed.shape != self.right[name].shape:
+                return True
+            if self._moves_other_rows(self.reference, change, name):
+                return True
+        return False
 
     def _in_fitted(self, answer: Runs, name: str) -> Iterator[Finding]:
         """In such a result, a held-out row may at most move the row that stands for it."""
         for rows in self.found:
             changes = [c for c in self._changes(rows) if self.reference.get(c, name) is not None]
             which = f"the held-out rows of `{rows.name}`"
-            is_by_row = any(self.reference.moved(change, name).any() for change in changes)
             half = Change(rows, HALF_HIGH)
-            if not is_by_row:
+            if not self._is_by_row(rows, name):
                 moving = next((c for c in changes if answer.moved(c, name).any()), None)
                 if moving and not self._is_split_again(answer, rows, name):
                     yield f"{name} depends on {which}", [moving]
             elif half in changes and self._moves_other_rows(answer, half, name):
                 yield f"changing half of {which} changes {name} for other rows", [half]
 
+    def _is_by_row(self, rows: HeldOutRows, name: str) -> bool:
+        """Tell whether the reference uses these rows, or others that may stand for them."""
+        others = (
+            each for each in (*self.found, *self.kin) if self._is_wide(each) == self._is_wide(rows)
+        )
+        changes = (change for each in others for change in self._changes(each))
+        return any(self.reference.moved(change, name).any() for change in changes)
+
+    def _is_wide(self, rows: HeldOutRows) -> bool:
+        """Tell a table of measurements from a column of labels."""
+        return np.ndim(self._made[UNCHANGED][rows.name]) > 1
+
     def _is_split_again(self, answer: Runs, rows: HeldOutRows, name: str) -> bool:
         """A stratified split of the whole table follows the order of its labels, and is no leak.
 
         Code that fits on the whole table is still caught, by its measurements.
         """
-        inputs = self._made[UNCHANGED]
-        if np.ndim(inputs[rows.name]) > 1 or len(rows.places) == 1:
+        if self._is_wide(rows) or len(rows.places) == 1:
             return False
-        alone = HeldOutRows(rows.name, {rows.name: rows.places[rows.name]})
+        alone = whole_of(rows.name, self._made[UNCHANGED][rows.name])
         if any(answer.moved(change, name).any() for change in self._changes(alone)):
             return False
         return any(answer.moved(change, name).any() for change in self._changes(rows)[-MIXES:])
@@ -195,7 +208,7 @@ class LeakExperiment:
         """A score moves with or without a leak, so it takes more to show one."""
         changes = [Change(rows, ways) for rows in self.found for ways in (HIGH, LOW, HALF_HIGH)]
         changes = [c for c in changes if self.reference.get(c, name) is not None]
-        names = " and ".join(f"`{rows.name}`" for rows in self.found)
+        names = " and ".join(f"`{name}`" for name in self._pairs)
         allowed = self.tolerance + NOISE
         for leaky in self._leaky_references:
             tried = [UNCHANGED, *(c for c in changes if leaky.get(c, name) is not None)]
@@ -205,7 +218,7 @@ class LeakExperiment:
         if not self._has_the_right_formula(answer, name):
             return  # another one, such as a root or a ratio, would not add up either
         # Labels are left alone, since a wrong formula may show only once a class has gone.
-        for rows in (r for r in self.found if np.ndim(self._made[UNCHANGED][r.name]) > 1):
+        for rows in filter(self._is_wide, self.found):
             corners = [Change(rows, ways) for ways in CORNERS]
             right = self.reference.stacked([UNCHANGED, *corners], name)
             if right is None or not _adds_up(right, 0):
@@ -233,12 +246,11 @@ class LeakExperiment:
     @cached_property
     def _leaky_references(self) -> list[Runs]:
         """Let the reference itself learn from the held-out rows: as well, and then alone."""
-        pairs = training_inputs(self.found, self._made[UNCHANGED])
 
         def leaked(alone: bool, change: Change) -> Inputs:
-            return trained_on_held_out(pairs, self.inputs(change), alone)
+            return trained_on_held_out(self._pairs, self.inputs(change), alone)
 
-        ways = (False, True) if pairs else ()
+        ways = (False, True) if self._pairs else ()
         return [Runs(self._run_reference, partial(leaked, alone)) for alone in ways]
 
 

@@ -18,8 +18,11 @@ from autograder.student.variables import expect_form, expect_model, form_of_vari
 from autograder.student.without import MISTAKES
 
 from .behaviour import behaviour
+from .cell_leaks import CellLeaks
 from .cell_results import Results, are_equal, left_by, parameters_of, reading_for, require_equal
+from .held_out import HeldOut
 from .known import KnownAnswers, Mistake
+from .leak_experiment import ADVICE, LEAK
 from .method_rules import MethodRules
 from .own_variables import on_own_variables, slips_above
 from .parts import RIGHT, Part, Verdict
@@ -58,6 +61,8 @@ class ScriptCell(Part):
         super().__init__(names, known, weight)
         self.reference, self.rules = reference, rules
         self.start: Callable[..., Any] | None = None  # the code that students are handed
+        self.held_out: HeldOut = ()
+        self.leaks: CellLeaks | None = None
         self.worlds: list[World] = []  # the first is the notebook's own data
         self.readings: dict[str, Reading] = {}
         self._results: dict[tuple[Callable[..., Any], World], Results | None] = {}
@@ -84,7 +89,16 @@ class ScriptCell(Part):
             if values is not None:
                 self.worlds.append(world)
                 self._results[self.reference, world] = self._read(values, world)
+        if self.held_out:
+            reference, readings = partial(self._try, self.reference), self.readings.values()
+            self.leaks = CellLeaks(
+                self.held_out, own, readings, reference, parameters, self.rules.tolerance
+            )
         return left
+
+    def prepare(self) -> None:
+        if self.leaks:  # this works out the reference's side, once for a whole class
+            self.leaks.in_ours(partial(self._try, self.reference))
 
     def results_of(self, code: Callable[..., Any], world: World) -> Results | None:
         """Return what a cell of ours leaves in the world, or None if it fails there."""
@@ -122,7 +136,8 @@ class ScriptCell(Part):
         right, is_corrected = self._right_values(cell, left)
         typed = [name for name, value in right.items() if self._is_typed_in(cell, name, value)]
         mistake, spoiled = self._listed_mistake(cell, right)
-        lost = [n for n in self.names if n not in right or n in typed or n in spoiled]
+        leaks = self.leaks.in_answer(cell) if self.leaks else {}
+        lost = [n for n in self.names if n not in right or n in (*typed, *spoiled, *leaks)]
         verdict = self._verdict(left, lost)
         if mistake:
             verdict = replace(verdict, mistake=mistake.id, explanation=mistake.teaching)
@@ -131,7 +146,9 @@ class ScriptCell(Part):
             if others := [name for name in lost if name not in typed]:
                 words += f"\nCheck {_listed(others)} too."
             verdict = replace(verdict, mistake=TYPED_IN, explanation=words)
-        is_unexplained = bool(lost) and not (mistake or typed)
+        if leaks:
+            verdict = _with_leaks(verdict, leaks)
+        is_unexplained = bool(lost) and not (mistake or typed or leaks)
         if is_corrected or is_unexplained:
             slips = slips_above(self.reference, cell, self.worlds[0], self.rules)
             if slips:
@@ -289,7 +306,7 @@ class ScriptCell(Part):
                 for ours, theirs in pairs
             ):
                 return False
-        return True
+        return not (self.leaks and self.leaks.in_ours(partial(self._try, answer)))
 
     def differs_anywhere(self, answer: Callable[..., Any]) -> bool:
         """Tell whether some world tells a cell of ours from the reference."""
@@ -325,6 +342,19 @@ class ScriptCell(Part):
 
     def _read(self, left: dict[str, Any], world: World) -> Results:
         return {name: self.readings[name].of(left[name], world.values) for name in self.names}
+
+
+def _with_leaks(verdict: Verdict, leaks: dict[str, str]) -> Verdict:
+    """Put the leak first. Its words are all ours, so feedback may repeat them."""
+    first, *others = leaks
+    lines = [f"{leaks[first]} {ADVICE}"]
+    if others:
+        lines.append(f"There is one in {_listed(others)} too.")
+    if verdict.mistake:
+        lines.append(verdict.explanation)
+    elif rest := [name for name in verdict.lost if name not in leaks]:
+        lines.append(f"Check {_listed(rest)} too.")
+    return replace(verdict, mistake=verdict.mistake or LEAK, explanation="\n".join(lines))
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -37,7 +37,7 @@ def grader(rain):
 @slow
 def test_the_examples_pass_their_audit(rain, grader):
     found = audit(rain, grader)
-    assert (found.problems, found.mistakes, len(grader.assignment.exercises)) == ([], 12, 11)
+    assert (found.problems, found.mistakes, len(grader.assignment.exercises)) == ([], 13, 12)
 
 
 USUAL = """class UsualRain:
@@ -58,6 +58,12 @@ def dry_share(wet): return 1 - wet"""
 @pytest.mark.parametrize(
     ("id", "answer", "score", "words"),
     [
+        (
+            "unusual",
+            "def above_usual(past, new): return new - np.r_[past, new].mean()",
+            0,
+            "There is a leak: changing half of the held-out rows of `new` changes the result",
+        ),
         ("usual", USUAL.format("self.mean_ = sum(y) / len(y)", "self.factor"), 4, ""),
         ("usual", USUAL.format("self.mean_ = max(y)", "self.factor"), 2, "a corrected `fit`"),
         ("usual", USUAL.format("self.mean_ = y.mean()", 1), 2, "marks for fit, but"),

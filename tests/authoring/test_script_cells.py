@@ -74,6 +74,7 @@ baseline = share(1)"""
 RELOADED = """from sklearn.datasets import load_wine
 target = load_wine().target
 baseline = np.mean(target[y_test.index] == 1)"""
+LEAK = "There is a leak: `train_scaled` depends on the held-out rows of `X_test`"
 SEED_42 = SPLIT.format("X, y", 42)
 ARRAYS = "baseline = np.mean(y_test[:, None] == np.bincount(y_train).argmax())"
 
@@ -97,6 +98,12 @@ ARRAYS = "baseline = np.mean(y_test[:, None] == np.bincount(y_train).argmax())"
             {"split": 0, "neighbours": 0},
             "not right with the right values either",
         ),
+        (
+            {"scale": IN_PLACE.replace("s.fit_transform(", "s.fit(X).transform(")},
+            {"scale": 0},
+            LEAK,
+        ),
+        ({"mend": "baseline = (y_test == y.mode()[0]).mean()"}, {"mend": 0}, "a leak: `baseline`"),
         ({"neighbours": PIPELINE, "mend": RELOADED}, {}, ""),
         ({"split": SEED_42, "neighbours": PIPELINE}, {"split": 0}, ""),
         (
@@ -202,3 +209,9 @@ def test_sync_tells_the_author(tmp_path, body, words):
     chain = f"from autograder.checks import exercise\n@exercise('F', points=1).cell\n{body}\n"
     synced = plan_sync(make_wine(tmp_path, chain, "X = np.arange(9.0) ** 2"), "wine")
     assert words in "\n".join([*synced.problems, *synced.notes])
+
+
+def test_sync_refuses_to_hold_out_what_is_no_variable(tmp_path):
+    chain = CHAIN.replace('held_out=["X_test"]', 'held_out=["X_val"]')
+    problems = "\n".join(plan_sync(make_wine(tmp_path, chain), "wine").problems)
+    assert "`held_out` names `X_val`, which is no variable" in problems

@@ -193,11 +193,11 @@ class Mean:
 
 def test_a_model_that_makes_its_own_split():
     def fit(days, first):
-        return Mean(days[days.index < first])
+        return Mean(days[days["number"] < first])
 
     days = pd.DataFrame({"mm": TARGET, "city": pd.Categorical(["Oslo", "Lima", None] * 20)})
-    days["day"] = pd.date_range("2020-01-01", periods=60)
-    held_out = {"days": lambda days, first: days.index >= first}
+    days["number"], days["day"] = range(60), pd.date_range("2020-01-01", periods=60)
+    held_out = {"days": lambda days, first: days["number"] >= first}
     part = declared(fit, (days, 45), "model", days[45:], held_out=held_out).part
     leak = "what the model gives depends on the held-out rows of `days`"
     assert leak_in(part, lambda days, first: Mean(days)) == leak
