@@ -17,6 +17,7 @@ from autograder.exercises.declaring import Declaration, DeclaredValue
 from autograder.loading.cell_code import comments_for, top_level
 from autograder.loading.markers import WRITTEN_BY_SYNC, Region
 from autograder.loading.standalone import Writer, global_names
+from autograder.loading.value_code import code_behind
 from autograder.sandbox.outcomes import Raised
 from autograder.student import expect_call
 from autograder.student.probes import Probe
@@ -91,12 +92,20 @@ def _model_values(entries: list[Any], names: Set[str], solution: Region) -> Iter
                     for name, value in bindings
                 ]
                 if len(lines[-1]) > LONGEST_EXAMPLE:
-                    raise CourseError(
-                        f"`{entry.part.label}` is too large to write into the notebook. Declare "
-                        "the code that computes it with `.cell`, or give that code as `working=`"
-                    )
+                    lines[-1] = _computed(entry, names)
         comments = [f"# {line}" for line in run[0].about.splitlines()]
         yield "\n".join([*writer.imports, *comments, *_in_region(lines, solution, "")])
+
+
+def _computed(entry: DeclaredValue, names: Set[str]) -> str:
+    label = entry.part.label
+    code = entry.origin and code_behind(label, entry.origin, names - {label})
+    if not code or len(code) > LONGEST_EXAMPLE:
+        raise CourseError(
+            f"`{label}` is too large to write into the notebook. Declare the code that computes "
+            "it with `.cell`, or give that code as `working=`"
+        )
+    return code
 
 
 def _model_code(entry: Any, names: Set[str], solution: Region) -> str:

@@ -1,5 +1,6 @@
 """Lets an author declare an exercise once. `autograder sync` writes its cells from that."""
 
+import inspect
 import json
 import sys
 from collections.abc import Callable, Collection, Sequence
@@ -26,6 +27,14 @@ from .typed import Choice, Number, Value
 DECLARED = "__exercises__"  # the name under which a module keeps its exercises, by id
 
 
+@dataclass(frozen=True)
+class Origin:
+    """This says where a call stands at the top level of a file in `solutions`."""
+
+    names: dict[str, Any]  # the file's globals
+    end: tuple[int | None, int | None]  # the call's last line and column
+
+
 @dataclass(eq=False)
 class DeclaredValue:
     """This holds a part whose answer is typed in, and what its answer cell should say."""
@@ -35,6 +44,7 @@ class DeclaredValue:
     about: str = ""  # a comment above it
     working: str = ""  # the model answer as code, where the bare value would teach less
     needs: tuple[str, ...] = ()  # lines of code that must run before the working
+    origin: Origin | None = None
 
     def mistake(self, value: Any, id: str, teaching: str) -> None:
         self.part.known.typed_mistake(value, id, teaching)
@@ -134,9 +144,11 @@ class Declaration:
         ignore_index: bool = False,
     ) -> DeclaredValue:
         rules = Rules(tolerance, ordered, ignore_index, reveal=False)
-        return self.part(
-            Value(name, expected, KnownAnswers(), weight, rules), expected, about, working
-        )
+        part = Value(name, expected, KnownAnswers(), weight, rules)
+        declared, caller = self.part(part, expected, about, working), sys._getframe(1)
+        if caller.f_code.co_name == "<module>" and (at := inspect.getframeinfo(caller).positions):
+            declared.origin = Origin(caller.f_globals, (at.end_lineno, at.end_col_offset))
+        return declared
 
     def own_example(
         self,
