@@ -159,6 +159,7 @@ def _fill_cells(
                 check["metadata"]["nbgrader"]["points"] = exercise.points
                 if script := next((p for p in exercise.parts if isinstance(p, ScriptCell)), None):
                     data.settle(script, cells.index(check))
+                data.add_typed(exercise.parts, cells.index(check))
                 code = [entry for entry in exercise.entries if not isinstance(entry, DeclaredValue)]
                 for entry in code:
                     entry.method.require_known_names()

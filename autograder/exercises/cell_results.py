@@ -9,7 +9,7 @@ from typing import Any
 
 from autograder.sandbox.scripts import Reading, with_chance
 from autograder.student.probes import copy_of
-from autograder.student.values import Rules, Wrong, compare, is_same, uncomparable
+from autograder.student.values import Rules, Wrong, compare, is_same, show, uncomparable
 from autograder.student.values.frames import has_default_index, has_table, without_tables
 from autograder.student.values.tensors import is_module
 
@@ -42,6 +42,12 @@ def reading_for(name: str, value: Any, parameters: Sequence[str], world: World) 
     thing = uncomparable(value)
     if not thing:
         return Reading(name)
+    if isinstance(value, list | tuple | dict):
+        pairs = value.items() if isinstance(value, dict) else enumerate(value)
+        items = [(k, reading_for(f"{name}[{show(k)}]", v, parameters, world)) for k, v in pairs]
+        rows = dict.fromkeys(n for _, each in items for n in each.rows)
+        raw_rows = dict.fromkeys(n for _, each in items for n in each.raw_rows)
+        return Reading(name, "", (*rows,), (*raw_rows,), (*items,), isinstance(value, dict))
     method = "predict" if hasattr(value, "predict") else "transform"
     if is_module(type(value)):
         method = "forward"
@@ -59,11 +65,17 @@ def reading_for(name: str, value: Any, parameters: Sequence[str], world: World) 
 
 def require_equal(reading: Reading, got: Any, expected: Any, rules: Rules) -> None:
     """Raise Wrong unless the variable is right. The message never holds the expected value."""
-    if not reading.method:
+    if not (reading.method or reading.items):
         compare(got, _labelled_like(got, expected), reading.name, rules)
         return
     if isinstance(got, str):
         raise Wrong(got[:300])
+    if reading.items:
+        if not (type(got) is type(expected) is list and len(got) == len(expected)):
+            raise Wrong(f"`{reading.name}` does not hold the models that were asked for.")
+        for (_, each), item, right in zip(reading.items, got, expected, strict=True):
+            require_equal(each, item, right, rules)
+        return
     answers: Mapping[str, Any] = got if type(got) is dict else {}
     if not isinstance(expected, dict) or not expected:
         raise Wrong(f"`{reading.name}` is not the model that was asked for.")

@@ -31,7 +31,10 @@ def slips_above(
             except TypeError:
                 continue
             (theirs,) = cell.read([reading])
-            if not are_equal(reading, theirs, reading.of(ours, world.values), rules):
+            if typed := cell.position.typed.get(name):
+                if not typed.accepts(theirs):
+                    slips.append(name)
+            elif not are_equal(reading, theirs, reading.of(ours, world.values), rules):
                 slips.append(name)
     return slips
 

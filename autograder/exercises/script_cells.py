@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.result import Outcome
 from autograder.sandbox.outcomes import Returned
-from autograder.sandbox.scripts import Reading
+from autograder.sandbox.scripts import Reading, error_text
 from autograder.sandbox.session import Session
 from autograder.student.cell_rules import expect_without
 from autograder.student.probes import Probe
@@ -66,6 +66,7 @@ class ScriptCell(Part):
         self.worlds: list[World] = []  # the first is the notebook's own data
         self.readings: dict[str, Reading] = {}
         self._results: dict[tuple[Callable[..., Any], World], Results | None] = {}
+        self._errors: dict[tuple[Callable[..., Any], World], str] = {}
         self._marked: Verdict | None = None  # set in the version that only explains
 
     def settle(self, position: Position, worlds: Sequence[World]) -> list[dict[str, Any] | None]:
@@ -197,6 +198,8 @@ class ScriptCell(Part):
         act like it in every world.
         """
         for mistake in self.known.mistakes:
+            if self._crashes_like(cell, mistake, [n for n in self.names if n not in right]):
+                return mistake, []
             worlds = self.worlds[:1]
             spoiled = self._spoiled_by(mistake.answer, worlds)
             if right.keys() & spoiled:
@@ -206,6 +209,13 @@ class ScriptCell(Part):
             if spoiled and all(self._acts_like(cell, mistake, w, spoiled) for w in worlds):
                 return mistake, spoiled
         return None, []
+
+    def _crashes_like(self, cell: StudentsCell, mistake: Mistake, names: Sequence[str]) -> bool:
+        """Tell whether the code behind one of these variables stops with the mistake's error."""
+        own = self.worlds[0]
+        if self.results_of(mistake.answer, own) is not None:
+            return False
+        return any(cell.run_in(own, n).failed == self._errors[mistake.answer, own] for n in names)
 
     def _spoiled_by(self, code: Callable[..., Any], worlds: Sequence[World]) -> list[str]:
         found = [(self.results_of(code, world), self.expected(world)) for world in worlds]
@@ -337,7 +347,8 @@ class ScriptCell(Part):
     def _try(self, code: Callable[..., Any], world: World) -> Results | None:
         try:
             return self._read(left_by(code, self.names, world), world)
-        except Exception:
+        except Exception as error:
+            self._errors[code, world] = error_text(error)
             return None
 
     def _read(self, left: dict[str, Any], world: World) -> Results:

@@ -15,6 +15,7 @@ from autograder.student.cell_rules import MadeBy
 from autograder.student.without import MISTAKES, Without
 
 from .cell_results import Results
+from .parts import Part
 from .worlds import World
 
 LOADS_DATA = re.compile(r"(read|fetch)_\w+|load\w*|open|genfromtxt|default_rng|RandomState")
@@ -30,12 +31,13 @@ class Position:
     declared: Collection[str]  # those of them that a student has to make
     data_sources: Collection[str]  # the names by which the provided cells get their data
     data: Collection[str]  # the variables above it that differ between worlds
+    typed: Mapping[str, Part]  # the typed answers among its parameters
 
 
 @dataclass(frozen=True)
 class Rerun:
     results: Results  # `...` for a variable that was not left
-    failed: bool  # whether any statement did
+    failed: str  # the error of the first statement that did
 
 
 class StudentsCell:
@@ -125,7 +127,7 @@ class StudentsCell:
             try:
                 values, failed = self.session.step(run)
             except (Raised, Stopped):
-                values, failed = [...] * len(self.readings), True
+                values, failed = [...] * len(self.readings), "It was stopped."
             results = {r.name: value for r, value in zip(self.readings, values, strict=True)}
             self._reruns[world, lines] = Rerun(results, failed)
         return self._reruns[world, lines]

@@ -18,8 +18,10 @@ import numpy as np
 
 from autograder.errors import CourseError
 from autograder.exercises.cell_results import parameters_of
+from autograder.exercises.parts import Part
 from autograder.exercises.script_cells import ScriptCell
 from autograder.exercises.students_cell import Position
+from autograder.exercises.typed import Typed
 from autograder.exercises.worlds import World, chance_from, disturbed
 from autograder.notebook.handout import SKIP_TAG, Role, role_of
 from autograder.notebook.tracing import Traced, traced
@@ -90,6 +92,7 @@ class NotebookData:
         self._waiting: list[tuple[int, Traced]] = []
         self._given_at: dict[str, int] = {}
         self._declared: dict[str, None] = {}
+        self._typed: dict[str, tuple[int, Typed]] = {}  # each with the place of its check
         self._last_check = -1
 
     def add(self, place: int, cell: Mapping[str, Any]) -> None:
@@ -102,19 +105,28 @@ class NotebookData:
             given_at = place if role != Role.ANSWER else -1
             self._waiting += [(given_at, each) for each in traced("".join(cell["source"]))]
 
+    def add_typed(self, parts: Sequence[Part], check: int) -> None:
+        """Let a later cell name any typed answer among these parts as a parameter."""
+        self._typed |= {part.label: (check, part) for part in parts if isinstance(part, Typed)}
+
     def settle(self, part: ScriptCell, check: int) -> None:
         """Give a declared cell its worlds, and add what it leaves. `check` is its check's place."""
         with _quietly_in(self._folder):
             self._catch_up()
             own = self._runs[0]
             given = {n: p for n, p in self._given_at.items() if _is_value(own.names.get(n, ...))}
+            # Only those that it names: a student may have computed another from the data.
+            named = set(parameters_of(part.reference)) & own.names.keys() - given.keys()
+            typed = {name: self._typed[name][1] for name in sorted(named & self._typed.keys())}
+            given |= {name: self._typed[name][0] for name in typed}
             for name in parameters_of(part.reference):
                 if name not in given:
                     problem = f"`{name}` is no variable of a provided or a declared cell above it"
                     raise CourseError("\n".join([problem, *own.errors[:1]]))
             sources = {word for run in self._runs for word in run.sources}
             data = {name for run in self._runs for name in run.moved}
-            position = Position(self._last_check, check, given, list(self._declared), sources, data)
+            declared = [*self._declared, *typed]
+            position = Position(self._last_check, check, given, declared, sources, data, typed)
             left = part.settle(position, [run.world(list(given)) for run in self._runs])
         self._runs = [run for run, values in zip(self._runs, left, strict=True) if values]
         for run, values in zip(self._runs, filter(None, left), strict=True):

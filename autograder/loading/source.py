@@ -148,6 +148,7 @@ def _settle_script_cells(
     for place, cell in enumerate(cells[: max(scripts, default=-1) + 1]):
         if place not in scripts:
             data.add(place, cell)
+            data.add_typed(parts.get(place, []), place)
             if role_of(cell) == Role.PROVIDED and "show" not in tags_of(cell):
                 provided |= bound_by(cell.source)
             continue

@@ -1,8 +1,10 @@
 """Run some of a notebook's statements again on other values, and read the variables they leave."""
 
 import copy
+import math
 import random
 import sys
+import traceback
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from autograder.student.probes import copy_of
-from autograder.student.values import Wrong
+from autograder.student.values import Wrong, kind_of
 from autograder.student.values.readers import unlabelled
 from autograder.student.variables import expect_model
 
@@ -36,9 +38,14 @@ class Reading:
     method: str = ""  # if it is a model
     rows: tuple[str, ...] = ()  # the variables that it is asked about
     raw_rows: tuple[str, ...] = ()  # those that a Pipeline may take instead, to prepare itself
+    # For a list, a tuple or a dict that holds models: how to read the item at each place or key.
+    items: tuple[tuple[Any, "Reading"], ...] = ()
+    has_keys: bool = False
 
     def of(self, value: Any, variables: Mapping[str, Any]) -> Any:
         """Return the value. For a model, return its answers by table, or else what is wrong."""
+        if self.items and value is not ...:
+            return self._of_items(value, variables)
         if not self.method or value is ...:
             return value
         try:
@@ -59,6 +66,25 @@ class Reading:
             except Exception:
                 continue  # it cannot take these rows, so it has no answers for them
         return answers
+
+    def _of_items(self, value: Any, variables: Mapping[str, Any]) -> list[Any] | str:
+        if not isinstance(value, Mapping if self.has_keys else list | tuple):
+            kind = "a dict" if self.has_keys else "a list or a tuple"
+            return f"`{self.name}` should be {kind}, but it is {kind_of(value)}."
+        theirs = dict(value) if isinstance(value, Mapping) else dict(enumerate(value))
+        keys = [_key_like(key, theirs) for key, _ in self.items]
+        if len(theirs) != len(keys) or set(keys) != set(theirs):
+            what = "keys" if self.has_keys else "number of items"
+            return f"`{self.name}` does not have the {what} that the exercise asks for."
+        pairs = zip(keys, self.items, strict=True)
+        return [reading.of(theirs[key], variables) for key, (_, reading) in pairs]
+
+
+def _key_like(key: Any, theirs: Mapping[Any, Any]) -> Any:
+    """A key that was computed, such as a penalty of 0.1, may differ in its last digits."""
+    if key in theirs or not isinstance(key, float):
+        return key
+    return next((k for k in theirs if isinstance(k, float) and math.isclose(k, key)), key)
 
 
 def _dense(answers: Any) -> Any:
@@ -111,6 +137,10 @@ def _set_chance(state: Any) -> None:
             torch.set_rng_state(torch.frombuffer(bytearray(state[2]), dtype=torch.uint8))
 
 
+def error_text(error: Exception) -> str:
+    return "".join(traceback.format_exception_only(error))[:1000]
+
+
 def run_script(
     notebook: dict[str, Any],
     pinned: Mapping[str, Any],
@@ -118,12 +148,12 @@ def run_script(
     given: Mapping[str, Any],
     chance: Any,
     readings: Sequence[Reading],
-) -> tuple[list[Any], bool]:
-    """Return each reading, and whether a line failed. The notebook's names are then put back.
+) -> tuple[list[Any], str]:
+    """Return each reading, and the first error if any. The notebook's names are then put back.
 
     The lines run among the notebook's own names, since that is where its functions look.
     """
-    before, failed = dict(notebook), False
+    before, failed = dict(notebook), ""
     for name in {r.name for r in readings}.union(*(line.binds for line in lines)):
         notebook.pop(name, None)
     notebook.update({**copy_of(given), **pinned})
@@ -134,8 +164,8 @@ def run_script(
             for line in lines:
                 try:
                     exec(line.source, notebook)
-                except Exception:
-                    failed = True
+                except Exception as error:
+                    failed = failed or error_text(error)
                 notebook.update({name: copy_of(given[name]) for name in line.undone})
                 notebook.update(pinned)
             return [each.of(notebook.get(each.name, ...), given) for each in readings], failed

@@ -159,11 +159,11 @@ class Session:
         chance: Any,
         readings: Sequence[Reading],
         place: int,
-    ) -> tuple[list[Any], bool]:
+    ) -> tuple[list[Any], str]:
         """Run the lines on `given`, which may hold the right answer to anything above `place`."""
         self._answers_above = max(self._answers_above, place)
         match self._asker.ask("run_script", lines, given, chance, list(readings)):
-            case [list(values), bool(failed)] if len(values) == len(readings):
+            case [list(values), str(failed)] if len(values) == len(readings):
                 return values, failed
         raise Garbled
 

@@ -34,11 +34,7 @@ def make_wine(folder, chain=CHAIN, data=DATA):
 
 @pytest.fixture(scope="module")
 def wine(tmp_path_factory):
-    course = make_wine(tmp_path_factory.mktemp("wine"))
-    synced = plan_sync(course, "wine")
-    synced.problems.refuse()
-    synced.write()
-    return course
+    return synced_wine(tmp_path_factory.mktemp("wine"), CHAIN)
 
 
 @pytest.fixture(scope="module")
@@ -188,10 +184,81 @@ def test_the_example_passes_its_audit(wine):
     assert found.mutants > 10
 
 
-def test_a_large_value_is_not_pasted_into_the_notebook(tmp_path):
-    chain = """import pandas as pd
+MODELS = """from sklearn.neighbors import KNeighborsClassifier as K
+from sklearn.naive_bayes import GaussianNB
 from autograder.checks import exercise
-exercise("F", points=1).value("t", pd.DataFrame({"a": range(3400), "b": 0.5}))"""
+exercise("K", points=1, id="k").number("k", 3)
+
+@exercise("Fit", points=2, id="fit").cell
+def fit(X, y, k):
+    models = {"knn": (K(k).fit(X, y), k), "bayes": GaussianNB().fit(X, y)}
+    return models
+
+fit.mistake("no-labels", "Give `fit` the labels too.", {"NB().fit(X, y)": "NB().fit(X)"})
+
+@exercise("Score", points=4, id="score").cell
+def score(models, X, y):
+    accuracy = models["knn"][0].score(X, y)
+    return accuracy
+"""
+FIT = """from sklearn import naive_bayes, neighbors
+knn = neighbors.KNeighborsClassifier({}).fit(X, y)
+models = dict({}=naive_bayes.GaussianNB().fit({}), knn=[knn, k])"""
+
+
+@pytest.fixture(scope="module")
+def models_grader(tmp_path_factory):
+    with sound_grader(synced_wine(tmp_path_factory.mktemp("models"), MODELS), "wine") as grader:
+        yield grader
+
+
+@pytest.mark.parametrize(
+    ("answers", "lost", "words"),
+    [
+        ({"fit": FIT.format("k", "bayes", "X, y")}, {}, ""),
+        ({"fit": FIT.format(9, "bayes", "X, y")}, {"fit": 0}, "[0]` is not the model"),
+        ({"fit": FIT.format(3, "nb", "X, y")}, {"fit": 0}, "does not have the keys"),
+        ({"fit": FIT.format(3, "bayes", "X")}, {"fit": 0}, "Give `fit` the labels too."),
+        ({"fit": FIT.format(3, "bayes", "X, z")}, {"fit": 0}, "NameError"),
+        ({"k": "k = 9"}, {"k": 0}, "did not leave the right `k`"),
+        ({"k": "k = ..."}, {"k": 0}, "did not leave the right `k`"),
+    ],
+    ids=lambda value: str(value)[-30:],
+)
+def test_a_cell_takes_a_typed_answer_and_leaves_several_models(models_grader, answers, lost, words):
+    result = models_grader.grade("s", Work(models_grader.assignment, **answers).files).result
+    told = "\n".join(each.message for each in result.exercises)
+    assert scores(result) == {"k": 1, "fit": 2, "score": 4} | lost, told
+    assert words in told
+
+
+def synced_wine(folder, chain, data=DATA):
+    course = make_wine(folder, chain, data)
+    synced = plan_sync(course, "wine")
+    synced.problems.refuse()
+    synced.write()
+    return course
+
+
+ROWS = 'rows = pd.DataFrame({"a": range(3400), "b": 0.5})'
+LARGE = f"import pandas as pd\nfrom autograder.checks import exercise\n{ROWS}\n"
+DOUBLED = "t = rows.copy()\nt['c'] = t.a * 2"
+
+
+@pytest.mark.parametrize(
+    ("above", "value", "model"),
+    [("", "rows.cumsum()", "t = rows.cumsum()"), (f"unused = 1\n{DOUBLED}", "t", DOUBLED)],
+)
+def test_a_large_value_releases_as_the_code_that_computes_it(tmp_path, above, value, model):
+    chain = f'{LARGE}{above}\nexercise("F", points=1, id="f").value("t", {value})'
+    with sound_grader(synced_wine(tmp_path, chain, ROWS), "wine") as grader:
+        assert f"SOLUTION\n{model}\n###" in grader.assignment.exercises[0].answer.model
+        files = released_files(grader.assignment)
+        assert len(files["wine.ipynb"] + files["wine_checks.py"]) < 10_000
+
+
+def test_a_large_value_that_the_notebook_cannot_compute_is_refused(tmp_path):
+    chain = f'{LARGE}for t in [rows]:\n    exercise("F", points=1).value("t", t)'
     (problem,) = plan_sync(make_wine(tmp_path, chain), "wine").problems
     assert "Declare the code that computes it with `.cell`" in problem
 
