@@ -84,6 +84,11 @@ class CellLeaks:
 
     def _fixed(self, reading: Reading, value: Any) -> Any:
         """Take a model's answers for one table, and if possible for one that never changes."""
+        if reading.items:
+            if type(value) is not list or len(value) != len(reading.items):
+                return None
+            pairs = zip(reading.items, value, strict=True)
+            return {key: self._fixed(each, item) for (key, each), item in pairs}
         if not reading.method:
             return value
         rows = min(reading.rows, key=self._holders.__contains__)

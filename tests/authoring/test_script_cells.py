@@ -282,3 +282,16 @@ def test_sync_refuses_to_hold_out_what_is_no_variable(tmp_path):
     chain = CHAIN.replace('held_out=["X_test"]', 'held_out=["X_val"]')
     problems = "\n".join(plan_sync(make_wine(tmp_path, chain), "wine").problems)
     assert "`held_out` names `X_val`, which is no variable" in problems
+
+
+def test_a_leak_is_named_in_one_of_several_models(tmp_path):
+    code = "from sklearn.preprocessing import MinMaxScaler as M\n{}scalers = dict(low=M().fit({}))"
+    chain = f"""from autograder.checks import exercise
+@exercise("S", points=2, id="s").cell(held_out=["B"])
+def s(A, B):
+    {code.format("    ", "A")}
+    return scalers"""
+    course = synced_wine(tmp_path, chain, f"{DATA}A, B = X[::2], X[1::2]")
+    with open_grader(course, "wine") as grader:
+        result = grader.grade("s", Work(grader.assignment, s=code.format("", "X")).files).result
+    assert "There is a leak: in `low` in `scalers`" in exercise(result, "s").message
