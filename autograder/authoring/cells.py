@@ -196,8 +196,12 @@ def self_check(exercise: Declaration, writer: Writer) -> str:
     options = f", hints={list(exercise.hints)}" if exercise.hints else ""
     if form_only:
         options += f", form_only={form_only}"
-    if any(isinstance(entry, DeclaredCell) for entry in exercise.entries):
+    cell = next((e.part for e in exercise.entries if isinstance(e, DeclaredCell)), None)
+    if cell:
         options += ", computed=True"
+    if cell and cell.start:
+        start = top_level(cell.start, cell.names, definition_of(cell.start).names)
+        options += f", start={start!r}"
     body = textwrap.indent("\n".join(lines or ["pass"]), "    ")
     header = f"@check.exercise({exercise.id!r}, {exercise.title!r}{options})"
     return f"{header}\ndef _({', '.join(names)}):\n{body}"

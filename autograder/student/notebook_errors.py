@@ -39,12 +39,17 @@ def failed_definition(names: Sequence[str], notebook: Mapping[str, Any]) -> Base
     cells = [place.filename for place in _own_places(error, notebook)]
     if isinstance(error, SyntaxError):
         cells.append(error.filename or "")
+    latest = latest_definition(names, notebook)
+    failed = "".join(linecache.getlines(cells[0])) if cells else ""
+    return error if latest and latest.strip() == failed.strip() else None
+
+
+def latest_definition(names: Sequence[str], notebook: Mapping[str, Any]) -> str:
+    """Return the text of the last cell that was run and that defines one of the names."""
     listed = "|".join(names)
     assigns = rf"(?:\w+ *, *)*(?:{listed})(?: *, *\w+)* *=(?!=)"
     defines = re.compile(rf"^\s*(?:(?:def|class) +(?:{listed})\b|{assigns})", re.M)
-    latest = next((text for text in reversed(notebook.get("In", [])) if defines.search(text)), "")
-    failed = "".join(linecache.getlines(cells[0])) if cells else ""
-    return error if latest and latest.strip() == failed.strip() else None
+    return next((text for text in reversed(notebook.get("In", [])) if defines.search(text)), "")
 
 
 def _own_places(error: BaseException, notebook: Mapping[str, Any]) -> traceback.StackSummary:

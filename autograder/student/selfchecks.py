@@ -16,7 +16,7 @@ from IPython.display import display
 from .inputs import tried_on
 from .key import Key
 from .key_memory import earlier_key
-from .notebook_errors import explain, failed_definition
+from .notebook_errors import explain, failed_definition, latest_definition
 from .notes import LOOKS, Note
 from .probes import CHANGED, Probe, Used, changed, describe_use, require_right, run_on_copies
 from .values import Rules, Wrong, kind_of
@@ -82,6 +82,7 @@ class SelfCheck:
     hints: Sequence[str]
     form_only: Sequence[str]
     is_typed: bool  # or else its answers are computed
+    start: str = ""  # the working code that students are handed to edit
     hints_opened: int = field(default=0, init=False)
     failed_last_time: bool = field(default=False, init=False)
 
@@ -94,6 +95,9 @@ class SelfCheck:
         waiting = [name for name in names if namespace.get(name, ...) is ...]
         if waiting:
             return self.waiting(f"Still to fill in: {_listed(waiting)}.", waiting, namespace)
+        if self.start and _own_lines(latest_definition(names, namespace)) == _own_lines(self.start):
+            advice = "The cell is still as it was handed out. Edit it, and run it again."
+            return self.note("waiting", "not answered yet", advice)
         try:
             own_note = self.test(*(namespace[name] for name in names))
         except NotImplementedError as error:
@@ -146,11 +150,12 @@ class SelfChecks:
         hints: Sequence[str] = (),
         form_only: Sequence[str] = (),
         computed: bool = False,
+        start: str = "",
     ) -> Callable[[Test], Test]:
         """Declare a self-check. The test's parameter names select the student's answers."""
 
         def declare(test: Test) -> Test:
-            self._checks[id] = SelfCheck(id, title, test, hints, form_only, not computed)
+            self._checks[id] = SelfCheck(id, title, test, hints, form_only, not computed, start)
             return test
 
         return declare
@@ -267,6 +272,12 @@ def _called_by(names: Sequence[str], namespace: dict[str, Any]) -> set[str]:
             found |= new
             waiting += [*code.co_consts, *(namespace.get(name) for name in new)]
     return found
+
+
+def _own_lines(code: str) -> list[str]:
+    """List the lines of code, without the comments and imports that a release puts above them."""
+    lines = [line.rstrip() for line in code.splitlines()]
+    return [line for line in lines if line and not line.startswith(("#", "import ", "from "))]
 
 
 def notebook_names() -> dict[str, Any]:

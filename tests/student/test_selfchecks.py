@@ -274,3 +274,22 @@ def test_an_attribute_that_fit_set_without_self_is_named(body, is_named):
 
 def test_a_typed_whole_number_stays_whole_for_the_authors_own_check():
     assert list(range(as_typed_number(2, "k"))) == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("cells", "state"),
+    [
+        (["# Mend it.\nimport math\n\nshare = math.pi"], "waiting"),
+        (["import math\nshare = math.pi", "print(share)"], "waiting"),
+        (["import math\nshare = math.pi / 4"], "form"),
+        (["import math\nrows = 3\nshare = math.pi"], "form"),
+        (["import math\nshare = math.pi", "share = share / 4"], "form"),
+    ],
+)
+def test_code_that_was_handed_out_is_no_answer_until_it_is_edited(run_cell, shown, cells, state):
+    check = SelfChecks()
+    declare = check.exercise("mend", "Mend", form_only=["share"], start="share = math.pi")
+    declare(lambda share: None)
+    run_cell("\n".join([f"In = {cells!r}", *cells]))
+    check("mend")
+    assert shown[-1].state == state
