@@ -29,7 +29,7 @@ def pytest_collection_modifyitems(items):
 
     The longest groups go first, so that the workers finish together.
     """
-    lessons = {"lesson", "digits", "patients", "verdict", "forecast"}
+    lessons = {"lesson", "digits", "patients", "verdict", "forecast", "penguins"}
     together = {item.path for item in items if lessons.intersection(item.fixturenames)}
     groups = defaultdict(list)
     for item in items:
@@ -71,6 +71,12 @@ def verdict():
 @pytest.fixture(scope="session")
 def forecast():
     with open_grader(Course.at(ROOT), "forecast") as grader:
+        yield grader
+
+
+@pytest.fixture(scope="session")
+def penguins():
+    with open_grader(Course.at(ROOT), "penguins") as grader:
         yield grader
 
 
