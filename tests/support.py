@@ -36,6 +36,11 @@ WRONG_TOTAL = "def total(numbers):\n    return sum(numbers[1:])"
 NBGRADER = """import sys; sys.modules["rfc3987_syntax"] = None
 from nbgrader.apps.nbgraderapp import main; sys.exit(main())"""
 slow = pytest.mark.skipif(not FULL, reason="slow: set FULL_TESTS=1 to run it")
+# Loading penguins runs its chain of cells many times, which is too slow for `make test`.
+EACH_LESSON = [
+    pytest.param(name, marks=[slow] if name == "penguins" else [])
+    for name in Course.at(ROOT).assignments
+]
 _guards = Guards([], Limits(), guards_off())
 CONFINED = bool(_guards.landlock and _guards.rules)
 needs_landlock = pytest.mark.skipif(not CONFINED, reason="this machine lacks Landlock or seccomp")

@@ -15,7 +15,7 @@ from autograder.records.results import as_record
 from autograder.reports.feedback import feedback_page
 from autograder.rules.standing import Standing
 from autograder.student.proofs.solver import solve
-from tests.support import ROOT, Work, scores, slow
+from tests.support import EACH_LESSON, ROOT, Work, scores, slow
 
 COURSE = Course.at(ROOT)
 # Every number of the lessons, typed in or returned as a constant.
@@ -43,7 +43,7 @@ CONSTANTS = {
 }
 
 
-@pytest.fixture(params=COURSE.assignments)
+@pytest.fixture(params=EACH_LESSON)
 def lesson(request):
     return request.getfixturevalue(request.param)
 

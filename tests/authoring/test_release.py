@@ -9,12 +9,12 @@ from autograder.authoring.release import released_files
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.loading.source import load_assignment
-from tests.support import ROOT, make_tiny_course, released, tiny_cells
+from tests.support import EACH_LESSON, ROOT, make_tiny_course, released, tiny_cells
 
 COURSE = Course.at(ROOT)
 
 
-@pytest.fixture(scope="module", params=COURSE.assignments)
+@pytest.fixture(scope="module", params=EACH_LESSON)
 def assignment(request):
     return load_assignment(COURSE, request.param)
 

@@ -34,7 +34,7 @@ COURSE = Course.at(ROOT)
 def parts():
     found = {
         part.label: part
-        for name in COURSE.assignments
+        for name in ("digits", "patients", "verdict", "forecast")
         for exercise in load_assignment(COURSE, name).exercises
         for part in exercise.parts
         if isinstance(part, Function)
