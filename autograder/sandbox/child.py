@@ -22,6 +22,7 @@ from autograder.student.without import Without
 
 from .authors import Authors
 from .breaches import Targets, breaches
+from .kept_files import files_put_back
 from .outcomes import DISK_FULL, OUT_OF_MEMORY, Call, Code, ModuleParts, call_on_copy
 from .outputs import DESCRIPTORS, Descriptors, Outputs
 from .own_form import in_own_form
@@ -113,7 +114,8 @@ class Child(Owner):
         self, lines: list[Line], given: dict[str, Any], chance: Any, readings: list[Reading]
     ) -> list[Any]:
         shell = self.shell
-        return list(run_script(shell.user_ns, shell.pinned, lines, given, chance, readings))
+        with files_put_back(Path(self.scratch)):
+            return list(run_script(shell.user_ns, shell.pinned, lines, given, chance, readings))
 
     def on_forbid(self, without: Without) -> None:
         self.without = without
