@@ -1,15 +1,15 @@
 """Run the leak experiment on a cell, with the notebook's own data, for `held_out=`."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from autograder.sandbox.scripts import Reading
 
 from .cell_results import Results
-from .held_out import FEWEST_ROWS, HeldOut, Inputs, find_rows, is_table, whole_of
-from .leak_experiment import LeakExperiment, results_in
-from .students_cell import StudentsCell
+from .held_out import FEWEST_ROWS, HeldOut, Inputs, find_rows, is_table, whole_of, with_classes_of
+from .leak_experiment import LeakExperiment, Run, results_in
+from .students_cell import Script, StudentsCell
 from .worlds import World
 
 Leave = Callable[[World], Results | None]  # gives what some code leaves in a world
@@ -24,6 +24,7 @@ class CellLeaks:
         world: World,
         readings: Iterable[Reading],
         reference: Leave,
+        right: Results,
         parameters: Sequence[str],
         tolerance: float | None,
     ) -> None:
@@ -47,28 +48,58 @@ class CellLeaks:
             and is_table(value := world.values[name])
             and len(value) == found[0].count
         ]
-        self._right = reference(world) or {}
-        self._variables: dict[str, str] = {}  # the variable that each result belongs to
-        run = partial(self._results, reference)
+        self._wholes = self._holders - set(held_out)
+        self._right = right
+        run = self._runner(reference, self._read_by_ours(parameters))
         self.experiment = LeakExperiment(world.values, found, run, tolerance, parameters, kin)
 
-    def in_answer(self, cell: StudentsCell) -> dict[str, str]:
-        """Describe the leak in each variable that has one."""
-
-        def leave(afresh: bool, world: World) -> Results:
-            names = (reading.name for reading in self.readings)
-            return {name: cell.run_in(world, name, afresh).results[name] for name in names}
-
-        leaks = self.in_ours(partial(leave, False))
+    def in_answer(self, cell: StudentsCell) -> str | None:
+        """Describe the first leak that shows. One is enough, since it costs the whole cell."""
+        script, afresh = cell.script(cell.names), cell.script(cell.names, afresh=True)
         # An earlier cell may have overwritten its inputs with leaky ones. That costs only there.
-        own = self.in_ours(partial(leave, True)) if leaks else {}
-        return {name: leak for name, leak in leaks.items() if name in own}
+        own = cache(lambda: dict(self._leaks_in(cell, afresh)))
+        for result, leak in self._leaks_in(cell, script):
+            if afresh == script or result in own():
+                return leak
+        return None
 
-    def in_ours(self, leave: Leave) -> dict[str, str]:
-        leaks: dict[str, str] = {}
-        for result, leak in self.experiment.leaks_in(partial(self._results, leave)):
-            leaks.setdefault(self._variables[result], leak)
-        return leaks
+    def in_ours(self, leave: Leave, parameters: Sequence[str]) -> bool:
+        return any(self.experiment.leaks_in(self._runner(leave, self._read_by_ours(parameters))))
+
+    def _read_by_ours(self, parameters: Sequence[str]) -> set[str]:
+        return {*parameters, *(n for each in self.readings for n in each.rows + each.raw_rows)}
+
+    def _leaks_in(self, cell: StudentsCell, script: Script) -> Iterator[tuple[str, str]]:
+        run = self._runner(lambda world: cell.run(script, world).results, script.reads)
+        if script.may_split_by_class:
+            return self.experiment.leaks_in(lambda inputs: run(self._with_same_split(inputs)))
+        return self.experiment.leaks_in(run)
+
+    def _with_same_split(self, inputs: Inputs) -> Inputs:
+        """Leave the classes in the whole tables alone, so that a split by class falls as before.
+
+        If it fell otherwise, a right answer would follow the held-out labels just as a leak does.
+        """
+        if inputs is self.world.values:
+            return inputs
+        kept = {n: with_classes_of(self.world.values[n], inputs[n]) for n in self._wholes}
+        return {**inputs, **kept}
+
+    def _runner(self, leave: Leave, reads: Collection[str]) -> Run:
+        """Spare the code each change to variables that it does not read."""
+        usual = self.world.values
+        unchanged: dict[str, Any] | None = None
+
+        def run(inputs: Inputs) -> dict[str, Any]:
+            nonlocal unchanged
+            if any(inputs[name] is not usual[name] for name in usual if name in reads):
+                return self._results(leave, inputs)
+            # The notebook's own values are run whenever asked for, since that is what shows chance.
+            if unchanged is None or inputs is usual:
+                unchanged = self._results(leave, inputs)
+            return unchanged
+
+        return run
 
     def _results(self, leave: Leave, inputs: Inputs) -> dict[str, Any]:
         left = leave(World(inputs, self.world.chance))
@@ -77,9 +108,7 @@ class CellLeaks:
         results: dict[str, Any] = {}
         for reading in self.readings:
             got, right = (self._fixed(reading, each[reading.name]) for each in (left, self._right))
-            found = results_in(got, right, f"`{reading.name}`")
-            self._variables |= dict.fromkeys(found, reading.name)
-            results |= found
+            results |= results_in(got, right, f"`{reading.name}`")
         return results
 
     def _fixed(self, reading: Reading, value: Any) -> Any:

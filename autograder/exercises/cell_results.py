@@ -13,7 +13,7 @@ from autograder.student.values import Rules, Wrong, compare, is_same, show, unco
 from autograder.student.values.frames import has_default_index, has_table, without_tables
 from autograder.student.values.tensors import is_module
 
-from .worlds import World
+from .worlds import MOST_LABELS, World
 
 Results = dict[str, Any]  # by variable, as its `Reading` gives it
 
@@ -97,6 +97,17 @@ def are_equal(reading: Reading, got: Any, expected: Any, rules: Rules) -> bool:
     except (Wrong, TypeError, ValueError, OverflowError, RecursionError):
         return False
     return True
+
+
+def other_rows(name: str, got: Any, expected: Any) -> str | None:
+    """Say so if a long table holds other rows, since a list of its labels would tell nothing."""
+    if not (hasattr(got, "iloc") and hasattr(expected, "iloc") and len(expected) > MOST_LABELS):
+        return None
+    if len(got) != len(expected):
+        return f"`{name}` should have {len(expected)} rows, but it has {len(got)}."
+    if not has_default_index(got.index) and set(got.index) != set(expected.index):
+        return f"`{name}` has the right number of rows, but they are not the right ones."
+    return None
 
 
 def _labelled_like(got: Any, expected: Any) -> Any:

@@ -23,6 +23,7 @@ class DeclaredCell(DeclaredAnswer):
         compared = {n: v for n, v in options.items() if n not in ("without", "held_out")}
         rules = Rules(**compared, reveal=False)
         self.part = ScriptCell(_names_returned(reference), reference, self.known, rules, 1)
+        self.part.title = exercise.title
         self.part.method = self.method
         self.part.held_out = held_out
 

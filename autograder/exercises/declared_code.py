@@ -39,6 +39,7 @@ class ParentExercise(Protocol):
     """This is what declared code needs of the exercise that it belongs to."""
 
     id: str
+    title: str
 
     def self_check(self, check: Callable[..., Any]) -> Callable[..., Any]: ...
 

@@ -93,6 +93,19 @@ def find_rows(held_out: HeldOut, inputs: Inputs, parameters: Sequence[str]) -> l
     return found
 
 
+def with_classes_of(original: Any, changed: Any) -> Any:
+    """Undo the changes to a column of labels, or to a table's columns that hold classes."""
+    if changed is original or np.shape(changed) != np.shape(original):
+        return changed
+    if np.ndim(original) == 1:
+        return original
+    result = _editable(changed)
+    for label, column in _columns(original).items():
+        if not _is_measurement(column[_is_present(column)]):
+            _write(result, label, np.arange(len(column)), column)
+    return _like(original, result)
+
+
 def whole_of(name: str, table: Any) -> HeldOutRows:
     return HeldOutRows(name, {name: np.arange(len(table))})
 

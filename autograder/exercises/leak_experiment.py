@@ -56,10 +56,13 @@ class Runs:
         self._run, self._inputs = run, inputs
         self._results: dict[Change, Results] = {}
 
-    def get(self, change: Change, name: str) -> np.ndarray | None:
+    def under(self, change: Change) -> Results:
         if change not in self._results:
             self._results[change] = self._run(self._inputs(change))
-        return self._results[change].get(name)
+        return self._results[change]
+
+    def get(self, change: Change, name: str) -> np.ndarray | None:
+        return self.under(change).get(name)
 
     def moved(self, change: Change, name: str) -> np.ndarray:
         """Tell, for each row of a result, whether the change moved it."""
@@ -104,7 +107,7 @@ class LeakExperiment:
         self._made |= self._harmless
         self._run_reference = reference
         self.reference = Runs(reference, self.inputs)
-        self.right = reference(inputs)
+        self.right = self.reference.under(UNCHANGED)
 
     def inputs(self, change: Change) -> Inputs:
         if change.rows and change not in self._made:
@@ -113,9 +116,15 @@ class LeakExperiment:
             )
         return self._made[change]
 
+    def prepare(self) -> None:
+        """Make each run of the reference that a right answer will be compared with."""
+        list(self._leaks(self.reference))
+
     def leaks_in(self, run: Run) -> Iterator[tuple[str, str]]:
         """Yield each result of this answer that has a leak, with the words for its student."""
-        answer = Runs(run, self.inputs)
+        return self._leaks(Runs(run, self.inputs))
+
+    def _leaks(self, answer: Runs) -> Iterator[tuple[str, str]]:
         with suppress(Stopped):  # a run that met a limit proves nothing
             for name in self.right:
                 if not self._stands_for(answer.get(UNCHANGED, name), name):

@@ -1,6 +1,8 @@
 """Follow a student's earlier slip: find it, and run the reference on the variables that it left."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -22,21 +24,34 @@ def slips_above(
 ) -> list[str]:
     """Name the earlier answers that the cell needs, and that do not hold the right value."""
     read = set(parameters_of(reference)).union(*map(cell.reads, cell.names))
-    slips = []
-    for name in cell.position.declared:
-        if name in read and name in world.values and not cell.overwrites(name):
-            ours = world.values[name]
-            try:
-                reading = reading_for(name, ours, list(world.values), world)
-            except TypeError:
-                continue
-            (theirs,) = cell.read([reading])
-            if typed := cell.position.typed.get(name):
-                if not typed.accepts(theirs):
-                    slips.append(name)
-            elif not are_equal(reading, theirs, reading.of(ours, world.values), rules):
-                slips.append(name)
-    return slips
+    needed = (name for name in cell.position.declared if name in read and name in world.values)
+    return [n for n in needed if not cell.overwrites(n) and _is_wrong(n, cell, world, rules)]
+
+
+def first_slips(slips: Sequence[str], cell: StudentsCell, world: World, rules: Rules) -> list[str]:
+    """Follow wrong variables up the chain, past each cell that only passed a slip on."""
+    makers, given_at = cell.position.makers, cell.position.given_at
+
+    @cache
+    def sources(name: str) -> set[str]:
+        inputs = makers[name].parameters if name in makers else ()
+        above = (n for n in inputs if n in makers and given_at.get(n, inf) < given_at[name])
+        wrong = (n for n in above if not cell.is_rewritten(n) and _is_wrong(n, cell, world, rules))
+        return {source for each in wrong for source in sources(each)} or {name}
+
+    found = {source for name in slips for source in sources(name)}
+    return [name for name in cell.position.declared if name in found]
+
+
+def _is_wrong(name: str, cell: StudentsCell, world: World, rules: Rules) -> bool:
+    try:
+        reading = reading_for(name, world.values[name], list(world.values), world)
+    except (KeyError, TypeError):
+        return False
+    (theirs,) = cell.read([reading])
+    if typed := cell.position.typed.get(name):
+        return not typed.accepts(theirs)
+    return not are_equal(reading, theirs, reading.of(world.values[name], world.values), rules)
 
 
 def on_own_variables(reference: Callable[..., Any], cell: StudentsCell, world: World) -> Results:

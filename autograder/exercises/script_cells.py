@@ -19,12 +19,20 @@ from autograder.student.without import MISTAKES
 
 from .behaviour import behaviour
 from .cell_leaks import CellLeaks
-from .cell_results import Results, are_equal, left_by, parameters_of, reading_for, require_equal
+from .cell_results import (
+    Results,
+    are_equal,
+    left_by,
+    other_rows,
+    parameters_of,
+    reading_for,
+    require_equal,
+)
 from .held_out import HeldOut
 from .known import KnownAnswers, Mistake
 from .leak_experiment import ADVICE, LEAK
 from .method_rules import MethodRules
-from .own_variables import on_own_variables, slips_above
+from .own_variables import first_slips, on_own_variables, slips_above
 from .parts import RIGHT, Part, Verdict
 from .students_cell import Position, StudentsCell
 from .workspace import Workspace, try_here
@@ -36,12 +44,10 @@ MUST_BE_COMPUTED = (
     "as a value that was typed in does."
 )
 FORGIVEN = (
-    "An earlier cell did not leave the right {}. This cell was judged apart from that, so that the "
-    "earlier mistake costs you only once."
+    "{}. This cell was judged apart from that, so that the earlier mistake costs you only once."
 )
 WRONG_BESIDES = (
-    "An earlier cell did not leave the right {}, but that is not the only cause: this cell is not "
-    "right with the right values either."
+    "{}, but that is not the only cause: this cell is not right with the right values either."
 )
 
 
@@ -49,6 +55,7 @@ class ScriptCell(Part):
     reference: Callable[..., Any]
     position: Position
     method: MethodRules
+    title: str  # of its exercise
 
     def __init__(
         self,
@@ -92,14 +99,15 @@ class ScriptCell(Part):
                 self._results[self.reference, world] = self._read(values, world)
         if self.held_out:
             reference, readings = partial(self._try, self.reference), self.readings.values()
+            right = self.expected(own)
             self.leaks = CellLeaks(
-                self.held_out, own, readings, reference, parameters, self.rules.tolerance
+                self.held_out, own, readings, reference, right, parameters, self.rules.tolerance
             )
         return left
 
     def prepare(self) -> None:
-        if self.leaks:  # this works out the reference's side, once for a whole class
-            self.leaks.in_ours(partial(self._try, self.reference))
+        if self.leaks:
+            self.leaks.experiment.prepare()
 
     def results_of(self, code: Callable[..., Any], world: World) -> Results | None:
         """Return what a cell of ours leaves in the world, or None if it fails there."""
@@ -137,27 +145,35 @@ class ScriptCell(Part):
         right, is_corrected = self._right_values(cell, left)
         typed = [name for name, value in right.items() if self._is_typed_in(cell, name, value)]
         mistake, spoiled = self._listed_mistake(cell, right)
-        leaks = self.leaks.in_answer(cell) if self.leaks else {}
-        lost = [n for n in self.names if n not in right or n in (*typed, *spoiled, *leaks)]
+        leak = self.leaks.in_answer(cell) if self.leaks else None
+        lost = [n for n in self.names if leak or n not in right or n in (*typed, *spoiled)]
         verdict = self._verdict(left, lost)
         if mistake:
             verdict = replace(verdict, mistake=mistake.id, explanation=mistake.teaching)
         elif typed:
             words = MUST_BE_COMPUTED.format(_listed(typed))
-            if others := [name for name in lost if name not in typed]:
+            if others := [name for name in self.names if name not in right]:
                 words += f"\nCheck {_listed(others)} too."
             verdict = replace(verdict, mistake=TYPED_IN, explanation=words)
-        if leaks:
-            verdict = _with_leaks(verdict, leaks)
-        is_unexplained = bool(lost) and not (mistake or typed or leaks)
+        if leak:
+            verdict = _with_leak(verdict, leak)
+        is_unexplained = bool(lost) and not (mistake or typed or leak)
         if is_corrected or is_unexplained:
             slips = slips_above(self.reference, cell, self.worlds[0], self.rules)
             if slips:
                 note = FORGIVEN if is_corrected else WRONG_BESIDES
-                return replace(verdict, correction=note.format(_listed(slips)))
+                return replace(verdict, correction=note.format(self._blame(cell, slips)))
         if is_unexplained and not verdict.share and all(v is ... for v in left.values()):
             return self.unanswered()  # which the error of its cell then replaces
         return verdict
+
+    def _blame(self, cell: StudentsCell, slips: Sequence[str]) -> str:
+        """Name the cell in which these variables first went wrong."""
+        names = first_slips(slips, cell, self.worlds[0], self.rules)
+        maker = self.position.makers.get(names[0])
+        names = [name for name in names if self.position.makers.get(name) is maker]
+        who = f'Your cell for "{maker.title}"' if maker else "An earlier cell"
+        return f"{who} did not leave the right {_listed(names)}"
 
     def _right_values(self, cell: StudentsCell, left: Results) -> tuple[Results, bool]:
         """Return the variables that are right, and whether any is so only past an earlier slip."""
@@ -270,7 +286,14 @@ class ScriptCell(Part):
             if marked.correction:
                 return marked  # its error may be the earlier cell's doing
             return replace(self.unanswered(), explanation=_no_value(lost))
-        problems = [self._problem(name, left[name], self.expected(self.worlds[0])) for name in lost]
+        expected = self.expected(self.worlds[0])
+        rows = {n: words for n in lost if (words := other_rows(n, left[n], expected[n]))}
+        if self.rules.ignore_index:
+            rows = {n: words for n, words in rows.items() if len(left[n]) != len(expected[n])}
+        problems = list(rows.values())[:1]
+        if others := list(rows)[1:]:
+            problems.append(f"Check the rows of {_listed(others)} too.")
+        problems += [self._problem(name, left[name], expected) for name in lost if name not in rows]
         return replace(marked, explanation="\n".join(problems))
 
     def _problem(self, name: str, value: Any, expected: Results) -> str:
@@ -316,7 +339,8 @@ class ScriptCell(Part):
                 for ours, theirs in pairs
             ):
                 return False
-        return not (self.leaks and self.leaks.in_ours(partial(self._try, answer)))
+        leave = partial(self._try, answer)
+        return not (self.leaks and self.leaks.in_ours(leave, parameters_of(answer)))
 
     def differs_anywhere(self, answer: Callable[..., Any]) -> bool:
         """Tell whether some world tells a cell of ours from the reference."""
@@ -355,16 +379,11 @@ class ScriptCell(Part):
         return {name: self.readings[name].of(left[name], world.values) for name in self.names}
 
 
-def _with_leaks(verdict: Verdict, leaks: dict[str, str]) -> Verdict:
+def _with_leak(verdict: Verdict, leak: str) -> Verdict:
     """Put the leak first. Its words are all ours, so feedback may repeat them."""
-    first, *others = leaks
-    lines = [f"{leaks[first]} {ADVICE}"]
-    if others:
-        lines.append(f"There is one in {_listed(others)} too.")
+    lines = [f"{leak} {ADVICE} A leak costs the whole cell."]
     if verdict.mistake:
         lines.append(verdict.explanation)
-    elif rest := [name for name in verdict.lost if name not in leaks]:
-        lines.append(f"Check {_listed(rest)} too.")
     return replace(verdict, mistake=verdict.mistake or LEAK, explanation="\n".join(lines))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -19,6 +19,15 @@ from .parts import Part
 from .worlds import World
 
 LOADS_DATA = re.compile(r"(read|fetch)_\w+|load\w*|open|genfromtxt|default_rng|RandomState")
+DRAWS_ROWS = re.compile(r"(?i)stratif|\.(sample|shuffle|permutation|choice)\(")
+
+
+@dataclass(frozen=True)
+class Maker:
+    """This is a declared cell, as the cells below it know it."""
+
+    title: str
+    parameters: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,19 @@ class Position:
     data_sources: Collection[str]  # the names by which the provided cells get their data
     data: Collection[str]  # the variables above it that differ between worlds
     typed: Mapping[str, Part]  # the typed answers among its parameters
+    makers: Mapping[str, Maker]  # the declared cell behind each variable above it
+
+
+@dataclass(frozen=True)
+class Script:
+    """This holds the statements behind some variables, and the names that they need."""
+
+    lines: tuple[Line, ...]
+    reads: frozenset[str]
+
+    @property
+    def may_split_by_class(self) -> bool:
+        return any(DRAWS_ROWS.search(line.source) for line in self.lines)
 
 
 @dataclass(frozen=True)
@@ -60,7 +82,7 @@ class StudentsCell:
             first = next(makers, None)
             if first and first.place % 1 and name in self.given_at and name not in self.names:
                 self.given_at[name] = max(self.given_at[name], first.place)
-        self._reruns: dict[tuple[World, tuple[Line, ...]], Rerun] = {}
+        self._reruns: dict[tuple[World, Script], Rerun] = {}
 
     def as_left(self) -> Results:
         """Read the variables as they stand in the notebook."""
@@ -83,6 +105,11 @@ class StudentsCell:
     def overwrites(self, name: str) -> bool:
         """Tell whether this exercise has put something else in a variable from above."""
         since = max(self.position.begins, self.given_at[name])
+        return any(s.place > since and name in s.statement.writes for s in self.statements)
+
+    def is_rewritten(self, name: str) -> bool:
+        """Tell whether any later exercise has put something else in a variable from above."""
+        since = self.given_at[name]
         return any(s.place > since and name in s.statement.writes for s in self.statements)
 
     def loads_data(self, name: str) -> bool:
@@ -109,28 +136,37 @@ class StudentsCell:
                 return result
         return None
 
-    def run_in(self, world: World, name: str, afresh: bool = False) -> Rerun:
-        """Run the statements behind one variable, with the world's values for those from above.
+    def script(self, names: Collection[str], afresh: bool = False) -> Script:
+        """Find the statements behind these variables.
 
-        What the student has done to those since they were given is done again, unless `afresh`.
+        What the student has done to those from above since they were given is among them, unless
+        `afresh`.
         """
         given_at = self.given_at
         if afresh:
             given_at = {n: max(place, self.position.begins) for n, place in given_at.items()}
-        found, read = behind([name], self.statements, given_at)
+        found, read = behind(names, self.statements, given_at)
         read |= self.names | {n for each in self.readings for n in each.rows + each.raw_rows}
-        given = {n: value for n, value in world.values.items() if n in read}
-        lines = tuple(_line(each, given, given_at) for each in found)
-        if (world, lines) not in self._reruns:
-            details = lines, given, world.chance, self.readings, self.position.ends
-            run = partial(self.session.run_script, *details)
-            try:
-                values, failed = self.session.step(run)
-            except (Raised, Stopped):
-                values, failed = [...] * len(self.readings), "It was stopped."
-            results = {r.name: value for r, value in zip(self.readings, values, strict=True)}
-            self._reruns[world, lines] = Rerun(results, failed)
-        return self._reruns[world, lines]
+        given = read & given_at.keys()
+        return Script(tuple(_line(each, given, given_at) for each in found), frozenset(read))
+
+    def run_in(self, world: World, name: str, afresh: bool = False) -> Rerun:
+        """Run the statements behind one variable, unless they have run in this world before."""
+        script = self.script([name], afresh)
+        if (world, script) not in self._reruns:
+            self._reruns[world, script] = self.run(script, world)
+        return self._reruns[world, script]
+
+    def run(self, script: Script, world: World) -> Rerun:
+        """Run the statements with the world's values for the variables from above."""
+        given = {name: value for name, value in world.values.items() if name in script.reads}
+        lines = [replace(line, undone=line.undone.intersection(given)) for line in script.lines]
+        details = lines, given, world.chance, self.readings, self.position.ends
+        try:
+            values, failed = self.session.step(partial(self.session.run_script, *details))
+        except (Raised, Stopped):
+            values, failed = [...] * len(self.readings), "It was stopped."
+        return Rerun({r.name: v for r, v in zip(self.readings, values, strict=True)}, failed)
 
 
 def _made_by(statements: Sequence[Placed]) -> set[str]:

@@ -20,7 +20,7 @@ from autograder.errors import CourseError
 from autograder.exercises.cell_results import parameters_of
 from autograder.exercises.parts import Part
 from autograder.exercises.script_cells import ScriptCell
-from autograder.exercises.students_cell import Position
+from autograder.exercises.students_cell import Maker, Position
 from autograder.exercises.typed import Typed
 from autograder.exercises.worlds import World, chance_from, disturbed
 from autograder.notebook.handout import SKIP_TAG, Role, role_of
@@ -93,6 +93,7 @@ class NotebookData:
         self._given_at: dict[str, int] = {}
         self._declared: dict[str, None] = {}
         self._typed: dict[str, tuple[int, Typed]] = {}  # each with the place of its check
+        self._makers: dict[str, Maker] = {}
         self._last_check = -1
 
     def add(self, place: int, cell: Mapping[str, Any]) -> None:
@@ -126,7 +127,10 @@ class NotebookData:
             sources = {word for run in self._runs for word in run.sources}
             data = {name for run in self._runs for name in run.moved}
             declared = [*self._declared, *typed]
-            position = Position(self._last_check, check, given, declared, sources, data, typed)
+            makers = {name: self._makers[name] for name in self._declared}
+            position = Position(
+                self._last_check, check, given, declared, sources, data, typed, makers
+            )
             left = part.settle(position, [run.world(list(given)) for run in self._runs])
         self._runs = [run for run, values in zip(self._runs, left, strict=True) if values]
         for run, values in zip(self._runs, filter(None, left), strict=True):
@@ -134,6 +138,7 @@ class NotebookData:
             run.disturb(part.names, parameters_of(part.reference))
         self._given_at |= dict.fromkeys(part.names, check)
         self._declared |= dict.fromkeys(part.names)
+        self._makers |= dict.fromkeys(part.names, Maker(part.title, parameters_of(part.reference)))
 
     def _catch_up(self) -> None:
         for place, statement in self._waiting:

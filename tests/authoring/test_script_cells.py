@@ -72,6 +72,15 @@ target = load_wine().target
 baseline = np.mean(target[y_test.index] == 1)"""
 LEAK = "There is a leak: `train_scaled` depends on the held-out rows of `X_test`"
 SEED_42 = SPLIT.format("X, y", 42)
+SAVES = """from sklearn.preprocessing import StandardScaler
+def scaled(rows, path):
+    result = StandardScaler().fit(X_train).transform(rows)
+    np.savetxt(path, result)
+    return result
+train_scaled, test_scaled = scaled(X_train, "train.csv"), scaled(X_test, "test.csv")"""
+FROM_FILE = "model.score(np.loadtxt('test.csv'), y_test)"
+HALF_LEAKY = """mean, spread = X_train.mean(), X_train.std(ddof=0)
+train_scaled, test_scaled = (X_train - mean) / spread, (X_test - X_test.mean()) / spread"""
 ARRAYS = "baseline = np.mean(y_test[:, None] == np.bincount(y_train).argmax())"
 
 
@@ -100,6 +109,13 @@ ARRAYS = "baseline = np.mean(y_test[:, None] == np.bincount(y_train).argmax())"
             LEAK,
         ),
         ({"mend": "baseline = (y_test == y.mode()[0]).mean()"}, {"mend": 0}, "a leak: `baseline`"),
+        ({"scale": HALF_LEAKY}, {"scale": 0}, "A leak costs the whole cell."),
+        ({"scale": SAVES, "neighbours": KNN.format(3, "train_scaled", FROM_FILE)}, {}, ""),
+        (
+            {"split": SPLIT.format("X, y", 7).replace("0.3", "0.6")},
+            {"split": 0},
+            "`X_train` should have 124 rows, but it has 71.\nCheck the rows of `X_test`, ",
+        ),
         ({"neighbours": PIPELINE, "mend": RELOADED}, {}, ""),
         ({"split": SEED_42, "neighbours": PIPELINE}, {"split": 0}, ""),
         (
@@ -130,6 +146,36 @@ def test_a_chain_earns_what_it_should(grader, answers, lost, words):
     told = "\n".join(each.message for each in result.exercises)
     assert scores(result) == FULL | lost, told
     assert all(each in told for each in words.split("|")), told
+
+
+def test_a_slip_is_laid_at_the_cell_that_made_it(grader):
+    result = grader.grade("s", Work(grader.assignment, split=SEED_42).files).result
+    told = exercise(result, "neighbours").message
+    assert 'Your cell for "Split" did not leave the right `X_train`' in told
+    assert "train_scaled" not in told
+
+
+STRATIFIED = """from autograder.checks import exercise
+@exercise("C", points=2, id="c").cell(held_out=["y_test"])
+def c(y_train):
+    commonest = y_train.mode()[0]
+    return commonest"""
+CUT = "cut({}, test_size=0.4, stratify=y, random_state=0)"
+
+
+def test_a_stratified_split_may_be_made_again(tmp_path):
+    data = f"{DATA}from sklearn.model_selection import train_test_split as cut\n"
+    course = synced_wine(tmp_path, STRATIFIED, f"{data}y_train, y_test = {CUT.format('y')}")
+    marks = {
+        f"a, b = {CUT.format('y')}\ncommonest = a.mode()[0]": 2,
+        f"commonest = wines.target[{CUT.format('np.arange(178)')}[0]].mode()[0]": 2,
+        f"a, b = {CUT.format('y')}\ncommonest = pd.concat([a, y_test]).mode()[0]": 0,
+        "commonest = y.mode()[0]": 0,
+    }
+    with open_grader(course, "wine") as grader:
+        for code, mark in marks.items():
+            result = grader.grade("s", Work(grader.assignment, c=code).files).result
+            assert scores(result) == {"c": mark}, code
 
 
 def test_an_answer_may_stand_in_added_cells_and_its_names_be_used_again(grader):
