@@ -5,12 +5,14 @@ Only what the student's own code does counts. A library or a lesson's helper may
 
 import dis
 import sys
-from collections.abc import Iterator, Sequence
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, reduce
+from traceback import walk_stack
 from types import CodeType, FrameType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,10 +22,15 @@ from .values import Wrong
 
 LOOPS = "loops"
 MISTAKES = NOT_ALLOWED, USES_A_LOOP = "not-allowed", "uses-a-loop"
-MOST_STEPS = 200_000  # that are followed one by one, which is slow
-MOST_CALLS = 100_000  # by code that names nothing forbidden, after which it runs at full speed
+MOST_STEPS = 200_000  # that are followed one by one; later, only lines that name something
+MOST_CALLS = 100_000  # after which code that can reach nothing forbidden runs at full speed
 LOADS_A_NAME = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF", "LOAD_FAST", "STORE_FAST_LOAD_FAST")
 CALLED_BY_PYTHON = ("__del__", "__getattr__", "<lambda>", "<module>")  # and not by the student
+
+
+class Scope(NamedTuple):
+    own: Mapping[str, Any]
+    outer: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -82,10 +89,11 @@ class Watch:
         self.no_loops = LOOPS in rule.names
         self.names = [name for name in rule.names if name != LOOPS]
         self.names += LOOPING_FUNCTIONS if self.no_loops else ()
-        self.answers = codes_of(answer)
+        self.answer, self.answers = answer, codes_of(answer)
         self.ours = [code for each in ours for code in codes_of(each)]
         self._is_own: dict[Any, bool] = {}
         self._is_followed: dict[CodeType, bool] = {}
+        self._is_line_followed: dict[tuple[CodeType, int], bool] = {}
         self._cleared: set[Any] = set()
         self._look_at_answer(answer)
 
@@ -95,16 +103,16 @@ class Watch:
             return None
         if not self._owns(frame.f_globals):
             if frame.f_back and self._owns(frame.f_back.f_globals):
-                self._count_call()
+                self._count_call(frame)
                 if code not in self._cleared:
                     self._look_at_callee(frame, frame.f_back)
             return None
-        self._count_call()
+        self._count_call(frame)
         if self.no_loops and (loop := loop_in(code)):
             self._found(LOOPS, loop, frame)
         if code not in self._is_followed:
-            self._is_followed[code] = self._names_something(frame)
-        if not self._is_followed[code] or self.steps > MOST_STEPS:
+            self._is_followed[code] = self._names_something(code, _scope(frame))
+        if not self._is_followed[code]:
             return None
         frame.f_trace = self.on_step  # first, or Python 3.13 would ignore the next line
         frame.f_trace_opcodes = True
@@ -112,26 +120,59 @@ class Watch:
 
     def on_step(self, frame: FrameType, event: str, _: Any) -> Any:
         self.steps += 1
-        if self.broken or self.steps > MOST_STEPS:
+        if self.broken:
             frame.f_trace_opcodes = frame.f_trace_lines = False
+        elif event == "line" and self.steps > MOST_STEPS:
+            frame.f_trace_opcodes = self._line_names_something(frame)
         elif event == "opcode" and (chain := _chains(frame.f_code).get(frame.f_lasti)):
-            for value in _values_along(chain, frame):
+            for value in _values_along(chain, frame.f_code, _scope(frame)):
                 self._look_at(value, frame)
         return self.on_step
 
     def on_compiled_call(self, frame: FrameType, event: str, function: Any) -> None:
         if event == "c_call" and not self.broken and self._owns(frame.f_globals):
-            self._count_call()
+            self._count_call(frame)
             key = function.__module__, function.__qualname__
             if key not in self._cleared and not self._look_at(function, frame):
                 self._cleared.add(key)
 
-    def _count_call(self) -> None:
+    def _count_call(self, frame: FrameType) -> None:
         """Watching is slow, and must not be what takes a right answer past its time limit."""
         self.calls += 1
-        if self.calls == MOST_CALLS and not any(self._is_followed.values()):
+        if self.calls == MOST_CALLS and not self._may_yet_break(frame):
             sys.settrace(None)
             sys.setprofile(None)
+
+    def _may_yet_break(self, frame: FrameType) -> bool:
+        """Tell whether any of the student's code that may still run names something forbidden."""
+        waiting, seen = self._code_behind(self.answer), set()
+        for running, _ in walk_stack(frame):
+            if running.f_code in self._is_followed:
+                waiting.append((running.f_code, _scope(running)))
+        methods = {name.rpartition(".")[2] for name in self.names if "." in name}
+        while waiting:
+            code, scope = waiting.pop()
+            if (code, bool(scope.own)) in seen:
+                continue
+            seen.add((code, bool(scope.own)))
+            if self._names_something(code, scope) or methods & set(code.co_names):
+                return True
+            waiting += [(each, scope) for each in code.co_consts if isinstance(each, CodeType)]
+            for chain in set(_chains(code).values()):
+                for value in _values_along(chain, code, scope):
+                    waiting += self._code_behind(value)
+        return any(self._is_followed.values())
+
+    def _code_behind(self, value: Any) -> list[tuple[CodeType, Scope]]:
+        """List the student's code that a function, a class or an instance stands for."""
+        classes = (value if isinstance(value, type) else type(value)).__mro__
+        members = [value, *(member for each in classes for member in vars(each).values())]
+        functions = members + [attribute_of(each, "__wrapped__") for each in members]
+        return [
+            (each.__code__, Scope({}, ChainMap(each.__globals__, each.__builtins__)))
+            for each in functions
+            if isinstance(each, FunctionType) and self._owns(each.__globals__)
+        ]
 
     def _look_at_answer(self, answer: Any) -> None:
         """The answer may be the forbidden thing under another name, or inherit its work from it."""
@@ -163,15 +204,24 @@ class Watch:
             return "numpy.frompyfunc"
         return next((name for name in self.names if covers(name, value)), "")
 
-    def _names_something(self, frame: FrameType) -> bool:
+    def _names_something(self, code: CodeType, scope: Scope) -> bool:
         packages = {name.partition(".")[0] for name in self.names}
-        imports = (
-            s.argval for s in dis.get_instructions(frame.f_code) if s.opname == "IMPORT_NAME"
-        )
+        imports = (s.argval for s in dis.get_instructions(code) if s.opname == "IMPORT_NAME")
         if any(module.partition(".")[0] in packages for module in imports):
             return True
-        chains = set(_chains(frame.f_code).values())
-        return any(self._name_covering(v) for chain in chains for v in _values_along(chain, frame))
+        return self._any_forbidden(set(_chains(code).values()), code, scope)
+
+    def _line_names_something(self, frame: FrameType) -> bool:
+        code, line = key = frame.f_code, frame.f_lineno
+        if key not in self._is_line_followed:
+            steps = {n for a, b, at in code.co_lines() if at == line for n in range(a, b)}
+            chains = {chain for start, chain in _chains(code).items() if start in steps}
+            self._is_line_followed[key] = self._any_forbidden(chains, code, _scope(frame))
+        return self._is_line_followed[key]
+
+    def _any_forbidden(self, chains: set[tuple[str, ...]], code: CodeType, scope: Scope) -> bool:
+        values = (value for chain in chains for value in _values_along(chain, code, scope))
+        return any(map(self._name_covering, values))
 
     def _owns(self, names: dict[str, Any]) -> bool:
         """Tell whether code with these global names is the student's."""
@@ -221,10 +271,14 @@ def _chains(code: CodeType) -> dict[int, tuple[str, ...]]:
     return chains
 
 
-def _values_along(chain: tuple[str, ...], frame: FrameType) -> list[Any]:
-    """List what `np`, `np.add` and `np.add.reduce` stand for, in that frame."""
-    first, code = chain[0], frame.f_code
+def _scope(frame: FrameType) -> Scope:
+    return Scope(frame.f_locals, ChainMap(frame.f_globals, frame.f_builtins))
+
+
+def _values_along(chain: tuple[str, ...], code: CodeType, scope: Scope) -> list[Any]:
+    """List what `np`, `np.add` and `np.add.reduce` stand for, in that scope."""
+    first = chain[0]
     is_local = first in code.co_varnames + code.co_cellvars + code.co_freevars
-    scopes = [frame.f_locals] if is_local else [frame.f_locals, frame.f_globals, frame.f_builtins]
-    value = next((scope[first] for scope in scopes if first in scope), None)
+    scopes = [scope.own] if is_local else [scope.own, scope.outer]
+    value = next((names[first] for names in scopes if first in names), None)
     return [reduce(attribute_of, chain[1:end], value) for end in range(1, len(chain) + 1)]

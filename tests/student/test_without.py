@@ -32,6 +32,12 @@ def lesson(monkeypatch):
     monkeypatch.setitem(sys.modules, "rain_lesson", module)
 
 
+@pytest.fixture(autouse=True)
+def short_watch(monkeypatch):
+    monkeypatch.setattr("autograder.student.without.MOST_CALLS", 1000)
+    monkeypatch.setattr("autograder.student.without.MOST_STEPS", 1000)
+
+
 def complaint(name, code):
     names = {"__name__": "__main__"}
     is_whole = code.startswith(("f =", "class", "@"))
@@ -52,7 +58,16 @@ def complaint(name, code):
     [
         ("sklearn", "mse(x, x)", "`f` uses `mean_squared_error` from `sklearn`"),
         ("sklearn", "checking(x)", "`checking` uses"),
-        ("sklearn", "for _ in range(110_000): len(x)\nmse(x, x)", "`sklearn`"),
+        ("sklearn", "for _ in range(2000): len(x)\nmse(x, x)", "`sklearn`"),
+        ("sklearn", "for _ in range(2000): len(x)\nchecking(x)", "`checking` uses"),
+        ("scipy", "for _ in range(2000): len(x)\nsquash(x)", "`expit`"),
+        ("numpy.std", "for _ in range(2000): len(x)\nx.std()", "`numpy.std`"),
+        (
+            "scipy",
+            "class f:\n def __init__(self, x):\n  for _ in range(2000): len(x)\n  self.end(x)\n"
+            " def end(self, x): squash(x)",
+            "`f.end` uses",
+        ),
         ("sklearn", "LinearRegression()", "`LinearRegression` from"),
         ("sklearn", "fitted.predict([[1]])", "`sklearn`"),
         ("sklearn", "getattr(__import__('sklearn').metrics, 'r2_score')(x, x)", "`sklearn`"),
@@ -116,5 +131,5 @@ def test_an_answer_that_keeps_the_rule_is_not_accused(name, code):
 
 
 def test_a_long_innocent_run_is_left_to_go_at_full_speed():
-    code = "import sys\nfor _ in range(110_000): len(x)\nassert sys.getprofile() is None"
+    code = "import sys\nfor _ in range(2000): len(x)\nassert sys.getprofile() is None"
     assert complaint("sklearn", code) == ""
