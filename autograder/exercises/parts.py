@@ -58,7 +58,8 @@ class Verdict:
     @property
     def message(self) -> str:
         """Return all that the student is told."""
-        progress = str(self.progress) if self.progress else ""
+        # The names of the groups are a clue, which a named cause makes needless.
+        progress = str(self.progress) if self.progress and not self.mistake else ""
         return "\n".join(filter(None, [self.explanation, progress, *self.notes, self.correction]))
 
     @property

@@ -1,6 +1,7 @@
 """A nearly right answer keeps part of the marks, and a plainly wrong one keeps none."""
 
 import statistics
+from dataclasses import replace
 
 import pytest
 
@@ -38,6 +39,12 @@ def test_a_missed_edge_costs_only_its_share(answer, share, not_yet):
         "A name says what is tried, not what went wrong."
     )
     assert str(verdict.progress or "") == progress
+
+
+def test_a_named_cause_needs_no_clue_from_the_names_of_the_tests():
+    verdict = function("f", commonest, CASES).judge_ours(statistics.mode)
+    assert "not yet" in verdict.message
+    assert replace(verdict, mistake="not-allowed").message == verdict.explanation
 
 
 def test_a_table_of_the_cases_that_feedback_shows_earns_nothing():
