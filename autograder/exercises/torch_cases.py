@@ -26,7 +26,7 @@ from autograder.student.pytorch.calls import (
     gradients_of,
     with_optimisers,
 )
-from autograder.student.pytorch.layout import MOST_ORDERS, orders, shape_of
+from autograder.student.pytorch.layout import MOST_ORDERS, layer_kinds, orders, shape_of
 from autograder.student.pytorch.networks import Network
 from autograder.student.pytorch.steady import steady
 from autograder.student.values import Rules
@@ -88,7 +88,8 @@ def network_probe(case: Case, reference: Any, keywords: tuple[str, ...], new: An
             f"`{name}` has too many parameters of one shape side by side to match them by trial. "
             "Give their names in its docstring"
         )
-    probe = replace(probe, shapes=tuple(map(shape_of, found[0])), names=names if are_told else ())
+    shapes, kinds = tuple(map(shape_of, found[0])), layer_kinds(model)
+    probe = replace(probe, shapes=shapes, kinds=kinds, names=names if are_told else ())
     _require_no_chance(probe.for_reference(), reference, case.arguments)
     return probe
 

@@ -10,27 +10,30 @@ from typing import Any
 import torch
 from torch import nn
 
-from autograder.student.pytorch.arguments import each_tensor, snapshot, tensors_in
+from autograder.student.pytorch.arguments import copy_of, each_tensor, snapshot, tensors_in
 from autograder.student.pytorch.layout import orders
 from autograder.student.pytorch.steady import steady
 
 from .outcomes import ModuleParts
+from .torch_models import by_place, described, from_places, objects_in, rebuilt, restore, state_of
 
 Ask = Callable[..., Any]
 
 
 def answer(reference: Any, call: dict[str, Any], upstream: list[Any] | None) -> Any:
     """Make the call in the judge. Given the result's own gradients, return the arguments'."""
+    objects = rebuilt(call)
     with steady():
         if "making" in call:
             result = _forward(reference, call)
         else:
-            result = reference(*call["arguments"], **call["keywords"])
+            arguments, keywords = from_places((call["arguments"], call["keywords"]), objects)
+            result = by_place(reference(*arguments, **keywords), objects)
         if isinstance(result, nn.Module):
             return ModuleParts.of(result)
         outputs = tensors_in(result)
         if upstream is None:
-            return snapshot(result), [tensor.requires_grad for tensor in outputs]
+            return snapshot(result), [tensor.requires_grad for tensor in outputs], state_of(objects)
         pairs = zip(outputs, upstream, strict=True)
         total = sum((tensor * weights).sum() for tensor, weights in pairs if tensor.requires_grad)
         return torch.autograd.grad(total, _sources(call), allow_unused=True)
@@ -52,13 +55,17 @@ def _sources(call: dict[str, Any]) -> list[Any]:
 
 def call_corrected(ask: Ask, call: dict[str, Any]) -> Any:
     """Make the call from the child, and tie its result to the arguments' gradients."""
-    sent = each_tensor(lambda t: t.detach().clone().requires_grad_(t.requires_grad), call)
+    if objects := objects_in(call):
+        call = described(call, objects)
+    sent = each_tensor(copy_of, call)
     reply = ask(sent, None)
     if isinstance(reply, ModuleParts):
         return reply
-    result, carry = reply
-    if not (any(carry) and _sources(call)):
-        return result
+    result, carry, states = reply
+    sources = _sources(call)
+    restore(objects, states)
+    if not (any(carry) and sources):
+        return from_places(result, objects)
 
     class Remote(torch.autograd.Function):
         @staticmethod
@@ -72,8 +79,8 @@ def call_corrected(ask: Ask, call: dict[str, Any]) -> Any:
         def backward(_: Any, *upstream: Any) -> Any:
             return tuple(ask(sent, list(upstream)))
 
-    tied = iter(Remote.apply(*_sources(call)))
-    return each_tensor(lambda _: next(tied), result)
+    tied = iter(Remote.apply(*sources))
+    return from_places(each_tensor(lambda _: next(tied), result), objects)
 
 
 class CorrectedModule(nn.Module):

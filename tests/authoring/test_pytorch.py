@@ -1,5 +1,7 @@
 """The PyTorch page's examples as one assignment, with some exercises that build on others."""
 
+import copy
+import io
 import re
 from importlib.util import find_spec
 
@@ -33,6 +35,16 @@ def block():
 for each in (Head, block):
     each.example(new=torch.randn(2, 2))
     each.case(new=torch.randn(3, 2))
+
+from .step import train_step
+
+@exercise("Epochs", points=1, id="epochs")
+def epochs(model, optimiser, x, y):
+    return [train_step(model, optimiser, x, y) for _ in range(3)]
+
+for add, rows in ((epochs.example, 3), (epochs.case, 4), (epochs.case, 5)):
+    net = nn.Sequential(nn.Linear(2, 3), nn.BatchNorm1d(3), nn.Dropout(), nn.Linear(3, 1)).eval()
+    add(net, torch.optim.Adam(net.parameters(), lr=0.1), torch.randn(rows, 2), torch.randn(rows, 1))
 
 @exercise("Fit", points=2, id="fit").cell
 def fit(X):
@@ -75,7 +87,9 @@ def grader(nets):
 def test_the_examples_pass_their_audit(nets, grader):
     found = audit(nets, grader)
     # Only the page's own exercises declare which of their mutants are right.
-    problems = [each for each in found.problems if not re.match("`(Head|block|model|ratio)", each)]
+    problems = [
+        each for each in found.problems if not re.match("`(Head|block|epochs|model|ratio)", each)
+    ]
     assert (problems, found.mistakes) == ([], 2)
 
 
@@ -107,6 +121,7 @@ error = F.mse_loss(model(X), torch.zeros(6, 1))
 error.backward()
 for p in model.parameters(): p.data -= 0.1 * p.grad"""
 FULL_MARKS = {"loss": 2, "classifier": 4, "step": 3, "head": 1, "block": 1, "fit": 2, "spread": 1}
+FULL_MARKS["epochs"] = 1
 
 
 def test_right_answers_in_another_style_earn_full_marks(grader):
@@ -131,6 +146,22 @@ def test_a_wrong_layer_costs_nothing_in_the_model_that_uses_it(grader):
     )
     result = grader.grade("s", Work(grader.assignment, head=head, fit=fit).files).result
     assert scores(result) == FULL_MARKS | {"head": 0, "fit": 1}
+
+
+@pytest.mark.parametrize(("steps", "score"), [(3, 1), (2, 0)])
+def test_a_wrong_training_step_costs_nothing_in_the_loop_that_calls_it(grader, steps, score):
+    step = IMPORTS + STEP.replace("; optimiser.zero_grad()", "")
+    loop = f"def epochs(*given): return [train_step(*given) for _ in range({steps})]"
+    result = grader.grade("s", Work(grader.assignment, step=step, epochs=loop).files).result
+    assert scores(result) == FULL_MARKS | {"step": 0, "epochs": score}
+
+
+def test_the_judge_builds_a_childs_model_only_from_plain_layers():
+    from autograder.sandbox.torch_models import rebuilt
+
+    for names in [("torch.nn", "DataParallel"), ("pathlib", "Path"), ("__main__", "Net")]:
+        with pytest.raises(TypeError, match="cannot take a module"):
+            rebuilt({"layers": [(*names, {})]})
 
 
 @pytest.mark.parametrize(
@@ -158,7 +189,13 @@ def test_a_wrong_layer_costs_nothing_in_the_model_that_uses_it(grader):
         ("classifier", NET.replace("forward", "foward"), "no method called `forward`"),
         ("step", STEP.replace("; optimiser.zero_grad()", ""), "as `zero_grad()` does"),
         ("step", STEP.replace("optimiser.step(); ", ""), "no step was taken"),
-        ("step", STEP.replace("model.train()", "pass"), "The result is"),
+        ("step", STEP.replace("model.train()", "pass"), "Call `model.train()`"),
+        (
+            "classifier",
+            NET.replace("nn.BatchNorm1d(width)", "nn.Identity()"),
+            "`Classifier(2, 4)` on a tensor of shape (3, 2), with our weights.\n"
+            "The model should have 1 `nn.BatchNorm1d`, but it has none.",
+        ),
     ],
     ids=lambda value: value[:25],
 )
@@ -206,3 +243,28 @@ def test_adam_does_not_turn_rounding_into_a_wrong_answer():
     case = call_case(Case(given), step_on(losses[0]), (), [], is_plain=True)
     ours, theirs = (try_here(step_on(f), case.arguments, case.probe).value for f in losses)
     assert case.probe.alike(theirs, ours, Rules())
+
+
+@pytest.mark.parametrize("layer", ["Conv1d", "GRU"])
+def test_a_corrected_step_leaves_a_model_as_the_reference_would(layer):
+    import torch
+
+    from autograder.sandbox import from_child
+    from autograder.sandbox.torch_bridge import answer, call_corrected
+
+    def step(model, optimiser):
+        model(torch.ones(1, 2, 2))[0].square().sum().backward()
+        optimiser.step()
+        return model
+
+    def ask(call, upstream):
+        sent = io.BytesIO(from_child.pack(call, None))
+        return answer(step, from_child.receive(sent.read, None), upstream)
+
+    ours = getattr(torch.nn, layer)(2, 2, 1)
+    theirs = copy.deepcopy(ours)
+    here, there = ((m, torch.optim.SGD(m.parameters(), 0.1, 0.9)) for m in (ours, theirs))
+    for _ in range(2):
+        step(*here)
+        assert call_corrected(ask, {"arguments": there, "keywords": {}}) is theirs
+    assert all(map(torch.allclose, ours.parameters(), theirs.parameters()))

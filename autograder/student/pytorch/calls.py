@@ -22,6 +22,10 @@ NOT_CLEARED = (
     "The gradients of one step are still there in the next, and `backward()` adds to them. "
     "Clear them in each step, as `zero_grad()` does."
 )
+WRONG_MODE = (
+    "The model is run in the wrong mode, which changes what dropout and batch norm do. "
+    "Call `model.{}()` before you run it."
+)
 
 
 @dataclass(kw_only=True)
@@ -87,14 +91,20 @@ class Training(TensorCall):
     sees_changes = True
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        spare = copy_of(arguments)
+        spare, switched = copy_of(arguments), copy_of(arguments)
+        to_train = not all(model.training for model in modules_in(switched))
+        for model in modules_in(switched):
+            model.train(to_train)
         with steady():
             before = _weights(arguments)
             results, weights = self._twice(function, arguments, clearing=False)
-            if_cleared = None
-            with suppress(Exception):  # this run only looks for a cause
+            if_cleared = if_switched = None
+            with suppress(Exception):  # these runs only look for a cause
                 if_cleared = self._twice(function, spare, clearing=True)[1]
-        return results, weights, if_cleared, all(map(torch.equal, before, weights))
+                if modules_in(switched):
+                    if_switched = self._twice(function, switched, clearing=False)[1]
+        is_unchanged = all(map(torch.equal, before, weights))
+        return results, weights, if_cleared, is_unchanged, if_switched, to_train
 
     def _twice(
         self, function: Callable[..., Any], arguments: Sequence[Any], clearing: bool
@@ -106,7 +116,7 @@ class Training(TensorCall):
         given, results = with_optimisers(arguments), []
         for tensor in tensors_in(arguments):
             if tensor.requires_grad and self.float32:
-                tensor.register_hook(_without_noise)
+                tensor.register_hook(without_noise)
         for each in given:
             if clearing and isinstance(each, torch.optim.Optimizer):
                 each.register_step_post_hook(clear)
@@ -117,13 +127,17 @@ class Training(TensorCall):
         return results, _weights(arguments)
 
     def compare(self, got: Any, expected: Any, rules: Rules) -> None:
-        results, weights, if_cleared, is_unchanged = as_sequence(got, "the result", 4)
+        found = as_sequence(got, "the result", 6)
+        results, weights, if_cleared, is_unchanged, if_switched, to_train = found
         rules = self.fitting(rules)
         if not is_same(weights, expected[1], rules):
             if is_unchanged is True:
                 raise Wrong("The weights are just as they were, so no step was taken.", "no-step")
             if is_same(if_cleared, expected[1], rules):
                 raise Wrong(NOT_CLEARED, "gradients-not-cleared")
+            if is_same(if_switched, expected[1], rules):
+                mode = "train" if to_train is True else "eval"
+                raise Wrong(WRONG_MODE.format(mode), "wrong-mode")
         first, second = as_sequence(results, "the results", 2)
         if expected[0][0] is not None:
             compare(first, expected[0][0], "the result", rules)
@@ -178,7 +192,7 @@ def require_gradient(got: Any, expected: Any, name: str, rules: Rules) -> None:
         raise Wrong(problem, "gradient-wrong")
 
 
-def _without_noise(gradient: torch.Tensor) -> torch.Tensor:
+def without_noise(gradient: torch.Tensor) -> torch.Tensor:
     """Adam takes a full step on mere rounding noise, as for a bias that a batch norm cancels."""
     return gradient if gradient.is_sparse else gradient * (gradient.abs() > FLOAT32_ABSOLUTE)
 

@@ -77,9 +77,18 @@ def _layers(model: nn.Module) -> list[list[nn.Parameter]]:
     layers = defaultdict(list)
     for name, parameter in model.named_parameters():
         owner = model.get_submodule(name.rpartition(".")[0])
-        is_layer = type(owner).__module__.startswith("torch.") and type(owner) not in PLAIN_HOLDERS
-        layers[id(owner if is_layer else parameter)].append(parameter)
+        layers[id(owner if _is_layer(owner) else parameter)].append(parameter)
     return list(layers.values())
+
+
+def _is_layer(module: nn.Module) -> bool:
+    return type(module).__module__.startswith("torch.") and type(module) not in PLAIN_HOLDERS
+
+
+def layer_kinds(model: nn.Module) -> tuple[str, ...]:
+    """Name the class of each of PyTorch's own layers that has parameters."""
+    layers = (each for each in model.modules() if list(each.parameters(recurse=False)))
+    return tuple(type(each).__name__ for each in layers if _is_layer(each))
 
 
 def lined_up(parameters: Sequence[nn.Parameter], shapes: Sequence[Shape]) -> list[nn.Parameter]:
@@ -94,7 +103,7 @@ def shape_of(tensor: torch.Tensor) -> Shape:
     return tuple(tensor.shape)
 
 
-def require_shapes(model: nn.Module, shapes: Sequence[Shape]) -> None:
+def require_shapes(model: nn.Module, shapes: Sequence[Shape], kinds: Sequence[str]) -> None:
     """Raise Wrong, with the cause, unless the model has parameters of just these shapes."""
     lacking, extra = Counter(shapes), []
     for name, parameter in model.named_parameters():
@@ -105,8 +114,23 @@ def require_shapes(model: nn.Module, shapes: Sequence[Shape]) -> None:
     missing = list(lacking.elements())
     if missing and (cause := _unregistered(model)):
         raise Wrong(cause, "parameters-unregistered")
+    if missing and not extra and (cause := _lacking_layer(model, kinds)):
+        raise Wrong(cause, "parameter-shapes")
     if missing or extra:
         raise Wrong(_mismatch(model, missing, extra), "parameter-shapes")
+
+
+def _lacking_layer(model: nn.Module, kinds: Sequence[str]) -> str:
+    has, wanted = Counter(layer_kinds(model)), Counter(kinds)
+    in_layers = {id(p) for m in model.modules() if _is_layer(m) for p in m.parameters()}
+    # A layer of another kind, or one that is written by hand, may be doing the same work.
+    if not has < wanted or in_layers != set(map(id, model.parameters())):
+        return ""
+    kind = next(iter(wanted - has))
+    problem = f"The model should have {wanted[kind]} `nn.{kind}`, but it has {has[kind] or 'none'}."
+    if has[kind]:
+        return f"{problem} A layer that is used twice has only one set of parameters."
+    return f"{problem} Each layer has to be made in `__init__`, and kept in the model."
 
 
 def _unregistered(model: nn.Module) -> str:

@@ -11,7 +11,7 @@ import torch
 from torch import nn
 
 from ..probes import Probe
-from ..values import Rules, Wrong, as_sequence, compare, is_same, kind_of, show_call
+from ..values import Rules, Wrong, as_sequence, compare, is_same, kind_of, show, show_call
 from .arguments import copy_of, each_tensor, tensors_in
 from .calls import require_gradient
 from .layout import MOST_ORDERS, Shape, lined_up, orders, require_shapes, shape_of
@@ -39,6 +39,7 @@ class Network(Probe):
     new: tuple[Any, ...]  # the arguments of `forward`
     shapes: tuple[Shape, ...] = ()  # of the reference's parameters
     names: tuple[str, ...] = ()  # of the same, if the student was told them
+    kinds: tuple[str, ...] = ()  # of the reference's layers
     most_orders: int = MOST_ORDERS
 
     gives_values = False
@@ -46,7 +47,7 @@ class Network(Probe):
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
         with steady():
             model = self.made(function, arguments)
-            require_shapes(model, self.shapes)
+            require_shapes(model, self.shapes, self.kinds)
             buffers = {name: buffer.clone() for name, buffer in model.named_buffers()}
             found = [
                 lined_up(o, self.shapes) for o in islice(orders(model, self.new), self.most_orders)
@@ -112,7 +113,11 @@ class Network(Probe):
 
     def describe(self, name: str, arguments: Sequence[Any]) -> str:
         made = show_call(name, arguments, self.keywords)
-        return f"`{show_call(made, self.new)}`" + (", with our weights" if self.shapes else "")
+        if not self.shapes:
+            return f"`{show_call(made, self.new)}`"
+        # Without our weights, the input's numbers would tell the student nothing.
+        inputs = (kind_of(x) if tensors_in(x) else f"`{show(x)}`" for x in self.new)
+        return f"`{made}` on {' and '.join(inputs) or 'no input'}, with our weights"
 
     def for_reference(self) -> Probe:
         return replace(self, most_orders=1)
