@@ -55,7 +55,9 @@ def rebuilt(call: dict[str, Any]) -> list[Any]:
     tensors = call.get("tensors", [])
     for place in call.get("denoised", []):
         tensors[place].register_hook(without_noise)
-    layers = [object.__new__(_layer_class(*names)) for *names, _ in call.get("layers", [])]
+    layers: list[Any] = [
+        object.__new__(_layer_class(*names)) for *names, _ in call.get("layers", [])
+    ]
     objects = [*tensors, *layers]
     for layer, (*_, state) in zip(layers, call.get("layers", []), strict=True):
         layer.__setstate__(from_places(state, objects))

@@ -3,6 +3,7 @@
 Only what the student's own code does counts. A library or a lesson's helper may do anything.
 """
 
+import builtins
 import dis
 import sys
 from collections import ChainMap
@@ -169,7 +170,7 @@ class Watch:
         members = [value, *(member for each in classes for member in vars(each).values())]
         functions = members + [attribute_of(each, "__wrapped__") for each in members]
         return [
-            (each.__code__, Scope({}, ChainMap(each.__globals__, each.__builtins__)))
+            (each.__code__, Scope({}, ChainMap(each.__globals__, vars(builtins))))
             for each in functions
             if isinstance(each, FunctionType) and self._owns(each.__globals__)
         ]
