@@ -3,9 +3,10 @@
 import json
 from collections.abc import Mapping, Sequence
 from datetime import UTC
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, Select, delete, insert, select
 
 from autograder.course.fingerprint import digest_of
 from autograder.gradebook import formgrader, journal
@@ -17,8 +18,9 @@ from autograder.gradebook.tables import (
     HANDED_IN,
     STUDENTS,
     SUBMISSIONS,
+    all_rows_in,
     cells_of,
-    rows_in,
+    rows_of_students,
 )
 from autograder.records.facts import Records
 from autograder.records.roster import safe_name
@@ -76,6 +78,26 @@ def _write_cells(book: Connection, records: Records) -> None:
         book.execute(insert(COPIED), {"id": id, "checks": digest})
 
 
+@cache  # building them takes longer than running them
+def _queries(assignment: str) -> list[Select]:
+    """Select the submissions, notebooks, grades and comments, and then our notes on each kind."""
+    submissions = select(SUBMISSIONS).where(
+        SUBMISSIONS.c.assignment_id.in_(select(ASSIGNMENTS.c.id).filter_by(name=assignment))
+    )
+    handed_in = submissions.join(HANDED_IN, HANDED_IN.c.assignment_id == SUBMISSIONS.c.id)
+    theirs = {
+        SUBMISSIONS: submissions,
+        HANDED_IN: handed_in.with_only_columns(HANDED_IN),
+        GRADES: all_rows_in(GRADES, assignment),
+        COMMENTS: all_rows_in(COMMENTS, assignment),
+    }
+    ours = [
+        query.join_from(table, COPIED, COPIED.c.id == table.c.id).with_only_columns(COPIED)
+        for table, query in theirs.items()
+    ]
+    return [*theirs.values(), *ours]
+
+
 class Scores:
     """Some students' rows of one assignment, and our note of what was last put into each."""
 
@@ -85,22 +107,14 @@ class Scores:
         self._cells = book.execute(cells_of(name)).all()
         # A marker may have typed since the standings were read. The next update takes that in.
         self._typed_into = formgrader.changed_ids(book, name, students)
-        submissions = select(SUBMISSIONS).where(
-            SUBMISSIONS.c.student_id.in_(students),
-            SUBMISSIONS.c.assignment_id.in_(select(ASSIGNMENTS.c.id).filter_by(name=name)),
+        submissions, handed_in, grades, comments, *copied = (
+            rows_of_students(book, query, students) for query in _queries(name)
         )
-        ids = submissions.with_only_columns(SUBMISSIONS.c.id)
-        handed_in = select(HANDED_IN).where(HANDED_IN.c.assignment_id.in_(ids))
-        grades, comments = (rows_in(table, name, students) for table in (GRADES, COMMENTS))
-        self._submissions = Rows(SUBMISSIONS, "assignment_id student_id", book.execute(submissions))
-        self._handed_in = Rows(HANDED_IN, "assignment_id notebook_id", book.execute(handed_in))
-        self._grades = Rows(GRADES, "notebook_id cell_id", book.execute(grades))
-        self._comments = Rows(COMMENTS, "notebook_id cell_id", book.execute(comments))
-        copied: list[Any] = []
-        for query in (submissions, handed_in, grades, comments):
-            ids = query.with_only_columns(query.selected_columns.id)
-            copied += book.execute(select(COPIED).where(COPIED.c.id.in_(ids)))
-        self._copied = Rows(COPIED, "id", copied)
+        self._submissions = Rows(SUBMISSIONS, "assignment_id student_id", submissions)
+        self._handed_in = Rows(HANDED_IN, "assignment_id notebook_id", handed_in)
+        self._grades = Rows(GRADES, "notebook_id cell_id", grades)
+        self._comments = Rows(COMMENTS, "notebook_id cell_id", comments)
+        self._copied = Rows(COPIED, "id", [row for rows in copied for row in rows])
 
     def put(self, standing: Standing) -> tuple[dict[Cell, float | None], bool]:
         """Return the automatic scores that were there, and whether other checks gave them."""

@@ -15,7 +15,7 @@ from sqlalchemy import func, select
 from autograder.course.files import copy_database
 from autograder.course.settings import Course
 
-from .connection import backups_of, rows
+from .connection import backups_of, rows_of_each
 from .journal import BY_THE_GRADER
 from .tables import ASSIGNMENTS, COMMENTS, ENTRIES, GRADES, ITEMS, SUBMISSIONS, VERSION
 
@@ -40,7 +40,7 @@ def back_up(course: Course) -> None:
     """Copy the gradebook, unless the newest backup already holds all that people have entered."""
     if course.db_file is None:
         return  # a database server keeps its own backups
-    entered = [sorted(map(repr, rows(course, query))) for query in ENTERED_BY_PEOPLE]
+    entered = [sorted(map(repr, rows)) for rows in rows_of_each(course, ENTERED_BY_PEOPLE)]
     digest = hashlib.sha256(repr(entered).encode()).hexdigest()[:8]
     earlier = backups_of(course)
     is_saved = earlier and earlier[-1].stem.endswith(digest) and _is_whole(earlier[-1])

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -45,10 +45,18 @@ def writing(course: Course) -> Iterator[sql.Connection]:
 
 def rows(course: Course, query: sql.Select, needs: sql.TableClause = VERSION) -> list[Any]:
     """Run a query. It has no rows while the gradebook lacks the table that it `needs`."""
-    if course.db_file and not course.db_file.exists():
-        return []
-    with transaction(course) as book:
-        return list(book.execute(query)) if sql.inspect(book).has_table(needs.name) else []
+    return rows_of_each(course, [query], needs)[0]
+
+
+def rows_of_each(
+    course: Course, queries: Sequence[sql.Select], needs: sql.TableClause = VERSION
+) -> list[list[Any]]:
+    """Run several queries on one connection, since opening it takes longer than they do."""
+    if course.db_file is None or course.db_file.exists():
+        with transaction(course) as book:
+            if sql.inspect(book).has_table(needs.name):
+                return [list(book.execute(query)) for query in queries]
+    return [[] for _ in queries]
 
 
 def nbgrader_rows(course: Course, query: sql.Select) -> list[Any]:
@@ -72,7 +80,7 @@ def make_tables(book: sql.Connection) -> None:
         from alembic.script import ScriptDirectory
         from nbgrader import api, dbutil
 
-        api.Base.metadata.create_all(book)
+        api.Base.metadata.create_all(book, checkfirst=False)
         MigrationContext.configure(book).stamp(ScriptDirectory(dbutil.ALEMBIC_DIR), "head")
     OURS.create_all(book)
     book.execute(sql.delete(VERSION))

@@ -2,7 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
+
+from sqlalchemy import Select
 
 from autograder.course.settings import Course
 
@@ -19,10 +22,15 @@ WHOLE_COURSE = ""  # in place of an assignment
 def decisions(course: Course, assignment: str) -> dict[Kind, dict[str, Any]]:
     """Return the entries that are in force, by kind and student."""
     found: dict[Kind, dict[str, Any]] = defaultdict(dict)
-    for row in rows(course, journal.latest(assignment, KINDS)):
+    for row in rows(course, _newest_decisions(assignment)):
         if row.after is not None:
             found[Kind(row.kind)][row.student] = row
     return found
+
+
+@cache  # building the query takes longer than running it
+def _newest_decisions(assignment: str) -> Select:
+    return journal.latest(assignment, KINDS)
 
 
 def decide(course: Course, assignment: str, kind: Kind, values: Mapping[str, Any], by: By) -> None:

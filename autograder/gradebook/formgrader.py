@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, insert, update
+from sqlalchemy import Connection, Select, TableClause, delete, func, insert, update
 
 from . import journal
 from .journal import By, Entry, Kind
-from .tables import COMMENTS, COPIED, GRADES, rows_in
+from .tables import COMMENTS, COPIED, GRADES, all_rows_in, rows_in, rows_of_students
 
 FORMGRADER = By("formgrader", "Entered outside the desk. The time is when it was noticed.")
 # It is given a student and nbgrader's time of their submission, and returns an attempt's digest.
@@ -69,22 +70,10 @@ def put_back(book: Connection, states: dict[str, dict[str, Any]]) -> None:
 def _differences(
     book: Connection, assignment: str, students: Collection[str] | None
 ) -> Iterator[tuple[Any, list[Entry], dict[str, Any]]]:
-    def changed(table: Any, condition: Any) -> Any:
-        query = rows_in(table, assignment, students).outerjoin(COPIED, COPIED.c.id == table.c.id)
-        ours = [
-            COPIED.c[name].label(f"our_{name}") for name in ("score", "extra_credit", "comment")
-        ]
-        query = query.add_columns(*ours, *COPIED.c["needs_a_look", "attempt", "answer"])
-        return book.execute(query.where(condition)).all()
-
     def entry(row: Any, kind: Kind, before: Any, after: Any) -> Entry:
         return Entry(kind, row.student_id, FORMGRADER, before, after, (row.notebook, row.cell))
 
-    # Formgrader's Resolve button confirms a score that we had put up for review.
-    is_resolved = COPIED.c.needs_a_look & COPIED.c.score.is_not(None) & ~GRADES.c.needs_manual_grade
-    has_new_score = GRADES.c.manual_score.is_distinct_from(COPIED.c.score)
-    has_new_credit = GRADES.c.extra_credit.is_distinct_from(COPIED.c.extra_credit)
-    for row in changed(GRADES, has_new_score | has_new_credit | is_resolved):
+    for row in rows_of_students(book, _changed_in(GRADES, assignment), students):
         is_confirmed = row.needs_a_look and row.our_score is not None and not row.needs_manual_grade
         entries = []
         if row.manual_score != row.our_score or is_confirmed:
@@ -93,9 +82,22 @@ def _differences(
             entries.append(entry(row, Kind.EXTRA_CREDIT, row.our_extra_credit, row.extra_credit))
         holds = {"score": row.manual_score, "extra_credit": row.extra_credit}
         yield row, entries, holds | {"needs_a_look": row.needs_manual_grade}
-    has_new_text = func.coalesce(COMMENTS.c.manual_comment, "") != func.coalesce(
-        COPIED.c.comment, ""
-    )
-    for row in changed(COMMENTS, has_new_text):
+    for row in rows_of_students(book, _changed_in(COMMENTS, assignment), students):
         text = row.manual_comment or None
         yield row, [entry(row, Kind.COMMENT, row.our_comment, text)], {"comment": text}
+
+
+@cache  # building the query takes longer than running it
+def _changed_in(table: TableClause, assignment: str) -> Select:
+    """Select the grades, or the comments, that differ from what we put into them."""
+    query = all_rows_in(table, assignment).outerjoin(COPIED, COPIED.c.id == table.c.id)
+    ours = [COPIED.c[name].label(f"our_{name}") for name in ("score", "extra_credit", "comment")]
+    query = query.add_columns(*ours, *COPIED.c["needs_a_look", "attempt", "answer"])
+    if table is COMMENTS:
+        theirs = func.coalesce(COMMENTS.c.manual_comment, "")
+        return query.where(theirs != func.coalesce(COPIED.c.comment, ""))
+    # Formgrader's Resolve button confirms a score that we had put up for review.
+    is_resolved = COPIED.c.needs_a_look & COPIED.c.score.is_not(None) & ~GRADES.c.needs_manual_grade
+    has_new_score = GRADES.c.manual_score.is_distinct_from(COPIED.c.score)
+    has_new_credit = GRADES.c.extra_credit.is_distinct_from(COPIED.c.extra_credit)
+    return query.where(has_new_score | has_new_credit | is_resolved)

@@ -3,7 +3,7 @@
 nbgrader's are named here again, because importing it takes longer than an unchanged class does.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
 
@@ -81,11 +81,11 @@ def rows_in(
     table: sql.TableClause, assignment: str, students: Collection[str] | None
 ) -> sql.Select:
     """Select each grade, or each comment, with its student, notebook and cell."""
-    return _all_rows_in(table, assignment).where(is_among(SUBMISSIONS.c.student_id, students))
+    return all_rows_in(table, assignment).where(is_among(SUBMISSIONS.c.student_id, students))
 
 
 @cache  # building a query of five tables takes longer than running it for one student
-def _all_rows_in(table: sql.TableClause, assignment: str) -> sql.Select:
+def all_rows_in(table: sql.TableClause, assignment: str) -> sql.Select:
     whose = *SUBMISSIONS.c["student_id", "timestamp"], NOTEBOOKS.c.name.label("notebook")
     return (
         cells_of(assignment)
@@ -94,6 +94,20 @@ def _all_rows_in(table: sql.TableClause, assignment: str) -> sql.Select:
         .join(SUBMISSIONS, SUBMISSIONS.c.id == HANDED_IN.c.assignment_id)
         .with_only_columns(*whose, CELLS.c.name.label("cell"), table)
     )
+
+
+def rows_of_students(
+    book: sql.Connection, query: sql.Select, students: Collection[str] | None
+) -> Sequence[Any]:
+    """Run a query of submissions for some students. It must be one that is built only once."""
+    if students is None or len(students) > MOST_NAMED:
+        return book.execute(query).all()
+    return book.execute(_for_named_students(query), {"students": list(students)}).all()
+
+
+@cache
+def _for_named_students(query: sql.Select) -> sql.Select:
+    return query.where(SUBMISSIONS.c.student_id.in_(sql.bindparam("students", expanding=True)))
 
 
 def is_among(column: Any, students: Collection[str] | None) -> Any:

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, Literal
 
 from annotated_types import Interval
-from sqlalchemy import select
+from sqlalchemy import Select, select
 
 from autograder.course.settings import CONFIG, Course, did_you_mean
 from autograder.errors import CourseError
@@ -127,12 +127,17 @@ def _from_gradebook(
     course: Course, assignment: str
 ) -> tuple[datetime | None, dict[str, timedelta]]:
     """Return the due date that was set in formgrader, and the extensions granted there."""
+    found = nbgrader_rows(course, _due_date_and_extensions(assignment))
+    due = found[0].duedate if found else None
+    granted = {student: extra for _, student, extra in found if student}
+    return due and end_of_minute(due.replace(tzinfo=UTC)), granted
+
+
+@cache  # building the query takes longer than running it
+def _due_date_and_extensions(assignment: str) -> Select:
     is_granted = (SUBMISSIONS.c.assignment_id == ASSIGNMENTS.c.id) & (
         SUBMISSIONS.c.extension.is_not(None)
     )
     query = select(ASSIGNMENTS.c.duedate, SUBMISSIONS.c.student_id, SUBMISSIONS.c.extension)
     query = query.outerjoin_from(ASSIGNMENTS, SUBMISSIONS, is_granted)
-    found = nbgrader_rows(course, query.where(ASSIGNMENTS.c.name == assignment))
-    due = found[0].duedate if found else None
-    granted = {student: extra for _, student, extra in found if student}
-    return due and end_of_minute(due.replace(tzinfo=UTC)), granted
+    return query.where(ASSIGNMENTS.c.name == assignment)
