@@ -1,18 +1,33 @@
 import gc
 import json
+import shutil
 import sys
 from collections import defaultdict
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import pytest
+import typer.main
 
 from autograder import cli
 from autograder.background.background import Background
 from autograder.course.settings import Course
-from autograder.grading.graders import Graders
+from autograder.grading import local
 from autograder.grading.startup import open_grader
-from tests.support import CONFINED, FULL, ROOT, WRONG_TOTAL, InThisProcess, Work, make_tiny_course
+from tests.remembering import RememberingGraders
+from tests.support import (
+    CONFINED,
+    FULL,
+    ROOT,
+    WRONG_TOTAL,
+    InThisProcess,
+    Work,
+    make_tiny_course,
+    tree,
+)
+
+# Typer would build every command anew for each one that a test runs.
+typer.main.get_command = cache(typer.main.get_command)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -89,10 +104,17 @@ def tiny(tmp_path_factory):
         yield grader
 
 
+@pytest.fixture
+def impatient(tiny, monkeypatch):
+    """The same Grader, which gives up sooner on an endless loop."""
+    monkeypatch.setattr(tiny.sandbox, "limits", replace(tiny.sandbox.limits, exercise_seconds=0.4))
+    return tiny
+
+
 @pytest.fixture(scope="session")
 def graders():
     """Every course with the same checks shares a grader, since starting one takes two seconds."""
-    with Graders(most=8, unconfined=not CONFINED) as shared:
+    with RememberingGraders(most=8, unconfined=not CONFINED) as shared:
         yield shared
 
 
@@ -121,6 +143,23 @@ def course(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.fixture(scope="session")
+def build_once(tmp_path_factory):
+    """Run steps that add files to a course, or copy what they added to an equal course before."""
+    built = {}
+
+    def build(course, steps, *arguments):
+        files = frozenset((p.relative_to(course), content) for p, content in tree(course).items())
+        key = steps.__code__, arguments, files
+        if key in built:
+            shutil.copytree(built[key], course, dirs_exist_ok=True)
+        else:
+            steps(*arguments)
+            built[key] = shutil.copytree(course, tmp_path_factory.mktemp("built") / "course")
+
+    return build
+
+
 @dataclass
 class Printed:
     out: str
@@ -135,6 +174,7 @@ class Printed:
 @pytest.fixture
 def autograder(monkeypatch, capsys, graders):
     """The command line, run in this process: a new one would spend seconds on imports."""
+    monkeypatch.setattr(local, "all_cores", lambda: 1)  # a test that wants jobs gives `--jobs`
 
     def command(*arguments, expect=0):
         monkeypatch.setattr(sys, "argv", ["autograder", *map(str, arguments)])

@@ -13,13 +13,14 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import pytest
-from nbgrader.api import Gradebook
 
 from autograder.authoring.release import write_release
 from autograder.authoring.sync import plan_sync
 from autograder.background.workers import Worker
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
+from autograder.gradebook.connection import transaction
+from autograder.gradebook.tables import COMMENTS, GRADES, rows_in
 from autograder.limits import Limits
 from autograder.loading.source import load_assignment
 from autograder.loading.synthetic import blank_texts, notebook_files
@@ -320,13 +321,15 @@ def configure(course, *lines):
 
 
 def mark_by_hand(course, student, score, comment=None, cell="why"):
-    """As formgrader does."""
-    with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as gradebook:
-        grade = gradebook.find_grade(cell, "sums", "sums", student)
-        grade.manual_score, grade.needs_manual_grade = score, False
-        if comment:
-            gradebook.find_comment(cell, "sums", "sums", student).manual_comment = comment
-        gradebook.db.commit()
+    """Write to nbgrader's tables as formgrader does, without the slow start of its `Gradebook`."""
+    changes = {GRADES: {"manual_score": score, "needs_manual_grade": False}}
+    if comment:
+        changes[COMMENTS] = {"manual_comment": comment}
+    with transaction(Course.at(course), write=True) as book:
+        for table, values in changes.items():
+            rows = book.execute(rows_in(table, "sums", [student]))
+            (row,) = (row for row in rows if (row.notebook, row.cell) == ("sums", cell))
+            book.execute(table.update().filter_by(id=row.id).values(values))
 
 
 def exported(autograder):

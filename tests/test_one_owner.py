@@ -98,28 +98,20 @@ class Account:
         return self.before_penalty(checks) * (1 if self.has_extension else 0.5)
 
 
-class RememberingGraders:
-    """The same file gets the same result, so the real judge sees each only once."""
+class RememberingRefusals:
+    """Broken checks stay broken, so a grader is started for them only once."""
 
     def __init__(self, graders):
-        self.graders, self.graded, self.broken = graders, {}, {}
+        self.graders, self.broken = graders, {}
 
     def of(self, checks):
         if checks.edition in self.broken:
             raise self.broken[checks.edition]
         try:
-            self.grader, self.edition = self.graders.of(checks), checks.edition
+            return self.graders.of(checks)
         except CourseError as error:
             self.broken[checks.edition] = error
             raise
-        self.assignment, self.sandbox = self.grader.assignment, self.grader.sandbox
-        return self
-
-    def grade(self, student, files, own_keys):
-        key = self.edition, student, *files.values()
-        if key not in self.graded:
-            self.graded[key] = self.grader.grade(student, files, own_keys)
-        return self.graded[key]
 
 
 @contextmanager
@@ -311,7 +303,7 @@ def test_no_term_loses_or_misstates_a_mark(tmp_path, tiny, graders):
         sources[version] = {path.relative_to(folder): content for path, content in files.items()}
     # A service's signing key takes long to make, so every term gets the same one.
     Service(Course.at(make_tiny_course(tmp_path)), Settings()).background.close()
-    term = partial(Term, tmp_path, sources, tiny.assignment, RememberingGraders(graders))
+    term = partial(Term, tmp_path, sources, tiny.assignment, RememberingRefusals(graders))
     run_state_machine_as_test(
         seed(20)(lambda: term()),
         settings=settings(

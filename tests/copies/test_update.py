@@ -25,13 +25,17 @@ TOTALS = {"ann": 9.5, "bo": 8}
 
 
 @pytest.fixture
-def marked(course, tiny, autograder):
+def marked(course, tiny, autograder, build_once):
     """The marks are only in nbgrader's tables, since nothing of ours has run after them."""
-    for student in TOTALS:
-        Work(tiny.assignment).submit(course, student)
-    autograder("grade", "sums", "--jobs", 1)
-    for student, total in TOTALS.items():
-        mark_by_hand(course, student, total - 7, f"Seen, {student}.")
+
+    def grade_and_mark():
+        for student in TOTALS:
+            Work(tiny.assignment).submit(course, student)
+        autograder("grade", "sums", "--jobs", 1)
+        for student, total in TOTALS.items():
+            mark_by_hand(course, student, total - 7, f"Seen, {student}.")
+
+    build_once(course, grade_and_mark)
 
 
 def assert_every_copy_has(totals, course, autograder):

@@ -41,15 +41,18 @@ End-of-Line Indicator
 
 
 @pytest.fixture
-def round_trip(course, tiny, autograder):
+def round_trip(course, tiny, autograder, build_once):
     """Grades a right, a partly right and an unreadable notebook under these names, and exports."""
     configure(course, "c.Policy.written_answers = False", "c.Policy.timezone = 'UTC'")
 
-    def go(lms, names, template, *options, expect=0):
+    def grade(*names):
         work = [Work(tiny.assignment).content, Work(tiny.assignment, total=WRONG_TOTAL).content]
         files = dict(zip(names, [*work, b"%PDF", *work], strict=False))
         (course / "download.zip").write_bytes(zipped(files))
         autograder("grade", "sums", "download.zip", "--jobs", 1, "--without-times", expect=1)
+
+    def go(lms, names, template, *options, expect=0):
+        build_once(course, grade, *names)
         if template:
             content = template if isinstance(template, bytes) else template.encode()
             (course / "template.csv").write_bytes(content)

@@ -35,8 +35,8 @@ def test_a_correction_does_not_mend_a_second_mistake(tiny):
     assert scores(result) == {"total": 0, "mean": 0, "typed": 2}
 
 
-def test_an_endless_loop_costs_only_its_exercise(tiny):
-    result = grade(tiny, mean=f"def mean(numbers):\n    {ENDLESS}")
+def test_an_endless_loop_costs_only_its_exercise(impatient):
+    result = grade(impatient, mean=f"def mean(numbers):\n    {ENDLESS}")
     assert scores(result) == FULL_MARKS | {"mean": 0}
     assert exercise(result, "mean").outcome == "timeout"
 
@@ -176,13 +176,13 @@ def test_an_error_that_only_the_correction_causes_is_not_shown(tiny):
     assert "only once" not in exercise(result, "mean").message
 
 
-def test_a_function_survives_an_endless_experiment_in_its_cell(tiny):
+def test_a_function_survives_an_endless_experiment_in_its_cell(impatient):
     cell = "import functools\nSTART = 0\n@functools.wraps(sum)\ndef total(numbers):\n"
     cell += "    return sum(numbers, START)\nwhile True:\n    pass"
-    result = grade(tiny, total=cell)
+    result = grade(impatient, total=cell)
     assert scores(result) == FULL_MARKS
     assert "stopped after" in result.notes[0]
-    assert scores(grade(tiny, total=cell.replace("= 0", "= 1"))) == FULL_MARKS | {"total": 0}
+    assert scores(grade(impatient, total=cell.replace("= 0", "= 1"))) == FULL_MARKS | {"total": 0}
 
 
 def test_a_mended_function_counts_though_its_name_is_reused(tiny):
@@ -209,9 +209,9 @@ def test_reusing_a_right_functions_name_does_not_cost_its_callers(tiny):
         ("six = 6\nlarger = 'B'\nwhile six:\n    six += 1", 1),
     ],
 )
-def test_a_stopped_cell_keeps_only_the_values_that_it_finished(tiny, typed, score):
-    work = Work(tiny.assignment, typed=typed).add("from os import abort as exit_now", "setup")
-    assert scores(graded(tiny, work.files))["typed"] == score
+def test_a_stopped_cell_keeps_only_the_values_that_it_finished(impatient, typed, score):
+    work = Work(impatient.assignment, typed=typed).add("from os import abort as exit_now", "setup")
+    assert scores(graded(impatient, work.files))["typed"] == score
 
 
 def test_a_right_result_in_another_form_costs_nothing_later(patients):

@@ -14,7 +14,7 @@ TOTALS = {"ann": "9.5", "bo": "6.4", "cy": "8.0"}
 
 
 @pytest.fixture
-def term(course, tiny, autograder):
+def term(course, tiny, autograder, build_once):
     """Ann's first attempt is her best. Bo is late. Cy's is best only with a marker's points."""
     deadline = 'c.Policy.deadlines = {"sums": "2026-01-15 23:59 UTC"}'
     configure(course, deadline, "c.Policy.late_penalty_per_day = 0.1", "c.Policy.attempt = 'best'")
@@ -23,19 +23,22 @@ def term(course, tiny, autograder):
         path = Work(tiny.assignment, **answers).submit(course, student)
         path.with_name("timestamp.txt").write_text(f"2026-01-{day} 10:00:00 UTC")
 
-    for student, day, answers in [
-        ("ann", 14, {}),
-        ("bo", 17, {"total": WRONG_TOTAL}),
-        ("cy", 14, {}),
-    ]:
-        hand_in(student, day, **answers)
-    autograder("grade", "sums", "--jobs", 1)
-    for student, score in [("ann", 2.5), ("bo", 3), ("cy", 1)]:
-        mark_by_hand(course, student, score, "Seen.")
-    hand_in("ann", 15, total=WRONG_TOTAL)
-    hand_in("cy", 15, why="Something else.")
-    autograder("grade", "sums", "--jobs", 1)
-    assert totals(autograder) == TOTALS
+    def grade_and_mark():
+        for student, day, answers in [
+            ("ann", 14, {}),
+            ("bo", 17, {"total": WRONG_TOTAL}),
+            ("cy", 14, {}),
+        ]:
+            hand_in(student, day, **answers)
+        autograder("grade", "sums", "--jobs", 1)
+        for student, score in [("ann", 2.5), ("bo", 3), ("cy", 1)]:
+            mark_by_hand(course, student, score, "Seen.")
+        hand_in("ann", 15, total=WRONG_TOTAL)
+        hand_in("cy", 15, why="Something else.")
+        autograder("grade", "sums", "--jobs", 1)
+        assert totals(autograder) == TOTALS
+
+    build_once(course, grade_and_mark)
     return course
 
 

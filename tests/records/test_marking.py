@@ -18,10 +18,14 @@ CLASS = [f"s{number}" for number in range(4)]
 
 
 @pytest.fixture
-def graded(course, tiny, autograder):
-    for student in CLASS:
-        Work(tiny.assignment, typed="six = 7\nlarger = 'B'").submit(course, student)
-    autograder("grade", "sums", "--jobs", 1)
+def graded(course, tiny, autograder, build_once):
+
+    def grade():
+        for student in CLASS:
+            Work(tiny.assignment, typed="six = 7\nlarger = 'B'").submit(course, student)
+        autograder("grade", "sums", "--jobs", 1)
+
+    build_once(course, grade)
     return Course.at(course)
 
 
