@@ -42,7 +42,7 @@ class FunctionLeaks:
         """Look for a leak in the largest case, and then in the largest that the answer failed."""
 
         def call(case: Case) -> Called:
-            return workspace.step(partial(self.part.try_answer, workspace, [case]))[0]
+            return workspace.rerun(partial(self.part.try_answer, workspace, [case]))[0]
 
         wrong = [case for case in self.cases if case in failed]
         for case in dict.fromkeys([self.cases[0], *wrong[:1]]):

@@ -83,6 +83,7 @@ class StudentsCell:
             if first and first.place % 1 and name in self.given_at and name not in self.names:
                 self.given_at[name] = max(self.given_at[name], first.place)
         self._reruns: dict[tuple[World, Script], Rerun] = {}
+        self._too_slow: set[Script] = set()  # each further try would use up the notebook's time
 
     def as_left(self) -> Results:
         """Read the variables as they stand in the notebook."""
@@ -131,7 +132,9 @@ class StudentsCell:
         probe = MadeBy(rule=rule, names=sorted(self.names), given=sorted(self.position.given_at))
         with suppress(Raised, Stopped):
             # The probe calls nothing, so any name will do that every notebook has.
-            (result,) = self.session.step(partial(self.session.call_each, "In", [([cells], probe)]))
+            (result,) = self.session.rerun(
+                partial(self.session.call_each, "In", [([cells], probe)])
+            )
             if isinstance(result, Raised) and result.kind.removeprefix("Wrong:") in MISTAKES:
                 return result
         return None
@@ -162,10 +165,16 @@ class StudentsCell:
         given = {name: value for name, value in world.values.items() if name in script.reads}
         lines = [replace(line, undone=line.undone.intersection(given)) for line in script.lines]
         details = lines, given, world.chance, self.readings, self.position.ends
-        try:
-            values, failed = self.session.step(partial(self.session.run_script, *details))
-        except (Raised, Stopped):
-            values, failed = [...] * len(self.readings), "It was stopped."
+        values: list[Any] = [...] * len(self.readings)
+        failed = "It was stopped."
+        if script not in self._too_slow:
+            try:
+                values, failed = self.session.rerun(partial(self.session.run_script, *details))
+            except Raised:
+                pass
+            except Stopped as stopped:
+                if stopped.timeout:
+                    self._too_slow.add(script)
         return Rerun({r.name: v for r, v in zip(self.readings, values, strict=True)}, failed)
 
 

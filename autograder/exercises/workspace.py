@@ -24,6 +24,9 @@ class Workspace(Protocol):
     def step(self, action: Callable[[], T]) -> T:
         """Do the action with a fresh allowance of time. If it raises Stopped, others may follow."""
 
+    def rerun(self, action: Callable[[], T]) -> T:
+        """Take a step for an experiment of ours, whose time is not the student's."""
+
 
 class Namespace:
     """This workspace is in our own process: an instructor's kernel, or code from `solutions`."""
@@ -41,6 +44,9 @@ class Namespace:
         """There are no handles here, so the caller's own watch sees every call."""
 
     def step(self, action: Callable[[], T]) -> T:
+        return action()
+
+    def rerun(self, action: Callable[[], T]) -> T:
         return action()
 
 

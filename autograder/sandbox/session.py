@@ -123,6 +123,18 @@ class Session:
                 raise
         return self._try(action)
 
+    def rerun(self, action: Callable[[], T]) -> T:
+        """Take a step that repeats the student's work for an experiment of ours.
+
+        It adds to the submission's time only if it is stopped, since we chose how often to run it.
+        """
+
+        def uncharged() -> T:
+            with self._clock.uncharged(share=1):
+                return action()
+
+        return self.step(uncharged)
+
     def run(self, code: Code, share_of_time: float = 1) -> Ran:
         def timed() -> Ran:
             self._clock.restart(share_of_time)

@@ -37,7 +37,7 @@ def neighbours(raw: ArrayLike, scaled: ArrayLike, labels: ArrayLike) -> None:
         _birds(axes, points, names)
         for bird in near:
             axes.plot(*points[[star, bird]].T, color="black", linewidth=0.8)
-        axes.scatter(*points[near].T, s=90, facecolors="none", edgecolors="black")
+        axes.scatter(points[near, 0], points[near, 1], s=90, facecolors="none", edgecolors="black")
         axes.plot(*points[star], "*", color=ORANGE, markeredgecolor="black", markersize=16)
         axes.set(title=title, xlabel="body mass (g)", ylabel="bill length (mm)")
     panels[0].legend(frameon=False, loc="lower right")
@@ -76,7 +76,7 @@ def ladder(title: str, scores: Mapping[str, float]) -> None:
 def _birds(axes: Axes, points: np.ndarray, labels: np.ndarray) -> None:
     for name, (colour, marker) in LOOKS.items():
         own = points[labels == name]
-        axes.scatter(*own.T, s=18, color=colour, marker=marker, alpha=0.7, label=name)
+        axes.scatter(own[:, 0], own[:, 1], s=18, color=colour, marker=marker, alpha=0.7, label=name)
 
 
 def _panels(width: float, height: float, title: str, columns: int = 1) -> list[Axes]:

@@ -3,6 +3,7 @@
 import itertools
 import re
 import signal
+from dataclasses import replace
 
 import pytest
 
@@ -341,3 +342,21 @@ def s(A, B):
     with open_grader(course, "wine") as grader:
         result = grader.grade("s", Work(grader.assignment, s=code.format("", "X")).files).result
     assert "There is a leak: in `low` in `scalers`" in exercise(result, "s").message
+
+
+SLOW_SCALING = """import time
+def scaled(rows):
+    until = time.process_time() + 0.25
+    while time.process_time() < until or {}:
+        pass
+    return (rows - X_train.mean()) / X_train.std(ddof=0)
+train_scaled, test_scaled = scaled(X_train), scaled(X_test)"""
+
+
+@slow
+@pytest.mark.parametrize("is_endless", ["False", "rows['alcohol'].max() > 15"])
+def test_our_reruns_do_not_use_up_a_right_notebooks_time(grader, monkeypatch, is_endless):
+    limits = replace(grader.sandbox.limits, exercise_seconds=1.5, submission_seconds=4.5)
+    monkeypatch.setattr(grader.sandbox, "limits", limits)
+    work = Work(grader.assignment, scale=SLOW_SCALING.format(is_endless))
+    assert scores(grader.grade("ann", work.files).result) == FULL
