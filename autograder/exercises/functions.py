@@ -69,7 +69,7 @@ class Function(TriedOnCases):
         self.groups = group_weights(name, cases, groups or {})
         self.held_out = held_out
         self.listed = ListedMistakes(self)
-        self._views: dict[Mistake | None, Function] = {}
+        self._views: dict[tuple[Mistake | None, bool], Function] = {}
         if method and (method.without or method.changes):
             method.require_obeyed(self.cases, self._reference_results.values())
 
@@ -114,18 +114,25 @@ class Function(TriedOnCases):
 
     def for_feedback(self, marked: Verdict) -> "Function":
         """Leave out the known mistakes too, but for the one that fitted on every case."""
-        mistake = self.known_mistake_in(marked)
-        if mistake not in self._views:
-            view = self._views[mistake] = copy.copy(self)
-            view.cases = [case for case in self.cases if case not in self.kept_back]
-            view.kept_back, view._views = frozenset(), {}
-            view._reference_results = {case: self._reference_results[case] for case in view.cases}
-            view.expected = {case: self.expected[case] for case in view.cases}
-            view.groups = {case.group: self.groups[case.group] for case in view.cases}
-            view.known = KnownAnswers()
-            view.known.mistakes = [mistake] if mistake else []
-            vars(view).pop("_helped", None)  # which has every case
-        return self._views[mistake]
+        key = self.known_mistake_in(marked), marked.is_right
+        if key not in self._views:
+            self._views[key] = self._view(*key)
+        return self._views[key]
+
+    def _view(self, mistake: Mistake | None, is_right: bool) -> "Function":
+        view = copy.copy(self)
+        view.cases = [case for case in self.cases if case not in self.kept_back]
+        if is_right:  # there is nothing to explain, so what takes long is not repeated
+            view.cases = [case for case in view.cases if not case.probe.is_slow]
+            view.leaks = None
+        view.kept_back, view._views = frozenset(), {}
+        view._reference_results = {case: self._reference_results[case] for case in view.cases}
+        view.expected = {case: self.expected[case] for case in view.cases}
+        view.groups = {case.group: self.groups[case.group] for case in view.cases}
+        view.known = KnownAnswers()
+        view.known.mistakes = [mistake] if mistake else []
+        vars(view).pop("_helped", None)  # which has every case
+        return view
 
     def judge(self, workspace: Workspace) -> Verdict:
         """Judge the answer on every case. What its student may read of that is up to `told`."""
