@@ -14,6 +14,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from autograder.course.settings import Course
+from autograder.course.snapshot import draft_of_checks
 from autograder.grading import local
 from autograder.limits import MEGABYTE, Limits
 from autograder.sandbox import cleanup
@@ -114,8 +116,9 @@ def test_it_grades_where_the_kernel_has_no_subreaper(course, tiny):
 
 
 def test_what_a_killed_run_left_is_removed_and_a_live_runs_is_not(
-    course, tiny, autograder, tmp_path, monkeypatch
+    course, tiny, autograder, graders, tmp_path, monkeypatch
 ):
+    graders.of(draft_of_checks(Course.at(course), "sums"))  # its own folders outlast this test
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     Work(tiny.assignment).submit(course, "ann")
     left = [tmp_path / f"{cleanup.PREFIX}old/a", course / "attempts/sums/ann/.draft-1/a"]
