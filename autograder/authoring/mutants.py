@@ -5,8 +5,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from autograder.exercises.cells.script_cell import ScriptCell
 from autograder.exercises.parts import Part
-from autograder.exercises.script_cells import ScriptCell
 from autograder.sandbox.cpu_time import Endless, limited_to
 
 from .originals import Original, read_original

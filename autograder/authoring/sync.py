@@ -9,8 +9,8 @@ from typing import Any
 
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
+from autograder.exercises.cells.script_cell import ScriptCell
 from autograder.exercises.declaring import Declaration, DeclaredValue
-from autograder.exercises.script_cells import ScriptCell
 from autograder.loading.declarations import declarations, where_declared
 from autograder.loading.given import new_cell
 from autograder.loading.markers import WRITTEN_BY_SYNC, regions

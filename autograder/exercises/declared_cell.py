@@ -7,10 +7,10 @@ from typing import Any
 
 from autograder.student.values import Rules
 
+from .cells.script_cell import ScriptCell
 from .code import definition_of
 from .declared_code import DeclaredAnswer, ParentExercise
-from .held_out import require_form
-from .script_cells import ScriptCell
+from .leaks.held_out import require_form
 
 CELL_OPTIONS = ("tolerance", "ordered", "ignore_index", "without", "dtypes", "held_out")
 

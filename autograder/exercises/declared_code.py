@@ -15,8 +15,8 @@ from autograder.student.without import Without
 from .code import edited
 from .data_files import BEING_LOADED
 from .functions import Function
-from .held_out import require_parameters
 from .known import Case, KnownAnswers
+from .leaks.held_out import require_parameters
 from .method_rules import MethodRules
 from .probe_builders import Results
 

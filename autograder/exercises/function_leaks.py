@@ -9,9 +9,9 @@ from typing import Any
 from autograder.sandbox.outcomes import Called, Returned
 from autograder.sandbox.seeded import Seeded
 
-from .held_out import FEWEST_ROWS, HeldOut, Inputs, find_rows
 from .known import Case
-from .leak_experiment import LeakExperiment, Results, results_in
+from .leaks.experiment import LeakExperiment, Results, results_in
+from .leaks.held_out import FEWEST_ROWS, HeldOut, Inputs, find_rows
 from .tried_on_cases import TriedOnCases
 from .workspace import Workspace
 

@@ -19,10 +19,10 @@ from autograder.student.values.frames import has_table, without_tables
 from .behaviour import behaviour
 from .data_files import BEING_LOADED
 from .function_leaks import FunctionLeaks
-from .held_out import HeldOut
 from .kept_back import cases_to_keep_back
 from .known import Case, KnownAnswers, Mistake
-from .leak_experiment import ADVICE, LEAK
+from .leaks.experiment import ADVICE, LEAK
+from .leaks.held_out import HeldOut
 from .listed_mistakes import ListedMistakes
 from .method_rules import MethodRules
 from .part_marks import group_weights, share_of_cases

@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from autograder.errors import CourseError
-from autograder.exercises.cell_results import parameters_of
+from autograder.exercises.cells.results import parameters_of
+from autograder.exercises.cells.script_cell import ScriptCell
 from autograder.exercises.code import definition_of
-from autograder.exercises.script_cells import ScriptCell
 from autograder.notebook.statements import DEFINITIONS
 
 from .standalone import Writer, global_names

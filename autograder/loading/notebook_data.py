@@ -17,12 +17,12 @@ from typing import Any
 import numpy as np
 
 from autograder.errors import CourseError
-from autograder.exercises.cell_results import parameters_of
+from autograder.exercises.cells.results import parameters_of
+from autograder.exercises.cells.script_cell import ScriptCell
+from autograder.exercises.cells.students_cell import Maker, Position
+from autograder.exercises.cells.worlds import World, chance_from, disturbed
 from autograder.exercises.parts import Part
-from autograder.exercises.script_cells import ScriptCell
-from autograder.exercises.students_cell import Maker, Position
 from autograder.exercises.typed import Typed
-from autograder.exercises.worlds import World, chance_from, disturbed
 from autograder.notebook.handout import SKIP_TAG, Role, role_of
 from autograder.notebook.tracing import Traced, traced
 from autograder.sandbox import to_child

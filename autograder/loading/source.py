@@ -18,10 +18,10 @@ from autograder.course.release_settings import Release
 from autograder.course.settings import Course, did_you_mean
 from autograder.errors import CourseError
 from autograder.exercises.assignment import Assignment, Exercise, Generators
+from autograder.exercises.cells.script_cell import ScriptCell
 from autograder.exercises.data_files import BEING_LOADED, DataFiles
 from autograder.exercises.hidden import declared_parts
 from autograder.exercises.parts import Part
-from autograder.exercises.script_cells import ScriptCell
 from autograder.intake.align import lines_of
 from autograder.intake.submission import Texts
 from autograder.notebook.handout import Handout, Role, Slot, role_of

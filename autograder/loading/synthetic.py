@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from autograder.exercises.assignment import Assignment
+from autograder.exercises.cells.script_cell import ScriptCell
 from autograder.exercises.parts import Part
-from autograder.exercises.script_cells import ScriptCell
 from autograder.notebook.handout import Role, Slot
 from autograder.notebook.key_cells import with_key
 from autograder.notebook.statements import bound_by, parse

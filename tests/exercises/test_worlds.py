@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from autograder.exercises.worlds import disturbed
+from autograder.exercises.cells.worlds import disturbed
 
 
 def test_a_disturbed_table_keeps_its_shape_types_labels_and_gaps():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.exercises.worlds import chance_from
+from autograder.exercises.cells.worlds import chance_from
 from autograder.sandbox.kept_files import files_put_back
 from autograder.sandbox.scripts import Line, Reading, run_script
 from tests.support import slow

@@ -6,6 +6,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from autograder.exercises.behaviour import behaviour
+from autograder.exercises.known import KnownAnswers, Mistake
+from autograder.exercises.leaks.experiment import ADVICE, LEAK
+from autograder.exercises.leaks.held_out import HeldOut
+from autograder.exercises.method_rules import MethodRules
+from autograder.exercises.parts import RIGHT, Part, Verdict
+from autograder.exercises.workspace import Workspace, try_here
 from autograder.result import Outcome
 from autograder.sandbox.outcomes import Returned
 from autograder.sandbox.scripts import Reading, error_text
@@ -17,9 +24,9 @@ from autograder.student.values.table import require_dtypes
 from autograder.student.variables import expect_form, expect_model, form_of_variable
 from autograder.student.without import MISTAKES
 
-from .behaviour import behaviour
-from .cell_leaks import CellLeaks
-from .cell_results import (
+from .leaks import CellLeaks
+from .own_variables import first_slips, on_own_variables, slips_above
+from .results import (
     Results,
     are_equal,
     left_by,
@@ -28,14 +35,7 @@ from .cell_results import (
     reading_for,
     require_equal,
 )
-from .held_out import HeldOut
-from .known import KnownAnswers, Mistake
-from .leak_experiment import ADVICE, LEAK
-from .method_rules import MethodRules
-from .own_variables import first_slips, on_own_variables, slips_above
-from .parts import RIGHT, Part, Verdict
 from .students_cell import Position, StudentsCell
-from .workspace import Workspace, try_here
 from .worlds import World
 
 TYPED_IN = "typed-in"

@@ -12,7 +12,7 @@ from autograder.sandbox.scripts import Reading
 from autograder.student.values import Rules, Wrong, as_array, is_tensor, uncomparable
 from autograder.student.values.readers import unlabelled
 
-from .cell_results import Results, are_equal, left_by, parameters_of, reading_for
+from .results import Results, are_equal, left_by, parameters_of, reading_for
 from .students_cell import StudentsCell
 from .worlds import World
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from autograder.exercises.parts import Part
 from autograder.notebook.tracing import Placed, behind, traced
 from autograder.sandbox.outcomes import Raised, Stopped
 from autograder.sandbox.scripts import Line, Reading
@@ -14,8 +15,7 @@ from autograder.sandbox.session import Session
 from autograder.student.cell_rules import MadeBy
 from autograder.student.without import MISTAKES, Without
 
-from .cell_results import Results
-from .parts import Part
+from .results import Results
 from .worlds import World
 
 LOADS_DATA = re.compile(r"(read|fetch)_\w+|load\w*|open|genfromtxt|default_rng|RandomState")

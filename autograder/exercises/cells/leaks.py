@@ -4,11 +4,19 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
+from autograder.exercises.leaks.experiment import LeakExperiment, Run, results_in
+from autograder.exercises.leaks.held_out import (
+    FEWEST_ROWS,
+    HeldOut,
+    Inputs,
+    find_rows,
+    is_table,
+    whole_of,
+    with_classes_of,
+)
 from autograder.sandbox.scripts import Reading
 
-from .cell_results import Results
-from .held_out import FEWEST_ROWS, HeldOut, Inputs, find_rows, is_table, whole_of, with_classes_of
-from .leak_experiment import LeakExperiment, Run, results_in
+from .results import Results
 from .students_cell import Script, StudentsCell
 from .worlds import World
 

@@ -1,0 +1,1 @@
+"""This package judges top-level cells, by the variables that they leave."""

@@ -1,0 +1,1 @@
+"""This package shows by experiment that a result depends on held-out data."""
