@@ -95,7 +95,7 @@ def test_ordinary_headings_are_not_taken_for_markers(tmp_path):
 
 def test_a_refused_release_writes_nothing(course, autograder):
     make_tiny_course(course, cells=edited("mean_check", ("HIDDEN TESTS", "HIDDEN TEST")))
-    assert "mistyped" in autograder("release", expect=2).err
+    assert "Run `autograder sync`" in autograder("release", expect=2).err  # which mends the marker
     assert not (course / "release").exists()
 
 
