@@ -20,8 +20,9 @@ def test_a_real_assignment_passes_its_audit(name, request, monkeypatch):
         return reports[part]
 
     monkeypatch.setattr(auditing, "try_mutants", noting)
-    found = auditing.audit(COURSE, request.getfixturevalue(name))
-    assert found.problems == [] and found.mistakes >= 30
+    grader = request.getfixturevalue(name)
+    found = auditing.audit(COURSE, grader)
+    assert found.problems == [] and found.mistakes >= 3 * len(grader.assignment.exercises)
     of_functions = [report for part, report in reports.items() if isinstance(part, Function)]
     assert of_functions and all(report.tried > report.equivalent for report in of_functions)
 
