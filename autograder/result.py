@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from autograder.ladder import Ladder
+
 
 class Outcome(StrEnum):
     RIGHT = "right"
@@ -40,6 +42,7 @@ class PartResult:
     message: str = ""
     figure: str = ""
     behaviour: str = ""  # equal for wrong functions that act alike on every case
+    ladder: Ladder | None = None  # of a challenge; its sealed scores are not for students yet
 
 
 @dataclass(frozen=True)

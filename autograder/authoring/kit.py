@@ -8,6 +8,7 @@ from autograder.exercises.proofs import Proof
 from autograder.intake.text import decode
 
 KIT_PACKAGE = b'"""The self-checks that this notebook uses. Keep this folder beside it."""\n'
+LADDER = KIT.parent / "ladder"
 PROOF_CHECKER = KIT / "proofs"
 TORCH_PROBES = KIT / "pytorch"
 IMPORTS_THE_CHECKER = re.compile(
@@ -22,7 +23,7 @@ def kit_files(assignment: Assignment) -> dict[str, bytes]:
     """Return the files to add to a handout. Only one with a proof gets the checker and z3."""
     if assignment.is_plain:
         return {}
-    paths = set(KIT.rglob("*.py"))
+    paths = {*KIT.rglob("*.py"), *LADDER.glob("*.py")}
     files = {"autograder/__init__.py": KIT_PACKAGE}
     if _has_a_proof(assignment):
         files[REQUIREMENTS] = _requirements_with_solver(assignment)

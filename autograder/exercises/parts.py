@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from autograder.ladder import Ladder
 from autograder.result import Outcome, Pending
 from autograder.sandbox.outcomes import Raised, Stopped
 from autograder.student.key import Key
@@ -54,6 +55,7 @@ class Verdict:
     correction: str = ""  # says which corrected functions it was judged with
     unexplained: Unexplained | None = None
     lost: tuple[str, ...] = ()  # the variables of a cell that earned nothing
+    ladder: Ladder | None = None  # of a challenge
 
     @property
     def message(self) -> str:

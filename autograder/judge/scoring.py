@@ -93,6 +93,7 @@ def _part_result(name: str, points: float, verdict: Verdict) -> PartResult:
         verdict.message,
         verdict.figure,
         verdict.behaviour,
+        verdict.ladder,
     )
 
 
