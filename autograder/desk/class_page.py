@@ -17,7 +17,7 @@ from autograder.gradebook.journal import By, Kind
 from autograder.grading.arrivals import without_times
 from autograder.records.policy import LEFT_TO_THE_LMS
 from autograder.records.roster import best_roster, spellings
-from autograder.reports.class_report import report_page
+from autograder.reports.class_report import ranking_page, report_page
 from autograder.rules.notices import Wait
 from autograder.rules.standing import Standing
 from autograder.rules.student_ids import plain_id
@@ -131,7 +131,13 @@ def report() -> Any:
     def link_to(id: str) -> str:
         return f"{student}?student={quote(id, safe='')}"
 
-    return report_page(view.assignment, standings, link_to, url_for(".class_page")), FEEDBACK_POLICY
+    links = url_for(".class_page"), url_for(".ranking")
+    return report_page(view.assignment, standings, link_to, *links), FEEDBACK_POLICY
+
+
+@pages.get("/ranking")
+def ranking() -> Any:
+    return ranking_page(g.view.assignment, g.view.standings()), FEEDBACK_POLICY
 
 
 @pages.post("/deadline")

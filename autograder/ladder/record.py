@@ -1,7 +1,6 @@
 """The plain record of a model's scores, beside those of the baselines that it had to beat."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
@@ -32,8 +31,3 @@ class Ladder:
     practice: Score | None = None
     sealed: Score | None = None
     best: float | None = None  # the best possible score
-
-    def without_sealed_scores(self) -> Self:
-        """Return what a student may see before the deadline, which includes the bars cleared."""
-        bars = tuple(replace(bar, sealed=None) for bar in self.bars)
-        return replace(self, bars=bars, sealed=None)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 
 from sqlalchemy import Connection
@@ -203,7 +203,11 @@ class Records:
         if policy.slip_days:
             slip_days = self.slip_days([each.student for each in facts if _is_late(each, policy)])
             facts = [replace(f, slip_days=slip_days.get(f.student, f.slip_days)) for f in facts]
-        return [standing_of(each, policy) for each in facts]
+        standings, now = [standing_of(each, policy) for each in facts], datetime.now(UTC)
+        return [
+            replace(each, shows_sealed_scores=policy.shows_sealed_scores(each.attempt, now))
+            for each in standings
+        ]
 
     def slip_days(self, students: Collection[str]) -> Mapping[str, SlipDays]:
         """Return the slip days that each student has left for this assignment."""

@@ -2,7 +2,7 @@
 
 import os
 import statistics
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -16,9 +16,11 @@ from autograder.rules.standing import Standing
 
 from .feedback import feedback_path
 from .pages import pages
+from .ranking import rankings
 from .wording import in_words
 
 BANDS = 10
+WITHOUT_NAMES = "without_names"
 FEWEST_TO_CORRELATE = 5
 NO_MISTAKE = (Outcome.RIGHT, Outcome.UNANSWERED, Outcome.WAITING)
 
@@ -123,12 +125,17 @@ class Report:
 
 
 def report_page(
-    assignment: str, standings: Iterable[Standing], link_to: Callable[[str], str], back: str = ""
+    assignment: str,
+    standings: Iterable[Standing],
+    link_to: Callable[[str], str],
+    back: str = "",
+    without_names: str = "",
 ) -> str:
+    """Make the report. `without_names` is the address of the `ranking_page`."""
     report = Report(assignment)
-    for standing in standings:
-        if standing.is_graded:
-            report.add(standing, link_to(standing.student))
+    graded = [standing for standing in standings if standing.is_graded]
+    for standing in graded:
+        report.add(standing, link_to(standing.student))
     if not report.scores and not report.held:
         raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
     known, unknown = (
@@ -136,10 +143,23 @@ def report_page(
         for groups in (report.known, report.unknown)
     )
     page = pages().get_template("report.html")
-    return page.render(report=report, known=known, unknown=unknown, back=back)
+    return page.render(
+        report=report,
+        known=known,
+        unknown=unknown,
+        rankings=rankings(graded, link_to),
+        back=back,
+        without_names=without_names,
+    )
 
 
-def write_report(course: Course, assignment: str, standings: Iterable[Standing]) -> Path:
+def ranking_page(assignment: str, standings: Iterable[Standing]) -> str:
+    """Make the page of a challenge's charts, which names no one and so can be shown to a class."""
+    found = rankings((each for each in standings if each.is_graded), lambda _: "")
+    return pages().get_template("ranking.html").render(assignment=assignment, rankings=found)
+
+
+def write_report(course: Course, assignment: str, standings: Sequence[Standing]) -> Path:
     first = course.notebooks(assignment)[0].stem
 
     def link_to(student: str) -> str:
@@ -147,5 +167,8 @@ def write_report(course: Course, assignment: str, standings: Iterable[Standing])
         return quote(Path(os.path.relpath(page, course.folder("reports"))).as_posix())
 
     path = course.folder("reports") / f"{assignment}.html"
-    write_whole(path, report_page(assignment, standings, link_to))
+    charts = f"{WITHOUT_NAMES}/{path.name}"
+    write_whole(path, report_page(assignment, standings, link_to, without_names=quote(charts)))
+    if rankings(standings, link_to):
+        write_whole(path.parent / charts, ranking_page(assignment, standings))
     return path

@@ -8,6 +8,7 @@ from itertools import groupby
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from autograder.ladder.drawing import as_html
 from autograder.notebook.safe_html import rich_text
 
 from .wording import in_words
@@ -25,6 +26,7 @@ LOADER = PackageLoader("autograder.reports")
 FILTERS = {
     "in_words": in_words,
     "rich": rich_text,
+    "ladder_html": lambda ladder, **options: Markup(as_html(ladder, **options)),
     "pieces": _pieces,
     "points": lambda value: f"{round(value, 2):g}",
     "in_points": lambda value: "1 point" if value == 1 else f"{round(value, 2):g} points",

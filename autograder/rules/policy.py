@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 
 from .facts import Attempt
 from .notices import Wait
@@ -82,6 +83,27 @@ class Policy:
         # Canvas gives no times, but it marks every late file, so the others were on time.
         is_on_time = attempt.identity.get("lms") == "canvas" and not attempt.late
         return None if is_on_time or attempt.counts_without_time else Wait.NO_TIME
+
+    @cached_property
+    def last_moment(self) -> datetime | None:
+        """The last time at which anyone's work can be on time.
+
+        The LMS's dates alone give none, as it tells us only those of students who have visited.
+        """
+        if self.due is None:
+            return None
+        dues = [self.due, *self.extensions.values(), *self.in_the_lms.values()]
+        leeway = timedelta(days=self.slip_days, minutes=self.grace_minutes)
+        return max(due.time for due in dues) + leeway
+
+    def shows_sealed_scores(self, attempt: Attempt | None, now: datetime) -> bool:
+        """Tell whether a student may see how this attempt scored on a challenge's sealed rows.
+
+        Later work never shows it, because late uploads could then be tuned to those rows.
+        """
+        if not (attempt and self.last_moment and now > self.last_moment):
+            return False
+        return attempt.when <= self.last_moment if attempt.when else not attempt.late
 
     def share_lost(self, days_charged: int) -> float:
         return round(min(days_charged * self.late_penalty_per_day, self.max_late_penalty), 6)

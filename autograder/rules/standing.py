@@ -39,6 +39,7 @@ class Standing:
     notices: Sequence[Notice] = ()  # the waits and flags that the result and marks do not show
     to_judge: Sequence[Attempt] = ()  # these lack a result that the standing depends on
     last_good: Result | None = None  # only beside a held result, and never its mark
+    shows_sealed_scores: bool = False  # of a challenge, on the student's own pages
 
     @property
     def student(self) -> str:

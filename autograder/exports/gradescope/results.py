@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from autograder.result import Outcome, Pending, Result
+from autograder.ladder.drawing import as_text
+from autograder.result import ExerciseResult, Outcome, Pending, Result
 
 PLAIN = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
 UNFINISHED = (
@@ -34,7 +35,7 @@ def gradescope_results(result: Result) -> dict[str, Any]:
             "score": exercise.score,
             "max_score": exercise.max_score,
             "status": "passed" if exercise.outcome == Outcome.RIGHT else "failed",
-            "output": exercise.message,
+            "output": _output(exercise),
             "tags": [exercise.mistake] if exercise.mistake else [],
         }
         for number, exercise in enumerate(result.exercises, start=1)
@@ -42,4 +43,25 @@ def gradescope_results(result: Result) -> dict[str, Any]:
     not_final = [NOT_FINAL.format(exercise.id) for exercise in waiting]
     output = "\n".join(not_final + result.repairs + result.notes)
     extra = {"status": "waiting" if waiting else "graded", "isolation": result.isolation}
-    return PLAIN | {"score": result.earned, "output": output, "tests": tests, "extra_data": extra}
+    results = {"score": result.earned, "output": output, "tests": tests, "extra_data": extra}
+    if columns := _leaderboard(result):
+        results["leaderboard"] = columns
+    return PLAIN | results
+
+
+def _output(exercise: ExerciseResult) -> str:
+    """Gradescope keeps what it is sent at hand-in, so it never gets a sealed score."""
+    ladders = [as_text(part.ladder) for part in exercise.parts if part.ladder]
+    return "\n\n".join([exercise.message, *ladders])
+
+
+def _leaderboard(result: Result) -> list[dict[str, Any]]:
+    """Return a column for each challenge. Gradescope puts the highest first unless it is told."""
+    columns = []
+    for exercise in result.exercises:
+        for part in exercise.parts:
+            if part.ladder and part.ladder.practice:
+                name = f"{part.name}: {part.ladder.metric} on the practice rows"
+                order = {} if part.ladder.higher_is_better else {"order": "asc"}
+                columns.append({"name": name, "value": part.ladder.practice.value, **order})
+    return columns
