@@ -21,6 +21,7 @@ from autograder.rules.standing import Standing
 from autograder.student.key import Key
 
 from .chains import chained_answers
+from .challenge_audit import lucky_bars
 from .leaks import leaks, secret_lines
 from .lookup_table import beaten_by_a_table
 from .mutants import try_mutants
@@ -88,6 +89,7 @@ def audit(course: Course, grader: Grader) -> Audit:
     slips = [*unsound_checks(grader, worthless), *rejected_model_answers(grader)]
     found.problems += [f"{where}: {slip}" for where, slip in slips]
     found.problems += beaten_by_a_table(assignment)
+    found.problems += lucky_bars(assignment)
     # A job is sent a trial's number, because the trial holds functions, which cannot be sent.
     for problems in run_jobs(grader, _run_trial, range(len(trials)), most_jobs(course.limits)):
         found.problems += problems

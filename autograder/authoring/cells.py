@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from autograder.errors import CourseError
+from autograder.exercises.challenge.declared import DeclaredChallenge
 from autograder.exercises.code import definition_of
 from autograder.exercises.declared_cell import DeclaredCell
 from autograder.exercises.declared_code import DeclaredCode
@@ -23,6 +24,8 @@ from autograder.student import expect_call
 from autograder.student.probes import Probe
 from autograder.student.values import show
 from autograder.student.values.frames import has_table
+
+from .challenge_check import challenge_lines
 
 LONGEST_EXAMPLE = 20_000  # characters
 MANY_DIGITS = re.compile(r"(?<![\w.\"'])\d+\.\d{11,}(?:e[-+]\d+)?")
@@ -50,7 +53,7 @@ def answer_cell(exercise: Declaration, notebook_names: Set[str], solution: Regio
             return "\n".join([*comments_for(entry.part), *_in_region([code], solution, "")])
     names = {*notebook_names, *(name for part in exercise.parts for name in part.names)}
     pieces = []
-    for is_code, entries in groupby(exercise.entries, lambda e: isinstance(e, DeclaredCode)):
+    for is_code, entries in groupby(exercise.entries, lambda e: not isinstance(e, DeclaredValue)):
         if is_code:
             pieces += [_model_code(entry, names, solution) for entry in entries]
         else:
@@ -109,7 +112,7 @@ def _computed(entry: DeclaredValue, names: Set[str]) -> str:
 
 
 def _model_code(entry: Any, names: Set[str], solution: Region) -> str:
-    definition = definition_of(entry).also_saying(list(entry.method.in_words()))
+    definition = definition_of(entry).also_saying(list(entry.in_words()))
     tree, lines = definition.tree, definition.text.split("\n")
     above = Writer(names)  # for what the student's stub needs too, such as a base class
     methods = [m for m in tree.body if isinstance(m, ast.FunctionDef)]
@@ -180,6 +183,8 @@ def self_check(exercise: Declaration, writer: Writer) -> str:
                 name = entry.__name__
                 raise CourseError(f"`{name}` needs a self-check: add `{name}.example(...)`")
             lines += _example_calls(entry, writer)
+        elif isinstance(entry, DeclaredChallenge):
+            lines += challenge_lines(entry, writer)
         else:
             if line := entry.part.form_check(writer.value):
                 lines.append(line)
@@ -192,7 +197,7 @@ def self_check(exercise: Declaration, writer: Writer) -> str:
             name = unknown[0]
             raise CourseError(f"its self-check takes `{name}`, which is none of its answers")
         lines.append(f"{writer.value(check)}({', '.join(wanted)})")
-    lines.sort(key=lambda line: line.startswith("return"))  # a proof's verdict ends the check
+    lines.sort(key=lambda line: line.startswith("return"))  # such a verdict ends the check
     options = f", hints={list(exercise.hints)}" if exercise.hints else ""
     if form_only:
         options += f", form_only={form_only}"

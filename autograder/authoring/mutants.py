@@ -27,7 +27,7 @@ def try_mutants(part: Part, siblings: Sequence[Part] = ()) -> MutantReport:
 
     Call this from the main thread, where a signal can interrupt a mutant that never ends.
     """
-    if part.reference is None:
+    if part.reference is None or part.is_open_ended:
         return MutantReport(0, 0, [])
     part.prepare()
     started = time.process_time()

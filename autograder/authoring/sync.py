@@ -10,6 +10,7 @@ from typing import Any
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.exercises.cells.script_cell import ScriptCell
+from autograder.exercises.challenge.declared import DeclaredChallenge
 from autograder.exercises.declaring import Declaration, DeclaredValue
 from autograder.loading.declarations import declarations, where_declared
 from autograder.loading.given import new_cell
@@ -22,6 +23,7 @@ from autograder.notebook.handout import Role, role_of
 from autograder.notebook.statements import bound_by
 
 from .cells import answer_cell, check_cell, self_check
+from .challenge_check import rows_code
 
 Cell = dict[str, Any]
 GENERATED = "# `autograder sync` writes everything below this line."
@@ -163,6 +165,9 @@ def _fill_cells(
                 code = [entry for entry in exercise.entries if not isinstance(entry, DeclaredValue)]
                 for entry in code:
                     entry.method.require_known_names()
+                    if isinstance(entry, DeclaredChallenge):
+                        entry.part.prepare()
+                        entry.rows_code = rows_code(entry, cells[:place], path.parent)
                 synced.notes += [note for entry in code for note in entry.notes_for_the_author()]
                 yield exercise
         if script:  # whose imports and helpers a student's own answer may lack

@@ -11,6 +11,7 @@ from pathlib import Path
 from autograder.notebook.statements import parse
 
 from .generators import earlier_generators
+from .sealed_key import ensure_sealed_key
 from .settings import KIT, Course
 
 IMPORTS_BY_NAME = re.compile(r"\b(importlib|__import__|runpy|sys\.path)\b")
@@ -18,6 +19,7 @@ IMPORTS_BY_NAME = re.compile(r"\b(importlib|__import__|runpy|sys\.path)\b")
 
 def assignment_files(course: Course, assignment: str) -> dict[str, Path]:
     """Return the files by where each stands in a course folder."""
+    ensure_sealed_key(course, assignment)  # or each copy would make one of its own
     source = course.folder("source")
     shared = [p for p in source.iterdir() if p.is_file() and not p.name.startswith(".")]
     own = shared + _files(source / assignment)

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from autograder.errors import CourseError
+from autograder.exercises.challenge import SEALED_KEY
 
 from .settings import CONFIG, KIT
 
@@ -34,7 +35,7 @@ def make_course(folder: Path) -> None:
     packaged = KIT.parent / "starter"
     starter = packaged if packaged.exists() else KIT.parents[1]  # a checkout, installed in place
     for name in ("source", "solutions"):
-        clutter = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
+        clutter = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints", SEALED_KEY)
         shutil.copytree(
             starter / name, folder / name, ignore=clutter, copy_function=shutil.copyfile
         )

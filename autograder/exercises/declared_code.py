@@ -1,7 +1,7 @@
 """A declared function or class acts as the reference, and collects its cases and mistakes."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Protocol
@@ -69,6 +69,10 @@ class DeclaredAnswer:
 
     def self_check(self, check: Callable[..., Any]) -> Callable[..., Any]:
         return self.exercise.self_check(check)
+
+    def in_words(self) -> Iterator[str]:
+        """Yield the sentences that `sync` adds to the docstring."""
+        return self.method.in_words()
 
     def mistake(self, id: Any, teaching: str = "", change: Mapping[str, str] | None = None) -> Any:
         """Declare wrong code: the function below, or the reference with a `change` to its text.

@@ -15,6 +15,7 @@ from autograder.student.proofs import Theorem
 from autograder.student.values import Rules
 
 from . import probe_builders
+from .challenge.declared import DeclaredChallenge
 from .declared_cell import DeclaredCell
 from .declared_code import DeclaredCode
 from .examples import Example
@@ -63,7 +64,9 @@ class Declaration:
     hints: Sequence[str]
     module: str
     options: dict[str, Any]
-    entries: list[DeclaredCode | DeclaredCell | DeclaredValue] = field(default_factory=list)
+    entries: list[DeclaredCode | DeclaredCell | DeclaredChallenge | DeclaredValue] = field(
+        default_factory=list
+    )
     self_checks: list[Callable[..., Any]] = field(default_factory=list)
     unmet: list[str] = field(default_factory=list)  # what was insisted on in vain
 
@@ -98,6 +101,13 @@ class Declaration:
         if reference is None:
             return lambda reference: self.cell(reference, **options)
         self.entries.append(declared := DeclaredCell(self, reference, self.options | options))
+        return declared
+
+    def challenge(self, reference: Any = None, **options: Any) -> Any:
+        """Declare a function that fits a model, judged by the baselines that the model beats."""
+        if reference is None:
+            return lambda reference: self.challenge(reference, **options)
+        self.entries.append(declared := DeclaredChallenge(self, reference, self.options | options))
         return declared
 
     def number(

@@ -87,6 +87,7 @@ class Part(ABC):
     # Where the answer is code: the right code. It is then mutated by the audit, searched for in
     # what students get, and lent to later exercises in place of a wrong answer.
     reference: Callable[..., Any] | None = None
+    is_open_ended = False  # if so, its reference is not mutated, and it gets no corrected function
     can_be_guessed = False  # if so, only one of the values that a notebook gives it counts
     also_reads: tuple[str, ...] = ()  # names on which the verdict depends, besides the answer
     shuffled: Sequence[str] = ()  # the options, if each student sees them in an order of their own

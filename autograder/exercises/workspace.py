@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Protocol, TypeVar
 
 from autograder.sandbox.outcomes import Call, Called, Raised, call_on_copy, name_of_error
@@ -27,6 +28,11 @@ class Workspace(Protocol):
     def rerun(self, action: Callable[[], T]) -> T:
         """Take a step for an experiment of ours, whose time is not the student's."""
 
+    def apart(
+        self, seconds: float | None, memory_mb: float | None
+    ) -> AbstractContextManager["Workspace"]:
+        """Open a copy with these limits, from which nothing that the code does comes back."""
+
 
 class Namespace:
     """This workspace is in our own process: an instructor's kernel, or code from `solutions`."""
@@ -48,6 +54,11 @@ class Namespace:
 
     def rerun(self, action: Callable[[], T]) -> T:
         return action()
+
+    def apart(
+        self, seconds: float | None, memory_mb: float | None
+    ) -> AbstractContextManager[Workspace]:
+        return nullcontext(self)
 
 
 def try_here(

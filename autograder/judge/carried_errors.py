@@ -37,7 +37,7 @@ def verdicts_with_corrections(
         needed = [] if was_right else sorted(_needs(run, part) & unreliable.keys() - {part.label})
         if best_verdicts[part].typed is not ... and not _needs(run, part) & (at_fault | unusual):
             verdicts[part] = _only_reading(run, part, best_verdicts, unreliable)
-        elif needed:
+        elif needed and not part.is_open_ended:
             references = {name: unreliable[name] for name in needed}
             blamed = [name for name in needed if name in at_fault]
             verdicts[part] = corrected_verdict(

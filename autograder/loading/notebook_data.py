@@ -112,7 +112,7 @@ class NotebookData:
 
     def settle(self, part: ScriptCell, check: int) -> None:
         """Give a declared cell its worlds, and add what it leaves. `check` is its check's place."""
-        with _quietly_in(self._folder):
+        with quietly_in(self._folder):
             self._catch_up()
             own = self._runs[0]
             given = {n: p for n, p in self._given_at.items() if _is_value(own.names.get(n, ...))}
@@ -170,7 +170,7 @@ def _is_value(value: Any) -> bool:
 
 
 @contextmanager
-def _quietly_in(folder: Path) -> Iterator[None]:
+def quietly_in(folder: Path) -> Iterator[None]:
     """Work among links to the folder's files, so that no file that a cell writes is released."""
     paths = list(folder.resolve().iterdir())
     with TemporaryDirectory() as scratch, chdir(scratch):

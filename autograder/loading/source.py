@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 from nbgrader.nbgraderformat import MetadataValidator
 
 from autograder.course.release_settings import Release
+from autograder.course.sealed_key import ensure_sealed_key
 from autograder.course.settings import Course, did_you_mean
 from autograder.errors import CourseError
 from autograder.exercises.assignment import Assignment, Exercise, Generators
@@ -272,6 +273,7 @@ def _name_of(cell: NotebookNode, place: int) -> str:
 @contextmanager
 def importing_from(course: Course, assignment: str) -> Iterator[None]:
     """`solutions` is imported afresh, since formgrader lives on while the author edits."""
+    ensure_sealed_key(course, assignment)
     lesson = course.folder("source") / assignment
     ours = {"solutions", *(path.stem for path in lesson.glob(f"{assignment}_*.py"))}
     for module in [name for name in sys.modules if name.partition(".")[0] in ours]:

@@ -179,7 +179,7 @@ class Sandbox:
         self._folder.close()
 
     def spawn(
-        self, files: Mapping[str, bytes], corrections: socket.socket | None = None
+        self, files: Mapping[str, bytes], corrections: socket.socket | None, limits: Limits
     ) -> ChildProcess:
         """Start a new child, in a folder of its own that holds `files` and the handout."""
         scratch = tempfile.mkdtemp(dir=self._root, prefix="work-")
@@ -191,12 +191,17 @@ class Sandbox:
         with theirs:
             if self._template is None:
                 user = SpareUser() if can_change_user() else None
-                settings = {"scratch": scratch, "channels": channels, "user": user and user.id}
+                settings: dict[str, Any] = {
+                    "scratch": scratch,
+                    "channels": channels,
+                    "user": user and user.id,
+                }
+                settings["limits"] = asdict(limits)
                 return FreshChild(channel, scratch, self._start(settings, channels), user)
             lifeline, held = socket.socketpair(type=socket.SOCK_SEQPACKET)
             try:
                 with held:
-                    request = [os.fsencode(scratch)]
+                    request = [json.dumps([scratch, asdict(limits)]).encode()]
                     socket.send_fds(self._control, request, [held.fileno(), *channels])
                 return ForkedChild(channel, scratch, lifeline)
             except (OSError, ValueError):

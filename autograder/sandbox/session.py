@@ -3,8 +3,8 @@
 import re
 import signal
 import socket
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Self, TypeVar
@@ -36,6 +36,9 @@ from .watchdog import MOST_FILES, Clock, WatchedChannel, out_of_memory
 T = TypeVar("T")
 BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 CELLS_OF_OUTPUT = 8  # a notebook keeps as much output as this many full cells
+SEED_NEW_GENERATORS = Code(
+    "__import__('importlib').import_module('autograder.student.seeding').seed_new_generators()"
+)
 
 
 @dataclass
@@ -113,6 +116,28 @@ class Session:
         """Make a fresh session for a question of ours, whose time is not the student's."""
         limits = replace(self.limits, exercise_seconds=seconds, submission_seconds=seconds)
         return Session(self._sandbox, self._files, Clock(limits), history)
+
+    @contextmanager
+    def apart(self, seconds: float | None, memory_mb: float | None) -> Iterator["Session"]:
+        """Run the cells so far in a fresh child, whose later steps have these limits.
+
+        It has no corrected function, its time is its own, and its notes and files are dropped.
+        """
+        seconds = seconds or self.limits.exercise_seconds
+        limits = replace(
+            self.limits,
+            memory_mb=memory_mb or self.limits.memory_mb,
+            submission_seconds=self.limits.submission_seconds + 4 * seconds,
+        )
+        history = [SEED_NEW_GENERATORS, *self.history]
+        session = Session(self._sandbox, self._files, Clock(limits), history)
+        session.limits = limits
+        try:
+            session.step(lambda: None)  # the cells are replayed under the limit that they had
+            session._clock.limits = replace(limits, exercise_seconds=seconds)
+            yield session
+        finally:
+            session._end()
 
     def step(self, action: Callable[[], T]) -> T:
         """Do one cell's or one exercise's work, with a fresh allowance of time."""
@@ -234,7 +259,7 @@ class Session:
         if self._corrections:
             served = self._helpers.enter_context(self._corrections.connect())
         connection = served.connection if served else None
-        child = self._child = self._sandbox.spawn(self._files, connection)
+        child = self._child = self._sandbox.spawn(self._files, connection, self.limits)
         channel = WatchedChannel(child.channel, child.pid, child.scratch, self._clock)
         self._asker = Asker(channel)
         own = [name for name in self._files if name not in self._sandbox.handout_names]
@@ -287,7 +312,7 @@ class Session:
         if status is None:
             raise self._sandbox.failure()  # the template died, and took the child with it
         if status == OUT_OF_MEMORY:
-            return out_of_memory(self._sandbox.limits)
+            return out_of_memory(self.limits)
         if status == DISK_FULL:
             raise Held(NO_ROOM)
         if status == BROKEN:

@@ -6,6 +6,7 @@ says so, or dies, the child's whole process group is ended and its folder remove
 
 import gc
 import importlib
+import json
 import multiprocessing
 import os
 import selectors
@@ -108,10 +109,11 @@ def serve(control: socket.socket, shell: Shell, guards: Guards) -> None:
                 if not request:
                     return
                 user = SpareUser() if guards.other_user else None
-                scratch = os.fsdecode(request)
+                scratch, limits = json.loads(request)
                 relay = SignalRelay() if guards.refuses_signals else None
                 pid = os.fork()
                 if pid == 0:
+                    guards.limits = Limits(**limits)
                     become_child(
                         shell, guards, scratch, user.id if user else None, descriptors[1:], relay
                     )

@@ -1,0 +1,50 @@
+"""The self-check of a challenge scores the student's model on the practice rows."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .ladder import Bar, Ladder, ladder_figure
+from .notes import Note
+from .predictions import Scoring, fitted_model, predictions_of
+from .values import Wrong, kind_of
+
+SEALED_DECIDES = (
+    "Your mark comes from sealed rows, where a bar is cleared only by a lead that is more than "
+    "luck. A narrow lead here may not be enough."
+)
+
+
+def try_challenge(
+    function: Callable[..., Any],
+    rows: Sequence[Any],
+    scoring: Scoring,
+    bars: Sequence[Bar],
+    best: float | None = None,
+    seconds: float | None = None,
+) -> Note:
+    """`rows` holds the training rows and their labels, and then the same for practice."""
+    if not callable(function):
+        raise Wrong(f"This answer should be a function, but it is {kind_of(function)}.")
+    X, y, X_practice, y_practice = rows
+    started = time.process_time()
+    model = fitted_model(function, X, y, scoring.method)
+    given = predictions_of(model, X_practice, scoring.method)
+    took = time.process_time() - started
+    score = scoring.with_interval(np.asarray(y_practice), scoring.read(given, len(y_practice)))
+    # The bars' scores are rounded, so a copy of a baseline could seem to be ahead of it.
+    ahead = sum(scoring.lead(score.value, bar.practice) > 1e-4 * abs(bar.practice) for bar in bars)
+    lines = [SEALED_DECIDES]
+    if seconds and took > seconds:
+        lines.append(
+            f"It took {took:.0f} seconds of processor time here, and the grader allows {seconds:g}."
+        )
+    ladder = Ladder(scoring.name, scoring.higher_is_better, tuple(bars), score, best=best)
+    return Note(
+        "passed" if ahead == len(bars) else "failed",
+        f"ahead of {ahead} of {len(bars)} baselines on the practice rows",
+        lines,
+        figure=ladder_figure(ladder),
+    )

@@ -1,0 +1,40 @@
+"""Make code that sets no seed draw the same numbers each time."""
+
+import random
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import numpy as np
+
+
+@contextmanager
+def seeded_globals(seed: int = 0) -> Iterator[None]:
+    """Seed the global generators, and put them back afterwards."""
+    with ExitStack() as afterwards:
+        afterwards.callback(random.setstate, random.getstate())
+        afterwards.callback(np.random.set_state, np.random.get_state())
+        random.seed(seed)
+        np.random.seed(seed)
+        if torch := sys.modules.get("torch"):
+            afterwards.callback(torch.set_rng_state, torch.get_rng_state())
+            torch.default_generator.manual_seed(seed)
+        yield
+
+
+def seed_new_generators(seed: int = 0) -> None:
+    """From now on, have `default_rng()` and its like take their seeds from a fixed series."""
+    vars(np.random.bit_generator)["randbits"] = random.Random(seed).getrandbits
+
+
+@contextmanager
+def seeded(seed: int = 0) -> Iterator[None]:
+    """Seed both the global generators and those that are made meanwhile."""
+    names = vars(np.random.bit_generator)
+    before = names["randbits"]
+    seed_new_generators(seed)
+    try:
+        with seeded_globals(seed):
+            yield
+    finally:
+        names["randbits"] = before
