@@ -103,7 +103,9 @@ class Report:
             question.others.append(round(total - score, 4))
             question.unanswered += exercise.outcome == Outcome.UNANSWERED
             for part in exercise.parts:
-                if part.outcome not in NO_MISTAKE:
+                # A model that only falls short of a bar is in the ranking, and is no mistake.
+                falls_short = part.ladder and part.ladder.sealed and not part.mistake
+                if part.outcome not in NO_MISTAKE and not falls_short:
                     groups = self.known if part.mistake else self.unknown
                     way = (*key, part.name, part.mistake or part.behaviour or part.message)
                     if way not in groups:

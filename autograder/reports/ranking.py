@@ -10,6 +10,7 @@ from autograder.ladder.drawing import written
 from autograder.rules.standing import Standing
 
 TICKS = 5
+FAR = 10  # times the median distance from the class's median
 PADDING = 0.05  # of the scores' spread, at each end of an axis
 
 
@@ -19,6 +20,23 @@ class Entry:
     link: str
     sealed: Score
     ladder: Ladder
+
+
+@dataclass(frozen=True)
+class Axis:
+    worst: float
+    best: float
+
+    def holds(self, score: float) -> bool:
+        return min(self.worst, self.best) <= score <= max(self.worst, self.best)
+
+    def along(self, score: float) -> float:
+        """Place a score from 0 at the worse end to 1 at the better, or on the nearer edge."""
+        return min(max((score - self.worst) / (self.best - self.worst), 0), 1)
+
+    @property
+    def ticks(self) -> list[float]:
+        return [self.worst + (self.best - self.worst) * n / (TICKS - 1) for n in range(TICKS)]
 
 
 class Ranking:
@@ -60,33 +78,32 @@ class Ranking:
     def _median_drop(self, pairs: list[tuple[float, float]]) -> float | None:
         return statistics.median(self.drop(*pair) for pair in pairs) if pairs else None
 
-    def along(self, value: float) -> float:
-        """Place a score on an axis, from 0 at its worse end to 1 at its better."""
-        worst, best = self._axis
-        return min(max((self._sign * value - worst) / (best - worst), 0), 1)
+    @cached_property
+    def with_baselines(self) -> Axis:
+        """The axis of the ranking, which has room for every baseline and for the intervals."""
+        fixed = [self.ladder.best, *(bar.sealed for bar in self.ladder.bars)]
+        ends = [end for entry in self.entries for end in (entry.sealed.low, entry.sealed.high)]
+        return self._axis(ends, [value for value in fixed if value is not None])
 
-    @property
-    def ticks(self) -> list[float]:
-        worst, best = self._axis
-        return [self._sign * (worst + (best - worst) * n / (TICKS - 1)) for n in range(TICKS)]
+    @cached_property
+    def close_up(self) -> Axis:
+        """The axis of practice against sealed, which fits the class alone, as drops are small."""
+        scores = [own for entry in self.entries for own in (entry.sealed, entry.ladder.practice)]
+        return self._axis([own.value for own in scores if own], [])
+
+    def _axis(self, scores: list[float], fixed: list[float]) -> Axis:
+        """Leave out scores far worse than the class's, so one wild model flattens no others."""
+        typical = statistics.median(self._sign * entry.sealed.value for entry in self.entries)
+        values = [self._sign * score for score in scores]
+        floor = typical - FAR * statistics.median(abs(value - typical) for value in values)
+        shown = [value for value in values if value >= floor] + [self._sign * v for v in fixed]
+        worst, best = min(shown), max(shown)
+        padding = PADDING * (best - worst or abs(best) or 1)
+        return Axis(self._sign * (worst - padding), self._sign * (best + padding))
 
     @property
     def off_the_scale(self) -> int:
-        return sum(self._sign * entry.sealed.value < self._axis[0] for entry in self.entries)
-
-    @cached_property
-    def _axis(self) -> tuple[float, float]:
-        """Its ends are scores times `_sign`. One wild model must not flatten everyone else."""
-        fixed = [self.ladder.best, *(v for b in self.ladder.bars for v in (b.practice, b.sealed))]
-        marks = [self._sign * value for value in fixed if value is not None]
-        marks.append(self._sign * statistics.median(entry.sealed.value for entry in self.entries))
-        scores = [self._sign * v for e in self.entries for v in (e.sealed.low, e.sealed.high)]
-        scores += [self._sign * own.value for e in self.entries if (own := e.ladder.practice)]
-        best = max(marks + scores)
-        floor = min(marks) - (best - min(marks))
-        worst = min(marks + [score for score in scores if score >= floor])
-        padding = PADDING * (best - worst or abs(best) or 1)
-        return worst - padding, best + padding
+        return sum(not self.with_baselines.holds(entry.sealed.value) for entry in self.entries)
 
 
 def rankings(standings: Iterable[Standing], link_to: Callable[[str], str]) -> list[Ranking]:

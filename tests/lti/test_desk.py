@@ -13,7 +13,8 @@ def test_no_student_and_no_other_course_reaches_the_desk(school, right, wrong):
     ann, rival = school.visit("private", link), school.visit("instructor", elsewhere)
     ann.feedback(ann.upload(right))
     id = id_of(school, "private")
-    for path in ("class", "report", "marking", "similar", "regrade", f"student?student={id}"):
+    paths = ("class", "report", "ranking", "marking", "similar", "regrade", f"student?student={id}")
+    for path in paths:
         assert ann.get(ann.page.url + path).status_code == 403
         assert rival.get(ann.page.url + path).status_code == 403
         assert "private" not in text_at(rival, path)

@@ -147,12 +147,15 @@ def test_the_class_is_ranked_on_sealed_scores(higher, places, drop):
 
 def test_one_wild_model_does_not_flatten_the_chart():
     [ranking] = rankings(a_class(False, ann=0.6, bo=0.7, cy=1e9), str)
-    assert ranking.along(0.6) - ranking.along(0.7) > 0.2 and ranking.off_the_scale == 1
+    for axis in (ranking.with_baselines, ranking.close_up):
+        assert axis.along(0.6) - axis.along(0.7) > 0.2
+    assert ranking.off_the_scale == 1
 
 
 def test_the_page_for_the_class_names_no_one():
     standings = a_class(zelda=0.6, quentin=0.7)
     report = report_page("project", standings, str)
     assert re.findall(r"<td><a [^>]*>(\w+)", report) == ["quentin", "zelda"]
+    assert "An example, and who" not in report
     page = ranking_page("project", standings)
     assert page.count("<circle") == 4 and not re.search("zelda|quentin|<b>", page)

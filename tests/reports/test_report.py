@@ -7,7 +7,7 @@ import pytest
 
 from autograder.course.settings import Course
 from autograder.reports.class_report import Report, report_page
-from tests.support import WRONG_TOTAL, Work, standings
+from tests.support import WRONG_TOTAL, Work, configure, standings
 
 CLASS = {
     "right": {},
@@ -58,3 +58,11 @@ def test_the_report_counts_groups_and_links(graded, course, autograder):
     many = [replace(s, result=replace(s.result, student=f"s{n}")) for n, s in enumerate(many)]
     large = report_page("sums", many, "../feedback/{}/sums/sums.html".format)
     assert "1008 graded" in large and len(large) < 300_000
+
+
+@pytest.mark.parametrize(("year", "is_shown"), [(2999, False), (2020, True)])
+def test_standings_show_sealed_scores_by_the_clock(course, tiny, autograder, year, is_shown):
+    Work(tiny.assignment).submit(course, "ann")
+    configure(course, f"c.Policy.deadlines = {{'sums': '{year}-01-01T00:00Z'}}")
+    autograder("grade", "sums")
+    assert standings(course)["ann"].shows_sealed_scores == is_shown
