@@ -27,10 +27,6 @@ NO_DETAILS = (
 
 def quotes_the_student(part: Part | None, verdict: Verdict) -> bool:
     """Tell whether the verdict may hold anything that a student's code made."""
-    return bool(verdict.ladder and verdict.ladder.practice) or _quotes_in_words(part, verdict)
-
-
-def _quotes_in_words(part: Part | None, verdict: Verdict) -> bool:
     ours = ["", part.unanswered().explanation] if part else [""]
     return bool(verdict.figure or verdict.notes or verdict.explanation not in ours)
 
@@ -41,16 +37,7 @@ def told(part: Part | None, marked: Verdict, shown: Verdict | None) -> Verdict:
     `shown` is the verdict of a child that saw no kept-back case, or None if that did not finish.
     A plain test has no `part`.
     """
-    verdict = _with_shown_words(part, marked, shown)
-    if marked.ladder is None:
-        return verdict
-    # The digits of a practice score could spell out what the marking child saw.
-    practice = shown.ladder.practice if shown and shown.ladder else None
-    return replace(verdict, ladder=replace(marked.ladder, practice=practice))
-
-
-def _with_shown_words(part: Part | None, marked: Verdict, shown: Verdict | None) -> Verdict:
-    if not _quotes_in_words(part, marked):
+    if not quotes_the_student(part, marked):
         return marked
     bare = replace(marked, explanation="", mistake=None, figure="", notes=())
     if shown and shown.is_right == marked.is_right:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from autograder.exercises.parts import Verdict
-from autograder.exercises.told import quotes_the_student, told
+from autograder.exercises.told import told
 from autograder.exports.gradescope.results import gradescope_results
 from autograder.ladder import Bar, Ladder, Score
 from autograder.ladder.drawing import as_html, as_text, written
@@ -76,12 +76,10 @@ def test_scores_have_the_decimals_that_their_size_needs(baseline, value, text):
     assert written(value, Ladder("error", False, (Bar("mean", 1, baseline),))) == text
 
 
-def test_the_practice_score_comes_from_the_child_that_saw_nothing_secret():
-    marked = Verdict(Outcome.PARTIAL, share=0.4, ladder=ladder(practice=0.123))
-    shown = Verdict(Outcome.PARTIAL, ladder=ladder(sealed=0))
-    assert quotes_the_student(None, marked)
-    assert told(None, marked, shown).ladder == ladder()
-    assert told(None, marked, None).ladder == replace(ladder(), practice=None)
+def test_the_ladder_that_marked_is_the_one_that_is_told():
+    marked = Verdict(Outcome.PARTIAL, "It cleared one bar.", share=0.4, ladder=ladder())
+    for shown in (Verdict(Outcome.WRONG), Verdict(Outcome.RIGHT, share=1), None):
+        assert told(None, marked, shown).ladder == ladder()
 
 
 def test_sealed_scores_reach_a_student_only_when_the_standing_says_so():
