@@ -69,7 +69,7 @@ def written(value: float, ladder: Ladder) -> str:
 def _caption(ladder: Ladder, on_sealed_rows: bool) -> str:
     rows = "sealed" if on_sealed_rows else "practice"
     way = "higher" if ladder.higher_is_better else "lower"
-    return f"{ladder.metric} on the {rows} rows ({way} is better)"
+    return f"The {ladder.metric} on the {rows} rows ({way} is better)"
 
 
 def _rungs(ladder: Ladder, on_sealed_rows: bool) -> list[Rung]:

@@ -52,7 +52,7 @@ def test_a_ladder_is_stored_and_a_result_without_the_field_still_opens():
 
 def test_the_text_has_the_best_at_the_top_whichever_way_is_better():
     assert as_text(replace(ladder(), best=0.9)).splitlines() == [
-        "AUC on the practice rows (higher is better)",
+        "The AUC on the practice rows (higher is better)",
         "0.900  the best possible",
         "0.740  a <b>line</b> (✗ not cleared, worth 60%)",
         "0.720  your model (95% interval 0.700 to 0.740)",
