@@ -26,9 +26,10 @@ def challenge_lines(entry: DeclaredChallenge, writer: Writer) -> list[str]:
     # The last digits of a score differ between machines.
     bars = [replace(bar, practice=float(f"{bar.practice:.5g}")) for bar in part.bars]
     values = map(writer.value, [part.scoring, bars, terms.best, terms.seconds])
+    rows = f"rows_for_{part.label}"
     return [
-        f"def public_rows():\n{textwrap.indent(entry.rows_code, '    ')}\n",
-        f"return {writer.value(try_challenge)}({part.label}, public_rows(), {', '.join(values)})",
+        f"def {rows}():\n{textwrap.indent(entry.rows_code, '    ')}\n",
+        f"return {writer.value(try_challenge)}({part.label}, {rows}(), {', '.join(values)})",
     ]
 
 
