@@ -44,7 +44,7 @@ def pytest_collection_modifyitems(items):
 
     The longest groups go first, so that the workers finish together.
     """
-    lessons = {"lesson", "digits", "patients", "verdict", "forecast", "penguins"}
+    lessons = {"lesson", "digits", "patients", "verdict", "forecast", "penguins", "factory"}
     together = {item.path for item in items if lessons.intersection(item.fixturenames)}
     groups = defaultdict(list)
     for item in items:
@@ -92,6 +92,12 @@ def forecast():
 @pytest.fixture(scope="session")
 def penguins():
     with open_grader(Course.at(ROOT), "penguins") as grader:
+        yield grader
+
+
+@pytest.fixture(scope="session")
+def factory():
+    with open_grader(Course.at(ROOT), "factory") as grader:
         yield grader
 
 

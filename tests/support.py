@@ -37,9 +37,9 @@ WRONG_TOTAL = "def total(numbers):\n    return sum(numbers[1:])"
 NBGRADER = """import sys; sys.modules["rfc3987_syntax"] = None
 from nbgrader.apps.nbgraderapp import main; sys.exit(main())"""
 slow = pytest.mark.skipif(not FULL, reason="slow: set FULL_TESTS=1 to run it")
-# Loading penguins runs its chain of cells many times, which is too slow for `make test`.
+# Loading penguins reruns its chain of cells, and factory fits forests: too slow for `make test`.
 EACH_LESSON = [
-    pytest.param(name, marks=[slow] if name == "penguins" else [])
+    pytest.param(name, marks=[slow] if name in ("penguins", "factory") else [])
     for name in Course.at(ROOT).assignments
 ]
 _guards = Guards([], Limits(), guards_off())
