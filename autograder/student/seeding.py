@@ -4,8 +4,11 @@ import random
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 import numpy as np
+
+PYTHONS_SEED = random.Random.seed
 
 
 @contextmanager
@@ -24,17 +27,23 @@ def seeded_globals(seed: int = 0) -> Iterator[None]:
 
 def seed_new_generators(seed: int = 0) -> None:
     """From now on, have `default_rng()` and its like take their seeds from a fixed series."""
-    vars(np.random.bit_generator)["randbits"] = random.Random(seed).getrandbits
+    bits = random.Random(seed).getrandbits
+
+    def seed_from_the_series(self: random.Random, a: Any = None, version: int = 2) -> None:
+        PYTHONS_SEED(self, bits(128) if a is None else a, version)
+
+    vars(np.random.bit_generator)["randbits"] = bits
+    random.Random.seed = seed_from_the_series  # type: ignore[method-assign]
 
 
 @contextmanager
 def seeded(seed: int = 0) -> Iterator[None]:
     """Seed both the global generators and those that are made meanwhile."""
     names = vars(np.random.bit_generator)
-    before = names["randbits"]
+    before = names["randbits"], random.Random.seed
     seed_new_generators(seed)
     try:
         with seeded_globals(seed):
             yield
     finally:
-        names["randbits"] = before
+        names["randbits"], random.Random.seed = before  # type: ignore[method-assign]

@@ -1,5 +1,7 @@
 """The rules of a challenge, judged in this process."""
 
+import random
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,6 +17,7 @@ from autograder.exercises.declaring import Declaration
 from autograder.student import Wrong
 from autograder.student.challenge import try_challenge
 from autograder.student.predictions import Scoring
+from autograder.student.seeding import PYTHONS_SEED
 
 
 class Rule:
@@ -168,10 +171,12 @@ def test_a_mistake_is_known_by_its_predictions():
 def test_code_without_a_seed_gets_the_same_scores():
     def fit(X, y):
         weights = np.random.default_rng().random(2) + np.random.random(2)
+        weights[0] += random.Random().random()
         return Rule(lambda X: X @ weights + np.random.default_rng().normal(size=len(X)) > 0)
 
     assert declare().part.judge_ours(fit) == declare().part.judge_ours(fit)
     assert np.random.default_rng().random() != np.random.default_rng().random()
+    assert random.Random.seed is PYTHONS_SEED
 
 
 def test_200_random_variations_clear_no_bar_that_they_do_not_deserve():
