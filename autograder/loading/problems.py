@@ -54,12 +54,17 @@ class Problems(list[str]):
         self[:] = firsts.values()
 
     def _place_of(self, error: Exception) -> str:
-        """Name the last line of `solutions` that the error passed through, if there is one."""
+        """Name the last line of `solutions` that the error passed through, if there is one.
+
+        A file that is not found may also be blamed on the helper that asked for it.
+        """
         places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename:
             places.append((error.filename, error.lineno))
         for file, line in reversed(places):
-            if Path(self._from_the_root(file)).parts[:1] == ("solutions",):
+            parts = Path(self._from_the_root(file)).parts
+            is_helper = len(parts) == 3 and parts[2].startswith(f"{parts[1]}_")
+            if parts[:1] == ("solutions",) or (is_helper and isinstance(error, FileNotFoundError)):
                 return f" ({file}, line {line})"
         return ""
 

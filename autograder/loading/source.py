@@ -27,6 +27,7 @@ from autograder.intake.align import lines_of
 from autograder.intake.submission import Texts
 from autograder.notebook.handout import Handout, Role, Slot, role_of
 from autograder.notebook.statements import bound_by
+from autograder.sandbox.helper_modules import helpers_run_in
 
 from .cell_code import stub_for
 from .declarations import declarations, unsynced
@@ -284,7 +285,8 @@ def importing_from(course: Course, assignment: str) -> Iterator[None]:
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     loading = BEING_LOADED.set(DataFiles(course.root, lesson, course.handout_files(assignment)))
     try:
-        yield
+        with helpers_run_in(str(lesson)):
+            yield
     finally:
         BEING_LOADED.reset(loading)
         sys.path, sys.dont_write_bytecode = path, before

@@ -23,6 +23,7 @@ from autograder.limits import Limits
 from . import macos, stand_ins
 from .child import Child
 from .cleanup import close_all_but, kill_group, remove_folder
+from .helper_modules import helpers_run_in
 from .linux.confine import PR_SET_CHILD_SUBREAPER, Guards, prctl
 from .linux.signals import SignalRelay
 from .linux.users import SpareUser
@@ -44,9 +45,10 @@ def main(settings: dict[str, Any]) -> None:
     gc.disable()  # imports make a great many objects, and almost no garbage
     shell = Shell.start()
     sys.path.insert(0, settings["handout"])
-    for module in (*ALWAYS_IMPORTED, *settings["imports"]):
-        with suppress(Exception):  # the cell that needs it will fail, and say why
-            importlib.import_module(module)
+    with helpers_run_in(settings["handout"]):
+        for module in (*ALWAYS_IMPORTED, *settings["imports"]):
+            with suppress(Exception):  # the cell that needs it will fail, and say why
+                importlib.import_module(module)
     sys.path.remove(settings["handout"])
     _warm_up(shell, settings["imports"])
     gc.enable()

@@ -1,5 +1,7 @@
 """The manual's challenge is synced, audited and graded in the sandbox."""
 
+import importlib
+import os
 import re
 from dataclasses import asdict
 
@@ -13,10 +15,12 @@ from autograder.course.settings import Course
 from autograder.course.starter import make_course
 from autograder.exercises.challenge.part import FAILED_ON_SEALED
 from autograder.grading.startup import open_grader
+from autograder.loading.source import importing_from
 from tests.support import CONFIG, ROOT, Work, cell, exercise, read_cells, slow, write_notebook
 
 DATA, PRICE = re.findall(r"```python\n(.*?)```", (ROOT / "docs/challenges.md").read_text(), re.S)
 KEY = "solutions/homes/sealed.key"
+READS_A_FILE = "from pathlib import Path\nROOMS = Path('rooms.csv').read_text()\n"
 BOOSTED = """from sklearn.ensemble import GradientBoostingRegressor
 def fit_price(X, y):
     {}
@@ -42,7 +46,10 @@ def sync(course):
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     price = PRICE.replace("seconds=30", "seconds=3, memory_mb=600")
-    sync(course := homes(tmp_path_factory.mktemp("homes"), price))
+    course = homes(folder := tmp_path_factory.mktemp("homes"), price)
+    (folder / "source/homes/homes_data.py").write_text(READS_A_FILE + DATA)
+    (folder / "source/homes/rooms.csv").write_text("3")
+    sync(course)
     return course
 
 
@@ -122,6 +129,16 @@ def test_the_self_check_repeats_the_provided_code_that_makes_the_rows(tmp_path):
     checks = (tmp_path / "source/homes/homes_checks.py").read_text()
     assert "make_friedman1(400" in checks
     assert "unused" not in checks and "2000" not in checks
+
+
+def test_a_helper_is_imported_in_its_own_folder_and_solutions_is_not(tmp_path):
+    course = homes(tmp_path, f"import os\n{PRICE}\nassert os.getcwd() == {os.getcwd()!r}")
+    (tmp_path / "source/homes/homes_data.py").write_text(READS_A_FILE + DATA)
+    (problem,) = plan_sync(course, "homes").problems
+    assert "FileNotFoundError" in problem and "(source/homes/homes_data.py, line 2)" in problem
+    (tmp_path / "source/homes/rooms.csv").write_text("3")
+    with importing_from(course, "homes"):
+        assert importlib.import_module("solutions.homes.price").X.shape == (400, 10)
 
 
 def test_each_course_makes_one_key_which_its_copies_carry(tmp_path):
