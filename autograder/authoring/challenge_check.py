@@ -1,5 +1,6 @@
 """Writes a challenge's self-check. It gets its rows from code that students already have."""
 
+import re
 import sys
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,6 +16,7 @@ from autograder.exercises.challenge.declared import DeclaredChallenge
 from autograder.loading.notebook_data import Run, quietly_in
 from autograder.loading.standalone import Writer
 from autograder.notebook.handout import Role, role_of
+from autograder.notebook.statements import bound_by
 from autograder.notebook.tracing import Traced, traced
 from autograder.student.challenge import try_challenge
 
@@ -33,18 +35,20 @@ def challenge_lines(entry: DeclaredChallenge, writer: Writer) -> list[str]:
     ]
 
 
-def rows_code(entry: DeclaredChallenge, above: Sequence[Mapping[str, Any]], folder: Path) -> str:
-    """Write the body of a function that returns the training and the practice rows.
+def rows_code(
+    entry: DeclaredChallenge, above: Sequence[Mapping[str, Any]], folder: Path
+) -> tuple[str, list[str]]:
+    """Write the body of a function that returns the public rows, and the imports students lack.
 
-    It repeats the provided code that makes them, since a student may change their variables.
+    The body repeats the provided code that makes them, since a student may change their variables.
     """
     wanted = [*entry.terms.train, *entry.terms.practice]
     helpers = [path.stem for path in sorted(folder.glob(f"{folder.name}_*.py"))]
     cells = (cell for cell in above if role_of(dict(cell)) in (Role.PROVIDED, Role.FREE))
     shared = [cell for cell in cells if "show" not in cell["metadata"].get("tags", [])]
     sources = [f"import {name}" for name in helpers if name in sys.modules]
-    sources += ["".join(cell["source"]) for cell in shared]
-    statements = [statement for source in sources for statement in traced(source)]
+    seen = [statement for cell in shared for statement in traced("".join(cell["source"]))]
+    statements = [*(statement for source in sources for statement in traced(source)), *seen]
     found = _values_after(statements, helpers, folder)
     names = []
     for what, value in zip(WANTED, wanted, strict=True):
@@ -60,7 +64,25 @@ def rows_code(entry: DeclaredChallenge, above: Sequence[Mapping[str, Any]], fold
     if not all(_is_equal(value, found.get(n)) for n, value in zip(names, wanted, strict=True)):
         needed = statements
     lines = [statement.source.strip() for statement in needed]
-    return "\n".join([*lines, f"return {', '.join(names)}"])
+    code = (cell for cell in above if cell["cell_type"] == "code")
+    taken = {name for cell in code for name in bound_by("".join(cell["source"]))}
+    imports = list(_missing_imports(names, seen, taken))
+    return "\n".join([*lines, f"return {', '.join(names)}"]), imports
+
+
+def _missing_imports(rows: Sequence[str], seen: Sequence[Traced], taken: set[str]) -> Iterator[str]:
+    """Import the rows of each helper that no cell above imports, and replace no variable."""
+    imported = {word for s in seen if s.is_import for word in re.findall(r"\w+", s.source)}
+    by_helper: dict[str, list[str]] = {}
+    for row in dict.fromkeys(rows):
+        helper, _, name = row.rpartition(".")
+        if helper and helper not in imported:
+            by_helper.setdefault(helper, []).append(name)
+    for helper, names in by_helper.items():
+        if taken.isdisjoint(names):
+            yield f"from {helper} import {', '.join(names)}"
+        else:
+            yield f"import {helper}  # The rows are its {', '.join(names)}."
 
 
 def _values_after(

@@ -167,7 +167,8 @@ def _fill_cells(
                     entry.method.require_known_names()
                     if isinstance(entry, DeclaredChallenge):
                         entry.part.prepare()
-                        entry.rows_code = rows_code(entry, cells[:place], path.parent)
+                        entry.rows_code, imports = rows_code(entry, cells[:place], path.parent)
+                        _set_source(cell, "\n\n\n".join([*imports, "".join(cell["source"])]))
                 synced.notes += [note for entry in code for note in entry.notes_for_the_author()]
                 yield exercise
         if script:  # whose imports and helpers a student's own answer may lack

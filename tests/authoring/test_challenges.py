@@ -67,6 +67,8 @@ def graded(grader, price, **others):
 def test_the_manuals_challenge_passes_its_audit(course, grader):
     assert audit(course, grader).problems == []
     stub = grader.assignment.exercises[-1].answer.text
+    assert stub.startswith("from homes_data import X, y, X_practice, y_practice\n")
+    assert not plan_sync(course, "homes").files
     for stated in ("mean absolute error", "a straight line (67%)", "3 seconds", "600 MB"):
         assert stated in " ".join(stub.split())
 
@@ -129,6 +131,19 @@ def test_the_self_check_repeats_the_provided_code_that_makes_the_rows(tmp_path):
     checks = (tmp_path / "source/homes/homes_checks.py").read_text()
     assert "make_friedman1(400" in checks
     assert "unused" not in checks and "2000" not in checks
+
+
+@slow
+@pytest.mark.parametrize(
+    ("above", "first"), [("import homes_data", "def fit_price"), ("X = 1", "import homes_data  #")]
+)
+def test_the_rows_are_not_imported_twice_or_over_a_variable(tmp_path, above, first):
+    course = homes(tmp_path)
+    cells = read_cells(path := tmp_path / "source/homes/homes.ipynb")
+    write_notebook(path, [*cells[:2], cell("data", above), *cells[2:]])
+    sync(course)
+    sources = ("".join(each["source"]) for each in read_cells(path))
+    assert next(text for text in sources if "def fit_price" in text).startswith(first)
 
 
 def test_a_helper_is_imported_in_its_own_folder_and_solutions_is_not(tmp_path):
