@@ -205,7 +205,11 @@ class Records:
             facts = [replace(f, slip_days=slip_days.get(f.student, f.slip_days)) for f in facts]
         standings, now = [standing_of(each, policy) for each in facts], datetime.now(UTC)
         return [
-            replace(each, shows_sealed_scores=policy.shows_sealed_scores(each.attempt, now))
+            replace(
+                each,
+                shows_sealed_scores=policy.shows_sealed_scores(each.attempt, now),
+                has_deadline=policy.due is not None,
+            )
             for each in standings
         ]
 

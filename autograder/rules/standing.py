@@ -40,6 +40,7 @@ class Standing:
     to_judge: Sequence[Attempt] = ()  # these lack a result that the standing depends on
     last_good: Result | None = None  # only beside a held result, and never its mark
     shows_sealed_scores: bool = False  # of a challenge, on the student's own pages
+    has_deadline: bool = False  # without one, sealed scores are never shown
 
     @property
     def student(self) -> str:

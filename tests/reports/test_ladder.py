@@ -91,6 +91,12 @@ def test_sealed_scores_reach_a_student_only_when_the_standing_says_so():
     assert all(number in page for number in SEALED_NUMBERS)
 
 
+@pytest.mark.parametrize("has_deadline", [False, True])
+def test_the_sealed_score_is_promised_only_if_there_is_a_deadline(has_deadline):
+    page = feedback_page(Standing(result(ladder()), has_deadline=has_deadline))
+    assert ("until the deadline" in page) == has_deadline
+
+
 def test_before_the_deadline_no_byte_of_the_page_depends_on_a_sealed_score():
     other = replace(ladder(sealed=0.1), bars=tuple(replace(bar, sealed=9) for bar in BARS))
     assert feedback_page(Standing(result(other))) == feedback_page(Standing(result(ladder())))

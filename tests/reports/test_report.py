@@ -66,3 +66,4 @@ def test_standings_show_sealed_scores_by_the_clock(course, tiny, autograder, yea
     configure(course, f"c.Policy.deadlines = {{'sums': '{year}-01-01T00:00Z'}}")
     autograder("grade", "sums")
     assert standings(course)["ann"].shows_sealed_scores == is_shown
+    assert standings(course)["ann"].has_deadline
