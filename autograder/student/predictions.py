@@ -53,13 +53,15 @@ class Scoring:
         if missing := _count_missing(given):
             raise Wrong(
                 f"The predictions have missing or infinite values, {missing:,} in all. Does a "
-                "column have gaps, or was something divided by zero?"
+                "column have gaps, or was something divided by zero?",
+                "missing-predictions",
             )
         array = as_array(given, what, numeric=False)
         if len(array) != rows:
             raise Wrong(
                 f"`{self.method}` was given {rows:,} rows, but returned {len(array):,} "
-                "predictions. It should return one for each row that it is given, in their order."
+                "predictions. It should return one for each row that it is given, in their order.",
+                "prediction-count",
             )
         if array.shape == (rows, 1):
             array = array[:, 0]

@@ -116,6 +116,13 @@ def test_probabilities_are_checked(given, cause):
         Scoring("loss", log_loss, False, "predict_proba", ("a", "b", "c")).read(given, 2)
 
 
+@pytest.mark.parametrize(
+    ("given", "mistake"), [([0, 1], "prediction-count"), ([np.nan] * 100, "missing-predictions")]
+)
+def test_unusable_predictions_have_a_diagnosis(given, mistake):
+    assert declare().part.judge_ours(answer(lambda X: given)).mistake == mistake
+
+
 def test_a_scorers_name_brings_its_method_and_its_direction():
     def logistic(X, y):
         return LogisticRegression().fit(X, y)

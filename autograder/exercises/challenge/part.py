@@ -232,7 +232,8 @@ class Challenge(Part):
         if isinstance(fault, Stopped):
             return stopped_verdict(fault)
         if isinstance(fault, Wrong):
-            return self.diagnosed(self.named(fault) or self._mistake_like(fault), str(fault))
+            verdict = self.diagnosed(self.named(fault) or self._mistake_like(fault), str(fault))
+            return replace(verdict, mistake=verdict.mistake or fault.mistake)
         if fault.kind == "NotImplementedError":
             return self.unanswered()
         evidence = stopped_verdict(fault).explanation
