@@ -107,6 +107,8 @@ class Declaration:
         """Declare a function that fits a model, judged by the baselines that the model beats."""
         if reference is None:
             return lambda reference: self.challenge(reference, **options)
+        if any(isinstance(entry, DeclaredChallenge) for entry in self.entries):
+            raise ValueError("an exercise holds one challenge. Give this one its own exercise")
         self.entries.append(declared := DeclaredChallenge(self, reference, self.options | options))
         return declared
 

@@ -211,3 +211,11 @@ def test_the_audit_finds_marks_that_hang_on_luck():
     missed, lucky = luck_in(declared.part)
     assert 'the right answer `moody` misses the bar "bar 1"' in missed
     assert 'the baseline "bar 1" clears its own bar' in lucky
+
+
+def test_a_second_challenge_in_one_exercise_is_refused():
+    exercise = Declaration("beat", "Beat", 3, (), "tests", {})
+    rows = {"train": draw(0), "practice": draw(1), "sealed": draw(2)}
+    exercise.challenge(both_columns, score="accuracy", **rows)
+    with pytest.raises(ValueError, match="holds one challenge"):
+        exercise.challenge(ZEROS, score="accuracy", **rows)
