@@ -1,9 +1,9 @@
 """The manual's challenge is synced, audited and graded in the sandbox."""
 
 import importlib
-import os
 import re
 from dataclasses import asdict
+from pathlib import Path
 
 import pytest
 
@@ -147,7 +147,7 @@ def test_the_rows_are_not_imported_twice_or_over_a_variable(tmp_path, above, fir
 
 
 def test_a_helper_is_imported_in_its_own_folder_and_solutions_is_not(tmp_path):
-    course = homes(tmp_path, f"import os\n{PRICE}\nassert os.getcwd() == {os.getcwd()!r}")
+    course = homes(tmp_path, f"import os\n{PRICE}\nassert os.getcwd() == {str(Path.cwd())!r}")
     (tmp_path / "source/homes/homes_data.py").write_text(READS_A_FILE + DATA)
     (problem,) = plan_sync(course, "homes").problems
     assert "FileNotFoundError" in problem and "(source/homes/homes_data.py, line 2)" in problem
