@@ -90,11 +90,12 @@ def audit(course: Course, grader: Grader) -> Audit:
     found.problems += [f"{where}: {slip}" for where, slip in slips]
     found.problems += beaten_by_a_table(assignment)
     found.problems += lucky_bars(assignment)
+    jobs = most_jobs(course.limits, assignment)
     # A job is sent a trial's number, because the trial holds functions, which cannot be sent.
-    for problems in run_jobs(grader, _run_trial, range(len(trials)), most_jobs(course.limits)):
+    for problems in run_jobs(grader, _run_trial, range(len(trials)), jobs):
         found.problems += problems
     chains = range(len(list(chained_answers(assignment))))
-    for problems in run_jobs(grader, _run_chain, chains, most_jobs(course.limits)):
+    for problems in run_jobs(grader, _run_chain, chains, jobs):
         found.problems += problems
     found.chains = len(chains)
     for message, is_forbidden in shortcuts(assignment):

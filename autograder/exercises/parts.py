@@ -91,6 +91,7 @@ class Part(ABC):
     can_be_guessed = False  # if so, only one of the values that a notebook gives it counts
     also_reads: tuple[str, ...] = ()  # names on which the verdict depends, besides the answer
     shuffled: Sequence[str] = ()  # the options, if each student sees them in an order of their own
+    memory_mb: float | None = None  # that its answer may use, in place of the course's limit
 
     def __init__(self, names: Sequence[str], known: KnownAnswers | None, weight: float) -> None:
         if not weight > 0:

@@ -17,6 +17,7 @@ from autograder.sandbox.forks import forked_pool
 from autograder.sandbox.launcher import can_fork
 
 if TYPE_CHECKING:
+    from autograder.exercises.assignment import Assignment
     from autograder.judge.grader import Grader
 
 Task = TypeVar("Task")
@@ -34,13 +35,16 @@ def all_cores() -> int:
     return int(cpu_count())
 
 
-def most_jobs(limits: Limits) -> int:
+def most_jobs(limits: Limits, assignment: "Assignment | None" = None) -> int:
     """Count the jobs that fit, so that the machine never kills a child that keeps to its limit."""
     memory = [psutil.virtual_memory().total]
     for quota in MEMORY_QUOTAS:
         with suppress(OSError, ValueError):  # "max" where there is none
             memory.append(int(Path(quota).read_text()))
-    return max(min(all_cores(), int(min(memory) / MEGABYTE // (JOB_MB + limits.memory_mb))), 1)
+    exercises = assignment.exercises if assignment else []
+    asked = (part.memory_mb or 0 for exercise in exercises for part in exercise.parts)
+    job_mb = JOB_MB + max([limits.memory_mb, *asked])
+    return max(min(all_cores(), int(min(memory) / MEGABYTE // job_mb)), 1)
 
 
 def run_jobs(

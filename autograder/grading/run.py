@@ -159,9 +159,10 @@ class Run:
         # This is done for a cluster too: a broken course should stop here, and at once.
         grader, options = self._graders.of(self._checks), self._options
         if options.scheduler is None:
-            at_once = (
-                1 if count == 1 else min(options.jobs or most_jobs(self._course.limits), count)
-            )
+            at_once = 1
+            if count != 1:
+                most = options.jobs or most_jobs(self._course.limits, grader.assignment)
+                at_once = min(most, count)
             return run_jobs(grader, judge, jobs, at_once)
         if find_spec("distributed") is None:
             raise CourseError("--scheduler needs Dask. Install this package as '.[cluster]'.")

@@ -97,6 +97,8 @@ def test_jobs_follow_the_memory_quota(tmp_path, monkeypatch, quota, jobs):
     monkeypatch.setattr(local, "all_cores", lambda: 64)
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=2**40))
     assert local.most_jobs(Limits()) == jobs
+    hungry = SimpleNamespace(parts=[SimpleNamespace(memory_mb=2**20)])
+    assert local.most_jobs(Limits(), SimpleNamespace(exercises=[hungry])) == 1
 
 
 WITHOUT_SUBREAPER = """

@@ -81,6 +81,7 @@ class Challenge(Part):
         if not baselines:
             raise ValueError(f"`{self.label}` needs a baseline: add `@{self.label}.bar(...)`")
         self.reference, self.baselines, self.terms = reference, list(baselines), terms
+        self.memory_mb = terms.memory_mb
         self.practice = checked_rows(terms.practice, "practice")
         self._models: dict[Callable[..., Any], Any] = {}
         self._mistaken: dict[Mistake, np.ndarray | Fault] = {}
