@@ -32,8 +32,12 @@ def environment_with(folder, *requirements):
 
 
 def test_the_package_runs_the_demo_when_installed_from_a_wheel_or_from_git(tmp_path):
+    load_assignment(COURSE, "factory")  # which makes this checkout's secret
+    assert (ROOT / "solutions/factory/sealed.key").is_file()
     run("pip", "wheel", "--quiet", "--no-deps", ROOT, cwd=tmp_path)
     (wheel,) = tmp_path.glob("*.whl")
+    with zipfile.ZipFile(wheel) as packed:
+        assert not [name for name in packed.namelist() if name.endswith(".key")]
     scripts = environment_with(tmp_path, wheel)
     assert "19 graded" in call(scripts / "autograder", "demo", "from-wheel", cwd=tmp_path)
 

@@ -42,8 +42,9 @@ def try_challenge(
             f"It took {took:.0f} seconds of processor time here, and the grader allows {seconds:g}."
         )
     ladder = Ladder(scoring.name, scoring.higher_is_better, tuple(bars), score, best=best)
+    state = "partly" if ahead else "failed"
     return Note(
-        "passed" if ahead == len(bars) else "failed",
+        "passed" if ahead == len(bars) else state,
         f"ahead of {ahead} of {len(bars)} baselines on the practice rows",
         lines,
         figure=ladder_figure(ladder),

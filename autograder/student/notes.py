@@ -10,6 +10,7 @@ from itertools import chain, repeat
 LOOKS = {
     "passed": ("✓", "#009E73"),
     "form": ("◐", "#56B4E9"),
+    "partly": ("◐", "#E69F00"),
     "failed": ("✗", "#D55E00"),
     "referred": ("◇", "#56B4E9"),
     "waiting": ("○", "#888888"),

@@ -26,6 +26,7 @@ Test = TypeVar("Test", bound=Callable[..., Note | None])
 STATE_WORDS = {
     "passed": "passes its self-check",
     "form": "answered; it is checked for form only",
+    "partly": "it works, and a better model could earn more",
     "referred": "answered; your instructor decides its mark",
     "failed": "needs another look",
     "waiting": "not answered yet",
@@ -192,7 +193,7 @@ class SelfChecks:
         states = [
             (check.title, check.run(notebook_names()).state) for check in self._checks.values()
         ]
-        done = sum(state in ("passed", "form", "referred") for _, state in states)
+        done = sum(state in ("passed", "form", "partly", "referred") for _, state in states)
         lines = [
             f"{LOOKS[state][0]} {_titled(title, STATE_WORDS[state])}" for title, state in states
         ]

@@ -219,3 +219,11 @@ def test_a_second_challenge_in_one_exercise_is_refused():
     exercise.challenge(both_columns, score="accuracy", **rows)
     with pytest.raises(ValueError, match="holds one challenge"):
         exercise.challenge(ZEROS, score="accuracy", **rows)
+
+
+@pytest.mark.parametrize(
+    ("fit", "state"), [(both_columns, "passed"), (ONE_COLUMN, "partly"), (ZEROS, "failed")]
+)
+def test_the_self_check_fails_only_a_model_that_leads_no_baseline(fit, state):
+    part = declare().part
+    assert try_challenge(fit, [*draw(0), *draw(1, 100)], part.scoring, part.bars).state == state

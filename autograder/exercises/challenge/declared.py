@@ -75,4 +75,4 @@ class DeclaredChallenge(DeclaredAnswer):
         if terms.seconds:
             yield f"Fitting may take {terms.seconds:g} seconds, and so may predicting."
         if terms.memory_mb:
-            yield f"The notebook may use {terms.memory_mb:g} MB of memory meanwhile."
+            yield f"The notebook may use {terms.memory_mb:g} MB of memory in all."
