@@ -40,7 +40,7 @@ slow = pytest.mark.skipif(not FULL, reason="slow: set FULL_TESTS=1 to run it")
 # Loading penguins reruns its chain of cells, and factory fits forests: too slow for `make test`.
 EACH_LESSON = [
     pytest.param(name, marks=[slow] if name in ("penguins", "factory") else [])
-    for name in Course.at(ROOT).assignments
+    for name in sorted(path.parent.name for path in ROOT.glob("source/*/*.ipynb"))
 ]
 _guards = Guards([], Limits(), guards_off())
 CONFINED = bool(_guards.landlock and _guards.rules)
