@@ -66,7 +66,7 @@ def dry_share(wet): return 1 - wet"""
         ),
         ("usual", USUAL.format("self.mean_ = sum(y) / len(y)", "self.factor"), 4, ""),
         ("usual", USUAL.format("self.mean_ = max(y)", "self.factor"), 2, "a corrected `fit`"),
-        ("usual", USUAL.format("self.mean_ = y.mean()", 1), 2, "marks for fit, but"),
+        ("usual", USUAL.format("self.mean_ = y.mean()", 1), 2, "Look again at `1`"),
         (
             "usual",
             USUAL.format("self.mean_ = max(y)", 1),

@@ -69,6 +69,6 @@ def test_from_launch_to_the_gradebook(openedx, course, tiny, page, expect, tmp_p
     assert "still to be marked" in arrives(4)
 
     page.goto(f"{openedx}/open/instructor/teacher")
-    student = page.get_by_role("row", name="student-1").locator("small").inner_text()
+    student = page.get_by_role("row", name="student-1").locator("small").first.inner_text()
     mark_by_hand(course, student, 2.5)
     assert arrives(6.5) == "6.5 of 10."
