@@ -65,40 +65,21 @@ def pytest_collection_finish():
     gc.freeze()  # the libraries and the tests stay to the end, so the collector need not visit them
 
 
-@pytest.fixture(scope="session")
-def digits():
-    with open_grader(Course.at(ROOT), "digits") as grader:
-        yield grader
+def lesson_fixture(name):
+    @pytest.fixture(scope="session", name=name)
+    def ready_grader():
+        with open_grader(Course.at(ROOT), name) as grader:
+            yield grader
+
+    return ready_grader
 
 
-@pytest.fixture(scope="session")
-def patients():
-    with open_grader(Course.at(ROOT), "patients") as grader:
-        yield grader
-
-
-@pytest.fixture(scope="session")
-def verdict():
-    with open_grader(Course.at(ROOT), "verdict") as grader:
-        yield grader
-
-
-@pytest.fixture(scope="session")
-def forecast():
-    with open_grader(Course.at(ROOT), "forecast") as grader:
-        yield grader
-
-
-@pytest.fixture(scope="session")
-def penguins():
-    with open_grader(Course.at(ROOT), "penguins") as grader:
-        yield grader
-
-
-@pytest.fixture(scope="session")
-def factory():
-    with open_grader(Course.at(ROOT), "factory") as grader:
-        yield grader
+digits = lesson_fixture("digits")
+patients = lesson_fixture("patients")
+verdict = lesson_fixture("verdict")
+forecast = lesson_fixture("forecast")
+penguins = lesson_fixture("penguins")
+factory = lesson_fixture("factory")
 
 
 @pytest.fixture(scope="session")
