@@ -146,7 +146,7 @@ def _stands_for_text(failure: Failure, name: str) -> bool:
 
 
 @explains(r"^UnboundLocalError: .*variable '(\w+)'")
-def read_before_itis_set(failure: Failure, name: str) -> str | None:
+def read_before_it_is_set(failure: Failure, name: str) -> str | None:
     function, line = failure.around(ast.FunctionDef), failure.around(ast.stmt)
     parent = failure.path[1]
     is_called = isinstance(parent, ast.Call) and parent.func is failure.node
