@@ -9,7 +9,7 @@ import requests
 
 from autograder.lti.demo.standin import StandIn
 
-FIELD = re.compile(r'name="(\w+)" value="([^"]*)"')
+FIELD = re.compile(r'name="(\w+)"(?: type="hidden")? value="([^"]*)"')
 
 
 def fields_of(page: str) -> dict[str, str]:

@@ -11,6 +11,7 @@ from hashlib import sha256
 from autograder.result import Cell, WrittenAnswer
 from autograder.rules.standing import Standing
 
+from .memory import memory
 from .staff_view import StaffView
 
 CLAIM_SECONDS = 600  # after which a marker who has walked away no longer holds an answer
@@ -90,12 +91,12 @@ def take_next(
 
 
 def claim(view: StaffView, cell: Cell, group: AnswerGroup | None) -> None:
-    claims = view.memory.claims[view.assignment, view.group, cell]
+    claims = memory().claims[view.assignment, view.group, cell]
     claims[view.marker.id] = group.key if group else "", time.monotonic() + CLAIM_SECONDS
 
 
 def held_by_others(view: StaffView, cell: Cell) -> set[str]:
-    claims = dict(view.memory.claims[view.assignment, view.group, cell])
+    claims = dict(memory().claims[view.assignment, view.group, cell])
     claims.pop(view.marker.id, None)
     return {key for key, until in claims.values() if until > time.monotonic()}
 

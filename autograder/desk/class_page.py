@@ -24,6 +24,8 @@ from autograder.rules.student_ids import plain_id
 from autograder.web.app import FEEDBACK_POLICY
 from autograder.web.forms import Invalid, typed, typed_deadline
 
+from .messages import tell
+
 pages = Blueprint("class", __name__)
 ROWS = 50
 SHARES = ("late_penalty_per_day", "max_late_penalty")
@@ -85,7 +87,7 @@ def class_page() -> str:
 
 
 def _pending() -> list[str]:
-    return list(filter(g.view.holds, g.view.background.pending(g.view.assignment)))
+    return list(filter(g.term.holds, g.view.background.pending(g.view.assignment)))
 
 
 def _stray_extensions() -> list[str]:
@@ -148,7 +150,7 @@ def deadline() -> Any:
     time = None if "withdraw" in request.form else typed_deadline("until").isoformat()
     decide(view.course, view.assignment, Kind.DEADLINE, {EVERYONE: time}, By(view.marker.name, ""))
     view.refresh(view.handed_in)
-    view.tell("The deadline is set." if time else "The desk's deadline is withdrawn.")
+    tell("The deadline is set." if time else "The desk's deadline is withdrawn.")
     return redirect(url_for(".class_page"), 303)
 
 
@@ -165,9 +167,9 @@ def extension() -> Any:
     by = By(view.marker.name, typed("why"))
     decide(view.course, view.assignment, Kind.EXTENSION, {student: time and time.isoformat()}, by)
     view.refresh([student])
-    view.tell("The extension is granted." if time else "The extension is withdrawn.")
+    tell("The extension is granted." if time else "The extension is withdrawn.")
     if time and g.policy.late_penalty_by == "lms":
-        view.tell("The LMS charges for lateness and does not know of this, so grant it there too.")
+        tell("The LMS charges for lateness and does not know of this, so grant it there too.")
     return redirect(url_for("desk.student.student_page", student=student), 303)
 
 
@@ -194,7 +196,7 @@ def count_without_times() -> Any:
     decided = without_times(waiting)
     decide(view.course, view.assignment, Kind.WITHOUT_TIME, decided, By(view.marker.name, ""))
     view.refresh(decided)
-    view.tell(f"The work of {len(decided)} student(s) now counts without a time.")
+    tell(f"The work of {len(decided)} student(s) now counts without a time.")
     return redirect(url_for(".class_page"), 303)
 
 

@@ -14,6 +14,8 @@ from autograder.copying.side_by_side import side_by_side
 from autograder.course.settings import Course
 from autograder.errors import Refused
 
+from .memory import memory
+
 pages = Blueprint("copying", __name__, url_prefix="/similar")
 MOST_PAIRS = 50
 
@@ -22,11 +24,11 @@ def _comparing() -> Future[Any]:
     """Return the class's comparison, which is made again once anyone's work has changed."""
     view = g.view
     key, work = (view.assignment, view.group), [s.attempt for s in view.standings() if s.is_graded]
-    kept = view.memory.comparisons.get(key)
+    kept = memory().comparisons.get(key)
     if kept is None or (kept[0] != work and kept[1].done()):
         job = _in_a_worker(similar_pairs, view.assignment, view.handed_in)
         comparison = view.background.queue.submit(Kind.COMPARE, view.assignment, job)
-        kept = view.memory.comparisons[key] = work, comparison
+        kept = memory().comparisons[key] = work, comparison
     return kept[1]
 
 
@@ -46,7 +48,7 @@ def pairs() -> str:
     if g.view.handed_in:
         comparing = _comparing()
         if comparing.done() and comparing.exception():  # it is told once, and then tried again
-            g.view.memory.comparisons.pop((g.view.assignment, g.view.group), None)
+            memory().comparisons.pop((g.view.assignment, g.view.group), None)
         found = comparing.result()[:MOST_PAIRS] if comparing.done() else None
     return render_template("desk/similar.html", pairs=found, strong=STRONG)
 

@@ -25,6 +25,8 @@ from autograder.sandbox.cleanup import scratch_folder
 from autograder.web.app import as_download
 from autograder.web.forms import Invalid, typed, typed_points
 
+from .messages import tell, warn
+
 pages = Blueprint("files", __name__)
 
 
@@ -83,7 +85,7 @@ def drop_in() -> Any:
             if paths or from_folder:
                 work = collect(view.course, view.assignment, paths, scratch)
         for hand_in in work:
-            hand_in.student = view.own_id(hand_in.student)
+            hand_in.student = g.term.own_id(hand_in.student)
         by = By(view.marker.name, f"From {tables[0].name}." if tables else "")
         with _warnings("times" if tables else "work") as also_said, records.locked():
             arrivals = arrivals_of(records, work, table=table, others=view.handed_in)
@@ -92,7 +94,8 @@ def drop_in() -> Any:
     for student in students:
         view.background.grade(view.assignment, student, by.who)
     stored = f"The work of {len(students)} student(s) is stored. Only what is new is graded."
-    view.tell(stored, *(said + also_said)[:30])
+    tell(stored)
+    warn(*said, *also_said)
     return redirect(url_for("desk.class.class_page"), 303)
 
 

@@ -1,6 +1,5 @@
 """`autograder desk` serves the desk without an LMS, on loopback and behind a token."""
 
-import getpass
 import hashlib
 import secrets
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from flask import Flask, g, redirect, render_template, request, session, url_for
+from flask import Flask, g, redirect, request, session
 
 from autograder.background.background import Background
 from autograder.background.workers import Worker
@@ -18,13 +17,12 @@ from autograder.course.settings import Course
 from autograder.errors import Refused
 from autograder.grading.local import most_jobs
 from autograder.limits import MEGABYTE
-from autograder.records.facts import Records
-from autograder.records.roster import safe_name
-from autograder.web.app import app_with_pages, guard, serving
+from autograder.web.app import app_with_pages, guard, is_static, serving
 from autograder.web.downloads import Downloads
 
-from .routes import desk
-from .staff_view import Marker, StaffView
+from .routes import desk, term
+from .staff_view import StaffView
+from .term import Marker, Term
 
 LARGEST_FORM_MB = 20
 SIGN_IN = "Open the address that `autograder desk` printed, with its token."
@@ -65,37 +63,33 @@ def desk_app(background: Background, token: str) -> Flask:
 
     downloads = Downloads(background)
 
+    def open_term() -> Term:
+        course, marker = background.course(), Marker(session["marker"], session["name"])
+        assignments = {name: {"assignment": name} for name in course.assignments_in_use}
+        return Term(background, course, marker, course.id or course.root.name, assignments)
+
     def open_view() -> StaffView:
-        course, name = background.course(), (request.view_args or {}).pop("assignment")
-        if name not in course.assignments_in_use:
+        g.term, name = open_term(), (request.view_args or {}).pop("assignment")
+        if name not in g.term.assignments:
             raise Refused("There is no such assignment.", 404)
-        marker = Marker(session["marker"], session["name"])
-        return StaffView(background, Records(course, name), marker, {"assignment": name})
+        return StaffView(g.term, g.term.records[name])
 
     @app.before_request
     def admit() -> Any:
-        g.open_view, g.downloads = open_view, downloads
+        g.open_term, g.open_view, g.downloads = open_term, open_view, downloads
         if secrets.compare_digest(request.args.get("token", "").encode(), token.encode()):
             session.permanent = True  # or the marker's name would go when the browser closes
             session.setdefault("marker", secrets.token_hex(8))
-            session.setdefault("name", getpass.getuser())
-            if request.endpoint == "home":
-                return redirect(url_for("home"))  # so that the token leaves the address bar
-        if "marker" not in session and request.endpoint != "static":
+            session.setdefault("name", "the instructor")
+            if request.path == "/":
+                return redirect("/")  # so that the token leaves the address bar
+        if "marker" not in session and not is_static():
             raise Refused(f"You are not signed in. {SIGN_IN}")
         return None
-
-    @app.route("/", methods=["GET", "POST"])
-    def home() -> Any:
-        if request.method == "POST":
-            session["name"] = safe_name(request.form.get("name", ""))[:100] or session["name"]
-            return redirect(url_for("home"), 303)
-        course = background.course()
-        graded = {name: len(Records(course, name).students()) for name in course.assignments_in_use}
-        return render_template("desk/home.html", course=course, graded=graded)
 
     too_large = f"That is over the limit of {LARGEST_FORM_MB} MB."
     guard(app, secret, too_large, SIGN_IN, lambda: "marker" in session)
     app.permanent_session_lifetime = timedelta(days=180)
+    app.register_blueprint(term)
     app.register_blueprint(desk, url_prefix="/assignments/<assignment>")
     return app

@@ -22,6 +22,7 @@ from autograder.rules.marking import rubric_score
 from autograder.web.forms import Invalid, typed, typed_points
 
 from .answer_groups import AnswerGroup, claim, groups_of, held_by_others, take_next
+from .memory import memory
 from .questions import answer_of, question_at
 
 pages = Blueprint("marking", __name__, url_prefix="/marking")
@@ -56,7 +57,7 @@ def answers() -> str:
 def question() -> tuple[str, int]:
     action, _, item = request.form.get("do", "open").partition(" ")
     # No one else may write between our look at an answer's mark and our change of it.
-    with nullcontext() if action in ("open", "skip", "back") else g.view.memory.saving:
+    with nullcontext() if action in ("open", "skip", "back") else memory().saving:
         sheet = Sheet()
         try:
             sheet.act(action, item)

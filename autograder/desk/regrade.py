@@ -7,6 +7,8 @@ from flask import Blueprint, g, redirect, render_template, request, url_for
 from autograder.background.queue import Kind
 from autograder.rules.changes import change_between
 
+from .messages import tell
+
 pages = Blueprint("regrade", __name__, url_prefix="/regrade")
 
 
@@ -26,7 +28,7 @@ def preview() -> str:
                 changes.append(change)
     if untried:  # work may have come since the last look, and the page would reload until the next
         view.background.previews.queue_work(view.records)
-    ours = [change for change in changes if view.holds(change.student)]
+    ours = [change for change in changes if g.term.holds(change.student)]
     return render_template(
         "desk/regrade.html",
         preview=found,
@@ -47,10 +49,8 @@ def approve() -> Any:
     view = g.view
     id = request.form.get("preview", "")
     if not view.background.previews.approve(view.records, id, view.marker.name):
-        view.tell(
-            "The checks have changed again, so nothing was regraded. Look at the new preview."
-        )
+        tell("The checks have changed again, so nothing was regraded. Look at the new preview.")
         return redirect(url_for(".preview"), 303)
     view.refresh(view.records.students())
-    view.tell("The checks are published, and everyone is marked by them.")
+    tell("The checks are published, and everyone is marked by them.")
     return redirect(url_for("desk.class.class_page"), 303)

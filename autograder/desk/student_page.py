@@ -20,6 +20,9 @@ from autograder.web.app import FEEDBACK_POLICY, as_download
 from autograder.web.attempts import attempt_feedback, markable, markables, results_by_number
 from autograder.web.forms import Invalid, typed, typed_points
 
+from .memory import memory
+from .messages import tell
+
 pages = Blueprint("student", __name__, url_prefix="/student")
 
 
@@ -35,7 +38,7 @@ def _attempt(student: str) -> Attempt:
 
 
 def _back(student: str, notice: str) -> Any:
-    g.view.tell(notice)
+    tell(notice)
     return redirect(url_for(".student_page", student=student), 303)
 
 
@@ -123,7 +126,7 @@ def decide_on_attempt() -> Any:
 @pages.post("/mark")
 def change_mark() -> Any:
     view, student = g.view, _student()
-    with view.memory.saving:
+    with memory().saving:
         standing = view.records.standing(student)
         place = markable(standing, request.form.get("exercise"), "exercise")
         score = None if "withdraw" in request.form else typed_points("score", 0, place.maximum)

@@ -8,6 +8,7 @@ from itertools import groupby
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from autograder.course.titles import short_title
 from autograder.ladder.drawing import as_html
 from autograder.notebook.safe_html import rich_text
 
@@ -22,6 +23,11 @@ def _pieces(message: str) -> Iterator[tuple[list[str], list[list[str]]]]:
         yield lines, [line[1:-1].split("|") for line in lines] if is_table else []
 
 
+def with_code(text: str) -> Markup:
+    """Escape the text, and set what stands between backticks as code."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+
+
 LOADER = PackageLoader("autograder.reports")
 FILTERS = {
     "in_words": in_words,
@@ -30,7 +36,8 @@ FILTERS = {
     "pieces": _pieces,
     "points": lambda value: f"{round(value, 2):g}",
     "in_points": lambda value: "1 point" if value == 1 else f"{round(value, 2):g} points",
-    "with_code": lambda text: Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text)))),
+    "short_title": short_title,
+    "with_code": with_code,
 }
 
 

@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from flask import Flask, Response, g, render_template, request, send_file
+from flask_bootstrap import Bootstrap5
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from jinja2 import ChoiceLoader, PackageLoader
 from waitress import wasyncore
@@ -22,8 +23,8 @@ from autograder.limits import MEGABYTE
 from autograder.reports.pages import FILTERS, LOADER
 
 POLICY = (
-    "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; "
-    "img-src data:; base-uri 'none'"
+    "default-src 'none'; style-src 'self' 'unsafe-inline'; script-src 'self'; "
+    "connect-src 'self'; img-src data:; base-uri 'none'"
 )
 # A feedback page holds figures that a check drew from a student's values.
 FEEDBACK_POLICY = {
@@ -37,11 +38,19 @@ WEB_THREADS = 12
 def app_with_pages(*packages: str) -> Flask:
     """Make an app that finds the templates of these packages, and those that all pages share."""
     app = Flask(__name__)
-    loader = ChoiceLoader([*map(PackageLoader, (*packages, "autograder.web")), LOADER])
+    packages += "autograder.web", "flask_bootstrap"
+    loader = ChoiceLoader([*map(PackageLoader, packages), LOADER])
     app.jinja_options = {"loader": loader, "trim_blocks": True}
     app.jinja_env.filters |= FILTERS | {"moment": _moment}
     app.jinja_env.globals["zip"] = zip
+    app.config.update(BOOTSTRAP_SERVE_LOCAL=True, BOOTSTRAP_FORM_GROUP_CLASSES="mb-2")
+    Bootstrap5(app)
     return app
+
+
+def is_static() -> bool:
+    """Tell whether the request is for a style sheet or a script, which anyone may have."""
+    return request.endpoint in ("static", "bootstrap.static")
 
 
 def as_download(name: str, content: bytes) -> Response:
@@ -82,7 +91,8 @@ def guard(
     @app.after_request
     def safeguard(response: Response) -> Response:
         response.headers.setdefault("Content-Security-Policy", POLICY)
-        response.headers.update({"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"})
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        response.headers["Cache-Control"] = "no-cache" if is_static() else "no-store"
         response.headers["Referrer-Policy"] = "same-origin"
         return response
 
@@ -101,7 +111,7 @@ def guard(
         elif isinstance(error, CourseError):
             app.logger.error("%s", error)  # it may quote a hidden cell, so only staff see it
             fault = "The course has a fault. Please tell your instructor."
-            message = str(error) if "view" in g else fault
+            message = str(error) if "term" in g else fault
             error = Refused(message, 503)
         else:
             message = getattr(error, "description", str(error))

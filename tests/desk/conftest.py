@@ -7,18 +7,23 @@ from autograder.desk.local import desk_app
 from bench.visitor import fields_of
 
 
+def address_of(path):
+    """A path of the term starts with a slash. Any other is of the assignment `sums`."""
+    return path if path.startswith("/") else f"/assignments/sums/{path}"
+
+
 class Marker:
     """A person at the desk of the tiny course, without a browser."""
 
     def __init__(self, app, background, name):
         self.client, self.background = app.test_client(), background
-        self.token = fields_of(self.client.get("/?token=t", follow_redirects=True).text)[
-            "csrf_token"
-        ]
-        self.client.post("/", data={"csrf_token": self.token, "name": name})
+        self.client.get("/?token=t")
+        with self.client.session_transaction() as session:
+            session["name"] = name
+        self.token = fields_of(self.get("class").text)["csrf_token"]
 
     def get(self, path, expect=200, **query):
-        page = self.client.get(f"/assignments/sums/{path}", query_string=query or None)
+        page = self.client.get(address_of(path), query_string=query or None)
         assert page.status_code == expect, page.text.partition("<main")[2]
         return page
 
@@ -27,7 +32,7 @@ class Marker:
 
     def post(self, path, expect=200, **form):
         form |= {"csrf_token": self.token}
-        page = self.client.post(f"/assignments/sums/{path}", data=form, follow_redirects=True)
+        page = self.client.post(address_of(path), data=form, follow_redirects=True)
         assert page.status_code == expect, page.text.partition("<main")[2]
         self.background.drain()
         return " ".join(page.text.split())

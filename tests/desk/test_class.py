@@ -39,7 +39,11 @@ def test_no_page_opens_without_the_token(desk):
     stranger = app.test_client()
     for rule in app.url_map.iter_rules():
         path = rule.rule.replace("<assignment>", "sums").replace("<name>", "x")
-        for method in rule.methods & {"GET", "POST"} if rule.endpoint != "static" else ():
+        for method in (
+            rule.methods & {"GET", "POST"}
+            if rule.endpoint not in ("static", "bootstrap.static")
+            else ()
+        ):
             assert stranger.open(f"{path}?token=wrong", method=method).status_code == 403, path
     assert desk.client.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
     assert desk.client.post("/assignments/sums/deadline").status_code == 400  # no form token

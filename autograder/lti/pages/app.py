@@ -2,13 +2,13 @@
 
 from flask import Flask, g
 
-from autograder.desk.routes import desk
+from autograder.desk.routes import desk, term
 from autograder.limits import MEGABYTE
 from autograder.lti.settings import Settings
 from autograder.web.app import app_with_pages, guard
 
 from . import launch, picker, registration, routes
-from .instructor import open_view
+from .instructor import open_term, open_view
 from .link import is_staff
 
 FORM_BYTES = 4096  # An upload's request also holds the rest of its form.
@@ -27,7 +27,7 @@ def make_app(service: object, settings: Settings, cookie_secret: bytes) -> Flask
 
     @app.before_request
     def lend_service() -> None:
-        g.service, g.open_view = service, open_view
+        g.service, g.open_term, g.open_view = service, open_term, open_view
         g.downloads = g.service.downloads
 
     csrf = guard(app, cookie_secret, settings.too_large, launch.AGAIN, is_staff)
@@ -36,4 +36,5 @@ def make_app(service: object, settings: Settings, cookie_secret: bytes) -> Flask
     for blueprint in (launch.lti, picker.pages, registration.pages, routes.pages):
         app.register_blueprint(blueprint)
     app.register_blueprint(desk, url_prefix=routes.pages.url_prefix)
+    app.register_blueprint(term, url_prefix=f"{routes.pages.url_prefix}/term")
     return app

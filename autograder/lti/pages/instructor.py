@@ -6,7 +6,8 @@ from typing import Any
 
 from flask import g, redirect, request, session, url_for
 
-from autograder.desk.staff_view import Marker, StaffView
+from autograder.desk.staff_view import StaffView
+from autograder.desk.term import Marker, Term
 from autograder.errors import Refused
 from autograder.lms_state.lms_marks import LmsMark
 from autograder.lms_state.uploads import Upload
@@ -16,22 +17,36 @@ from autograder.lti.protocol.column import NO_COLUMN, can_be_read, is_canvas, un
 from .link import UPLOAD, admit, instructors_only, own_upload, pages
 
 
-def open_view() -> StaffView:
-    """Give an instructor a view of the LMS course that this link stands in, and of no other."""
+def open_term() -> Term:
+    """Give an instructor the LMS course that this link stands in, and no other."""
     if "link" not in g:
         admit()
     instructors_only()
-    students = g.service.state.students.in_course(g.link.course)
+    in_use, state = g.course.assignments_in_use, g.service.state
+    links = [link for link in state.links.all() if link.course == g.link.course]
+    assignments = {
+        link.assignment: {"link": link.id} for link in (*links, g.link) if link.assignment in in_use
+    }
+    return Term(
+        g.service.background,
+        g.course,
+        Marker(repr(session["who"]), session.get("name", "an instructor")),
+        title=g.link.course_title or "Your course",
+        assignments=assignments,
+        address={"link": g.link.id},
+        group=hashlib.sha256(repr(list(g.link.course)).encode()).hexdigest()[:8],
+        enrolled={each.id: each.name for each in state.students.in_course(g.link.course)},
+    )
+
+
+def open_view() -> StaffView:
+    term = open_term()
     # The reader is asked first, so that the marks are at least as new as the reading that is shown.
     is_reading, last = g.service.reader.is_reading(g.link.id), g.service.reader.last.get(g.link.id)
     marks = g.service.state.marks.at_link(g.link.id)
     return StaffView(
-        g.service.background,
+        term,
         g.records,
-        marker=Marker(repr(session["who"]), session.get("name", "an instructor")),
-        address={"link": g.link.id},
-        group=hashlib.sha256(repr(list(g.link.course)).encode()).hexdigest()[:8],
-        enrolled={student.id: student.name for student in students},
         lms_marks={mark.student: mark for mark in marks},
         held_uploads=_held_uploads,
         about_the_lms=partial(_about_the_lms, marks, is_reading, last),

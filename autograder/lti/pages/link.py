@@ -27,6 +27,16 @@ def _launched() -> dict[int, str | None]:
     return dict(session.get(LAUNCHED, []))
 
 
+def _admitted() -> dict[int, str | None]:
+    """Add the other links of each LMS course in which the visitor is staff, for its term."""
+    launched = _launched()
+    if None not in launched.values():
+        return launched
+    links = g.service.state.links.all()
+    taught = {link.course for link in links if launched.get(link.id, "") is None}
+    return {link.id: None for link in links if link.course in taught} | launched
+
+
 @pages.url_defaults
 def same_link(_: str, values: dict[str, Any]) -> None:
     if "link" not in values:
@@ -36,7 +46,7 @@ def same_link(_: str, values: dict[str, Any]) -> None:
 @pages.before_request
 def admit() -> None:
     """The visitor must have launched this link from the LMS. `g.student` is None for staff."""
-    launched, link = _launched(), (request.view_args or {}).pop("link")
+    launched, link = _admitted(), (request.view_args or {}).pop("link")
     if link not in launched:
         raise Refused("You are not signed in here. Open the assignment from your LMS again.")
     g.student, g.course = launched[link], g.service.course()
@@ -49,7 +59,7 @@ def admit() -> None:
 
 
 def is_staff() -> bool:
-    launched, link = _launched(), (request.view_args or {}).get("link")
+    launched, link = _admitted(), (request.view_args or {}).get("link")
     return link in launched and launched[link] is None
 
 

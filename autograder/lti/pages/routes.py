@@ -16,5 +16,6 @@ def overview() -> str:
     if g.student:
         return student_page()
     g.service.reader.ask(g.link.id)
-    g.view = open_view()
+    g.view, g.tab = open_view(), "desk.class.class_page"
+    g.term = g.view.term
     return class_page()

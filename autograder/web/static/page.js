@@ -20,8 +20,35 @@ for (const field of document.querySelectorAll("[data-most-mb]")) {
   });
 }
 
-let hasTyped = Boolean(document.querySelector("[aria-invalid]"));
-document.addEventListener("input", () => (hasTyped = true));
+// An LMS's frame blocks `autofocus`, and a field may be folded away.
+const refused = document.querySelector("[aria-invalid]");
+refused?.closest("details")?.setAttribute("open", "");
+refused?.scrollIntoView({ block: "center", behavior: "instant" });
+refused?.focus({ preventScroll: true });
+
+// Sending one form must not lose what was typed into another, so the next page gets it back.
+const typedInto = new Set();
+const placeOf = (field) => `${field.form?.getAttribute("action")} ${field.id}`;
+document.addEventListener("input", ({ target }) => typedInto.add(target));
+document.addEventListener("submit", ({ target }) => {
+  if (target.elements.agreed) return;
+  const others = [...typedInto].filter(
+    (field) => field.id && field.form !== target && !/file|checkbox|radio/.test(field.type),
+  );
+  sessionStorage.typed = JSON.stringify(others.map((field) => [placeOf(field), field.value]));
+});
+try {
+  const kept = new Map(JSON.parse(sessionStorage.typed ?? "[]"));
+  for (const field of document.querySelectorAll("input, select, textarea")) {
+    if (!kept.has(placeOf(field))) continue;
+    field.value = kept.get(placeOf(field));
+    field.closest("details")?.setAttribute("open", "");
+    typedInto.add(field);
+  }
+  if (!document.querySelector("[name=agreed]")) delete sessionStorage.typed;
+} catch {
+  // This browser gives a frame no storage.
+}
 
 // A reload would cancel the link or the form that is on its way. A download never leaves the page.
 let leftAt = -Infinity;
@@ -32,6 +59,7 @@ async function poll() {
   let wait = 3000;
   try {
     const { waiting, ahead = 5, text } = await (await fetch(progress.dataset.status)).json();
+    const hasTyped = refused || typedInto.size;
     if (!waiting && !hasTyped && Date.now() - leftAt > 30000) return location.reload();
     if (!waiting) return (progress.textContent = "That is done. Reload the page to see it.");
     if (progress.textContent !== text) progress.textContent = text;

@@ -1,0 +1,82 @@
+"""Every page of the desk starts from the term, as one member of staff may see it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from flask import url_for
+
+from autograder.background.background import Background
+from autograder.course.settings import Course
+from autograder.course.titles import titles_of
+from autograder.records.facts import Records
+from autograder.records.roster import best_roster
+from autograder.rules.standing import Standing
+
+GROUP = re.compile(r"~([0-9a-f]{8})$")
+
+
+class Marker(NamedTuple):
+    id: str
+    name: str
+
+
+def group_in(student: str) -> str | None:
+    """Return the tag of an LMS course, which ends the ids of work that its staff dropped in."""
+    return match[1] if (match := GROUP.search(student)) else None
+
+
+@dataclass
+class Term:
+    background: Background
+    course: Course
+    marker: Marker
+    title: str
+    assignments: Mapping[str, dict[str, Any]]  # with what the URL of each one's pages holds
+    # The rest is for one LMS course. Without an LMS, the term holds everyone.
+    address: dict[str, Any] = field(default_factory=dict)  # what the URL of the term's pages holds
+    group: str = ""
+    enrolled: Mapping[str, str] = field(default_factory=dict)  # names, by id
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        return titles_of(self.course, self.assignments)
+
+    @cached_property
+    def records(self) -> dict[str, Records]:
+        return {name: Records(self.course, name) for name in self.assignments}
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Return everyone's name, by id, whether they have handed in or not."""
+        names = {id: id for records in self.records.values() for id in records.students()}
+        for student in best_roster(self.course).students.values():
+            name = " ".join(filter(None, (student.first_name, student.last_name)))
+            names[student.id] = name or student.id
+        names |= {id: name or id for id, name in self.enrolled.items()}
+        return {id: name for id, name in names.items() if self.holds(id)}
+
+    def holds(self, student: str) -> bool:
+        return not self.group or student in self.enrolled or group_in(student) == self.group
+
+    def own_id(self, student: str) -> str:
+        """Return the id under which to store work that staff drop in.
+
+        An id from outside this LMS course gets the course's tag, so that a file's name cannot put
+        work under a student of another course.
+        """
+        return student if self.holds(student) else f"{GROUP.sub('', student)[:110]}~{self.group}"
+
+    def standings_in(self, assignment: str) -> list[Standing]:
+        """Return the standings of those who have handed the assignment in."""
+        records = Records(self.course, assignment)
+        return records.standings(list(filter(self.holds, records.students())))
+
+    def standings(self) -> dict[str, list[Standing]]:
+        return {name: self.standings_in(name) for name in self.assignments}
+
+    def url(self, endpoint: str, assignment: str, **query: Any) -> str:
+        """Return the address of one of an assignment's pages."""
+        return url_for(endpoint, **self.assignments[assignment], **query)
