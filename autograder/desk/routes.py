@@ -12,7 +12,7 @@ from autograder.gradebook.decisions import WHOLE_COURSE
 from autograder.records.policy import policy_of
 from autograder.web.forms import Invalid
 
-from . import class_page, copying, files, marking, overview, regrade, student_page
+from . import class_page, copying, files, marking, overview, regrade, report, settings, student_page
 from .messages import Unconfirmed, dismiss, take_messages
 
 term = Blueprint("term", __name__)
@@ -25,6 +25,8 @@ desk.register_blueprint(files.pages)
 desk.register_blueprint(marking.pages)
 desk.register_blueprint(regrade.pages)
 desk.register_blueprint(copying.pages)
+desk.register_blueprint(report.pages)
+desk.register_blueprint(settings.pages)
 desk.add_app_template_global(take_messages)
 
 
@@ -70,5 +72,7 @@ def dismiss_warnings() -> Any:
 @desk.errorhandler(Invalid)
 def form_again(invalid: Invalid) -> tuple[str, int]:
     g.invalid = invalid
+    if request.blueprint == "desk.settings" and request.form.get("page") != "student":
+        return settings.settings_page(), 400
     is_students = request.form.get("page") == "student"
     return student_page.student_page() if is_students else class_page.class_page(), 400
