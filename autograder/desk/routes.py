@@ -12,11 +12,23 @@ from autograder.gradebook.decisions import WHOLE_COURSE
 from autograder.records.policy import policy_of
 from autograder.web.forms import Invalid
 
-from . import class_page, copying, files, marking, overview, regrade, report, settings, student_page
+from . import (
+    class_page,
+    copying,
+    files,
+    marking,
+    overview,
+    regrade,
+    report,
+    settings,
+    student_page,
+    students,
+)
 from .messages import Unconfirmed, dismiss, take_messages
 
 term = Blueprint("term", __name__)
 term.register_blueprint(overview.pages)
+term.register_blueprint(students.pages)
 
 desk = Blueprint("desk", __name__)
 desk.register_blueprint(class_page.pages)

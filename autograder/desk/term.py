@@ -1,6 +1,7 @@
 """Every page of the desk starts from the term, as one member of staff may see it."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,6 +15,7 @@ from autograder.course.titles import titles_of
 from autograder.records.facts import Records
 from autograder.records.roster import best_roster
 from autograder.rules.standing import Standing
+from autograder.rules.student_ids import Student, searchable
 
 GROUP = re.compile(r"~([0-9a-f]{8})$")
 
@@ -49,14 +51,33 @@ class Term:
         return {name: Records(self.course, name) for name in self.assignments}
 
     @cached_property
+    def students(self) -> dict[str, Student]:
+        """Return everyone, by id, whether they have handed in or not."""
+        students = dict(best_roster(self.course).students)
+        students |= {id: Student(id, name or None) for id, name in self.enrolled.items()}
+        for records in self.records.values():
+            students |= {id: Student(id) for id in records.students(other_than=students)}
+        return {id: students[id] for id in sorted(students) if self.holds(id)}
+
+    @cached_property
     def names(self) -> dict[str, str]:
-        """Return everyone's name, by id, whether they have handed in or not."""
-        names = {id: id for records in self.records.values() for id in records.students()}
-        for student in best_roster(self.course).students.values():
-            name = " ".join(filter(None, (student.first_name, student.last_name)))
-            names[student.id] = name or student.id
-        names |= {id: name or id for id, name in self.enrolled.items()}
-        return {id: name for id, name in names.items() if self.holds(id)}
+        """Return everyone's name, by id. A name that two share has the id after it."""
+        uses = Counter(searchable(each.name) for each in self.students.values())
+        return {
+            id: f"{each.name} ({id})"
+            if uses[searchable(each.name)] > 1 and each.name != id
+            else each.name
+            for id, each in self.students.items()
+        }
+
+    def search(self, text: str) -> list[str]:
+        """Return the ids of those whose name, id or email holds every word of the text."""
+        words = searchable(text).replace(",", " ").split()
+        return [
+            id
+            for id, each in self.students.items()
+            if all(word in searchable(f"{each.name} ({id}) {each.email or ''}") for word in words)
+        ]
 
     def holds(self, student: str) -> bool:
         return not self.group or student in self.enrolled or group_in(student) == self.group

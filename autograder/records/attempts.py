@@ -3,7 +3,7 @@
 import json
 import logging
 import shutil
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
@@ -30,9 +30,10 @@ class Attempts:
         self.folder = course.folder("attempts") / assignment
         self._zone = course.config.get("Policy", {}).get("timezone", "UTC")
 
-    def students(self) -> list[str]:
+    def students(self, other_than: Container[str] = ()) -> list[str]:
         """List those who have an attempt, or whose work is held before it could become one."""
-        return sorted(name for name in names_in(self.folder) if names_in(f"{self.folder}/{name}"))
+        names = (name for name in names_in(self.folder) if name not in other_than)
+        return sorted(name for name in names if names_in(f"{self.folder}/{name}"))
 
     def of(self, student: str) -> list[Attempt]:
         folder = f"{self.folder}/{student}"

@@ -1,6 +1,6 @@
 """Gathers an assignment's facts from where they are stored, and asks the rules for standings."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -93,8 +93,9 @@ class Records:
         """Return an attempt's result under the published checks, or else under older ones."""
         return self.results.newest(student, attempt, self._editions)
 
-    def students(self) -> list[str]:
-        return sorted({*self.attempts.students(), *self._with_a_record})
+    def students(self, other_than: Container[str] = ()) -> list[str]:
+        with_a_record = (id for id in self._with_a_record if id not in other_than)
+        return sorted({*self.attempts.students(other_than), *with_a_record})
 
     @cached_property
     def _with_a_record(self) -> set[str]:

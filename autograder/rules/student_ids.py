@@ -4,6 +4,9 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+# Unicode does not take these apart into a letter and an accent.
+AS_TYPED = str.maketrans("øłđðħı’", "olddhi'") | str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
+
 
 @dataclass(frozen=True)
 class Student:
@@ -13,10 +16,22 @@ class Student:
     email: str | None = None
     lms_user_id: str | None = None
 
+    @property
+    def name(self) -> str:
+        return " ".join(filter(None, (self.first_name, self.last_name))) or self.id
+
 
 def plain_id(student: str) -> str:
     """Return the form of an id in which letter case and Unicode's spellings do not differ."""
     return unicodedata.normalize("NFC", student).casefold()
+
+
+def searchable(text: str) -> str:
+    """Return the text as someone would type it who does not trouble with case or accents."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold()).translate(AS_TYPED)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def own_keys(ids: Iterable[str | None], emails: Iterable[str | None]) -> tuple[str, ...]:
