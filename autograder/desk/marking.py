@@ -83,6 +83,9 @@ class Sheet:
         self.items = self.rubric.items(self.question.scheme)
         self.trail, self.skipped = (request.form.get(n, "").split() for n in ("trail", "skipped"))
         self.group = self._like(request.values.get("group", ""))
+        for group in self.groups.values():
+            if request.args.get("student") in (each.student for each in group.students):
+                self.group = group
         self.keeps_typing = request.method == "POST"
         self.is_editing = False
 
