@@ -32,7 +32,6 @@ from autograder.grading.collect import settle_ids
 from autograder.grading.graders import Graders
 from autograder.grading.run import Options, Run
 from autograder.intake.finding import HandIn, files_in
-from autograder.records.attempts import Attempts
 from autograder.records.facts import Records
 from autograder.records.roster import roster
 from autograder.reports.feedback import feedback_page
@@ -140,7 +139,7 @@ def _start_or_regrade(autograde: Autograde) -> None:
     if autograde.exporter_class is SubmissionExporter:
         course, student, name = _course_of(autograde), where.student_id, where.assignment_id
         is_submitted = any((course.folder("submitted") / student / name).glob("*.ipynb"))
-        if Attempts(course, name).of(student) and not is_submitted:
+        if Records(course, name).attempts.of(student) and not is_submitted:
             with _as_nbgrader_error(), _graders_of(course) as graders:
                 return _regrade(Run(course, name, graders, AS_NBGRADER), student)
     return _stock_start(autograde)

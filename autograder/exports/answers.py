@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from autograder.course.settings import CONFIG, Course
-from autograder.errors import CourseError
-from autograder.gradebook.decisions import EVERYONE, WHOLE_COURSE, decide, decisions
+from autograder.course.settings import Course
+from autograder.gradebook.decisions import EVERYONE, decide, decisions
 from autograder.gradebook.journal import By, Kind
 from autograder.intake.tables import plain_heading
+from autograder.records.term_rules import set_rules
 
 from .gradefile import Export, Unanswered
 
@@ -48,15 +48,8 @@ def correct_points(course: Course, export: Export, answers: Answers) -> None:
 
 
 def keep_who_charges(course: Course, answers: Answers) -> None:
-    if answers.late_penalty_by is None:
-        return
-    in_config = course.config.Policy.get("late_penalty_by")
-    if in_config not in (None, answers.late_penalty_by):
-        raise CourseError(
-            f"{CONFIG} has c.Policy.late_penalty_by = {in_config!r}. Change it there."
-        )
-    answer = {EVERYONE: answers.late_penalty_by}
-    decide(course, WHOLE_COURSE, Kind.LATE_PENALTY_BY, answer, By(answers.who, ""))
+    if answers.late_penalty_by is not None:
+        set_rules(course, {"late_penalty_by": answers.late_penalty_by}, By(answers.who, ""))
 
 
 def need_who_charges(export: Export) -> None:

@@ -1,9 +1,9 @@
-"""What staff have decided about deadlines and attempts. The newest entry of each kind holds."""
+"""What staff have decided about rules, deadlines and attempts. The newest entry holds."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Select
 
@@ -14,17 +14,34 @@ from .connection import rows, writing
 from .journal import By, Entry, Kind
 
 KINDS = [Kind.DEADLINE, Kind.LMS_DUE, Kind.EXTENSION, Kind.TIME, Kind.WITHOUT_TIME]
-KINDS += [Kind.GIVEN_BACK, Kind.CHOSEN, Kind.DRAFT, Kind.OUT_OF, Kind.LATE_PENALTY_BY]
+KINDS += [Kind.GIVEN_BACK, Kind.CHOSEN, Kind.DRAFT, Kind.OUT_OF, Kind.RULE]
 EVERYONE = ""  # in place of a student
 WHOLE_COURSE = ""  # in place of an assignment
 
 
-def decisions(course: Course, assignment: str) -> dict[Kind, dict[str, Any]]:
-    """Return the entries that are in force, by kind and student."""
-    found: dict[Kind, dict[str, Any]] = defaultdict(dict)
-    for row in rows(course, _newest_decisions(assignment)):
-        if row.after is not None:
-            found[Kind(row.kind)][row.student] = row
+class Decision(NamedTuple):
+    assignment: str
+    kind: Kind
+    student: str
+    after: Any  # None withdraws the decision in force
+    who: str = ""  # known only once it has been entered
+
+
+def decisions(
+    course: Course, assignment: str, supposed: Sequence[Decision] = ()
+) -> dict[Kind, dict[str, Decision]]:
+    """Return the decisions in force, by kind and student, as if the `supposed` were made too."""
+    made = [
+        Decision(assignment, Kind(row.kind), row.student, row.after, row.who)
+        for row in rows(course, _newest_decisions(assignment))
+    ]
+    made += [decision for decision in supposed if decision.assignment == assignment]
+    found: dict[Kind, dict[str, Decision]] = defaultdict(dict)
+    for decision in made:
+        if decision.after is None:
+            found[decision.kind].pop(decision.student, None)
+        else:
+            found[decision.kind][decision.student] = decision
     return found
 
 
@@ -35,12 +52,24 @@ def _newest_decisions(assignment: str) -> Select:
 
 def decide(course: Course, assignment: str, kind: Kind, values: Mapping[str, Any], by: By) -> None:
     """Enter a decision for each student in `values`. None withdraws the one in force."""
+    enter(course, [Decision(assignment, kind, *each) for each in values.items()], by)
+
+
+def enter(course: Course, made: Sequence[Decision], by: By) -> list[Decision]:
+    """Enter all the decisions or none, and return those that would take the changes back."""
+    alike: dict[tuple[str, Kind], dict[str, Any]] = defaultdict(dict)
+    for decision in made:
+        alike[decision.assignment, decision.kind][decision.student] = decision.after
+    way_back = []
     with writing(course) as book:
-        last = book.execute(journal.latest(assignment, [kind], values))
-        before = {row.student: row.after for row in last}
-        entries = [
-            Entry(kind, student, by, before.get(student), value)
-            for student, value in values.items()
-            if value != before.get(student)
-        ]
-        journal.add(book, assignment, entries)
+        for (assignment, kind), values in alike.items():
+            last = book.execute(journal.latest(assignment, [kind], values))
+            before = {row.student: row.after for row in last}
+            entries = [
+                Entry(kind, student, by, before.get(student), value)
+                for student, value in values.items()
+                if value != before.get(student)
+            ]
+            journal.add(book, assignment, entries)
+            way_back += [Decision(assignment, kind, each.student, each.before) for each in entries]
+    return way_back

@@ -37,7 +37,7 @@ class Kind(StrEnum):
     WITHOUT_TIME = "attempts that count without a time"
     DRAFT = "attempts that are drafts in the LMS"
     OUT_OF = "points in the LMS"
-    LATE_PENALTY_BY = "who charges for lateness"
+    RULE = "rule of the term"  # its entries have the rule's name in place of a student
     GIVEN_BACK = "attempts given back"
     CHOSEN = "attempt chosen to count"
     REQUEST = "regrade request"

@@ -10,7 +10,6 @@ from autograder.errors import CourseError
 from autograder.intake.finding import TIMESTAMP, Finder, HandIn
 from autograder.intake.text import decode
 from autograder.intake.times import parse_time
-from autograder.records.attempts import Attempts
 from autograder.records.facts import Records
 from autograder.records.roster import roster, usable_id
 from autograder.rules.student_ids import plain_id
@@ -36,7 +35,7 @@ def collect(course: Course, assignment: str, paths: Sequence[Path], scratch: Pat
             found.append(hand_in)
     for name in finder.unmatched:
         log.warning("This file matched no student, and was not graded: %s", name)
-    if not found and (paths or not Attempts(course, assignment).students()):
+    if not found and (paths or not Records(course, assignment).attempts.students()):
         where = ", ".join(map(str, paths)) or f"{submitted}/<student>/{assignment}/"
         raise CourseError(f"There are no submissions of {assignment} in {where}.")
     if downloaded := [hand_in for hand_in in found if hand_in.identity]:
@@ -58,7 +57,7 @@ def collect(course: Course, assignment: str, paths: Sequence[Path], scratch: Pat
 def settle_ids(course: Course, assignment: str, hand_ins: Iterable[HandIn]) -> set[str]:
     """Spell each hand-in's student as the course already does, and return every plain id."""
     spellings = defaultdict(set)
-    for student in {*roster(course), *Attempts(course, assignment).students()}:
+    for student in {*roster(course), *Records(course, assignment).attempts.students()}:
         spellings[plain_id(student)].add(student)
     arrived_as: dict[str, set[str]] = defaultdict(set)
     for hand_in in hand_ins:
@@ -84,7 +83,7 @@ def settle_ids(course: Course, assignment: str, hand_ins: Iterable[HandIn]) -> s
 
 def _identify(course: Course, assignment: str, hand_ins: list[HandIn]) -> None:
     """Give an LMS's hand-ins the ids that their students already have."""
-    attempts = Attempts(course, assignment)
+    attempts = Records(course, assignment).attempts
     listed = {student.lms_user_id: id for id, student in roster(course).items()}
     seen = {
         (attempt.identity.get("lms"), attempt.identity.get("id")): student

@@ -14,6 +14,7 @@ from autograder.intake.tables import read_table
 from autograder.intake.times import UnreadableTime, read_times
 from autograder.intake.worksheet import WorksheetRow, in_english, readable_time
 from autograder.records.roster import HEADINGS, roster, spellings
+from autograder.records.term_rules import timezone_of
 from autograder.rules.facts import Attempt
 from autograder.rules.policy import end_of_minute
 from autograder.rules.student_ids import Student, plain_id
@@ -48,7 +49,7 @@ def read_time_table(path: Path, course: Course) -> TimeTable:
     who, when = _places(table.header, WHO), _places(table.header, WHEN)[:1]
     if len(apart := _places(table.header, ("date", "time"))) == 2 and when[0] in apart:
         when = apart
-    zone = course.config.Policy.get("timezone")
+    zone = timezone_of(course)
     texts = {n: readable_time(" ".join(row[p] for p in when)) for n, row in table.rows.items()}
     times = _times_by_line(path, texts, zone)
     rows = [

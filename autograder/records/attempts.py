@@ -26,9 +26,9 @@ MOST_REMEMBERED = 50_000
 class Attempts:
     """Whoever writes must hold the assignment's lock."""
 
-    def __init__(self, course: Course, assignment: str) -> None:
+    def __init__(self, course: Course, assignment: str, timezone: str | None) -> None:
         self.folder = course.folder("attempts") / assignment
-        self._zone = course.config.get("Policy", {}).get("timezone", "UTC")
+        self._zone = timezone or "UTC"
 
     def students(self, other_than: Container[str] = ()) -> list[str]:
         """List those who have an attempt, or whose work is held before it could become one."""

@@ -1,6 +1,6 @@
 """Gathers an assignment's facts from where they are stored, and asks the rules for standings."""
 
-from collections.abc import Collection, Container, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -15,6 +15,7 @@ from autograder.course.snapshot import Snapshot, draft_of_checks
 from autograder.errors import CourseError
 from autograder.gradebook import formgrader
 from autograder.gradebook.connection import transaction
+from autograder.gradebook.decisions import Decision
 from autograder.gradebook.marker_entries import marker_entries
 from autograder.lms_state.identities import LmsStudent, lms_students
 from autograder.result import Result
@@ -31,6 +32,7 @@ from .policy import policy_of
 from .published import Outline, Publication, Published
 from .results import Cached, Judgement, Results
 from .roster import Roster, best_roster
+from .term_rules import timezone_of
 from .upgrade import open_gradebook
 
 ATTEMPTS_LOST = (
@@ -43,15 +45,17 @@ class Records:
     """A view of one assignment's records, for one command or one request.
 
     It reads the policy and the publications once, so make another to see a change to them.
+    With `supposed` decisions, its standings are those that would follow from making them.
     """
 
-    def __init__(self, course: Course, assignment: str) -> None:
-        self.course, self.assignment = course, assignment
+    def __init__(self, course: Course, assignment: str, supposed: Sequence[Decision] = ()) -> None:
+        self.course, self.assignment, self.supposed = course, assignment, supposed
+        self._has_journal = open_gradebook(course)
+        self.timezone = timezone_of(course, supposed)
         self.folder = course.folder("results") / assignment
-        self.attempts = Attempts(course, assignment)
+        self.attempts = Attempts(course, assignment, self.timezone)
         self.results = Results(course, assignment)
         self.published = Published(course, assignment)
-        self._has_journal = open_gradebook(course)
 
     def locked(self) -> AbstractContextManager[None]:
         """Keep out every other writer of this assignment's files. Hold it only briefly."""
@@ -59,7 +63,7 @@ class Records:
 
     @cached_property
     def policy(self) -> Policy:
-        return policy_of(self.course, self.assignment)
+        return policy_of(self.course, self.assignment, self.supposed)
 
     @cached_property
     def publications(self) -> list[Publication]:
@@ -219,7 +223,7 @@ class Records:
         if not students:
             return {}
         names = {*self.course.assignments_in_use, self.assignment}
-        term = [Records(self.course, name) for name in names]
+        term = [Records(self.course, name, self.supposed) for name in names]
         facts = [(records.facts(students), records.policy) for records in term]
         return {
             student: slip_days_for(self.assignment, [(of[student], rules) for of, rules in facts])

@@ -1,22 +1,23 @@
-"""Reads the rules in force: `c.Policy` in the config, with formgrader below and the desk above."""
+"""Reads one assignment's rules: the config's, with formgrader below and the desk above."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
-from functools import cache, lru_cache
-from typing import Annotated, Any, Literal
+from functools import cache
+from typing import Any
 
-from annotated_types import Interval
 from sqlalchemy import Select, select
 
-from autograder.course.settings import CONFIG, Course, did_you_mean
+from autograder.course.settings import CONFIG, Course
 from autograder.errors import CourseError
 from autograder.gradebook.connection import nbgrader_rows
-from autograder.gradebook.decisions import EVERYONE, WHOLE_COURSE, decisions
+from autograder.gradebook.decisions import EVERYONE, Decision, decisions
 from autograder.gradebook.journal import Kind
 from autograder.gradebook.tables import ASSIGNMENTS, SUBMISSIONS
-from autograder.intake.times import parse_time, parse_zone
+from autograder.intake.times import parse_time
 from autograder.rules.policy import Due, Policy, end_of_minute
 from autograder.rules.student_ids import plain_id
+
+from .term_rules import rules_in_force
 
 FORMGRADER = "formgrader"
 LEFT_TO_THE_LMS = ("late_penalty_per_day", "slip_days")
@@ -29,29 +30,9 @@ DECIDED = {
 }
 
 
-class PolicySettings:
-    """These may be set as `c.Policy.<name>`."""
-
-    timezone: Annotated[str, 'a name such as "Europe/Paris"']
-    deadlines: Annotated[dict[Any, Any], 'like {"assignment": "2027-01-15 23:59"}']
-    extensions: Annotated[
-        dict[Any, dict[Any, Any]], 'like {"assignment": {"student": "2027-01-18 23:59"}}'
-    ]
-    late_penalty_per_day: Annotated[float, Interval(ge=0, le=1), "a share from 0 to 1"]
-    late_penalty_by: Annotated[Literal["autograder", "lms"], '"autograder" or "lms"']
-    max_late_penalty: Annotated[float, Interval(ge=0, le=1), "a share from 0 to 1"]
-    grace_minutes: Annotated[float, Interval(ge=0, lt=1e6), "a number of minutes"]
-    slip_days: Annotated[int, Interval(ge=0), "a whole number of days"]
-    attempt: Annotated[
-        Literal["latest", "latest-on-time", "best"], "one of latest, latest-on-time, best"
-    ]
-    max_attempts: Annotated[int, Interval(gt=0), "a whole number above zero"]
-    written_answers: Annotated[bool, "True or False"]
-    preview_regrades: Annotated[bool, "True or False"]
-
-
-def policy_of(course: Course, assignment: str) -> Policy:
-    settings, decided = dict(_checked_settings(course)), decisions(course, assignment)
+def policy_of(course: Course, assignment: str, supposed: Sequence[Decision] = ()) -> Policy:
+    """Return the rules in force, or those that would be if the `supposed` decisions were made."""
+    settings, decided = _settings(course, supposed), decisions(course, assignment, supposed)
     deadlines, extensions = settings.pop("deadlines", {}), settings.pop("extensions", {})
     zone = settings.get("timezone")
     deadline, granted = _from_gradebook(course, assignment)
@@ -66,11 +47,6 @@ def policy_of(course: Course, assignment: str) -> Policy:
     for student, text in extensions.get(assignment, {}).items():
         later[plain_id(str(student))] = Due(_deadline(text, zone, "extensions"), CONFIG)
     later |= {plain_id(s): _at_the_desk(row) for s, row in decided[Kind.EXTENSION].items()}
-    if course.config.LateSubmissionPlugin.get("penalty_method") == "zero":
-        settings.setdefault("late_penalty_per_day", 1)
-    if "late_penalty_by" not in settings and settings.get("late_penalty_per_day"):
-        answer = decisions(course, WHOLE_COURSE)[Kind.LATE_PENALTY_BY].get(EVERYONE)
-        settings["late_penalty_by"] = answer.after if answer else None
     if settings.get("late_penalty_by") == "lms":
         settings |= dict.fromkeys(LEFT_TO_THE_LMS, 0)
     settings["in_the_lms"] = {
@@ -86,7 +62,7 @@ def due_in_the_lms(time: str) -> Due:
 
 
 def check_policy(course: Course) -> None:
-    settings = _checked_settings(course)
+    settings = _settings(course)
     zone = settings.get("timezone")
     for time in settings.get("deadlines", {}).values():
         _deadline(time, zone, "deadlines")
@@ -95,25 +71,13 @@ def check_policy(course: Course) -> None:
             _deadline(time, zone, "extensions")
 
 
+def _settings(course: Course, supposed: Sequence[Decision] = ()) -> dict[str, Any]:
+    rules = rules_in_force(course, supposed)
+    return {name: rule.value for name, rule in rules.items() if rule.value is not None}
+
+
 def _at_the_desk(row: Any) -> Due:
     return Due(datetime.fromisoformat(row.after), f"the desk, by {row.who}", True)
-
-
-# This is remembered, so that the service's last good settings stay good if an assignment goes.
-@lru_cache(maxsize=4)
-def _checked_settings(course: Course) -> Mapping[str, Any]:
-    settings = course.section("Policy", PolicySettings)
-    for name in ("deadlines", "extensions"):
-        if unknown := list(settings.get(name, {}).keys() - set(course.assignments_in_use)):
-            hint = did_you_mean(str(unknown[0]), course.assignments)
-            raise CourseError(
-                f"c.Policy.{name} names {unknown[0]!r}, which is no assignment.{hint}"
-            )
-    try:
-        parse_zone(settings.get("timezone", "UTC"))
-    except ValueError as problem:
-        raise CourseError(f"c.Policy.timezone: {problem}.") from None
-    return settings
 
 
 def _deadline(text: object, zone: str | None, setting: str) -> datetime:

@@ -44,6 +44,7 @@ from . import results
 from .attempts import Attempts
 from .published import Outline, Published
 from .results import DAMAGE, Judgement, Results, from_record
+from .term_rules import timezone_in_the_config
 
 Record = dict[str, Any]
 
@@ -82,16 +83,17 @@ def _upgrade(course: Course) -> None:
         name: {student: r for student, r in records.items() if r["format"] < results.FORMAT}
         for name, records in stored.items()
     }
+    zone = timezone_in_the_config(course)  # the desk of those versions set none
     for name in course.assignments:
         if old.get(name):
-            _cache_results(course, name, old[name])
+            _cache_results(course, name, old[name], zone)
     with transaction(course, write=True) as book:
         if inspect(book).has_table(ENTRIES.name):
             for column in ("attempt", "answer"):
                 book.exec_driver_sql(f"ALTER TABLE {ENTRIES.name} ADD {column} VARCHAR(64)")
         make_tables(book)
         for name in book.execute(select(ASSIGNMENTS.c.name)).scalars().all():
-            _tie_marks_to_answers(book, Attempts(course, name), name, old.get(name, {}))
+            _tie_marks_to_answers(book, Attempts(course, name, zone), name, old.get(name, {}))
     for folder in folders:
         for unused in ("attempts", "wordings"):
             shutil.rmtree(folder / unused, ignore_errors=True)
@@ -107,7 +109,9 @@ def _records_in(folder: Path) -> dict[str, Record]:
     return records
 
 
-def _cache_results(course: Course, assignment: str, records: dict[str, Record]) -> None:
+def _cache_results(
+    course: Course, assignment: str, records: dict[str, Record], zone: str | None
+) -> None:
     """Publish today's source, and let the stored results stand until the next regrade."""
     published, cache = Published(course, assignment), Results(course, assignment)
     if not published.newest_first():
@@ -115,7 +119,8 @@ def _cache_results(course: Course, assignment: str, records: dict[str, Record]) 
             adopt_served_generator(course, assignment)
         outline = Outline(max(record["max_score"] for record in records.values()), cells=None)
         published.publish(draft_of_checks(course, assignment), outline, "an upgrade", engine="")
-    edition, attempts = published.newest_first()[-1].edition.id, Attempts(course, assignment)
+    edition = published.newest_first()[-1].edition.id
+    attempts = Attempts(course, assignment, zone)
     for student, counted in records.items():
         if not counted["attempt"] and not attempts.of(student):  # its only upload was held
             attempts.set_hold(student, counted["reason"])

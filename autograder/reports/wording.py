@@ -19,7 +19,8 @@ WORDS = {
     "or let it count without one.",
     Wait.NO_DEADLINE: "The LMS calls it late, but there is no deadline to count the days from. "
     "Set the deadline.",
-    Wait.NO_ZONE: "This LMS writes times with no zone. Set `c.Policy.timezone`.",
+    Wait.NO_ZONE: "This LMS writes times with no zone. Set the time zone, at the desk or as "
+    "`c.Policy.timezone`.",
     Wait.NO_EARLIER_TIME: "Its slip days depend on how late `{assignment}` was. Settle that first.",
     Wait.UNMARKED: "{count} written answer(s) still unmarked. Mark them at the desk.",
     Flag.FROM_THE_JUDGE: "{text}",

@@ -56,7 +56,7 @@ def test_an_attempt_opens_whole(course, format, needs_no_time):
     folder = course / "attempts/sums/ann/1"
     write_whole(folder / "attempt.json", json.dumps(json.loads(ATTEMPT) | {"format": format}))
     write_whole(folder / "files/sums.ipynb", "{}")
-    attempts = Attempts(Course.at(course), "sums")
+    attempts = Attempts(Course.at(course), "sums", None)
     (attempt,) = attempts.of("ann")
     assert (attempt.identity["id"], attempt.when.day) == ("4021", 15)
     assert attempt.counts_without_time == needs_no_time

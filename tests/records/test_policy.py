@@ -5,10 +5,22 @@ from nbgrader.api import Gradebook
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.records.policy import policy_of
+from autograder.gradebook.decisions import EVERYONE, Decision, enter
+from autograder.gradebook.journal import By, Kind
+from autograder.grading.times import read_time_table
+from autograder.records.effects import MovedMark, effect_of
+from autograder.records.policy import check_policy, policy_of
+from autograder.records.term_rules import (
+    Rule,
+    handed_back,
+    rule_decision,
+    rules_in_force,
+    set_rules,
+)
 from tests.support import WRONG_TOTAL, Work, configure, copy_assignment, mark_by_hand, so_far
 
 DEADLINE = 'c.Policy.deadlines = {"sums": "2027-01-15 23:59 -0800"}'
+BY = By("a marker", "")
 
 
 def hand_in(course, work, student, time):
@@ -94,3 +106,37 @@ def test_slip_days_spent_on_one_assignment_reach_the_others_feedback(course, tin
     assert so_far(course) == {"ann": 7, "bo": 6.3}
     assert "uses 2 of your slip days" in (course / "feedback/bo/warm-up/sums.html").read_text()
     assert "cost 0.7" in (course / "feedback/bo/sums/sums.html").read_text()
+
+    # An earlier deadline costs nothing where it is set, but it spends the slip days sooner.
+    earlier = Decision("warm-up", Kind.DEADLINE, EVERYONE, "2027-01-04T23:59:59+00:00")
+    assert effect_of(Course.at(course), [earlier]).falls == [MovedMark("sums", "bo", 6.3, 5.6)]
+    no_slip_days = effect_of(Course.at(course), [rule_decision("slip_days", 0)])
+    assert (len(no_slip_days.falls), no_slip_days.rises) == (3, [])
+    assert so_far(course) == {"ann": 7, "bo": 6.3}
+
+
+def test_a_rule_of_the_desk_overrides_the_config_until_it_is_handed_back(course):
+    configure(course, "c.Policy.max_attempts = 3", "c.Policy.slip_days = 1")
+    course = Course.at(course)
+    set_rules(course, {"max_attempts": None, "slip_days": 2}, BY)
+    policy = policy_of(course, "sums")
+    assert (policy.max_attempts, policy.slip_days) == (None, 2)
+    assert rules_in_force(course)["slip_days"] == Rule(2, "the desk, by a marker", True)
+
+    way_back = enter(course, [handed_back("slip_days")], BY)
+    assert rules_in_force(course)["slip_days"] == Rule(1, "nbgrader_config.py")
+    enter(course, way_back, BY)
+    assert policy_of(course, "sums").slip_days == 2
+    with pytest.raises(CourseError, match="a share from 0 to 1"):
+        set_rules(course, {"slip_days": 5, "late_penalty_per_day": 10}, BY)
+    assert policy_of(course, "sums").slip_days == 2
+
+
+def test_the_desks_time_zone_holds_for_the_config_and_for_tables_of_times(course):
+    configure(course, DEADLINE.replace(" -0800", ""))
+    (table := course / "times.csv").write_text("student,time\nann,2027-01-15 09:00\n")
+    course = Course.at(course)
+    set_rules(course, {"timezone": "Asia/Tokyo"}, BY)
+    check_policy(course)
+    assert f"{policy_of(course, 'sums').deadline:%d %H:%M %Z}" == "15 14:59 UTC"
+    assert read_time_table(table, course)[0].time == "2027-01-15T09:00:00+09:00"

@@ -15,6 +15,7 @@ from autograder.loading.source import load_assignment
 from autograder.loading.synthetic import synthetic_student
 from autograder.lti.service import Service
 from autograder.lti.settings import Settings
+from autograder.records.term_rules import rules_in_force
 from autograder.web.app import serving
 
 from .standin import PEOPLE, StandIn
@@ -59,7 +60,8 @@ def _copy_of_course(here: Path, folder: Path) -> Course:
         for name, content in portable_course(course, assignment).items():
             write_whole(folder / name, content)
     # A portable course has no policy. By way of JSON, a deadline given as a datetime becomes text.
-    policy = json.loads(json.dumps(dict(course.config.get("Policy", {})), default=str))
+    rules = {name: rule.value for name, rule in rules_in_force(course).items()}
+    policy = json.loads(json.dumps(rules, default=str))
     with (folder / CONFIG).open("a", encoding="utf-8") as config:
         config.writelines(f"c.Policy.{name} = {value!r}\n" for name, value in policy.items())
     return Course.at(folder)
