@@ -25,7 +25,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-WITHOUT_A_SANDBOX = ("init", "new", "sync", "export", "report", "similar", "backup")
+WITHOUT_A_SANDBOX = ("init", "new", "sync", "export", "totals", "report", "similar", "backup")
 Name = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="A folder in source/.")]
 Names = Annotated[
     list[str] | None, typer.Argument(metavar="[ASSIGNMENT]...", help="By default, all of them.")
@@ -292,6 +292,29 @@ def export(
     exported.write(output)
     terminal.show_export(exported, output)
     raise typer.Exit(1 if exported.waiting else 0)
+
+
+@app.command()
+def totals(
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Default: exports/totals.csv. Use - for stdout."),
+    ] = None,
+) -> None:
+    """Write each student's marks and percent for the term as CSV. Exits 1 if some wait."""
+    from autograder.course.files import write_whole
+    from autograder.exports.totals import fresh_totals, totals_csv
+
+    course = _course()
+    found = fresh_totals(course, course.assignments_in_use)
+    terminal.show_waiting_totals(found)
+    if str(output) == "-":
+        sys.stdout.buffer.write(totals_csv(found))
+    else:
+        output = output or course.folder("exports") / "totals.csv"
+        write_whole(output, totals_csv(found))
+        say(f"Wrote {os.path.relpath(output)}, with {len(found)} student(s).")
+    raise typer.Exit(1 if any(total.waiting for total in found) else 0)
 
 
 @app.command()

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from autograder.grading.run import Regraded
     from autograder.rules.changes import Change
     from autograder.rules.standing import Standing
+    from autograder.rules.totals import Total
 
 T = TypeVar("T")
 MOST_ROWS = 60
@@ -109,6 +110,17 @@ def show_left_out(exported: "Exported", to: str) -> None:
             "yellow",
             err,
         )
+
+
+def show_waiting_totals(totals: "list[Total]") -> None:
+    from autograder.reports.wording import in_words
+
+    by_reason = defaultdict(list)
+    for total in totals:
+        for entry in total.waiting:
+            by_reason[entry.assignment, in_words(entry.waits[0])].append(total.student)
+    for (assignment, why), names in by_reason.items():
+        say(f"No percent for {', '.join(names)}, because of {assignment}: {why}", "yellow", err)
 
 
 def show_export(exported: "Exported", output: Path) -> None:

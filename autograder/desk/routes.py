@@ -23,12 +23,14 @@ from . import (
     settings,
     student_page,
     students,
+    totals,
 )
 from .messages import Unconfirmed, dismiss, take_messages
 
 term = Blueprint("term", __name__)
 term.register_blueprint(overview.pages)
 term.register_blueprint(students.pages)
+term.register_blueprint(totals.pages)
 
 desk = Blueprint("desk", __name__)
 desk.register_blueprint(class_page.pages)

@@ -188,12 +188,12 @@ class Records:
     def standings_for_a_grade_file(self, students: Collection[str] | None = None) -> list[Standing]:
         """Return the standings, none of which is final while an edit to the checks is undecided."""
         standings = self.standings(students)
-        if not self._is_edited():
+        if not self.is_edited():
             return standings
         changed = Notice(Wait.CHECKS_CHANGED)
         return [each if changed in each.notices else each.noting(changed) for each in standings]
 
-    def _is_edited(self) -> bool:
+    def is_edited(self) -> bool:
         if self.publication is None or self.assignment not in self.course.assignments:
             return False
         try:

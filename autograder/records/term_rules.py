@@ -12,6 +12,8 @@ from autograder.gradebook.decisions import WHOLE_COURSE, Decision, decisions, en
 from autograder.gradebook.journal import By, Kind
 from autograder.intake.times import parse_zone
 
+MOST_WEIGHT = 10_000
+
 
 class PolicySettings:
     """These may be set as `c.Policy.<name>`, or at the desk."""
@@ -32,6 +34,11 @@ class PolicySettings:
     max_attempts: Annotated[int, Interval(gt=0), "a whole number above zero"]
     written_answers: Annotated[bool, "True or False"]
     preview_regrades: Annotated[bool, "True or False"]
+    weights: Annotated[
+        dict[str, Annotated[float, Interval(ge=0, le=MOST_WEIGHT)]],
+        f'like {{"assignment": 2}}, with numbers from 0 to {MOST_WEIGHT}',
+    ]
+    drop_lowest: Annotated[int, Interval(ge=0), "a whole number of assignments"]
 
 
 class Rule(NamedTuple):
@@ -89,7 +96,7 @@ def _rules_of_the_desk(course: Course, supposed: Sequence[Decision]) -> dict[str
 @lru_cache(maxsize=4)
 def _checked_config(course: Course) -> Mapping[str, Any]:
     settings = course.section("Policy", PolicySettings)
-    for name in ("deadlines", "extensions"):
+    for name in ("deadlines", "extensions", "weights"):
         if unknown := list(settings.get(name, {}).keys() - set(course.assignments_in_use)):
             hint = did_you_mean(str(unknown[0]), course.assignments)
             raise CourseError(

@@ -1,7 +1,8 @@
 """Puts a notice into words. Each reason to wait names the one action that ends it."""
 
-from autograder.rules.notices import Counts, Flag, Notice, Wait
+from autograder.rules.notices import Counts, Flag, Notice, TermWait, Wait
 from autograder.rules.standing import Standing
+from autograder.rules.totals import Total
 
 WORDS = {
     Wait.HELD: "Held: {reason}",
@@ -23,6 +24,12 @@ WORDS = {
     "`c.Policy.timezone`.",
     Wait.NO_EARLIER_TIME: "Its slip days depend on how late `{assignment}` was. Settle that first.",
     Wait.UNMARKED: "{count} written answer(s) still unmarked. Mark them at the desk.",
+    TermWait.NEVER_DUE: "It is not handed in, and it has no deadline after which that is a zero. "
+    "Set the deadline.",
+    TermWait.NOBODY_GRADED: "It is past its deadline, but nobody's work has been graded. Grade "
+    "the work, or give the assignment a weight of 0.",
+    TermWait.UNOWNED_FILE: "It seems to be missing, but a file does not say whose it is. Give that "
+    "file to its student at the desk, or discard it.",
     Flag.FROM_THE_JUDGE: "{text}",
     Flag.OUTDATED_MARK: "The manual mark for `{cell}` was given to an earlier answer. It counts "
     "again once a marker confirms it.",
@@ -59,6 +66,14 @@ def in_words(notice: Notice) -> str:
 
 def why_it_waits(standing: Standing) -> str:
     return " ".join(map(in_words, standing.waits))
+
+
+def why_there_is_no_percent(total: Total) -> str:
+    if total.percent is None and not total.waiting:
+        return "No mark counts yet."
+    return " ".join(
+        f"{entry.assignment}: {in_words(wait)}" for entry in total.waiting for wait in entry.waits
+    )
 
 
 def how_it_was_read(standing: Standing) -> list[str]:

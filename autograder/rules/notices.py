@@ -23,6 +23,14 @@ class Wait(StrEnum):
     UNMARKED = auto()
 
 
+class TermWait(StrEnum):
+    """Why work that we do not have is no zero, so that the term's total waits."""
+
+    NEVER_DUE = auto()
+    NOBODY_GRADED = auto()
+    UNOWNED_FILE = auto()
+
+
 class Flag(StrEnum):
     """What an instructor should look at. A flag changes no mark."""
 
@@ -49,5 +57,5 @@ class Counts(StrEnum):
 
 @dataclass(frozen=True)
 class Notice:
-    kind: Wait | Flag | Counts
+    kind: Wait | TermWait | Flag | Counts
     details: Mapping[str, Any] = field(default_factory=dict)

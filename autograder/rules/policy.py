@@ -33,6 +33,8 @@ class Policy:
     written_answers: bool = True
     preview_regrades: bool = True
     timezone: str | None = None
+    weights: Mapping[str, float] = field(default_factory=dict)  # in the term's total
+    drop_lowest: int = 0
     # Staff decide the rest for single students, and name attempts by their numbers.
     chosen: Mapping[str, int] = field(default_factory=dict)
     given_back: Mapping[str, Sequence[int]] = field(default_factory=dict)
