@@ -17,7 +17,8 @@ class Starter(BuildHookInterface):
 
 
 def course_files(root: Path) -> list[str]:
-    """List what a new course starts with. The secret behind sealed rows is each course's own."""
+    """List what a new course and the demo start with. Each course makes its own sealed key."""
     paths = [*root.glob("source/**/*"), *root.glob("solutions/**/*"), root / "nbgrader_config.py"]
+    paths += root.glob("demo/*.toml")
     names = [path.relative_to(root) for path in paths if path.is_file()]
     return sorted(name.as_posix() for name in names if not LEFT_OUT.intersection(name.parts))

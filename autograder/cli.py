@@ -58,31 +58,20 @@ def _before_any_command(context: typer.Context) -> None:
 def demo(
     context: typer.Context, folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None
 ) -> None:
-    """Make a course, grade a synthetic class, and show the results."""
-    from autograder.authoring.demo import hand_in_class, unused_folder
-    from autograder.course.settings import Course
-    from autograder.course.snapshot import draft_of_checks
-    from autograder.course.starter import make_course
-    from autograder.grading.run import Options, grade_paths
-    from autograder.reports.class_report import write_report
+    """Make a course, and grade a synthetic class's term so far."""
+    from autograder.authoring.demo import make_demo_course, play, unused_folder
+    from autograder.authoring.demo_term import read_term
+    from autograder.course.starter import starter_folder
+    from autograder.grading.run import Options
 
-    folder = folder or unused_folder()
-    make_course(folder)
-    course = Course.at(folder)
-    name = course.assignments[0]
-    say(f"Made a course in {folder}. Releasing {name}, and making up a synthetic class.")
+    folder, term = folder or unused_folder(), read_term(starter_folder() / "demo")
+    course = make_demo_course(folder, term)
+    say(f"Made a course in {folder}, with a synthetic class.")
     with _graders(context, unconfined=True) as graders:  # the class is of our own making
-        grader = graders.of(draft_of_checks(course, name))
-        from autograder.authoring.release import write_release
-
-        write_release(course, grader)
-        hand_in_class(course, grader.assignment)
-        regraded = grade_paths(
-            course, name, [], None, graders, Options(progress=terminal.with_progress)
-        )
-    terminal.show_class(regraded, as_json=False, stored=True)
-    write_report(course, name, regraded.standings)
-    terminal.show_demo(folder, name)
+        for homework in term:
+            standings = play(course, homework, graders, Options(progress=terminal.with_progress))
+            terminal.show_homework(homework.name, homework.due_in_days, standings)
+    terminal.show_demo(folder, term[0].name)
 
 
 @app.command()

@@ -4,6 +4,7 @@ import io
 import json
 import logging
 import os
+import shlex
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -73,13 +74,18 @@ def with_progress(items: Iterable[T], total: int) -> Iterator[T]:
             yield item
 
 
+def show_homework(name: str, due_in_days: int, standings: list["Standing"]) -> None:
+    due = f"is due in {due_in_days} days" if due_in_days > 0 else f"was due {-due_in_days} days ago"
+    say(f"\n{name} {due}.", "bold")
+    _show_table(standings)
+
+
 def show_demo(folder: Path, name: str) -> None:
-    say("\nWhere to look next:", "bold")
-    say(f"  a student's feedback   {folder}/feedback/synthetic-02/{name}/{name}.html")
-    say(f"  what students get      {folder}/release/{name}.ipynb")
-    say(f"  the marks as CSV       cd {folder} && autograder export {name} --to csv")
-    say(f"  the instructor's desk  cd {folder} && autograder desk")
-    say(f"  the class report       {folder}/reports/{name}.html")
+    say(f"\nA student's feedback   {folder}/feedback/synthetic-02/{name}/{name}.html")
+    say(f"What students get      {folder}/release/{name}.ipynb")
+    say(f"The class report       {folder}/reports/{name}.html")
+    say("\nThe desk has the whole term: answers to mark, late work, and a pair that is too alike.")
+    say(f"Next: cd {shlex.quote(str(folder))} && autograder desk", "bold")
 
 
 def show_sync(assignment: str, synced: "Synced", written: bool) -> None:

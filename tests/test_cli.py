@@ -1,7 +1,12 @@
 import csv
+from datetime import UTC, datetime
 
 import pytest
 
+from autograder.copying.pairs import STRONG, similar_pairs
+from autograder.course.settings import Course
+from autograder.records.facts import Records
+from autograder.records.roster import roster
 from tests.support import (
     ROOT,
     WRONG_TOTAL,
@@ -73,11 +78,25 @@ def test_outside_a_course(tmp_path, monkeypatch, autograder):
 
 
 @slow
-def test_the_demo_points_to_files_that_exist(tmp_path):
+def test_the_demo_shows_a_term_and_points_to_files_that_exist(tmp_path):
     printed = run("autograder", "demo", cwd=tmp_path).stdout
-    assert "19 graded" in printed and "1 held" in printed
+    assert "9 graded" in printed and "1 held" in printed
+    assert printed.endswith("cd demo-course && autograder desk\n")
     paths = [word for word in printed.split() if word.startswith("demo-course/")]
     assert paths and all((tmp_path / path).is_file() for path in paths)
+
+    course, now = Course.at(tmp_path / "demo-course"), datetime.now(UTC)
+    term = {name: Records(course, name) for name in ("digits", "patients", "verdict")}
+    assert [records.policy.due.time > now for records in term.values()] == [False, False, True]
+    digits, patients, verdict = ({s.student: s for s in r.standings()} for r in term.values())
+    assert [id for id, standing in digits.items() if standing.waits] == ["synthetic-10"]
+    assert [id for id, standing in digits.items() if standing.penalty] == ["synthetic-02"]
+    assert roster(course).keys() - patients.keys() == {"synthetic-05"}
+    assert {bool(standing.waits) for standing in patients.values()} == {True, False}
+    assert all(standing.attempt.time < now.isoformat() for standing in verdict.values())
+    pairs = [(name, pair) for name in term for pair in similar_pairs(course, name)]
+    strong = [(name, *pair.students) for name, pair in pairs if pair.score >= STRONG]
+    assert strong == [("patients", "synthetic-04", "synthetic-07")]
 
 
 def test_imports_flow_one_way():

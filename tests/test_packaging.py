@@ -39,12 +39,12 @@ def test_the_package_runs_the_demo_when_installed_from_a_wheel_or_from_git(tmp_p
     with zipfile.ZipFile(wheel) as packed:
         assert not [name for name in packed.namelist() if name.endswith(".key")]
     scripts = environment_with(tmp_path, wheel)
-    assert "19 graded" in call(scripts / "autograder", "demo", "from-wheel", cwd=tmp_path)
+    assert "9 graded" in call(scripts / "autograder", "demo", "from-wheel", cwd=tmp_path)
 
     call(scripts / "pip", "uninstall", "--yes", "baselines-autograder", cwd=tmp_path)
     assert not (scripts / "autograder").exists()
     call(scripts / "pip", *INSTALL, f"git+file://{ROOT}", cwd=tmp_path)
-    assert "19 graded" in call(scripts / "autograder", "demo", "from-git", cwd=tmp_path)
+    assert "9 graded" in call(scripts / "autograder", "demo", "from-git", cwd=tmp_path)
 
 
 @pytest.fixture(scope="module")

@@ -29,11 +29,15 @@ __pycache__/
 """
 
 
+def starter_folder() -> Path:
+    packaged = KIT.parent / "starter"
+    return packaged if packaged.exists() else KIT.parents[1]  # a checkout, installed in place
+
+
 def make_course(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise CourseError(f"{folder} already exists and is not empty. Choose a new folder.")
-    packaged = KIT.parent / "starter"
-    starter = packaged if packaged.exists() else KIT.parents[1]  # a checkout, installed in place
+    starter = starter_folder()
     for name in ("source", "solutions"):
         clutter = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints", SEALED_KEY)
         shutil.copytree(

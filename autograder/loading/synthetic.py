@@ -55,20 +55,33 @@ def answer_texts(assignment: Assignment, answers: Mapping[Part, Any]) -> dict[Sl
     return texts
 
 
-def synthetic_student(assignment: Assignment, seed: int) -> dict[str, bytes]:
-    """Play a student of some ability, who may run out of time. Each seed gives another file."""
+def synthetic_student(
+    assignment: Assignment,
+    seed: int,
+    written: Mapping[str, str] | None = None,
+    class_size: int = 1,
+) -> dict[str, bytes]:
+    """Play a student of some ability, who may run out of time. Each seed gives another file.
+
+    `written` has their written answers, by the cell's id. Without it, those are placeholders.
+    Among `class_size` seeds in a row, no two share one of the other right answers, since a rare
+    answer that matches word for word looks copied.
+    """
     chance = random.Random(seed)
     ability = chance.betavariate(9, 1.2)
     answers: dict[Part, Any] = {}
     key = Key(f"synthetic-{seed:02}", assignment.term)
-    for part in (part for exercise in assignment.exercises for part in exercise.parts):
+    parts = [part for exercise in assignment.exercises for part in exercise.parts]
+    for number, part in enumerate(parts):
         known = part.for_key(key).known
         if known.mistakes and chance.random() > ability:
             # A class shares a few misunderstandings, rather than having each once.
             weights = [1 / rank**2 for rank in range(1, len(known.mistakes) + 1)]
             answers[part] = chance.choices(known.mistakes, weights)[0].answer
         elif known.alternatives and chance.random() < 0.7:
-            answers[part] = chance.choice(known.alternatives)
+            way = chance.randrange(len(known.alternatives))
+            if (seed + number - way) % class_size == 0:
+                answers[part] = known.alternatives[way]
     texts = answer_texts(assignment, answers) | with_key(assignment.handouts, key.student)
     slots = [e.answer for e in assignment.exercises if e.answer]
     if slots:
@@ -76,7 +89,9 @@ def synthetic_student(assignment: Assignment, seed: int) -> dict[str, bytes]:
     if chance.random() > 0.25 + 0.7 * ability:
         texts |= {slot: slot.text for slot in slots[-chance.randint(1, 3) :]}
     for slot in (slot for handout in assignment.handouts for slot in handout.slots):
-        if slot.role == Role.WRITTEN:
+        if slot.role == Role.WRITTEN and written is not None:
+            texts[slot] = written.get(slot.grade_id or "", slot.text)
+        elif slot.role == Role.WRITTEN:
             # Never the model answer, which would then stand in a feedback page.
             answered = chance.random() < 0.9
             texts[slot] = f"A synthetic written answer, number {seed}." if answered else slot.text
