@@ -4,6 +4,7 @@ NEEDS_WSL = (
     "This command runs notebooks, which needs Linux or macOS. On Windows, run it in WSL. "
     "`export` and `report` work without it."
 )
+FOR_STAFF = "For the instructor:"
 
 
 class CourseError(Exception):
@@ -15,7 +16,10 @@ class NotConfined(CourseError):
 
 
 class Held(Exception):
-    """One submission cannot be marked. The message tells its student what to do."""
+    """One submission cannot be marked. The message tells its student what to do.
+
+    A remedy that only staff can apply comes last, after `FOR_STAFF`. Students' pages leave it out.
+    """
 
 
 class Refused(Exception):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.errors import Held
+from autograder.errors import FOR_STAFF, Held
 from autograder.result import Outcome, Pending
 from autograder.student.key import STUDENT, Key
 
@@ -24,8 +24,8 @@ PUBLISHED_TEACHING = (
 )
 MISFIT = (
     "This notebook's numbers come from an earlier release, and no longer fit the question about "
-    "`{label}` ({problem}). That is not your fault and costs you nothing: your instructor needs "
-    "to make the question work with those numbers, and grade again."
+    "`{label}`. That is not your fault and costs you nothing. " + FOR_STAFF + " make the question "
+    "work with those numbers ({problem}), and grade again."
 )
 BLANK_KEY = (
     "`STUDENT` is blank, so it is not known which numbers `{label}` was worked out from, and your "

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from autograder.course.settings import Course
-from autograder.errors import CourseError
+from autograder.errors import FOR_STAFF, CourseError
 from autograder.intake.finding import TIMESTAMP, Finder, HandIn
 from autograder.intake.text import decode
 from autograder.intake.times import parse_time
@@ -74,8 +74,9 @@ def settle_ids(course: Course, assignment: str, hand_ins: Iterable[HandIn]) -> s
             hand_in.repairs.append(f"Handed in as {given}; the student's id is {student}.")
         if len(arrived_as[student]) > 1:
             hand_in.conflict = (
-                f"Work was handed in as both {' and '.join(sorted(arrived_as[student]))}. If that "
-                "is one student, rename or remove one; if two, add both ids to the roster."
+                f"Work was handed in as both {' and '.join(sorted(arrived_as[student]))}. "
+                f"{FOR_STAFF} if that is one student, rename or remove one; if two, add both ids "
+                "to the roster."
             )
         _take_timestamp(hand_in)
     return set(spellings)

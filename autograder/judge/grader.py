@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any
 
-from autograder.errors import CourseError, Held
+from autograder.errors import FOR_STAFF, CourseError, Held
 from autograder.exercises.assignment import Assignment, Exercise
 from autograder.exercises.parts import Part
 from autograder.intake.align import Aligned
@@ -37,8 +37,8 @@ from .plain_verdicts import Tried
 log = logging.getLogger("autograder")
 NOT_RUN: dict[str, Any] = {"outputs": [], "execution_count": None}
 OUR_FAULT = (
-    "The grader failed on this submission. That is not your fault and costs you nothing: "
-    "your instructor needs to grade it again."
+    "The grader failed on this submission. That is not your fault and costs you nothing. "
+    f"{FOR_STAFF} grade it again."
 )
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from autograder.errors import Held
+from autograder.errors import FOR_STAFF, Held
 from autograder.exercises.assignment import Assignment, Exercise, Generator
 from autograder.exercises.own_numbers import is_drawn, redrawn
 from autograder.intake.align import Aligned
@@ -47,6 +47,6 @@ def _why_unknown(assignment: Assignment, notebook: Aligned) -> str:
         )
     return (
         f"This notebook's numbers come from the generator `{notebook.generator}`, which the course "
-        f"does not have. If you did not change that line, this costs you nothing: your instructor "
-        f"needs to put the generator in published/{assignment.name}/numbers/ and grade again."
+        f"does not have. If you did not change that line, this costs you nothing. {FOR_STAFF} "
+        f"put the generator in published/{assignment.name}/numbers/ and grade again."
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autograder.errors import Held
+from autograder.errors import FOR_STAFF, Held
 from autograder.intake.archives import is_clutter
 from autograder.intake.finding import HandIn
 from autograder.limits import MEGABYTE, Limits
@@ -32,7 +32,7 @@ class AttemptFiles:
                 return found
         raise Damaged(
             f"Our copy of attempt {self.attempt.number} is damaged. That is not your fault and "
-            "costs you nothing: your instructor needs to grade the original again."
+            f"costs you nothing. {FOR_STAFF} grade the original again."
         )
 
     @property

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograder.course.files import draft_of, names_in, signature, write_whole
 from autograder.course.settings import Course
-from autograder.errors import CourseError
+from autograder.errors import FOR_STAFF, CourseError
 from autograder.intake.times import parse_zone
 from autograder.rules.facts import Attempt
 from autograder.validation import checker_of
@@ -131,9 +131,9 @@ def _read(folder: str) -> Attempt:
         return _remembered(folder, signature(f"{folder}/{RECORD}"))
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         problem = (
-            f"Our record of an attempt, {'/'.join(Path(folder).parts[-4:])}/{RECORD}, is damaged. "
-            "That is not your fault. Your instructor needs to restore it, or delete its folder "
-            "and grade the original."
+            f"Our record of an attempt is damaged. That is not your fault. {FOR_STAFF} restore "
+            f"{'/'.join(Path(folder).parts[-4:])}/{RECORD}, or delete its folder and grade the "
+            "original."
         )
         return Attempt(int(Path(folder).name), "", refused=problem)
 

@@ -12,7 +12,7 @@ from autograder.course.files import names_in, one_writer_at_a_time
 from autograder.course.fingerprint import Edition
 from autograder.course.settings import Course
 from autograder.course.snapshot import Snapshot, draft_of_checks
-from autograder.errors import CourseError
+from autograder.errors import FOR_STAFF, CourseError
 from autograder.gradebook import formgrader
 from autograder.gradebook.connection import transaction
 from autograder.gradebook.decisions import Decision
@@ -36,8 +36,9 @@ from .term_rules import timezone_of
 from .upgrade import open_gradebook
 
 ATTEMPTS_LOST = (
-    "Our copies of this student's attempts are missing. Restore attempts/{assignment}/{student}, "
-    "or delete results/{assignment}/{student}.json to remove the student."
+    "Our copies of this student's attempts are missing. " + FOR_STAFF + " restore "
+    "attempts/{assignment}/{student}, or delete results/{assignment}/{student}.json to remove the "
+    "student."
 )
 
 
