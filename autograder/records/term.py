@@ -46,8 +46,8 @@ def given_assignments(
 ) -> list[Assignment]:
     """Return the assignments that the class has been given, in the order of their deadlines.
 
-    `standings`, by assignment, need hold only those of `students`, whose totals are wanted. `group` is
-    the tag of the class's LMS course, if it is one.
+    `standings`, by assignment, need hold only those of `students`, whose totals are wanted.
+    `group` is the tag of the class's LMS course, if it is one.
     """
     state = LmsState.if_exists(course.folder("service"))
     uploads = state.uploads.waiting() if state else []

@@ -14,6 +14,7 @@ from autograder.course.settings import Course
 
 from .attempt_files import AttemptFiles
 from .attempts import Attempts
+from .term_rules import timezone_of
 
 RECORD = "unowned.json"
 State = Literal["waiting", "given", "discarded"]
@@ -44,7 +45,7 @@ class Unowned:
     """Whoever writes must hold the assignment's lock."""
 
     def __init__(self, course: Course, assignment: str) -> None:
-        self._attempts = Attempts(course, f"{assignment}/.unowned")
+        self._attempts = Attempts(course, f"{assignment}/.unowned", timezone_of(course))
         self._folder = self._attempts.folder
         self.keys = set(names_in(self._folder))
 

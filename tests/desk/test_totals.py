@@ -96,8 +96,9 @@ def test_the_gradebook_sorts_searches_and_leads_to_each_students_term(graded, de
 
     page = desk.text("/gradebook/student", student="ann")
     assert "100.00%" in page and "<s>7</s> of 10" in page
+    page = desk.text("/gradebook/student", student="bo")
     assert re.findall(r'rel="(prev|next)" href="[^"]*student=([^"]*)', page) == [
-        ("prev", "bo"),
+        ("prev", "ann"),
         ("next", "%3Dcy"),
     ]
     desk.get("/gradebook/student", expect=404, student="nobody")
