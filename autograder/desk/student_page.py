@@ -16,7 +16,7 @@ from autograder.records.facts import Records
 from autograder.records.marking import Mark, enter_mark
 from autograder.rules.facts import Attempt
 from autograder.rules.standing import Standing
-from autograder.web.app import FEEDBACK_POLICY, as_download
+from autograder.web.app import as_download
 from autograder.web.attempts import attempt_feedback, markable, markables, results_by_number
 from autograder.web.forms import Invalid, typed, typed_points
 
@@ -87,7 +87,7 @@ def feedback() -> Any:
         records = view.background.queue.call(view.assignment, judged)
     counted, cached = records.standing(student), records.cached(student, attempt.digest)
     back = url_for(".student_page", student=student)
-    return attempt_feedback(records, counted, attempt, cached.result, back), FEEDBACK_POLICY
+    return attempt_feedback(records, counted, attempt, cached.result, back)
 
 
 @pages.get("/files")

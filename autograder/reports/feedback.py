@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from markupsafe import Markup
+
 from autograder.course.settings import Course
 from autograder.rules.standing import Standing
 
@@ -9,15 +11,18 @@ from .pages import pages
 from .wording import how_it_was_read
 
 
-def feedback_page(standing: Standing, back: str | None = None, uncounted: str = "") -> str:
-    """Make the page. `uncounted` says why this attempt does not count, if it does not."""
+def feedback_page(standing: Standing) -> str:
+    """Make the stand-alone file, which works offline and has no script."""
     page = pages().get_template("feedback.html")
-    return page.render(
-        standing=standing,
-        result=standing.result,
-        repairs=how_it_was_read(standing),
-        back=back,
-        uncounted=uncounted,
+    return page.render(result=standing.result, body=feedback_body(standing))
+
+
+def feedback_body(standing: Standing, uncounted: str = "") -> Markup:
+    """Make the feedback itself. `uncounted` says why this attempt does not count, if so."""
+    body = pages().get_template("feedback_body.html")
+    repairs = how_it_was_read(standing)
+    return Markup(
+        body.render(standing=standing, result=standing.result, repairs=repairs, uncounted=uncounted)
     )
 
 

@@ -11,8 +11,9 @@ from markupsafe import Markup, escape
 from autograder.course.titles import short_title
 from autograder.ladder.drawing import as_html
 from autograder.notebook.safe_html import rich_text
+from autograder.result import Cell
 
-from .wording import in_words
+from .wording import for_student, in_words, lapsed_mark
 
 
 def _pieces(message: str) -> Iterator[tuple[list[str], list[list[str]]]]:
@@ -28,9 +29,17 @@ def with_code(text: str) -> Markup:
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
+def anchor(cell: Cell) -> str:
+    """Return the id that the feedback gives to the question whose `place` is this cell."""
+    return re.sub(r"[^\w-]", "_", "-".join(("question", *cell)))
+
+
 LOADER = PackageLoader("autograder.reports")
 FILTERS = {
+    "anchor": anchor,
+    "for_student": for_student,
     "in_words": in_words,
+    "lapsed_mark": lapsed_mark,
     "rich": rich_text,
     "ladder_html": lambda ladder, **options: Markup(as_html(ladder, **options)),
     "pieces": _pieces,

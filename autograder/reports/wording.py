@@ -1,5 +1,7 @@
 """Puts a notice into words. Each reason to wait names the one action that ends it."""
 
+from autograder.errors import FOR_STAFF
+from autograder.result import Question
 from autograder.rules.notices import Counts, Flag, Notice, TermWait, Wait
 from autograder.rules.standing import Standing
 from autograder.rules.totals import Total
@@ -73,6 +75,25 @@ def why_there_is_no_percent(total: Total) -> str:
         return "No mark counts yet."
     return " ".join(
         f"{entry.assignment}: {in_words(wait)}" for entry in total.waiting for wait in entry.waits
+    )
+
+
+def for_student(reason: str | None) -> str:
+    """Return the reason for a hold, without the remedy that only staff can apply."""
+    return (reason or "").partition(FOR_STAFF)[0].strip()
+
+
+def lapsed_mark(standing: Standing, question: Question) -> str:
+    """Tell a student why a marker's mark for an earlier answer has stopped counting."""
+    earlier = standing.marks.earlier
+    if question.place in earlier.scores:
+        given = f"{round(earlier.scores[question.place], 2):g} of {question.max_score:g}"
+    else:
+        given = "extra credit"
+    return (
+        f"Your marker gave {given} for your answer in another attempt. That answer or its result "
+        "is different in the attempt that counts now, so the mark does not carry over unless your "
+        "marker confirms it."
     )
 
 

@@ -1,12 +1,15 @@
 """Students and staff are told the same things about a student's attempts."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from flask import render_template
 
 from autograder.records.facts import Records
-from autograder.reports.feedback import feedback_page
+from autograder.reports.feedback import feedback_body
 from autograder.reports.wording import in_words
 from autograder.result import Cell, Result
-from autograder.rules.facts import Attempt, Facts
+from autograder.rules.facts import Attempt, Facts, SlipDays
 from autograder.rules.pick_attempt import standing_at
 from autograder.rules.standing import Standing
 
@@ -58,19 +61,37 @@ def results_by_number(records: Records, standing: Standing | None) -> dict[int, 
     return {number: found.result for number, found in cached.items() if found}
 
 
+def standings_by_number(
+    records: Records, counted: Standing, results: Mapping[int, Result]
+) -> dict[int, Standing]:
+    """Return what each attempt is worth. Only the one that counts has a marker's marks."""
+    student, policy = counted.student, records.policy
+    slip_days = records.slip_days([student])[student] if policy.slip_days else SlipDays()
+    standings = {}
+    for attempt in counted.attempts:
+        if attempt == counted.attempt:
+            standings[attempt.number] = counted
+        elif result := results.get(attempt.number):
+            facts = Facts(student, records.assignment, result.max_score, slip_days=slip_days)
+            standings[attempt.number] = standing_at(attempt, result, facts, policy)
+    return standings
+
+
 def attempt_feedback(
-    records: Records, counted: Standing, attempt: Attempt, result: Result, back: str
+    records: Records, counted: Standing, attempt: Attempt, result: Result, back: str | None = None
 ) -> str:
-    """Make an attempt's feedback page. Only the one that counts has a marker's marks."""
-    if attempt == counted.attempt:
-        return feedback_page(counted, back)
-    student, why_not = counted.student, ""
-    if counted.attempt and counted.is_graded:
+    """Make an attempt's feedback page, which says so if another attempt counts."""
+    why_not = ""
+    if counted.attempt and counted.attempt.number != attempt.number and counted.is_graded:
         number, because = counted.attempt.number, in_words(counted.why)
         why_not = f"Attempt {number} does, because {because}."
-        if attempt.number in records.policy.given_back.get(student, ()):
+        if attempt.number in records.policy.given_back.get(counted.student, ()):
             why_not = f"It was given back. Attempt {number} counts, because {because}."
-    facts = Facts(student, records.assignment, result.max_score)
-    if records.policy.slip_days:
-        facts = replace(facts, slip_days=records.slip_days([student])[student])
-    return feedback_page(standing_at(attempt, result, facts, records.policy), back, why_not)
+    standings = standings_by_number(records, counted, {attempt.number: result})
+    return framed_feedback(standings[attempt.number], why_not, back)
+
+
+def framed_feedback(standing: Standing, uncounted: str = "", back: str | None = None) -> str:
+    """Put the feedback in the visitor's frame. `back` is the student's page at the desk."""
+    body = feedback_body(standing, uncounted)
+    return render_template("framed_feedback.html", standing=standing, body=body, back=back)

@@ -4,8 +4,10 @@ from typing import Any
 
 from flask import Blueprint, g, request, session
 
+from autograder.course.titles import title_of
 from autograder.errors import Refused
 from autograder.lms_state.uploads import Upload
+from autograder.lti.protocol.column import site_name
 from autograder.records.facts import Records
 from autograder.rules.policy import Policy
 
@@ -48,7 +50,7 @@ def admit() -> None:
     """The visitor must have launched this link from the LMS. `g.student` is None for staff."""
     launched, link = _admitted(), (request.view_args or {}).pop("link")
     if link not in launched:
-        raise Refused("You are not signed in here. Open the assignment from your LMS again.")
+        raise Refused("You are not signed in here. Open the assignment from your course site.")
     g.student, g.course = launched[link], g.service.course()
     g.link = g.service.state.links.get(link)
     g.assignment = g.link.assignment if g.link.assignment in g.course.assignments_in_use else None
@@ -56,6 +58,8 @@ def admit() -> None:
         raise Refused("Your instructor has not chosen the assignment for this link yet.", 409)
     g.records = Records(g.course, g.assignment) if g.assignment else None
     g.policy = g.records.policy if g.records else Policy()
+    g.assignment_title = title_of(g.course, g.assignment) if g.assignment else None
+    g.site = site_name(g.link)
 
 
 def is_staff() -> bool:

@@ -11,11 +11,16 @@ from autograder.errors import Refused
 from autograder.gradebook import appeals
 from autograder.gradebook.journal import By
 from autograder.records.results import from_record
-from autograder.reports.feedback import feedback_page
-from autograder.rules.facts import Attempt
+from autograder.rules.notices import Wait
 from autograder.rules.standing import Standing
-from autograder.web.app import FEEDBACK_POLICY, as_download
-from autograder.web.attempts import attempt_feedback, markable, markables, results_by_number
+from autograder.web.app import as_download
+from autograder.web.attempts import (
+    attempt_feedback,
+    framed_feedback,
+    markable,
+    markables,
+    results_by_number,
+)
 from autograder.web.downloads import key_for
 from autograder.web.forms import Invalid, typed
 
@@ -82,21 +87,37 @@ def upload() -> Any:
     return redirect(url_for(".feedback", id=id), 303)
 
 
+@pages.get("/feedback")
+def counted_feedback() -> Any:
+    """The attempt that counts may have come by way of the desk, and so have no upload."""
+    standing = g.records.standing(g.student) if g.student else None
+    if standing and _has_feedback(standing):
+        return framed_feedback(standing)
+    if g.student and (uploads := g.service.state.uploads.of_student(g.student, g.assignment)):
+        return redirect(url_for(".feedback", id=uploads[-1].id))
+    return render_template("no_feedback.html")
+
+
+def _has_feedback(standing: Standing) -> bool:
+    """Feedback on a draft would help a student who can still change it."""
+    return standing.is_graded and not standing.waits_for(Wait.HELD, Wait.DRAFT)
+
+
 @pages.get(UPLOAD)
 def feedback(id: int) -> Any:
     upload = own_upload(id)
+    if not g.student:
+        g.view = g.open_view()
+        g.term = g.view.term
     if upload.status == "waiting":
-        return render_template("waiting.html", upload=upload, ahead=_ahead(id)), 202
-    result, back = from_record(g.service.state.uploads.result_of(id)), url_for(".overview")
+        return render_template("waiting.html", upload=upload, status=status(id)), 202
+    result = from_record(g.service.state.uploads.result_of(id))
     standing = g.records.standing(upload.student)
     attempts = {attempt.number: attempt for attempt in standing.attempts} if standing else {}
     if upload.status == "graded" and upload.attempt and upload.attempt in attempts:
         result = results_by_number(g.records, standing).get(upload.attempt, result)
-        page = attempt_feedback(g.records, standing, attempts[upload.attempt], result, back)
-    else:
-        name = g.service.state.uploads.get_with_file(id).student_name
-        page = feedback_page(Standing(result, Attempt(0, "", identity={"name": name})), back)
-    return page, FEEDBACK_POLICY
+        return attempt_feedback(g.records, standing, attempts[upload.attempt], result)
+    return framed_feedback(Standing(result))
 
 
 @pages.post("/requests")

@@ -38,6 +38,13 @@ def is_canvas(link: Link) -> bool:
     return link.family == "canvas" or host.endswith(".instructure.com")
 
 
+def site_name(link: Link) -> str:
+    """Return what students call the LMS."""
+    if is_canvas(link):
+        return "Canvas"
+    return "Moodle" if link.family == "moodle" else "your course site"
+
+
 def unseen_at(link: Link) -> Unseen | None:
     """Say what a score might overwrite unnoticed. In Canvas, any score ends an excusal."""
     if not can_be_read(link):
