@@ -1,53 +1,29 @@
 """The gradebook shows every student's term, and each student has a page for theirs."""
 
-from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
+import json
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from flask import Blueprint, Response, g, render_template, request, url_for
+from flask import Blueprint, Response, g, redirect, render_template, request, url_for
 
-from autograder.errors import Refused
+from autograder.errors import CourseError, Refused
 from autograder.exports.totals import fresh_totals, totals_csv
-from autograder.records.term import given_assignments
-from autograder.rules.policy import Policy
+from autograder.gradebook.decisions import WHOLE_COURSE, Decision, enter
+from autograder.gradebook.journal import By
+from autograder.records.policy import policy_of
+from autograder.records.term_rules import handed_back, rule_decision
 from autograder.rules.student_ids import searchable
-from autograder.rules.totals import Assignment, Total, total_of, weight_of
+from autograder.rules.totals import Total
 from autograder.web.app import as_download
+from autograder.web.forms import shown_again_on
 from autograder.web.listing import Listing
 
-from .term import Term
+from .messages import Undo, ask_first, tell
+from .term_totals import assignments_of, shares_of, totals_of
+from .weights_form import weights_form
 
 pages = Blueprint("totals", __name__, url_prefix="/gradebook")
-
-
-def assignments_of(term: Term, student: str | None = None) -> list[Assignment]:
-    """Return what the class has been given, with everyone's standings or with one student's."""
-    if student is None:
-        students, standings = list(term.names), term.standings()
-    else:
-        students = [student]
-        standings = {
-            name: records.apply_rules(records.facts(students).values())
-            for name, records in term.records.items()
-        }
-    return given_assignments(
-        term.course, term.records.values(), standings, students, term.holds, term.group
-    )
-
-
-def totals_of(students: Iterable[str], given: list[Assignment], policy: Policy) -> list[Total]:
-    now = datetime.now(UTC)
-    return [total_of(student, given, policy, now) for student in students]
-
-
-def shares_of(given: list[Assignment], policy: Policy) -> dict[str, float]:
-    """Return each assignment's weight as a percent of all, once all the weights are known."""
-    if not policy.weights and any(each.maximum is None for each in given):
-        return {}
-    weights = {each.name: weight_of(each.name, each.maximum or 0, policy) for each in given}
-    whole = sum(weights.values()) or 1
-    return {name: 100 * weight / whole for name, weight in weights.items()}
 
 
 @pages.get("")
@@ -60,6 +36,7 @@ def gradebook() -> str:
     }
     columns |= {f"of-{each.name}": partial(_points_in, each.name) for each in given}
     totals = totals_of(g.term.search(search), given, g.policy)
+    previews = g.term.background.previews
     return render_template(
         "desk/gradebook.html",
         given=given,
@@ -67,6 +44,8 @@ def gradebook() -> str:
         listing=Listing(totals, columns, url_for(".gradebook")),
         waiting=sum(bool(total.waiting) for total in totals),
         search=search,
+        edited=[name for name, each in g.term.records.items() if previews.of(each)],
+        form=None if g.term.group else weights_form(g.term.titles).with_rules(g.policy),
     )
 
 
@@ -76,6 +55,59 @@ def _by_name(student: str) -> tuple[str, str]:
 
 def _points_in(assignment: str, total: Total) -> float | None:
     return total.entries[assignment].points
+
+
+@pages.post("/weights")
+@shown_again_on(gradebook)
+def set_weights() -> Any:
+    _refuse_behind_an_lms()
+    rules = weights_form(g.term.titles).posted().rules()
+    # A rule that was not changed stays with the config, which can then still change it.
+    changed = {name: value for name, value in rules.items() if value != getattr(g.policy, name)}
+    decided = [rule_decision(name, value) for name, value in changed.items()]
+    back = url_for(".gradebook")
+    if not decided:
+        tell("Those are the rules already.")
+        return redirect(back, 303)
+    if falls := _falls(decided):
+        count = "1 total" if len(falls) == 1 else f"{len(falls)} totals"
+        question = f"{count} would fall, by up to {max(falls):.2f} percentage points."
+        ask_first(question, "Save the rules", back)
+    way_back = enter(g.term.course, decided, By(g.term.marker.name, ""))
+    earlier = {decision.student: json.dumps(decision.after) for decision in way_back}
+    tell("The totals follow the new rules.", Undo(url_for(".undo_weights"), earlier))
+    return redirect(back, 303)
+
+
+def _falls(decided: list[Decision]) -> list[float]:
+    """Return how far each total that these decisions would lower would fall."""
+    given, supposed = assignments_of(g.term), policy_of(g.term.course, WHOLE_COURSE, decided)
+    before, after = (totals_of(g.term.names, given, policy) for policy in (g.policy, supposed))
+    return [
+        old.percent - new.percent
+        for old, new in zip(before, after, strict=True)
+        if old.percent is not None and new.percent is not None and new.percent < old.percent
+    ]
+
+
+@pages.post("/weights/undo")
+def undo_weights() -> Any:
+    _refuse_behind_an_lms()
+    way_back = []
+    try:
+        for name in request.form.keys() & {"weights", "drop_lowest"}:
+            rule = json.loads(request.form[name])
+            way_back.append(rule_decision(name, rule["value"]) if rule else handed_back(name))
+    except (ValueError, LookupError, TypeError, CourseError):
+        raise Refused("That cannot be undone. Set the rules again in the gradebook.", 400) from None
+    enter(g.term.course, way_back, By(g.term.marker.name, "undone"))
+    tell("The earlier rules are back.")
+    return redirect(url_for(".gradebook"), 303)
+
+
+def _refuse_behind_an_lms() -> None:
+    if g.term.group:
+        raise Refused("All LMS courses share these rules, so they cannot be changed here.")
 
 
 @pages.get("/totals.csv")

@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from bench.visitor import fields_of
 from tests.support import (
     WRONG_TOTAL,
     Work,
@@ -102,3 +103,30 @@ def test_the_gradebook_sorts_searches_and_leads_to_each_students_term(graded, de
         ("next", "%3Dcy"),
     ]
     desk.get("/gradebook/student", expect=404, student="nobody")
+
+    make_typed_lenient(graded)
+    desk.background.drain()
+    assert "an edit that is not published" in desk.text("/gradebook")
+    assert rows_of(desk.get("/gradebook/totals.csv").text)[2][3] == ""
+
+
+def test_weights_set_at_the_desk_ask_first_and_can_be_undone(graded, desk, autograder):
+    configure(graded, PAST, 'c.Policy.weights = {"sums": 3}')
+    form = {"form": "WeightsForm", "weight-sums": "1,5", "weight-more": "4.5", "drop_lowest": "0"}
+    for slip, message in [
+        ({"weight-unused": "-1"}, "Give a number from 0"),
+        ({"drop_lowest": "1.5"}, "Give a whole number."),
+    ]:
+        page = desk.post("/gradebook/weights", 400, **form | slip)
+        assert message in page and 'value="1,5"' in page
+
+    asked = fields_of(desk.post("/gradebook/weights", **form))["agreed"]
+    assert asked == "2 totals would fall, by up to 25.00 percentage points."
+    assert totals(autograder)[2][3] == "92.5"
+    page = desk.post("/gradebook/weights", **form, agreed=asked)
+    assert "77.50%" in page and totals(autograder)[2][3] == "77.5"
+
+    desk.post("/gradebook/weights/undo", 400, weights='{"value": {"sums": -1}}')
+    assert "92.50%" in desk.post("/gradebook/weights/undo", weights=fields_of(page)["weights"])
+    configure(graded, 'c.Policy.weights = {"more": 0}')
+    assert totals(autograder)[2][3] == "100.0"

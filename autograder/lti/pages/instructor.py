@@ -22,6 +22,10 @@ def open_term() -> Term:
     if "link" not in g:
         admit()
     instructors_only()
+    return term_of_the_link()
+
+
+def term_of_the_link() -> Term:
     in_use, state = g.course.assignments_in_use, g.service.state
     links = [link for link in state.links.all() if link.course == g.link.course]
     assignments = {

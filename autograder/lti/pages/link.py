@@ -29,6 +29,10 @@ def _launched() -> dict[int, str | None]:
     return dict(session.get(LAUNCHED, []))
 
 
+def has_launched(link: int) -> bool:
+    return link in _launched()
+
+
 def _admitted() -> dict[int, str | None]:
     """Add the other links of each LMS course in which the visitor is staff, for its term."""
     launched = _launched()

@@ -7,6 +7,7 @@ from autograder.desk.class_page import class_page
 from .instructor import open_view
 from .link import pages
 from .student import student_page
+from .term import your_term  # noqa: F401
 
 
 @pages.get("/")

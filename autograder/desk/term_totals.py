@@ -1,0 +1,39 @@
+"""Works out the totals of a term, for the staff's pages and for a student's own."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from autograder.records.term import given_assignments
+from autograder.rules.policy import Policy
+from autograder.rules.totals import Assignment, Total, total_of, weight_of
+
+from .term import Term
+
+
+def assignments_of(term: Term, student: str | None = None) -> list[Assignment]:
+    """Return what the class has been given, with everyone's standings or with one student's."""
+    if student is None:
+        students, standings = list(term.names), term.standings()
+    else:
+        students = [student]
+        standings = {
+            name: records.apply_rules(records.facts(students).values())
+            for name, records in term.records.items()
+        }
+    return given_assignments(
+        term.course, term.records.values(), standings, students, term.holds, term.group
+    )
+
+
+def totals_of(students: Iterable[str], given: list[Assignment], policy: Policy) -> list[Total]:
+    now = datetime.now(UTC)
+    return [total_of(student, given, policy, now) for student in students]
+
+
+def shares_of(given: list[Assignment], policy: Policy) -> dict[str, float]:
+    """Return each assignment's weight as a percent of all, once all the weights are known."""
+    if not policy.weights and any(each.maximum is None for each in given):
+        return {}
+    weights = {each.name: weight_of(each.name, each.maximum or 0, policy) for each in given}
+    whole = sum(weights.values()) or 1
+    return {name: 100 * weight / whole for name, weight in weights.items()}
