@@ -56,7 +56,8 @@ def desk_pages(folder: Path, name: str) -> Iterator[Row]:
 
         def save() -> requests.Response:
             nonlocal sheet
-            kept = {field: fields_of(sheet.text)[field] for field in ("csrf_token", "group")}
+            names = "csrf_token", "members", "seen"
+            kept = {field: fields_of(sheet.text)[field] for field in names}
             sheet = browser.post(sheet.url, kept | {"do": "save", "none": "on"})
             return sheet
 

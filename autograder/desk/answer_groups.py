@@ -4,7 +4,7 @@ import re
 import threading
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from hashlib import sha256
 
@@ -20,8 +20,8 @@ _claiming = threading.Lock()
 
 @dataclass
 class AnswerGroup:
-    # "<answer>-<mark>". It names no one, and it changes when the answer or its mark does.
-    id: str
+    key: str  # a digest of the answer
+    state: str  # a digest of its mark and comment
     answer: WrittenAnswer
     score: float | None  # None while it waits for a marker
     earlier: float | None  # the mark of an earlier answer
@@ -29,17 +29,21 @@ class AnswerGroup:
     got: list[int] | None  # None if it was not marked by the rubric
     students: list[Standing] = field(default_factory=list)
 
+    def token_of(self, standing: Standing) -> str:
+        """Return what stands for a student's answer in a page, until that answer changes."""
+        return _digest((standing.student, self.key))
+
     @property
-    def key(self) -> str:
-        return self.id.partition("-")[0]
+    def tokens(self) -> list[str]:
+        return [self.token_of(standing) for standing in self.students]
 
     @property
     def waits(self) -> bool:
         return self.score is None and self.answer.automatic is None
 
 
-def groups_of(standings: Sequence[Standing], cell: Cell) -> dict[str, AnswerGroup]:
-    groups: dict[str, AnswerGroup] = {}
+def groups_of(standings: Sequence[Standing], cell: Cell) -> list[AnswerGroup]:
+    groups: dict[tuple[str, str], AnswerGroup] = {}
     for standing in standings:
         result, marks = standing.result, standing.marks
         answer = next((written for written in result.written if written.place == cell), None)
@@ -49,14 +53,22 @@ def groups_of(standings: Sequence[Standing], cell: Cell) -> dict[str, AnswerGrou
         if cell in marks.ticks:
             got = [tick.id for tick in marks.ticks[cell] if tick.got]
         # The same words may be right for one student's own numbers, and wrong for another's.
-        same = _digest((answer.digest, answer.shown, result.keys))
-        id = f"{same}-{_digest((score if got is None else got, comment))}"
-        if id not in groups:
-            groups[id] = AnswerGroup(
-                id, answer, score, marks.earlier.scores.get(cell), comment, got
-            )
-        groups[id].students.append(standing)
-    return groups
+        key = _digest((answer.digest, answer.shown, result.keys))
+        state = _digest((score if got is None else got, comment))
+        if (key, state) not in groups:
+            earlier = marks.earlier.scores.get(cell)
+            groups[key, state] = AnswerGroup(key, state, answer, score, earlier, comment, got)
+        groups[key, state].students.append(standing)
+    return list(groups.values())
+
+
+def narrowed_to(tokens: Sequence[str], groups: Sequence[AnswerGroup]) -> list[AnswerGroup]:
+    """Return the groups with only those students whom the tokens stand for, the largest first."""
+    wanted, found = set(tokens), []
+    for group in groups if tokens else ():
+        if students := [each for each in group.students if group.token_of(each) in wanted]:
+            found.append(replace(group, students=students))
+    return sorted(found, key=lambda group: -len(group.students))
 
 
 def _digest(value: object) -> str:
@@ -79,7 +91,7 @@ def take_next(
             group.answer.answered,
             len(words & theirs) / (len(words | theirs) or 1),
             len(group.students),
-            group.id,
+            group.key,
         )
 
     with _claiming:

@@ -1,192 +1,91 @@
-"""A marker marks one written question across the class here, with names hidden.
+"""These pages list the written questions and their answers, and serve the marking sheet."""
 
-The sheet is one form. A script posts it and swaps in the reply, so that no page is loaded.
-"""
-
-import math
-from collections import defaultdict
 from contextlib import nullcontext
-from typing import Any
+from dataclasses import dataclass
 
-from flask import Blueprint, g, render_template, request
-from markupsafe import Markup
+from flask import Blueprint, g, render_template, request, url_for
 
-from autograder.errors import Refused
-from autograder.gradebook.journal import By
-from autograder.gradebook.rubric import Item, Rubric
-from autograder.records.marking import Mark, enter_mark
-from autograder.result import Cell
-from autograder.rules.facts import Tick
-from autograder.rules.mark_scheme import items_in
-from autograder.rules.marking import rubric_score
-from autograder.web.forms import Invalid, typed, typed_points
+from autograder.result import Cell, WrittenAnswer
+from autograder.web.listing import Listing
 
-from .answer_groups import AnswerGroup, claim, groups_of, held_by_others, take_next
+from .answer_groups import AnswerGroup
 from .memory import memory
-from .questions import answer_of, question_at
+from .sheet import Sheet, groups_at
 
 pages = Blueprint("marking", __name__, url_prefix="/marking")
-MOST_ITEMS = 9  # rubric items that have a keyboard shortcut
-MOST_REMEMBERED = 100  # answers to go back to, and skipped ones
-ROWS = 100
+
+
+@dataclass
+class Progress:
+    question: WrittenAnswer
+    number: int
+    waiting: int = 0
+    marked: int = 0
+    blank: int = 0
+    earned: float = 0
+
+    @property
+    def mean(self) -> float | None:
+        return self.earned / self.marked if self.marked else None
 
 
 @pages.get("")
 def questions() -> str:
-    found: dict[Cell, dict[str, Any]] = defaultdict(lambda: defaultdict(int))
+    found: dict[Cell, Progress] = {}
     for standing in g.view.standings():
         for answer, score in zip(standing.written_answers, standing.written, strict=True):
-            counts = found[answer.place]
-            counts["answer"] = answer
-            by_hand = answer.place in standing.marks.scores
-            counts["waiting" if score is None else "marked" if by_hand else "blank"] += 1
-    return render_template("desk/questions.html", questions=found)
+            if answer.place not in found:
+                found[answer.place] = Progress(answer, len(found) + 1)
+            progress = found[answer.place]
+            if score is None:
+                progress.waiting += 1
+            elif answer.place in standing.marks.scores:
+                progress.marked += 1
+                progress.earned += score
+            else:
+                progress.blank += 1
+    listing = Listing(
+        found.values(),
+        {
+            "question": lambda row: row.number,
+            "waiting": lambda row: row.waiting,
+            "marked": lambda row: row.marked,
+            "blank": lambda row: row.blank,
+            "mean": lambda row: row.mean,
+        },
+        url_for(".questions"),
+    )
+    return render_template("desk/questions.html", listing=listing)
 
 
 @pages.get("/answers")
 def answers() -> str:
-    sheet = Sheet()
-    groups = sorted(sheet.groups.values(), key=lambda p: (not p.waits, p.score or 0, p.answer.text))
-    page = max(request.args.get("page", 1, int), 1)
-    some = groups[(page - 1) * ROWS : page * ROWS]
-    pages = math.ceil(len(groups) / ROWS)
-    return render_template("desk/answers.html", sheet=sheet, groups=some, page=page, pages=pages)
+    groups = groups_at(g.view.standings(), _cell())
+    listing = Listing[AnswerGroup](
+        groups,
+        {
+            "mark": lambda group: (not group.waits, group.score or 0, group.answer.text),
+            "answer": lambda group: group.answer.text.casefold(),
+            "comment": lambda group: group.comment.casefold() or None,
+            "students": lambda group: len(group.students),
+        },
+        url_for(".answers"),
+    )
+    return render_template("desk/answers.html", heading=groups[0].answer, listing=listing)
 
 
 @pages.route("/question", methods=["GET", "POST"])
 def question() -> tuple[str, int]:
-    action, _, item = request.form.get("do", "open").partition(" ")
-    # No one else may write between our look at an answer's mark and our change of it.
-    with nullcontext() if action in ("open", "skip", "back") else memory().saving:
-        sheet = Sheet()
-        try:
-            sheet.act(action, item)
-        except Invalid as invalid:
-            g.invalid = invalid
-    page = "desk/sheet.html" if request.headers.get("X-Sheet") else "desk/marking.html"
-    return render_template(page, sheet=sheet, keys=MOST_ITEMS), 400 if "invalid" in g else 200
-
-
-class Sheet:
-    """A marker's place in a question travels in the form, so a restart loses none of it."""
-
-    def __init__(self) -> None:
-        self.view, self.notice = g.view, ""
-        self.cell = request.args.get("notebook", ""), request.args.get("cell", "")
-        self.groups = groups_of(self.view.standings(), self.cell)
-        if not self.groups:
-            raise Refused("No one here has that question.", 404)
-        self.heading = next(iter(self.groups.values())).answer
-        self.question = question_at(self.view, self.cell)
-        where = self.view.course, self.view.assignment, self.view.group
-        self.rubric = Rubric(*where, self.cell, self.heading.max_score)
-        self.items = self.rubric.items(self.question.scheme)
-        self.trail, self.skipped = (request.form.get(n, "").split() for n in ("trail", "skipped"))
-        self.group = self._like(request.values.get("group", ""))
-        for group in self.groups.values():
-            if request.args.get("student") in (each.student for each in group.students):
-                self.group = group
-        self.keeps_typing = request.method == "POST"
-        self.is_editing = False
-
-    @property
-    def has_shared_out_points(self) -> bool:
-        first, is_stated = items_in(self.question.scheme, self.rubric.maximum)
-        return not is_stated and first == [(item.words, item.points) for item in self.items]
-
-    @property
-    def shown(self) -> tuple[list[Markup], list[Markup]]:
-        assert self.group
-        return answer_of(self.view, self.group.students[0], self.cell)
-
-    @property
-    def with_others(self) -> int:
-        taken = held_by_others(self.view, self.cell)
-        return sum(group.waits and group.key in taken for group in self.groups.values())
-
-    def act(self, action: str, item: str) -> None:
-        if action in ("add", "change", "remove"):
-            self.is_editing = True
-            self._edit_rubric(action, item)
-        elif action == "save":
-            self._save()
-        elif action == "back" and self.trail:
-            self._show(self._like(self.trail.pop()))
-        elif action == "skip" and self.group:
-            self.skipped = [*self.skipped, self.group.key][-MOST_REMEMBERED:]
-            self._go_on()
-        elif self.group:
-            claim(self.view, self.cell, self.group)
+    """Serve the sheet. It opens on the answer of `student`, or on those `like` one, or the next."""
+    with memory().saving if request.method == "POST" else nullcontext():
+        sheet = Sheet(g.view, _cell())
+        if request.method == "POST":
+            sheet.receive()
         else:
-            self.skipped = []
-            self._go_on()
+            sheet.open(request.args.get("student"), request.args.get("like"))
+    page = "desk/sheet.html" if request.headers.get("X-Sheet") else "desk/marking.html"
+    return render_template(page, sheet=sheet), 400 if sheet.is_refused else 200
 
-    def _like(self, id: str) -> AnswerGroup | None:
-        """Return that group or, if its mark has changed, one with the same answer."""
-        same = (group for group in self.groups.values() if group.key == id.partition("-")[0])
-        return self.groups.get(id) or next(same, None)
 
-    def _show(self, group: AnswerGroup | None) -> None:
-        self.group, self.keeps_typing = group, False
-        claim(self.view, self.cell, group)
-
-    def _go_on(self) -> None:
-        self.trail = [*self.trail, self.group.id][-MOST_REMEMBERED:] if self.group else self.trail
-        groups = list(self.groups.values())
-        self._show(take_next(self.view, self.cell, groups, self.skipped, self.group))
-
-    def _save(self) -> None:
-        if (group := self.group) is None:
-            self.notice = "That student has handed in a new answer since, so nothing was saved."
-            return self._go_on()
-        if group.id != request.form.get("group"):
-            now = "changed its comment" if group.score is None else f"given it {group.score:g}"
-            raise Invalid("got", f"Someone has just {now}. Skip it, or save again to replace that.")
-        mark, by = self._typed_mark(), By(self.view.marker.name, "Marked with names hidden.")
-        enter_mark(self.view.records, group.students, mark, by)
-        self.view.refresh(standing.student for standing in group.students)
-        group.score, group.comment = mark.score, mark.comment or ""
-        self.notice = f"Saved: {mark.score:g}"
-        if len(group.students) > 1:
-            self.notice += f", for {len(group.students)} answers"
-        return self._go_on()
-
-    def _typed_mark(self) -> Mark:
-        got, comment = request.form.getlist("got", int), typed("comment")
-        if typed("score"):
-            if got:
-                raise Invalid("score", "Tick items or give a mark of your own, but not both.")
-            return Mark(self.cell, typed_points("score", 0, self.rubric.maximum), comment)
-        if set(got) - {item.id for item in self.items}:
-            raise Invalid("got", "Someone has just removed an item that you ticked. Save again.")
-        if not got and "none" not in request.form:
-            raise Invalid("got", "Tick what the answer has, or “None of these”.")
-        ticks = [Tick(item.id, item.words, item.points, item.id in got) for item in self.items]
-        ticked = {"group": self.view.group, "got": [tick.id for tick in ticks if tick.got]}
-        return Mark(self.cell, rubric_score(ticks, self.rubric.maximum), comment, ticks=ticked)
-
-    def _edit_rubric(self, action: str, id: str) -> None:
-        """Save every row that this marker has changed, whichever button was pressed."""
-        most, edits = self.rubric.maximum, list[tuple[Item, str | None, float]]()
-
-        def typed_row(row: object) -> tuple[str, float]:
-            words = typed(f"words{row}", "Say what the item is for.")
-            return words, typed_points(f"points{row}", -most, most)
-
-        for item in self.items:
-            now = " ".join(request.form.get(f"{name}{item.id}", "") for name in ("points", "words"))
-            is_edited = request.form.get(f"was{item.id}", now) != now
-            if action == "remove" and str(item.id) == id:
-                edits.append((item, None, 0))
-            elif is_edited or str(item.id) == id:
-                edits.append((item, *typed_row(item.id)))
-        if action == "add":
-            self.rubric.add(*typed_row(""))
-        who, changed = self.view.marker.name, set[str]()
-        for edit in edits:
-            changed |= self.rubric.change(*edit, self.view.standings(), who)
-        self.view.refresh(changed)
-        self.notice = f"The rubric is saved, and {len(changed)} mark(s) changed with it."
-        self.groups = groups_of(self.view.standings(), self.cell)
-        self.group = self._like(request.form.get("group", ""))
-        self.items = self.rubric.items(self.question.scheme)
+def _cell() -> Cell:
+    return request.args.get("notebook", ""), request.args.get("cell", "")

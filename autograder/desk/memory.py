@@ -15,6 +15,7 @@ class Memory:
     claims: dict[Any, dict[str, tuple[str, float]]] = field(
         default_factory=lambda: defaultdict(dict)
     )
+    rubric_undos: dict[Any, Any] = field(default_factory=dict)  # by marker and question
     comparisons: dict[Any, tuple[Any, Future[Any]]] = field(default_factory=dict)
     # No one else may save between a look at an answer's mark and the change of it.
     saving: threading.Lock = field(default_factory=threading.Lock)

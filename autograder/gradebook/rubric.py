@@ -24,6 +24,9 @@ class Item:
     points: float
 
 
+Edits = dict[int, Item | None]  # what each item becomes, by its id; None removes it
+
+
 class Rubric:
     """Each `group` of students, such as one LMS course, has its own."""
 
@@ -45,29 +48,38 @@ class Rubric:
                 found = list(book.execute(query))
         return [Item(row.id, row.words, row.points) for row in found if row.words is not None]
 
-    def add(self, words: str, points: float) -> None:
+    def add(self, words: str, points: float) -> int:
         with writing(self._course) as book:
-            book.execute(insert(ITEMS), self._key | {"words": words, "points": points})
+            row = self._key | {"words": words, "points": points}
+            return book.execute(insert(ITEMS), row).lastrowid
 
-    def change(
-        self, item: Item, words: str | None, points: float, among: Iterable[Standing], who: str
-    ) -> set[str]:
-        """Change an item, or remove it if there are no words. Return whose marks that moves.
+    def change(self, edits: Edits) -> None:
+        """Change, remove or restore items. Marks follow, since the journal keeps every tick."""
+        with writing(self._course) as book:
+            for id, item in edits.items():
+                values = {"words": item.words, "points": item.points} if item else {"words": None}
+                book.execute(update(ITEMS).filter_by(id=id, **self._key), values)
 
-        The marks follow from their ticks, so the entries that are made here are only history.
-        """
-        what = f"went from {item.points:g} to {points:g} points" if words else "was removed"
-        by, entries = By(who, f"The rubric item “{item.words}” {what}."), []
+    def would_fall(self, edits: Edits, among: Iterable[Standing]) -> int:
+        """Count the marks that these edits to the present items would lower."""
+        points = {id: item.points if item else 0 for id, item in edits.items()}
+        count = 0
         for standing in among:
-            ticks = standing.marks.ticks.get(self.cell, [])
-            if any(tick.id == item.id and tick.got for tick in ticks):
-                ticks = [t._replace(points=points) if t.id == item.id else t for t in ticks]
-                before, after = standing.marks.scores[self.cell], rubric_score(ticks, self.maximum)
-                if before != after:
-                    entries.append(
-                        Entry(Kind.MANUAL, standing.student, by, before, after, self.cell)
-                    )
+            if ticks := standing.marks.ticks.get(self.cell):
+                edited = [tick._replace(points=points.get(tick.id, tick.points)) for tick in ticks]
+                count += rubric_score(edited, self.maximum) < standing.marks.scores[self.cell]
+        return count
+
+    def enter_in_history(
+        self, before: Iterable[Standing], after: Iterable[Standing], by: By
+    ) -> int:
+        """Note each mark that a change of the rubric has moved, and return their number."""
+        old = {standing.student: standing.marks.scores.get(self.cell) for standing in before}
+        entries = []
+        for standing in after:
+            was, now = old.get(standing.student), standing.marks.scores.get(self.cell)
+            if self.cell in standing.marks.ticks and was != now:
+                entries.append(Entry(Kind.MANUAL, standing.student, by, was, now, self.cell))
         with writing(self._course) as book:
-            book.execute(update(ITEMS).filter_by(id=item.id), {"words": words, "points": points})
             journal.add(book, self._assignment, entries)
-        return {entry.student for entry in entries}
+        return len(entries)

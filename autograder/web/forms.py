@@ -54,6 +54,11 @@ class Form(FlaskForm):
             raise Invalid(name, messages[0])
         return form
 
+    @classmethod
+    def unchecked(cls, key: str) -> Self:
+        """Read the posted form, for a route that checks only the fields that its button needs."""
+        return cls()._with_key(key)
+
     def _with_key(self, key: str) -> Self:
         self.form.data = key
         for field in self:

@@ -1,5 +1,6 @@
 """Marking one question across the class."""
 
+import html
 import re
 
 import pytest
@@ -7,7 +8,16 @@ from nbgrader.api import Gradebook
 
 from autograder.rules.mark_scheme import items_in
 from bench.visitor import fields_of
-from tests.support import Work, cell, exported, mark_by_hand, slow, tiny_cells, write_notebook
+from tests.support import (
+    Work,
+    cell,
+    exported,
+    mark_by_hand,
+    slow,
+    standings,
+    tiny_cells,
+    write_notebook,
+)
 
 SCHEME = "- 1 point: names an outlier.\n- Says which way it pulls (2 points)"
 SHEET = "marking/question?notebook=sums&cell=why"
@@ -22,8 +32,17 @@ def scheme(course):
 
 
 def send(marker, page, do="save", expect=200, **form):
-    kept = {name: fields_of(page)[name] for name in ("group", "trail", "skipped", "form")}
-    return marker.post(SHEET, expect, do=do, **kept | form)
+    """Post the sheet as it stands, with no tick but those that are given."""
+    sheet = page.partition('id="sheet"')[2]
+    inputs = re.findall(r'<input[^>]* name="(\w+)"[^>]* type="text" value="([^"]*)"', sheet)
+    texts = re.findall(r'<textarea[^>]* name="(\w+)"[^>]*>(.*?)</textarea>', sheet)
+    kept = {name: html.unescape(value) for name, value in inputs + texts} | fields_of(sheet)
+    kept = {name: value for name, value in kept.items() if name not in ("got", "agreed")}
+    return marker.post(SHEET, expect, **kept | {"do": do} | form)
+
+
+def agree(marker, page, **form):
+    return send(marker, page, "", agreed=fields_of(page)["agreed"], **form)
 
 
 def answer_on(page):
@@ -49,25 +68,74 @@ def test_groups_the_rubric_and_a_change_to_it(desk, course, tiny, autograder):
     assert written(autograder) == {"ann": "1.0", "bo": "1.0", "cy": "3.0", "di": "0.0", "ed": "0"}
 
     mark_by_hand(course, "bo", 2)
-    page = send(desk, page, "change 1", words1="Names a far value.", points1="0,5")
-    assert "2 mark(s) changed" in page
+    page = send(desk, page, "rubric", rows_0_words="Names a far value.", rows_0_points="0,5")
+    assert "2 marks would fall" in page and written(autograder)["ann"] == "1.0"
+    page = agree(desk, page)
+    assert "2 marks changed" in page
     assert written(autograder) == {"ann": "0.5", "bo": "2.0", "cy": "2.5", "di": "0.0", "ed": "0"}
     feedback = desk.text("student/feedback", student="ann", attempt=1)
     assert re.search("got 0.5.{1,30}Names a far value.*missed 2.{1,30}Says which way", feedback)
     assert "missed" not in desk.text("student/feedback", student="bo", attempt=1)
-    assert "went from 1 to 0.5 points" in desk.text("student", student="cy")
+    assert "goes from 1 to 0.5" in desk.text("student", student="cy")
     with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as book:
         assert book.find_submission("sums", "cy").score == 9.5
         assert not book.find_submission("sums", "cy").needs_manual_grade
     assert "Never" in answer_on(send(desk, page, "back"))
 
 
-def test_every_edited_row_is_saved_and_a_wrong_sum_is_pointed_out(desk, tiny):
+def scores(course):
+    return {student: each.written[0] for student, each in standings(course).items()}
+
+
+def test_a_rubric_edit_is_kept_by_save_and_a_slip_in_it_loses_nothing(desk, course, tiny):
     desk.drop(ann=Work(tiny.assignment, why="Outliers"))
     page = desk.text(SHEET)
-    rows = {f"was{row}": fields_of(page)[f"was{row}"] for row in (1, 2)}
-    rows |= {"words1": "One", "points1": "2", "words2": "Two", "points2": "3"}
-    assert "add up" not in page and "The items add up to 5" in send(desk, page, "change 1", **rows)
+    rows = {"rows_0_points": "2", "rows_1_words": "Two", "rows_2_words": "New"}
+    refused = send(desk, page, expect=400, got=[1], comment="Kept.", rows_2_points="x", **rows)
+    assert "Give a number from -3 to 3" in refused and scores(course) == {"ann": None}
+    saved = send(desk, refused, got=[1], rows_2_points="1")
+    assert "add up" not in page and "The items add up to 5" in saved
+    marks = standings(course)["ann"].marks
+    assert [tick[1:] for tick in marks.ticks["sums", "why"]] == [
+        ("Names an outlier.", 2, True),
+        ("Two", 2, False),
+        ("New", 1, False),
+    ]
+    assert (scores(course), marks.comments) == ({"ann": 2}, {("sums", "why"): "Kept."})
+
+
+def test_removing_an_item_asks_first_and_is_undone_with_every_tick(desk, course, tiny):
+    desk.drop(**{student: Work(tiny.assignment, why=student) for student in ("ann", "bo", "cy")})
+    for student, got in {"ann": [1, 2], "bo": [2], "cy": [1]}.items():
+        send(desk, desk.text(f"{SHEET}&student={student}"), got=got)
+    before = {student: each.marks for student, each in standings(course).items()}
+    asked = send(desk, desk.text(f"{SHEET}&student=ann"), "remove 2", got=[1, 2])
+    assert "2 marks would fall" in asked
+    assert "would fall" not in send(desk, asked, "cancel")
+    assert scores(course) == {"ann": 3, "bo": 2, "cy": 1}
+    removed = agree(desk, asked, got=[1, 2])
+    assert scores(course) == {"ann": 1, "bo": 0, "cy": 1}
+    undone = send(desk, removed, "undo", got=[1])
+    assert {student: each.marks for student, each in standings(course).items()} == before
+    assert re.findall(r'name="got" value="(\d)"[^>]* checked', undone) == ["1", "2"]
+    assert "Saved: 3" in send(desk, undone, got=[1, 2])
+
+
+def test_going_back_corrects_only_those_who_were_marked_together(desk, course, tiny):
+    desk.drop(**dict.fromkeys(("ann", "bo", "cy"), Work(tiny.assignment, why="Outliers")))
+    alone = desk.text(f"{SHEET}&student=ann")
+    assert "does not go to 2 others" in alone
+    send(desk, alone, got=[1])
+    again = send(desk, send(desk, desk.text(SHEET), got=[1]), "back")
+    assert "2 marks stand at 1" in again
+    send(desk, again, got=[2])
+    assert scores(course) == {"ann": 1, "bo": 2, "cy": 2}
+
+    listed = desk.text("marking/answers?notebook=sums&cell=why&sort=mark&order=down")
+    links = re.findall(r'href="[^"]*(like=\w+)[^"]*">(\d) of 3', listed)
+    assert [mark for _, mark in links] == ["2", "1"]
+    assert "2 marks stand at 2" in desk.text(f"{SHEET}&{links[0][0]}")
+    desk.get(f"{SHEET}&student=nobody", 404)
 
 
 def test_two_markers_neither_meet_nor_overwrite(desk, marker, tiny, autograder):
@@ -90,7 +158,7 @@ def test_a_mark_never_lands_on_an_answer_that_the_marker_has_not_seen(desk, tiny
     page = desk.text(SHEET)
     desk.drop(ann=Work(tiny.assignment, why="Second."))
     page = send(desk, page, got=[1, 2])
-    assert "nothing was saved" in page and "Second." in answer_on(page)
+    assert "no mark was saved" in page and "Second." in answer_on(page)
     assert written(autograder) == {"ann": ""}
 
 

@@ -30,10 +30,11 @@ refused?.focus({ preventScroll: true });
 const typedInto = new Set();
 const placeOf = (field) => `${field.form?.getAttribute("action")} ${field.id}`;
 document.addEventListener("input", ({ target }) => typedInto.add(target));
-document.addEventListener("submit", ({ target }) => {
-  if (target.elements.agreed) return;
+document.addEventListener("submit", ({ target, defaultPrevented }) => {
+  if (defaultPrevented || target.elements.agreed) return;
   const others = [...typedInto].filter(
-    (field) => field.id && field.form !== target && !/file|checkbox|radio/.test(field.type),
+    (field) => field.isConnected && field.id && field.form !== target
+      && !/file|checkbox|radio/.test(field.type),
   );
   sessionStorage.typed = JSON.stringify(others.map((field) => [placeOf(field), field.value]));
 });
