@@ -5,9 +5,9 @@ import re
 from autograder.errors import CourseError
 from autograder.intake.tables import Table, read_table
 from autograder.rules.standing import Standing
-from autograder.rules.student_ids import plain_id
+from autograder.rules.student_ids import name_words, plain_id
 
-from .gradefile import Export, GradeFile, Row, name_words, places, read_number, write_number
+from .gradefile import Export, GradeFile, Row, places, read_number, write_number
 from .sheets import csv_text
 
 ITEM = re.compile(r"(.*?) Points Grade(?: *<.*?MaxPoints: *(\d[\d.,]*).*>)?", re.IGNORECASE)

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 from autograder.errors import CourseError
@@ -14,7 +14,7 @@ from autograder.lms_state.identities import LmsStudent
 from autograder.reports.wording import why_it_waits
 from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
-from autograder.rules.student_ids import Student, plain_id
+from autograder.rules.student_ids import Student, name_words, plain_id
 
 log = logging.getLogger("autograder")
 
@@ -225,11 +225,6 @@ def read_number(text: str) -> float | None:
 def write_number(value: float, like: str = "") -> str:
     """Write a number with two decimals, and the decimal mark of `like`."""
     return f"{value:.2f}".replace(".", "," if re.search(r",\d*$", like) else ".")
-
-
-@lru_cache(maxsize=10_000)
-def name_words(name: str) -> frozenset[str]:
-    return frozenset(re.findall(r"[^\W_]+", re.sub("['’]", "", plain_id(name))))
 
 
 def places(header: Iterable[str], *names: str) -> list[int]:

@@ -12,8 +12,9 @@ from autograder.intake.worksheet import WorksheetRow, in_english
 from autograder.rules.notices import Counts
 from autograder.rules.policy import Due, Policy, end_of_minute
 from autograder.rules.standing import Standing
+from autograder.rules.student_ids import name_words
 
-from .gradefile import Export, GradeFile, Row, name_words, places, write_number
+from .gradefile import Export, GradeFile, Row, places, write_number
 from .sheets import csv_text
 
 PARTICIPANT = re.compile(r"\D+?(\d+)")

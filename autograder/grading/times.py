@@ -10,10 +10,11 @@ from pathlib import Path
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
+from autograder.intake.rosters import HEADINGS
 from autograder.intake.tables import read_table
 from autograder.intake.times import UnreadableTime, read_times
 from autograder.intake.worksheet import WorksheetRow, in_english, readable_time
-from autograder.records.roster import HEADINGS, roster, spellings
+from autograder.records.roster import roster, spellings
 from autograder.records.term_rules import timezone_of
 from autograder.rules.facts import Attempt
 from autograder.rules.policy import end_of_minute

@@ -2,28 +2,23 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from sqlalchemy import select
 
+from autograder.course.files import signature
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.gradebook.connection import nbgrader_rows
 from autograder.gradebook.tables import STUDENTS
-from autograder.intake.tables import plain_heading, read_table
+from autograder.intake.rosters import roster_lines
 from autograder.rules.student_ids import Student, plain_id
 
 ROSTER = "roster.csv"
 LONGEST_ID = 128  # nbgrader's column
 # formgrader puts ids and names into its pages, scripts and links unescaped.
 UNSAFE_IN_FORMGRADER = re.compile(r'[<>"]|%(?=[0-9A-Fa-f]{2})|\\(?=$|[(\[]|begin)|\$(?=.*\$)')
-HEADINGS = {
-    "id": ("id", "studentid", "student", "username", "login"),
-    "first_name": ("firstname", "givenname"),
-    "last_name": ("lastname", "surname", "familyname"),
-    "email": ("email", "emailaddress"),
-    "lms_user_id": ("lmsuserid", "lmsid"),
-}
 
 
 @dataclass(frozen=True)
@@ -56,7 +51,7 @@ def best_roster(course: Course) -> Roster:
     """Return the class, for work that only shows names and must go on with a faulty roster.csv."""
     students = {row.id: Student(*row) for row in nbgrader_rows(course, select(STUDENTS))}
     try:
-        listed = read_roster(course.root / ROSTER) if (course.root / ROSTER).exists() else {}
+        listed = listed_students(course)
     except (CourseError, OSError) as error:
         return Roster(dict(sorted(students.items())), str(error))
     # Someone who was graded before the roster came keeps the id under which the marks are.
@@ -68,25 +63,21 @@ def best_roster(course: Course) -> Roster:
     return Roster(dict(sorted(students.items())))
 
 
-def read_roster(path: Path) -> dict[str, Student]:
-    def columns(header: list[str]) -> dict[str, int]:
-        plain = [plain_heading(heading) for heading in header]
-        return {
-            field: plain.index(found[0])
-            for field, names in HEADINGS.items()
-            if (found := [name for name in names if name in plain])
-        }
+def listed_students(course: Course) -> dict[str, Student]:
+    """Return those in roster.csv."""
+    path = course.root / ROSTER
+    return dict(_remembered(path, signature(path))) if path.exists() else {}
 
-    table = read_table(path, lambda row: "id" in columns(row), "an `id` column")
-    places = columns(table.header)
+
+@lru_cache(maxsize=4)
+def _remembered(path: Path, _signature: object) -> dict[str, Student]:
+    return read_roster(path)
+
+
+def read_roster(path: Path) -> dict[str, Student]:
     students: dict[str, Student] = {}
-    for line, row in table.rows.items():
-        # Spreadsheets keep a leading zero by writing ="007" or '007.
-        values = {f: re.sub(r"""^="(.*)"$|^'(?=\d+$)""", r"\1", row[p]) for f, p in places.items()}
-        if not (id := values.pop("id")) or re.fullmatch(r"\d[.,]\d+E\+\d+", id):
-            problem = f"a spreadsheet has rounded the id to {id}" if id else "the id is missing"
-            raise CourseError(f"{path.name}, line {line}: {problem}.")
-        student = Student(usable_id(id), **{f: safe_name(v) or None for f, v in values.items()})
+    for line, (id, *details) in roster_lines(path).items():
+        student = Student(usable_id(id), *(safe_name(value) or None for value in details))
         if students.setdefault(student.id, student) != student:
             raise CourseError(f"{path.name}, line {line}: an earlier line has the id {id} too.")
     return students

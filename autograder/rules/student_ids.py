@@ -1,8 +1,10 @@
 """A student as the roster lists them, and when two ids are those of one student."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 # Unicode does not take these apart into a letter and an accent.
 AS_TYPED = str.maketrans("øłđðħı’", "olddhi'") | str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
@@ -32,6 +34,11 @@ def searchable(text: str) -> str:
         return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold()).translate(AS_TYPED)
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+@lru_cache(maxsize=10_000)
+def name_words(name: str) -> frozenset[str]:
+    return frozenset(re.findall(r"[^\W_]+", re.sub("['’]", "", plain_id(name))))
 
 
 def own_keys(ids: Iterable[str | None], emails: Iterable[str | None]) -> tuple[str, ...]:
