@@ -21,7 +21,8 @@ from autograder.course.starter import make_course
 from autograder.grading.times import read_time_table
 from autograder.limits import Limits
 from autograder.lti.settings import Settings
-from autograder.records.policy import PolicySettings, check_policy
+from autograder.records.policy import check_policy
+from autograder.records.term_rules import PolicySettings
 from autograder.records.roster import Student, read_roster
 from autograder.rules.notices import Wait
 from autograder.rules.policy import Policy
