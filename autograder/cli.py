@@ -184,6 +184,7 @@ def grade(
 ) -> None:
     """Grade submissions. Exits 0 if all were graded, 1 if some were held, 2 if it could not run."""
     from autograder.grading.run import Options, grade_paths
+    from autograder.records.unowned import unowned_files
 
     course = _course()
     options = Options(
@@ -203,7 +204,47 @@ def grade(
         where = f"Feedback is in {feedback}/<student>/{assignment}/."
         say("Nothing was stored." if dry_run else where)
     lacks_score = any(each.result.held or each.waiting_exercises for each in regraded.standings)
-    raise typer.Exit(1 if lacks_score else 0)
+    unowned = unowned_files(course, assignment)
+    terminal.show_unowned(assignment, unowned, terminal.err)
+    raise typer.Exit(1 if lacks_score or unowned else 0)
+
+
+@app.command()
+def whose(
+    assignment: Name,
+    key: Annotated[str | None, typer.Argument(metavar="[KEY]", help="From the list.")] = None,
+    student: Annotated[str | None, typer.Argument(metavar="[STUDENT]")] = None,
+    discard: Annotated[bool, typer.Option("--discard", help="It is no one's work.")] = False,
+) -> None:
+    """List the files that do not say whose they are, or give one to its student."""
+    from autograder.grading.arrivals import give
+    from autograder.grading.owners import Owners
+    from autograder.records.facts import Records
+    from autograder.records.unowned import Unowned, unowned_files
+
+    course = _course()
+    if assignment not in course.assignments_in_use:
+        course.notebooks(assignment)  # this raises the error that names the known ones
+    if key is None:
+        waiting = unowned_files(course, assignment)
+        terminal.show_unowned(assignment, waiting, terminal.out)
+        if not waiting:
+            say("No file waits for an owner.")
+        return
+    records, kept = Records(course, assignment), Unowned(course, assignment)
+    if bool(student) == discard:
+        raise CourseError("Give either the student's id or --discard.")
+    with records.locked():
+        file = kept.get(key)
+        if file is None or file.state == "given":
+            raise CourseError(f"No file waits under the key {key}.")
+        if student:
+            student = Owners.of(course, assignment).meant_by(student)
+            give(records, key, student)
+            say(f"{file.name} is now the work of {student}. Next: autograder grade {assignment}")
+        else:
+            kept.set_state(file, "discarded")
+            say(f"{file.name} is discarded.")
 
 
 @app.command()

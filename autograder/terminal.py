@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from autograder.copying.pairs import Pair
     from autograder.exports.exporting import Exported
     from autograder.grading.run import Regraded
+    from autograder.records.unowned import UnownedFile
     from autograder.rules.changes import Change
     from autograder.rules.standing import Standing
     from autograder.rules.totals import Total
@@ -173,6 +174,17 @@ def show_class(regraded: "Regraded", as_json: bool, stored: bool) -> None:
             "yellow",
             console,
         )
+
+
+def show_unowned(assignment: str, files: list["UnownedFile"], console: Console) -> None:
+    if not files:
+        return
+    say(f"{len(files)} file(s) are kept, and wait until you say whose they are:", "yellow", console)
+    for file in files:
+        inside = f" Inside: {file.hint}" if file.hint else ""
+        say(f"  {file.key}  {file.name}: {file.why}{inside}", console=console)
+    command = f"autograder whose {assignment} KEY"
+    say(f"For each, run `{command} STUDENT` or `{command} --discard`.", "yellow", console)
 
 
 def _show_changes(changes: list["Change"], stored: bool, console: Console) -> None:

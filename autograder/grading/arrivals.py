@@ -4,17 +4,20 @@ import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from autograder.errors import CourseError
 from autograder.gradebook.decisions import decide
 from autograder.gradebook.journal import By, Kind
 from autograder.intake.finding import HandIn
 from autograder.records.attempt_files import AttemptFiles, attempt_from
 from autograder.records.facts import Records
 from autograder.records.policy import due_in_the_lms
+from autograder.records.unowned import Unowned, UnownedFile, key_of
 from autograder.rules.facts import Attempt
 from autograder.rules.notices import Wait
 from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
 
+from .hints import hint_from, lines_handed_out
 from .times import TimeTable, rows_by_student
 
 log = logging.getLogger("autograder")
@@ -35,6 +38,8 @@ class Arrivals:
     times: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # as `Policy.times`
     dues: Mapping[str, str | None] = field(default_factory=dict)  # None withdraws a student's own
     drafts: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    unowned: Sequence[tuple[UnownedFile, AttemptFiles]] = ()
+    now_owned: Sequence[UnownedFile] = ()  # these waited, and the roster now has their names
 
     def applied_to(self, policy: Policy) -> Policy:
         """Return the policy as it would be if these arrivals were stored."""
@@ -50,10 +55,18 @@ def arrivals_of(
     force: bool = False,
     table: TimeTable | None = None,
     others: Collection[str] = (),
+    group: str = "",
 ) -> Arrivals:
-    """Set hand-ins beside the stored attempts. The `table` may also give the times of `others`."""
+    """Set hand-ins beside the stored attempts. The `table` may also give the times of `others`.
+
+    Files with no owner wait for the staff of the LMS course whose tag is `group`.
+    """
     students: dict[str, StudentAttempts] = {}
+    kept, doubted, now_owned = Unowned(records.course, records.assignment), [], []
     for hand_in in hand_ins:
+        if hand_in.doubt:
+            doubted.append(hand_in)
+            continue
         id = hand_in.student
         own = students.setdefault(id, StudentAttempts(records.attempts.of(id)))
         own.conflict = hand_in.conflict or own.conflict
@@ -63,10 +76,14 @@ def arrivals_of(
             by_number = {each.number: each for each in [*own.attempts, attempt]}
             own.attempts = list(by_number.values())
             own.arrived.append(replace(handed, attempt=attempt))
+            if waited := kept.get(key_of(hand_in.name, attempt.digest, group)):
+                now_owned.append(waited)
+    unowned = _unowned(records, doubted, group) if doubted else []
     if table is None:
-        return Arrivals(students)
+        return Arrivals(students, unowned=unowned, now_owned=now_owned)
     everyone = {id: StudentAttempts(records.attempts.of(id)) for id in others} | students
-    return replace(_from_table(records, everyone, table), students=students)
+    timed = _from_table(records, everyone, table)
+    return replace(timed, students=students, unowned=unowned, now_owned=now_owned)
 
 
 def store(records: Records, arrivals: Arrivals, by: By) -> None:
@@ -75,6 +92,11 @@ def store(records: Records, arrivals: Arrivals, by: By) -> None:
         for handed in own.arrived:
             records.attempts.keep(id, handed)
         records.attempts.set_hold(id, own.conflict)
+    kept = Unowned(records.course, records.assignment)
+    for file, handed in arrivals.unowned:
+        kept.keep(file, handed)
+    for file in arrivals.now_owned:
+        kept.set_state(file, "given")
     if arrivals.times:
         decide(records.course, records.assignment, Kind.TIME, arrivals.times, by)
     if arrivals.dues:
@@ -84,6 +106,19 @@ def store(records: Records, arrivals: Arrivals, by: By) -> None:
         decide(records.course, records.assignment, Kind.DRAFT, drafts, by)
 
 
+def give(records: Records, key: str, student: str) -> None:
+    """Make a file that waits the student's newest attempt."""
+    with records.locked():
+        kept = Unowned(records.course, records.assignment)
+        file = kept.get(key)
+        if file is None or file.state == "given":
+            raise CourseError("That file waits no longer. It may just have been given to someone.")
+        handed, attempts = kept.files(file), records.attempts
+        attempt = attempts.numbered(student, handed.attempt, attempts.of(student))
+        attempts.keep(student, replace(handed, attempt=attempt))
+        kept.set_state(file, "given")
+
+
 def without_times(standings: Iterable[Standing]) -> dict[str, list[int]]:
     """Return the decision that lets these students' attempts count, though no time is known."""
     return {
@@ -91,6 +126,27 @@ def without_times(standings: Iterable[Standing]) -> dict[str, list[int]]:
         for standing in standings
         if standing.waits_for(Wait.NO_TIME)
     }
+
+
+def _unowned(
+    records: Records, hand_ins: Iterable[HandIn], group: str
+) -> list[tuple[UnownedFile, AttemptFiles]]:
+    course, found = records.course, []
+    kept = Unowned(course, records.assignment)
+    handed_out = lines_handed_out(course, records.assignment)
+    for hand_in in hand_ins:
+        handed = attempt_from(hand_in, course.limits)
+        key = key_of(hand_in.name, handed.attempt.digest, group)
+        if (earlier := kept.get(key)) and earlier.state != "waiting":
+            log.warning(
+                "The same %s was %s before, so it was passed over. "
+                "To have it graded, name it after its student.",
+                *(hand_in.name, "given to a student" if earlier.state == "given" else "discarded"),
+            )
+            continue
+        hint = hint_from(handed, handed_out, course.limits)
+        found.append((UnownedFile(key, hand_in.name, hand_in.doubt or "", hint, group), handed))
+    return found
 
 
 def _from_table(

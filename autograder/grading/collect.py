@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.course.settings import Course
 from autograder.errors import FOR_STAFF, CourseError
-from autograder.intake.finding import TIMESTAMP, Finder, HandIn
+from autograder.intake.finding import TIMESTAMP, Finder, HandIn, is_a_table
 from autograder.intake.text import decode
 from autograder.intake.times import parse_time
 from autograder.records.facts import Records
@@ -15,15 +15,23 @@ from autograder.records.roster import roster, usable_id
 from autograder.rules.student_ids import plain_id
 
 from .mixups import refuse_another_assignment
+from .owners import Owners
 
 log = logging.getLogger("autograder")
 
 
-def collect(course: Course, assignment: str, paths: Sequence[Path], scratch: Path) -> list[HandIn]:
+def collect(
+    course: Course,
+    assignment: str,
+    paths: Sequence[Path],
+    scratch: Path,
+    owners: Owners | None = None,
+) -> list[HandIn]:
     """Find the work at these paths, or else in submitted/. Archives are unpacked in `scratch`."""
+    owners = owners or Owners.of(course, assignment)
     policy = Records(course, assignment).policy
     notebooks = [path.stem for path in course.notebooks(assignment)]
-    finder = Finder(assignment, notebooks, scratch, course.limits)
+    finder = Finder(assignment, notebooks, scratch, course.limits, owners.has_id)
     submitted = course.folder("submitted").resolve()
     found = []
     for path in paths or [submitted]:
@@ -32,7 +40,11 @@ def collect(course: Course, assignment: str, paths: Sequence[Path], scratch: Pat
         for hand_in in hand_ins:
             if path.resolve().is_relative_to(submitted):
                 hand_in.origin = "submitted"
-            found.append(hand_in)
+            owners.judge(hand_in)
+            if hand_in.doubt and all(map(is_a_table, hand_in.files)):
+                finder.unmatched.append(hand_in.name)
+            else:
+                found.append(hand_in)
     for name in finder.unmatched:
         log.warning("This file matched no student, and was not graded: %s", name)
     if not found and (paths or not Records(course, assignment).attempts.students()):
@@ -61,6 +73,9 @@ def settle_ids(course: Course, assignment: str, hand_ins: Iterable[HandIn]) -> s
         spellings[plain_id(student)].add(student)
     arrived_as: dict[str, set[str]] = defaultdict(set)
     for hand_in in hand_ins:
+        _take_timestamp(hand_in)
+        if hand_in.doubt:
+            continue
         given, student = hand_in.student, usable_id(hand_in.student)
         if student != given and hand_in.origin == "submitted":
             log.warning("Rename submitted/%s: formgrader would run it as markup.", given)
@@ -78,7 +93,6 @@ def settle_ids(course: Course, assignment: str, hand_ins: Iterable[HandIn]) -> s
                 f"{FOR_STAFF} if that is one student, rename or remove one; if two, add both ids "
                 "to the roster."
             )
-        _take_timestamp(hand_in)
     return set(spellings)
 
 

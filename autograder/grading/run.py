@@ -4,6 +4,7 @@ Until its last step, a run only adds attempts and fills the cache of results. So
 old marks until the new ones are all there, and a run that is killed before then has changed none.
 """
 
+import logging
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
@@ -23,6 +24,7 @@ from autograder.gradebook.journal import By, Kind
 from autograder.intake.finding import HandIn
 from autograder.records.facts import Records
 from autograder.records.results import Judgement
+from autograder.records.roster import usable_id
 from autograder.rules.changes import Change, change_between
 from autograder.rules.facts import Attempt, Facts
 from autograder.rules.policy import Policy
@@ -34,6 +36,8 @@ from .collect import collect
 from .graders import Graders, outline_of
 from .jobs import Job, judge
 from .times import TimeTable, read_time_table
+
+log = logging.getLogger("autograder")
 
 
 @dataclass(frozen=True)
@@ -173,6 +177,14 @@ class Run:
         return run_on_cluster(options.scheduler, self._checks, jobs, self._graders.unconfined)
 
 
+def _take_at_their_word(hand_ins: Iterable[HandIn]) -> None:
+    """Let a preview grade any notebook, such as an author's own copy, since it stores nothing."""
+    for hand_in in hand_ins:
+        if hand_in.doubt:
+            log.warning("%s would wait for an owner. %s", hand_in.name, hand_in.doubt)
+            hand_in.student, hand_in.doubt = usable_id(hand_in.student), None
+
+
 def grade_paths(
     course: Course,
     assignment: str,
@@ -188,5 +200,7 @@ def grade_paths(
     table = read_time_table(times, course) if times else None
     with scratch_folder() as scratch:
         hand_ins = collect(course, assignment, paths, scratch)
+        if not options.store:
+            _take_at_their_word(hand_ins)
         students = run.take(hand_ins, table, f"From {times.name}." if times else "")
         return run.grade(students if paths else None)

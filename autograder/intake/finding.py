@@ -6,7 +6,7 @@ import re
 import shutil
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -24,6 +24,14 @@ COPY_MARKS = re.compile(
     r"|blank|original|answers)|[ -]\d)+$",
     re.IGNORECASE,
 )
+NUMBERED_COPY = re.compile(r" ?\(\d+\)$")  # as a browser names the second file of one name
+ANYONES = re.compile(
+    r"(untitled|notebook|homework|hw|assignment|lab|exercise|solution|answer|submission|work"
+    r"|download|desktop|document|archive|attachment)s?[ _-]?\d{0,2}|",
+    re.IGNORECASE,
+)
+TABLES = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+NAMES_NO_ONE = "Its name does not say whose it is."
 
 
 @dataclass
@@ -38,7 +46,9 @@ class HandIn:
     repairs: list[str] = field(default_factory=list)
     refused: str | None = None
     origin: str = "imported"  # or "submitted", if it lay in nbgrader's folder of that name
-    conflict: str | None = None  # why it cannot be told whose work it is
+    conflict: str | None = None  # why it cannot be told which of two students' work it is
+    name: str = ""  # of the file or folder, where that is all that says whose it is
+    doubt: str | None = None  # why `student` is only a guess, so that a person has to say
 
 
 def name_of(path: Path) -> str:
@@ -86,9 +96,19 @@ def unpack(archive: Path, into: Path, limits: Limits) -> Path:
 
 
 class Finder:
-    def __init__(self, assignment: str, notebooks: Sequence[str], scratch: Path, limits: Limits):
-        self.assignment, self.scratch, self.limits = assignment, scratch, limits
-        self.unmatched: list[str] = []  # files of a download that belong to no one
+    """A folder directly inside `scratch` is one of ours, so its name is never a student's."""
+
+    def __init__(
+        self,
+        assignment: str,
+        notebooks: Sequence[str],
+        scratch: Path,
+        limits: Limits,
+        is_a_student: Callable[[str], bool] = lambda name: False,
+    ) -> None:
+        self.assignment, self.scratch, self.limits = assignment, scratch.resolve(), limits
+        self.is_a_student = is_a_student
+        self.unmatched: list[str] = []  # files that are no one's work
         self.our_names = {name.casefold() for name in (assignment, *notebooks)}
 
     def in_submitted(self, folder: Path) -> Iterator[HandIn]:
@@ -112,7 +132,7 @@ class Finder:
             raise CourseError(f"There is no file or folder {path}.")
         with path.open("rb") as file:
             zipped = is_zip(path.name, file.read(4))
-        alone = HandIn(self._student_of(path.resolve()), {name_of(path): path})
+        alone = self._named(self._student_of(path.resolve()), {name_of(path): path})
         if zipped:
             try:
                 folder = unpack(path, self.scratch, self.limits)
@@ -124,7 +144,7 @@ class Finder:
                 if download := self._in_download(folder):
                     return download
                 # One student's zip holds data and modules too; a class's holds several notebooks.
-                inside = self._in_folder(folder)
+                inside = self._in_folder(folder, is_one_students=self.is_a_student(alone.student))
                 if sum(map(_has_notebook, inside)) > 1 and not names_a_sender(path.name):
                     return inside
         return self._picked_from_download(path.resolve()) or [alone]
@@ -152,7 +172,6 @@ class Finder:
 
     def _from_lms(self, files: dict[str, Path]) -> list[HandIn]:
         attempts, unmatched = read_download(files) or ({}, [])
-        self.unmatched += unmatched
         hand_ins = []
         for sender in sorted(attempts, key=lambda sender: sender.time or datetime.min):
             identity = {
@@ -166,23 +185,31 @@ class Finder:
             )
             if sender.stamp and not sender.time:
                 hand_ins[-1].repairs.append(f"Its time, {sender.stamp}, could not be read.")
+        for name in unmatched:
+            stray = HandIn(_stem(files[name]), {name_of(files[name]): files[name]}, name=name)
+            if _has_notebook(stray):
+                stray.doubt = "The download does not say whose it is."
+                hand_ins.append(stray)
+            else:
+                self.unmatched.append(name)
         return hand_ins
 
-    def _in_folder(self, folder: Path) -> list[HandIn]:
+    def _in_folder(self, folder: Path, is_one_students: bool = False) -> list[HandIn]:
         inside = entries(folder)
         ours = [path for path in inside if self._has_our_name(path)]
-        if ours and sum(_holds_notebook(path) for path in inside if path not in ours) <= 1:
+        others = sum(_holds_notebook(path) for path in inside if path not in ours)
+        if ours and others <= 1 and (is_one_students or not self._is_a_heap(folder)):
             if folder.name == self.assignment:
-                return [HandIn(name_of(folder.parent), files_in(folder))]
+                return [self._named(name_of(folder.parent), files_in(folder))]
             if len(ours) == 1 and ours[0].is_dir():
-                within = self._in_folder(ours[0])
+                within = self._in_folder(ours[0], is_one_students)
                 if sum(map(_has_notebook, within)) > 1:
                     return within
                 if len(inside) == 1:
-                    return [HandIn(name_of(folder), files_in(ours[0]))]
-            return [HandIn(name_of(folder), files_in(folder))]
+                    return [self._named(name_of(folder), files_in(ours[0]))]
+            return [self._named(name_of(folder), files_in(folder))]
         if len(inside) == 1 and inside[0].is_dir():
-            within = self._in_folder(inside[0])
+            within = self._in_folder(inside[0], is_one_students)
             if len(within) > 1:
                 return within
         students: dict[str, dict[str, Path]] = defaultdict(dict)
@@ -195,7 +222,36 @@ class Finder:
                 students[name_of(path)] |= files_in(work)
             elif not (by_assignment and all(entry.is_dir() for entry in entries(path))):
                 students[name_of(path)] |= files_in(path)
-        return [HandIn(student, files) for student, files in students.items()]
+        return [self._named(student, files) for student, files in students.items()]
+
+    def _named(self, student: str, files: dict[str, Path]) -> HandIn:
+        """Make a hand-in for which nothing vouches but the name of its file or folder."""
+        names = list(files)
+        is_loose = bool(names) and all(ENDINGS.sub("", name) == student for name in names)
+        hand_in = HandIn(student, files, name=names[0] if is_loose else f"{student}/")
+        if len(names) == 1 and not is_loose:
+            hand_in.name += names[0]
+        if self._is_anyones(student):
+            hand_in.doubt = NAMES_NO_ONE
+        elif is_loose and not (self.is_a_student(student) or _has_notebook(hand_in)):
+            hand_in.doubt = "It is no notebook, and no student has that name."
+        return hand_in
+
+    def _is_anyones(self, name: str) -> bool:
+        """Tell whether any student's file or folder might have this name."""
+        plain = COPY_MARKS.sub("", name.casefold())
+        if plain in self.our_names or name.casefold() in self.our_names:
+            return True
+        is_common = ANYONES.fullmatch(plain) or NUMBERED_COPY.search(name)
+        return bool(is_common) and not self.is_a_student(name)
+
+    def _is_a_heap(self, folder: Path) -> bool:
+        """Tell whether several students' files may have been saved in this one folder."""
+        owner = folder.parent if folder.name == self.assignment else folder
+        if self.is_a_student(name_of(owner)) or owner.parent.name == "submitted":
+            return False
+        stems = [_stem(path) for path in entries(folder) if self._has_our_name(path)]
+        return len({*stems}) > len({NUMBERED_COPY.sub("", stem) for stem in stems})
 
     def _has_our_name(self, path: Path) -> bool:
         """Tell whether a path is named after the assignment, and so says nothing of its student."""
@@ -205,7 +261,10 @@ class Finder:
     def _student_of(self, path: Path) -> str:
         folder = path.parent.parent if path.parent.name == self.assignment else path.parent
         collected = folder != path.parent and folder.parent.name == "submitted"
-        if collected or (self._has_our_name(path) and folder != Path.cwd().resolve()):
+        if collected:
+            return name_of(folder)
+        is_ours = folder == Path.cwd().resolve() or self.scratch in (folder, folder.parent)
+        if self._has_our_name(path) and not (is_ours or self._is_a_heap(path.parent)):
             return name_of(folder)
         return _stem(path)
 
@@ -216,6 +275,10 @@ def _holds_notebook(path: Path) -> bool:
 
 def _has_notebook(hand_in: HandIn) -> bool:
     return any(".ipynb" in name.lower() or is_zip(name, b"") for name in hand_in.files)
+
+
+def is_a_table(name: str) -> bool:
+    return name.lower().endswith(TABLES)
 
 
 def _stem(path: Path) -> str:
