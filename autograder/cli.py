@@ -308,20 +308,23 @@ def export(
     """Write the marks as CSV, or as the file that an LMS imports."""
     from autograder.exports.answers import Answers
     from autograder.exports.exporting import export_marks
+    from autograder.records.unowned import unowned_files
 
     course = _course()
     answers = Answers(out_of=out_of, late_penalty_by=late_penalty_by)
     exported = export_marks(course, assignment, to, template, column, None, lms_course, answers)
     terminal.show_left_out(exported, to)
+    unowned = unowned_files(course, assignment)
+    terminal.show_unowned(assignment, unowned, terminal.err)
     if str(output) == "-":
         sys.stdout.buffer.write(exported.file.content)
-        raise typer.Exit(1 if exported.waiting else 0)
+        raise typer.Exit(1 if exported.waiting or unowned else 0)
     output = output or course.folder("exports") / f"{assignment}-{to}{exported.file.suffix}"
     if template and output.resolve() == template.resolve():
         raise CourseError("That would overwrite the template. Choose another --output.")
     exported.write(output)
     terminal.show_export(exported, output)
-    raise typer.Exit(1 if exported.waiting else 0)
+    raise typer.Exit(1 if exported.waiting or unowned else 0)
 
 
 @app.command()

@@ -1,66 +1,99 @@
-"""The class page shows who has which mark and why, and what needs a person."""
+"""The Submissions page shows who has handed in what, and what waits to be told apart or timed."""
 
-import math
 import statistics
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
-from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask import Blueprint, g, render_template, request, url_for
+from wtforms import MultipleFileField
+from wtforms.validators import InputRequired
 
-from autograder.gradebook.appeals import appeals
-from autograder.gradebook.decisions import decide
-from autograder.gradebook.journal import By, Kind
-from autograder.grading.arrivals import without_times
+from autograder.records.unowned import unowned_files
 from autograder.rules.notices import Wait
 from autograder.rules.standing import Standing
-from autograder.rules.student_ids import plain_id
-
-from .messages import tell
+from autograder.rules.student_ids import searchable
+from autograder.web.forms import Form, Text
+from autograder.web.listing import Listing
 
 pages = Blueprint("class", __name__)
-ROWS = 50
-TROUBLED = "flagged, held or waiting"
-SHOWN: dict[str, Callable[[Any], Any]] = {
-    "everyone": lambda standing: True,
-    TROUBLED: lambda s: s and (s.flags or (s.is_graded and s.announced is None)),
-    "still to mark": lambda s: s and s.unmarked,
-    "late": lambda s: s and s.days_late,
-    "nothing handed in": lambda standing: standing is None,
+MOST_UNOWNED = 20  # the rest show as these are settled
+
+
+class WorkForm(Form):
+    work = MultipleFileField("Drop work here")
+
+
+class OwnerForm(Form):
+    student = Text("Student", [InputRequired("Give the student's name or id.")])
+
+
+class Row(NamedTuple):
+    id: str
+    standing: Standing | None
+
+
+def needs_attention(standing: Standing) -> bool:
+    return bool(standing.flags or (standing.is_graded and standing.announced is None))
+
+
+FILTERS: dict[str, tuple[str, Callable[[Any], Any]]] = {
+    "": ("All", lambda standing: True),
+    "attention": ("Needs attention", lambda standing: standing and needs_attention(standing)),
+    "unmarked": ("To mark", lambda standing: standing and standing.unmarked),
+    "late": ("Late", lambda standing: standing and standing.days_late),
+    "missing": ("Not handed in", lambda standing: standing is None),
 }
 
 
 @pages.get("/class")
 def class_page() -> str:
-    view = g.view
+    view, g.tab = g.view, "desk.class.class_page"  # other blueprints show this page too
     standings = {standing.student: standing for standing in view.standings()}
-    wanted = SHOWN.get(request.args.get("show", ""), SHOWN["everyone"])
-    sought = plain_id(request.args.get("q", "").strip())
-    listed = [
-        id
-        for id, name in sorted(view.names.items(), key=lambda pair: pair[1].casefold())
-        if sought in plain_id(f"{name} {id}") and wanted(standings.get(id))
-    ]
-    page_count = math.ceil(len(listed) / ROWS)
-    page = min(max(request.args.get("page", 1, int), 1), page_count or 1)
-    asked = appeals(view.course, view.assignment, view.names)
+    found = [Row(id, standings.get(id)) for id in g.term.search(request.args.get("q", ""))]
+    rows = {
+        name: [row for row in found if is_shown(row.standing)]
+        for name, (_, is_shown) in FILTERS.items()
+    }
+    show = request.args.get("show", "")
+    show = show if show in FILTERS else ""
     lms_dues = [due.time for id, due in g.policy.in_the_lms.items() if id in view.names]
+    unowned = unowned_files(view.course, view.assignment, view.group)
     return render_template(
         "desk/class.html",
+        listing=Listing(rows[show], _columns(), url_for("desk.class.class_page")),
+        filters=[(name, words, len(rows[name])) for name, (words, _) in FILTERS.items()],
+        show=show,
+        handed_in=len(standings),
         usual_deadline=statistics.mode(lms_dues) if lms_dues else g.policy.deadline,
-        standings=standings,
-        ids=listed[(page - 1) * ROWS : page * ROWS],
-        listed=len(listed),
-        page=page,
-        pages=page_count,
-        filters=SHOWN,
-        unmarked=sum(standing.unmarked for standing in standings.values()),
-        troubled=sum(bool(SHOWN[TROUBLED](s)) for s in standings.values()),
-        requests=[appeal for appeal in asked if not appeal.reply],
         preview=view.background.previews.of(view.records),
-        untimed=[_attempt_key(s) for s in standings.values() if s.waits_for(Wait.NO_TIME)],
+        untimed=[attempt_key(s) for s in standings.values() if s.waits_for(Wait.NO_TIME)],
         grading=len(_pending()),
+        unowned=[(file, OwnerForm.shown(f"file-{file.key}")) for file in unowned[:MOST_UNOWNED]],
+        unowned_count=len(unowned),
+        work_form=WorkForm.shown(),
         has_submitted=not view.group and view.course.folder("submitted").is_dir(),
     )
+
+
+def _columns() -> dict[str, Callable[[Row], Any]]:
+    names = g.view.names
+
+    def of_work(value_of: Callable[[Standing], Any]) -> Callable[[Row], Any]:
+        return lambda row: value_of(row.standing) if row.standing else None
+
+    return {
+        "student": lambda row: searchable(names[row.id]),
+        "attempt": of_work(lambda s: s.attempt and (s.attempt.number, len(s.attempts))),
+        "time": of_work(lambda s: s.attempt and s.attempt.when),
+        "state": of_work(lambda s: (not needs_attention(s), not s.unmarked, -s.days_late)),
+        "mark": of_work(lambda s: s.announced),
+    }
+
+
+def attempt_key(standing: Standing) -> str:
+    """Name the attempt that a page showed, so that a decision reaches no later one."""
+    assert standing.attempt
+    return f"{standing.attempt.number} {standing.student}"
 
 
 def _pending() -> list[str]:
@@ -71,20 +104,3 @@ def _pending() -> list[str]:
 def progress() -> dict[str, Any]:
     left = len(_pending())
     return {"waiting": bool(left), "text": f"Grading: {left} to go."}
-
-
-@pages.post("/without-times")
-def count_without_times() -> Any:
-    view = g.view
-    shown = set(request.form.getlist("attempt"))
-    waiting = [s for s in view.standings() if s.attempt and _attempt_key(s) in shown]
-    decided = without_times(waiting)
-    decide(view.course, view.assignment, Kind.WITHOUT_TIME, decided, By(view.marker.name, ""))
-    view.refresh(decided)
-    tell(f"The work of {len(decided)} student(s) now counts without a time.")
-    return redirect(url_for(".class_page"), 303)
-
-
-def _attempt_key(standing: Standing) -> str:
-    assert standing.attempt
-    return f"{standing.attempt.number} {standing.student}"

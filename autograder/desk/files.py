@@ -1,160 +1,126 @@
-"""These routes give out the handout and the grade file, and take in an LMS's download."""
+"""These routes take in what is dropped on the Submissions page: work, and its hand-in times."""
 
-import logging
-import re
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, g, redirect, render_template, request, send_file, url_for
+from flask import Blueprint, g, redirect, request, url_for
 
-from autograder.course.files import write_whole
-from autograder.course.zips import zipped
-from autograder.errors import CourseError, Refused
-from autograder.exports.answers import Answers
-from autograder.exports.exporting import WRITERS, export_marks
-from autograder.exports.gradefile import Unanswered
-from autograder.gradebook.journal import By
-from autograder.grading.arrivals import arrivals_of, store
+from autograder.errors import Refused
+from autograder.gradebook.decisions import decide, newest_decision, take_back
+from autograder.gradebook.journal import By, Kind
+from autograder.grading.arrivals import Arrivals, arrivals_of, store, without_times
 from autograder.grading.collect import collect
 from autograder.grading.times import read_time_table
-from autograder.rules.notices import Wait
+from autograder.intake.downloads import names_a_sender
+from autograder.intake.finding import is_a_table
+from autograder.records.facts import Records
+from autograder.rules.policy import Policy
 from autograder.sandbox.cleanup import scratch_folder
-from autograder.web.app import as_download
-from autograder.web.forms import Invalid, typed, typed_points
+from autograder.web.forms import Invalid, shown_again_on
 
-from .messages import tell, warn
+from .class_page import WorkForm, attempt_key, class_page
+from .messages import Undo, ask_first, tell, warn
+from .uploads import heard, saved
 
 pages = Blueprint("files", __name__)
-
-
-@contextmanager
-def _warnings(field: str) -> Iterator[list[str]]:
-    """Gather what the command line would print. A refusal becomes the field's message."""
-    said, thread, log = list[str](), threading.get_ident(), logging.getLogger("autograder")
-
-    def note(record: logging.LogRecord) -> bool:
-        if record.thread == thread:
-            said.append(record.getMessage())
-        return True
-
-    log.addFilter(note)
-    try:
-        yield said
-    except Unanswered as question:
-        raise Invalid(question.field, str(question)) from None
-    except CourseError as error:
-        raise Invalid(field, str(error)) from None
-    finally:
-        log.removeFilter(note)
-
-
-def _saved(field: str, scratch: Path) -> list[Path]:
-    paths = []
-    for file in (file for file in request.files.getlist(field) if file.filename):
-        name = re.sub(r"[/\\\0]", "_", str(file.filename)).lstrip(".")
-        path = scratch / field / (name.encode()[-240:].decode(errors="ignore") or "file")
-        if path.exists():
-            raise Invalid(field, f"Two of the files are named {name}. Zip their folders instead.")
-        path.parent.mkdir(exist_ok=True)
-        file.save(path)
-        paths.append(path)
-    return paths
-
-
-@pages.get("/what-students-get")
-def handout() -> Any:
-    return as_download(*g.downloads.handout(g.view.assignment, None, as_zip=False))
+ABOUT_TIMES = (Kind.TIME, Kind.LMS_DUE, Kind.DRAFT, Kind.WITHOUT_TIME)
 
 
 @pages.post("/download")
+@shown_again_on(class_page)
 def drop_in() -> Any:
     """Store the work before the page answers. It is graded in the background."""
+    WorkForm.posted()
     view, records = g.view, g.records
-    with scratch_folder() as scratch:
-        paths, tables = _saved("work", scratch), _saved("times", scratch)
+    with scratch_folder() as scratch, heard("work") as said:
+        paths = saved("work", (file for _, file in request.files.items(multi=True)), scratch)
         from_folder = "submitted" in request.form and not view.group
-        if not (paths or tables or from_folder):
+        if not (paths or from_folder):
             raise Invalid("work", "Choose the file that your LMS gave you, or some notebooks.")
-        with _warnings("times"):
-            table = read_time_table(tables[0], view.course) if tables else None
-        work = []
-        with _warnings("work") as said:
-            if paths or from_folder:
-                work = collect(view.course, view.assignment, paths, scratch)
+        times = _table_among(paths)
+        table = read_time_table(times, view.course) if times else None
+        paths, work = [path for path in paths if path != times], []
+        if paths or from_folder:
+            work = collect(view.course, view.assignment, paths, scratch, g.term.owners)
         for hand_in in work:
             hand_in.student = g.term.own_id(hand_in.student)
-        by = By(view.marker.name, f"From {tables[0].name}." if tables else "")
-        with _warnings("times" if tables else "work") as also_said, records.locked():
-            arrivals = arrivals_of(records, work, table=table, others=view.handed_in)
+        by = By(view.marker.name, f"From {times.name}." if times else "")
+        with records.locked():
+            arrivals = arrivals_of(records, work, False, table, view.handed_in, view.group)
+            falls = _falls(arrivals.times, arrivals.applied_to(records.policy))
+            first = newest_decision(view.course, view.assignment)
             store(records, arrivals, by)
-    students = {*arrivals.students, *arrivals.times}
-    for student in students:
+            undo = _undo(first)
+    for student in {*arrivals.students, *arrivals.times}:
         view.background.grade(view.assignment, student, by.who)
-    stored = f"The work of {len(students)} student(s) is stored. Only what is new is graded."
-    tell(stored)
-    warn(*said, *also_said)
+    _tell_of(arrivals, falls, undo)
+    warn(*said)
     return redirect(url_for("desk.class.class_page"), 303)
 
 
-@pages.post("/export")
-def export() -> str:
-    view, to = g.view, request.form.get("to", "")
-    if to not in (*WRITERS, "csv"):
-        raise Invalid("to", "Choose the kind of file.")
-    with scratch_folder() as scratch, _warnings("template") as said:
-        template = next(iter(_saved("template", scratch)), None)
-        only = view.names if view.group else None
-        exported = export_marks(
-            view.course,
-            view.assignment,
-            to,
-            template,
-            typed("column") or None,
-            only,
-            None,
-            _answers(),
-        )
-    files = {f"{view.assignment}-{to}{exported.file.suffix}": exported.file.content}
-    if exported.feedback:
-        (name, *others) = exported.feedback
-        is_zip = name.endswith(".zip") and not others
-        files |= (
-            exported.feedback
-            if is_zip
-            else {f"{view.assignment}-feedback.zip": zipped(exported.feedback)}
-        )
-    for name, content in files.items():
-        write_whole(_folder() / name, content)
-    is_edited = any(standing.waits_for(Wait.CHECKS_CHANGED) for standing in exported.waiting)
-    return render_template(
-        "desk/exported.html", exported=exported, files=list(files), said=said, is_edited=is_edited
-    )
+def _table_among(paths: list[Path]) -> Path | None:
+    tables = [path for path in paths if is_a_table(path.name) and not names_a_sender(path.name)]
+    if len(tables) > 1:
+        names = " and ".join(path.name for path in tables[:2])
+        raise Invalid("work", f"{names} are both tables. Drop in one table of times at a time.")
+    return tables[0] if tables else None
 
 
-def _answers() -> Answers:
-    out_of = typed_points("out_of", 0.01, 100_000) if typed("out_of") else None
-    who_charges = typed("late_penalty_by") or None
-    if who_charges not in (None, "autograder", "lms"):
-        raise Invalid("late_penalty_by", "Choose who charges for lateness.")
-    if who_charges and g.view.group:
-        raise Invalid(
-            "late_penalty_by",
-            "This answer would change the marks of every LMS course that uses these assignments, "
-            "so set `c.Policy.late_penalty_by` in the course's config.",
-        )
-    return Answers(g.view.marker.name, out_of, who_charges)
+def _tell_of(arrivals: Arrivals, falls: int, undo: Undo | None) -> None:
+    if arrivals.students:
+        count = _counted(len(arrivals.students), "student")
+        tell(f"The work of {count} is stored. Only what is new is graded.")
+    if arrivals.times:
+        count = _counted(len(arrivals.times), "student")
+        tell(f"The table gives the times of {count}. {_counted(falls, 'mark')} fell.", undo)
 
 
-@pages.get("/exported/<name>")
-def exported(name: str) -> Any:
-    for path in _folder().glob("*"):
-        if path.name == name and path.is_file():
-            return send_file(path, "application/octet-stream", True, name)
-    raise Refused("There is no such file. Make the grade file again.", 404)
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
-def _folder() -> Path:
-    return g.view.course.folder("exports") / g.view.group
+def _falls(students: Collection[str], policy: Policy) -> int:
+    """Count the students who would have fewer points so far under this policy than now."""
+    records: Records = g.records
+    facts = records.facts(students).values()
+    before = {standing.student: standing.so_far for standing in records.apply_rules(facts)}
+    return sum(each.so_far < before[each.student] for each in records.apply_rules(facts, policy))
+
+
+def _undo(first: int) -> Undo | None:
+    """Offer to take back the decisions that came after the one numbered `first`."""
+    last = newest_decision(g.view.course, g.view.assignment)
+    return Undo(url_for(".undo_times"), {"after": first, "last": last}) if last > first else None
+
+
+@pages.post("/without-times")
+def count_without_times() -> Any:
+    view, back = g.view, url_for("desk.class.class_page")
+    shown = set(request.form.getlist("attempt"))
+    waiting = [s for s in view.standings() if s.attempt and attempt_key(s) in shown]
+    decided = without_times(waiting)
+    all_decided = {**g.policy.without_times, **decided}
+    if falls := _falls(decided, replace(g.policy, without_times=all_decided)):
+        question = f"Without times, {_counted(falls, 'mark')} would fall."
+        ask_first(question, "Count it without times", back)
+    first = newest_decision(view.course, view.assignment)
+    decide(view.course, view.assignment, Kind.WITHOUT_TIME, decided, By(view.marker.name, ""))
+    undo = _undo(first)
+    view.refresh(decided)
+    tell(f"The work of {_counted(len(decided), 'student')} now counts without a time.", undo)
+    return redirect(back, 303)
+
+
+@pages.post("/undo-times")
+def undo_times() -> Any:
+    view = g.view
+    after, last = (request.form.get(name, type=int) for name in ("after", "last"))
+    if after is None or last is None:
+        raise Refused("There is nothing to undo.", 400)
+    by, numbers = By(view.marker.name, "Undone."), range(after + 1, last + 1)
+    students = take_back(view.course, view.assignment, ABOUT_TIMES, numbers, view.handed_in, by)
+    view.refresh(students)
+    tell(f"That is undone for {_counted(len(students), 'student')}.")
+    return redirect(url_for("desk.class.class_page"), 303)

@@ -15,6 +15,7 @@ from autograder.web.forms import Invalid
 from . import (
     class_page,
     copying,
+    export,
     files,
     marking,
     overview,
@@ -24,6 +25,7 @@ from . import (
     student_page,
     students,
     totals,
+    unowned,
 )
 from .messages import Unconfirmed, dismiss, take_messages
 
@@ -36,6 +38,8 @@ desk = Blueprint("desk", __name__)
 desk.register_blueprint(class_page.pages)
 desk.register_blueprint(student_page.pages)
 desk.register_blueprint(files.pages)
+desk.register_blueprint(unowned.pages)
+desk.register_blueprint(export.pages)
 desk.register_blueprint(marking.pages)
 desk.register_blueprint(regrade.pages)
 desk.register_blueprint(copying.pages)

@@ -12,8 +12,9 @@ from flask import url_for
 from autograder.background.background import Background
 from autograder.course.settings import Course
 from autograder.course.titles import titles_of
+from autograder.grading.owners import Owners
 from autograder.records.facts import Records
-from autograder.records.roster import best_roster
+from autograder.records.roster import ROSTER, best_roster
 from autograder.rules.standing import Standing
 from autograder.rules.student_ids import Student, searchable
 
@@ -69,6 +70,12 @@ class Term:
             else each.name
             for id, each in self.students.items()
         }
+
+    @cached_property
+    def owners(self) -> Owners:
+        """Return those whom a dropped file may name. An LMS's list of students is a roster too."""
+        has_roster = bool(self.enrolled) if self.group else (self.course.root / ROSTER).exists()
+        return Owners(self.students, has_roster)
 
     def search(self, text: str) -> list[str]:
         """Return the ids of those whose name, id or email holds every word of the text."""

@@ -1,6 +1,5 @@
 """`autograder export`: the grade file, and the feedback in the form that the LMS takes back."""
 
-import logging
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +12,6 @@ from autograder.gradebook.backups import back_up
 from autograder.lms_state.identities import LmsStudent, lms_students
 from autograder.records.facts import Records
 from autograder.records.roster import roster
-from autograder.records.unowned import unowned_files
 from autograder.reports.feedback import feedback_page
 from autograder.reports.wording import why_it_waits
 from autograder.rules.notices import Wait
@@ -31,7 +29,6 @@ from .answers import (
 from .gradefile import Export, GradeFile
 from .plain_csv import plain_csv
 
-log = logging.getLogger("autograder")
 WRITERS = {
     "canvas": canvas.grade_file,
     "moodle": moodle.grade_file,
@@ -64,7 +61,6 @@ def export_marks(
     only: Collection[str] | None = None,
     lms_course: str | None = None,
     answers: Answers | None = None,
-    group: str = "",
 ) -> Exported:
     """Make the file, for `only` some students if they are given, such as one LMS course's."""
     if assignment not in course.assignments_in_use:
@@ -85,12 +81,6 @@ def export_marks(
     graded = [standing for standing in found if standing.is_graded]
     if not (found and records.publication):
         raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
-    if unowned := unowned_files(course, assignment, group):
-        log.warning(
-            "%d file(s) wait for an owner, so a student's work may be missing from this. "
-            "See `autograder whose %s`, or the desk's Submissions page.",
-            *(len(unowned), assignment),
-        )
     waiting = [
         standing for standing in found if standing.waits and not standing.waits_for(Wait.HELD)
     ]

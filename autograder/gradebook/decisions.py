@@ -1,7 +1,7 @@
 """What staff have decided about rules, deadlines and attempts. The newest entry holds."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -73,3 +73,27 @@ def enter(course: Course, made: Sequence[Decision], by: By) -> list[Decision]:
             journal.add(book, assignment, entries)
             way_back += [Decision(assignment, kind, each.student, each.before) for each in entries]
     return way_back
+
+
+def newest_decision(course: Course, assignment: str) -> int:
+    """Return the number of the newest entry. Every later one gets a higher number."""
+    return max((row.id for row in rows(course, _newest_decisions(assignment))), default=0)
+
+
+def take_back(
+    course: Course,
+    assignment: str,
+    kinds: Collection[Kind],
+    numbers: range,
+    students: Collection[str],
+    by: By,
+) -> set[str]:
+    """Undo the entries with these numbers that still hold, and return whose they were."""
+    with writing(course) as book:
+        entries = [
+            Entry(Kind(row.kind), row.student, by, row.after, row.before)
+            for row in book.execute(journal.latest(assignment, kinds, students))
+            if row.id in numbers and row.student in students
+        ]
+        journal.add(book, assignment, entries)
+    return {entry.student for entry in entries}

@@ -13,9 +13,7 @@ from autograder.intake.text import printable
 from autograder.limits import Limits
 from autograder.records.attempt_files import AttemptFiles
 
-SIGNED = re.compile(
-    r"(?i)^\W*(your |my )?(name|student[\w ]{0,8}|author|id)\W*[:=]|\w@\w+\."
-)
+SIGNED = re.compile(r"(?i)^\W*(your |my )?(name|student[\w ]{0,8}|author|id)\W*[:=]|\w@\w+\.")
 MOST_LINES, LONGEST_LINE = 2, 80
 
 
