@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from flask import Blueprint, g, render_template, request, send_file
-from wtforms import FileField, SelectField
+from wtforms import FileField, SelectChoice, SelectField
 
 from autograder.course.files import write_whole
 from autograder.errors import CourseError, Refused
@@ -35,7 +35,13 @@ FIELDS = {
 
 
 class GradeFileForm(Form):
-    to = SelectField("For", choices=[("csv", "A spreadsheet"), *((n, n.title()) for n in WRITERS)])
+    to = SelectField(
+        "For",
+        choices=[
+            SelectChoice("csv", "A spreadsheet"),
+            *(SelectChoice(n, n.title()) for n in WRITERS),
+        ],
+    )
     template = FileField("Template", description="The LMS's own export of its gradebook.")
     column = Text("Column", description="The LMS's name for the assignment, if it differs.")
     out_of = Number(
@@ -47,9 +53,9 @@ class GradeFileForm(Form):
     late_penalty_by = SelectField(
         "Who charges for lateness",
         choices=[
-            ("", "No change"),
-            ("autograder", "We do: the LMS's late penalty is off"),
-            ("lms", "The LMS does: turn ours off"),
+            SelectChoice("", "No change"),
+            SelectChoice("autograder", "We do: the LMS's late penalty is off"),
+            SelectChoice("lms", "The LMS does: turn ours off"),
         ],
         default="",
         description="Asked once, for the whole course.",

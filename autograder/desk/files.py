@@ -17,6 +17,7 @@ from autograder.intake.downloads import names_a_sender
 from autograder.intake.finding import is_a_table
 from autograder.records.facts import Records
 from autograder.rules.policy import Policy
+from autograder.rules.standing import Standing
 from autograder.sandbox.cleanup import scratch_folder
 from autograder.web.forms import Invalid, shown_again_on
 
@@ -85,8 +86,13 @@ def _falls(students: Collection[str], policy: Policy) -> int:
     """Count the students who would have fewer points so far under this policy than now."""
     records: Records = g.records
     facts = records.facts(students).values()
-    before = {standing.student: standing.so_far for standing in records.apply_rules(facts)}
-    return sum(each.so_far < before[each.student] for each in records.apply_rules(facts, policy))
+    before = {standing.student: _points(standing) for standing in records.apply_rules(facts)}
+    return sum(_points(each) < before[each.student] for each in records.apply_rules(facts, policy))
+
+
+def _points(standing: Standing) -> float:
+    """Nothing has been charged for lateness until it is known."""
+    return standing.before_penalty if standing.lateness_is_unknown else standing.so_far
 
 
 def _undo(first: int) -> Undo | None:

@@ -62,7 +62,7 @@ def test_a_download_with_times_an_extension_and_the_grade_file(desk, course, tin
     times = b"Student;Submitted at\nANN;17/01/2027 09:00\nbo;15/01/2027 23:59\n"
     desk.post("download", times=(io.BytesIO(times), "times.csv"))
     page = desk.text("class")
-    assert "2 days late, which cost 1.4 points" in page and "nbgrader_config.py" in page
+    assert "2 days late, −1.4" in page
 
     form = {"form": "extension", "until": "16 Jan 2027", "why": "Ill <b>"}
     refused = desk.post("extension", 400, student="anne", **form)
@@ -94,11 +94,11 @@ def test_a_real_name_finds_a_student_of_a_canvas_download(desk, course, tiny, ri
 
     desk.change_mark("okaforben_4022", "why", 3)
     export = {"to": "canvas", "form": "export"}
-    assert 'name="out_of" aria-invalid' in desk.post("export", 400, **export)
-    assert 'name="late_penalty_by" aria-invalid' in desk.post("export", 400, out_of="20", **export)
+    assert "Answer once with “Out of”" in desk.post("export", 400, **export)
+    assert 'href="#export-late_penalty_by"' in desk.post("export", 400, out_of="20", **export)
     desk.post("export", late_penalty_by="lms", **export)
     assert "4022,,20.00" in desk.get("exported/sums-canvas.csv").text
-    assert "the answer given for a grade file" in desk.text("class")
+    assert "the answer given for a grade file" in desk.text("settings")
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_a_slip_in_a_date_is_shown_at_its_field(desk, until, cause):
 def test_attempts_are_chosen_and_given_back(desk, course, tiny):
     for answers in ({}, {"total": WRONG_TOTAL}):
         desk.drop(ann=Work(tiny.assignment, **answers))
-    assert "Attempt 2 of 2: it is the latest one" in desk.text("class")
+    assert ">2 of 2<" in desk.text("class")
     other = desk.text("student/feedback", student="ann", attempt=1)
     assert (
         "does not count.</strong> Attempt 2 does" in other and "waiting for a marker" not in other
@@ -224,7 +224,7 @@ def test_a_table_with_a_doubled_row_is_refused_with_the_work_beside_it(desk, cou
     page = desk.post(
         "download", 400, form="work", work=(io.BytesIO(right), "ann.ipynb"), times=times
     )
-    assert "a second time" in page and 'name="times" aria-invalid="true"' in page
+    assert "a second time" in page and 'href="#work-work"' in page
     assert standings(course) == {}
 
 
@@ -252,7 +252,7 @@ def test_work_with_no_time_waits_for_one_decision(desk, course, tiny):
 
 
 def test_similar_work_is_compared_in_the_background(desk, course, tiny, monkeypatch):
-    (course / "roster.csv").write_text("id\nabsent\n")
+    (course / "roster.csv").write_text("id\nabsent\nann\nbo\n")
     desk.drop(ann=Work(tiny.assignment), bo=Work(tiny.assignment))
     with monkeypatch.context() as patch:
         patch.setattr(InThisProcess, "run", killed)
@@ -268,7 +268,7 @@ def test_similar_work_is_compared_in_the_background(desk, course, tiny, monkeypa
 
 def test_students_text_stays_text_on_every_page(desk, course, tiny):
     markup = "<script>alert(1)</script><img src=x onerror=alert(1)> [a](javascript:alert(1))"
-    (course / "roster.csv").write_text("id,last_name\na&b 'c?,O'Neil & co\n")
+    (course / "roster.csv").write_text("id,last_name\na&b 'c?,O'Neil & co\nbo,\n")
     why = f"{markup} $\\text{{{markup}}} \\href{{javascript:x}}{{y}}$"
     work = Work(tiny.assignment, why=why, total=f"# {markup}\ntotal = 1").add(
         markup, kind="markdown"

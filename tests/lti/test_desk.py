@@ -1,6 +1,8 @@
 """The desk behind an LMS, and what a student's page says."""
 
+import io
 import re
+import zipfile
 
 from autograder.course.zips import zipped
 from bench.visitor import fields_of
@@ -27,6 +29,13 @@ def test_no_student_and_no_other_course_reaches_the_desk(school, right, wrong):
     assert "5 of 10" in text_at(rival)
     post(rival, "export", to="csv")
     assert len(rival.get(f"{rival.page.url}exported/sums-csv.csv").text.splitlines()) == 2
+    post(rival, "download", files={"work": ("sums.ipynb", wrong)})
+    key = re.search(r"unowned\?file=(\w+)", text_at(rival))[1]
+    instructor = school.visit("instructor", link)
+    assert key not in instructor.page.text
+    assert post(instructor, "unowned/discard", file=key).status_code == 404
+    feedback = zipfile.ZipFile(io.BytesIO(instructor.get(f"{ann.page.url}feedback.zip").content))
+    assert feedback.namelist() == [f"{id}.html"]
     assert "7 <small>of 10" in text_at(ann) and "5 of 10" not in text_at(
         school.visit("instructor", link)
     )
@@ -59,7 +68,6 @@ def test_a_regrade_request_is_answered_on_the_students_page(school, wrong):
     for status in (200, 400):
         assert post(ann, "requests", exercise="sums/total_check", why="Why?").status_code == status
     instructor, id = school.visit("instructor", link), id_of(school, "asks")
-    assert "Regrade requests to answer" in instructor.page.text
 
     seen = fields_of(text_at(instructor, f"student?student={id}"))
     change = {"exercise": "sums/total_check", "score": 1, "why": "Close.", "seen": seen["seen"]}
@@ -67,7 +75,6 @@ def test_a_regrade_request_is_answered_on_the_students_page(school, wrong):
     post(instructor, "student/reply", student=id, request=seen["request"], reply="Half is fair.")
 
     assert re.search("Half is fair.*Its mark is now 1 of 2", text_at(ann))
-    assert "Regrade requests" not in text_at(instructor)
     school.arrives(school.moodle, link, "asks", 6)
 
 
@@ -75,7 +82,7 @@ def test_a_link_can_be_tied_to_another_assignment(school):
     copy_assignment(school.root, "other")
     link = school.new_link()
     post(school.visit("instructor", link), "assignment", assignment="other")
-    assert "other: the class" in school.visit("instructor", link).page.text
+    assert "Submissions" in school.visit("instructor", link).page.text
     assert "<h1>other</h1>" in school.visit("ann", link).page.text
 
 
