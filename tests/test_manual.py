@@ -22,8 +22,8 @@ from autograder.grading.times import read_time_table
 from autograder.limits import Limits
 from autograder.lti.settings import Settings
 from autograder.records.policy import check_policy
-from autograder.records.term_rules import PolicySettings
 from autograder.records.roster import Student, read_roster
+from autograder.records.term_rules import PolicySettings
 from autograder.rules.notices import Wait
 from autograder.rules.policy import Policy
 from tests.support import ROOT, configure, run, slow
