@@ -17,12 +17,15 @@ class Owners:
 
     def __init__(self, students: Mapping[str, Student], is_a_roster: bool) -> None:
         self.is_a_roster = is_a_roster
-        self._by_id, self._by_name = defaultdict(set), defaultdict(set)
+        self._by_id, self._untagged = defaultdict(set), defaultdict(set)
+        self._by_name = defaultdict(set)
         for id, student in students.items():
             self._by_id[plain_id(id)].add(id)
-            untagged = id.partition("~")[0]  # as it was before an LMS course's tag was added
-            for name in filter(None, (student.name, student.email, untagged)):
-                self._by_name[_words(name)].add(id)
+            for name in filter(None, (student.name, student.email)):
+                if name != id:  # the ids `li_wei` and `wei_li` are two students
+                    self._by_name[_words(name)].add(id)
+            if "~" in id:  # an LMS course's tag was added to the name of a dropped file
+                self._untagged[plain_id(id.rpartition("~")[0])].add(id)
 
     @classmethod
     def of(cls, course: Course, assignment: str) -> Self:
@@ -37,7 +40,8 @@ class Owners:
         with_the_id = self._by_id.get(plain_id(usable_id(name)), set())
         if name in with_the_id:
             return {name}
-        return with_the_id or self._by_name.get(_words(name), set())
+        by_name = self._untagged.get(plain_id(name)) or self._by_name.get(_words(name), set())
+        return with_the_id or by_name
 
     def meant_by(self, name: str) -> str:
         """Return the id of the student whom a person has named, who may be a new one."""
@@ -50,14 +54,16 @@ class Owners:
     def judge(self, hand_in: HandIn) -> None:
         """Give the hand-in to the student whom it names, or say in `doubt` why it cannot be."""
         is_vouched_for = hand_in.identity or hand_in.origin == "submitted"
-        if is_vouched_for or hand_in.doubt or self.has_id(hand_in.student):
+        if is_vouched_for or hand_in.doubt:
+            return
+        if not self.is_a_roster or self.has_id(hand_in.student):
             return
         found = self.called(hand_in.student)
         if len(found) == 1:
             (hand_in.student,) = found
         elif found:
             hand_in.doubt = "Several students have that name."
-        elif self.is_a_roster:
+        else:
             hand_in.doubt = "No one on the roster has that name."
 
 

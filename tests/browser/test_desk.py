@@ -92,11 +92,11 @@ def test_a_term_with_two_markers_and_a_kill(start_desk, course, tiny, page, expe
     page.get_by_label(re.compile("^Due")).fill("2027-01-15")
     page.keyboard.press("Enter")
     expect(page.get_by_text("The deadline is set.")).to_be_visible()
-    page.get_by_label("The LMS's download").set_input_files(download)
-    page.get_by_label("Hand-in times").set_input_files(times)
+    page.get_by_role("link", name="Submissions", exact=True).click()
+    page.get_by_label("Drop work here").set_input_files([download, times])
     page.get_by_role("button", name="Grade them").click()
-    expect(page.get_by_role("link", name="5 written answers to mark")).to_be_visible()
-    expect(page.get_by_text("The marks of 2 students wait for a hand-in time")).to_be_visible()
+    expect(page.get_by_role("link", name="To mark (5)")).to_be_visible()
+    expect(page.get_by_text("2 marks wait for a hand-in time")).to_be_visible()
     page.get_by_role("button", name="Count it without times").click()
     expect(page.get_by_text("now counts without a time")).to_be_visible()
 
@@ -146,7 +146,7 @@ def test_a_term_with_two_markers_and_a_kill(start_desk, course, tiny, page, expe
     page.keyboard.press("Enter")
     expect(page.get_by_text("The extension is granted.")).to_be_visible()
 
-    page.get_by_role("link", name="Class", exact=True).click()
+    page.get_by_role("link", name="Export", exact=True).click()
     page.get_by_role("button", name="Make the grade file").click()
     with page.expect_download() as taken:
         page.get_by_role("link", name="sums-csv.csv").click()

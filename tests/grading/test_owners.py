@@ -32,6 +32,7 @@ ROSTER = "id,first_name,last_name,email\nann,Ann,Lee,al@x.edu\nb1,Bo,Wu,\nb2,Bo,
         (ROSTER, "in/Lee_Ann.ipynb|in/bo wu.ipynb", "in", "ann|?bo wu.ipynb"),
         (ROSTER, "in/al@x.edu.ipynb|in/b1.pdf|in/work.ipynb", "in", "ann|b1|work"),
         (ROSTER, "in/cy_4022_88214_s.ipynb|in/x.ipynb", "in", "cy_4022|?x.ipynb"),
+        ("id\nli_wei\n", "wei_li.ipynb", "wei_li.ipynb", "?wei_li.ipynb"),
         (ROSTER, "submitted/cy/sums/sums.ipynb", "submitted", "cy"),
     ],
 )
