@@ -37,6 +37,13 @@ def copy_database(source: Path, path: Path) -> None:
         original.backup(copy)
 
 
+def rewrite_database(path: Path) -> None:
+    """Write an SQLite database afresh, so that no trace of deleted rows stays in its files."""
+    with closing(sqlite3.connect(path, timeout=120)) as database:
+        database.execute("VACUUM")
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 @contextmanager
 def _through_a_draft(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)

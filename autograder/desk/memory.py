@@ -17,6 +17,8 @@ class Memory:
     )
     rubric_undos: dict[Any, Any] = field(default_factory=dict)  # by marker and question
     comparisons: dict[Any, tuple[Any, Future[Any]]] = field(default_factory=dict)
+    # The roster that each marker has been shown and has not saved yet, with its form's key.
+    rosters: dict[str, tuple[str, Any]] = field(default_factory=dict)
     # No one else may save between a look at an answer's mark and the change of it.
     saving: threading.Lock = field(default_factory=threading.Lock)
 

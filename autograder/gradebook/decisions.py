@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select
+from sqlalchemy import Connection, Select
 
 from autograder.course.settings import Course
 
@@ -57,21 +57,25 @@ def decide(course: Course, assignment: str, kind: Kind, values: Mapping[str, Any
 
 def enter(course: Course, made: Sequence[Decision], by: By) -> list[Decision]:
     """Enter all the decisions or none, and return those that would take the changes back."""
+    with writing(course) as book:
+        return enter_in(book, made, by)
+
+
+def enter_in(book: Connection, made: Sequence[Decision], by: By) -> list[Decision]:
     alike: dict[tuple[str, Kind], dict[str, Any]] = defaultdict(dict)
     for decision in made:
         alike[decision.assignment, decision.kind][decision.student] = decision.after
     way_back = []
-    with writing(course) as book:
-        for (assignment, kind), values in alike.items():
-            last = book.execute(journal.latest(assignment, [kind], values))
-            before = {row.student: row.after for row in last}
-            entries = [
-                Entry(kind, student, by, before.get(student), value)
-                for student, value in values.items()
-                if value != before.get(student)
-            ]
-            journal.add(book, assignment, entries)
-            way_back += [Decision(assignment, kind, each.student, each.before) for each in entries]
+    for (assignment, kind), values in alike.items():
+        last = book.execute(journal.latest(assignment, [kind], values))
+        before = {row.student: row.after for row in last}
+        entries = [
+            Entry(kind, student, by, before.get(student), value)
+            for student, value in values.items()
+            if value != before.get(student)
+        ]
+        journal.add(book, assignment, entries)
+        way_back += [Decision(assignment, kind, each.student, each.before) for each in entries]
     return way_back
 
 

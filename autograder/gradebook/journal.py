@@ -1,5 +1,6 @@
 """The journal holds every mark and decision, with who made it. Entries are added, never changed.
 
+Only the merging or removal of a student touches old entries.
 It stands inside nbgrader's gradebook, so that one backup holds all that people have entered.
 """
 
@@ -40,6 +41,8 @@ class Kind(StrEnum):
     RULE = "rule of the term"  # its entries have the rule's name in place of a student
     GIVEN_BACK = "attempts given back"
     CHOSEN = "attempt chosen to count"
+    NEW_ID = "id"
+    FORMER_ID = "former id"  # for the whole course, with its keys to own numbers in `after`
     REQUEST = "regrade request"
     REPLY = "reply to a request"
 

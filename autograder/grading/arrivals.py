@@ -18,6 +18,7 @@ from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
 
 from .hints import hint_from, lines_handed_out
+from .known_ids import under_known_ids
 from .times import TimeTable, rows_by_student
 
 log = logging.getLogger("autograder")
@@ -63,7 +64,7 @@ def arrivals_of(
     """
     students: dict[str, StudentAttempts] = {}
     kept, doubted, now_owned = Unowned(records.course, records.assignment), [], []
-    for hand_in in hand_ins:
+    for hand_in in under_known_ids(records, hand_ins):
         if hand_in.doubt:
             doubted.append(hand_in)
             continue

@@ -4,12 +4,12 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from sqlalchemy import Select, select, update
+from sqlalchemy import Select, delete, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from .database import Database
 from .links import Link, LmsCourse
-from .tables import LINKS, LMS_MARKS, STUDENTS
+from .tables import CONTENTS, LINKS, LMS_MARKS, STUDENTS, UPLOADS
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,19 @@ class Students:
     def ids(self) -> set[str]:
         """Return the ids of the students of every LMS course."""
         return set(self._database.values(select(STUDENTS.c.id)))
+
+    def names(self) -> dict[str, str]:
+        """Return the names of the students of every LMS course, by id."""
+        return {row.id: row.name for row in self._database.rows(select(STUDENTS))}
+
+    def erase(self, id: str) -> bool:
+        """Delete the student with their uploads and marks, and tell whether there was one."""
+        uploads = select(UPLOADS.c.id).filter_by(student=id)
+        with self._database.transaction() as connection:
+            connection.execute(delete(CONTENTS).where(CONTENTS.c.upload.in_(uploads)))
+            connection.execute(delete(UPLOADS).filter_by(student=id))
+            connection.execute(delete(LMS_MARKS).filter_by(student=id))
+            return bool(connection.execute(delete(STUDENTS).filter_by(id=id)).rowcount)
 
     def at_link(self, link: int) -> list[Student]:
         return self._found_by(ENROLLED.where(LMS_MARKS.c.link == link))

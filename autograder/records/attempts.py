@@ -94,6 +94,15 @@ class Attempts:
         elif attempt not in kept:  # its time was mended
             write_whole(folder / RECORD, record)
 
+    def copy(self, student: str, number: int, to: str, new_number: int) -> None:
+        """Copy an attempt to another student, unless they have one of that number."""
+        folder = self.folder / to / str(new_number)
+        if not folder.exists():
+            draft = shutil.copytree(self.folder / student / str(number), draft_of(folder))
+            record = json.loads((draft / RECORD).read_bytes()) | {"number": new_number}
+            (draft / RECORD).write_text(json.dumps(record, indent=1))
+            draft.rename(folder)
+
     def mend(self, student: str, original: AttemptFiles) -> None:
         for ours in self.of(student):
             if ours.digest == original.attempt.digest and not self.files(student, ours).is_whole:

@@ -17,6 +17,7 @@ from autograder.gradebook import formgrader
 from autograder.gradebook.connection import transaction
 from autograder.gradebook.decisions import Decision
 from autograder.gradebook.marker_entries import marker_entries
+from autograder.gradebook.students import former_ids
 from autograder.lms_state.identities import LmsStudent, lms_students
 from autograder.result import Result
 from autograder.rules.facts import Facts, MarkerEntry, SlipDays, attempt_at
@@ -142,11 +143,19 @@ class Records:
     def _in_an_lms(self) -> dict[str, LmsStudent]:
         return lms_students(self.course)
 
+    @cached_property
+    def _former_keys(self) -> dict[str, list[str]]:
+        keys: dict[str, list[str]] = {}
+        for former in former_ids(self.course):
+            keys.setdefault(former.student, []).extend(former.keys)
+        return keys
+
     def own_keys(self, student: str) -> tuple[str, ...]:
-        """Return the student's ids and emails, by the roster and by the LMS."""
+        """Return the student's ids and emails, by the roster and by the LMS, and former ones."""
         listed, in_lms = self._roster.students.get(student), self._in_an_lms.get(student)
         emails = [each.email for each in (listed, in_lms) if each]
-        return own_keys([student, in_lms.sis_id if in_lms else None], emails)
+        former = self._former_keys.get(student, [])
+        return own_keys([student, in_lms.sis_id if in_lms else None, *former], emails)
 
     def _has_other_keys(self, result: Result) -> bool:
         """Tell whether the student has an own key that could change this result, and is untried.
@@ -242,7 +251,7 @@ class Records:
         others = set(self.students()) - {standing.student for standing in standings}
         everyone = standings + self.apply_rules(self.facts(others, edition).values())
         keys = {standing.student: standing.result.keys for standing in everyone}
-        flags = KeyFlags(keys, self._roster.students)
+        flags = KeyFlags(keys, self._roster.students, self._former_keys)
         return [standing.noting(*flags.of(standing.student)) for standing in standings]
 
 

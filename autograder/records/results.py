@@ -9,6 +9,7 @@ import logging
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -89,6 +90,14 @@ class Results:
         spared = [name for each in published if (name := _name(attempt, each)) in stored][:2]
         for name in stored - {_name(attempt, edition), *spared}:
             (folder / name).unlink()
+
+    def copy(self, student: str, to: str) -> None:
+        """Give another student the results that they lack, so that no mark waits after a merge."""
+        for name in set(names_in(self.folder / student)) - set(names_in(self.folder / to)):
+            with suppress(*DAMAGE), zipfile.ZipFile(self.folder / student / name) as archive:
+                files = {each: archive.read(each) for each in archive.namelist()}
+                files[RESULT] = json.dumps(json.loads(files[RESULT]) | {"student": to}).encode()
+                write_whole(self.folder / to / name, zipped(files))
 
     def _path(self, student: str, attempt: str, edition: str) -> str:
         return f"{self.folder}/{student}/{_name(attempt, edition)}"  # a Path would be slower

@@ -11,6 +11,7 @@ from autograder.course.files import signature
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.gradebook.connection import nbgrader_rows
+from autograder.gradebook.students import former_ids
 from autograder.gradebook.tables import STUDENTS
 from autograder.intake.rosters import roster_lines
 from autograder.rules.student_ids import Student, plain_id
@@ -61,6 +62,13 @@ def best_roster(course: Course) -> Roster:
         details = {name: value for name, value in vars(student).items() if value}
         students[id] = replace(students.get(id, student), **details | {"id": id})
     return Roster(dict(sorted(students.items())))
+
+
+def current_ids(course: Course) -> dict[str, str]:
+    """Return who has the work of each former id, by its plain form, unless it is in use again."""
+    former = former_ids(course)
+    in_use = set(map(plain_id, best_roster(course).students)) if former else set()
+    return {plain_id(each.id): each.student for each in former if plain_id(each.id) not in in_use}
 
 
 def listed_students(course: Course) -> dict[str, Student]:

@@ -12,8 +12,13 @@ MOST_NAMED = 5
 
 
 class KeyFlags:
-    def __init__(self, keys: Mapping[str, Sequence[str]], roster: Mapping[str, Student]) -> None:
-        """Take the keys of the whole class, by student."""
+    def __init__(
+        self,
+        keys: Mapping[str, Sequence[str]],
+        roster: Mapping[str, Student],
+        former_keys: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        """Take the keys of the whole class, and those of their former ids, by student."""
         self._keys, self._roster = keys, roster
         self._users, self._owners = defaultdict(list), defaultdict(set)
         for student, used in sorted(keys.items()):
@@ -23,6 +28,9 @@ class KeyFlags:
             email = listed.email or ""
             for name in (listed.id, email, email.partition("@")[0], listed.lms_user_id):
                 self._owners[plain_key(name)].add(listed.id)
+        for student, former in (former_keys or {}).items():
+            for key in former:
+                self._owners[plain_key(key)].add(student)
 
     def of(self, student: str) -> list[Notice]:
         flags = []
