@@ -14,7 +14,7 @@ from autograder.course.settings import Course
 from autograder.course.titles import titles_of
 from autograder.grading.owners import Owners
 from autograder.records.facts import Records
-from autograder.records.roster import ROSTER, best_roster
+from autograder.records.roster import ROSTER, best_roster, current_ids
 from autograder.rules.standing import Standing
 from autograder.rules.student_ids import Student, searchable
 
@@ -75,7 +75,7 @@ class Term:
     def owners(self) -> Owners:
         """Return those whom a dropped file may name. An LMS's list of students is a roster too."""
         has_roster = bool(self.enrolled) if self.group else (self.course.root / ROSTER).exists()
-        return Owners(self.students, has_roster)
+        return Owners(self.students, has_roster, current_ids(self.course))
 
     def search(self, text: str) -> list[str]:
         """Return the ids of those whose name, id or email holds every word of the text."""

@@ -8,16 +8,19 @@ from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.intake.finding import HandIn
 from autograder.records.facts import Records
-from autograder.records.roster import ROSTER, roster, usable_id
+from autograder.records.roster import ROSTER, current_ids, roster, usable_id
 from autograder.rules.student_ids import Student, plain_id, searchable
 
 
 class Owners:
     """The students to whom work may belong. If they are a roster, a file's name adds no other."""
 
-    def __init__(self, students: Mapping[str, Student], is_a_roster: bool) -> None:
+    def __init__(
+        self, students: Mapping[str, Student], is_a_roster: bool, current: Mapping[str, str]
+    ) -> None:
+        """`current` says who has the work of each former id."""
         self.is_a_roster = is_a_roster
-        self._by_id, self._untagged = defaultdict(set), defaultdict(set)
+        self._by_id, self._by_earlier_id = defaultdict(set), defaultdict(set)
         self._by_name = defaultdict(set)
         for id, student in students.items():
             self._by_id[plain_id(id)].add(id)
@@ -25,12 +28,15 @@ class Owners:
                 if name != id:  # the ids `li_wei` and `wei_li` are two students
                     self._by_name[_words(name)].add(id)
             if "~" in id:  # an LMS course's tag was added to the name of a dropped file
-                self._untagged[plain_id(id.rpartition("~")[0])].add(id)
+                self._by_earlier_id[plain_id(id.rpartition("~")[0])].add(id)
+        for former, id in current.items():
+            if id in students:
+                self._by_earlier_id[former.rpartition("~")[0] or former].add(id)
 
     @classmethod
     def of(cls, course: Course, assignment: str) -> Self:
         students = {id: Student(id) for id in Records(course, assignment).students()}
-        return cls(students | roster(course), (course.root / ROSTER).exists())
+        return cls(students | roster(course), (course.root / ROSTER).exists(), current_ids(course))
 
     def has_id(self, name: str) -> bool:
         return plain_id(usable_id(name)) in self._by_id
@@ -40,7 +46,7 @@ class Owners:
         with_the_id = self._by_id.get(plain_id(usable_id(name)), set())
         if name in with_the_id:
             return {name}
-        by_name = self._untagged.get(plain_id(name)) or self._by_name.get(_words(name), set())
+        by_name = self._by_earlier_id.get(plain_id(name)) or self._by_name.get(_words(name), set())
         return with_the_id or by_name
 
     def meant_by(self, name: str) -> str:

@@ -150,7 +150,8 @@ def test_a_merge_says_which_mark_falls_and_loses_nothing(desk, course, good, poo
     assert "other became ann" in desk.text("student", student="ann")
     decide(Course.at(course), "sums", Kind.CHOSEN, {"ann": 1}, BY)
     assert so_far(course) == {"ann": 10}
-    desk.drop(other=Work.add(poor, "# later"))
+    (course / "roster.csv").write_text("id\nann\n")
+    desk.drop(other=poor.add("# later"))
     assert {id: len(each.attempts) for id, each in standings(course).items()} == {"ann": 3}
 
 
