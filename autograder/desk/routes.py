@@ -13,6 +13,7 @@ from autograder.records.policy import policy_of
 from autograder.web.forms import Invalid
 
 from . import (
+    changes,
     class_page,
     copying,
     export,
@@ -21,7 +22,10 @@ from . import (
     overview,
     regrade,
     report,
+    rules_page,
     settings,
+    student_attempts,
+    student_marks,
     student_page,
     students,
     totals,
@@ -31,12 +35,16 @@ from .messages import Unconfirmed, dismiss, take_messages
 
 term = Blueprint("term", __name__)
 term.register_blueprint(overview.pages)
+term.register_blueprint(changes.pages)
+term.register_blueprint(rules_page.pages)
 term.register_blueprint(students.pages)
 term.register_blueprint(totals.pages)
 
 desk = Blueprint("desk", __name__)
 desk.register_blueprint(class_page.pages)
 desk.register_blueprint(student_page.pages)
+desk.register_blueprint(student_marks.pages)
+desk.register_blueprint(student_attempts.pages)
 desk.register_blueprint(files.pages)
 desk.register_blueprint(unowned.pages)
 desk.register_blueprint(export.pages)
@@ -90,7 +98,4 @@ def dismiss_warnings() -> Any:
 @desk.errorhandler(Invalid)
 def form_again(invalid: Invalid) -> tuple[str, int]:
     g.invalid = invalid
-    if request.blueprint == "desk.settings" and request.form.get("page") != "student":
-        return settings.settings_page(), 400
-    is_students = request.form.get("page") == "student"
-    return student_page.student_page() if is_students else class_page.class_page(), 400
+    return class_page.class_page(), 400

@@ -1,43 +1,79 @@
-"""The settings page holds an assignment's deadline, its extensions and the rules."""
+"""An assignment's Deadline page holds its deadline and its extensions."""
 
 import difflib
 from typing import Any
 
-from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask import Blueprint, g, render_template, request, url_for
+from wtforms import HiddenField
 
-from autograder.course.settings import CONFIG
+from autograder.course.titles import titles_of
 from autograder.errors import Refused
-from autograder.gradebook.decisions import EVERYONE, decide
-from autograder.gradebook.journal import By, Kind
-from autograder.records.policy import LEFT_TO_THE_LMS
 from autograder.records.roster import best_roster, spellings
-from autograder.rules.student_ids import plain_id
-from autograder.web.forms import Invalid, typed, typed_deadline
+from autograder.rules.student_ids import plain_id, searchable
+from autograder.web.forms import Form, Invalid, Moment, Text, shown_again_on
+from autograder.web.listing import Listing
 
-from .messages import tell
+from .changes import change
+from .deadlines import (
+    NO_DATE,
+    ExtensionForm,
+    deadline_decision,
+    grant_extension,
+    in_a_picker,
+    withdraw_extension,
+)
 
 pages = Blueprint("settings", __name__)
-SHARES = ("late_penalty_per_day", "max_late_penalty")
-RULES = {
-    "attempt": "Which attempt counts",
-    "max_attempts": "Uploads allowed",
-    "late_penalty_by": "Who charges for lateness",
-    "late_penalty_per_day": "Share lost for each day late",
-    "max_late_penalty": "Largest share lost",
-    "grace_minutes": "Minutes of grace",
-    "slip_days": "Slip days for the term",
-    "timezone": "Time zone",
-}
+
+
+class DeadlineForm(Form):
+    until = Moment("Due")
+    zone = HiddenField()
+
+
+class NamedExtensionForm(ExtensionForm):
+    student = Text("Student", render_kw={"list": "students", "autocomplete": "off"})
 
 
 @pages.get("/settings")
 def settings_page() -> str:
+    names, extensions = g.view.names, g.policy.extensions
+    extended = [(id, extensions[plain_id(id)]) for id in names if plain_id(id) in extensions]
+    columns = {"student": lambda row: searchable(names[row[0]]), "until": lambda row: row[1].time}
     return render_template(
         "desk/settings.html",
-        lms_dues=sum(id in g.view.names for id in g.policy.in_the_lms),
+        deadline=DeadlineForm.shown(until=in_a_picker(g.policy.due)),
+        extension=NamedExtensionForm.shown(),
+        extended=Listing(extended, columns, url_for(".settings_page")),
+        lms_dues=sum(id in names for id in g.policy.in_the_lms),
         strays=_stray_extensions(),
-        rules=_rules(),
+        linkable=titles_of(g.view.course, g.view.course.assignments) if g.view.group else {},
     )
+
+
+@pages.post("/deadline")
+@shown_again_on(settings_page)
+def deadline() -> Any:
+    if g.view.group:
+        raise Refused("Several LMS courses may share this deadline. Set yours in the LMS.")
+    back = url_for(".settings_page")
+    if "withdraw" in request.form:
+        made = deadline_decision(g.view.assignment, None)
+        return change([made], "The desk's deadline is withdrawn.", "Withdraw it", back)
+    if (time := DeadlineForm.posted().until.value) is None:
+        raise Invalid("until", NO_DATE)
+    made = deadline_decision(g.view.assignment, time)
+    return change([made], "The deadline is set.", "Set the deadline", back)
+
+
+@pages.post("/extension")
+@shown_again_on(settings_page)
+def extension() -> Any:
+    back = url_for(".settings_page")
+    if "withdraw" in request.form:
+        return withdraw_extension(g.view.student(request.form.get("student")), back)
+    form = NamedExtensionForm.posted()
+    return grant_extension(_named_student(form.student.data), form, back)
 
 
 def _stray_extensions() -> list[str]:
@@ -49,58 +85,10 @@ def _stray_extensions() -> list[str]:
     return sorted(g.policy.extensions.keys() - known)
 
 
-def _rules() -> list[tuple[str, Any, str]]:
-    given = g.view.course.config.get("Policy", {})
-    who_charges = "the answer given for a grade file"
-    if given.get("late_penalty_by"):
-        who_charges = f"{CONFIG}, `c.Policy.late_penalty_by`"
-    rules = []
-    for name, label in RULES.items():
-        source = "the default" if given.get(name) is None else f"{CONFIG}, `c.Policy.{name}`"
-        if name == "late_penalty_per_day" and name not in given and g.policy.late_penalty_per_day:
-            source = f"{CONFIG}, `c.LateSubmissionPlugin`"
-        if name in LEFT_TO_THE_LMS and g.policy.late_penalty_by == "lms":
-            source = who_charges
-        if name == "late_penalty_by" and g.policy.late_penalty_by:
-            source = who_charges
-        value = getattr(g.policy, name)
-        rules.append((label, f"{100 * value:g}%" if name in SHARES else value, source))
-    return rules
-
-
-@pages.post("/deadline")
-def deadline() -> Any:
-    view = g.view
-    if view.group:
-        raise Refused("Several LMS courses may share this deadline. Set yours in the LMS.")
-    time = None if "withdraw" in request.form else typed_deadline("until").isoformat()
-    decide(view.course, view.assignment, Kind.DEADLINE, {EVERYONE: time}, By(view.marker.name, ""))
-    view.refresh(view.handed_in)
-    tell("The deadline is set." if time else "The desk's deadline is withdrawn.")
-    return redirect(url_for(".settings_page"), 303)
-
-
-@pages.post("/extension")
-def extension() -> Any:
-    view, student, time = g.view, _named_student(), None
-    if "withdraw" not in request.form:
-        time = typed_deadline("until")
-        usual = g.policy.usual_due(student)
-        if usual is None:
-            raise Invalid("until", "There is no deadline to extend. Set one first.")
-        if time <= usual.time:
-            raise Invalid("until", "That is not after the deadline, so it would change nothing.")
-    by = By(view.marker.name, typed("why"))
-    decide(view.course, view.assignment, Kind.EXTENSION, {student: time and time.isoformat()}, by)
-    view.refresh([student])
-    tell("The extension is granted." if time else "The extension is withdrawn.")
-    if time and g.policy.late_penalty_by == "lms":
-        tell("The LMS charges for lateness and does not know of this, so grant it there too.")
-    return redirect(url_for("desk.student.student_page", student=student), 303)
-
-
-def _named_student() -> str:
-    given, names = typed("student", "Give the student's id or name."), g.view.names
+def _named_student(given: str) -> str:
+    names = g.view.names
+    if not given:
+        raise Invalid("student", "Give the student's id or name.")
     if given in names:
         return given
     found = [id for id, name in names.items() if plain_id(given) in (plain_id(id), plain_id(name))]

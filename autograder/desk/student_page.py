@@ -1,79 +1,128 @@
-"""Staff see one student's attempts, marks, requests and history here, and decide on them."""
+"""Staff see one student's attempts, marks, requests and history here."""
 
+from collections.abc import Sequence
 from typing import Any
+from urllib.parse import quote
 
-from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask import Blueprint, g, render_template, request, url_for
 
 from autograder.background.judging import judge_attempt, published
 from autograder.background.workers import Worker
-from autograder.course.fingerprint import digest_of
 from autograder.course.zips import zipped
 from autograder.errors import Held, Refused
 from autograder.gradebook import appeals, journal
-from autograder.gradebook.decisions import decide
-from autograder.gradebook.journal import By, Kind
+from autograder.gradebook.connection import format_of, transaction
+from autograder.gradebook.journal import Kind
 from autograder.records.facts import Records
-from autograder.records.marking import Mark, enter_mark
 from autograder.rules.facts import Attempt
 from autograder.rules.standing import Standing
+from autograder.rules.student_ids import plain_id, searchable
 from autograder.web.app import as_download
-from autograder.web.attempts import attempt_feedback, markable, markables, results_by_number
-from autograder.web.forms import Invalid, typed, typed_points
+from autograder.web.attempts import (
+    Markable,
+    attempt_feedback,
+    markables,
+    results_by_number,
+)
 
-from .memory import memory
-from .messages import tell
+from .deadlines import ExtensionForm
+from .student_forms import MarkForm, ReplyForm, TimeForm, digest_of_marks
 
 pages = Blueprint("student", __name__, url_prefix="/student")
 
 
-def _student() -> str:
+def asked_student() -> str:
     return g.view.student(request.values.get("student"))
 
 
-def _attempt(student: str) -> Attempt:
+def asked_attempt(student: str) -> Attempt:
     for attempt in g.policy.timed(student, g.records.attempts.of(student)):
         if attempt.number == request.values.get("attempt", type=int):
             return attempt
     raise Refused("There is no such attempt.", 404)
 
 
-def _back(student: str, notice: str) -> Any:
-    tell(notice)
-    return redirect(url_for(".student_page", student=student), 303)
+def page_of(student: str) -> str:
+    return url_for("desk.student.student_page", student=student)
+
+
+def attempt_choices(attempts: Sequence[Attempt]) -> list[tuple[int, str]]:
+    return [(attempt.number, f"Attempt {attempt.number}") for attempt in reversed(attempts)]
 
 
 @pages.get("")
 def student_page() -> str:
-    view, student = g.view, _student()
-    view.refresh([student])  # so that the history has what was entered in formgrader
+    view, student, g.tab = g.view, asked_student(), "desk.class.class_page"
+    _take_in_formgraders_marks(student)
     standing = next(iter(g.records.standings([student])), None)
+    attempts = standing.attempts if standing else []
     history = journal.history(view.course, view.assignment, [student])
+    counted = standing.attempt.number if standing and standing.attempt else None
+    time_form = TimeForm.shown(attempt=counted)
+    time_form.attempt.choices = attempt_choices(attempts)
+    before, after = _neighbours(student)
     return render_template(
         "desk/student.html",
         student=student,
+        before=before,
+        after=after,
         standing=standing,
-        attempts=standing.attempts if standing else [],
+        attempts=attempts,
         tried=results_by_number(g.records, standing),
-        markables=markables(standing),
-        seen=_seen(standing),
-        appeals=appeals.appeals(view.course, view.assignment, [student]),
-        history=[row for row in history if row.kind != Kind.PENALTY or row.before or row.after],
+        questions=_questions(standing) if standing else [],
+        seen=digest_of_marks(standing),
+        appeals=[
+            (appeal, ReplyForm.shown(f"reply-{appeal.request.id}"))
+            for appeal in appeals.appeals(view.course, view.assignment, [student])
+        ],
+        extension=g.policy.extensions.get(plain_id(student)),
+        extension_form=ExtensionForm.shown(),
+        time_form=time_form,
+        history=list(filter(_says_something, history)),
         is_grading=student in view.background.pending(view.assignment),
     )
 
 
-def _seen(standing: Standing | None) -> str:
-    """Digest the work and marks shown, so that a save notices someone else's change."""
-    if standing is None or standing.attempt is None:
-        return ""
-    shown = standing.attempt.digest, standing.marks.scores, standing.marks.comments
-    return digest_of(repr(shown))[:16]
+def _take_in_formgraders_marks(student: str) -> None:
+    """Enter them in the history now, since the background may not have noticed them yet."""
+    if g.records.publication:
+        with transaction(g.view.course) as book:
+            changed = format_of(book) and g.records.in_formgrader(book, [student])
+        if changed:
+            g.view.refresh([student])
+
+
+def _says_something(entry: Any) -> bool:
+    if entry.kind == Kind.MANUAL:  # a comment alone leaves the mark as it was
+        return entry.before != entry.after or bool(entry.why)
+    return entry.kind != Kind.PENALTY or bool(entry.before or entry.after)
+
+
+def _neighbours(student: str) -> tuple[str | None, str | None]:
+    names = g.view.names
+    order = [None, *sorted(names, key=lambda id: searchable(names[id])), None]
+    place = order.index(student)
+    return order[place - 1], order[place + 1]
+
+
+def _questions(standing: Standing) -> list[tuple[Markable, MarkForm]]:
+    questions = []
+    for place in markables(standing):
+        score = standing.marks.scores.get(place.cell, place.automatic)
+        form = MarkForm.shown(
+            f"mark-{quote(place.key, safe='')}",
+            score="" if score is None else f"{score:.10g}",
+            comment=standing.marks.comments.get(place.comment_cell or place.cell, ""),
+            with_comment=True,
+        )
+        questions.append((place, form))
+    return questions
 
 
 @pages.get("/feedback")
 def feedback() -> Any:
-    view, student = g.view, _student()
-    attempt = _attempt(student)
+    view, student = g.view, asked_student()
+    attempt = asked_attempt(student)
 
     def judged(worker: Worker) -> Records:
         records = published(worker, view.records)
@@ -92,65 +141,10 @@ def feedback() -> Any:
 
 @pages.get("/files")
 def files() -> Any:
-    student = _student()
-    attempt = _attempt(student)
+    student = asked_student()
+    attempt = asked_attempt(student)
     try:
         content = zipped(g.records.attempts.files(student, attempt).read())
     except Held as held:
         raise Refused(str(held), 409) from None
     return as_download(f"{student}-{attempt.number}.zip", content)
-
-
-@pages.post("/attempt")
-def decide_on_attempt() -> Any:
-    view, student = g.view, _student()
-    number = _attempt(student).number
-    back = set(g.policy.given_back.get(student, ()))
-    choices = {
-        "count": (Kind.CHOSEN, number, f"Attempt {number} counts, whatever is handed in later."),
-        "rule": (Kind.CHOSEN, None, "The course's rule picks the attempt again."),
-        "give back": (Kind.GIVEN_BACK, sorted(back | {number}), f"Attempt {number} is given back."),
-        "restore": (Kind.GIVEN_BACK, sorted(back - {number}), f"Attempt {number} is restored."),
-    }
-    if (what := request.form.get("do", "")) not in choices:
-        raise Invalid("do", "Choose what to do with the attempt.")
-    if what == "count" and number in back:
-        raise Invalid("do", f"Attempt {number} was given back. Restore it first.")
-    kind, value, notice = choices[what]
-    by = By(view.marker.name, typed("why"))
-    decide(view.course, view.assignment, kind, {student: value or None}, by)
-    view.refresh([student])
-    return _back(student, notice)
-
-
-@pages.post("/mark")
-def change_mark() -> Any:
-    view, student = g.view, _student()
-    with memory().saving:
-        standing = view.records.standing(student)
-        place = markable(standing, request.form.get("exercise"), "exercise")
-        score = None if "withdraw" in request.form else typed_points("score", 0, place.maximum)
-        by = By(view.marker.name, typed("why", "Give a reason. It is kept in the history."))
-        if (comment := typed("comment")) and not place.comment_cell:
-            raise Invalid("comment", "This test has no answer cell, so it cannot take a comment.")
-        if request.form.get("seen") != _seen(standing):
-            raise Invalid(
-                "score", "This student's work or marks have just changed. Look, and save again."
-            )
-        mark = Mark(place.cell, score, comment or None, place.comment_cell)
-        enter_mark(view.records, [standing], mark, by)
-    view.refresh([student])
-    return _back(
-        student, f"{place.title}: the mark is {'taken back' if score is None else 'saved'}."
-    )
-
-
-@pages.post("/reply")
-def reply() -> Any:
-    view, student = g.view, _student()
-    for appeal in appeals.appeals(view.course, view.assignment, [student]):
-        if appeal.request.id == request.form.get("request", type=int):
-            by = By(view.marker.name, typed("reply", "Write the reply that the student will see."))
-            appeals.reply(view.course, view.assignment, appeal, by)
-            return _back(student, "The reply is on the student's page.")
-    raise Refused("There is no such request.", 404)

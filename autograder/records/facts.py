@@ -90,6 +90,15 @@ class Records:
             if [publication.edition for publication in in_force] != [draft.edition]:
                 self.published.publish(draft, outline, who, draft.edition.engine)
 
+    def publish_again(self, earlier: Publication, in_place_of: str, who: str) -> bool:
+        """Put an earlier publication back in force, unless that edition is no longer the newest."""
+        with self.locked():
+            if self.published.newest_first()[0].edition.id != in_place_of:
+                return False
+            checks = self.published.snapshot(earlier)
+            self.published.publish(checks, earlier.outline, who, earlier.engine)
+        return True
+
     def keep(self, attempt: str, edition: Edition, judgement: Judgement) -> None:
         with self.locked():
             published = [each.edition.id for each in self.published.newest_first()]

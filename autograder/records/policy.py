@@ -61,8 +61,8 @@ def due_in_the_lms(time: str) -> Due:
     return Due(datetime.fromisoformat(time), "the LMS")
 
 
-def check_policy(course: Course) -> None:
-    settings = _settings(course)
+def check_policy(course: Course, supposed: Sequence[Decision] = ()) -> None:
+    settings = _settings(course, supposed)
     zone = settings.get("timezone")
     for time in settings.get("deadlines", {}).values():
         _deadline(time, zone, "deadlines")
@@ -71,7 +71,7 @@ def check_policy(course: Course) -> None:
             _deadline(time, zone, "extensions")
 
 
-def _settings(course: Course, supposed: Sequence[Decision] = ()) -> dict[str, Any]:
+def _settings(course: Course, supposed: Sequence[Decision]) -> dict[str, Any]:
     rules = rules_in_force(course, supposed)
     return {name: rule.value for name, rule in rules.items() if rule.value is not None}
 

@@ -17,7 +17,6 @@ from wtforms.widgets import DateTimeLocalInput
 
 from autograder.intake.times import read_times
 from autograder.reports.pages import with_code
-from autograder.rules.policy import end_of_minute
 
 LONGEST_TEXT = 5000
 
@@ -110,11 +109,19 @@ class Number(Text):
         if not self.data:
             return
         try:
-            self.value = float(self.data.replace(",", ".").replace("−", "-"))
-        except ValueError:
-            self.value = math.nan
-        if not self.least <= self.value <= self.most:
-            raise ValidationError(f"Give a number from {self.least:g} to {self.most:g}.")
+            self.value = number_in(self.data, self.least, self.most)
+        except ValueError as problem:
+            raise ValidationError(str(problem)) from None
+
+
+def number_in(text: str, least: float, most: float) -> float:
+    try:
+        number = float(text.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        number = math.nan
+    if not least <= number <= most:
+        raise ValueError(f"Give a number from {least:g} to {most:g}.")
+    return number
 
 
 class Moment(Text):
@@ -156,15 +163,3 @@ def typed_points(field: str, least: float, most: float) -> float:
     if not least <= points <= most:
         raise Invalid(field, f"Give a number from {least:g} to {most:g}.")
     return points
-
-
-def typed_deadline(field: str) -> datetime:
-    """Read a deadline in the course's time zone or, where it has none, in the browser's."""
-    text = typed(field, "Give a date, such as 2027-01-18.")
-    try:
-        (time,) = read_times([text], g.policy.timezone or typed("zone"))
-        if not 2000 < time.year < 2200:
-            raise ValueError(f"the year {time.year} looks like a slip")
-    except ValueError as problem:
-        raise Invalid(field, f"{str(problem)[:1].upper()}{str(problem)[1:]}.") from None
-    return end_of_minute(time)

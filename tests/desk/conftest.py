@@ -44,7 +44,7 @@ class Marker:
     def change_mark(self, student, cell, score, expect=200, **more):
         seen = fields_of(self.text("student", student=student))["seen"]
         form = {"exercise": f"sums/{cell}", "why": "A second look.", "seen": seen} | more
-        form |= {"student": student, "score": score, "form": "mark", "page": "student"}
+        form |= {"student": student, "score": score, "form": f"mark-sums%2F{cell}"}
         return self.post("student/mark", expect, **form)
 
 

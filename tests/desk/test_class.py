@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import time
 
 import pytest
@@ -64,7 +65,7 @@ def test_a_download_with_times_an_extension_and_the_grade_file(desk, course, tin
     page = desk.text("class")
     assert "2 days late, −1.4" in page
 
-    form = {"form": "extension", "until": "16 Jan 2027", "why": "Ill <b>"}
+    form = {"until": "16 Jan 2027", "why": "Ill <b>"}
     refused = desk.post("extension", 400, student="anne", **form)
     assert "Did you mean ann?" in refused and 'value="Ill &lt;b&gt;"' in refused
     page = desk.post("extension", student="Ann", **form)
@@ -79,7 +80,8 @@ def test_a_download_with_times_an_extension_and_the_grade_file(desk, course, tin
     rows = csv.DictReader(io.StringIO(desk.get("exported/sums-csv.csv").text))
     assert {row["student"]: row["total"] for row in rows} == {"ann": "6.3", "bo": "5.0"}
     assert "Late penalty: 20% → 10%" in desk.text("student", student="ann")
-    desk.post("extension", student="ann", withdraw="")
+    asked = desk.post("extension", student="ann", withdraw="")
+    desk.post("extension", **fields_of(asked))
     assert "5.6 of 10" in desk.text("class")
 
 
@@ -98,7 +100,7 @@ def test_a_real_name_finds_a_student_of_a_canvas_download(desk, course, tiny, ri
     assert 'href="#export-late_penalty_by"' in desk.post("export", 400, out_of="20", **export)
     desk.post("export", late_penalty_by="lms", **export)
     assert "4022,,20.00" in desk.get("exported/sums-canvas.csv").text
-    assert "the answer given for a grade file" in desk.text("settings")
+    assert "From the desk, by first marker" in desk.text("/settings")
 
 
 @pytest.mark.parametrize(
@@ -106,8 +108,8 @@ def test_a_real_name_finds_a_student_of_a_canvas_download(desk, course, tiny, ri
     [("", "Give a date"), ("3/4/2027", "cannot be told apart"), ("Friday", "lacks its day")],
 )
 def test_a_slip_in_a_date_is_shown_at_its_field(desk, until, cause):
-    page = desk.post("deadline", 400, form="deadline", until=until, zone="UTC")
-    assert cause in page and 'name="until" aria-invalid="true"' in page
+    page = desk.post("deadline", 400, until=until, zone="UTC")
+    assert cause in page and re.search('aria-invalid="true"[^>]* name="until"', page)
 
 
 def test_attempts_are_chosen_and_given_back(desk, course, tiny):
@@ -121,7 +123,10 @@ def test_attempts_are_chosen_and_given_back(desk, course, tiny):
 
     totals = []
     for do, attempt in [("count", 1), ("rule", 1), ("give back", 2), ("restore", 2)]:
-        desk.post("student/attempt", student="ann", attempt=attempt, do=do)
+        page = desk.post("student/attempt", student="ann", attempt=attempt, do=do)
+        if do in ("rule", "restore"):
+            assert "from 7 to 5" in page and so_far(course) == {"ann": 7}
+            desk.post("student/attempt", **fields_of(page))
         totals.append(so_far(course)["ann"])
     assert totals == [7, 5, 7, 5]
     assert "Attempt 1 counts now, in place of attempt 2." in desk.text("student", student="ann")
@@ -138,7 +143,7 @@ def test_a_changed_mark_needs_a_reason_and_is_kept_in_the_history(desk, marker, 
     mark_by_hand(course, "ann", 2)
 
     page = desk.text("student", student="ann")
-    assert "first marker" in page and "A second look." in page and "<td>formgrader</td>" in page
+    assert "first marker" in page and "A second look." in page and ">formgrader<" in page
     feedback = desk.text("student/feedback", student="ann", attempt=1)
     assert feedback.index("marked by hand · 0 of 3") < feedback.index("What you got right")
     assert "<strong>hard-coded</strong>" in feedback
@@ -232,7 +237,7 @@ def test_an_extension_needs_a_deadline(desk, course, tiny):
     configure(course, LATE[1], "c.Policy.timezone = 'UTC'")
     desk.drop(ann=Work(tiny.assignment))
     desk.post("download", times=table("ann,2027-01-18 09:00"))
-    page = desk.post("extension", 400, form="extension", student="ann", until="2027-01-15")
+    page = desk.post("extension", 400, student="ann", until="2027-01-15")
     assert "no deadline to extend" in page and so_far(course) == {"ann": 7}
 
 

@@ -11,6 +11,12 @@ for (const field of document.querySelectorAll("[name=zone]")) {
   field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 
+for (const button of document.querySelectorAll("[data-unless-zone]")) {
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  button.append(timeZone);
+  button.hidden = timeZone === button.dataset.unlessZone;
+}
+
 // Said before the upload, which could take minutes.
 for (const field of document.querySelectorAll("[data-most-mb]")) {
   field.addEventListener("change", () => {

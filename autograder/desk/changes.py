@@ -1,0 +1,97 @@
+"""Makes staff's decisions. It asks first if a mark could fall, and offers to undo them after."""
+
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import unquote
+
+from flask import Blueprint, current_app, g, redirect, request, url_for
+from itsdangerous import BadData, URLSafeSerializer
+
+from autograder.errors import Refused
+from autograder.gradebook.decisions import EVERYONE, WHOLE_COURSE, Decision, decisions, enter
+from autograder.gradebook.journal import By, Kind
+from autograder.records.effects import Effect, effect_of
+
+from .messages import Undo, ask_first, tell
+
+pages = Blueprint("changes", __name__)
+CHANGED_SINCE = "That has been changed again since, so nothing was undone."
+
+
+def change(
+    made: Sequence[Decision], said: str, button: str, back: str, why: str = "", caution: str = ""
+) -> Any:
+    """Make the decisions, say so, and go `back`. With a `caution`, it always asks first."""
+    effect = effect_of(g.term.course, made, g.term.holds)
+    if caution or effect.falls or effect.waits:
+        ask_first(f"{caution} {_what_would_move(effect)}".strip(), button, back)
+    way_back = enter(g.term.course, made, By(g.term.marker.name, why))
+    # A whole class's copies take too long for a request. The background notices, and writes them.
+    for decision in way_back:
+        if decision.assignment != WHOLE_COURSE and decision.student != EVERYONE:
+            g.term.background.refresh(decision.assignment, [decision.student], g.term.marker.name)
+    if way_back:
+        undo = sealed_undo(url_for("term.changes.undo"), [made, way_back, back])
+        tell(f"{said} {_what_moved(effect)}".strip(), undo)
+    else:
+        tell("Nothing was changed.")
+    return redirect(back, 303)
+
+
+@pages.post("/undo")
+def undo() -> Any:
+    *both, back = unsealed()
+    made, way_back = ([Decision(a, Kind(k), *rest) for a, k, *rest in each] for each in both)
+    for decision in made:
+        now = decisions(g.term.course, decision.assignment)[decision.kind].get(decision.student)
+        if (now.after if now else None) != decision.after:
+            tell(CHANGED_SINCE)
+            return redirect(back, 303)
+    return change(way_back, "That is undone.", "Undo it", back, why="Undone.")
+
+
+def sealed_undo(action: str, way_back: Any) -> Undo:
+    """Offer an Undo whose content is signed, so that it can hold only what this marker changed."""
+    return Undo(action, {"way_back": _seal(action.partition("?")[0]).dumps(way_back)})
+
+
+def unsealed() -> Any:
+    try:
+        return _seal(request.script_root + request.path).loads(request.form.get("way_back", ""))
+    except BadData:
+        raise Refused("That can no longer be undone.", 400) from None
+
+
+def _seal(path: str) -> URLSafeSerializer:
+    salt = f"{unquote(path)} {g.term.marker.id}"
+    return URLSafeSerializer(current_app.config["SECRET_KEY"], salt)
+
+
+def marks(count: int) -> str:
+    return "1 mark" if count == 1 else f"{count} marks"
+
+
+def _what_would_move(effect: Effect) -> str:
+    said = f"{marks(len(effect.falls))} would fall, and {len(effect.rises)} would rise."
+    if not effect.moved:
+        said = "No mark would change."
+    elif len(effect.falls) == len(effect.moved) == 1:
+        (fall,) = effect.falls
+        name = g.term.names.get(fall.student, fall.student)
+        title = g.term.titles.get(fall.assignment, fall.assignment)
+        points = f"from {round(fall.before or 0, 2):g} to {round(fall.after or 0, 2):g}"
+        said = f"1 mark would fall: that of {name} in {title}, {points}."
+    elif len(effect.waits) == len(effect.moved):
+        said = ""
+    if effect.waits:
+        said += (
+            f" {marks(len(effect.waits))} would wait, for grading or for a hand-in time, "
+            "and may then be lower."
+        )
+    return said.strip()
+
+
+def _what_moved(effect: Effect) -> str:
+    moves = {"fell": effect.falls, "rose": effect.rises, "must wait": effect.waits}
+    said = [f"{marks(len(moved))} {verb}." for verb, moved in moves.items() if moved]
+    return " ".join(said)
