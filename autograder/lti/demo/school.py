@@ -11,6 +11,7 @@ from autograder.course.files import write_whole
 from autograder.course.portable import portable_course
 from autograder.course.settings import CONFIG, Course
 from autograder.course.starter import make_course
+from autograder.course.titles import titles_of
 from autograder.loading.source import load_assignment
 from autograder.loading.synthetic import synthetic_student
 from autograder.lti.service import Service
@@ -46,8 +47,8 @@ def demo_service(here: Path, lms_port: int | None = None) -> Iterator[tuple[str,
         with Service(course, settings) as service, serving(lms.app, "127.0.0.1", lms_port):
             service.start()
             lms.members["1"] = list(PEOPLE)
-            for name in course.assignments:
-                lms.add_link(name)
+            for name, title in titles_of(course, course.assignments).items():
+                lms.columns[lms.add_link(name)]["label"] = title
             yield lms.url, samples
 
 

@@ -141,7 +141,7 @@ class StandIn(Gradebook):
             return "That reply is too old.", 400
         for item in claims[f"{DEEP_LINKING}content_items"]:
             link = self.add_link(item["custom"]["assignment"], item["lineItem"]["scoreMaximum"])
-            self.columns[link]["custom"] = item["custom"]
+            self.columns[link] |= {"custom": item["custom"], "label": item["title"]}
         return render_template("standin.html", has_picked=True)
 
     def configuration(self) -> dict[str, str]:

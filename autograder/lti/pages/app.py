@@ -9,7 +9,7 @@ from autograder.web.app import app_with_pages, guard
 
 from . import launch, picker, registration, routes
 from .instructor import open_term, open_view
-from .link import is_staff
+from .link import AGAIN, is_staff
 
 FORM_BYTES = 4096  # An upload's request also holds the rest of its form.
 
@@ -30,7 +30,7 @@ def make_app(service: object, settings: Settings, cookie_secret: bytes) -> Flask
         g.service, g.open_term, g.open_view = service, open_term, open_view
         g.downloads = g.service.downloads
 
-    csrf = guard(app, cookie_secret, settings.too_large, launch.AGAIN, is_staff)
+    csrf = guard(app, cookie_secret, settings.too_large, AGAIN, is_staff)
     for from_the_lms in (launch.login, launch.launch, picker.pick):
         csrf.exempt(from_the_lms)
     for blueprint in (launch.lti, picker.pages, registration.pages, routes.pages):

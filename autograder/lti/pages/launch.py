@@ -14,17 +14,14 @@ from autograder.lti.protocol.tool import AGS, CLAIM, ROSTER_CLAIM
 from autograder.records.roster import safe_name
 
 from . import picker
-from .link import sign_in
+from .link import AGAIN, sign_in
 
 lti = Blueprint("lti", __name__)
-AGAIN = "Open the assignment from your LMS again."
 
 
 @lti.get("/")
 def home() -> str:
-    return render_template(
-        "notice.html", message="Open the assignment from your course in the LMS."
-    )
+    return render_template("notice.html", message="Open the assignment from your course site.")
 
 
 @lti.get("/health")
@@ -51,7 +48,8 @@ def login() -> Any:
     try:
         return g.service.tool.login()
     except OIDCException as error:
-        raise Refused(f"The login was refused: {error}. Is this LMS registered?", 400) from None
+        advice = "This course site may not be registered here. Tell your instructor."
+        raise Refused(f"The login was refused: {error}. {advice}", 400) from None
 
 
 @lti.post("/launch")

@@ -14,6 +14,7 @@ from autograder.rules.policy import Policy
 pages = Blueprint("classroom", __name__, url_prefix="/links/<int(max=1000000000):link>")
 UPLOAD = "/uploads/<int(max=1000000000):id>"
 SETTING_UP = ("classroom.overview", "classroom.choose")  # these work before there is an assignment
+AGAIN = "Open the assignment from your course site again."
 MOST_LINKS = 15  # The session is a cookie, so it can hold only so many launched links.
 LAUNCHED = "seats"  # Changing this key of the cookie would sign everyone out.
 
@@ -54,7 +55,7 @@ def admit() -> None:
     """The visitor must have launched this link from the LMS. `g.student` is None for staff."""
     launched, link = _admitted(), (request.view_args or {}).pop("link")
     if link not in launched:
-        raise Refused("You are not signed in here. Open the assignment from your course site.")
+        raise Refused(f"You are not signed in here. {AGAIN}")
     g.student, g.course = launched[link], g.service.course()
     g.link = g.service.state.links.get(link)
     g.assignment = g.link.assignment if g.link.assignment in g.course.assignments_in_use else None

@@ -10,6 +10,7 @@ from pylti1p3.deep_link_resource import DeepLinkResource
 from pylti1p3.lineitem import LineItem
 
 from autograder.course.snapshot import draft_of_checks
+from autograder.course.titles import titles_of
 from autograder.errors import Refused
 from autograder.lti.protocol.claims import CUSTOM, may_pick
 from autograder.lti.protocol.tool import CLAIM, DEEP_LINKING
@@ -29,8 +30,9 @@ def offer_assignments(claims: dict[str, Any]) -> str:
     if urlsplit(settings.get("deep_link_return_url", "")).scheme not in ("https", "http"):
         raise Refused("The LMS gave no address to return to.", 400)
     asker = [claims["iss"], claims["aud"], claims[f"{CLAIM}deployment_id"], settings]
-    offers = g.service.course().assignments
-    return render_template("offer.html", offers=offers, ticket=_tickets().dumps(asker))
+    course = g.service.course()
+    titles = titles_of(course, course.assignments)
+    return render_template("offer.html", titles=titles, ticket=_tickets().dumps(asker))
 
 
 @pages.post("/pick")
@@ -45,12 +47,14 @@ def pick() -> str:
     platform = service.tool.platform(issuer, client_id)
     if platform is None or name not in service.course().assignments:
         raise Refused("That assignment, or your LMS, is no longer known here.", 400)
-    column = LineItem().set_score_maximum(_maximum(name)).set_tag(name).set_label(name)
-    item = DeepLinkResource().set_title(name).set_url(f"{service.settings.url}/launch")
+    title = titles_of(service.course(), service.course().assignments)[name]
+    column = LineItem().set_score_maximum(_maximum(name)).set_tag(name).set_label(title)
+    item = DeepLinkResource().set_title(title).set_url(f"{service.settings.url}/launch")
     item.set_custom_params({"assignment": name, **CUSTOM}).set_lineitem(column)
     reply = DeepLink(service.tool.registration(platform), deployment, settings)
     action = settings["deep_link_return_url"]
-    return render_template("picked.html", action=action, reply=reply.get_response_jwt([item]))
+    signed = reply.get_response_jwt([item])
+    return render_template("picked.html", title=title, action=action, reply=signed)
 
 
 def _tickets() -> URLSafeTimedSerializer:

@@ -2,6 +2,7 @@
 
 from flask import g, render_template
 
+from autograder.course.titles import titles_of
 from autograder.desk.class_page import class_page
 
 from .instructor import open_view
@@ -13,7 +14,7 @@ from .term import your_term  # noqa: F401
 @pages.get("/")
 def overview() -> str:
     if g.assignment is None:
-        return render_template("choose.html", assignments=g.course.assignments)
+        return render_template("choose.html", titles=titles_of(g.course, g.course.assignments))
     if g.student:
         return student_page()
     g.service.reader.ask(g.link.id)

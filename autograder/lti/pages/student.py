@@ -1,15 +1,18 @@
 """These routes let a student download, hand in, read feedback and ask for a regrade."""
 
 import re
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from flask import Response, g, redirect, render_template, request, session, url_for
+from flask import Response, g, redirect, render_template, session, url_for
+from flask_wtf.file import FileField, FileRequired
+from wtforms import SelectField
+from wtforms.validators import DataRequired, InputRequired
 
 from autograder.errors import Refused
 from autograder.gradebook import appeals
 from autograder.gradebook.journal import By
+from autograder.lms_state.uploads import Upload
 from autograder.records.results import from_record
 from autograder.rules.notices import Wait
 from autograder.rules.standing import Standing
@@ -17,24 +20,40 @@ from autograder.web.app import as_download
 from autograder.web.attempts import (
     attempt_feedback,
     framed_feedback,
-    markable,
     markables,
     results_by_number,
+    standings_by_number,
 )
 from autograder.web.downloads import key_for
-from autograder.web.forms import Invalid, typed
+from autograder.web.forms import Form, Invalid, Lines, shown_again_on
 
 from .link import UPLOAD, own_upload, pages
+
+
+class HandInForm(Form):
+    notebook = FileField("Your finished notebook", [FileRequired("Choose your notebook first.")])
+
+
+class RequestForm(Form):
+    exercise = SelectField("Question", [InputRequired("Choose a question.")], validate_choice=False)
+    why = Lines(
+        "What was marked wrongly, and why?",
+        [DataRequired("Say what you think was marked wrongly.")],
+        render_kw={"rows": 3},
+    )
 
 
 def student_page() -> str:
     uploads = g.service.state.uploads.of_student(g.student, g.assignment)
     standing = g.records.standing(g.student)
     results = results_by_number(g.records, standing)
-    for index, upload in enumerate(uploads):
-        result = results.get(upload.attempt)
-        if upload.status == "graded" and result and not result.held:
-            uploads[index] = replace(upload, score=result.score)  # with any regrade
+    questions = standing.questions if standing and _has_feedback(standing) else []
+    requests = appeals.appeals(g.course, g.assignment, [g.student])
+    request_form = RequestForm.shown()
+    request_form.exercise.choices = [
+        ("", "Choose one"),
+        *((each.key, each.title) for each in markables(standing)),
+    ]
     used, most = sum(upload.status != "held" for upload in uploads), _attempts_allowed()
     return render_template(
         "student.html",
@@ -42,12 +61,27 @@ def student_page() -> str:
         uploads=uploads,
         left=None if most is None else max(most - used, 0),
         standing=standing,
-        markables=markables(standing),
+        by_attempt=standings_by_number(g.records, standing, results) if standing else {},
+        questions={question.place: question for question in questions},
         lms_mark=g.service.state.marks.get(g.link.id, g.student),
-        appeals=appeals.appeals(g.course, g.assignment, [g.student]),
+        requests=requests,
+        new_replies=_replied_since_last_upload(requests, uploads),
         deadline=g.policy.deadline_for(g.student),
         now=datetime.now(UTC),
+        hand_in_form=HandInForm.shown(),
+        request_form=request_form,
     )
+
+
+def _replied_since_last_upload(
+    requests: list[appeals.Appeal], uploads: list[Upload]
+) -> list[appeals.Appeal]:
+    since = int(uploads[-1].time) if uploads else 0  # a reply's time is in whole seconds
+    return [
+        each
+        for each in requests
+        if each.reply and datetime.fromisoformat(each.reply.time).timestamp() >= since
+    ]
 
 
 @pages.get("/handout")
@@ -66,14 +100,13 @@ def _download(as_zip: bool) -> Response:
 
 
 @pages.post("/uploads")
+@shown_again_on(student_page)
 def upload() -> Any:
     if not g.student:
         raise Refused("Only a student can hand in work.")
     if not (g.course.folder("source") / g.assignment).is_dir():
         raise Refused("This assignment has been closed, and takes no more work.", 409)
-    file = request.files.get("notebook")
-    if not file or not file.filename:
-        raise Refused("No file was chosen. Go back, and choose your notebook.", 400)
+    file = HandInForm.posted().notebook.data
     name = re.sub(r"[^\w .()-]", "_", file.filename)[-60:].lstrip(". ") or "notebook"
     id = g.service.state.uploads.add(
         g.student,
@@ -121,21 +154,19 @@ def feedback(id: int) -> Any:
 
 
 @pages.post("/requests")
+@shown_again_on(student_page)
 def ask_for_regrade() -> Any:
     if not g.student:
         raise Refused("Only a student can ask for a regrade.")
-    try:
-        standing = g.records.standing(g.student)
-        cell = markable(standing, request.form.get("exercise"), "exercise").cell
-        why = typed("why", "Say what you think was marked wrongly.")
-        with g.records.locked():
-            earlier = appeals.appeals(g.course, g.assignment, [g.student])
-            if any(appeal.cell == cell and not appeal.reply for appeal in earlier):
-                raise Invalid("exercise", "You have asked about this one. Wait for the reply.")
-            appeals.ask(g.course, g.assignment, g.student, cell, By(g.student, why))
-    except Invalid as invalid:
-        g.invalid = invalid
-        return student_page(), 400
+    form = RequestForm.posted()
+    cells = {each.key: each.cell for each in markables(g.records.standing(g.student))}
+    if (cell := cells.get(form.exercise.data)) is None:
+        raise Invalid("exercise", "Choose a question.")
+    with g.records.locked():
+        earlier = appeals.appeals(g.course, g.assignment, [g.student])
+        if any(appeal.cell == cell and not appeal.reply for appeal in earlier):
+            raise Invalid("exercise", "You have asked about this one. Wait for the reply.")
+        appeals.ask(g.course, g.assignment, g.student, cell, By(g.student, form.why.data))
     return redirect(url_for(".overview", _anchor="requests"), 303)
 
 
