@@ -144,7 +144,7 @@ def test_after_a_kill_every_accepted_upload_is_graded_and_delivered(course, righ
             wait_until(lambda: len(lms.grades) == 3)
             for student, upload in zip(students, uploads, strict=True):
                 assert lms.grades[link, student.user] == 7
-                assert "Feedback on sums" in student.feedback(upload).text
+                assert "Feedback on Sums" in student.feedback(upload).text
             assert students[0].get(f"{students[0].page.url}notebook").ok
             assert "7 of 10" in Visitor(lms, "instructor").launch(link).text
             second.stop_and_check_that_it_never_loaded_the_judge()

@@ -60,7 +60,7 @@ def open_as(page, address, user):
 
 def tab_to(page, control):
     control.wait_for()
-    for _ in range(10):
+    for _ in range(20):
         page.keyboard.press("Tab")
         if control.evaluate("control => control.matches(':focus')"):
             return
@@ -92,7 +92,7 @@ def test_from_deep_link_to_the_gradebook_by_keyboard(demo, tiny, page, expect, t
     chooser.value.set_files(work.save(tmp_path / work.name))
     tab_to(page, frame.get_by_role("button", name="Hand in"))
     page.keyboard.press("Enter")
-    expect(frame.get_by_role("heading", name="Feedback on sums")).to_be_visible()
+    expect(frame.get_by_role("heading", name="Feedback on Sums")).to_be_visible()
     expect(frame.locator(".score")).to_have_text("4 of 10 so far")
     expect(frame.locator("section.wrong")).to_contain_text("mean")
 
@@ -100,6 +100,22 @@ def test_from_deep_link_to_the_gradebook_by_keyboard(demo, tiny, page, expect, t
     assert mark_shown(page, demo.url, "student-1") == "4"
     frame = open_as(page, demo.url, "instructor")
     expect(frame.get_by_role("row", name="student-1")).to_contain_text("4 of 10")
+
+
+@slow
+def test_a_refused_request_has_its_error_in_view_inside_the_frame(demo, page, expect):
+    page.set_viewport_size({"width": 375, "height": 600})
+    frame = open_as(page, demo.url, "student-2")
+    frame.get_by_label("Your finished notebook").set_input_files(demo.samples / "sums.ipynb")
+    frame.get_by_role("button", name="Hand in").click()
+    expect(frame.get_by_role("heading", name="Feedback on Sums")).to_be_visible()
+    frame.get_by_role("link", name="Assignment", exact=True).click()
+    frame.get_by_text("Ask for one question").click()
+    frame.get_by_label("Question", exact=True).select_option(index=1)
+    frame.get_by_label("What was marked wrongly").fill("  ")
+    frame.get_by_role("button", name="Send the request").click()
+    expect(frame.locator(".invalid-feedback")).to_be_in_viewport()
+    expect(frame.get_by_label("Question", exact=True)).to_have_value("sums/total_check")
 
 
 @slow
@@ -121,7 +137,7 @@ def test_a_frame_without_cookies_offers_a_new_window(demo, page, expect):
     window = opened.value
     window.get_by_label("Your finished notebook").set_input_files(demo.samples / "sums.ipynb")
     window.get_by_role("button", name="Hand in").click()
-    expect(window.get_by_role("heading", name="Feedback on sums")).to_be_visible()
+    expect(window.get_by_role("heading", name="Feedback on Sums")).to_be_visible()
 
 
 @slow

@@ -44,7 +44,7 @@ def test_from_launch_to_the_gradebook(openedx, course, tiny, page, expect, tmp_p
         page.goto(f"{openedx}/open/student/student-1")
         page.get_by_label("Your finished notebook").set_input_files(work.save(tmp_path / work.name))
         page.get_by_role("button", name="Hand in").click()
-        expect(page.get_by_role("heading", name="Feedback on sums")).to_be_visible()
+        expect(page.get_by_role("heading", name="Feedback on Sums")).to_be_visible()
 
     def arrives(score):
         """Returns the comment. The unit is worth 50 there, and the assignment 10 here."""
@@ -58,7 +58,7 @@ def test_from_launch_to_the_gradebook(openedx, course, tiny, page, expect, tmp_p
     page.goto(f"{openedx}/open/student/student-1")
     expect(page.get_by_role("alert")).to_contain_text("has not chosen the assignment")
     page.goto(f"{openedx}/open/instructor/teacher")
-    page.get_by_role("button", name="sums").click()
+    page.get_by_role("button", name="Choose Sums").click()
     expect(page.get_by_role("heading", name="sums: the class")).to_be_visible()
 
     hand_in(Work(tiny.assignment, blank=True))

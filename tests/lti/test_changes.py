@@ -65,7 +65,7 @@ def test_a_new_rule_and_a_mended_check_reach_the_lms(school, root, tiny):
     school.arrives(school.moodle, link, "ann", 6)
     publish(school, link)
     school.arrives(school.moodle, link, "ann", 7)
-    assert re.findall(r'"number">(\d)</td>', ann.get(ann.page.url).text) == ["3", "7"]
+    assert re.findall(r'"number">(\d) of 10</td>', ann.get(ann.page.url).text) == ["3", "7"]
 
 
 @slow
@@ -242,7 +242,7 @@ def test_a_typo_in_an_unreleased_draft_does_not_stop_a_restart(school, root, rig
 
     school.arrives(school.moodle, link, "ann", 7)
     assert health(school)["status"] == "ok"
-    assert "Add draft" in school.visit("instructor", None).page.text
+    assert 'value="draft"' in school.visit("instructor", None).page.text
 
 
 @pytest.mark.parametrize(

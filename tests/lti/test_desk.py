@@ -48,7 +48,7 @@ def test_a_double_click_a_blank_handout_and_an_attempt_given_back(school, tiny, 
     assert first.url == second.url
     blank = ann.feedback(ann.upload(Work(tiny.assignment, blank=True).content))
     assert "no answers in it" in blank.text
-    assert "The LMS has this mark" in text_at(ann)
+    assert "Moodle has this mark" in text_at(ann)
     assert "Attempts left: 2" in text_at(ann) and school.moodle.grades[link, "clicks"] == 7
 
     ann.feedback(ann.upload(wrong))
@@ -63,7 +63,7 @@ def test_a_double_click_a_blank_handout_and_an_attempt_given_back(school, tiny, 
 def test_a_regrade_request_is_answered_on_the_students_page(school, wrong):
     ann = school.visit("asks", link := school.new_link())
     ann.feedback(ann.upload(wrong))
-    refused = post(ann, "requests", form="request", exercise="", why="Keep <this>")
+    refused = post(ann, "requests", exercise="", why="Keep <this>")
     assert refused.status_code == 400 and "Keep &lt;this&gt;" in refused.text
     for status in (200, 400):
         assert post(ann, "requests", exercise="sums/total_check", why="Why?").status_code == status
@@ -83,7 +83,7 @@ def test_a_link_can_be_tied_to_another_assignment(school):
     link = school.new_link()
     post(school.visit("instructor", link), "assignment", assignment="other")
     assert "Submissions" in school.visit("instructor", link).page.text
-    assert "<h1>other</h1>" in school.visit("ann", link).page.text
+    assert "Download other.ipynb" in school.visit("ann", link).page.text
 
 
 def test_a_far_too_large_upload_is_told_the_limit(school):

@@ -151,7 +151,7 @@ def test_marks_are_sent_again_when_the_columns_points_change(school, right):
     lms.columns[link]["scoreMaximum"] = 100
     lms.type_mark(link, "typed", 50)
     hand_in(school, lms, "after", right, link)
-    shows(student, "The LMS has this mark")
+    shows(student, "has this mark")
     assert [lms.grades[link, user] for user in ("before", "after", "typed")] == [70, 70, 50]
     assert len(lms.submissions[link, "before"]) == len(lms.comments[link, "before"]) == 1
 
@@ -170,7 +170,7 @@ def test_a_mark_that_is_sent_over_a_moodle_override_still_differs(school, right)
     student, _ = hand_in(school, lms, "insisted", right, link)
     page = shows(instructor := school.visit("instructor", link), "waits for you")
     post(instructor, "decide", mark=fields_of(page)["mark"], keep="ours")
-    assert "The LMS has this mark" not in shows(student, "The LMS shows something else")
+    assert "has this mark" not in shows(student, "shows a different mark")
     assert "still differs" in text_at(instructor)
 
 
@@ -205,7 +205,7 @@ def test_canvas_gets_no_first_mark_until_the_instructor_has_answered_once(school
     link = lms.add_link("sums", maximum=10, course="unanswered")
     lms.type_mark(link, "excused", None)
     student, _ = hand_in(school, lms, "excused", right, link)
-    assert (link, "excused") in lms.excused and "waits for the instructor" in text_at(student)
+    assert (link, "excused") in lms.excused and "waits for your instructor" in text_at(student)
     page = shows(instructor := school.visit("instructor", link, lms), "May marks replace")
     post(instructor, "decide", mark=fields_of(page)["mark"], keep="theirs")
     hand_in(school, lms, "ordinary", right, link)
@@ -223,7 +223,7 @@ def test_canvas_gets_no_first_mark_until_the_instructor_has_answered_once(school
 def test_a_regrade_asks_before_it_replaces_a_teachers_decision(school, root, right, typed, why):
     lms, user = school.canvas, f"decided-{typed}"
     student, link = hand_in(school, lms, user, right)
-    shows(student, "The LMS has this mark")
+    shows(student, "has this mark")
     lms.type_mark(link, user, typed)
     mark_by_hand(root, id_of(school, user), 2)
     instructor = school.visit("instructor", link, lms)
@@ -243,7 +243,7 @@ def test_a_regrade_asks_before_it_replaces_a_teachers_decision(school, root, rig
 def test_the_class_page_shows_a_mark_typed_into_moodle_and_who_has_not_handed_in(school, right):
     lms = school.moodle
     student, link = hand_in(school, lms, "overridden", right)
-    shows(student, "The LMS has this mark")
+    shows(student, "has this mark")
     lms.type_mark(link, "overridden", 9)
     absent = [f"absent-{number}" for number in range(gradebook.PAGE)]
     lms.members[lms.columns[link]["course"]] = ["instructor", "overridden", *absent]
@@ -269,7 +269,7 @@ def test_a_link_that_the_lms_ties_back_to_an_assignment_gets_its_marks(school, r
     for name in ("other", "sums"):
         lms.columns[link]["custom"] = {"assignment": name}
         school.visit("instructor", link)
-    shows(student, "The LMS has this mark")
+    shows(student, "has this mark")
 
 
 def test_a_zero_that_was_typed_before_the_first_mark_is_asked_about(school, right):
@@ -289,7 +289,7 @@ def test_an_lms_that_cannot_be_read_gets_marks_only_with_leave(school, right, mo
     for answer, mark in (("no", 3), ("yes", 7)):
         post(instructor, "overwrite", unseen="marks", may=answer)
         school.arrives(lms, link, "unread", mark)
-    assert "The LMS has this mark" not in shows(student, "was sent to the LMS")
+    assert "has this mark" not in shows(student, "This mark was sent to")
 
 
 def test_the_picker_warns_of_complete_incomplete(school):
@@ -324,9 +324,9 @@ def test_a_score_whose_reply_was_lost_is_not_sent_twice(school, right, monkeypat
     lost = lambda id: (score(id=id), ("Gateway Timeout", 504))[1]  # noqa: E731
     monkeypatch.setitem(lms.app.view_functions, "score", lost)
     student, link = hand_in(school, lms, "lost", right)
-    assert "does not have this mark yet" in text_at(student)
+    assert "is on its way to" in text_at(student)
     school.skip_the_waits()
-    shows(student, "The LMS has this mark")
+    shows(student, "has this mark")
     assert len(lms.submissions[link, "lost"]) == len(lms.comments[link, "lost"]) == 1
 
 

@@ -72,9 +72,7 @@ def test_a_launch_works_once_and_only_in_its_own_browser(school):
 
 
 def test_only_membership_of_this_course_gives_a_role(school):
-    assert (
-        "Hand it in" in school.visit("ann", school.new_link(school.canvas), school.canvas).page.text
-    )
+    assert "Hand in" in school.visit("ann", school.new_link(school.canvas), school.canvas).page.text
     assistant = [f"{MEMBERSHIP}/Instructor#TeachingAssistant"]
     assert "the class" in launch_with(school, {f"{CLAIM}roles": assistant}).text
     for role in (f"{INSTITUTION}#Instructor", f"{MEMBERSHIP}#Mentor"):
@@ -119,7 +117,7 @@ def test_students_text_stays_text_and_their_code_cannot_read_the_service(school,
         work.add(f"open({str(folder / file)!r}, 'rb')")
     page = ann.feedback(ann.upload(work.content, "<i>file.ipynb"))
     assert page.text.count("PermissionError") == 2 and "&lt;i&gt;error" in page.text
-    assert "script-src" not in page.headers["Content-Security-Policy"]
+    assert "script-src 'self';" in page.headers["Content-Security-Policy"]
     assert page.headers["Content-Security-Policy"].startswith("default-src 'none'")
     for text in (page.text, ann.get(ann.page.url).text, school.visit("instructor", link).page.text):
         assert "<i>" not in text
@@ -131,7 +129,7 @@ def test_deep_linking_makes_the_column_and_is_for_instructors(school):
     reply = instructor.post(f"{school.moodle.tool_url}/pick", data=fields_of(instructor.page.text))
     instructor.post(f"{school.moodle.url}/picked", data=fields_of(reply.text))
     link, column = list(school.moodle.columns.items())[-1]
-    assert (column["label"], column["scoreMaximum"]) == ("sums", 10)
+    assert (column["label"], column["scoreMaximum"]) == ("Sums", 10)
     assert "Download sums.zip" in school.visit("ann", link).page.text
 
 

@@ -60,7 +60,7 @@ def test_one_link_registers_once_with_no_restart(school, lms, invitation, right)
 
     school.visit("ann", link, lms).upload(right)
     school.arrives(lms, link, "ann", 7)
-    assert lms.custom == CUSTOM and "Hand it in" in school.visit("bo", school.new_link()).page.text
+    assert lms.custom == CUSTOM and "Hand in" in school.visit("bo", school.new_link()).page.text
     service = school.service
     restarted = Tool(Settings(), service.keys, LmsState(service.course().folder("service")))
     platform = restarted.platform(lms.url, lms.platform.client_id)

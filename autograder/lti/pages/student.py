@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from typing import Any
 
-from flask import Response, g, redirect, render_template, session, url_for
+from flask import Response, g, redirect, render_template, request, session, url_for
 from flask_wtf.file import FileField, FileRequired
 from wtforms import SelectField
 from wtforms.validators import DataRequired, InputRequired
@@ -107,6 +107,8 @@ def upload() -> Any:
     if not (g.course.folder("source") / g.assignment).is_dir():
         raise Refused("This assignment has been closed, and takes no more work.", 409)
     file = HandInForm.posted().notebook.data
+    if len(request.files.getlist("notebook")) > 1:
+        raise Invalid("notebook", "Hand in one file. If your work has several, zip them.")
     name = re.sub(r"[^\w .()-]", "_", file.filename)[-60:].lstrip(". ") or "notebook"
     id = g.service.state.uploads.add(
         g.student,

@@ -19,7 +19,7 @@ for (const button of document.querySelectorAll("[data-unless-zone]")) {
 
 // Said before the upload, which could take minutes.
 for (const field of document.querySelectorAll("[data-most-mb]")) {
-  field.addEventListener("change", () => {
+  field.addEventListener("input", () => {
     const isLarge = field.files[0]?.size > field.dataset.mostMb * 1024 * 1024;
     field.setCustomValidity(isLarge ? field.dataset.tooLarge : "");
     field.reportValidity();
