@@ -104,4 +104,4 @@ def test_register_pick_and_hand_in_inside_a_frame(sites, strict_page, expect, ti
 
     page.goto(lms.url)
     page.get_by_role("link", name="instructor", exact=True).click()
-    expect(frame.get_by_role("row", name="student-1")).to_contain_text("The LMS has this mark")
+    expect(frame.get_by_role("row", name="student-1")).to_contain_text("In the LMS")
