@@ -1,8 +1,9 @@
 """The gradebook shows every student's term, and each student has a page for theirs."""
 
 import json
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from functools import cache, partial
 from typing import Any
 
 from flask import Blueprint, Response, g, redirect, render_template, request, url_for
@@ -11,10 +12,11 @@ from autograder.errors import CourseError, Refused
 from autograder.exports.totals import fresh_totals, totals_csv
 from autograder.gradebook.decisions import WHOLE_COURSE, Decision, enter
 from autograder.gradebook.journal import By
+from autograder.records.facts import Records
 from autograder.records.policy import policy_of
 from autograder.records.term_rules import handed_back, rule_decision
 from autograder.rules.student_ids import searchable
-from autograder.rules.totals import Total
+from autograder.rules.totals import Assignment, entry_of, total_of
 from autograder.web.app import as_download
 from autograder.web.forms import shown_again_on
 from autograder.web.listing import Listing
@@ -29,32 +31,42 @@ pages = Blueprint("totals", __name__, url_prefix="/gradebook")
 @pages.get("")
 def gradebook() -> str:
     given, search = assignments_of(g.term), request.args.get("search", "").strip()
-    columns: dict[str, Callable[[Total], Any]] = {
-        "student": lambda total: _by_name(total.student),
-        "percent": lambda total: total.percent,
-        "slip": lambda total: total.slip_days_used,
+    # Only the rows that are shown need a total, unless the order depends on it.
+    total = cache(partial(total_of, term=given, policy=g.policy, now=datetime.now(UTC)))
+    columns: dict[str, Callable[[str], Any]] = {
+        "student": _by_name(g.term.names),
+        "percent": lambda id: total(id).percent,
+        "slip": lambda id: total(id).slip_days_used,
     }
-    columns |= {f"of-{each.name}": partial(_points_in, each.name) for each in given}
-    totals = totals_of(g.term.search(search), given, g.policy)
-    previews = g.term.background.previews
+    for each in given:
+        columns[f"of-{each.name}"] = partial(_points_in, each)
+    listing = Listing(g.term.search(search), columns, url_for(".gradebook"))
     return render_template(
         "desk/gradebook.html",
         given=given,
         shares=shares_of(given, g.policy),
-        listing=Listing(totals, columns, url_for(".gradebook")),
-        waiting=sum(bool(total.waiting) for total in totals),
+        listing=listing,
+        totals=[total(id) for id in listing.rows],
         search=search,
-        edited=[name for name, each in g.term.records.items() if previews.of(each)],
+        edited=[name for name, each in g.term.records.items() if _is_edited(each)],
         form=None if g.term.group else weights_form(g.term.titles).with_rules(g.policy),
     )
 
 
-def _by_name(student: str) -> tuple[str, str]:
-    return searchable(g.term.names[student]), student
+def _is_edited(records: Records) -> bool:
+    """Ask the background, which has read the draft already. A new engine alone is no edit."""
+    preview = g.term.background.previews.of(records)
+    if not (preview and records.publication):
+        return False
+    return not preview.draft or preview.draft.edition.checks != records.publication.edition.checks
 
 
-def _points_in(assignment: str, total: Total) -> float | None:
-    return total.entries[assignment].points
+def _by_name(names: Mapping[str, str]) -> Callable[[str], tuple[str, str]]:
+    return lambda student: (searchable(names[student]), student)
+
+
+def _points_in(assignment: Assignment, student: str) -> float | None:
+    return entry_of(student, assignment, datetime.now(UTC)).points
 
 
 @pages.post("/weights")
@@ -123,7 +135,7 @@ def student() -> str:
     if id not in g.term.names:
         raise Refused("There is no such student in this course.", 404)
     given = assignments_of(g.term, id)
-    order = [None, *sorted(g.term.names, key=_by_name), None]
+    order = [None, *sorted(g.term.names, key=_by_name(g.term.names)), None]
     place = order.index(id)
     return render_template(
         "desk/student_term.html",

@@ -69,7 +69,7 @@ class _Share(NamedTuple):
 
 def total_of(student: str, term: Sequence[Assignment], policy: Policy, now: datetime) -> Total:
     """Work out the total. `policy` is the whole course's."""
-    entries = {each.name: _entry(student, each, now) for each in term}
+    entries = {each.name: entry_of(student, each, now) for each in term}
     counted = [entry for entry in entries.values() if policy.weights.get(entry.assignment) != 0]
     waiting = [entry for entry in counted if entry.waits]
     shares = [
@@ -92,7 +92,7 @@ def weight_of(assignment: str, maximum: float, policy: Policy) -> float:
     return policy.weights.get(assignment, 1) if policy.weights else maximum
 
 
-def _entry(student: str, assignment: Assignment, now: datetime) -> Entry:
+def entry_of(student: str, assignment: Assignment, now: datetime) -> Entry:
     name, maximum, policy = assignment.name, assignment.maximum, assignment.policy
 
     def waiting_for(kind: Wait | TermWait) -> Entry:
