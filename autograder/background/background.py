@@ -24,6 +24,7 @@ from .course_watch import LiveCourse, state_of_drafts, state_of_facts
 from .judging import judge_attempt, judge_what_is_missing, published
 from .previews import Previews
 from .queue import JobQueue, Key, Kind
+from .recent_standings import RecentStandings
 from .workers import Worker
 
 log = logging.getLogger("autograder")
@@ -40,6 +41,7 @@ class Background(ExitStack):
         self.queue = JobQueue(new_worker)
         self.callback(self.queue.stop_workers)
         self.previews = Previews(self.course, self.queue)
+        self.standings = RecentStandings()
         self.also_look: Callable[[], None] = lambda: None  # the LTI service looks for uploads
         self.threads: list[threading.Thread] = []
         self._stop = threading.Event()
@@ -141,7 +143,8 @@ class Background(ExitStack):
         self.previews.queue_work(records)
         # The newest entries are read first: one that comes later then shows at the next look.
         entries = newest_entries(records.course, name)
-        now = {(name, s.student): (s, entries.get(s.student)) for s in records.standings()}
+        standings = self.standings.afresh(records)
+        now = {(name, s.student): (s, entries.get(s.student)) for s in standings}
         moved = [key[1] for key, value in now.items() if self._copied.get(key) != value]
         if moved:
             self.refresh(name, moved)

@@ -26,7 +26,7 @@ class LiveCourse:
 
     def __call__(self) -> Course:
         root = self._course.root
-        now = _signatures([*root.glob("*.py"), self._course.folder("source")])
+        now = signatures([*root.glob("*.py"), self._course.folder("source")])
         if now != self._read_at or self.fault:
             try:
                 course = Course.at(root)
@@ -47,7 +47,7 @@ def state_of_drafts(course: Course) -> object:
     for folder in (course.folder("source"), course.root / "solutions"):
         for parent, _, names in os.walk(folder, followlinks=True):
             paths += [Path(parent, name) for name in names]
-    return _signatures(paths)
+    return signatures(paths)
 
 
 def state_of_facts(course: Course) -> object:
@@ -56,10 +56,10 @@ def state_of_facts(course: Course) -> object:
         return object()  # a database server shows no sign of a change
     folders = [course.folder(name) for name in ("attempts", "results", "published")]
     paths = [path for folder in folders for path in folder.glob("*")]
-    return _signatures([course.db_file, course.root / CONFIG, course.root / ROSTER, *paths])
+    return signatures([course.db_file, course.root / CONFIG, course.root / ROSTER, *paths])
 
 
-def _signatures(paths: Iterable[Path]) -> dict[Path, object]:
+def signatures(paths: Iterable[Path]) -> dict[Path, object]:
     found: dict[Path, object] = {}
     for path in paths:
         with suppress(OSError):

@@ -63,7 +63,7 @@ class StaffView:
         return id
 
     def standings(self) -> list[Standing]:
-        return self.term.standings_in(self.assignment)
+        return self.records.standings(self.handed_in)
 
     def refresh(self, students: Iterable[str]) -> None:
         """Bring the students' copies up to date after this marker has changed a fact."""

@@ -97,13 +97,12 @@ class Term:
         """
         return student if self.holds(student) else f"{GROUP.sub('', student)[:110]}~{self.group}"
 
-    def standings_in(self, assignment: str) -> list[Standing]:
-        """Return the standings of those who have handed the assignment in."""
-        records = Records(self.course, assignment)
-        return records.standings(list(filter(self.holds, records.students())))
-
     def standings(self) -> dict[str, list[Standing]]:
-        return {name: self.standings_in(name) for name in self.assignments}
+        """Return each assignment's recent standings, which are for showing and nothing else."""
+        recent = {name: self.background.standings.of(each) for name, each in self.records.items()}
+        if not self.group:
+            return recent
+        return {name: [s for s in found if self.holds(s.student)] for name, found in recent.items()}
 
     def url(self, endpoint: str, assignment: str, **query: Any) -> str:
         """Return the address of one of an assignment's pages."""

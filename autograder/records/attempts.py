@@ -91,6 +91,7 @@ class Attempts:
             _write_files(draft / "files", handed)
             (draft / RECORD).write_text(record)
             draft.rename(folder)
+            self.folder.touch()  # A served course notices new work by this folder's time.
         elif attempt not in kept:  # its time was mended
             write_whole(folder / RECORD, record)
 
