@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import quote
 
-from wtforms import Field, HiddenField, SelectField, ValidationError
+from wtforms import Field, HiddenField, SelectChoice, SelectField, ValidationError
 from wtforms.validators import InputRequired, Length
 
 from autograder.rules.policy import Policy
@@ -42,24 +42,26 @@ class ManyFields(Form):
 
 
 class RulesForm(ManyFields):
-    late_penalty_per_day = Number("Penalty for each day late, in percent", 0, 100)
-    max_late_penalty = Number("Largest penalty, in percent", 0, 100)
+    late_penalty_per_day = Number("Penalty per day late, %", 0, 100)
+    max_late_penalty = Number("Largest penalty, %", 0, 100)
     grace_minutes = Number("Minutes of grace", 0, 100_000)
-    slip_days = Number("Free late days, for the whole term", 0, 1000, validators=[whole])
+    slip_days = Number(
+        "Slip days", 0, 1000, validators=[whole], description="Free late days, for the term."
+    )
     late_penalty_by = SelectField(
         "Who takes off the penalty",
         choices=[
-            ("", "Not decided"),
-            ("autograder", "We do, and the LMS does not"),
-            ("lms", "The LMS does, so ours is off"),
+            SelectChoice("", "Not decided"),
+            SelectChoice("autograder", "We do, and the LMS does not"),
+            SelectChoice("lms", "The LMS does, so ours is off"),
         ],
     )
     attempt = SelectField(
         "Which attempt counts",
         choices=[
-            ("latest", "The latest"),
-            ("latest-on-time", "The latest that is on time"),
-            ("best", "The best"),
+            SelectChoice("latest", "The latest"),
+            SelectChoice("latest-on-time", "The latest that is on time"),
+            SelectChoice("best", "The best"),
         ],
     )
     max_attempts = Number(

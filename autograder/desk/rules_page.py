@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from flask import Blueprint, g, redirect, render_template, request, session, url_for
+from wtforms import SelectChoice
 
 from autograder.course.settings import CONFIG
 from autograder.errors import CourseError, Refused
@@ -52,7 +53,7 @@ def rules_page() -> str:
     pickers = {picker_name(name): in_a_picker(due) for name, due in dues.items()}
     zone = ZoneForm.shown(timezone=g.policy.timezone or "")
     zones = dict.fromkeys([g.policy.timezone or "", *zone_names()])
-    zone.timezone.choices = [(name, name.replace("_", " ") or "Not set") for name in zones]
+    zone.timezone.choices = [SelectChoice(z, z.replace("_", " ") or "Not set") for z in zones]
     return render_template(
         "desk/rules.html",
         rules=rules,

@@ -55,6 +55,15 @@ def set_time() -> Any:
     return change([made], said, "Change the time", page_of(student), why)
 
 
+@pages.post("/without-time")
+def count_without_a_time() -> Any:
+    student = asked_student()
+    number = asked_attempt(student).number
+    numbers = sorted({*g.policy.without_times.get(student, ()), number})
+    made = Decision(g.view.assignment, Kind.WITHOUT_TIME, student, numbers)
+    return change([made], f"Attempt {number} counts without a time.", "Count it", page_of(student))
+
+
 @pages.post("/extension")
 @shown_again_on(student_page)
 def extension() -> Any:

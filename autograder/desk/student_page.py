@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from flask import Blueprint, g, render_template, request, url_for
+from wtforms import SelectChoice
 
 from autograder.background.judging import judge_attempt, published
 from autograder.background.workers import Worker
@@ -46,8 +47,8 @@ def page_of(student: str) -> str:
     return url_for("desk.student.student_page", student=student)
 
 
-def attempt_choices(attempts: Sequence[Attempt]) -> list[tuple[int, str]]:
-    return [(attempt.number, f"Attempt {attempt.number}") for attempt in reversed(attempts)]
+def attempt_choices(attempts: Sequence[Attempt]) -> list[SelectChoice]:
+    return [SelectChoice(str(a.number), f"Attempt {a.number}") for a in reversed(attempts)]
 
 
 @pages.get("")

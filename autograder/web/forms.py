@@ -43,7 +43,7 @@ class Form(FlaskForm):
         return cls(formdata=None, data=values)._with_key(key)
 
     @classmethod
-    def posted(cls, **choices: list[tuple[Any, str]]) -> Self:
+    def posted(cls, **choices: list[Any]) -> Self:
         """Read and check the posted form. `choices` are those of its select fields, by name."""
         form = g.posted = cls()._with_key(request.form.get("form") or cls.__name__)
         for name, offered in choices.items():

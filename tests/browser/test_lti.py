@@ -103,7 +103,7 @@ def test_from_deep_link_to_the_gradebook_by_keyboard(demo, tiny, page, expect, t
 
 
 @slow
-def test_a_refused_request_has_its_error_in_view_inside_the_frame(demo, page, expect):
+def test_inside_the_frame_a_refusal_is_in_view_and_typed_text_is_kept(demo, page, expect):
     page.set_viewport_size({"width": 375, "height": 600})
     frame = open_as(page, demo.url, "student-2")
     frame.get_by_label("Your finished notebook").set_input_files(demo.samples / "sums.ipynb")
@@ -116,6 +116,26 @@ def test_a_refused_request_has_its_error_in_view_inside_the_frame(demo, page, ex
     frame.get_by_role("button", name="Send the request").click()
     expect(frame.locator(".invalid-feedback")).to_be_in_viewport()
     expect(frame.get_by_label("Question", exact=True)).to_have_value("sums/total_check")
+    frame.get_by_label("What was marked wrongly").fill("2*8 = 4*4")
+    frame.get_by_role("button", name="Send the request").click()
+    expect(frame.get_by_text("2*8 = 4*4")).to_be_visible()
+
+    frame = open_as(page, demo.url, "instructor")
+    frame.get_by_role("link", name="Submissions", exact=True).first.click()
+    frame.get_by_role("link", name="student-2").last.click()
+    frame.get_by_label("Your reply").fill("See __init__")
+    row = frame.get_by_role("row").last
+    row.get_by_text("Change", exact=True).click()
+    row.get_by_label("Mark", exact=True).fill("99")
+    row.get_by_label("Reason").fill("A second look.")
+    page.keyboard.press("Enter")
+    expect(row.locator(".invalid-feedback")).to_be_in_viewport()
+    row.get_by_label("Mark", exact=True).fill("1")
+    page.keyboard.press("Enter")
+    expect(frame.get_by_text("the mark is saved")).to_be_visible()
+    expect(frame.get_by_label("Your reply")).to_have_value("See __init__")
+    frame.get_by_role("button", name="Send the reply").click()
+    expect(frame.locator("blockquote")).to_have_text(["2*8 = 4*4", "See __init__"])
 
 
 @slow

@@ -128,6 +128,14 @@ def test_each_decision_on_one_student_asks_before_the_mark_falls(desk, course, t
     assert so_far(course) == {"ann": 7}
 
 
+def test_one_attempt_can_count_without_a_time(desk, course, tiny):
+    configure(course, *DUE, "c.Policy.late_penalty_per_day = 0.1")
+    desk.drop(ann=Work(tiny.assignment))
+    page = desk.text("student", student="ann")
+    assert "No mark yet" in page and "unmarked" not in page
+    assert "7 of 10" in press(desk, page, "Count it without a time")
+
+
 def test_a_manual_mark_is_taken_back_with_its_comment_and_that_is_undone(desk, course, tiny):
     desk.drop(ann=Work(tiny.assignment, total=WRONG_TOTAL))
     desk.change_mark("ann", "total_check", 0, comment="Only a comment.", why="")
@@ -148,6 +156,7 @@ def test_a_second_reply_is_asked_about_and_both_stay_as_typed(desk, marker, cour
     appeals.ask(Course.at(course), "sums", "ann", ("sums", "why"), By("ann", "2*8 = 4*4"))
     page = desk.text("student", student="ann")
     assert "2*8 = 4*4</blockquote>" in page and 'id="request-' in page
+    assert "Regrade request: why" not in page  # it has the question's title
     press(marker("second"), page, "Send the reply", reply="See __init__")
     refused = press(desk, page, "Send the reply", 400, reply="Mine.")
     assert "See __init__</blockquote>" in refused and "Mine.</textarea>" in refused

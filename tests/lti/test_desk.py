@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from urllib.parse import urljoin
 
 from autograder.course.zips import zipped
 from bench.visitor import fields_of
@@ -89,3 +90,15 @@ def test_a_link_can_be_tied_to_another_assignment(school):
 def test_a_far_too_large_upload_is_told_the_limit(school):
     refused = school.visit("large", school.new_link()).upload(bytes(90 * 2**20))
     assert refused.status_code == 413 and "over the limit of 1 MB" in refused.text
+
+
+def test_the_rules_that_lms_courses_share_are_read_only(school):
+    instructor = school.visit("instructor", school.new_link())
+    address = re.search(r'href="([^"]+)">Settings<', text_at(instructor))[1]
+    path = urljoin(instructor.page.url, address).removeprefix(instructor.page.url)
+    page = text_at(instructor, path)
+    assert "<fieldset disabled>" in page and "Save" not in page
+    for form in ("rules", "zone", "deadlines", "hand-back", "name"):
+        assert post(instructor, f"{path}/{form}", timezone="UTC").status_code == 403
+    assert post(instructor, "deadline", until="2099-02-01 12:00Z").status_code == 403
+    assert "Change the link" in text_at(instructor, "settings")
