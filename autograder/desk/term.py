@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -42,6 +42,8 @@ class Term:
     address: dict[str, Any] = field(default_factory=dict)  # what the URL of the term's pages holds
     group: str = ""
     enrolled: Mapping[str, str] = field(default_factory=dict)  # names, by id
+    # Given an assignment, it says what waits there, each with the action that ends it.
+    waiting_in_the_lms: Callable[[str], list[tuple[str, str]]] = lambda assignment: []
 
     @cached_property
     def titles(self) -> dict[str, str]:

@@ -13,7 +13,7 @@ from . import journal
 from .connection import rows, writing
 from .journal import By, Entry, Kind
 
-KINDS = [Kind.DEADLINE, Kind.LMS_DUE, Kind.EXTENSION, Kind.TIME, Kind.WITHOUT_TIME]
+KINDS = [Kind.DEADLINE, Kind.LMS_DUE, Kind.EXTENSION, Kind.TIME, Kind.WITHOUT_TIME, Kind.SEEN]
 KINDS += [Kind.GIVEN_BACK, Kind.CHOSEN, Kind.DRAFT, Kind.OUT_OF, Kind.RULE]
 EVERYONE = ""  # in place of a student
 WHOLE_COURSE = ""  # in place of an assignment

@@ -43,6 +43,7 @@ class Kind(StrEnum):
     CHOSEN = "attempt chosen to count"
     NEW_ID = "id"
     FORMER_ID = "former id"  # for the whole course, with its keys to own numbers in `after`
+    SEEN = "flags that were seen"
     REQUEST = "regrade request"
     REPLY = "reply to a request"
 

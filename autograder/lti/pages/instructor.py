@@ -9,6 +9,7 @@ from flask import g, redirect, request, session, url_for
 from autograder.desk.staff_view import StaffView
 from autograder.desk.term import Marker, Term
 from autograder.errors import Refused
+from autograder.lms_state.links import Link
 from autograder.lms_state.lms_marks import LmsMark
 from autograder.lms_state.uploads import Upload
 from autograder.lti.mark_reader import Reading
@@ -28,19 +29,38 @@ def open_term() -> Term:
 def term_of_the_link() -> Term:
     in_use, state = g.course.assignments_in_use, g.service.state
     links = [link for link in state.links.all() if link.course == g.link.course]
-    assignments = {
-        link.assignment: {"link": link.id} for link in (*links, g.link) if link.assignment in in_use
-    }
+    link_to = {link.assignment: link for link in (*links, g.link) if link.assignment in in_use}
     return Term(
         g.service.background,
         g.course,
         Marker(repr(session["who"]), session.get("name", "an instructor")),
         title=g.link.course_title or "Your course",
-        assignments=assignments,
+        assignments={name: {"link": link.id} for name, link in link_to.items()},
         address={"link": g.link.id},
         group=hashlib.sha256(repr(list(g.link.course)).encode()).hexdigest()[:8],
         enrolled={each.id: each.name for each in state.students.in_course(g.link.course)},
+        waiting_in_the_lms=lambda name: _waiting_at(link_to[name]),
     )
+
+
+def _waiting_at(link: Link) -> list[tuple[str, str]]:
+    marks, waiting = g.service.state.marks.at_link(link.id), []
+    unseen = unseen_at(link) if link.endpoint else None
+    if unseen and unseen not in link.may_overwrite:
+        waiting.append(("Marks wait until you say what they may replace in the LMS.", "Answer"))
+    elif count := sum(bool(mark.awaits_instructor and not mark.differing) for mark in marks):
+        waiting.append((f"Marks that wait for you before they are sent: {count}.", "Decide"))
+    if count := sum(map(_is_disputed, marks)):
+        waiting.append((f"Marks that differ in the LMS: {count}.", "Choose which counts"))
+    if count := sum(bool(mark.problem) and mark.delivery in ("due", "refused") for mark in marks):
+        waiting.append((f"Marks that the LMS has not taken: {count}.", "See why"))
+    if held := g.service.state.uploads.held_at_link(link):
+        waiting.append((f"Uploads that could not be marked: {len(held)}.", "See why"))
+    return waiting
+
+
+def _is_disputed(mark: LmsMark) -> bool:
+    return bool(mark.differing) and mark.score is not None and mark.delivery != "left"
 
 
 def open_view() -> StaffView:
@@ -62,7 +82,7 @@ def _about_the_lms(marks: list[LmsMark], is_reading: bool, last: Reading | None)
     differing = [mark for mark in marks if mark.differing]
     lacks_column = is_canvas(link) and "lineitem" not in link.endpoint
     return {
-        "open": [mark for mark in differing if mark.score is not None and mark.delivery != "left"],
+        "open": list(filter(_is_disputed, marks)),
         "held_back": [mark for mark in marks if mark.awaits_instructor and not mark.differing],
         "left": [mark for mark in marks if mark.delivery == "left"],
         "only_there": [mark for mark in differing if mark.score is None],
