@@ -1,42 +1,81 @@
-"""How long each page of the desk takes for a large class, with half of its answers marked."""
+"""How long each page of the desk takes for a large class, in a term of ten assignments."""
 
+import os
+import shutil
 import statistics
 import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import requests
 
+from autograder.copies.update import update_copies
 from autograder.course.settings import Course
+from autograder.course.snapshot import draft_of_checks
 from autograder.gradebook.journal import By
 from autograder.records.facts import Records
 from autograder.records.marking import Mark, enter_mark
+from autograder.records.results import Judgement
 
 from .grading import Row
 from .measure import ENVIRONMENT
 from .visitor import fields_of, wait_until
 
-VISITS = 9
+VISITS, ASSIGNMENTS = 9, 10
+BENCHMARK = By("the benchmark", "")
+
+
+def _copy_to_a_whole_term(records: Records) -> None:
+    """Store the graded class again under other assignments' names, with every answer marked."""
+    course, standings = records.course, records.standings()
+    assert records.publication
+    for other in set(course.assignments) - {records.assignment}:
+        shutil.rmtree(course.folder("source") / other)
+    for week in range(2, ASSIGNMENTS + 1):
+        name = f"week-{week:02}"
+        shutil.copytree(*(course.folder("source") / each for each in (records.assignment, name)))
+        copy, draft = Records(course, name), draft_of_checks(course, name)
+        shutil.copytree(records.attempts.folder, copy.attempts.folder, copy_function=os.link)
+        copy.publish(draft, records.publication.outline, BENCHMARK.who)
+        for standing in standings:
+            assert standing.attempt
+            cached = records.cached(standing.student, standing.attempt.digest)
+            assert cached
+            judged = Judgement(replace(cached.result, assignment=name), cached.notebooks())
+            copy.keep(standing.attempt.digest, draft.edition, judged)
+        update_copies(course, name, records.students()[:1])  # so that the gradebook has its cells
+        _mark(Records(course, name), every=1)
+
+
+def _mark(records: Records, every: int) -> None:
+    standings = records.standings()
+    for answer in standings[0].result.written:
+        mark = Mark(answer.place, 1, "A synthetic comment.")
+        enter_mark(records, standings[::every], mark, BENCHMARK)
+    update_copies(records.course, records.assignment)
 
 
 def desk_pages(folder: Path, name: str) -> Iterator[Row]:
     """`folder` holds a graded class."""
     records = Records(Course.at(folder), name)
-    students, standings = records.students(), records.standings()
-    cells = [answer.place for answer in standings[0].result.written]
-    for cell in cells:
-        mark = Mark(cell, 1, "A synthetic comment.")
-        enter_mark(records, standings[::2], mark, By("the benchmark", ""))
-    question = "notebook={}&cell={}".format(*cells[0])
+    _copy_to_a_whole_term(records)
+    _mark(records, every=2)
+    yield from time_pages(records)
+
+
+def time_pages(records: Records) -> Iterator[Row]:
+    folder, name, students = records.course.root, records.assignment, records.students()
+    written = records.standings(students[:1])[0].result.written
+    question = "notebook={}&cell={}".format(*written[0].place)
     with _desk(folder) as address, requests.Session() as browser:
         browser.trust_env = False
-        room = f"{browser.get(address).url}assignments/{name}"
-        feedback = folder / "feedback" / students[-2] / name / f"{name}.html"
-        wait_until(lambda: "A synthetic comment." in feedback.read_text(), 600)
+        home = browser.get(address).url
+        room = f"{home}assignments/{name}"
         wait_until(lambda: not browser.get(f"{room}/similar/progress").json()["waiting"], 600)
         pages = {
             "the class": "class",
@@ -47,9 +86,20 @@ def desk_pages(folder: Path, name: str) -> Iterator[Row]:
             "all answers to one": f"marking/answers?{question}",
             "the marking sheet": f"marking/question?{question}",
             "the regrade preview": "regrade",
+            "the deadline": "settings",
+            "export": "export",
             "similar work": "similar",
             "a pair": f"similar/pair?left={students[0]}&right={students[1]}",
         }
+        of_the_term = {
+            "the overview": "",
+            "the gradebook": "gradebook",
+            "a student's term": f"gradebook/student?student={students[0]}",
+            "the students": "students",
+            "the term's settings": "settings",
+        }
+        for page, path in of_the_term.items():
+            yield _timed(page, partial(browser.get, f"{home}{path}"))
         for page, path in pages.items():
             yield _timed(page, partial(browser.get, f"{room}/{path}"))
         sheet = browser.get(f"{room}/marking/question?{question}")

@@ -15,6 +15,7 @@ from autograder.web.listing import Listing
 
 from .memory import memory
 from .tasks import CLASS, Task, seen_flags, tasks_of
+from .term_totals import assignments_of
 
 pages = Blueprint("overview", __name__)
 BANDS = 10
@@ -47,9 +48,10 @@ class Progress:
 
 @pages.get("/")
 def overview() -> str:
-    standings = g.term.standings()
-    tasks = tasks_of(g.term, standings)
-    rows = [_progress(name, of_class, tasks) for name, of_class in standings.items()]
+    given = assignments_of(g.term)
+    tasks = tasks_of(g.term, given)
+    standings = {each.name: list(each.standings.values()) for each in given}
+    rows = [_progress(name, standings.get(name, []), tasks) for name in g.term.assignments]
     rows.sort(key=lambda row: not row.handed_in)
     columns = {
         "due": lambda row: row.due,

@@ -1,8 +1,9 @@
 """Finds all that waits for a person in a term. Each task names the one action that ends it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from flask import url_for
 
@@ -10,9 +11,11 @@ from autograder.course.fingerprint import digest_of
 from autograder.gradebook.appeals import appeals
 from autograder.gradebook.decisions import EVERYONE, decisions
 from autograder.gradebook.journal import Kind
+from autograder.records.unowned import unowned_files
 from autograder.reports.wording import in_words
-from autograder.rules.notices import Flag, Notice, Wait
+from autograder.rules.notices import Flag, Notice, TermWait, Wait
 from autograder.rules.standing import Standing
+from autograder.rules.totals import Assignment, entry_of
 
 from .term import Term
 
@@ -40,12 +43,16 @@ class Task:
     flags: Sequence[str] = ()  # Flags change no mark, so marking them as seen ends the task.
 
 
-def tasks_of(term: Term, standings: dict[str, list[Standing]]) -> list[Task]:
+def tasks_of(term: Term, given: list[Assignment]) -> list[Task]:
     """List the tasks, with faults first, and each assignment's in the order in which to do them."""
-    settings = url_for("term.overview.overview")
-    tasks = [Task(None, fault, "Look again", settings, True) for fault in term.background.faults()]
-    for name, of_class in standings.items():
+    here = url_for("term.overview.overview")
+    tasks = [Task(None, fault, "Look again", here, True) for fault in term.background.faults()]
+    by_name = {assignment.name: assignment for assignment in given}
+    for name in [*by_name, *(name for name in term.assignments if name not in by_name)]:
+        of_class = list(by_name[name].standings.values()) if name in by_name else []
         tasks += _of_the_checks(term, name)
+        if name in by_name:
+            tasks += _of_missing_work(term, by_name[name])
         tasks += _of_lateness(term, name, of_class)
         tasks += _of_students(term, name, of_class)
         tasks += _of_markers(term, name, of_class)
@@ -65,6 +72,28 @@ def _of_the_checks(term: Term, name: str) -> Iterator[Task]:
             yield Task(name, "Your edit to the checks cannot be published.", "See why", url, True)
         else:
             yield Task(name, "Your edit to the checks is not published.", "Preview it", url)
+
+
+def _of_missing_work(term: Term, assignment: Assignment) -> Iterator[Task]:
+    """Find what keeps work that is not there from counting, whether as a mark or as a zero."""
+    name, now = assignment.name, datetime.now(UTC)
+    if assignment.has_unowned_files:
+        count = len(unowned_files(term.course, name, term.group))
+        words = f"Files that do not say whose they are: {count}."
+        yield Task(name, words, "Say whose", term.url(CLASS, name, _anchor="unowned"))
+    absent = (id for id in term.names if id not in assignment.standings)
+    waits = Counter(wait.kind for id in absent for wait in entry_of(id, assignment, now).waits)
+    if waits[Wait.NOT_GRADED] and not term.group:
+        words = f"{_students(waits[Wait.NOT_GRADED])}: work in `submitted/` is not graded."
+        yield Task(name, words, "Grade it", term.url(CLASS, name))
+    if assignment.policy.weights.get(name) == 0:
+        return
+    if waits[TermWait.NOBODY_GRADED]:
+        words = "The deadline has passed, and no work has come in."
+        yield Task(name, words, "Drop in work", term.url(CLASS, name))
+    if waits[TermWait.NEVER_DUE]:
+        words = f"{_students(waits[TermWait.NEVER_DUE])}: nothing handed in, and no deadline."
+        yield Task(name, words, "Set the deadline", term.url("desk.settings.settings_page", name))
 
 
 def _of_lateness(term: Term, name: str, standings: list[Standing]) -> Iterator[Task]:
