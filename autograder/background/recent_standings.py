@@ -4,6 +4,7 @@ Working them out reads several files for each student, which is too slow for ten
 once. Nothing that is sent, exported or decided may rest on these: that takes `Records.standings`.
 """
 
+from autograder.gradebook.journal import last_entry
 from autograder.records.facts import Records
 from autograder.records.roster import ROSTER
 from autograder.rules.standing import Standing
@@ -29,6 +30,7 @@ class RecentStandings:
 
 
 def _state_of(records: Records) -> object:
-    """Return a value that changes with a new attempt, rule or publication, and with any copy."""
+    """Return a value that changes with a new attempt, result, mark, rule or publication."""
     folders = [records.folder, records.attempts.folder, records.published.folder]
-    return records.policy, signatures([*folders, records.course.root / ROSTER])
+    files = signatures([*folders, records.course.root / ROSTER])
+    return records.policy, last_entry(records.course, records.assignment), files

@@ -114,6 +114,12 @@ def newest_entries(course: Course, assignment: str) -> dict[str, int]:
     return dict(map(tuple, rows(course, query.group_by(ENTRIES.c.student))))
 
 
+def last_entry(course: Course, assignment: str) -> int | None:
+    """Return the id of the assignment's newest entry, whoever it is about."""
+    found = rows(course, select(func.max(ENTRIES.c.id)).filter_by(assignment=assignment))
+    return found[0][0] if found else None
+
+
 def history(
     course: Course,
     assignment: str,
