@@ -52,4 +52,7 @@ def judge_attempt(
     edition: Edition,
 ) -> None:
     job = Job(student, records.attempts.files(student, attempt), records.own_keys(student))
-    records.keep(attempt.digest, edition, worker.run_with_grader(checks, judge, job))
+    judgement = worker.run_with_grader(checks, judge, job)
+    with records.locked():
+        if records.attempts.of(student):  # or they were merged or removed in the meantime
+            records.keep(attempt.digest, edition, judgement)

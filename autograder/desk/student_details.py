@@ -8,6 +8,7 @@ from wtforms.validators import DataRequired, Length
 
 from autograder.course.settings import CONFIG
 from autograder.errors import CourseError, Refused
+from autograder.records.effects import MovedMark
 from autograder.records.merging import marks_lowered, merge_students
 from autograder.records.removal import holdings_of, remove_student
 from autograder.records.roster import LONGEST_ID, best_roster, safe_name, usable_id
@@ -92,14 +93,10 @@ def merge() -> Any:
         lowered = marks_lowered(term.course, old, new)
     except CourseError as error:
         raise Invalid("into", str(error)) from None
-    falls = [
-        f"{term.titles.get(mark.assignment, mark.assignment)} "
-        + (f"falls from {mark.before:g} to {mark.after:g}" if mark.after is not None else "waits")
-        for mark in lowered
-    ]
     effect = "No mark falls."
-    if falls:
-        effect = f"{_count(len(falls), 'mark')} would suffer: {'; '.join(falls)}."
+    if lowered:
+        effect = f"{_count(len(lowered), 'mark')} would fall or wait. "
+        effect += " ".join(map(_fall, lowered))
     question = (
         f"{effect} Merge {_named(old)} into {_named(new)}? All that is stored moves: "
         f"{_holdings(old)}. So does work that comes under the old id later. "
@@ -117,15 +114,13 @@ def remove() -> Any:
     if term.group and id in term.enrolled:
         raise Refused("Only the course's administrator can remove a student of the LMS.")
     question = (
-        f"Remove {_named(id)} for good? This cannot be undone. It deletes {_holdings(id)}, with "
-        "their feedback and history. Saved reports and grade files go too, and can be made again. "
+        f"Remove {_named(id)} for good? This cannot be undone. It deletes their feedback, their "
+        f"history and {_holdings(id)}. Saved reports and grade files go too; make them again. "
         "Earlier gradebooks and rosters in `backups/`, and your own backups, still hold them."
     )
     if id in term.enrolled:
         question += " So does the LMS, which brings them back while they are enrolled there."
     ask_first(question, "Remove for good", url_for(".edit", student=id))
-    if _is_being_graded(id):
-        raise Refused("Their work is being graded, so nothing was removed. Try again soon.", 409)
     told = f"{_named(id)} is removed."
     remove_student(term.course, id, term.group)
     tell(told)
@@ -161,8 +156,6 @@ def _one_student(typed: str, other_than: str) -> str:
 
 def _merge(old: str, new: str, field: str) -> None:
     term = g.term
-    if _is_being_graded(old):
-        raise Invalid(field, "This student's work is being graded. Try again in a moment.")
     try:
         merge_students(term.course, old, new, term.marker.name, term.group)
     except CourseError as error:
@@ -171,11 +164,11 @@ def _merge(old: str, new: str, field: str) -> None:
         term.background.refresh(name, [new], term.marker.name)
 
 
-def _is_being_graded(student: str) -> bool:
-    """Tell whether a job may yet store a result under this id."""
-    background = g.term.background
-    running = set(g.term.course.assignments_in_use) - background.problems().keys()
-    return any(student in background.pending(name) for name in running)
+def _fall(mark: MovedMark) -> str:
+    title = g.term.titles.get(mark.assignment, mark.assignment)
+    if mark.after is None:
+        return f"In “{title}”, the mark of {mark.before:g} waits."
+    return f"In “{title}”, it falls from {mark.before:g} to {mark.after:g}."
 
 
 def _named(id: str) -> str:

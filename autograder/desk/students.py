@@ -56,7 +56,6 @@ def students() -> str:
     columns = {
         "name": lambda each: searchable(each.name),
         "id": lambda each: searchable(each.id),
-        "email": lambda each: each.email and searchable(each.email),
         "work": count,
     }
     rows = [term.students[id] for id in term.search(query)]

@@ -59,8 +59,9 @@ def best_roster(course: Course) -> Roster:
     earlier = {plain_id(id): id for id in students if id not in listed}
     for student in listed.values():
         id = student.id if student.id in students else earlier.pop(plain_id(student.id), student.id)
-        details = {name: value for name, value in vars(student).items() if value}
-        students[id] = replace(students.get(id, student), **details | {"id": id})
+        if students.setdefault(id, student) != student:
+            details = {name: value for name, value in vars(student).items() if value}
+            students[id] = replace(students[id], **details | {"id": id})
     return Roster(dict(sorted(students.items())))
 
 

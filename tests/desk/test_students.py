@@ -15,9 +15,19 @@ from autograder.gradebook.decisions import decide
 from autograder.gradebook.journal import By, Kind
 from autograder.records.facts import Records
 from autograder.records.merging import marks_lowered, merge_students
+from autograder.records.removal import remove_student
 from autograder.records.roster import roster
 from bench.visitor import fields_of
-from tests.support import WRONG_TOTAL, Work, configure, mark_by_hand, so_far, standings, tree
+from tests.support import (
+    WRONG_TOTAL,
+    InThisProcess,
+    Work,
+    configure,
+    mark_by_hand,
+    so_far,
+    standings,
+    tree,
+)
 from tests.test_one_owner import killed_after
 
 BY = By("a marker", "")
@@ -178,6 +188,20 @@ def test_two_folders_in_submitted_stay_two_attempts(desk, course, good, poor, au
     autograder("grade", "sums")
     assert so_far(course) == {"ann": 7} and len(standings(course)["ann"].attempts) == 2
     assert len(list(course.glob("submitted/ann/*/sums.ipynb"))) == 2
+
+
+def test_no_result_is_kept_for_one_removed_while_it_was_judged(desk, course, right, monkeypatch):
+    keep_judging = InThisProcess.run_with_grader
+
+    def judge_and_remove(worker, checks, function, *arguments):
+        answer = keep_judging(worker, checks, function, *arguments)
+        if arguments:
+            remove_student(Course.at(course), "leaver_4021")
+        return answer
+
+    monkeypatch.setattr(InThisProcess, "run_with_grader", judge_and_remove)
+    download(desk, {"leaver_4021_88213_sums.ipynb": right})
+    assert not holding(course, "leaver")
 
 
 def test_nothing_of_a_removed_student_stays_outside_the_backups(desk, course, good, autograder):

@@ -37,3 +37,9 @@ def test_a_shared_key_is_flagged_for_all_who_used_it_and_names_a_few():
         "s8": ["A classmate used the same key, `k`: s0, s1, s2, s3, s4."],
         "alone": [],
     }
+
+
+def test_the_key_of_a_former_id_is_still_the_students_own():
+    keys, roster = {"ann": ["old"]}, {"ann": Student("ann", email="ann@example.edu")}
+    assert KeyFlags(keys, roster).of("ann")
+    assert not KeyFlags(keys, roster, {"ann": ["old"]}).of("ann")
