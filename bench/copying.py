@@ -87,7 +87,6 @@ def recombined(graded: Path, name: str, size: int) -> Path:
         document = json.dumps(documents[-1] | {"cells": own}).encode()
         records.attempts.keep(student, handed)
         records.keep(handed.attempt.digest, checks.edition, Judgement(result, {name: document}))
-        write_whole(folder / "autograded" / student / notebook, document)
     return folder
 
 

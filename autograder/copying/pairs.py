@@ -33,13 +33,15 @@ def similar_pairs(
 
     What is rare is judged among `students`, who by default are the whole class.
     """
-    reader, records = Reader(course, assignment), Records(course, assignment)
+    records = Records(course, assignment)
+    reader = Reader(records)
     sketches: dict[str, dict[str, Sketch]] = {}
     users = defaultdict(list)
     by_exercise = defaultdict[str, dict[int, Sketch]](dict)
-    for result in (standing.result for standing in records.standings(students)):
+    for standing in records.standings(students):
+        result = standing.result
         if not result.held:
-            own = {id: Sketch.of(answer) for id, answer in reader.answers(result).items()}
+            own = {id: Sketch.of(answer) for id, answer in reader.answers(standing).items()}
             sketches[result.student] = own
             for id, sketch in own.items():
                 by_exercise[id][len(sketches)] = sketch

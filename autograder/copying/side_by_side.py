@@ -23,13 +23,13 @@ def side_by_side(course: Course, assignment: str, first: str, second: str) -> li
 
     Only these two students are read, so a line matches even if the whole class wrote it.
     """
-    reader, records = Reader(course, assignment), Records(course, assignment)
-    sides = []
+    records = Records(course, assignment)
+    reader, sides = Reader(records), []
     for student in (first, second):
         standing = records.standing(student) if student in records.students() else None
         if standing is None or standing.result.held:
             raise CourseError(f"{student} has no graded work for {assignment}.")
-        sides.append(reader.answers(standing.result))
+        sides.append(reader.answers(standing))
     panels = []
     for id in sides[0] | sides[1]:
         left, right = (side.get(id, NO_ANSWER) for side in sides)

@@ -1,23 +1,22 @@
 """Read each answer in a student's counted attempt, and leave out what the handout gave them."""
 
 import json
-import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from autograder.course.settings import Course
 from autograder.loading.markers import regions
 from autograder.notebook import safe_html
 from autograder.notebook.handout import KEY_CELL, Role, role_of
 from autograder.notebook.statements import bound_by, looks_bound, read_by
-from autograder.result import Outcome, Result
+from autograder.records.facts import Records
+from autograder.result import Outcome
+from autograder.rules.standing import Standing
 
 from .passages import Passage, code_passages, defined_in, prose_passages
 
-log = logging.getLogger("autograder")
 ADDED_CODE, ADDED_TEXT = "Added code cells", "Added text cells"  # that belong to no one answer
 STUBS = "raise NotImplementedError()\npass"
 LONGEST = 50_000  # characters of one answer; beyond that it is pasted data
@@ -42,8 +41,8 @@ class Reader:
     It takes the handout from the source's text, so that none of the course's code is run.
     """
 
-    def __init__(self, course: Course, assignment: str) -> None:
-        self._course, self._assignment = course, assignment
+    def __init__(self, records: Records) -> None:
+        self._records, course, assignment = records, records.course, records.assignment
         self._notebooks = [path.stem for path in course.notebooks(assignment)]
         cells, solution = course.cells(assignment), regions(course.config)["solution"]
         hidden = re.compile(f"{re.escape(solution.begin)}.*?{re.escape(solution.end)}", re.DOTALL)
@@ -58,15 +57,15 @@ class Reader:
         passages += [p for text in prose for p in prose_passages(text)]
         self._given = frozenset[int]().union(*(passage.prints for passage in passages))
 
-    def answers(self, result: Result) -> dict[str, Answer]:
+    def answers(self, standing: Standing) -> dict[str, Answer]:
         """Return the student's answers, by the id of their exercise.
 
         An answer that several tests check has the id of the first.
         """
-        ids: dict[tuple[str, str], str] = {}
+        result, ids = standing.result, dict[tuple[str, str], str]()
         for e in result.exercises:
             ids.setdefault((e.notebook, e.answer_cell or e.cell), e.id)
-        code, prose = self._texts(result, ids)
+        code, prose = self._texts(standing, ids)
         own = defined_in("\n".join(code.values())) - self._names
         asked = {part.name for exercise in result.exercises for part in exercise.parts}
         answers = {id: self._answer(text, prose_passages(text)) for id, text in prose.items()}
@@ -87,11 +86,12 @@ class Reader:
         return Answer(text, [passage for passage in own if passage.prints])
 
     def _texts(
-        self, result: Result, ids: dict[tuple[str, str], str]
+        self, standing: Standing, ids: dict[tuple[str, str], str]
     ) -> tuple[dict[str, str], dict[str, str]]:
         code, prose = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+        result, judged = standing.result, self._judged_cells(standing)
         for notebook in self._notebooks:
-            cells = self._autograded(result.student, notebook)
+            cells = judged.get(notebook, [])
             here, added = {}, []
             for cell in cells:
                 role, text = role_of(cell), cell["source"]
@@ -114,18 +114,17 @@ class Reader:
                 prose[written.id].append(written.text)
         return _joined(code), _joined(prose)
 
-    def _autograded(self, student: str, notebook: str) -> list[dict[str, Any]]:
-        """Read the cells of the attempt that counts, which are stored in the handout's order."""
-        path = self._course.folder("autograded") / student / self._assignment / f"{notebook}.ipynb"
-        try:
-            return [
-                {"cell_type": c["cell_type"], "metadata": c["metadata"]}
-                | {"source": "".join(c["source"])}
-                for c in json.loads(path.read_bytes())["cells"]
-            ]
-        except (OSError, ValueError, LookupError, TypeError):
-            log.warning("%s cannot be read, so added cells are not compared. Grade again.", path)
-            return []
+    def _judged_cells(self, standing: Standing) -> dict[str, list[dict[str, Any]]]:
+        """Read each notebook of the attempt that counts, with its cells in the handout's order.
+
+        A result from an older version has no notebooks, and only its own quotations are compared.
+        """
+        attempt = standing.attempt
+        cached = self._records.cached(standing.student, attempt.digest) if attempt else None
+        return {
+            name: [c | {"source": "".join(c["source"])} for c in json.loads(content)["cells"]]
+            for name, content in (cached.notebooks() if cached else {}).items()
+        }
 
 
 def _with_helpers(answers: dict[str, str], added: list[str]) -> dict[str, str]:

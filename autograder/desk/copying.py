@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, g, render_template, request
+from flask import Blueprint, g, render_template, request, url_for
 
 from autograder.background.queue import Kind
 from autograder.background.workers import Worker
@@ -13,11 +13,11 @@ from autograder.copying.pairs import STRONG, similar_pairs
 from autograder.copying.side_by_side import side_by_side
 from autograder.course.settings import Course
 from autograder.errors import Refused
+from autograder.web.listing import Listing
 
 from .memory import memory
 
 pages = Blueprint("copying", __name__, url_prefix="/similar")
-MOST_PAIRS = 50
 
 
 def _comparing() -> Future[Any]:
@@ -49,8 +49,19 @@ def pairs() -> str:
         comparing = _comparing()
         if comparing.done() and comparing.exception():  # it is told once, and then tried again
             memory().comparisons.pop((g.view.assignment, g.view.group), None)
-        found = comparing.result()[:MOST_PAIRS] if comparing.done() else None
-    return render_template("desk/similar.html", pairs=found, strong=STRONG)
+        found = comparing.result() if comparing.done() else None
+    names = g.view.names
+    listing = Listing(
+        found or [],
+        {
+            "rank": lambda pair: -pair.score,
+            "students": lambda pair: [names.get(id, id).casefold() for id in pair.students],
+            "exercises": lambda pair: len(pair.exercises),
+        },
+        url_for(".pairs"),
+    )
+    values = {"listing": listing, "is_comparing": found is None, "strong": STRONG}
+    return render_template("desk/similar.html", **values)
 
 
 @pages.get("/progress")

@@ -1,30 +1,28 @@
-"""These pages report on how the class did."""
+"""These pages report on how the class did. Their bodies are those of the report's own files."""
 
-from typing import Any
 from urllib.parse import quote
 
-from flask import Blueprint, g, url_for
+from flask import Blueprint, g, render_template, url_for
 
-from autograder.errors import Refused
-from autograder.reports.class_report import ranking_page, report_page
-from autograder.web.app import FEEDBACK_POLICY
+from autograder.reports.class_report import report_of
+from autograder.reports.ranking import rankings
 
 pages = Blueprint("report", __name__)
 
 
 @pages.get("/report")
-def report() -> Any:
+def report() -> str:
     view, student = g.view, url_for("desk.student.student_page")
-    if not (standings := view.standings()):
-        raise Refused("Nothing has been graded yet, so there is no report.", 404)
 
     def link_to(id: str) -> str:
         return f"{student}?student={quote(id, safe='')}"
 
-    links = url_for("desk.class.class_page"), url_for(".ranking")
-    return report_page(view.assignment, standings, link_to, *links), FEEDBACK_POLICY
+    found = report_of(view.standings(), link_to, view.names)
+    values = {"title": view.title, "report": found, "without_names": url_for(".ranking")}
+    return render_template("desk/report.html", **values)
 
 
 @pages.get("/ranking")
-def ranking() -> Any:
-    return ranking_page(g.view.assignment, g.view.standings()), FEEDBACK_POLICY
+def ranking() -> str:
+    found = rankings((each for each in g.view.standings() if each.is_graded), lambda _: "")
+    return render_template("desk/ranking.html", title=g.view.title, rankings=found)

@@ -2,7 +2,7 @@
 
 import os
 import statistics
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,13 +10,14 @@ from urllib.parse import quote
 
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
+from autograder.course.titles import title_of
 from autograder.errors import CourseError
 from autograder.result import ExerciseResult, Outcome, PartResult
 from autograder.rules.standing import Standing
 
 from .feedback import feedback_path
-from .pages import pages
-from .ranking import rankings
+from .offline import offline_page
+from .ranking import Ranking, rankings
 from .wording import in_words
 
 BANDS = 10
@@ -28,8 +29,11 @@ NO_MISTAKE = (Outcome.RIGHT, Outcome.UNANSWERED, Outcome.WAITING)
 @dataclass(frozen=True)
 class Person:
     id: str
+    name: str
     link: str
     remark: str = ""
+    score: float = 0
+    unmarked: int = 0
 
 
 @dataclass
@@ -39,6 +43,10 @@ class Group:
     exercise: ExerciseResult
     part: PartResult
     students: list[Person] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        return len(self.students)
 
 
 @dataclass
@@ -64,7 +72,8 @@ class Question:
 
 @dataclass
 class Report:
-    assignment: str
+    names: Mapping[str, str] = field(default_factory=dict)  # by id; the id stands in for the rest
+    rankings: list[Ranking] = field(default_factory=list)
     max_score: float = 0
     scores: list[float] = field(default_factory=list)
     questions: dict[tuple[str, str], Question] = field(default_factory=dict)
@@ -73,25 +82,19 @@ class Report:
     everyone: list[Person] = field(default_factory=list)
     held: list[Person] = field(default_factory=list)
     flagged: list[Person] = field(default_factory=list)
-    unmarked: list[Person] = field(default_factory=list)
 
     def add(self, standing: Standing, link: str) -> None:
         result = standing.result
-
-        def person(remark: str = "") -> Person:
-            return Person(result.student, link, remark)
-
+        who = result.student, self.names.get(result.student, result.student), link
         self.max_score = result.max_score
         if standing.flags:
-            self.flagged.append(person(" ".join(map(in_words, standing.flags))))
+            self.flagged.append(Person(*who, " ".join(map(in_words, standing.flags))))
         if result.held:
-            self.held.append(person(result.reason or ""))
+            self.held.append(Person(*who, result.reason or ""))
             return
-        if standing.unmarked:
-            self.unmarked.append(person())
         total = sum(standing.exercises)
         self.scores.append(total)
-        self.everyone.append(person(f"{round(total, 2):g}"))
+        self.everyone.append(Person(*who, score=total, unmarked=standing.unmarked))
         for exercise, score in zip(result.exercises, standing.exercises, strict=True):
             key = exercise.notebook, exercise.id
             if (question := self.questions.get(key)) is None:
@@ -126,51 +129,41 @@ class Report:
         return statistics.median(self.scores)
 
 
-def report_page(
-    assignment: str,
-    standings: Iterable[Standing],
-    link_to: Callable[[str], str],
-    back: str = "",
-    without_names: str = "",
-) -> str:
-    """Make the report. `without_names` is the address of the `ranking_page`."""
-    report = Report(assignment)
+def report_of(
+    standings: Iterable[Standing], link_to: Callable[[str], str], names: Mapping[str, str]
+) -> Report:
     graded = [standing for standing in standings if standing.is_graded]
+    report = Report(names, rankings(graded, link_to))
     for standing in graded:
         report.add(standing, link_to(standing.student))
-    if not report.scores and not report.held:
-        raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
-    known, unknown = (
-        sorted(groups.values(), key=lambda group: -len(group.students))
-        for groups in (report.known, report.unknown)
-    )
-    page = pages().get_template("report.html")
-    return page.render(
-        report=report,
-        known=known,
-        unknown=unknown,
-        rankings=rankings(graded, link_to),
-        back=back,
-        without_names=without_names,
-    )
+    return report
 
 
-def ranking_page(assignment: str, standings: Iterable[Standing]) -> str:
+def report_page(title: str, report: Report, without_names: str = "") -> str:
+    """Make the report as one file. `without_names` is the address of the `ranking_page`."""
+    values = {"title": title, "report": report, "without_names": without_names}
+    return offline_page(f"Class report on {title}", "report.html", values)
+
+
+def ranking_page(title: str, report: Report) -> str:
     """Make the page of a challenge's charts, which names no one and so can be shown to a class."""
-    found = rankings((each for each in standings if each.is_graded), lambda _: "")
-    return pages().get_template("ranking.html").render(assignment=assignment, rankings=found)
+    values = {"title": title, "rankings": report.rankings}
+    return offline_page(f"How the class did on {title}", "ranking.html", values)
 
 
 def write_report(course: Course, assignment: str, standings: Sequence[Standing]) -> Path:
-    first = course.notebooks(assignment)[0].stem
+    first, title = course.notebooks(assignment)[0].stem, title_of(course, assignment)
 
     def link_to(student: str) -> str:
         page = feedback_path(course, assignment, student, first)
         return quote(Path(os.path.relpath(page, course.folder("reports"))).as_posix())
 
+    report = report_of(standings, link_to, {})
+    if not report.scores and not report.held:
+        raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
     path = course.folder("reports") / f"{assignment}.html"
     charts = f"{WITHOUT_NAMES}/{path.name}"
-    write_whole(path, report_page(assignment, standings, link_to, without_names=quote(charts)))
-    if rankings(standings, link_to):
-        write_whole(path.parent / charts, ranking_page(assignment, standings))
+    write_whole(path, report_page(title, report, quote(charts)))
+    if report.rankings:
+        write_whole(path.parent / charts, ranking_page(title, report))
     return path

@@ -1,5 +1,6 @@
 """A plain nbgrader assignment that is not one of ours, and a synthetic class for it."""
 
+import json
 import random
 from dataclasses import replace
 from functools import cache
@@ -88,9 +89,8 @@ def store(folder, student, answers):
     handed = attempt_from(HandIn(student, {}), records.course.limits)
     attempt = replace(handed.attempt, number=1)
     records.attempts.keep(student, replace(handed, attempt=attempt))
-    judgement = Judgement(result, {"rivers": b"{}"})
+    judgement = Judgement(result, {"rivers": json.dumps({"cells": cells_with(answers)}).encode()})
     records.results.keep(attempt.digest, records.publication.edition.id, judgement, [])
-    write_notebook(folder / f"autograded/{student}/rivers/rivers.ipynb", cells_with(answers))
 
 
 @cache

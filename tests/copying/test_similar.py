@@ -81,11 +81,13 @@ def test_blank_work_and_an_attempt_that_no_longer_counts_match_nothing(grade, ti
     assert similar_pairs(grade(bo=Work(tiny.assignment)), "sums") == []
 
 
-def test_results_are_enough_when_the_notebooks_are_lost(grade, tiny):
-    wrong = Work(tiny.assignment, total=WRONG_TOTAL)
-    course = grade(ann=wrong, bo=wrong)
+def test_added_cells_are_compared_when_the_copies_in_autograded_are_lost(grade, tiny):
+    copied = with_helper(tiny, "fold", "xs", "setup")
+    course = grade(ann=copied, bo=copied)
     shutil.rmtree(course.folder("autograded"))
     assert [pair.students for pair in similar_pairs(course, "sums")] == [("ann", "bo")]
+    panels = side_by_side(course, "sums", "ann", "bo")
+    assert any("def fold" in line and matches for panel in panels for line, matches in panel.left)
 
 
 def test_a_plain_assignment_with_prose_added_cells_and_a_syntax_error(

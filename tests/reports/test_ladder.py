@@ -13,7 +13,7 @@ from autograder.exports.gradescope.results import gradescope_results
 from autograder.ladder import Bar, Ladder, Score
 from autograder.ladder.drawing import as_html, as_text, written
 from autograder.records.results import as_record, from_record
-from autograder.reports.class_report import ranking_page, report_page
+from autograder.reports.class_report import ranking_page, report_of, report_page
 from autograder.reports.feedback import feedback_page
 from autograder.reports.ranking import rankings
 from autograder.result import ExerciseResult, Outcome, PartResult, Result, Status
@@ -158,8 +158,8 @@ def test_one_wild_model_does_not_flatten_the_chart():
 
 def test_the_page_for_the_class_names_no_one():
     standings = a_class(zelda=0.6, quentin=0.7)
-    report = report_page("project", standings, str)
-    assert re.findall(r"<td><a [^>]*>(\w+)", report) == ["quentin", "zelda"]
+    report = report_page("project", report_of(standings, str, {}))
+    assert re.findall(r"<td><a [^>]*>(\w+)", report)[:2] == ["quentin", "zelda"]
     assert "An example, and who" not in report
-    page = ranking_page("project", standings)
+    page = ranking_page("project", report_of(standings, str, {}))
     assert page.count("<circle") == 4 and not re.search("zelda|quentin|<b>", page)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from autograder.course.settings import Course
-from autograder.reports.class_report import Report, report_page
+from autograder.reports.class_report import Report, report_of, report_page
 from tests.support import WRONG_TOTAL, Work, configure, standings
 
 CLASS = {
@@ -30,7 +30,7 @@ def graded(course, tiny, autograder):
 
 
 def test_the_report_counts_groups_and_links(graded, course, autograder):
-    report = Report("sums")
+    report = Report()
     for standing in standings(course).values():
         report.add(standing, "")
     named = [[person.id for person in group.students] for group in report.known.values()]
@@ -56,8 +56,8 @@ def test_the_report_counts_groups_and_links(graded, course, autograder):
 
     many = [each for each in standings(course).values() if not each.result.held] * 144
     many = [replace(s, result=replace(s.result, student=f"s{n}")) for n, s in enumerate(many)]
-    large = report_page("sums", many, "../feedback/{}/sums/sums.html".format)
-    assert "1008 graded" in large and len(large) < 300_000
+    large = report_page("sums", report_of(many, "../feedback/{}/sums/sums.html".format, {}))
+    assert "1008 graded" in large and len(large) - len(page) < 300_000
 
 
 @pytest.mark.parametrize(("year", "is_shown"), [(2999, False), (2020, True)])
