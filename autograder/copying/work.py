@@ -121,10 +121,15 @@ class Reader:
         """
         attempt = standing.attempt
         cached = self._records.cached(standing.student, attempt.digest) if attempt else None
-        return {
-            name: [c | {"source": "".join(c["source"])} for c in json.loads(content)["cells"]]
-            for name, content in (cached.notebooks() if cached else {}).items()
-        }
+        notebooks = cached.notebooks() if cached else {}
+        return {name: _cells_in(content) for name, content in notebooks.items()}
+
+
+def _cells_in(notebook: bytes) -> list[dict[str, Any]]:
+    try:
+        return [c | {"source": "".join(c["source"])} for c in json.loads(notebook)["cells"]]
+    except (ValueError, LookupError, TypeError):  # the migration keeps whatever file it finds
+        return []
 
 
 def _with_helpers(answers: dict[str, str], added: list[str]) -> dict[str, str]:

@@ -98,14 +98,15 @@ class RubricEditor:
     def save(self, standings: Sequence[Standing]) -> tuple[list[Standing], str]:
         """Make the edits, and return the new standings with a report. Ask first if marks fall."""
         before = {item.id: item for item in self.items}
-        what = " ".join(_told(before.get(id), item) for id, item in self._edits.items())
+        what = ", and ".join(_told(before.get(id), item) for id, item in self._edits.items())
         if falling := self._rubric.would_fall(self._edits, standings):
-            ask_first(f"{what} {_marks(falling)} would fall.", "Change the rubric", "")
+            ask_first(f"This edit {what}. {_marks(falling)} would fall.", "Change the rubric", "")
         self._rubric.change(self._edits)
         added = [self._rubric.add(*item) for item in self._added]
         memory().rubric_undos[self._place] = {id: before.get(id) for id in [*self._edits, *added]}
         self.items, after = self._rubric.items(self._scheme), self._view.standings()
-        moved = self._rubric.enter_in_history(standings, after, By(self._view.marker.name, what))
+        by = By(self._view.marker.name, f"An edit to the rubric {what}.")
+        moved = self._rubric.enter_in_history(standings, after, by)
         # Feedback lists the items, so it changes even where the mark does not.
         self._view.refresh(each.student for each in after if self._rubric.cell in each.marks.ticks)
         return after, f"The rubric is saved, and {_marks(moved)} changed."
@@ -113,12 +114,12 @@ class RubricEditor:
 
 def _told(before: Item | None, after: Item | None) -> str:
     if before is None:
-        return f"The rubric item “{after.words}” is restored." if after else ""
+        return f"restores “{after.words}”" if after else "finds an item gone already"
     if after is None:
-        return f"The rubric item “{before.words}” is removed."
+        return f"removes “{before.words}”"
     if before.points == after.points:
-        return f"The rubric item “{before.words}” is reworded."
-    return f"The rubric item “{before.words}” goes from {before.points:g} to {after.points:g}."
+        return f"rewords “{before.words}”"
+    return f"takes “{before.words}” from {before.points:g} to {after.points:g} points"
 
 
 def _marks(count: int) -> str:

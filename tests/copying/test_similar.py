@@ -87,7 +87,7 @@ def test_added_cells_are_compared_when_the_copies_in_autograded_are_lost(grade, 
     shutil.rmtree(course.folder("autograded"))
     assert [pair.students for pair in similar_pairs(course, "sums")] == [("ann", "bo")]
     panels = side_by_side(course, "sums", "ann", "bo")
-    assert any("def fold" in line and matches for panel in panels for line, matches in panel.left)
+    assert any(("    while len(kept) > 1:", True) in panel.left for panel in panels)
 
 
 def test_a_plain_assignment_with_prose_added_cells_and_a_syntax_error(

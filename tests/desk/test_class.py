@@ -53,7 +53,7 @@ def test_no_page_opens_without_the_token(desk):
 def test_every_page_opens_before_anything_is_handed_in(desk):
     for path in ("class", "marking", "regrade", "similar", "what-students-get"):
         desk.get(path)
-    assert "Nothing has been graded" in desk.get("report", expect=404).text
+    assert "Nothing has been graded" in desk.get("report").text
 
 
 @slow

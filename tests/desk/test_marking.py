@@ -76,7 +76,7 @@ def test_groups_the_rubric_and_a_change_to_it(desk, course, tiny, autograder):
     feedback = desk.text("student/feedback", student="ann", attempt=1)
     assert re.search("got 0.5.{1,30}Names a far value.*missed 2.{1,30}Says which way", feedback)
     assert "missed" not in desk.text("student/feedback", student="bo", attempt=1)
-    assert "goes from 1 to 0.5" in desk.text("student", student="cy")
+    assert "from 1 to 0.5 points" in desk.text("student", student="cy")
     with Gradebook(f"sqlite:///{course}/gradebook.db", "tiny") as book:
         assert book.find_submission("sums", "cy").score == 9.5
         assert not book.find_submission("sums", "cy").needs_manual_grade

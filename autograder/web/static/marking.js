@@ -42,7 +42,9 @@ async function send(form, button) {
   const refusal = page.querySelector("[role=alert]")?.textContent ?? "The desk has failed.";
   trouble.textContent = sheet ? "" : `${refusal} What you typed is still here.`;
   if (!sheet) return false;
+  const { scrollTop } = one("#rubric");
   place.replaceChildren(sheet);
+  if (one("#rubric details").open) one("#rubric").scrollTop = scrollTop;
   settle(row && body.get("do") === "rubric" ? document.getElementById(row) : null);
   return !sheet.hasAttribute("data-halts");
 }
@@ -67,6 +69,11 @@ place.addEventListener("input", ({ target }) => {
   if (target.name !== "score") one("[name=score]").value = "";
   target.closest("label")?.scrollIntoView({ block: "nearest", behavior: "instant" });
   showScore();
+});
+
+place.addEventListener("click", ({ target }) => {
+  if (!target.matches("#rubric summary")) return;
+  requestAnimationFrame(() => target.parentElement.scrollIntoView({ block: "nearest" }));
 });
 
 function type(key) {
