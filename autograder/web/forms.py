@@ -143,23 +143,3 @@ class Moment(Text):
         except ValueError as problem:
             raise ValidationError(f"{str(problem)[:1].upper()}{str(problem)[1:]}.") from None
         self.value = time
-
-
-def typed(field: str, if_blank: str | None = None) -> str:
-    """Return the field's text. With `if_blank`, an empty field is refused with that message."""
-    text = request.form.get(field, "").replace("\r\n", "\n").replace("\0", "").strip()
-    if len(text) > LONGEST_TEXT:
-        raise Invalid(field, f"That is longer than the limit of {LONGEST_TEXT:,} characters.")
-    if if_blank and not text:
-        raise Invalid(field, if_blank)
-    return text
-
-
-def typed_points(field: str, least: float, most: float) -> float:
-    try:
-        points = float(typed(field).replace(",", ".").replace("−", "-"))
-    except ValueError:
-        points = math.nan
-    if not least <= points <= most:
-        raise Invalid(field, f"Give a number from {least:g} to {most:g}.")
-    return points
