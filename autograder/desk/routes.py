@@ -10,7 +10,6 @@ from flask import Blueprint, g, redirect, render_template, request, url_for
 
 from autograder.gradebook.decisions import WHOLE_COURSE
 from autograder.records.policy import policy_of
-from autograder.web.forms import Invalid
 
 from . import (
     changes,
@@ -93,9 +92,3 @@ def dismiss_warnings() -> Any:
     back = request.form.get("back", "")
     is_ours = re.match(r"/[\w?]", back)
     return redirect(back if is_ours else url_for("term.overview.overview"), 303)
-
-
-@desk.errorhandler(Invalid)
-def form_again(invalid: Invalid) -> tuple[str, int]:
-    g.invalid = invalid
-    return class_page.class_page(), 400
