@@ -312,7 +312,7 @@ def test_a_failure_is_shown_and_passes_by_itself(school, right, what, answer, wo
         link = hand_in(school, lms, user, right)[1]
         school.skip_the_waits()  # the first try only finds that the token has expired
         page = shows(school.visit("instructor", link, lms), words)
-        assert page.index(words) < page.index("<h2>Marks")
+        assert page.index(words) < page.index("<table")
     finally:
         setattr(lms, what, None)
     school.skip_the_waits()
