@@ -80,7 +80,8 @@ def given_assignments(
 
 def _linked_assignments(state: LmsState) -> dict[str, set[str | None]]:
     """Return the assignments of each student's LMS course, for those who came through one."""
-    links, linked = state.links.all(), {}
+    links = state.links.all()
+    linked: dict[str, set[str | None]] = {}
     for lms_course in {link.course for link in links}:
         names = {link.assignment for link in links if link.course == lms_course}
         linked |= {student.id: names for student in state.students.in_course(lms_course)}
