@@ -1,6 +1,6 @@
-from pathlib import Path
 from typing import Any
 
+import factory_lesson
 import numpy as np
 import pandas as pd
 from sklearn.compose import make_column_transformer
@@ -26,11 +26,6 @@ HINTS = [
 BEST = 0.96
 
 
-def shipped(name: str) -> tuple[pd.DataFrame, pd.Series]:
-    parts = pd.read_csv(Path(__file__).parents[2] / "source" / "factory" / name)
-    return parts.drop(columns="cracked"), parts["cracked"]
-
-
 def draw_sealed(rng: np.random.Generator) -> tuple[pd.DataFrame, pd.Series]:
     return new_parts(rng, 20_000)
 
@@ -44,8 +39,8 @@ beat = exercise("Beat the bar", points=10, hints=HINTS)
 
 
 @beat.challenge(
-    train=shipped("training.csv"),
-    practice=shipped("practice.csv"),
+    train=factory_lesson.training_parts(),
+    practice=factory_lesson.practice_parts(),
     sealed=draw_sealed,
     score=balanced_accuracy_score,
     better="higher",

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import verdict_lesson
 from numpy.typing import NDArray
 
 Labels = NDArray[Any]
@@ -12,7 +13,7 @@ Counts = NDArray[np.intp]
 Floats = NDArray[np.float64]
 Pair = tuple[float | np.floating[Any], float | np.floating[Any]]
 
-_FOLDER = Path(__file__).parents[2] / "source" / "verdict"
+_FOLDER = Path(verdict_lesson.__file__).parent
 _RUNS = json.loads((_FOLDER / "verdict_runs.json").read_text(encoding="utf-8"))
 _COLUMNS = ("labels", "network", "baseline")
 

@@ -1,4 +1,4 @@
-"""These tests import `solutions` directly, and that imports each lesson's public numbers."""
+"""These tests import `solutions` directly, and that imports some of the lessons' helpers."""
 
 import importlib
 
@@ -9,9 +9,16 @@ from autograder.loading.source import importing_from, load_assignment
 from autograder.student.key import Key
 from tests.support import ROOT
 
-for helper in ROOT.glob("source/*/*_numbers.py"):
-    with importing_from(Course.at(ROOT), helper.parent.name):
-        importlib.import_module(helper.stem)
+HELPERS = {
+    "digits": ["digits_numbers"],
+    "factory": ["factory_lesson"],
+    "patients": ["patients_numbers"],
+    "verdict": ["verdict_lesson", "verdict_numbers"],
+}
+for lesson, helpers in HELPERS.items():
+    with importing_from(Course.at(ROOT), lesson):
+        for helper in helpers:
+            importlib.import_module(helper)
 
 
 @pytest.fixture
