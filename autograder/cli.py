@@ -25,7 +25,17 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-WITHOUT_A_SANDBOX = ("init", "new", "sync", "export", "totals", "report", "similar", "backup")
+WITHOUT_A_SANDBOX = (
+    "init",
+    "add",
+    "new",
+    "sync",
+    "export",
+    "totals",
+    "report",
+    "similar",
+    "backup",
+)
 Name = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="A folder in source/.")]
 Names = Annotated[
     list[str] | None, typer.Argument(metavar="[ASSIGNMENT]...", help="By default, all of them.")
@@ -75,13 +85,39 @@ def demo(
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    last: Annotated[
+        Path | None,
+        typer.Option(
+            "--from", metavar="COURSE", help="Take last term's assignments, rubrics and rules."
+        ),
+    ] = None,
+) -> None:
     """Make a course folder, with the assignments and their solutions."""
-    from autograder.course.starter import make_course
+    if last:
+        from autograder.authoring.next_term import make_next_term
 
-    make_course(folder)
+        terminal.show_next_term(last, unknown=make_next_term(last, folder))
+    else:
+        from autograder.course.starter import make_course
+
+        make_course(folder)
     say(f"Made a course in {folder}. It holds the answers, so keep it from students.")
     say(f"Next: cd {folder} && autograder release")
+
+
+@app.command()
+def add(lesson: Annotated[str, typer.Argument(metavar="LESSON", help="Such as digits.")]) -> None:
+    """Copy one of our lessons into this course."""
+    from autograder.authoring.add import add_lesson
+
+    course = _course()
+    add_lesson(course, lesson)
+    say(f"Added {lesson}. Its answers are in solutions/, so keep that from students too.")
+    if "exporter_class" not in course.config.Autograde:
+        say("nbgrader's own commands can grade it only with `use_engine(c)` in the config.")
+    say(f"Next: autograder release {lesson}")
 
 
 @app.command()

@@ -89,6 +89,12 @@ def show_demo(folder: Path, name: str) -> None:
     say(f"Next: cd {shlex.quote(str(folder))} && autograder desk", "bold")
 
 
+def show_next_term(last: Path, unknown: list[str]) -> None:
+    say(f"Took the assignments, rubrics and rules of {last}, without its students or dates.")
+    if unknown:
+        say(f"Left behind: {', '.join(unknown)}. Copy any that an assignment reads.", "yellow")
+
+
 def show_sync(assignment: str, synced: "Synced", written: bool) -> None:
     for note in synced.notes:
         say(note, "yellow")

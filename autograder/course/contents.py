@@ -23,7 +23,7 @@ def assignment_files(course: Course, assignment: str) -> dict[str, Path]:
     source = course.folder("source")
     shared = [p for p in source.iterdir() if p.is_file() and not p.name.startswith(".")]
     own = shared + _files(source / assignment)
-    others = [*_solutions_used(course, assignment), *course.root.glob("autotests.yml")]
+    others = [*solutions_used(course, assignment), *course.root.glob("autotests.yml")]
     files = {f"source/{path.relative_to(source).as_posix()}": path for path in own}
     files |= {path.relative_to(course.root).as_posix(): path for path in others}
     return files | earlier_generators(course, assignment)
@@ -41,7 +41,7 @@ def engine_files() -> dict[str, Path]:
     return {path.relative_to(package.parent).as_posix(): path for path in ours}
 
 
-def _solutions_used(course: Course, assignment: str) -> list[Path]:
+def solutions_used(course: Course, assignment: str) -> list[Path]:
     """Return the declarations, all that they and the hidden cells import, and their data.
 
     A file left out by mistake would leave marks out of date, so in doubt a file is taken.

@@ -35,14 +35,7 @@ class Course:
     @classmethod
     def at(cls, folder: Path) -> Self:
         folder = folder.resolve()
-        config = Config()
-        if (folder / CONFIG).is_file():
-            try:
-                # A command's own output may be JSON or a grade file.
-                with _beside(folder), redirect_stdout(sys.stderr):
-                    config = PyFileConfigLoader(CONFIG, str(folder)).load_config()
-            except Exception as error:
-                raise CourseError(f"{CONFIG} fails with {type(error).__name__}: {error}") from None
+        config = load_config(folder)
         course = cls((folder / config.CourseDirectory.get("root", ".")).resolve(), config)
         if not course.folder("source").is_dir():
             raise CourseError(
@@ -153,6 +146,17 @@ class Course:
     def _setting(self, name: str, default: Any) -> Any:
         value = self.config.CourseDirectory.get(name, default)
         return value.get_value(default) if hasattr(value, "get_value") else value
+
+
+def load_config(folder: Path) -> Config:
+    if not (folder / CONFIG).is_file():
+        return Config()
+    try:
+        # A command's own output may be JSON or a grade file.
+        with _beside(folder), redirect_stdout(sys.stderr):
+            return PyFileConfigLoader(CONFIG, str(folder)).load_config()
+    except Exception as error:
+        raise CourseError(f"{CONFIG} fails with {type(error).__name__}: {error}") from None
 
 
 @contextmanager

@@ -73,6 +73,10 @@ def format_of(book: sql.Connection) -> int:
     return version
 
 
+def has_todays_format(course: Course) -> bool:
+    return any(row.version == FORMAT for row in rows(course, sql.select(VERSION)))
+
+
 def make_tables(book: sql.Connection) -> None:
     """Make the tables that are missing. Unlike nbgrader, this needs no `alembic` on the PATH."""
     if not sql.inspect(book).get_table_names():

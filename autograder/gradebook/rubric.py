@@ -1,7 +1,9 @@
 """A written question's rubric. It starts as the mark scheme, and markers may then change it."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import insert, select, update
 
@@ -12,9 +14,11 @@ from autograder.rules.marking import rubric_score
 from autograder.rules.standing import Standing
 
 from . import journal
-from .connection import rows, writing
+from .connection import has_todays_format, rows, writing
 from .journal import By, Entry, Kind
-from .tables import ITEMS
+from .tables import ENTRIES, ITEMS
+
+CARRIED = "last term"  # the group of the rubrics that every other group starts from
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,9 @@ class Rubric:
         if not found:
             with writing(self._course) as book:
                 if not book.execute(query).first():  # another marker may have been quicker
-                    for words, points in items_in(scheme, self.maximum)[0]:
+                    carried = select(ITEMS.c["words", "points"]).order_by(ITEMS.c.id)
+                    first = book.execute(carried.filter_by(**self._key | {"group": CARRIED})).all()
+                    for words, points in first or items_in(scheme, self.maximum)[0]:
                         book.execute(insert(ITEMS), self._key | {"words": words, "points": points})
                 found = list(book.execute(query))
         return [Item(row.id, row.words, row.points) for row in found if row.words is not None]
@@ -83,3 +89,31 @@ class Rubric:
         with writing(self._course) as book:
             journal.add(book, self._assignment, entries)
         return len(entries)
+
+
+def carry_rubrics(last: Course, course: Course) -> None:
+    """Start a new course's rubrics from the last one's.
+
+    Where several groups had their own, the one that marked the most answers is taken.
+    """
+    questions: dict[tuple[str, ...], dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
+    in_use = select(ITEMS).where(ITEMS.c.words.is_not(None)).order_by(ITEMS.c.id)
+    for item in rows(last, in_use.where(ITEMS.c.assignment.in_(last.assignments)), needs=ITEMS):
+        questions[item.assignment, item.notebook, item.cell][item.group].append(item)
+    marked, carried = _times_ticked(last), []
+    for question, groups in questions.items():
+        group = max(groups, key=lambda group: (marked[*question, group], group != CARRIED))
+        carried += [item._asdict() | {"group": CARRIED} for item in groups[group]]
+    for item in carried:
+        del item["id"]
+    if carried:
+        with writing(course) as book:
+            book.execute(insert(ITEMS), carried)
+
+
+def _times_ticked(course: Course) -> Counter[tuple[str, ...]]:
+    """Count the marks that each rubric has given, by its assignment, notebook, cell and group."""
+    if not has_todays_format(course):
+        return Counter()
+    query = select(ENTRIES.c["assignment", "notebook", "cell", "ticks"])
+    return Counter((*place, ticks["group"]) for *place, ticks in rows(course, query) if ticks)
