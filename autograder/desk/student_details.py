@@ -114,9 +114,9 @@ def remove() -> Any:
     if term.group and id in term.enrolled:
         raise Refused("Only the course's administrator can remove a student of the LMS.")
     question = (
-        f"Remove {_named(id)} for good? This cannot be undone. It deletes their feedback, their "
-        f"history and {_holdings(id)}. Saved reports and grade files go too; make them again. "
-        "Earlier gradebooks and rosters in `backups/`, and your own backups, still hold them."
+        f"Remove {_named(id)} for good? This cannot be undone. All that is stored is deleted: "
+        f"{_holdings(id)}. So are the class's saved reports and grade files, which you can remake. "
+        "Earlier gradebooks and rosters in `backups/`, and your own backups, keep the student."
     )
     if id in term.enrolled:
         question += " So does the LMS, which brings them back while they are enrolled there."
