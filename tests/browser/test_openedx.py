@@ -3,6 +3,7 @@
 import re
 import subprocess
 from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 import requests
@@ -59,7 +60,7 @@ def test_from_launch_to_the_gradebook(openedx, course, tiny, page, expect, tmp_p
     expect(page.get_by_role("alert")).to_contain_text("has not chosen the assignment")
     page.goto(f"{openedx}/open/instructor/teacher")
     page.get_by_role("button", name="Choose Sums").click()
-    expect(page.get_by_role("heading", name="sums: the class")).to_be_visible()
+    expect(page.get_by_role("heading", name="Submissions")).to_be_visible()
 
     hand_in(Work(tiny.assignment, blank=True))
     expect(page.locator(".score")).to_have_text(re.compile("^0 of 10"))
@@ -69,6 +70,7 @@ def test_from_launch_to_the_gradebook(openedx, course, tiny, page, expect, tmp_p
     assert "still to be marked" in arrives(4)
 
     page.goto(f"{openedx}/open/instructor/teacher")
-    student = page.get_by_role("row", name="student-1").locator("small").first.inner_text()
+    address = page.get_by_role("link", name="4 of 10").get_attribute("href")
+    (student,) = parse_qs(urlsplit(address).query)["student"]
     mark_by_hand(course, student, 2.5)
     assert arrives(6.5) == "6.5 of 10."

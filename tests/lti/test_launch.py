@@ -74,7 +74,7 @@ def test_a_launch_works_once_and_only_in_its_own_browser(school):
 def test_only_membership_of_this_course_gives_a_role(school):
     assert "Hand in" in school.visit("ann", school.new_link(school.canvas), school.canvas).page.text
     assistant = [f"{MEMBERSHIP}/Instructor#TeachingAssistant"]
-    assert "the class" in launch_with(school, {f"{CLAIM}roles": assistant}).text
+    assert "Submissions" in launch_with(school, {f"{CLAIM}roles": assistant}).text
     for role in (f"{INSTITUTION}#Instructor", f"{MEMBERSHIP}#Mentor"):
         assert launch_with(school, {f"{CLAIM}roles": [role]}).status_code == 403
 
