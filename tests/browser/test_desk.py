@@ -89,7 +89,8 @@ def test_a_term_with_two_markers_and_a_kill(start_desk, course, tiny, page, expe
     )
     address, desk = start_desk()
     sign_in(page, address, "first marker")
-    page.get_by_label(re.compile("^Due")).fill("2027-01-15")
+    page.get_by_role("link", name="Deadline", exact=True).click()
+    page.get_by_label(re.compile("^Due")).fill("2027-01-15T23:59")
     page.keyboard.press("Enter")
     expect(page.get_by_text("The deadline is set.")).to_be_visible()
     page.get_by_role("link", name="Submissions", exact=True).click()
@@ -139,10 +140,9 @@ def test_a_term_with_two_markers_and_a_kill(start_desk, course, tiny, page, expe
     page.get_by_role("button", name="Publish").click()
     wait_until(lambda: not page.request.get(f"{pages}/progress").json()["waiting"])
 
-    page.goto(f"{pages}/class")
+    page.goto(f"{pages}/settings")
     page.get_by_label(re.compile("^Student")).fill("di")
-    page.keyboard.press("Tab")
-    page.keyboard.type("17 Jan 2027")
+    page.get_by_label("Until").fill("2027-01-17T23:59")
     page.keyboard.press("Enter")
     expect(page.get_by_text("The extension is granted.")).to_be_visible()
 
