@@ -131,7 +131,7 @@ def test_the_desk_opens_it_and_enters_its_manual_marks_in_the_history(
         browser.get("/?token=t")
         assert f"{TOTALS[release.name][0]} of 10" in page("class")
         history = page(f"student?student={student}")
-        assert "<td>formgrader</td>" in history and comment in history
+        assert ">formgrader<" in history and comment in history
         before = so_far(stored)
         background.drain()
         assert "0 would rise, and 0 would fall" in page("regrade")

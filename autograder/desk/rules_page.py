@@ -106,7 +106,7 @@ def save_zone() -> Any:
 @pages.post("/hand-back")
 def hand_back() -> Any:
     back = url_for(".rules_page")
-    if (name := request.form.get("deadline")) in g.term.assignments:
+    if (name := request.form.get("deadline", "")) in g.term.assignments:
         made = [deadline_decision(name, None)]
         return change(made, "The desk's deadline is withdrawn.", "Withdraw it", back)
     if (rule := request.form.get("rule")) == "timezone":

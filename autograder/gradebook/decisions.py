@@ -12,6 +12,7 @@ from autograder.course.settings import Course
 from . import journal
 from .connection import rows, writing
 from .journal import By, Entry, Kind
+from .tables import ENTRIES
 
 KINDS = [Kind.DEADLINE, Kind.LMS_DUE, Kind.EXTENSION, Kind.TIME, Kind.WITHOUT_TIME, Kind.SEEN]
 KINDS += [Kind.GIVEN_BACK, Kind.CHOSEN, Kind.DRAFT, Kind.OUT_OF, Kind.RULE]
@@ -47,7 +48,9 @@ def decisions(
 
 @cache  # building the query takes longer than running it
 def _newest_decisions(assignment: str) -> Select:
-    return journal.latest(assignment, KINDS)
+    # The rules are read before an old gradebook is upgraded, so this names no newer column.
+    columns = ENTRIES.c["kind", "student", "after", "who"]
+    return journal.latest(assignment, KINDS).with_only_columns(*columns)
 
 
 def decide(course: Course, assignment: str, kind: Kind, values: Mapping[str, Any], by: By) -> None:
