@@ -26,11 +26,6 @@ POLICY = (
     "default-src 'none'; style-src 'self' 'unsafe-inline'; script-src 'self'; "
     "connect-src 'self'; img-src data:; base-uri 'none'"
 )
-# A feedback page holds figures that a check drew from a student's values.
-FEEDBACK_POLICY = {
-    "Content-Security-Policy": "default-src 'none'; img-src data:; style-src 'unsafe-inline'; "
-    "base-uri 'none'; form-action 'none'"
-}
 DOWNLOAD_MB = 500  # a whole class's work, dropped on the desk
 WEB_THREADS = 12
 
