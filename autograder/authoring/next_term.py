@@ -84,7 +84,7 @@ def _for_todays_assignments(last: Course, values: dict[str, Any]) -> dict[str, A
 
 
 def _unknown_in(last: Course, folder: Path) -> list[str]:
-    ours = {last.folder(step) for step in (*STEPS, *STORED)}
+    ours: set[Path | None] = {last.folder(step) for step in (*STEPS, *STORED)}
     ours |= {last.db_file, last.root / ROSTER, last.root / "__pycache__", folder.resolve()}
     return sorted(
         path.name

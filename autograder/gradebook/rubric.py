@@ -47,7 +47,7 @@ class Rubric:
         if not found:
             with writing(self._course) as book:
                 if not book.execute(query).first():  # another marker may have been quicker
-                    carried = select(ITEMS.c["words", "points"]).order_by(ITEMS.c.id)
+                    carried = select(ITEMS.c.words, ITEMS.c.points).order_by(ITEMS.c.id)
                     first = book.execute(carried.filter_by(**self._key | {"group": CARRIED})).all()
                     for words, points in first or items_in(scheme, self.maximum)[0]:
                         book.execute(insert(ITEMS), self._key | {"words": words, "points": points})
@@ -115,5 +115,5 @@ def _times_ticked(course: Course) -> Counter[tuple[str, ...]]:
     """Count the marks that each rubric has given, by its assignment, notebook, cell and group."""
     if not has_todays_format(course):
         return Counter()
-    query = select(ENTRIES.c["assignment", "notebook", "cell", "ticks"])
+    query = select(*ENTRIES.c["assignment", "notebook", "cell", "ticks"])
     return Counter((*place, ticks["group"]) for *place, ticks in rows(course, query) if ticks)
