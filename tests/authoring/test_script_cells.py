@@ -179,6 +179,111 @@ def test_a_stratified_split_may_be_made_again(tmp_path):
             assert scores(result) == {"c": mark}, code
 
 
+SMALL = """table = pd.read_csv("birds.csv")
+X, y = table[["a", "b"]], table["kind"]"""
+COUNTED = """from autograder.checks import exercise
+@exercise("C", points=4, id="c").cell
+def c(table, y):
+    commonest = y.mode()[0]
+    share = (y == commonest).mean()
+    named = table["name"].nunique()
+    latest = int(table["day"].str[5:7].mode()[0])
+    return commonest, share, named, latest"""
+COMPUTED = """commonest, named = y.mode()[0], table.name.nunique()
+share = y.value_counts(normalize=True).max()
+latest = int(table.day.str[5:7].mode()[0])
+"""
+AGAIN = "again = pd.read_csv('birds.csv'{})\n"
+BY_HAND = "import csv\nwith open('birds.csv') as f:\n    rows = list(csv.DictReader(f))\n"
+
+
+@pytest.fixture(scope="module")
+def birds_grader(tmp_path_factory):
+    course = make_wine(tmp_path_factory.mktemp("birds"), COUNTED, SMALL)
+    rows = [f"n{n},{n / 7},{n % 5}.5,{'pqq'[n % 3]},2020-0{'443'[n % 3]}-01" for n in range(30)]
+    (course.root / "source/wine/birds.csv").write_text("\n".join(["name,a,b,kind,day", *rows]))
+    plan_sync(course, "wine").write()
+    with open_grader(course, "wine") as grader:
+        yield grader
+
+
+@pytest.mark.parametrize(
+    ("code", "typed"),
+    [
+        (AGAIN.format("") + "share = 20 / len(again)", "share"),
+        (BY_HAND + "share = 20 / len(rows)", "share"),
+        (
+            "def f():\n    rows = pd.read_csv('birds.csv')\n    return 'q'\ncommonest = f()",
+            "commonest",
+        ),
+        ("commonest = 'q' if len(y) else None", "commonest"),
+        ("latest = len(table) - 26", "latest"),
+        (
+            AGAIN.format("")
+            + "commonest = again.kind.mode()[0]\nshare = sum(again.kind == 'q') / 30",
+            "",
+        ),
+        (AGAIN.format(", index_col='kind'") + "share = sum(again.index == 'q') / 30", ""),
+        (
+            AGAIN.format(", parse_dates=['day']")
+            + "latest = int(again.day.dt.month.quantile(0.5))",
+            "",
+        ),
+        (BY_HAND + "share = sum(row['kind'] == 'q' for row in rows) / 30", ""),
+        ("from pandas import read_csv as get\nshare = sum(get('birds.csv').kind == 'q') / 30", ""),
+        ("text = open('birds.csv', 'rb').read()\nshare = text.count(b',q,') / 30", ""),
+        ("named = table.shape[0]\ncommonest = 'q' if sum(y == 'q') > 15 else 'p'", ""),
+    ],
+    ids=lambda value: value[-40:],
+)
+def test_touching_the_data_does_not_hide_a_typed_result(birds_grader, code, typed):
+    work = Work(birds_grader.assignment, c=COMPUTED + code)
+    marked = exercise(birds_grader.grade("s", work.files).result, "c")
+    assert marked.score == (3 if typed else 4), marked.message
+    assert (f"`{typed}` must be computed" in marked.message) == bool(typed)
+
+
+FOLDS = """from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier as K
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler as S
+"""
+FOLDED = f"""{FOLDS}from autograder.checks import exercise
+@exercise("F", points=2, id="f").cell
+def f(X, y):
+    scores = cross_val_score(make_pipeline(S(), K(1)), X, y, cv=2)
+    count = len(scores)
+    return {{}}"""
+APART = """X = np.random.default_rng(0).normal(size=(60, 2)).cumsum(axis=0) / 50
+y = np.arange(60) % 2
+X[:, 0] += y / 2"""
+FOLD_BY_FOLD = """scores = []
+for a, b in StratifiedKFold(2).split(X, y):
+    Z = (X - X[{0}].mean(0)) / X[{0}].std(0)
+    scores.append(K(1).fit(Z[a], y[a]).score(Z[b], y[b]))"""
+
+
+@slow
+def test_a_leak_between_folds_costs_the_cell_though_no_one_listed_it(tmp_path):
+    course = synced_wine(tmp_path, FOLDED.format("scores, count"), FOLDS + APART)
+    marks = {
+        "scores = cross_val_score(K(1), S().fit_transform(X), y, cv=2)": 0,
+        FOLD_BY_FOLD.format(":"): 0,
+        FOLD_BY_FOLD.format("a"): 2,
+        "scores = cross_val_score(make_pipeline(S(), K(1)), S().fit_transform(X), y, cv=2)": 2,
+    }
+    with open_grader(course, "wine") as grader:
+        for code, mark in marks.items():
+            work = Work(grader.assignment, f=f"{code}\ncount = 2")
+            marked = exercise(grader.grade("s", work.files).result, "f")
+            assert (marked.score, "between the folds" in marked.message) == (mark, not mark), code
+
+
+def test_sync_says_when_no_variable_would_show_a_leak_between_folds(tmp_path):
+    synced = plan_sync(make_wine(tmp_path, FOLDED.format("count"), APART), "wine")
+    assert "have the cell leave the folds' scores too" in "\n".join(synced.notes)
+
+
 def test_an_answer_may_stand_in_added_cells_and_its_names_be_used_again(grader):
     work = Work(grader.assignment, split=SEED_42, mend="baseline = count / len(y_test)")
     work.add("count = (y_test == y_train.mode()[0]).sum()", after="neighbours_check")

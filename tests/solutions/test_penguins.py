@@ -41,7 +41,7 @@ def test_five_neighbours_need_scaling():
 
 def test_the_folds_choose_one_neighbour():
     known, new = scale(X_train, X_test)
-    assert choose(X_train, y_train) == 1
+    assert choose(X_train, y_train)[1] == 1
     assert np.sum(nearest(known, y_train.to_numpy(), new) == y_test) == 100
 
 

@@ -19,11 +19,12 @@ from autograder.sandbox.scripts import Reading, error_text
 from autograder.sandbox.session import Session
 from autograder.student.cell_rules import expect_without
 from autograder.student.probes import Probe
-from autograder.student.values import Rules, Wrong, plain
+from autograder.student.values import Rules, Wrong
 from autograder.student.values.table import require_dtypes
 from autograder.student.variables import expect_form, expect_model, form_of_variable
 from autograder.student.without import MISTAKES
 
+from .folds import LEAK_BETWEEN_FOLDS, prepared_before_the_folds
 from .leaks import CellLeaks
 from .own_variables import first_slips, on_own_variables, slips_above
 from .results import (
@@ -36,6 +37,7 @@ from .results import (
     require_equal,
 )
 from .students_cell import Position, StudentsCell
+from .typed_in import TypedIn
 from .worlds import World
 
 TYPED_IN = "typed-in"
@@ -70,6 +72,7 @@ class ScriptCell(Part):
         self.start: Callable[..., Any] | None = None  # the code that students are handed
         self.held_out: HeldOut = ()
         self.leaks: CellLeaks | None = None
+        self._fold_leak = prepared_before_the_folds(reference)
         self.worlds: list[World] = []  # the first is the notebook's own data
         self.readings: dict[str, Reading] = {}
         self._results: dict[tuple[Callable[..., Any], World], Results | None] = {}
@@ -145,7 +148,7 @@ class ScriptCell(Part):
         right, is_corrected = self._right_values(cell, left)
         typed = [name for name, value in right.items() if self._is_typed_in(cell, name, value)]
         mistake, spoiled = self._listed_mistake(cell, right)
-        leak = self.leaks.in_answer(cell) if self.leaks else None
+        leak = self._leak_in(cell)
         lost = [n for n in self.names if leak or n not in right or n in (*typed, *spoiled)]
         verdict = self._verdict(left, lost)
         if mistake:
@@ -193,17 +196,26 @@ class ScriptCell(Part):
         return {name: right[name] for name in self.names if name in right}, len(right) > as_left
 
     def _is_typed_in(self, cell: StudentsCell, name: str, value: Any) -> bool:
-        """Tell whether the variable stays as it is in every world that moves the reference's."""
-        worlds = self.worlds_that_move(name)
-        worlds = [w for w in worlds if not self.is_equal(name, value, self.expected(w)[name])]
-        if not worlds or cell.loads_data(name):
+        expected = {
+            w: self.expected(w)[name] for w in [self.worlds[0], *self.worlds_that_move(name)]
+        }
+        is_equal, reference = partial(self.is_equal, name), partial(self._try, self.reference)
+        return TypedIn(name, expected, is_equal, reference).shows_in(cell, value)
+
+    def _leak_in(self, cell: StudentsCell) -> str | None:
+        if self.leaks and (leak := self.leaks.in_answer(cell)):
+            return f"{leak} {ADVICE}"
+        wrong = self._fold_leak
+        if wrong is None or not (spoiled := self._spoiled_by(wrong, self.worlds)):
+            return None
+        is_alike = all(self._acts_like(cell, wrong, world, spoiled) for world in self.worlds)
+        return LEAK_BETWEEN_FOLDS if is_alike else None
+
+    def hides_a_fold_leak(self) -> bool:
+        """Tell whether the cell could leak between its folds, and no variable would show it."""
+        if not self._fold_leak or not self.results_of(self._fold_leak, self.worlds[0]):
             return False
-        # A label or a whole number that is computed in another right way may stay, by chance.
-        is_discrete = isinstance(plain(self.expected(self.worlds[0])[name]), int | str)
-        if is_discrete and not cell.reads(name).isdisjoint(self.position.data):
-            return False
-        reruns = (cell.run_in(world, name) for world in worlds)
-        return all(not r.failed and self.is_equal(name, r.results[name], value) for r in reruns)
+        return not self.differs_anywhere(self._fold_leak)
 
     def _listed_mistake(
         self, cell: StudentsCell, right: Results
@@ -222,7 +234,7 @@ class ScriptCell(Part):
                 continue
             if not spoiled:
                 worlds, spoiled = self.worlds, self._spoiled_by(mistake.answer, self.worlds)
-            if spoiled and all(self._acts_like(cell, mistake, w, spoiled) for w in worlds):
+            if spoiled and all(self._acts_like(cell, mistake.answer, w, spoiled) for w in worlds):
                 return mistake, spoiled
         return None, []
 
@@ -242,9 +254,9 @@ class ScriptCell(Part):
         ]
 
     def _acts_like(
-        self, cell: StudentsCell, mistake: Mistake, world: World, names: Sequence[str]
+        self, cell: StudentsCell, code: Callable[..., Any], world: World, names: Sequence[str]
     ) -> bool:
-        theirs = self.results_of(mistake.answer, world)
+        theirs = self.results_of(code, world)
         if theirs is None:
             return False
         for name in names:
@@ -328,12 +340,9 @@ class ScriptCell(Part):
         own = self.worlds[0]
         if self.results_of(answer, own) is None or self._spoiled_by(answer, [own]):
             return False
-        for mistake in self.known.mistakes:
-            spoiled = self._spoiled_by(mistake.answer, self.worlds)
-            pairs = (
-                (self.results_of(answer, w), self.results_of(mistake.answer, w))
-                for w in self.worlds
-            )
+        for wrong in filter(None, [*(m.answer for m in self.known.mistakes), self._fold_leak]):
+            spoiled = self._spoiled_by(wrong, self.worlds)
+            pairs = ((self.results_of(answer, w), self.results_of(wrong, w)) for w in self.worlds)
             if spoiled and all(
                 ours and theirs and all(self.is_equal(n, ours[n], theirs[n]) for n in spoiled)
                 for ours, theirs in pairs
@@ -381,7 +390,7 @@ class ScriptCell(Part):
 
 def _with_leak(verdict: Verdict, leak: str) -> Verdict:
     """Put the leak first. Its words are all ours, so feedback may repeat them."""
-    lines = [f"{leak} {ADVICE} A leak costs the whole cell."]
+    lines = [f"{leak} A leak costs the whole cell."]
     if verdict.mistake:
         lines.append(verdict.explanation)
     return replace(verdict, mistake=verdict.mistake or LEAK, explanation="\n".join(lines))

@@ -18,7 +18,6 @@ from autograder.student.without import MISTAKES, Without
 from .results import Results
 from .worlds import World
 
-LOADS_DATA = re.compile(r"(read|fetch)_\w+|load\w*|open|genfromtxt|default_rng|RandomState")
 DRAWS_ROWS = re.compile(r"(?i)stratif|\.(sample|shuffle|permutation|choice)\(")
 
 
@@ -113,16 +112,16 @@ class StudentsCell:
         since = self.given_at[name]
         return any(s.place > since and name in s.statement.writes for s in self.statements)
 
-    def loads_data(self, name: str) -> bool:
-        """Tell whether the variable's statements get data from anywhere but a world."""
+    def loaders(self, name: str) -> set[str]:
+        """Name the provided things through which the variable may get data that no world holds."""
         found, read = behind([name], self.statements, self.given_at)
-        for each in self.statements:
-            is_code = each.statement.is_import or each.statement.is_definition
-            is_outside = not (each.is_students or is_code)
-            if is_outside and each.statement.binds & read - self.given_at.keys() - _made_by(found):
-                return True
-        words = {word for each in found for word in each.statement.words}
-        return any(LOADS_DATA.fullmatch(w) or w in self.position.data_sources for w in words)
+        outside = read - self.given_at.keys() - _made_by(found)
+        provided = [
+            each
+            for each in self.statements
+            if not (each.is_students or each.statement.is_import or each.statement.is_definition)
+        ]
+        return {*self.position.data_sources, *(outside & _made_by(provided))}
 
     def broken_rule(self, rule: Without) -> Raised | None:
         """Check the cell as its self-check does, and return the complaint if there is one."""
