@@ -41,8 +41,9 @@ def _(nearest):
     expect_call(nearest, [np.array([[3.0, 0.0], [2.0, 2.0]]), np.array(["Gentoo", "Chinstrap"]), np.array([[0.0, 0.0]])], np.array(["Chinstrap"]), advice="Measure the distance in a straight line.", keeps_arguments=True, probe=Probe(without=Without(names=("sklearn", "scipy", "pandas", "loops"), helpers="penguins_")))
     expect_call(nearest, [np.array([[1.0], [3.0]]), np.array(["Gentoo", "Adelie"]), np.array([[2.0]])], np.array(["Gentoo"]), advice="Of two rows that are equally near, the first wins.", keeps_arguments=True, probe=Probe(without=Without(names=("sklearn", "scipy", "pandas", "loops"), helpers="penguins_")))
 
-@check.exercise('choose', 'Choose k', hints=['`make_pipeline(StandardScaler(), KNeighborsClassifier(k))` is one model with both steps.', '`cross_val_score(model, rows, labels, cv=5)` gives five accuracies. Give it the raw rows.', "Keep each k's mean accuracy in a dict. `max(scores, key=scores.get)` names the best."], form_only=['best_k'], computed=True)
-def _(best_k):
+@check.exercise('choose', 'Choose k', hints=['`make_pipeline(StandardScaler(), KNeighborsClassifier(k))` is one model with both steps.', '`cross_val_score(model, rows, labels, cv=5)` gives five accuracies. Give it the raw rows.', "Keep each k's mean accuracy in a dict. `max(d, key=d.get)` names the best key of `d`."], form_only=['fold_scores', 'best_k'], computed=True)
+def _(fold_scores, best_k):
+    expect_form(fold_scores, 'fold_scores', (4,))
     expect_form(best_k, 'best_k', 'a number')
 
 @check.exercise('mend', 'Mend the leak', hints=['Two steps learn something here. Find each `.fit`, and ask which birds it is shown.', 'Picking columns is learning too. Whose tosses were used to decide which columns look useful?'], form_only=['toss_guesses', 'toss_accuracy'], computed=True, start='picker = SelectKBest(k=100).fit(noise, tosses)\noracle = LogisticRegression().fit(picker.transform(noise_train), toss_train)\ntoss_guesses = oracle.predict(picker.transform(noise_test))\ntoss_accuracy = np.mean(toss_guesses == toss_test)')
