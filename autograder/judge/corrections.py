@@ -10,7 +10,7 @@ from typing import Any
 from autograder.limits import Limits
 from autograder.sandbox.forks import in_background
 from autograder.sandbox.outcomes import ModuleParts
-from autograder.sandbox.remote import Channel, Owner
+from autograder.sandbox.remote import Channel, Peer
 from autograder.sandbox.session import Served
 from autograder.sandbox.to_child import is_authors
 from autograder.student.values.tensors import is_module
@@ -18,7 +18,7 @@ from autograder.student.values.tensors import is_module
 References = Mapping[str, Callable[..., Any]]
 
 
-class Server(Owner):
+class Server(Peer):
     def __init__(self, connection: socket.socket, references: References) -> None:
         super().__init__(Channel(connection))
         self._references = references

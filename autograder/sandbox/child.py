@@ -26,7 +26,7 @@ from .kept_files import files_put_back
 from .outcomes import DISK_FULL, OUT_OF_MEMORY, Call, Code, ModuleParts, call_on_copy
 from .outputs import DESCRIPTORS, Descriptors, Outputs
 from .own_form import in_own_form
-from .remote import Asker, ChildsChannel, Owner
+from .remote import ChildsChannel, Owner, Peer
 from .scripts import Line, Reading, run_script
 from .shell import Shell, Stream
 from .stand_ins import own_tmp
@@ -39,8 +39,8 @@ class Child(Owner):
     def __init__(self, shell: Shell, channels: list[socket.socket], guards: list[str]) -> None:
         super().__init__(ChildsChannel(channels[0]))
         self.shell, self.guards = shell, guards
-        self.corrections = Asker(ChildsChannel(channels[1])) if len(channels) > 1 else None
-        self.one_question = threading.Lock()
+        self.corrections = Peer(ChildsChannel(channels[1])) if len(channels) > 1 else None
+        self.one_question = threading.RLock()  # a student's code that the judge calls may ask too
         self.without = Without()
         self.pid, self.scratch = os.getpid(), str(Path.cwd())
         # A course may be kept in a folder of any name, so only what follows these is looked at.

@@ -51,32 +51,35 @@ class Asker:
         if self._is_reading:
             # The reply is made so that reading it would use one of its handles.
             raise from_child.Garbled
-        self._asked += 1
-        self._channel.write(
-            self._channel.outgoing.pack([self._asked, request, arguments], self._refer)
-        )
-        self._is_reading = True
-        try:
-            reply = self._channel.incoming.receive(self._channel.read, self._resolve)
-        finally:
-            self._is_reading = False
-        match reply:
-            case [int(number), str("returned"), value] if number == self._asked:
+        asked = self._asked = self._asked + 1
+        self._channel.write(self._channel.outgoing.pack([asked, request, arguments], self._refer))
+        match self._reply():
+            case [int(number), str("returned"), value] if number == asked:
                 return value
-            case [int(number), str("raised"), details] if number == self._asked:
+            case [int(number), str("raised"), details] if number == asked:
                 raise read_raised(details)
         raise from_child.Garbled
 
-    def _refer(self, value: Any) -> int | None:
+    def _reply(self) -> Any:
+        return self._receive()
+
+    def _receive(self) -> Any:
+        self._is_reading = True
+        try:
+            return self._channel.incoming.receive(self._channel.read, self._resolve)
+        finally:
+            self._is_reading = False
+
+    def _refer(self, value: Any) -> Any:
         if isinstance(value, Handle) and value._ask == self.ask:
             return value._number
-        if self._channel.outgoing is from_child or isinstance(value, Handle):
+        if isinstance(value, Handle):
             raise TypeError(
                 f"an object of type {type(value).__name__} cannot be passed as an argument"
             )
         return None  # the judge sends a copy
 
-    def _resolve(self, details: Any) -> Handle:
+    def _resolve(self, details: Any) -> Any:
         match details:
             case [int(number), list(classes), bool(can_call)] if set(map(type, classes)) == {str}:
                 return make_handle(self.ask, number, classes, can_call)
@@ -109,19 +112,23 @@ class Owner:
     def serve(self) -> None:
         while True:
             try:
-                number, request, arguments = self._channel.incoming.receive(
-                    self._channel.read, self._objects.__getitem__
-                )
+                message = self._receive()
             except (EOFError, ConnectionError):
                 return
-            try:
-                value = getattr(self, f"on_{request}")(*arguments)
-                reply = self._channel.outgoing.pack([number, "returned", value], self._refer)
-            except BaseException as error:
-                reply = self._channel.outgoing.pack(
-                    [number, "raised", self.describe(error)], self._refer
-                )
-            self.send(reply)
+            self._answer(*message)
+
+    def _receive(self) -> Any:
+        return self._channel.incoming.receive(self._channel.read, self._objects.__getitem__)
+
+    def _answer(self, number: int, request: str, arguments: tuple[Any, ...]) -> None:
+        try:
+            value = getattr(self, f"on_{request}")(*arguments)
+            reply = self._channel.outgoing.pack([number, "returned", value], self._refer)
+        except BaseException as error:
+            reply = self._channel.outgoing.pack(
+                [number, "raised", self.describe(error)], self._refer
+            )
+        self.send(reply)
 
     def send(self, reply: bytes) -> None:
         self._channel.write(reply)
@@ -148,6 +155,26 @@ class Owner:
         function: Callable[..., Any] = self._objects[number]
         return function(*arguments, **keywords)
 
-    def _refer(self, value: Any) -> list[Any]:
+    def _refer(self, value: Any) -> Any:
         self._objects.append(value)
         return [len(self._objects) - 1, *details_of(value)]
+
+
+class Peer(Asker, Owner):
+    """Each of two peers may use the other's objects, even to work out its answer to the other."""
+
+    def __init__(self, channel: Channel) -> None:
+        Asker.__init__(self, channel)
+        Owner.__init__(self, channel)
+
+    def _reply(self) -> Any:
+        while (message := self._receive())[1] not in ("returned", "raised"):
+            self._answer(*message)
+        return message
+
+    def _refer(self, value: Any) -> Any:
+        side = Asker if isinstance(value, Handle) else Owner
+        return side._refer(self, value)
+
+    def _resolve(self, details: Any) -> Any:
+        return self._objects[details] if type(details) is int else super()._resolve(details)

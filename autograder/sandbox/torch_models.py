@@ -1,10 +1,13 @@
 """Carries models and optimisers to a corrected function as plain data, and its changes back.
 
 The judge builds its own copies, only from classes that it trusts, so no code travels either way.
+A layer of another class becomes its nearest trusted one, with handles for its own methods.
 """
 
+import inspect
 import sys
 from collections.abc import Callable, Sequence
+from itertools import starmap
 from typing import Any
 
 import torch
@@ -35,7 +38,11 @@ def described(call: dict[str, Any], objects: Sequence[Any]) -> dict[str, Any]:
     """Write the call as plain data, in the child."""
     tensors = [each for each in objects if isinstance(each, torch.Tensor)]
     layers = [
-        (type(each).__module__, type(each).__name__, each.__getstate__())
+        (
+            [(c.__module__, c.__name__) for c in type(each).__mro__],
+            _own_methods(each),
+            each.__getstate__(),
+        )
         for each in objects
         if isinstance(each, nn.Module)
     ]
@@ -55,12 +62,13 @@ def rebuilt(call: dict[str, Any]) -> list[Any]:
     tensors = call.get("tensors", [])
     for place in call.get("denoised", []):
         tensors[place].register_hook(without_noise)
-    layers: list[Any] = [
-        object.__new__(_layer_class(*names)) for *names, _ in call.get("layers", [])
-    ]
+    found = call.get("layers", [])
+    layers: list[Any] = [object.__new__(_nearest_trusted(names)) for names, _, _ in found]
     objects = [*tensors, *layers]
-    for layer, (*_, state) in zip(layers, call.get("layers", []), strict=True):
+    for layer, (names, methods, state) in zip(layers, found, strict=True):
         layer.__setstate__(from_places(state, objects))
+        if _trusted(*names[0]) is None:
+            vars(layer).update(methods)
     for name, groups, state in from_places(call.get("optimisers", []), objects):
         maker = vars(torch.optim).get(name)
         if not (isinstance(maker, type) and issubclass(maker, Optimizer)):
@@ -101,18 +109,18 @@ def restore(objects: Sequence[Any], states: Sequence[Any]) -> None:
 
 def by_place(value: Any, objects: Sequence[Any]) -> Any:
     places = {id(each): {PLACE: place} for place, each in enumerate(objects)}
-    return _each(lambda item: places.get(id(item), item), value)
+    return each_item(lambda item: places.get(id(item), item), value)
 
 
 def from_places(value: Any, objects: Sequence[Any]) -> Any:
-    return _each(lambda item: objects[item[PLACE]] if isinstance(item, dict) else item, value)
+    return each_item(lambda item: objects[item[PLACE]] if isinstance(item, dict) else item, value)
 
 
-def _each(change: Callable[[Any], Any], value: Any) -> Any:
+def each_item(change: Callable[[Any], Any], value: Any) -> Any:
     if isinstance(value, dict) and PLACE not in value:
-        return {key: _each(change, item) for key, item in value.items()}
+        return {key: each_item(change, item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        items = [_each(change, item) for item in value]
+        items = [each_item(change, item) for item in value]
         return items if isinstance(value, list) else getattr(value, "_make", tuple)(items)
     return change(value)
 
@@ -121,7 +129,17 @@ def _is_denoised(tensor: torch.Tensor) -> bool:
     return without_noise in (tensor._backward_hooks or {}).values()
 
 
-def _layer_class(module: str, name: str) -> type:
+def _own_methods(layer: nn.Module) -> dict[str, Any]:
+    classes = (c for c in type(layer).__mro__ if not c.__module__.startswith("torch.nn.modules."))
+    names = (n for c in classes for n, member in vars(c).items() if inspect.isfunction(member))
+    return {name: getattr(layer, name) for name in names if not name.startswith("_")}
+
+
+def _nearest_trusted(classes: Sequence[tuple[str, str]]) -> type:
+    return next(filter(None, starmap(_trusted, classes)), nn.Module)
+
+
+def _trusted(module: str, name: str) -> type | None:
     """Find one of PyTorch's layers or a lesson's helper. The child chose the names."""
     found = vars(sys.modules.get(module) or object).get(name)
     if isinstance(found, type) and issubclass(found, nn.Module):
@@ -130,4 +148,4 @@ def _layer_class(module: str, name: str) -> type:
         is_ours = home.partition(".")[0] in ("torch", "autograder") or is_authors(found)
         if home.startswith("torch.nn.modules.") or not (is_library or is_ours):
             return found
-    raise TypeError(f"a corrected function cannot take a module of class {name}")
+    return None

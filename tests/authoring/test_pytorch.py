@@ -1,8 +1,7 @@
 """The PyTorch page's examples as one assignment, with some exercises that build on others."""
 
-import copy
-import io
 import re
+from functools import partial
 from importlib.util import find_spec
 
 import pytest
@@ -156,12 +155,31 @@ def test_a_wrong_training_step_costs_nothing_in_the_loop_that_calls_it(grader, s
     assert scores(result) == FULL_MARKS | {"step": 0, "epochs": score}
 
 
+WRAPPED = """class Mine(nn.Module):
+    def __init__(self, inner):
+        super().__init__()
+        self.inner = inner
+    def forward(self, x):
+        return self.inner(x)
+def epochs(model, optimiser, x, y):
+    return [train_step(Mine(model), optimiser, x, y) for _ in range({})]"""
+
+
+@pytest.mark.parametrize(("steps", "score"), [(3, 1), (2, 0)])
+def test_a_wrong_step_costs_once_with_a_module_of_the_students_own_class(grader, steps, score):
+    step = IMPORTS + STEP.replace("; optimiser.zero_grad()", "")
+    work = Work(grader.assignment, step=step, epochs=WRAPPED.format(steps))
+    assert scores(grader.grade("s", work.files).result) == FULL_MARKS | {"step": 0, "epochs": score}
+
+
 def test_the_judge_builds_a_childs_model_only_from_plain_layers():
+    from torch import nn
+
     from autograder.sandbox.torch_models import rebuilt
 
     for names in [("torch.nn", "DataParallel"), ("pathlib", "Path"), ("__main__", "Net")]:
-        with pytest.raises(TypeError, match="cannot take a module"):
-            rebuilt({"layers": [(*names, {})]})
+        (layer,) = rebuilt({"layers": [([names], {}, {})]})
+        assert type(layer) is nn.Module
 
 
 @pytest.mark.parametrize(
@@ -245,26 +263,85 @@ def test_adam_does_not_turn_rounding_into_a_wrong_answer():
     assert case.probe.alike(theirs, ours, Rules())
 
 
-@pytest.mark.parametrize("layer", ["Conv1d", "GRU"])
-def test_a_corrected_step_leaves_a_model_as_the_reference_would(layer):
+OWN = """from torch.utils.data import DataLoader, TensorDataset
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layers = nn.Sequential(nn.Linear(2, 3), nn.BatchNorm1d(3), nn.Dropout())
+        self.unused, self.gain, self.bend = nn.Linear(1, 1), nn.Parameter(torch.ones(3)), F.relu
+    def encode(self, x):
+        return self.bend(self.layers(x))
+    def forward(self, x):
+        return self.encode(x) * self.gain
+class Stack(nn.Sequential):
+    def forward(self, x):
+        return 2 * super().forward(x)
+class Nested(Net):
+    def forward(self, x):
+        return double(self.encode(x))
+def double(x):
+    return 2 * x
+def epoch(model, optimiser, batches, loss_of):
+    model.train()
+    for x, y in batches:
+        optimiser.zero_grad()
+        loss = loss_of(model(x), y)
+        loss.backward()
+        optimiser.step()
+    model.eval()
+    with torch.no_grad():
+        return model(x).sum() / len(batches.dataset)
+def penalty(model, x):
+    return model.encode(x).square().mean()
+def train(model):
+    optimiser = torch.optim.SGD(model.parameters(), 0.1, 0.9)
+    batches = DataLoader(TensorDataset(torch.randn(8, 2), torch.randn(8, 3)), 4)
+    return [epoch(model, optimiser, batches, lambda a, b: F.l1_loss(a, b)) for _ in range(2)], model
+def descend(model):
+    model(torch.randn(4, 2)).sum().backward()
+    loss = penalty(model, model(torch.randn(4, 2))[:, :2])
+    model.zero_grad()
+    loss.backward()
+    return [loss, model.gain.grad, model.layers[0].weight.grad], model
+"""
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "train(Net())",
+        "train(Nested())",
+        "train(Stack(nn.Linear(2, 3)))",
+        "train(nn.Sequential(nn.Linear(2, 2), Net()))",
+        "train(nn.Sequential(nn.Conv1d(4, 4, 1), nn.Linear(2, 3)))",
+        "descend(Net())",
+    ],
+)
+def test_a_corrected_function_does_to_a_students_own_objects_what_the_reference_would(use):
     import torch
 
-    from autograder.sandbox import from_child
-    from autograder.sandbox.torch_bridge import answer, call_corrected
+    from autograder.judge.corrections import serving
+    from autograder.limits import Limits
+    from autograder.sandbox.remote import ChildsChannel, Peer
+    from autograder.sandbox.torch_bridge import call_corrected
+    from autograder.student.pytorch.steady import steady
 
-    def step(model, optimiser):
-        model(torch.ones(1, 2, 2))[0].square().sum().backward()
-        optimiser.step()
-        return model
+    def results(names):
+        with steady():
+            torch.manual_seed(0)
+            values, model = eval(use, names)
+        return [*values, *model.state_dict().values()]
 
-    def ask(call, upstream):
-        sent = io.BytesIO(from_child.pack(call, None))
-        return answer(step, from_child.receive(sent.read, None), upstream)
+    def corrected(name, *arguments):
+        ask = partial(peer.ask, "corrected_tensors", name)
+        return call_corrected(ask, {"arguments": arguments, "keywords": {}})
 
-    ours = getattr(torch.nn, layer)(2, 2, 1)
-    theirs = copy.deepcopy(ours)
-    here, there = ((m, torch.optim.SGD(m.parameters(), 0.1, 0.9)) for m in (ours, theirs))
-    for _ in range(2):
-        step(*here)
-        assert call_corrected(ask, {"arguments": there, "keywords": {}}) is theirs
-    assert all(map(torch.allclose, ours.parameters(), theirs.parameters()))
+    torch.set_num_threads(1)
+    ours, theirs = {"__name__": "__main__"}, {"__name__": "__main__"}
+    for names in (ours, theirs):
+        exec(IMPORTS + OWN, names)
+    theirs |= {name: partial(corrected, name) for name in ("epoch", "penalty", "double")}
+    expected = results(ours)
+    with serving(ours, Limits()) as served:
+        peer = Peer(ChildsChannel(served.connection))
+        torch.testing.assert_close(results(theirs), expected)
