@@ -66,10 +66,8 @@ def _behind(names: Sequence[str], given: Collection[str], cells: Sequence[str]) 
     """
     needed = set(names)
     for source in reversed(cells):
-        statements, written_here = [], set()
-        with suppress(SyntaxError, ValueError):
-            statements = ast.parse(TransformerManager().transform_cell(source)).body
-        for statement in reversed(statements):
+        written_here = set()
+        for statement in reversed(_statements(source)):
             if isinstance(statement, ALREADY_DONE):
                 continue
             replaced, written = _written_by(statement)
@@ -83,6 +81,24 @@ def _behind(names: Sequence[str], given: Collection[str], cells: Sequence[str]) 
                 yield statement
         # Before this cell, a variable that it updates was another exercise's work.
         needed -= written_here.intersection(given)
+
+
+def _statements(source: str) -> list[ast.stmt]:
+    """Parse a cell, with the code that IPython puts in a string for a magic such as `%%time`."""
+    found: list[ast.stmt] = []
+    with suppress(SyntaxError, ValueError):
+        for statement in ast.parse(TransformerManager().transform_cell(source)).body:
+            match statement:
+                case ast.Expr(
+                    ast.Call(
+                        ast.Attribute(attr="run_cell_magic" | "run_line_magic"),
+                        [ast.Constant("time" | "capture" | "prun"), *_, ast.Constant(str(code))],
+                    )
+                ):
+                    found += _statements(code)
+                case _:
+                    found.append(statement)
+    return found
 
 
 def _written_by(statement: ast.stmt) -> tuple[set[str], set[str]]:

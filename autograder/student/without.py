@@ -70,12 +70,19 @@ def unwatched() -> Iterator[None]:
 def _hooks(trace: Any, profile: Any) -> Iterator[None]:
     before = sys.gettrace(), sys.getprofile()
     sys.settrace(trace)
-    sys.setprofile(profile)
+    _set_profile(profile)
     try:
         yield
     finally:
-        sys.setprofile(before[1])
+        _set_profile(before[1])
         sys.settrace(before[0])
+
+
+def _set_profile(profile: Any) -> None:
+    if hasattr(profile, "enable"):  # cProfile's is no function, and has to install itself
+        profile.enable()
+    else:
+        sys.setprofile(profile)
 
 
 class Watch:

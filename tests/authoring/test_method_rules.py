@@ -244,6 +244,8 @@ def cell_grader(tmp_path_factory):
         ("centred = expit(X)\n" + BY_HAND, ""),
         ("zero = 0 * expit(X)\ncentred = np.float32(X - X.mean(0) + zero)", "`expit` from `scipy`"),
         ("centred = np.float32(X)\nfor j in 0, 1: centred[:, j] -= X[:, j].mean()", "a `for` loop"),
+        ("%%time\ncentred = np.float32(X - X.mean(0) + 0 * expit(X))", "`expit` from `scipy`"),
+        ("%%time\ncentred = expit(X)\n" + BY_HAND, ""),
         ("centred = X - X.mean(0)", "dtype float64"),
     ],
 )

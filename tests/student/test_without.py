@@ -1,5 +1,6 @@
 """What `without=` counts as the use of a library or a loop, and what it leaves alone."""
 
+import cProfile
 import sys
 import types
 
@@ -128,6 +129,14 @@ def test_a_forbidden_thing_is_found_under_any_name(name, code, words):
 )
 def test_an_answer_that_keeps_the_rule_is_not_accused(name, code):
     assert complaint(name, code) == ""
+
+
+def test_a_profiler_goes_on_after_the_watch():
+    with cProfile.Profile() as profiler:
+        with Without(("scipy",)).watching(None):
+            pass
+        sorted([])
+    assert any("sorted" in str(entry.code) for entry in profiler.getstats())
 
 
 def test_a_long_innocent_run_is_left_to_go_at_full_speed():
