@@ -1,6 +1,5 @@
 """Every page of the desk starts from the term, as one member of staff may see it."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -16,19 +15,12 @@ from autograder.grading.owners import Owners
 from autograder.records.facts import Records
 from autograder.records.roster import ROSTER, best_roster, current_ids
 from autograder.rules.standing import Standing
-from autograder.rules.student_ids import Student, searchable
-
-GROUP = re.compile(r"~([0-9a-f]{8})$")
+from autograder.rules.student_ids import GROUP, Student, group_in, searchable
 
 
 class Marker(NamedTuple):
     id: str
     name: str
-
-
-def group_in(student: str) -> str | None:
-    """Return the tag of an LMS course, which ends the ids of work that its staff dropped in."""
-    return match[1] if (match := GROUP.search(student)) else None
 
 
 @dataclass

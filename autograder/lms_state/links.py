@@ -1,5 +1,6 @@
 """A link is one place in an LMS course from which an assignment is launched."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
@@ -20,6 +21,11 @@ class LmsCourse(NamedTuple):
     client_id: str
     deployment: str
     context: str
+
+    @property
+    def tag(self) -> str:
+        """This ends the ids of those whose work the course's staff have dropped in."""
+        return hashlib.sha256(repr(list(self)).encode()).hexdigest()[:8]
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,13 @@
 """Gathers what the term's totals need to know of each assignment."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import UTC, datetime
 
 from autograder.course.files import names_in
 from autograder.course.settings import Course
 from autograder.lms_state.state import LmsState
 from autograder.rules.standing import Standing
-from autograder.rules.student_ids import plain_id
+from autograder.rules.student_ids import group_in, plain_id
 from autograder.rules.totals import Assignment
 
 from .facts import Records
@@ -40,7 +40,7 @@ def given_assignments(
     course: Course,
     records: Iterable[Records],
     standings: Mapping[str, list[Standing]],
-    students: Iterable[str],
+    students: Collection[str],
     is_in_class: Callable[[str], bool],
     group: str,
 ) -> list[Assignment]:
@@ -51,7 +51,7 @@ def given_assignments(
     """
     state = LmsState.if_exists(course.folder("service"))
     uploads = state.uploads.waiting() if state else []
-    linked = _linked_assignments(state) if state else {}
+    linked = _linked_assignments(state, students) if state else {}
     folders = {plain_id(name): name for name in names_in(course.folder("submitted"))}
     submitted = {
         id: names_in(f"{course.folder('submitted')}/{folders[plain]}")
@@ -78,11 +78,13 @@ def given_assignments(
     return sorted(term, key=lambda each: (each.policy.deadline or NEVER, each.name))
 
 
-def _linked_assignments(state: LmsState) -> dict[str, set[str | None]]:
+def _linked_assignments(state: LmsState, students: Collection[str]) -> dict[str, set[str | None]]:
     """Return the assignments of each student's LMS course, for those who came through one."""
     links = state.links.all()
     linked: dict[str, set[str | None]] = {}
     for lms_course in {link.course for link in links}:
         names = {link.assignment for link in links if link.course == lms_course}
         linked |= {student.id: names for student in state.students.in_course(lms_course)}
+        tag = lms_course.tag
+        linked |= {id: names for id in students if group_in(id) == tag}
     return linked

@@ -9,6 +9,8 @@ from functools import lru_cache
 # Unicode does not take these apart into a letter and an accent.
 AS_TYPED = str.maketrans("øłđðħı’", "olddhi'") | str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
 
+GROUP = re.compile(r"~([0-9a-f]{8})$")
+
 
 @dataclass(frozen=True)
 class Student:
@@ -46,3 +48,8 @@ def own_keys(ids: Iterable[str | None], emails: Iterable[str | None]) -> tuple[s
     addresses = [email for email in emails if email]
     local_parts = [email.partition("@")[0] for email in addresses]
     return tuple(dict.fromkeys(key for key in [*ids, *addresses, *local_parts] if key))
+
+
+def group_in(student: str) -> str | None:
+    """Return the tag of an LMS course, which ends the ids of work that its staff dropped in."""
+    return match[1] if (match := GROUP.search(student)) else None

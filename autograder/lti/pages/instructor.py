@@ -1,6 +1,5 @@
 """Behind an LMS, an instructor also chooses a link's assignment and sees the LMS's own marks."""
 
-import hashlib
 from functools import partial
 from typing import Any
 
@@ -37,7 +36,7 @@ def term_of_the_link() -> Term:
         title=g.link.course_title or "Your course",
         assignments={name: {"link": link.id} for name, link in link_to.items()},
         address={"link": g.link.id},
-        group=hashlib.sha256(repr(list(g.link.course)).encode()).hexdigest()[:8],
+        group=g.link.course.tag,
         enrolled={each.id: each.name for each in state.students.in_course(g.link.course)},
         waiting_in_the_lms=lambda name: _waiting_at(link_to[name]),
     )
