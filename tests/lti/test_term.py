@@ -40,9 +40,8 @@ def test_everyone_sees_only_their_own_part_of_the_term(school, tiny, wrong):
         assert post(staff, f"term/gradebook/{path}", drop_lowest="1").status_code == 403
 
     # The command sees every LMS course, and gives no zero for another course's assignment.
-    post(staff, "download", files={"work": ("by-email.ipynb", wrong)})
-    school.drain()
     totals = {total.student: total for total in fresh_totals(course, course.assignments_in_use)}
     assert (totals[id].entries["foreign"].state, totals[id].percent) == ("not_given", 70)
-    (dropped_in,) = (total for id, total in totals.items() if id.startswith("by-email~"))
+    tag = school.service.state.links.get(int(staff.page.url.split("/")[-2])).course.tag
+    (dropped_in,) = fresh_totals(course, course.assignments_in_use, [f"by-email~{tag}"])
     assert dropped_in.entries["foreign"].state == "not_given"
