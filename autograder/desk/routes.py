@@ -26,6 +26,7 @@ from . import (
     student_attempts,
     student_marks,
     student_page,
+    student_total,
     students,
     totals,
     unowned,
@@ -44,6 +45,7 @@ desk.register_blueprint(class_page.pages)
 desk.register_blueprint(student_page.pages)
 desk.register_blueprint(student_marks.pages)
 desk.register_blueprint(student_attempts.pages)
+desk.register_blueprint(student_total.pages)
 desk.register_blueprint(files.pages)
 desk.register_blueprint(unowned.pages)
 desk.register_blueprint(export.pages)

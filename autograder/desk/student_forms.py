@@ -31,3 +31,8 @@ def digest_of_marks(standing: Standing | None) -> str:
         return ""
     shown = standing.attempt.digest, standing.marks.scores, standing.marks.comments
     return digest_of(repr(shown))[:16]
+
+
+def digest_of_attempts(standing: Standing | None) -> str:
+    """Digest all the work shown, so that a decision notices an attempt that came meanwhile."""
+    return digest_of(repr([each.digest for each in standing.attempts] if standing else []))[:16]

@@ -18,6 +18,7 @@ from autograder.records.facts import Records
 from autograder.rules.facts import Attempt
 from autograder.rules.standing import Standing
 from autograder.rules.student_ids import plain_id, searchable
+from autograder.rules.totals import can_count_as_zero, settled_as
 from autograder.web.app import as_download
 from autograder.web.attempts import (
     Markable,
@@ -27,7 +28,7 @@ from autograder.web.attempts import (
 )
 
 from .deadlines import ExtensionForm
-from .student_forms import MarkForm, ReplyForm, TimeForm, digest_of_marks
+from .student_forms import MarkForm, ReplyForm, TimeForm, digest_of_attempts, digest_of_marks
 
 pages = Blueprint("student", __name__, url_prefix="/student")
 
@@ -72,6 +73,9 @@ def student_page() -> str:
         tried=results_by_number(g.records, standing),
         questions=_questions(standing) if standing else [],
         seen=digest_of_marks(standing),
+        attempts_seen=digest_of_attempts(standing),
+        settled=settled_as(student, standing, g.policy),
+        can_count_as_zero=can_count_as_zero(standing),
         appeals=[
             (appeal, ReplyForm.shown(f"reply-{appeal.request.id}"))
             for appeal in appeals.appeals(view.course, view.assignment, [student])
@@ -122,7 +126,7 @@ def _questions(standing: Standing) -> list[tuple[Markable, MarkForm]]:
 
 @pages.get("/feedback")
 def feedback() -> Any:
-    view, student = g.view, asked_student()
+    view, student, g.tab = g.view, asked_student(), "desk.class.class_page"
     attempt = asked_attempt(student)
 
     def judged(worker: Worker) -> Records:

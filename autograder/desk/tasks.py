@@ -15,7 +15,7 @@ from autograder.records.unowned import unowned_files
 from autograder.reports.wording import in_words
 from autograder.rules.notices import Flag, Notice, TermWait, Wait
 from autograder.rules.standing import Standing
-from autograder.rules.totals import Assignment, entry_of
+from autograder.rules.totals import Assignment, entry_of, settled_as
 
 from .term import Term
 
@@ -23,7 +23,7 @@ MOST_NAMED = 3  # More students than this, who wait for one reason, share a line
 STUDENT, CLASS = "desk.student.student_page", "desk.class.class_page"
 # These are ended on a student's page. The words follow the student's name, or their number.
 FOR_ONE_STUDENT = {
-    Wait.HELD: ("the work could not be graded", "See why"),
+    Wait.HELD: ("the work could not be graded", "Decide"),
     Wait.BROKEN_TEST: ("a broken test gave no mark", "Mark it by hand"),
     Wait.UNPROVED_STEP: ("a proof rests on a step that the checker could not decide", "Mark it"),
     Wait.BLANK_KEY: ("the key to their own numbers is blank", "Mark it by hand"),
@@ -114,8 +114,10 @@ def _of_lateness(term: Term, name: str, standings: list[Standing]) -> Iterator[T
 
 
 def _of_students(term: Term, name: str, standings: list[Standing]) -> Iterator[Task]:
-    found = defaultdict(list)
+    found, policy = defaultdict(list), term.records[name].policy
     for standing in standings:
+        if settled_as(standing.student, standing, policy):
+            continue
         for kind in {notice.kind for notice in (*standing.waits, *standing.flags)}:
             found[kind].append(standing.student)
     for kind, (words, action) in FOR_ONE_STUDENT.items():

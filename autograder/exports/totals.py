@@ -14,11 +14,12 @@ from autograder.records.policy import policy_of
 from autograder.records.roster import roster
 from autograder.records.term import given_assignments
 from autograder.reports.wording import why_there_is_no_percent
-from autograder.rules.totals import Total, total_of
+from autograder.rules.totals import State, Total, total_of
 
 from .sheets import csv_text
 
 OWN_COLUMNS = ("student", "percent", "reason")
+SETTLED = {State.EXCUSED: "Excused.", State.COUNTED_AS_ZERO: "Counted as zero by staff."}
 
 
 def fresh_totals(
@@ -50,5 +51,9 @@ def totals_csv(totals: list[Total]) -> bytes:
     rows: list[list[Any]] = [["student", *names, "percent", "reason"]]
     for total in totals:
         points = [entry.points for entry in total.entries.values()]
-        rows.append([total.student, *points, total.percent, why_there_is_no_percent(total)])
+        settled = [
+            f"{n}: {SETTLED[e.state]}" for n, e in total.entries.items() if e.state in SETTLED
+        ]
+        reason = " ".join([why_there_is_no_percent(total), *settled]).strip()
+        rows.append([total.student, *points, total.percent, reason])
     return csv_text(rows).encode()

@@ -15,7 +15,7 @@ from .journal import By, Entry, Kind
 from .tables import ENTRIES
 
 KINDS = [Kind.DEADLINE, Kind.LMS_DUE, Kind.EXTENSION, Kind.TIME, Kind.WITHOUT_TIME, Kind.SEEN]
-KINDS += [Kind.GIVEN_BACK, Kind.CHOSEN, Kind.DRAFT, Kind.OUT_OF, Kind.RULE]
+KINDS += [Kind.GIVEN_BACK, Kind.CHOSEN, Kind.DRAFT, Kind.OUT_OF, Kind.RULE, Kind.SETTLED]
 EVERYONE = ""  # in place of a student
 WHOLE_COURSE = ""  # in place of an assignment
 

@@ -41,6 +41,7 @@ class Kind(StrEnum):
     RULE = "rule of the term"  # its entries have the rule's name in place of a student
     GIVEN_BACK = "attempts given back"
     CHOSEN = "attempt chosen to count"
+    SETTLED = "place in the term's total"  # excused, or counted as zero
     NEW_ID = "id"
     FORMER_ID = "former id"  # for the whole course, with its keys to own numbers in `after`
     SEEN = "flags that were seen"

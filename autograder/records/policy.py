@@ -27,6 +27,7 @@ DECIDED = {
     "times": Kind.TIME,
     "without_times": Kind.WITHOUT_TIME,
     "drafts": Kind.DRAFT,
+    "settled": Kind.SETTLED,
 }
 
 

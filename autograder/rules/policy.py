@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from typing import Any
 
 from .facts import Attempt
 from .notices import Wait
@@ -41,6 +42,7 @@ class Policy:
     times: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     without_times: Mapping[str, Sequence[int]] = field(default_factory=dict)
     drafts: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    settled: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # see `totals.py`
 
     @property
     def deadline(self) -> datetime | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .notices import Notice, TermWait, Wait
 from .policy import Policy
@@ -37,6 +37,11 @@ class State(StrEnum):
     MISSING = auto()
     NOT_DUE = auto()
     NOT_GIVEN = auto()
+    EXCUSED = auto()
+    COUNTED_AS_ZERO = auto()
+
+
+EXCUSAL = {"as": "excused"}
 
 
 class Entry(NamedTuple):
@@ -98,7 +103,15 @@ def entry_of(student: str, assignment: Assignment, now: datetime) -> Entry:
     def waiting_for(kind: Wait | TermWait) -> Entry:
         return Entry(name, State.WAITING, None, maximum, [Notice(kind)])
 
-    if standing := assignment.standings.get(student):
+    standing = assignment.standings.get(student)
+    settled = settled_as(student, standing, policy)
+    if settled == State.EXCUSED:
+        return Entry(name, settled, None, maximum, (), standing)
+    if settled and maximum is not None and (standing or student not in assignment.arriving):
+        if assignment.is_edited:
+            return waiting_for(Wait.CHECKS_CHANGED)
+        return Entry(name, settled, 0, maximum, (), standing)
+    if standing:
         if standing.waits:
             return Entry(name, State.WAITING, None, maximum, standing.waits, standing)
         return Entry(name, State.MARKED, standing.total, standing.maximum, (), standing)
@@ -119,6 +132,26 @@ def entry_of(student: str, assignment: Assignment, now: datetime) -> Entry:
     if assignment.is_edited:
         return waiting_for(Wait.CHECKS_CHANGED)
     return Entry(name, State.MISSING, 0, maximum)
+
+
+def can_count_as_zero(standing: Standing | None) -> bool:
+    return standing is None or standing.waits_for(Wait.HELD)
+
+
+def zero_for(standing: Standing | None) -> dict[str, Any]:
+    """Return the decision that counts this work as zero. It names the attempts that it is about."""
+    attempts = standing.attempts if standing else ()
+    return {"as": "counted as zero", "attempts": sorted(each.digest for each in attempts)}
+
+
+def settled_as(student: str, standing: Standing | None, policy: Policy) -> State | None:
+    """Return what staff have decided, if it holds. New work ends a zero, and so does a mark."""
+    decided = policy.settled.get(student)
+    if decided == EXCUSAL:
+        return State.EXCUSED
+    if decided and can_count_as_zero(standing) and decided == zero_for(standing):
+        return State.COUNTED_AS_ZERO
+    return None
 
 
 def _best_to_keep(shares: list[_Share], count: int) -> list[_Share]:
