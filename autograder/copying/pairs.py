@@ -1,7 +1,7 @@
 """Find the pairs of students whose work is most alike, and give the reasons in words."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from autograder.course.settings import Course
@@ -37,12 +37,14 @@ def similar_pairs(
     reader = Reader(records)
     sketches: dict[str, dict[str, Sketch]] = {}
     users = defaultdict(list)
+    titles: dict[str, str] = {}
     by_exercise = defaultdict[str, dict[int, Sketch]](dict)
     for standing in records.standings(students):
         result = standing.result
         if not result.held:
             own = {id: Sketch.of(answer) for id, answer in reader.answers(standing).items()}
             sketches[result.student] = own
+            titles |= {each.id: each.title for each in standing.questions if each.title}
             for id, sketch in own.items():
                 by_exercise[id][len(sketches)] = sketch
             for key in result.keys:
@@ -64,14 +66,20 @@ def similar_pairs(
         score = compared.score + (SHARED_KEY if sharing else 0)
         if score < FAINTEST:
             continue
-        pair = _pair((a, b), score, compared, sharing)
+        pair = _pair((a, b), score, compared, sharing, titles)
         if pair.evidence:
             pairs.append(pair)
     pairs.sort(key=lambda pair: (-pair.score, pair.students))
     return pairs[: sum(pair.score >= STRONG for pair in pairs) + MOST_WEAK]
 
 
-def _pair(students: tuple[str, str], score: float, compared: Comparison, key_users: int) -> Pair:
+def _pair(
+    students: tuple[str, str],
+    score: float,
+    compared: Comparison,
+    key_users: int,
+    titles: Mapping[str, str],
+) -> Pair:
     """Put the evidence about two students into words.
 
     `key_users` is how many students used a key that these two share, or 0 if they share none.
@@ -89,13 +97,15 @@ def _pair(students: tuple[str, str], score: float, compared: Comparison, key_use
             f"in a combination shared with {_count(compared.together)}."
         )
     exercises = same if most_match and not telling else telling
-    evidence += [_sentence(id, alike[id]) for id in telling]
+    evidence += [_sentence(id, titles.get(id), alike[id]) for id in telling]
     exercises = [id for id in exercises if id not in (ADDED_CODE, ADDED_TEXT)]
     return Pair(students, exercises, round(score, 3), evidence)
 
 
-def _sentence(id: str, alike: Likeness) -> str:
-    where = id.lower() if id in (ADDED_CODE, ADDED_TEXT) else f"`{id}`"
+def _sentence(id: str, title: str | None, alike: Likeness) -> str:
+    where = f"“{title}”" if title else f"`{id}`"
+    if id in (ADDED_CODE, ADDED_TEXT):
+        where = id.lower()
     how = "matches" if alike.overlap > 0.95 else "partly matches"
     if alike.mistaken:
         also = f" Their work there {how}." if alike.writers else ""

@@ -54,11 +54,12 @@ def pairs() -> str:
     listing = Listing(
         found or [],
         {
-            "rank": lambda pair: -pair.score,
+            "rank": lambda pair: pair.score,
             "students": lambda pair: [names.get(id, id).casefold() for id in pair.students],
             "exercises": lambda pair: len(pair.exercises),
         },
         url_for(".pairs"),
+        usually_descends=True,
     )
     values = {"listing": listing, "is_comparing": found is None, "strong": STRONG}
     return render_template("desk/similar.html", **values)

@@ -52,8 +52,8 @@ class RulesForm(ManyFields):
         "Who takes off the penalty",
         choices=[
             SelectChoice("", "Not decided"),
-            SelectChoice("autograder", "We do, and the LMS does not"),
-            SelectChoice("lms", "The LMS does, so ours is off"),
+            SelectChoice("autograder", "We do"),
+            SelectChoice("lms", "The LMS does"),
         ],
     )
     attempt = SelectField(

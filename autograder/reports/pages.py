@@ -13,7 +13,7 @@ from autograder.ladder.drawing import as_html
 from autograder.notebook.safe_html import rich_text
 from autograder.result import Cell
 
-from .wording import for_student, in_words, lapsed_mark
+from .wording import for_student, in_desk_words, in_words, lapsed_mark
 
 
 def _pieces(message: str) -> Iterator[tuple[list[str], list[list[str]]]]:
@@ -38,6 +38,7 @@ LOADER = PackageLoader("autograder.reports")
 FILTERS = {
     "anchor": anchor,
     "for_student": for_student,
+    "in_desk_words": in_desk_words,
     "in_words": in_words,
     "lapsed_mark": lapsed_mark,
     "rich": rich_text,

@@ -1,5 +1,8 @@
 """Puts a notice into words. Each reason to wait names the one action that ends it."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from autograder.errors import FOR_STAFF
 from autograder.result import Question
 from autograder.rules.notices import Counts, Flag, Notice, TermWait, Wait
@@ -25,7 +28,7 @@ WORDS = {
     Wait.NO_ZONE: "This LMS writes times with no zone. Set the time zone, at the desk or as "
     "`c.Policy.timezone`.",
     Wait.NO_EARLIER_TIME: "Its slip days depend on how late `{assignment}` was. Settle that first.",
-    Wait.UNMARKED: "{count} written answer(s) still unmarked. Mark them at the desk.",
+    Wait.UNMARKED: "{answers} still unmarked. Marking is done at the desk.",
     TermWait.NEVER_DUE: "It is not handed in, and it has no deadline after which that is a zero. "
     "Set the deadline.",
     TermWait.NOBODY_GRADED: "It is past its deadline, but nobody's work has been graded. Grade "
@@ -51,14 +54,37 @@ WORDS = {
     Counts.LATEST_ON_TIME: "it is the latest one that was on time",
     Counts.FIRST_READABLE: "none was on time, and it is the first that could be read",
 }
+# On the desk's own pages, the remedy is a page or a button, and not a command.
+DESK_WORDS = WORDS | {
+    Wait.NOT_GRADED: "It is not graded yet. Grade it under Submissions.",
+    Wait.CHECKS_CHANGED: "The checks have changed since it was graded, or the student's own keys "
+    "have. Approve the regrade, or grade it under Submissions.",
+    Wait.UNPROVED_STEP: "The proof in `{exercise}` rests on a step that the checker could neither "
+    "prove nor refute. Mark it by hand.",
+    Wait.BLANK_KEY: "The student left their key blank, and none of their own fits the answers in "
+    "`{exercise}`. Mark it by hand.",
+    Wait.DRAFT: "It is a draft that was not submitted in Moodle. Drop in a newer worksheet, or "
+    "count this attempt.",
+    Wait.NO_ZONE: "This LMS writes times with no zone. Set the time zone under Settings.",
+    Wait.UNMARKED: "{answers} still unmarked.",
+    TermWait.UNOWNED_FILE: "It seems to be missing, but a file does not say whose it is. Under "
+    "Submissions, give that file to its student or discard it.",
+}
 
 
-def in_words(notice: Notice) -> str:
+def in_desk_words(notice: Notice) -> str:
+    return in_words(notice, DESK_WORDS)
+
+
+def in_words(notice: Notice, wording: Mapping[Any, str] = WORDS) -> str:
     details = {
         name: ", ".join(value) if isinstance(value, list) else value
         for name, value in notice.details.items()
     }
-    words = WORDS[notice.kind].format_map(details)
+    if notice.kind == Wait.UNMARKED:
+        count = details["count"]
+        details["answers"] = "1 written answer is" if count == 1 else f"{count} written answers are"
+    words = wording[notice.kind].format_map(details)
     if notice.kind in (Counts.ONLY, Counts.LATEST) and details.get("some_given_back"):
         return f"{words} that was not given back"
     if notice.kind == Counts.BEST and details.get("with_penalties"):

@@ -23,13 +23,15 @@ class Listing(Generic[Row]):
         columns: Mapping[str, Callable[[Row], Any]],
         page_url: str,
         per_page: int = 50,
+        usually_descends: bool = False,
     ) -> None:
         self._path, _, query = page_url.partition("?")
         self._asked = dict(parse_qsl(query)) | request.args.to_dict()
         usual, asked = next(iter(columns)), request.args.get("sort", "")
         self.column = asked if asked in columns else usual
-        self.is_descending = request.args.get("order") == "down"
-        ordered = _sorted(rows, columns[usual], False)
+        order = request.args.get("order")
+        self.is_descending = order == "down" if order or asked else usually_descends
+        ordered = _sorted(rows, columns[usual], usually_descends)
         self.all = _sorted(ordered, columns[self.column], self.is_descending)
         self.pages = max(math.ceil(len(self.all) / per_page), 1)
         self.page = min(max(request.args.get("page", 1, int), 1), self.pages)

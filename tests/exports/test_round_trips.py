@@ -124,7 +124,7 @@ def test_unmarked_written_answers_keep_a_student_out(round_trip, course):
     mark_by_hand(course, "quillada_4021", 1)
     file, said = round_trip("canvas", CANVAS_NAMES, CANVAS, expect=1)
     assert file.decode().splitlines()[2:] == ['"Quill, Ada",4021,S1,aquill,A,11.20']
-    assert "quillada_4022: 1 written answer(s) still unmarked" in said
+    assert "quillada_4022: 1 written answer is still unmarked" in said
 
 
 def test_moodle(round_trip, course):

@@ -27,7 +27,7 @@ def totals(autograder):
 
 
 def test_an_unmarked_answer_leaves_its_total_blank(half_marked, course, autograder):
-    assert "No total for bo: 1 written answer(s)" in autograder("export", "sums", expect=1).err
+    assert "No total for bo: 1 written answer is" in autograder("export", "sums", expect=1).err
     assert totals(autograder) == {"ann": ("9.0", "10.0"), "bo": ("", "10.0")}
     configure(course, "c.Policy.written_answers = False")
     assert totals(autograder) == {"ann": ("7.0", "7.0"), "bo": ("7.0", "7.0")}

@@ -50,7 +50,7 @@ WAITS = {
         None,
         "how late `warm-up` was",
     ),
-    Wait.UNMARKED: (standing(handed(result(8, "Because."))), 8, "1 written answer(s)"),
+    Wait.UNMARKED: (standing(handed(result(8, "Because."))), 8, "1 written answer is"),
 }
 
 
