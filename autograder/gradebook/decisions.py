@@ -49,7 +49,7 @@ def decisions(
 @cache  # building the query takes longer than running it
 def _newest_decisions(assignment: str) -> Select:
     # The rules are read before an old gradebook is upgraded, so this names no newer column.
-    columns = ENTRIES.c["kind", "student", "after", "who"]
+    columns = ENTRIES.c["id", "kind", "student", "after", "who"]
     return journal.latest(assignment, KINDS).with_only_columns(*columns)
 
 
