@@ -33,12 +33,13 @@ BENCHMARK = By("the benchmark", "")
 def _copy_to_a_whole_term(records: Records) -> None:
     """Store the graded class again under other assignments' names, with every answer marked."""
     course, standings = records.course, records.standings()
+    source = course.folder("source")
     assert records.publication
     for other in set(course.assignments) - {records.assignment}:
-        shutil.rmtree(course.folder("source") / other)
+        shutil.rmtree(source / other)
     for week in range(2, ASSIGNMENTS + 1):
         name = f"week-{week:02}"
-        shutil.copytree(*(course.folder("source") / each for each in (records.assignment, name)))
+        shutil.copytree(source / records.assignment, source / name)
         copy, draft = Records(course, name), draft_of_checks(course, name)
         shutil.copytree(records.attempts.folder, copy.attempts.folder, copy_function=os.link)
         copy.publish(draft, records.publication.outline, BENCHMARK.who)

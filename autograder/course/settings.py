@@ -49,11 +49,11 @@ class Course:
     def folder(self, step: str) -> Path:
         return self.root / self._setting(f"{step}_directory", step)
 
-    @property
+    @cached_property
     def db_url(self) -> str:
         return self._setting("db_url", "") or f"sqlite:///{self.root / 'gradebook.db'}"
 
-    @property
+    @cached_property
     def db_file(self) -> Path | None:
         """The gradebook's file. There is none where a database server keeps it."""
         scheme, _, path = self.db_url.partition(":///")

@@ -19,6 +19,8 @@ class Memory:
     comparisons: dict[Any, tuple[Any, Future[Any]]] = field(default_factory=dict)
     # The roster that each marker has been shown and has not saved yet, with its form's key.
     rosters: dict[str, tuple[str, Any]] = field(default_factory=dict)
+    # By assignment, the gradebook's version when formgrader's marks were last taken in.
+    taken_in: dict[str, object] = field(default_factory=dict)
     # No one else may save between a look at an answer's mark and the change of it.
     saving: threading.Lock = field(default_factory=threading.Lock)
 

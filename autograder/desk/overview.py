@@ -103,7 +103,7 @@ def _usual_step(name: str, due: datetime | None, handed_in: int, grading: int) -
 
 @pages.post("/seen")
 def mark_as_seen() -> Any:
-    if (name := request.form.get("assignment")) not in g.term.assignments:
+    if (name := request.form.get("assignment", "")) not in g.term.assignments:
         raise Refused("There is no such assignment.", 404)
     with memory().saving:
         seen = {*seen_flags(g.term, name), *request.form.get("flags", "").split()}

@@ -1,6 +1,6 @@
 """The pages of one assignment start from this view of it, within a member of staff's term."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,11 +8,13 @@ from typing import Any
 from autograder.background.background import Background
 from autograder.course.settings import Course
 from autograder.errors import Refused
+from autograder.gradebook.connection import format_of, outside_version, transaction
 from autograder.lms_state.lms_marks import LmsMark
 from autograder.lms_state.uploads import Upload
 from autograder.records.facts import Records
 from autograder.rules.standing import Standing
 
+from .memory import memory
 from .term import Marker, Term
 
 
@@ -63,7 +65,21 @@ class StaffView:
         return id
 
     def standings(self) -> list[Standing]:
-        return self.records.standings(self.handed_in)
+        version = outside_version(self.course)
+        if memory().taken_in.get(self.assignment) != version:
+            self.take_in_formgraders_marks(None)
+            memory().taken_in[self.assignment] = version
+        recent = self.background.standings.of(self.records)
+        return [standing for standing in recent if self.term.holds(standing.student)]
+
+    def take_in_formgraders_marks(self, students: Collection[str] | None) -> None:
+        """Enter them in the journal now, since the background may not have noticed them yet."""
+        if self.records.publication is None:
+            return
+        with transaction(self.course) as book:
+            changed = self.records.in_formgrader(book, students) if format_of(book) else []
+        if changed:
+            self.refresh({entry.student for row in changed for entry in row.entries})
 
     def refresh(self, students: Iterable[str]) -> None:
         """Bring the students' copies up to date after this marker has changed a fact."""

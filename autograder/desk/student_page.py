@@ -12,7 +12,6 @@ from autograder.background.workers import Worker
 from autograder.course.zips import zipped
 from autograder.errors import Held, Refused
 from autograder.gradebook import appeals, journal
-from autograder.gradebook.connection import format_of, transaction
 from autograder.gradebook.journal import Kind
 from autograder.records.facts import Records
 from autograder.rules.facts import Attempt
@@ -55,7 +54,7 @@ def attempt_choices(attempts: Sequence[Attempt]) -> list[SelectChoice]:
 @pages.get("")
 def student_page() -> str:
     view, student, g.tab = g.view, asked_student(), "desk.class.class_page"
-    _take_in_formgraders_marks(student)
+    g.view.take_in_formgraders_marks([student])
     standing = next(iter(g.records.standings([student])), None)
     attempts = standing.attempts if standing else []
     history = journal.history(view.course, view.assignment, [student])
@@ -86,15 +85,6 @@ def student_page() -> str:
         history=list(filter(_says_something, history)),
         is_grading=student in view.background.pending(view.assignment),
     )
-
-
-def _take_in_formgraders_marks(student: str) -> None:
-    """Enter them in the history now, since the background may not have noticed them yet."""
-    if g.records.publication:
-        with transaction(g.view.course) as book:
-            changed = format_of(book) and g.records.in_formgrader(book, [student])
-        if changed:
-            g.view.refresh([student])
 
 
 def _says_something(entry: Any) -> bool:

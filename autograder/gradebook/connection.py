@@ -1,15 +1,18 @@
 """The one way into the gradebook. Any thread or process may use it, and waits for a lock."""
 
 import logging
+import os
 import re
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sql
 
+from autograder.course.files import signature
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 
@@ -17,13 +20,14 @@ from .tables import FORMAT, GRADES, OURS, VERSION
 
 log = logging.getLogger("autograder")
 QUIET_WAIT, PATIENCE = 1, 120  # seconds to wait for a lock, before and after saying so
+_after_our_write: dict[Path, tuple[object, object]] = {}
 
 
 @contextmanager
 def transaction(course: Course, write: bool = False) -> Iterator[sql.Connection]:
     url = f"sqlite:///{course.db_file}" if course.db_file else course.db_url
     try:
-        with _engine(url).begin() as book:
+        with _engine(url, course.db_file).begin() as book:
             if course.db_file:
                 _wait_for_lock(book, "BEGIN EXCLUSIVE" if write else "PRAGMA schema_version")
             yield book
@@ -40,7 +44,19 @@ def writing(course: Course) -> Iterator[sql.Connection]:
     with transaction(course, write=True) as book:
         if not format_of(book):
             make_tables(book)
+        version = outside_version(course)
         yield book
+    if course.db_file:
+        _after_our_write[course.db_file] = signature(course.db_file), version
+
+
+def outside_version(course: Course) -> object:
+    """Return a value that changes when another program, such as formgrader, writes."""
+    if course.db_file is None or not course.db_file.exists():
+        return object()
+    now = signature(course.db_file)
+    as_we_left_it, version = _after_our_write.get(course.db_file, (None, None))
+    return version if now == as_we_left_it else now
 
 
 def rows(course: Course, query: sql.Select, needs: sql.TableClause = VERSION) -> list[Any]:
@@ -51,7 +67,6 @@ def rows(course: Course, query: sql.Select, needs: sql.TableClause = VERSION) ->
 def rows_of_each(
     course: Course, queries: Sequence[sql.Select], needs: sql.TableClause = VERSION
 ) -> list[list[Any]]:
-    """Run several queries on one connection, since opening it takes longer than they do."""
     if course.db_file is None or course.db_file.exists():
         with transaction(course) as book:
             if sql.inspect(book).has_table(needs.name):
@@ -106,9 +121,28 @@ def way_back(course: Course) -> str:
     )
 
 
-@cache
-def _engine(url: str) -> sql.Engine:
-    return sql.create_engine(url, poolclass=sql.NullPool)
+@lru_cache(maxsize=4)
+def _engine(url: str, file: Path | None) -> sql.Engine:
+    """Keep connections to a file open, since opening one takes longer than most queries do."""
+    if file is None:
+        return sql.create_engine(url, poolclass=sql.NullPool)
+    engine = sql.create_engine(url, pool_size=2, max_overflow=-1, pool_use_lifo=True)
+    weakref.finalize(engine, engine.pool.dispose)
+
+    def state() -> object:
+        return os.getpid(), file.exists() and signature(file)
+
+    @sql.event.listens_for(engine, "checkin")
+    def note_the_file(_connection: Any, record: Any) -> None:
+        record.info["state"] = state()
+
+    # A backup may have been put back, which SQLite would not notice, or the process have forked.
+    @sql.event.listens_for(engine, "checkout")
+    def open_afresh_after_a_change(_connection: Any, record: Any, _proxy: Any) -> None:
+        if "state" in record.info and record.info.pop("state") != state():
+            raise sql.exc.DisconnectionError
+
+    return engine
 
 
 def _wait_for_lock(book: sql.Connection, statement: str) -> None:

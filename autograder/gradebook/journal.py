@@ -21,6 +21,7 @@ from .connection import rows
 from .tables import ENTRIES, is_among
 
 GRADER = "the grader"
+_LAST_ENTRY = select(func.max(ENTRIES.c.id))
 
 
 class Kind(StrEnum):
@@ -115,10 +116,16 @@ def newest_entries(course: Course, assignment: str) -> dict[str, int]:
     return dict(map(tuple, rows(course, query.group_by(ENTRIES.c.student))))
 
 
-def last_entry(course: Course, assignment: str) -> int | None:
-    """Return the id of the assignment's newest entry, whoever it is about."""
-    found = rows(course, select(func.max(ENTRIES.c.id)).filter_by(assignment=assignment))
-    return found[0][0] if found else None
+def last_entry(course: Course) -> int:
+    """Return the id of the whole course's newest entry. It goes down if a backup is put back."""
+    found = rows(course, _LAST_ENTRY)
+    return (found and found[0][0]) or 0
+
+
+def students_since(course: Course, assignment: str, entry: int) -> set[str]:
+    """Return those about whom something has been entered after that entry."""
+    query = select(ENTRIES.c.assignment, ENTRIES.c.student).where(ENTRIES.c.id > entry)
+    return {student for name, student in rows(course, query) if name == assignment}
 
 
 def history(

@@ -87,11 +87,16 @@ def rows_in(
 @cache  # building a query of five tables takes longer than running it for one student
 def all_rows_in(table: sql.TableClause, assignment: str) -> sql.Select:
     whose = *SUBMISSIONS.c["student_id", "timestamp"], NOTEBOOKS.c.name.label("notebook")
+    cell_ids = cells_of(assignment).with_only_columns(CELLS.c.id).correlate(None)
     return (
         cells_of(assignment)
         .join(table, table.c.cell_id == CELLS.c.id)
         .join(HANDED_IN, HANDED_IN.c.id == table.c.notebook_id)
         .join(SUBMISSIONS, SUBMISSIONS.c.id == HANDED_IN.c.assignment_id)
+        # These follow from the joins. Without them, SQLite reads the rows of the whole term.
+        .where(table.c.cell_id.in_(cell_ids))
+        .where(SUBMISSIONS.c.assignment_id == ASSIGNMENTS.c.id)
+        .where(HANDED_IN.c.notebook_id == NOTEBOOKS.c.id)
         .with_only_columns(*whose, CELLS.c.name.label("cell"), table)
     )
 

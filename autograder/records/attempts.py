@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import shutil
 from collections.abc import Container, Sequence
 from dataclasses import asdict, replace
@@ -52,10 +53,13 @@ class Attempts:
         return (self.folder / student / HOLD).read_bytes().decode(errors="replace")
 
     def set_hold(self, student: str, reason: str | None) -> None:
+        if reason == self.hold(student):
+            return
         if reason:
             write_whole(self.folder / student / HOLD, reason)
         else:
             (self.folder / student / HOLD).unlink(missing_ok=True)
+        self._show_a_change()
 
     def numbered(
         self, student: str, new: Attempt, kept: Sequence[Attempt], force: bool = False
@@ -91,9 +95,10 @@ class Attempts:
             _write_files(draft / "files", handed)
             (draft / RECORD).write_text(record)
             draft.rename(folder)
-            self.folder.touch()  # A served course notices new work by this folder's time.
+            self._show_a_change()
         elif attempt not in kept:  # its time was mended
             write_whole(folder / RECORD, record)
+            self._show_a_change()
 
     def copy(self, student: str, number: int, to: str, new_number: int) -> None:
         """Copy an attempt to another student, unless they have one of that number."""
@@ -111,6 +116,10 @@ class Attempts:
                     "%s: our copy of attempt %d was damaged, and is mended.", student, ours.number
                 )
                 _write_files(self.folder / student / str(ours.number) / "files", original)
+
+    def _show_a_change(self) -> None:
+        """Move the folder's time, by which a served course notices that it has to look again."""
+        os.utime(self.folder)
 
     def _in_zone(self, attempt: Attempt) -> Attempt:
         """Apply the course's zone at every reading, since it may be mended after an import."""

@@ -89,7 +89,7 @@ class Standing:
         """The written answers' scores, with None for each that waits for a marker."""
         return [self.score_of(answer) for answer in self.written_answers]
 
-    @property
+    @cached_property
     def unmarked(self) -> int:
         return self.written.count(None)
 
@@ -115,7 +115,7 @@ class Standing:
     def waits_for(self, *kinds: Wait) -> bool:
         return any(wait.kind in kinds for wait in self.waits)
 
-    @property
+    @cached_property
     def is_graded(self) -> bool:
         return not self.waits_for(Wait.NOT_GRADED)
 
@@ -142,20 +142,20 @@ class Standing:
     def penalty(self) -> float:
         return round(self.before_penalty * self.share_lost, 4)
 
-    @property
+    @cached_property
     def so_far(self) -> float:
         return round(self.before_penalty - self.penalty, 4)
 
-    @property
+    @cached_property
     def announced(self) -> float | None:
         """The mark that the student and the LMS are told, which may be short of written answers."""
         return self.so_far if all(wait.kind in STILL_ANNOUNCED for wait in self.waits) else None
 
-    @property
+    @cached_property
     def total(self) -> float | None:
         """The final total. There is none while anything waits, which is not the same as zero."""
         return None if self.waits else self.so_far
 
-    @property
+    @cached_property
     def maximum(self) -> float:
         return self.result.max_score + sum(answer.max_score for answer in self.written_answers)

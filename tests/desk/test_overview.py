@@ -72,3 +72,11 @@ def test_a_flag_that_was_seen_leaves_the_list(desk, tiny):
     desk.post("/seen", assignment="sums", flags=fields_of(desk.text("/"))["flags"])
     assert "untouched handout" not in parts(desk)[0]
     assert "untouched handout" in desk.text("student", student="ann")
+
+
+def test_a_mark_from_formgrader_shows_at_once_even_after_a_save_of_ours(desk, course, tiny):
+    desk.drop(ann=Work(tiny.assignment), bo=Work(tiny.assignment))
+    assert "9 of 10" not in desk.text("class")
+    mark_by_hand(course, "ann", 2)
+    desk.background.refresh("sums", ["bo"])
+    assert "9 of 10" in desk.text("class")
