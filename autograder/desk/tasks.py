@@ -114,7 +114,8 @@ def _of_lateness(term: Term, name: str, standings: list[Standing]) -> Iterator[T
 
 
 def _of_students(term: Term, name: str, standings: list[Standing]) -> Iterator[Task]:
-    found, policy = defaultdict(list), term.records[name].policy
+    found: dict[object, list[str]] = defaultdict(list)
+    policy = term.records[name].policy
     for standing in standings:
         if settled_as(standing.student, standing, policy):
             continue
