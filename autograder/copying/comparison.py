@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import reduce
 
-from .rarity import FEW, SMALLEST_CLASS, Likeness, Sketch, Tally, surprise
+from .rarity import FEW, SMALLEST_CLASS, Likeness, Sketch, Tally, is_majority, surprise
 
 MARGIN = 1000  # at a score of 1, the odds are this many times the number of pairs
 SHARES_COPIED = (0.2, 0.6, 0.99)  # of the answers; the one that fits a pair best is used
@@ -31,7 +31,11 @@ def compare(
     same = [id for id in alike if first[id].prints == second[id].prints]
     writers = [tallies[id].writers_of(first[id]) for id in same]
     together = reduce(operator.and_, writers).bit_count() if same else 0
-    if together > max(FEW, size / 20) or not surprise(together, size):
+    if (
+        together > max(FEW, size / 20)
+        or is_majority(together, size)
+        or not surprise(together, size)
+    ):
         # These answers go together, as in a lecture's notes, so they are one coincidence at most.
         most = math.exp(surprise(together, size) / len(same))
         odds |= {id: min(odds[id], most) for id in same}

@@ -52,7 +52,11 @@ def similar_pairs(
     if not sketches and all(standing.result.held for standing in records.standings()):
         raise CourseError(f"Nothing is graded yet. Run `autograder grade {assignment}` first.")
     size = len(sketches)
-    tallies = {id: Tally(each) for id, each in by_exercise.items()}
+    # A blank answer shows nothing, but one who added no cell shows that none was needed.
+    tallies = {
+        id: Tally(each, size if id in (ADDED_CODE, ADDED_TEXT) else len(each))
+        for id, each in by_exercise.items()
+    }
     # A key that many typed is an example from a lecture, and no one's own.
     groups = [g for g in users.values() if len(g) > 1 and surprise(len(g), max(size, FEW))]
     key_of = defaultdict(set)

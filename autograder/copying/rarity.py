@@ -45,11 +45,19 @@ def surprise(sharing: int, size: int) -> float:
     return math.log(max(size, SMALLEST_CLASS) / max(sharing - 1, 1))
 
 
+def is_majority(sharing: int, size: int) -> bool:
+    """Tell whether most share a thing. Even if they are only two, it may be the obvious answer."""
+    return sharing > max(1, size / 2)
+
+
 class Tally:
     """A tally counts what the class's answers to one exercise have in common."""
 
-    def __init__(self, by_number: Mapping[int, Sketch]) -> None:
-        """Count the answers in `by_number`, whose keys are the students' places in the class."""
+    def __init__(self, by_number: Mapping[int, Sketch], among: int) -> None:
+        """Count the answers in `by_number`, whose keys are the students' places in the class.
+
+        `among` is how many students show what else could have been written here.
+        """
         sketches = by_number.values()
         self._size = size = len(sketches)
         self._writers = defaultdict[frozenset[int], int](int)
@@ -57,7 +65,9 @@ class Tally:
             self._writers[sketch.prints] |= 1 << number
         self.prints = Counter(each for sketch in sketches for each in sketch.prints)
         self._mistakes = Counter(each for sketch in sketches for each in sketch.mistakes)
-        self._surprise = [surprise(count, size) for count in range(size + 1)]
+        self._surprise = [
+            0.0 if is_majority(count, among) else surprise(count, size) for count in range(size + 1)
+        ]
         self._weights = {whole: self._weight(self._counts(whole)) for whole in self._writers}
         # Where most find words of their own, a long match is far rarer than one in a class.
         original = sum(sum(n <= 2 for n in self._counts(s.prints)) >= ENOUGH for s in sketches)
@@ -84,7 +94,7 @@ class Tally:
             text += overlap * self._variety * min(LONG * rare, MOST_FOR_LENGTH)
         shared = first.mistakes & second.mistakes
         mistaken = min((self._mistakes[each] for each in shared), default=0)
-        mistake = self._surprise[mistaken] if shared else 0.0
+        mistake = surprise(mistaken, self._size) if shared else 0.0
         # The same text makes the same mistake, so the two are not added up.
         weight = max(text, mistake)
         if mistake:

@@ -50,6 +50,16 @@ def test_a_whole_notebook_that_many_share_is_not_strong(tmp_path):
     assert all(pair.score < STRONG for pair in similar_pairs(course, "rivers"))
 
 
+@pytest.mark.parametrize(("others", "blanks"), [(0, 0), (1, 0), (0, 3), (1, 3)])
+def test_the_same_right_answers_are_no_evidence_among_two_or_three(tmp_path, others, blanks):
+    course = honest_class(tmp_path, others)
+    for student in ("ann", "bo"):
+        store(tmp_path, student, honest_answers("textbook"))
+    for number in range(blanks):
+        store(tmp_path, f"blank{number}", dict.fromkeys(honest_answers(0), ""))
+    assert all(pair.score < STRONG / 2 for pair in similar_pairs(course, "rivers"))
+
+
 def test_each_student_is_compared_with_only_a_few(tmp_path, monkeypatch):
     compared, compare = [], pairing.compare
     monkeypatch.setattr(pairing, "compare", lambda *given: compared.append(1) or compare(*given))
