@@ -23,6 +23,7 @@ from autograder.course.files import write_whole
 from autograder.course.generators import adopt_released_generator
 from autograder.course.protection import Protection
 from autograder.course.settings import Course
+from autograder.course.titles import title_of
 from autograder.errors import CourseError
 from autograder.exports.sheets import csv_text
 from autograder.gradebook import formgrader
@@ -186,12 +187,14 @@ class FeedbackExporter(Exporter):
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> Any:
         where = resources["nbgrader"]
         with _as_nbgrader_error():
-            standings = update_copies(_course_of(self), where["assignment"], [where["student"]])
+            course = _course_of(self)
+            standings = update_copies(course, where["assignment"], [where["student"]])
         if not (standings and standings[0].is_graded):
             raise NbGraderException(
                 f"{where['student']} has no result. Autograde again, with --force."
             )
-        return feedback_page(standings[0]), resources | {"output_extension": ".html"}
+        page = feedback_page(standings[0], title_of(course, where["assignment"]))
+        return page, resources | {"output_extension": ".html"}
 
 
 class CsvExport(ExportPlugin):

@@ -272,7 +272,7 @@ class Term(RuleBasedStateMachine):
                 id = standing.student
                 assert self.service.state.marks.get(self.link.id, id).score == standing.announced
                 page = self.root / f"feedback/{id}/sums/sums.html"
-                assert page.read_text() == feedback_page(standing)
+                assert page.read_text() == feedback_page(standing, "Sums")
                 record = json.loads((self.root / f"results/sums/{id}.json").read_text())
                 assert record == result_record(standing)
                 (shown,) = self.records.cached(id, standing.attempt.digest).notebooks().values()

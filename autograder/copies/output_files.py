@@ -9,6 +9,7 @@ from pathlib import Path
 
 from autograder.course.files import DRAFT, write_if_different
 from autograder.course.settings import Course
+from autograder.course.titles import title_of
 from autograder.records.facts import Records
 from autograder.records.results import DAMAGE, from_record
 from autograder.reports.feedback import feedback_page, feedback_path
@@ -23,7 +24,7 @@ RECEIPTS = ("timestamp.txt", "submission_secret.txt")
 def write_files(records: Records, standing: Standing) -> None:
     assert records.publication
     course, assignment, student = records.course, records.assignment, standing.student
-    page = feedback_page(standing)
+    page = feedback_page(standing, title_of(course, assignment))
     for notebook in records.publication.notebooks:
         write_if_different(feedback_path(course, assignment, student, notebook), page)
     _copy_receipts(course, Path(student, assignment), "feedback")

@@ -139,7 +139,7 @@ def feedback() -> Any:
     file = tempfile.TemporaryFile()  # noqa: SIM115, since the response closes it
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for standing in graded:
-            archive.writestr(f"{standing.student}.html", feedback_page(standing))
+            archive.writestr(f"{standing.student}.html", feedback_page(standing, g.view.title))
     file.seek(0)
     return send_file(file, "application/zip", True, f"{g.view.assignment}-feedback.zip")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from autograder.copies.update import update_copies
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
+from autograder.course.titles import title_of
 from autograder.errors import CourseError
 from autograder.gradebook.backups import back_up
 from autograder.lms_state.identities import LmsStudent, lms_students
@@ -99,7 +100,8 @@ def export_marks(
     correct_points(course, export, answers)
     if not export.written:
         file.advice = "No student's mark is ready, so there is nothing to upload yet."
-    pages = {standing.result.student: feedback_page(standing) for standing in graded}
+    title = title_of(course, assignment)
+    pages = {standing.result.student: feedback_page(standing, title) for standing in graded}
     if to == "moodle":
         feedback = {f"{assignment}-moodle-feedback.zip": moodle.feedback_zip(export, pages)}
     else:

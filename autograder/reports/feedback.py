@@ -11,10 +11,11 @@ from .pages import pages
 from .wording import how_it_was_read
 
 
-def feedback_page(standing: Standing) -> str:
+def feedback_page(standing: Standing, title: str = "") -> str:
     """Make the stand-alone file, which works offline and has no script."""
     page = pages().get_template("feedback.html")
-    return page.render(result=standing.result, body=feedback_body(standing))
+    title = title or standing.result.assignment
+    return page.render(title=title, result=standing.result, body=feedback_body(standing))
 
 
 def feedback_body(standing: Standing, uncounted: str = "") -> Markup:

@@ -37,6 +37,7 @@ def test_no_student_and_no_other_course_reaches_the_desk(school, right, wrong):
     assert post(instructor, "unowned/discard", file=key).status_code == 404
     feedback = zipfile.ZipFile(io.BytesIO(instructor.get(f"{ann.page.url}feedback.zip").content))
     assert feedback.namelist() == [f"{id}.html"]
+    assert b"<h1>Feedback on Sums</h1>" in feedback.read(f"{id}.html")
     assert "7 <small>of 10" in text_at(ann) and "5 of 10" not in text_at(
         school.visit("instructor", link)
     )
