@@ -54,12 +54,12 @@ class MergeForm(Form):
 
 
 def edit() -> str:
-    student = _student()
+    student, into = _student(), request.args.get("into")
     return render_template(
         "desk/student_details.html",
         student=student,
         details_form=DetailsForm.shown(**vars(student)),
-        merge_form=MergeForm.shown(),
+        merge_form=MergeForm.shown(into=into if into in g.term.students else ""),
     )
 
 

@@ -11,6 +11,7 @@ from autograder.course.fingerprint import digest_of
 from autograder.gradebook.appeals import appeals
 from autograder.gradebook.decisions import EVERYONE, decisions
 from autograder.gradebook.journal import Kind
+from autograder.records.merging import unfinished_merges
 from autograder.records.unowned import unowned_files
 from autograder.reports.wording import in_words
 from autograder.rules.notices import Flag, Notice, TermWait, Wait
@@ -47,6 +48,7 @@ def tasks_of(term: Term, given: list[Assignment]) -> list[Task]:
     """List the tasks, with faults first, and each assignment's in the order in which to do them."""
     here = url_for("term.overview.overview")
     tasks = [Task(None, fault, "Look again", here, True) for fault in term.background.faults()]
+    tasks += _of_merges(term)
     by_name = {assignment.name: assignment for assignment in given}
     for name in [*by_name, *(name for name in term.assignments if name not in by_name)]:
         of_class = list(by_name[name].standings.values()) if name in by_name else []
@@ -60,6 +62,13 @@ def tasks_of(term: Term, given: list[Assignment]) -> list[Task]:
             tasks.append(Task(name, words, action, term.url(CLASS, name, _anchor="lms")))
         tasks += _of_flags(term, name, of_class)
     return sorted(tasks, key=lambda task: not task.is_fault)
+
+
+def _of_merges(term: Term) -> Iterator[Task]:
+    for old, new in unfinished_merges(term.course).items():
+        if old in term.students:
+            url = url_for("term.students.edit", student=old, into=new)
+            yield Task(None, f"Moving `{old}` to `{new}` was cut short.", "Do it again", url, True)
 
 
 def _of_the_checks(term: Term, name: str) -> Iterator[Task]:

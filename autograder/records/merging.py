@@ -4,7 +4,9 @@ Attempts are copied first, one transaction then moves the gradebook, and the old
 the old id stays in the class until all has moved, and a merge that was cut short can be made again.
 """
 
+import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -12,7 +14,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from autograder.course.files import names_in
+from autograder.course.files import names_in, write_if_different
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.gradebook import formgrader, journal
@@ -35,10 +37,12 @@ from .facts import Records
 from .roster import listed_students, roster
 from .roster_changes import with_details_of, write_roster
 from .student_files import (
+    MERGING,
     all_locked,
     assignments_stored,
     class_files,
     delete,
+    merge_note,
     stored_files,
     submitted_folders,
 )
@@ -71,6 +75,7 @@ def merge_students(course: Course, old: str, new: str, who: str, group: str = ""
         merges = [_InAssignment(Records(course, n), old, new) for n in assignments_stored(course)]
         _refuse_one_folder(course, old, new)
         moves = _moves_in_submitted(course, old, new, merges)
+        write_if_different(merge_note(course, old), json.dumps([old, new]))
         for merge in merges:
             merge.copy_files()
         by = By(who, f"{old} became {new}.")
@@ -95,7 +100,18 @@ def merge_students(course: Course, old: str, new: str, who: str, group: str = ""
             delete(path)
         if listed.pop(old, None) or new in listed:
             write_roster(course, listed | {new: kept})
+        delete(merge_note(course, old))
     back_up(course)
+
+
+def unfinished_merges(course: Course) -> dict[str, str]:
+    """Return the new id of each merge that has begun and not ended, by its old id."""
+    found = {}
+    for note in course.folder("results").glob(f"{MERGING}*"):
+        with suppress(FileNotFoundError):  # the merge has just ended
+            old, new = json.loads(note.read_bytes())
+            found[old] = new
+    return found
 
 
 class _InAssignment:

@@ -19,6 +19,7 @@ from .student_files import (
     assignments_stored,
     class_files,
     delete,
+    merge_note,
     stored_files,
     submitted_folders,
 )
@@ -62,6 +63,7 @@ def remove_student(course: Course, student: str, group: str = "") -> None:
             *class_files(course, group),
             *submitted_folders(course, ids),
             *stored_files(course, student),
+            merge_note(course, student),
         ]:
             delete(path)
         state = LmsState.if_exists(course.folder("service"))

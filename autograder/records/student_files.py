@@ -10,12 +10,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from autograder.course.files import DRAFT, names_in, one_writer_at_a_time
+from autograder.course.fingerprint import digest_of
 from autograder.course.settings import Course
 from autograder.rules.student_ids import plain_id
 
 from .roster import best_roster, usable_id
 
 GRADE_FILES = ("csv", "canvas", "moodle", "blackboard", "brightspace", "feedback")
+MERGING = ".merging-"
 
 
 def assignments_stored(course: Course) -> list[str]:
@@ -51,6 +53,11 @@ def stored_files(course: Course, student: str) -> list[Path]:
         places += [(results, f"{student}.json"), (results / "judged", student)]
         places.append((course.folder("attempts") / name, student))
     return [folder / name for folder, name in places if name in names_in(folder)]
+
+
+def merge_note(course: Course, student: str) -> Path:
+    """Return the file that exists while the student is being moved to another id."""
+    return course.folder("results") / f"{MERGING}{digest_of(student)}"
 
 
 def class_files(course: Course, group: str) -> list[Path]:

@@ -14,7 +14,7 @@ from autograder.gradebook import appeals
 from autograder.gradebook.decisions import decide
 from autograder.gradebook.journal import By, Kind
 from autograder.records.facts import Records
-from autograder.records.merging import marks_lowered, merge_students
+from autograder.records.merging import marks_lowered, merge_students, unfinished_merges
 from autograder.records.removal import remove_student
 from autograder.records.roster import roster
 from bench.visitor import fields_of
@@ -173,11 +173,23 @@ def test_a_merge_that_is_killed_at_any_point_can_be_made_again(desk, course, goo
             merge_students(copy, "other", "ann", BY.who)
             has_ended = True
         if "other" in standings(copy.root):
+            is_untouched = len(standings(copy.root)["ann"].attempts) == 1
+            assert is_untouched or unfinished_merges(copy) == {"other": "ann"}
             merge_students(copy, "other", "ann", BY.who)
         assert_merged(copy.root)
         if has_ended:
             break
     assert writes > 5
+
+
+def test_a_merge_that_was_cut_short_is_listed_until_it_is_made(desk, course, good, poor):
+    two_ids(desk, course, good, poor)
+    with killed_after(3):
+        merge_students(Course.at(course), "other", "ann", BY.who)
+    assert "/students/edit?student=other&amp;into=ann" in desk.text("/")
+    assert 'value="ann"' in desk.text("/students/edit", student="other", into="ann")
+    agree(desk, "merge", "other", into="ann")
+    assert unfinished_merges(Course.at(course)) == {} and "cut short" not in desk.text("/")
 
 
 def test_two_folders_in_submitted_stay_two_attempts(desk, course, good, poor, autograder):
