@@ -31,11 +31,8 @@ def compare(
     same = [id for id in alike if first[id].prints == second[id].prints]
     writers = [tallies[id].writers_of(first[id]) for id in same]
     together = reduce(operator.and_, writers).bit_count() if same else 0
-    if (
-        together > max(FEW, size / 20)
-        or is_majority(together, size)
-        or not surprise(together, size)
-    ):
+    is_usual = together > max(FEW, size / 20) or is_majority(together, size)
+    if is_usual or not surprise(together, size):
         # These answers go together, as in a lecture's notes, so they are one coincidence at most.
         most = math.exp(surprise(together, size) / len(same))
         odds |= {id: min(odds[id], most) for id in same}
