@@ -28,12 +28,12 @@ def marker_entries(
     query = query.where(ENTRIES.c.attempt.is_not(None) | ENTRIES.c.answer.is_not(None))
     found = defaultdict(list)
     for student, kind, notebook, id, value, attempt, answer, ticked in book.execute(query):
-        ticks = None
+        ticks, got = None, ticked["got"] if ticked else ()
         if ticked:
             items = rubrics[ticked["group"], notebook, id]
-            ticks = [Tick(*item, item[0] in ticked["got"]) for item in items]
+            ticks = [Tick(*item, item[0] in got) for item in items]
         found[student].append(
-            MarkerEntry(Work(kind), (notebook, id), value, attempt, answer, ticks)
+            MarkerEntry(Work(kind), (notebook, id), value, attempt, answer, ticks, got)
         )
     for entry in (entry for row in changed for entry in row.entries):
         new = MarkerEntry(Work(entry.kind), entry.cell, entry.after, entry.attempt, entry.answer)

@@ -9,6 +9,7 @@ from sqlalchemy import insert, select, update
 
 from autograder.course.settings import Course
 from autograder.result import Cell
+from autograder.rules.facts import Tick
 from autograder.rules.mark_scheme import items_in
 from autograder.rules.marking import rubric_score
 from autograder.rules.standing import Standing
@@ -67,13 +68,14 @@ class Rubric:
                 book.execute(update(ITEMS).filter_by(id=id, **self._key), values)
 
     def would_fall(self, edits: Edits, among: Iterable[Standing]) -> int:
-        """Count the marks that these edits to the present items would lower."""
-        points = {id: item.points if item else 0 for id, item in edits.items()}
+        """Count the marks that these edits would lower. A restored item gets its ticks back."""
+        restored_or_changed = [item for item in edits.values() if item]
         count = 0
-        for standing in among:
-            if ticks := standing.marks.ticks.get(self.cell):
-                edited = [tick._replace(points=points.get(tick.id, tick.points)) for tick in ticks]
-                count += rubric_score(edited, self.maximum) < standing.marks.scores[self.cell]
+        for marks in (each.marks for each in among if self.cell in each.marks.ticks):
+            got = marks.ticked[self.cell]
+            ticks = [tick for tick in marks.ticks[self.cell] if tick.id not in edits]
+            ticks += [Tick(i.id, i.words, i.points, i.id in got) for i in restored_or_changed]
+            count += rubric_score(ticks, self.maximum) < marks.scores[self.cell]
         return count
 
     def enter_in_history(

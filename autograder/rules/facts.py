@@ -68,6 +68,7 @@ class MarkerEntry:
     attempt: str | None  # the digest of the attempt that was read
     answer: str | None  # the digest of the answer in it
     ticks: Sequence[Tick] | None = None  # with today's rubric; they then decide the score
+    ticked: Sequence[int] = ()  # the ids of the ticked items, even those removed since
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ class Given:
     extra_credit: dict[Cell, float] = field(default_factory=dict)
     comments: dict[Cell, str] = field(default_factory=dict)
     ticks: dict[Cell, Sequence[Tick]] = field(default_factory=dict)
+    ticked: dict[Cell, Sequence[int]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -120,5 +121,5 @@ def _given(
             given.scores[cell] = float(value)
         else:
             given.scores[cell] = float(rubric_score(entry.ticks, questions[cell].max_score))
-            given.ticks[cell] = entry.ticks
+            given.ticks[cell], given.ticked[cell] = entry.ticks, entry.ticked
     return given

@@ -121,6 +121,19 @@ def test_removing_an_item_asks_first_and_is_undone_with_every_tick(desk, course,
     assert "Saved: 3" in send(desk, undone, got=[1, 2])
 
 
+def test_restoring_a_deduction_asks_first(desk, course, tiny):
+    desk.drop(**{student: Work(tiny.assignment, why=student) for student in ("ann", "bo")})
+    deduction = {"rows_2_words": "Rambles.", "rows_2_points": "-1"}
+    send(desk, desk.text(f"{SHEET}&student=ann"), "rubric", **deduction)
+    for student, got in {"ann": [2, 3], "bo": [2]}.items():
+        send(desk, desk.text(f"{SHEET}&student={student}"), got=got)
+    removed = send(desk, desk.text(f"{SHEET}&student=bo"), "remove 3", got=[2])
+    asked = send(desk, removed, "undo", got=[2])
+    assert "1 mark would fall" in asked and scores(course) == {"ann": 2, "bo": 2}
+    agree(desk, asked, got=[2])
+    assert scores(course) == {"ann": 1, "bo": 2}
+
+
 def test_going_back_corrects_only_those_who_were_marked_together(desk, course, tiny):
     desk.drop(**dict.fromkeys(("ann", "bo", "cy"), Work(tiny.assignment, why="Outliers")))
     alone = desk.text(f"{SHEET}&student=ann")
