@@ -11,18 +11,29 @@ from autograder.errors import Refused
 from autograder.gradebook.decisions import EVERYONE, WHOLE_COURSE, Decision, decisions, enter
 from autograder.gradebook.journal import By, Kind
 from autograder.records.effects import Effect, effect_of
+from autograder.student.words import counted
 
 from .messages import Undo, ask_first, tell
+from .term_totals import falls_in_totals
 
 pages = Blueprint("changes", __name__)
 CHANGED_SINCE = "That has been changed again since, so nothing was undone."
+RULES_OF_TOTALS = ("weights", "drop_lowest")  # They move no mark.
 
 
 def change(
     made: Sequence[Decision], said: str, button: str, back: str, why: str = "", caution: str = ""
 ) -> Any:
     """Make the decisions, say so, and go `back`. With a `caution`, it always asks first."""
-    effect = effect_of(g.term.course, made, g.term.holds)
+    if made and all(each.kind == Kind.RULE and each.student in RULES_OF_TOTALS for each in made):
+        effect = Effect([])
+        if falls := falls_in_totals(g.term, made):
+            totals = counted(len(falls), "total")
+            ask_first(
+                f"{totals} would fall, by up to {max(falls):.2f} percentage points.", button, back
+            )
+    else:
+        effect = effect_of(g.term.course, made, g.term.holds)
     if caution or effect.falls or effect.waits:
         ask_first(f"{caution} {_what_would_move(effect)}".strip(), button, back)
     way_back = enter(g.term.course, made, By(g.term.marker.name, why))

@@ -1,8 +1,10 @@
 """Works out the totals of a term, for the staff's pages and for a student's own."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
+from autograder.gradebook.decisions import WHOLE_COURSE, Decision
+from autograder.records.policy import policy_of
 from autograder.records.term import given_assignments
 from autograder.rules.policy import Policy
 from autograder.rules.totals import Assignment, Total, total_of, weight_of
@@ -28,6 +30,20 @@ def assignments_of(term: Term, student: str | None = None) -> list[Assignment]:
 def totals_of(students: Iterable[str], given: list[Assignment], policy: Policy) -> list[Total]:
     now = datetime.now(UTC)
     return [total_of(student, given, policy, now) for student in students]
+
+
+def falls_in_totals(term: Term, supposed: Sequence[Decision]) -> list[float]:
+    """Return how far each total would fall under other weights, or with other marks dropped."""
+    given = assignments_of(term)
+    before, after = (
+        totals_of(term.names, given, policy_of(term.course, WHOLE_COURSE, decided))
+        for decided in ((), supposed)
+    )
+    return [
+        old.percent - new.percent
+        for old, new in zip(before, after, strict=True)
+        if old.percent is not None and new.percent is not None and new.percent < old.percent
+    ]
 
 
 def shares_of(given: list[Assignment], policy: Policy) -> dict[str, float]:

@@ -1,6 +1,5 @@
 """The gradebook shows every student's term, and each student has a page for theirs."""
 
-import json
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from functools import cache, partial
@@ -8,20 +7,18 @@ from typing import Any
 
 from flask import Blueprint, Response, g, redirect, render_template, request, url_for
 
-from autograder.errors import CourseError, Refused
+from autograder.errors import Refused
 from autograder.exports.totals import fresh_totals, totals_csv
-from autograder.gradebook.decisions import WHOLE_COURSE, Decision, enter
-from autograder.gradebook.journal import By
 from autograder.records.facts import Records
-from autograder.records.policy import policy_of
-from autograder.records.term_rules import handed_back, rule_decision
+from autograder.records.term_rules import rule_decision
 from autograder.rules.student_ids import searchable
 from autograder.rules.totals import Assignment, entry_of, total_of
 from autograder.web.app import as_download
 from autograder.web.forms import shown_again_on
 from autograder.web.listing import Listing
 
-from .messages import Undo, ask_first, tell
+from .changes import change
+from .messages import tell
 from .term_totals import assignments_of, shares_of, totals_of
 from .weights_form import weights_form
 
@@ -72,7 +69,8 @@ def _points_in(assignment: Assignment, student: str) -> float | None:
 @pages.post("/weights")
 @shown_again_on(gradebook)
 def set_weights() -> Any:
-    _refuse_behind_an_lms()
+    if g.term.group:
+        raise Refused("All LMS courses share these rules, so they cannot be changed here.")
     rules = weights_form(g.term.titles).posted().rules()
     # A rule that was not changed stays with the config, which can then still change it.
     changed = {name: value for name, value in rules.items() if value != getattr(g.policy, name)}
@@ -81,45 +79,7 @@ def set_weights() -> Any:
     if not decided:
         tell("Those are the rules already.")
         return redirect(back, 303)
-    if falls := _falls(decided):
-        count = "1 total" if len(falls) == 1 else f"{len(falls)} totals"
-        question = f"{count} would fall, by up to {max(falls):.2f} percentage points."
-        ask_first(question, "Save the rules", back)
-    way_back = enter(g.term.course, decided, By(g.term.marker.name, ""))
-    earlier = {decision.student: json.dumps(decision.after) for decision in way_back}
-    tell("The totals follow the new rules.", Undo(url_for(".undo_weights"), earlier))
-    return redirect(back, 303)
-
-
-def _falls(decided: list[Decision]) -> list[float]:
-    """Return how far each total that these decisions would lower would fall."""
-    given, supposed = assignments_of(g.term), policy_of(g.term.course, WHOLE_COURSE, decided)
-    before, after = (totals_of(g.term.names, given, policy) for policy in (g.policy, supposed))
-    return [
-        old.percent - new.percent
-        for old, new in zip(before, after, strict=True)
-        if old.percent is not None and new.percent is not None and new.percent < old.percent
-    ]
-
-
-@pages.post("/weights/undo")
-def undo_weights() -> Any:
-    _refuse_behind_an_lms()
-    way_back = []
-    try:
-        for name in request.form.keys() & {"weights", "drop_lowest"}:
-            rule = json.loads(request.form[name])
-            way_back.append(rule_decision(name, rule["value"]) if rule else handed_back(name))
-    except (ValueError, LookupError, TypeError, CourseError):
-        raise Refused("That cannot be undone. Set the rules again in the gradebook.", 400) from None
-    enter(g.term.course, way_back, By(g.term.marker.name, "undone"))
-    tell("The earlier rules are back.")
-    return redirect(url_for(".gradebook"), 303)
-
-
-def _refuse_behind_an_lms() -> None:
-    if g.term.group:
-        raise Refused("All LMS courses share these rules, so they cannot be changed here.")
+    return change(decided, "The totals follow the new rules.", "Save the rules", back)
 
 
 @pages.get("/totals.csv")

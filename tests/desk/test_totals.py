@@ -126,7 +126,6 @@ def test_weights_set_at_the_desk_ask_first_and_can_be_undone(graded, desk, autog
     page = desk.post("/gradebook/weights", **form, agreed=asked)
     assert "77.50%" in page and totals(autograder)[2][3] == "77.5"
 
-    desk.post("/gradebook/weights/undo", 400, weights='{"value": {"sums": -1}}')
-    assert "92.50%" in desk.post("/gradebook/weights/undo", weights=fields_of(page)["weights"])
+    assert "92.50%" in desk.post("/undo", way_back=fields_of(page)["way_back"])
     configure(graded, 'c.Policy.weights = {"more": 0}')
     assert totals(autograder)[2][3] == "100.0"
