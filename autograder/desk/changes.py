@@ -78,12 +78,8 @@ def _seal(path: str) -> URLSafeSerializer:
     return URLSafeSerializer(current_app.config["SECRET_KEY"], salt)
 
 
-def marks(count: int) -> str:
-    return "1 mark" if count == 1 else f"{count} marks"
-
-
 def _what_would_move(effect: Effect) -> str:
-    said = f"{marks(len(effect.falls))} would fall, and {len(effect.rises)} would rise."
+    said = f"{counted(len(effect.falls), 'mark')} would fall, and {len(effect.rises)} would rise."
     if not effect.moved:
         said = "No mark would change."
     elif len(effect.falls) == len(effect.moved) == 1:
@@ -96,7 +92,7 @@ def _what_would_move(effect: Effect) -> str:
         said = ""
     if effect.waits:
         said += (
-            f" {marks(len(effect.waits))} would wait, for grading or for a hand-in time, "
+            f" {counted(len(effect.waits), 'mark')} would wait, for grading or for a hand-in time, "
             "and may then be lower."
         )
     return said.strip()
@@ -104,5 +100,5 @@ def _what_would_move(effect: Effect) -> str:
 
 def _what_moved(effect: Effect) -> str:
     moves = {"fell": effect.falls, "rose": effect.rises, "must wait": effect.waits}
-    said = [f"{marks(len(moved))} {verb}." for verb, moved in moves.items() if moved]
+    said = [f"{counted(len(moved), 'mark')} {verb}." for verb, moved in moves.items() if moved]
     return " ".join(said)

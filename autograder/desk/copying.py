@@ -50,12 +50,11 @@ def pairs() -> str:
         if comparing.done() and comparing.exception():  # it is told once, and then tried again
             memory().comparisons.pop((g.view.assignment, g.view.group), None)
         found = comparing.result() if comparing.done() else None
-    names = g.view.names
     listing = Listing(
         found or [],
         {
             "rank": lambda pair: pair.score,
-            "students": lambda pair: [names.get(id, id).casefold() for id in pair.students],
+            "students": lambda pair: [g.term.sort_key(id) for id in pair.students],
             "exercises": lambda pair: len(pair.exercises),
         },
         url_for(".pairs"),

@@ -19,6 +19,7 @@ from autograder.records.facts import Records
 from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
 from autograder.sandbox.cleanup import scratch_folder
+from autograder.student.words import counted
 from autograder.web.forms import Invalid, shown_again_on
 
 from .class_page import WorkForm, attempt_key, class_page
@@ -71,15 +72,11 @@ def _table_among(paths: list[Path]) -> Path | None:
 
 def _tell_of(arrivals: Arrivals, falls: int, undo: Undo | None) -> None:
     if arrivals.students:
-        count = _counted(len(arrivals.students), "student")
+        count = counted(len(arrivals.students), "student")
         tell(f"The work of {count} is stored. Only what is new is graded.")
     if arrivals.times:
-        count = _counted(len(arrivals.times), "student")
-        tell(f"The table gives the times of {count}. {_counted(falls, 'mark')} fell.", undo)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+        count = counted(len(arrivals.times), "student")
+        tell(f"The table gives the times of {count}. {counted(falls, 'mark')} fell.", undo)
 
 
 def _falls(students: Collection[str], policy: Policy) -> int:
@@ -109,13 +106,13 @@ def count_without_times() -> Any:
     decided = without_times(waiting)
     all_decided = {**g.policy.without_times, **decided}
     if falls := _falls(decided, replace(g.policy, without_times=all_decided)):
-        question = f"Without times, {_counted(falls, 'mark')} would fall."
+        question = f"Without times, {counted(falls, 'mark')} would fall."
         ask_first(question, "Count it without times", back)
     first = newest_decision(view.course, view.assignment)
     decide(view.course, view.assignment, Kind.WITHOUT_TIME, decided, By(view.marker.name, ""))
     undo = _undo(first)
     view.refresh(decided)
-    tell(f"The work of {_counted(len(decided), 'student')} now counts without a time.", undo)
+    tell(f"The work of {counted(len(decided), 'student')} now counts without a time.", undo)
     return redirect(back, 303)
 
 
@@ -128,5 +125,5 @@ def undo_times() -> Any:
     by, numbers = By(view.marker.name, "Undone."), range(after + 1, last + 1)
     students = take_back(view.course, view.assignment, ABOUT_TIMES, numbers, view.handed_in, by)
     view.refresh(students)
-    tell(f"That is undone for {_counted(len(students), 'student')}.")
+    tell(f"That is undone for {counted(len(students), 'student')}.")
     return redirect(url_for("desk.class.class_page"), 303)

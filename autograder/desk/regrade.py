@@ -8,10 +8,10 @@ from autograder.background.queue import Kind
 from autograder.course.fingerprint import Edition
 from autograder.records.facts import Records
 from autograder.rules.changes import Change, change_between
-from autograder.rules.student_ids import searchable
+from autograder.student.words import counted
 from autograder.web.listing import Listing
 
-from .changes import CHANGED_SINCE, marks, sealed_undo, unsealed
+from .changes import CHANGED_SINCE, sealed_undo, unsealed
 from .messages import ask_first, tell
 
 pages = Blueprint("regrade", __name__, url_prefix="/regrade")
@@ -27,7 +27,7 @@ def preview() -> str:
     ours = [change for change in changes if g.term.holds(change.student)]
     columns = {
         "change": lambda change: change.rise,
-        "student": lambda change: searchable(view.names.get(change.student, change.student)),
+        "student": lambda change: g.term.sort_key(change.student),
         "now": lambda change: change.before,
         "then": lambda change: change.after,
     }
@@ -107,5 +107,6 @@ def _summary(changes: list[Change]) -> str:
     said = f"Of the marks, {rises} would rise, and {falls} would fall."
     if elsewhere := [change for change in changes if not g.term.holds(change.student)]:
         falls = sum(change.rise < 0 for change in elsewhere)
-        said += f" Outside this LMS course, {marks(len(elsewhere))} would change, and {falls} fall."
+        marks = counted(len(elsewhere), "mark")
+        said += f" Outside this LMS course, {marks} would change, and {falls} fall."
     return said

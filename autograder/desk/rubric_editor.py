@@ -10,6 +10,7 @@ from autograder.gradebook.rubric import Edits, Item, Rubric
 from autograder.result import WrittenAnswer
 from autograder.rules.mark_scheme import items_in
 from autograder.rules.standing import Standing
+from autograder.student.words import counted
 from autograder.web.forms import Lines, Number
 
 from .memory import memory
@@ -100,7 +101,9 @@ class RubricEditor:
         before = {item.id: item for item in self.items}
         what = ", and ".join(_told(before.get(id), item) for id, item in self._edits.items())
         if falling := self._rubric.would_fall(self._edits, standings):
-            ask_first(f"This edit {what}. {_marks(falling)} would fall.", "Change the rubric", "")
+            ask_first(
+                f"This edit {what}. {counted(falling, 'mark')} would fall.", "Change the rubric", ""
+            )
         self._rubric.change(self._edits)
         added = [self._rubric.add(*item) for item in self._added]
         memory().rubric_undos[self._place] = {id: before.get(id) for id in [*self._edits, *added]}
@@ -109,7 +112,7 @@ class RubricEditor:
         moved = self._rubric.enter_in_history(standings, after, by)
         # Feedback lists the items, so it changes even where the mark does not.
         self._view.refresh(each.student for each in after if self._rubric.cell in each.marks.ticks)
-        return after, f"The rubric is saved, and {_marks(moved)} changed."
+        return after, f"The rubric is saved, and {counted(moved, 'mark')} changed."
 
 
 def _told(before: Item | None, after: Item | None) -> str:
@@ -120,7 +123,3 @@ def _told(before: Item | None, after: Item | None) -> str:
     if before.points == after.points:
         return f"rewords “{before.words}”"
     return f"takes “{before.words}” from {before.points:g} to {after.points:g} points"
-
-
-def _marks(count: int) -> str:
-    return "1 mark" if count == 1 else f"{count} marks"

@@ -9,7 +9,7 @@ from wtforms import HiddenField
 from autograder.course.titles import titles_of
 from autograder.errors import Refused
 from autograder.records.roster import best_roster, spellings
-from autograder.rules.student_ids import plain_id, searchable
+from autograder.rules.student_ids import plain_id
 from autograder.web.forms import Form, Invalid, Moment, Text, shown_again_on
 from autograder.web.listing import Listing
 
@@ -39,7 +39,7 @@ class NamedExtensionForm(ExtensionForm):
 def settings_page() -> str:
     names, extensions = g.view.names, g.policy.extensions
     extended = [(id, extensions[plain_id(id)]) for id in names if plain_id(id) in extensions]
-    columns = {"student": lambda row: searchable(names[row[0]]), "until": lambda row: row[1].time}
+    columns = {"student": lambda row: g.term.sort_key(row[0]), "until": lambda row: row[1].time}
     return render_template(
         "desk/settings.html",
         deadline=DeadlineForm.shown(until=in_a_picker(g.policy.due)),

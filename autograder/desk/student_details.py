@@ -14,6 +14,7 @@ from autograder.records.removal import holdings_of, remove_student
 from autograder.records.roster import LONGEST_ID, best_roster, safe_name, usable_id
 from autograder.records.roster_changes import change_details
 from autograder.rules.student_ids import Student, plain_id
+from autograder.student.words import counted
 from autograder.web.forms import Form, Invalid, Text, shown_again_on
 
 from .messages import ask_first, tell, warn
@@ -95,7 +96,7 @@ def merge() -> Any:
         raise Invalid("into", str(error)) from None
     effect = "No mark falls."
     if lowered:
-        effect = f"{_count(len(lowered), 'mark')} would fall or wait. "
+        effect = f"{counted(len(lowered), 'mark')} would fall or wait. "
         effect += " ".join(map(_fall, lowered))
     question = (
         f"{effect} Merge {_named(old)} into {_named(new)}? All that is stored moves: "
@@ -184,10 +185,6 @@ def _holdings(id: str) -> str:
         "decision": held.decisions,
         "regrade request": held.requests,
     }
-    others = [_count(number, noun) for noun, number in counts.items() if number]
-    return ", ".join([_count(held.attempts, "attempt"), *others])
-
-
-def _count(number: int, noun: str) -> str:
-    plural = f"{noun}s".replace("marker's mark or", "markers' marks and")
-    return f"{number} {noun if number == 1 else plural}"
+    others = [counted(number, noun) for noun, number in counts.items() if number]
+    said = ", ".join([counted(held.attempts, "attempt"), *others])
+    return said.replace("marker's mark or comments", "markers' marks and comments")

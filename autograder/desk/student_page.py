@@ -16,7 +16,7 @@ from autograder.gradebook.journal import Kind
 from autograder.records.facts import Records
 from autograder.rules.facts import Attempt
 from autograder.rules.standing import Standing
-from autograder.rules.student_ids import plain_id, searchable
+from autograder.rules.student_ids import plain_id
 from autograder.rules.totals import can_count_as_zero, settled_as
 from autograder.web.app import as_download
 from autograder.web.attempts import (
@@ -61,7 +61,7 @@ def student_page() -> str:
     counted = standing.attempt.number if standing and standing.attempt else None
     time_form = TimeForm.shown(attempt=counted)
     time_form.attempt.choices = attempt_choices(attempts)
-    before, after = _neighbours(student)
+    before, after = g.term.neighbours(student)
     return render_template(
         "desk/student.html",
         student=student,
@@ -91,13 +91,6 @@ def _says_something(entry: Any) -> bool:
     if entry.kind == Kind.MANUAL:  # a comment alone leaves the mark as it was
         return entry.before != entry.after or bool(entry.why)
     return entry.kind != Kind.PENALTY or bool(entry.before or entry.after)
-
-
-def _neighbours(student: str) -> tuple[str | None, str | None]:
-    names = g.view.names
-    order = [None, *sorted(names, key=lambda id: searchable(names[id])), None]
-    place = order.index(student)
-    return order[place - 1], order[place + 1]
 
 
 def _questions(standing: Standing) -> list[tuple[Markable, MarkForm]]:

@@ -80,6 +80,15 @@ class Term:
             if all(word in searchable(f"{each.name} ({id}) {each.email or ''}") for word in words)
         ]
 
+    def sort_key(self, student: str) -> tuple[str, str]:
+        return searchable(self.names.get(student, student)), student
+
+    def neighbours(self, student: str) -> tuple[str | None, str | None]:
+        """Return the students before and after this one, by name."""
+        order = [None, *sorted(self.names, key=self.sort_key), None]
+        place = order.index(student)
+        return order[place - 1], order[place + 1]
+
     def holds(self, student: str) -> bool:
         return not self.group or student in self.enrolled or group_in(student) == self.group
 

@@ -1,6 +1,6 @@
 """The gradebook shows every student's term, and each student has a page for theirs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cache, partial
 from typing import Any
@@ -11,7 +11,6 @@ from autograder.errors import Refused
 from autograder.exports.totals import fresh_totals, totals_csv
 from autograder.records.facts import Records
 from autograder.records.term_rules import rule_decision
-from autograder.rules.student_ids import searchable
 from autograder.rules.totals import Assignment, entry_of, total_of
 from autograder.web.app import as_download
 from autograder.web.forms import shown_again_on
@@ -31,7 +30,7 @@ def gradebook() -> str:
     # Only the rows that are shown need a total, unless the order depends on it.
     total = cache(partial(total_of, term=given, policy=g.policy, now=datetime.now(UTC)))
     columns: dict[str, Callable[[str], Any]] = {
-        "student": _by_name(g.term.names),
+        "student": g.term.sort_key,
         "percent": lambda id: total(id).percent,
         "slip": lambda id: total(id).slip_days_used,
     }
@@ -56,10 +55,6 @@ def _is_edited(records: Records) -> bool:
     if not (preview and records.publication):
         return False
     return not preview.draft or preview.draft.edition.checks != records.publication.edition.checks
-
-
-def _by_name(names: Mapping[str, str]) -> Callable[[str], tuple[str, str]]:
-    return lambda student: (searchable(names[student]), student)
 
 
 def _points_in(assignment: Assignment, student: str) -> float | None:
@@ -95,13 +90,12 @@ def student() -> str:
     if id not in g.term.names:
         raise Refused("There is no such student in this course.", 404)
     given = assignments_of(g.term, id)
-    order = [None, *sorted(g.term.names, key=_by_name(g.term.names)), None]
-    place = order.index(id)
+    previous, following = g.term.neighbours(id)
     return render_template(
         "desk/student_term.html",
         given=given,
         shares=shares_of(given, g.policy),
         total=totals_of([id], given, g.policy)[0],
-        previous=order[place - 1],
-        next=order[place + 1],
+        previous=previous,
+        next=following,
     )
