@@ -30,11 +30,7 @@ pages.add_url_rule("/students/remove", view_func=student_details.remove, methods
 
 
 class RosterForm(Form):
-    roster = FileField(
-        "Roster",
-        [FileRequired("Choose the roster's file.")],
-        description="CSV or .xlsx with an id, username or email column, or your LMS's own export.",
-    )
+    roster = FileField("Drop the roster here", [FileRequired("Choose the roster's file.")])
 
 
 @pages.before_request
