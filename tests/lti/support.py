@@ -1,9 +1,11 @@
 """The service on the tiny course, with a Moodle and a Canvas that stand in."""
 
+import re
 import threading
 import time
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from urllib.parse import urljoin
 
 import pytest
 from jinja2 import FileSystemBytecodeCache
@@ -142,3 +144,8 @@ def publish(school, link):
     instructor = school.visit("instructor", link)
     page = text_at(instructor, "regrade")
     assert "are published" in post(instructor, "regrade", preview=fields_of(page)["preview"]).text
+
+
+def overview_of(staff):
+    address = re.search(r'href="([^"]+)"[^>]*>Overview<', text_at(staff))[1]
+    return staff.get(urljoin(staff.page.url, address)).text

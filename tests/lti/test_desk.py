@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 
 from autograder.course.zips import zipped
 from bench.visitor import fields_of
-from tests.lti.support import id_of, post, text_at
+from tests.lti.support import id_of, overview_of, post, text_at
 from tests.support import Work, copy_assignment
 
 
@@ -70,6 +70,7 @@ def test_a_regrade_request_is_answered_on_the_students_page(school, wrong):
     for status in (200, 400):
         assert post(ann, "requests", exercise="sums/total_check", why="Why?").status_code == status
     instructor, id = school.visit("instructor", link), id_of(school, "asks")
+    assert "asks for a regrade" in overview_of(instructor)
 
     seen = fields_of(text_at(instructor, f"student?student={id}"))
     change = {"exercise": "sums/total_check", "score": 1, "why": "Close.", "seen": seen["seen"]}
@@ -77,6 +78,7 @@ def test_a_regrade_request_is_answered_on_the_students_page(school, wrong):
     post(instructor, "student/reply", student=id, request=seen["request"], reply="Half is fair.")
 
     assert re.search("Half is fair.*Its mark is now 1 of 2", text_at(ann))
+    assert "asks for a regrade" not in overview_of(instructor)
     school.arrives(school.moodle, link, "asks", 6)
 
 

@@ -10,7 +10,7 @@ from autograder.lti.demo import gradebook
 from autograder.lti.protocol.claims import CUSTOM, due_in
 from autograder.lti.protocol.column import RESULTS
 from bench.visitor import fields_of
-from tests.lti.support import id_of, ids_of, post, text_at
+from tests.lti.support import id_of, ids_of, overview_of, post, text_at
 from tests.support import configure, copy_assignment, exported, mark_by_hand
 
 
@@ -172,6 +172,7 @@ def test_a_mark_that_is_sent_over_a_moodle_override_still_differs(school, right)
     post(instructor, "decide", mark=fields_of(page)["mark"], keep="ours")
     assert "has this mark" not in shows(student, "shows a different mark")
     assert "still differs" in text_at(instructor)
+    assert "Marks that differ in the LMS: 1." in overview_of(instructor)
 
 
 def test_a_new_link_gets_the_marks_without_a_roster(school, right):
@@ -207,6 +208,7 @@ def test_canvas_gets_no_first_mark_until_the_instructor_has_answered_once(school
     student, _ = hand_in(school, lms, "excused", right, link)
     assert (link, "excused") in lms.excused and "waits for your instructor" in text_at(student)
     page = shows(instructor := school.visit("instructor", link, lms), "May marks replace")
+    assert "Marks wait until you say what they may replace" in overview_of(instructor)
     post(instructor, "decide", mark=fields_of(page)["mark"], keep="theirs")
     hand_in(school, lms, "ordinary", right, link)
     assert post(student, "overwrite", unseen="excusals", may="yes").status_code == 403
