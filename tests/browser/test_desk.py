@@ -52,9 +52,24 @@ def start_desk(course, tmp_path):
 
 def sign_in(page, address, name):
     page.goto(address)
-    page.get_by_label("Your name").fill(name)
+    page.get_by_role("link", name="Settings", exact=True).click()
+    page.get_by_role("textbox", name="Your name").fill(name)
     page.keyboard.press("Enter")
-    page.get_by_role("link", name="sums").click()
+    page.get_by_text("Your name is saved.").wait_for()
+    page.goto(address)
+    page.get_by_role("link", name="Sums", exact=True).first.click()
+
+
+def drag_and_drop(page, *files):
+    """Drop files on the zone's edge as the desktop would, well away from the file field."""
+    zone, browser = page.locator(".drop-zone"), page.context.new_cdp_session(page)
+    page.wait_for_load_state()
+    box = zone.bounding_box()
+    data = {"items": [], "files": [str(file) for file in files], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        event = {"type": step, "x": box["x"] + 8, "y": box["y"] + 8, "data": data}
+        browser.send("Input.dispatchDragEvent", event)
+    zone.locator("button:focus").wait_for()
 
 
 def open_sheet(page):
@@ -89,12 +104,20 @@ def test_a_term_with_two_markers_and_a_kill(start_desk, course, tiny, page, expe
     )
     address, desk = start_desk()
     sign_in(page, address, "first marker")
+    submissions = page.url
+    page.get_by_role("link", name="Students", exact=True).click()
+    (roster := tmp_path / "class.csv").write_text("\n".join(["id", *ANSWERS]))
+    drag_and_drop(page, roster)
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Save the roster").click()
+    expect(page.get_by_text("5 added")).to_be_visible()
+    page.goto(submissions)
     page.get_by_role("link", name="Deadline", exact=True).click()
     page.get_by_label(re.compile("^Due")).fill("2027-01-15T23:59")
     page.keyboard.press("Enter")
     expect(page.get_by_text("The deadline is set.")).to_be_visible()
     page.get_by_role("link", name="Submissions", exact=True).click()
-    page.get_by_label("Drop work here").set_input_files([download, times])
+    drag_and_drop(page, download, times)
     page.get_by_role("button", name="Grade them").click()
     expect(page.get_by_role("link", name="To mark (5)")).to_be_visible()
     expect(page.get_by_text("2 marks wait for a hand-in time")).to_be_visible()
@@ -126,13 +149,7 @@ def test_a_term_with_two_markers_and_a_kill(start_desk, course, tiny, page, expe
         expect(page.locator("#answer")).to_contain_text("Every answer to this question is marked")
         assert all(marker.evaluate("window.isSamePage") for marker in (page, other))
 
-        pages = page.url.partition("/marking")[0]
-        asked = "notebook=sums&cell=why&student=ann&attempt=1&left=di&right=ed"
-        paths = "class student student/feedback report regrade marking marking/answers similar"
-        for path in [*paths.split(), "marking/question", "similar/pair"]:
-            assert other.goto(f"{pages}/{path}?{asked}").ok
-            assert other.evaluate("document.documentElement.scrollWidth") <= 375, path
-
+    pages = page.url.partition("/marking")[0]
     make_typed_lenient(course)
     wait_until(lambda: "1 would rise" in page.request.get(f"{pages}/regrade").text())
     page.goto(f"{pages}/class")

@@ -17,6 +17,7 @@ from autograder.lti.service import Service
 from autograder.lti.settings import Settings
 from autograder.web.app import serving
 from bench.visitor import wait_until
+from tests.browser.access import tab_to
 from tests.support import Work, make_tiny_course, slow
 
 DEADLINE = "c.Policy.deadlines = {'sums': '2099-01-15 23:59 -08:00'}\n"
@@ -56,15 +57,6 @@ def open_as(page, address, user):
     page.goto(address)
     page.get_by_role("link", name=user, exact=True).last.click()
     return page.frame_locator("iframe")
-
-
-def tab_to(page, control):
-    control.wait_for()
-    for _ in range(20):
-        page.keyboard.press("Tab")
-        if control.evaluate("control => control.matches(':focus')"):
-            return
-    pytest.fail(f"The Tab key does not reach {control}")
 
 
 def mark_shown(page, address, user):
