@@ -4,7 +4,6 @@ import builtins
 import errno
 import getpass
 import os
-import random
 import re
 import socket
 import sys
@@ -17,6 +16,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from autograder.student.seeding import seed_globals
 from autograder.student.values.tensors import uses_torch
 from autograder.student.without import Without
 
@@ -58,10 +58,7 @@ class Child(Owner):
         sys.breakpointhook = _refuse("breakpoint()")
         warnings.showwarning = self._warned
         # Unseeded code then earns the same marks in every run.
-        random.seed(0)
-        np.random.seed(0)
-        if torch := sys.modules.get("torch"):
-            torch.default_generator.manual_seed(0)
+        seed_globals()
         sys.addaudithook(self._watch)
         return self.guards
 

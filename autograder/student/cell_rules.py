@@ -3,7 +3,6 @@
 import ast
 import copy
 import io
-import random
 import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import redirect_stdout, suppress
@@ -11,10 +10,10 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
-import numpy as np
 from IPython.core.inputtransformer2 import TransformerManager
 
 from .probes import Probe
+from .seeding import globals_put_back
 from .selfchecks import notebook_names
 from .without import Without
 
@@ -48,15 +47,14 @@ def expect_without(
             with suppress(Exception):
                 scratch[name] = copy.deepcopy(scratch[name])
     codes = [compile(ast.Module([each], []), "<again>", "exec") for each in statements]
-    chance = np.random.get_state(), random.getstate()
-    try:
-        with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
-            for code in codes:
-                with rule.watching(None), suppress(Exception):
-                    exec(code, scratch)
-    finally:
-        np.random.set_state(chance[0])
-        random.setstate(chance[1])
+    with (
+        globals_put_back(),
+        redirect_stdout(io.StringIO()),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        for code in codes:
+            with rule.watching(None), suppress(Exception):
+                exec(code, scratch)
 
 
 def _behind(names: Sequence[str], given: Collection[str], cells: Sequence[str]) -> Iterator[Any]:

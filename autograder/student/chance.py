@@ -7,8 +7,6 @@ distributions (the Kolmogorov-Smirnov statistic).
 
 import copy
 import math
-import random
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -17,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from .probes import Probe
+from .seeding import seeded_globals
 from .values import Rules, Wrong, as_array, is_same, kind_of, plain, show
 from .values.readers import unlabelled
 from .values.scalars import ABSOLUTE, RELATIVE
@@ -43,13 +42,7 @@ class Draws(Probe):
     gives_values = False
 
     def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        states = random.getstate(), np.random.get_state()
-        random.seed(self.first_seed)
-        np.random.seed(self.first_seed)
-        if torch := sys.modules.get("torch"):
-            torch_state = torch.get_rng_state()
-            torch.default_generator.manual_seed(self.first_seed)
-        try:
+        with seeded_globals(self.first_seed):
             seeds = range(self.first_seed, self.first_seed + self.count)
             rows = [self._draw(function, arguments, seed) for seed in seeds]
             if self.chance and any(
@@ -57,11 +50,6 @@ class Draws(Probe):
                 for seed, row in zip(seeds[:20], rows, strict=False)
             ):
                 raise Wrong(UNREPEATABLE.format(self.chance), "not-repeatable")
-        finally:
-            random.setstate(states[0])
-            np.random.set_state(states[1])
-            if torch:
-                torch.set_rng_state(torch_state)
         names = list(dict.fromkeys(name for row in rows for name in row))[:MOST_MEASURES]
         return {name: _sample([row.get(name) for row in rows]) for name in names}
 

@@ -11,17 +11,29 @@ import numpy as np
 PYTHONS_SEED = random.Random.seed
 
 
+def seed_globals(seed: int = 0) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
+    if torch := sys.modules.get("torch"):
+        torch.default_generator.manual_seed(seed)
+
+
 @contextmanager
-def seeded_globals(seed: int = 0) -> Iterator[None]:
-    """Seed the global generators, and put them back afterwards."""
+def globals_put_back() -> Iterator[None]:
+    """Leave the global generators as they were, whatever is drawn meanwhile."""
     with ExitStack() as afterwards:
         afterwards.callback(random.setstate, random.getstate())
         afterwards.callback(np.random.set_state, np.random.get_state())
-        random.seed(seed)
-        np.random.seed(seed)
         if torch := sys.modules.get("torch"):
             afterwards.callback(torch.set_rng_state, torch.get_rng_state())
-            torch.default_generator.manual_seed(seed)
+        yield
+
+
+@contextmanager
+def seeded_globals(seed: int = 0) -> Iterator[None]:
+    """Seed the global generators, and put them back afterwards."""
+    with globals_put_back():
+        seed_globals(seed)
         yield
 
 
