@@ -13,6 +13,7 @@ from autograder.sandbox.outcomes import Called, Raised
 from autograder.student.in_place import RETURNED, InPlace
 from autograder.student.probes import Probe, changed, copy_of
 from autograder.student.without import LOOPS, MISTAKES, Without
+from autograder.student.words import listed
 
 from .known import Case
 from .workspace import Workspace
@@ -71,11 +72,11 @@ class MethodRules:
     def in_words(self) -> Iterator[str]:
         """Yield the sentences that tell a student the rules."""
         if forbidden := [name for name in self.without.names if name != LOOPS]:
-            yield f"Do not use {_listed(forbidden, 'or')}."
+            yield f"Do not use {listed(forbidden, 'or')}."
         if LOOPS in self.without.names:
             yield NO_LOOPS
         if self.changes:
-            yield f"Update {_listed(self.changes, 'and')} in place."
+            yield f"Update {listed(self.changes)} in place."
         if self.dtypes:
             yield "The dtype of each array counts, as well as its values."
 
@@ -131,11 +132,6 @@ def _require_known(name: str) -> None:
             f"`without` names `{name}`, which cannot be imported. Write a name in full, as "
             '`import` takes it, such as "sklearn" or "numpy.linalg.lstsq", or else "loops"'
         ) from None
-
-
-def _listed(names: Sequence[str], word: str) -> str:
-    *others, last = (f"`{name}`" for name in names)
-    return f"{', '.join(others)} {word} {last}" if others else last
 
 
 def _overwrite(old: Any, new: Any) -> Any:

@@ -21,6 +21,7 @@ from .notes import LOOKS, Note
 from .probes import CHANGED, Probe, Used, changed, describe_use, require_right, run_on_copies
 from .values import Rules, Wrong, kind_of
 from .without import MISTAKES
+from .words import listed
 
 Test = TypeVar("Test", bound=Callable[..., Note | None])
 STATE_WORDS = {
@@ -95,7 +96,7 @@ class SelfCheck:
         names = self.names
         waiting = [name for name in names if namespace.get(name, ...) is ...]
         if waiting:
-            return self.waiting(f"Still to fill in: {_listed(waiting)}.", waiting, namespace)
+            return self.waiting(f"Still to fill in: {listed(waiting)}.", waiting, namespace)
         if self.start and _own_lines(latest_definition(names, namespace)) == _own_lines(self.start):
             advice = "The cell is still as it was handed out. Edit it, and run it again."
             return self.note("waiting", "not answered yet", advice)
@@ -117,7 +118,7 @@ class SelfCheck:
             caveat = "The grader will also try inputs that you have not seen."
             return Note("passed", _titled(self.title, "passes the examples here"), [caveat])
         caveat = (
-            f"Only the form of {_listed(self.form_only)} was checked. "
+            f"Only the form of {listed(self.form_only)} was checked. "
             "Whether your answer is right is decided when you hand in."
         )
         return self.note("form", "answered", caveat)
@@ -234,12 +235,12 @@ class SelfChecks:
             unsolved = [c for c in checks if c.run(notebook_names()).state in ("waiting", "failed")]
             if not unsolved:
                 raise
-            titles = _listed([check.title for check in unsolved], "“{}”")
+            titles = listed([check.title for check in unsolved], form="“{}”")
             advice = "Come back and run it again after that."
             display(Note("waiting", f"This cell needs your answer to {titles}", [advice]))
         else:
             if failed := [check.title for check in checks if check.failed_last_time]:
-                headline = f"This uses your answer to {_listed(failed, '“{}”')}"
+                headline = f"This uses your answer to {listed(failed, form='“{}”')}"
                 advice = "That failed its last check, so what is shown here may be wrong."
                 display(Note("waiting", headline, [advice]))
 
@@ -284,11 +285,6 @@ def _own_lines(code: str) -> list[str]:
 def notebook_names() -> dict[str, Any]:
     shell = get_ipython()
     return shell.user_ns if shell else vars(__import__("__main__"))
-
-
-def _listed(names: Sequence[str], form: str = "`{}`") -> str:
-    *others, last = map(form.format, names)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _titled(title: str, words: str) -> str:

@@ -1,6 +1,7 @@
 """These helpers word messages so that a beginner can read them."""
 
 import re
+from collections.abc import Iterable
 
 LONGEST = 240
 LONGEST_ERROR = 170
@@ -20,6 +21,12 @@ def shorten(text: str, longest: int = LONGEST) -> str:
 def counted(count: int, noun: str) -> str:
     """Write a count with its noun, as in "1 row" or "3 rows"."""
     return f"1 {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def listed(names: Iterable[str], word: str = "and", form: str = "`{}`") -> str:
+    """Join one or more names, as in "`a`, `b` and `c`"."""
+    *others, last = map(form.format, names)
+    return f"{', '.join(others)} {word} {last}" if others else last
 
 
 def headline(kind: str, message: str) -> str:

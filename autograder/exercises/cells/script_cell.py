@@ -23,6 +23,7 @@ from autograder.student.values import Rules, Wrong
 from autograder.student.values.table import require_dtypes
 from autograder.student.variables import expect_form, expect_model, form_of_variable
 from autograder.student.without import MISTAKES
+from autograder.student.words import listed
 
 from .folds import LEAK_BETWEEN_FOLDS, prepared_before_the_folds
 from .leaks import CellLeaks
@@ -154,9 +155,9 @@ class ScriptCell(Part):
         if mistake:
             verdict = replace(verdict, mistake=mistake.id, explanation=mistake.teaching)
         elif typed:
-            words = MUST_BE_COMPUTED.format(_listed(typed))
+            words = MUST_BE_COMPUTED.format(listed(typed))
             if others := [name for name in self.names if name not in right]:
-                words += f"\nCheck {_listed(others)} too."
+                words += f"\nCheck {listed(others)} too."
             verdict = replace(verdict, mistake=TYPED_IN, explanation=words)
         if leak:
             verdict = _with_leak(verdict, leak)
@@ -176,7 +177,7 @@ class ScriptCell(Part):
         maker = self.position.makers.get(names[0])
         names = [name for name in names if self.position.makers.get(name) is maker]
         who = f'Your cell for "{maker.title}"' if maker else "An earlier cell"
-        return f"{who} did not leave the right {_listed(names)}"
+        return f"{who} did not leave the right {listed(names)}"
 
     def _right_values(self, cell: StudentsCell, left: Results) -> tuple[Results, bool]:
         """Return the variables that are right, and whether any is so only past an earlier slip."""
@@ -274,7 +275,7 @@ class ScriptCell(Part):
         share = max(1 - len(lost) / len(to_do), 0)
         return Verdict(
             Outcome.PARTIAL if share else Outcome.WRONG,
-            f"Check {_listed(lost)}.",
+            f"Check {listed(lost)}.",
             share=share,
             behaviour=behaviour(Returned(left[name]) for name in lost),
             lost=tuple(lost),
@@ -304,7 +305,7 @@ class ScriptCell(Part):
             rows = {n: words for n, words in rows.items() if len(left[n]) != len(expected[n])}
         problems = list(rows.values())[:1]
         if others := list(rows)[1:]:
-            problems.append(f"Check the rows of {_listed(others)} too.")
+            problems.append(f"Check the rows of {listed(others)} too.")
         problems += [self._problem(name, left[name], expected) for name in lost if name not in rows]
         return replace(marked, explanation="\n".join(problems))
 
@@ -356,7 +357,7 @@ class ScriptCell(Part):
         return bool(self._spoiled_by(answer, self.worlds))
 
     def unanswered(self) -> Verdict:
-        words = f"There is no answer for {_listed(self.names)} yet."
+        words = f"There is no answer for {listed(self.names)} yet."
         return Verdict(Outcome.UNANSWERED, words)
 
     def stand_in(self) -> None:
@@ -396,10 +397,5 @@ def _with_leak(verdict: Verdict, leak: str) -> Verdict:
     return replace(verdict, mistake=verdict.mistake or LEAK, explanation="\n".join(lines))
 
 
-def _listed(names: Sequence[str]) -> str:
-    *others, last = (f"`{name}`" for name in names)
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def _no_value(names: Sequence[str]) -> str:
-    return f"Your code leaves no value in {_listed(names)}."
+    return f"Your code leaves no value in {listed(names)}."
