@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .ladder import Bar, Ladder, ladder_figure
+from autograder.ladder import Bar, Ladder
+from autograder.ladder.drawing import as_html, as_text
+
 from .notes import Note
 from .predictions import Scoring, fitted_model, predictions_of
 from .values import Wrong, kind_of
@@ -47,5 +49,5 @@ def try_challenge(
         "passed" if ahead == len(bars) else state,
         f"ahead of {ahead} of {len(bars)} baselines on the practice rows",
         lines,
-        figure=ladder_figure(ladder),
+        figure=(as_html(ladder), as_text(ladder)),
     )

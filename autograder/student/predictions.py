@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from .ladder import Score
+from autograder.ladder import Score
+
 from .probes import copy_of
 from .seeding import seeded
 from .values import Wrong, as_array, kind_of, show
