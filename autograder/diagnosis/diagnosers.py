@@ -15,11 +15,11 @@ from autograder.sandbox.outcomes import Raised, Returned
 from autograder.student.probes import UnusedParameters
 from autograder.student.values.scalars import ASKS_FOR_A_VALUE
 
+from .brackets import misplaced_brackets
 from .evidence import Cause, OwnCode, Trial, WrongFunction
 from .formulas import formula_for_one_number
 from .repairs import one_small_repair
 from .shapes import pattern_in
-from .working import misplaced_brackets
 
 IN_PLACE = ("sort", "reverse", "append", "extend", "insert", "remove", "update", "shuffle", "fill")
 
