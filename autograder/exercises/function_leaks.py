@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from autograder.sandbox.outcomes import Called, Returned
-from autograder.sandbox.seeded import Seeded
+from autograder.student.seeding import Seeded
 
 from .known import Case
 from .leaks.experiment import LeakExperiment, Results, results_in

@@ -2,11 +2,14 @@
 
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+
+from .probes import Probe
 
 PYTHONS_SEED = random.Random.seed
 
@@ -59,3 +62,14 @@ def seeded(seed: int = 0) -> Iterator[None]:
             yield
     finally:
         names["randbits"], random.Random.seed = before  # type: ignore[method-assign]
+
+
+@dataclass(kw_only=True)
+class Seeded(Probe):
+    """This runs another probe from the same random state each time, so that its runs compare."""
+
+    probe: Probe
+
+    def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        with seeded_globals():
+            return self.probe.run(function, *arguments)
