@@ -2,22 +2,15 @@
 
 import ast
 import math
-import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from autograder.exercises.typed import Number
+from autograder.student.values.arithmetic import value_of
 
 from .evidence import Cause, OwnCode
 from .rewrites import changed, regroupings
 
-ARITHMETIC: dict[type, Callable[[float, float], float]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.Pow: math.pow,
-}
 BRACKETS = (
     "Are the brackets where you mean them? Python works out `*` and `/` before `+` and `-`, "
     "and otherwise goes from left to right."
@@ -47,17 +40,8 @@ def _regrouped(node: ast.AST) -> Iterator[Any]:
 
 
 def _value(node: ast.expr, known: dict[str, float]) -> float:
-    """Work out plain arithmetic without running any code. Anything else is NaN."""
+    """Return the value of plain arithmetic, and NaN for anything else."""
     try:
-        match node:
-            case ast.Constant(int(number) | float(number)):
-                return float(number)
-            case ast.Name(name):
-                return known[name]
-            case ast.UnaryOp(ast.USub(), operand):
-                return -_value(operand, known)
-            case ast.BinOp(left, sign, right):
-                return ARITHMETIC[type(sign)](_value(left, known), _value(right, known))
-    except (ArithmeticError, KeyError, ValueError):
-        pass
-    return math.nan
+        return value_of(node, known)
+    except (ArithmeticError, ValueError):
+        return math.nan

@@ -4,7 +4,7 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 LONGEST = 200
 AGREEMENT = 0.5e-4  # between the two sides of an equals sign
@@ -43,14 +43,18 @@ def _value_of_side(text: str) -> float:
     code = re.sub(r"(\([^()]*\)) *%", r"(\1 / 100.0)", code)
     if "#" in code:  # Python would drop the rest, which may be a second answer
         raise ValueError(text)
-    return _value_of(ast.parse(code, mode="eval").body)
+    return value_of(ast.parse(code, mode="eval").body, {})
 
 
-def _value_of(node: ast.expr) -> float:
-    if isinstance(node, ast.Constant) and isinstance(node.value, float):
-        return node.value
-    if isinstance(node, ast.UnaryOp) and type(node.op) in OPERATIONS:
-        return OPERATIONS[type(node.op)](_value_of(node.operand))
-    if isinstance(node, ast.BinOp) and type(node.op) in OPERATIONS:
-        return OPERATIONS[type(node.op)](_value_of(node.left), _value_of(node.right))
+def value_of(node: ast.expr, known: Mapping[str, float]) -> float:
+    """Work out arithmetic on numbers and `known` names, without running any code."""
+    match node:
+        case ast.Constant(int(number) | float(number)) if not isinstance(number, bool):
+            return float(number)
+        case ast.Name(name) if name in known:
+            return known[name]
+        case ast.UnaryOp(sign, operand) if type(sign) in OPERATIONS:
+            return OPERATIONS[type(sign)](value_of(operand, known))
+        case ast.BinOp(left, sign, right) if type(sign) in OPERATIONS:
+            return OPERATIONS[type(sign)](value_of(left, known), value_of(right, known))
     raise ValueError("this is not arithmetic")
