@@ -176,12 +176,14 @@ class Function(TriedOnCases):
 
         return on_arrays
 
-    def with_help(self) -> Part | None:
+    def after_corrected_fit(self) -> Part | None:
         return self._helped
 
     @cached_property
     def _helped(self) -> Part | None:
-        probes = [case.probe.with_help(self.reference, case.arguments) for case in self.cases]
+        probes = [
+            case.probe.after_corrected_fit(self.reference, case.arguments) for case in self.cases
+        ]
         if not any(probes):
             return None
         helped = copy.copy(self)

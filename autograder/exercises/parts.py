@@ -146,11 +146,10 @@ class Part(ABC):
         """Return what later exercises call in place of a wrong answer to this part."""
         return self.reference
 
-    def with_help(self) -> "Part | None":
-        """Return a version of this part that shows the answer some right results, if it has one.
+    def after_corrected_fit(self) -> "Part | None":
+        """Return a version of this part whose model is lent what the reference's `fit` learns.
 
-        One mistake inside the answer then costs only once. That version is judged last, in a child
-        of its own.
+        A mistake in `fit` then costs only once. Only a class with other methods has such a version.
         """
         return None
 

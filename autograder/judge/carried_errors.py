@@ -43,14 +43,15 @@ def verdicts_with_corrections(
             verdicts[part] = corrected_verdict(
                 run, part, best_verdicts[part], references, blamed, unusual
             )
-        helped = None if verdicts[part].is_right else part.with_help()
+        helped = None if verdicts[part].is_right else part.after_corrected_fit()
         if helped:
-            verdicts[part] = _with_help(run, helped, verdicts[part], best_verdicts[part].best_at)
+            verdicts[part] = _after_corrected_fit(
+                run, helped, verdicts[part], best_verdicts[part].best_at
+            )
         # A function that is right only once corrected would still give wrong results by itself.
         stand_in = part.stand_in()
-        is_unusual = best_verdicts[
-            part
-        ].verdict.other_form  # which the prompt allows, so it costs nothing
+        # The prompt allows another type of result, so that costs nothing.
+        is_unusual = best_verdicts[part].verdict.other_form
         if stand_in and (
             not was_right
             or part in known_wrong
@@ -123,8 +124,8 @@ def _only_reading(
     return verdict if used and not _broke(verdict) else own.verdict
 
 
-def _with_help(run: NotebookRun, helped: Part, verdict: Verdict, end: int) -> Verdict:
-    """Judge the helped version of a part, and return the better verdict.
+def _after_corrected_fit(run: NotebookRun, helped: Part, verdict: Verdict, end: int) -> Verdict:
+    """Judge a class again, lent what a right `fit` learns, and return the better verdict.
 
     It runs in a child of its own, which cannot keep what it is shown for a later try.
     """

@@ -141,7 +141,7 @@ class Method(Probe):
     def inputs(self, arguments: Sequence[Any]) -> list[Any]:
         return [*arguments, *self.new]
 
-    def with_help(self, reference: Any, arguments: Sequence[Any]) -> Probe | None:
+    def after_corrected_fit(self, reference: Any, arguments: Sequence[Any]) -> Probe | None:
         if self.name == "fit" or not self.learned:
             return None
         learning = replace(self, name="fit", returns_self=False)

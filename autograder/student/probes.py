@@ -100,7 +100,7 @@ class Probe:
         """Draw the right result as a PNG in base64, to go beside the student's, if it draws."""
         return ""
 
-    def with_help(self, reference: Any, arguments: Sequence[Any]) -> "Probe | None":
+    def after_corrected_fit(self, reference: Any, arguments: Sequence[Any]) -> "Probe | None":
         """Make a probe that lends part of the reference's work, so that a mistake costs once."""
         return None
 
