@@ -53,6 +53,4 @@ def judge_attempt(
 ) -> None:
     job = Job(student, records.attempts.files(student, attempt), records.own_keys(student))
     judgement = worker.run_with_grader(checks, judge, job)
-    with records.locked():
-        if records.attempts.of(student):  # or they were merged or removed in the meantime
-            records.keep(attempt.digest, edition, judgement)
+    records.keep_unless_gone(attempt.digest, edition, judgement)

@@ -148,7 +148,7 @@ class Run:
                     self._judged.add((student, digest))
                     facts[student] = facts[student].with_result(digest, judgement.result)
                     if self._options.store:
-                        records.keep(digest, self._edition, judgement)
+                        records.keep_unless_gone(digest, self._edition, judgement)
 
     def _job(self, records: Records, student: str, attempt: Attempt) -> Job:
         if own := self._arrivals.students.get(student):

@@ -104,6 +104,12 @@ class Records:
             published = [each.edition.id for each in self.published.newest_first()]
             self.results.keep(attempt, edition.id, judgement, list(dict.fromkeys(published)))
 
+    def keep_unless_gone(self, attempt: str, edition: Edition, judgement: Judgement) -> None:
+        """Keep a result, unless its student was merged or removed while it was being judged."""
+        with self.locked():
+            if self.attempts.of(judgement.result.student):
+                self.keep(attempt, edition, judgement)
+
     def cached(self, student: str, attempt: str) -> Cached | None:
         """Return an attempt's result under the published checks, or else under older ones."""
         return self.results.newest(student, attempt, self._editions)

@@ -16,6 +16,7 @@ from autograder.course.settings import Course
 from autograder.gradebook import connection as gradebook
 from autograder.grading.run import Options, grade_paths
 from autograder.judge.grader import Grader
+from autograder.records.removal import remove_student
 from tests.support import (
     BREAKS_THE_CHECK,
     TOTAL,
@@ -193,3 +194,21 @@ def test_a_really_killed_run_resumes(course, tiny, autograder):
         if cell == "total_check"
     ]
     assert totals == [2, 0] * 3
+
+
+def test_students_removed_in_the_middle_of_a_run_stay_removed(course, tiny, graders):
+    for student in ("ann", "bo", "cy"):
+        Work(tiny.assignment).submit(course, student)
+
+    def removing_two(judgements, count):
+        for judgement in judgements:
+            if judgement.result.student == "ann":  # who has been judged, while cy has not
+                remove_student(Course.at(course), "ann")
+                remove_student(Course.at(course), "cy")
+            yield judgement
+
+    options = Options(jobs=1, progress=removing_two)
+    regraded = grade_paths(Course.at(course), "sums", [], None, graders, options)
+    assert [standing.student for standing in regraded.standings] == ["bo"]
+    kept = {path.stem for path in (course / "results" / "sums").iterdir()}
+    assert kept & {"ann", "bo", "cy"} == {"bo"}
