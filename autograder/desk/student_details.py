@@ -8,11 +8,11 @@ from wtforms.validators import DataRequired, Length
 
 from autograder.course.settings import CONFIG
 from autograder.errors import CourseError, Refused
-from autograder.records.effects import MovedMark
 from autograder.records.merging import marks_lowered, merge_students
 from autograder.records.removal import holdings_of, remove_student
 from autograder.records.roster import LONGEST_ID, best_roster, safe_name, usable_id
 from autograder.records.roster_changes import change_details
+from autograder.rules.changes import Change
 from autograder.rules.student_ids import Student, plain_id
 from autograder.student.words import counted
 from autograder.web.forms import Form, Invalid, Text, shown_again_on
@@ -165,7 +165,7 @@ def _merge(old: str, new: str, field: str) -> None:
         term.background.refresh(name, [new], term.marker.name)
 
 
-def _fall(mark: MovedMark) -> str:
+def _fall(mark: Change) -> str:
     title = g.term.titles.get(mark.assignment, mark.assignment)
     if mark.after is None:
         return f"In “{title}”, the mark of {mark.before:g} waits."

@@ -5,32 +5,25 @@ from dataclasses import dataclass
 
 from autograder.course.settings import Course
 from autograder.gradebook.decisions import EVERYONE, WHOLE_COURSE, Decision
+from autograder.rules.changes import Change
 
 from .facts import Records
 
 
 @dataclass(frozen=True)
-class MovedMark:
-    assignment: str
-    student: str
-    before: float | None  # None while the mark waits
-    after: float | None
-
-
-@dataclass(frozen=True)
 class Effect:
-    moved: list[MovedMark]
+    moved: list[Change]
 
     @property
-    def falls(self) -> list[MovedMark]:
-        return [m for m in self.moved if None not in (m.before, m.after) and _rise(m) < 0]
+    def falls(self) -> list[Change]:
+        return [moved for moved in self.moved if moved.rise < 0]
 
     @property
-    def rises(self) -> list[MovedMark]:
-        return [m for m in self.moved if None not in (m.before, m.after) and _rise(m) > 0]
+    def rises(self) -> list[Change]:
+        return [moved for moved in self.moved if moved.rise > 0]
 
     @property
-    def waits(self) -> list[MovedMark]:
+    def waits(self) -> list[Change]:
         """The marks that are known now, and would then wait for a time or for grading."""
         return [moved for moved in self.moved if moved.after is None]
 
@@ -50,7 +43,7 @@ def effect_of(
         for after in then.apply_rules(facts.values()):
             marks = before[after.student].announced, after.announced
             if marks[0] != marks[1]:
-                moved.append(MovedMark(name, after.student, *marks))
+                moved.append(Change(name, after.student, *marks))
     return Effect(moved)
 
 
@@ -66,7 +59,3 @@ def students_touched(records: Records, decisions: Sequence[Decision]) -> list[st
     if any(d.assignment == WHOLE_COURSE or d.student == EVERYONE for d in decisions):
         return records.students()
     return sorted({decision.student for decision in decisions})
-
-
-def _rise(moved: MovedMark) -> float:
-    return (moved.after or 0) - (moved.before or 0)

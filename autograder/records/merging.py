@@ -26,13 +26,13 @@ from autograder.gradebook.journal import By, Entry, Kind
 from autograder.gradebook.marker_entries import marker_entries
 from autograder.intake.finding import TIMESTAMP, HandIn, files_in
 from autograder.result import Result
+from autograder.rules.changes import Change
 from autograder.rules.facts import Attempt, Facts, attempt_at
 from autograder.rules.pick_attempt import standing_of
 from autograder.rules.slip_days import slip_days_for
 from autograder.rules.student_ids import Student, own_keys, plain_id
 
 from .attempt_files import attempt_from
-from .effects import MovedMark
 from .facts import Records
 from .roster import listed_students, roster
 from .roster_changes import with_details_of, write_roster
@@ -48,7 +48,7 @@ from .student_files import (
 )
 
 
-def marks_lowered(course: Course, old: str, new: str) -> list[MovedMark]:
+def marks_lowered(course: Course, old: str, new: str) -> list[Change]:
     """List where the merged mark would be below the better of the two, or would have to wait."""
     merges = [_InAssignment(Records(course, name), old, new) for name in course.assignments_in_use]
     supposed = [decision for merge in merges for decision in merge.decisions]
@@ -62,7 +62,7 @@ def marks_lowered(course: Course, old: str, new: str) -> list[MovedMark]:
         facts = replace(facts, slip_days=slip_days_for(merge.name, term))
         after = standing_of(facts, policy).announced
         if after is None or after < before:
-            lowered.append(MovedMark(merge.name, new, before, after))
+            lowered.append(Change(merge.name, new, before, after))
     return lowered
 
 

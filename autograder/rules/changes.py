@@ -1,5 +1,6 @@
-"""Who rose and who fell in a regrade, and in which exercise."""
+"""Says whose mark rises or falls, and for a regrade, in which exercises."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,10 +16,11 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class Change:
+    assignment: str
     student: str
     before: float | None  # None while there is no mark
     after: float | None
-    exercises: list[Move]
+    exercises: Sequence[Move] = ()
 
     @property
     def rise(self) -> float:
@@ -38,5 +40,7 @@ def change_between(before: Standing, after: Standing) -> Change | None:
         if before.share_lost != after.share_lost:
             moved.append(Move("late penalty", "Late penalty", -before.penalty, -after.penalty))
     if moved or before.announced != after.announced:
-        return Change(after.student, before.announced, after.announced, moved)
+        return Change(
+            after.result.assignment, after.student, before.announced, after.announced, moved
+        )
     return None

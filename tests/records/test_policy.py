@@ -8,7 +8,7 @@ from autograder.errors import CourseError
 from autograder.gradebook.decisions import EVERYONE, Decision, enter
 from autograder.gradebook.journal import By, Kind
 from autograder.grading.times import read_time_table
-from autograder.records.effects import MovedMark, effect_of
+from autograder.records.effects import effect_of
 from autograder.records.policy import check_policy, policy_of
 from autograder.records.term_rules import (
     Rule,
@@ -17,6 +17,7 @@ from autograder.records.term_rules import (
     rules_in_force,
     set_rules,
 )
+from autograder.rules.changes import Change
 from tests.support import WRONG_TOTAL, Work, configure, copy_assignment, mark_by_hand, so_far
 
 DEADLINE = 'c.Policy.deadlines = {"sums": "2027-01-15 23:59 -0800"}'
@@ -109,7 +110,7 @@ def test_slip_days_spent_on_one_assignment_reach_the_others_feedback(course, tin
 
     # An earlier deadline costs nothing where it is set, but it spends the slip days sooner.
     earlier = Decision("warm-up", Kind.DEADLINE, EVERYONE, "2027-01-04T23:59:59+00:00")
-    assert effect_of(Course.at(course), [earlier]).falls == [MovedMark("sums", "bo", 6.3, 5.6)]
+    assert effect_of(Course.at(course), [earlier]).falls == [Change("sums", "bo", 6.3, 5.6)]
     no_slip_days = effect_of(Course.at(course), [rule_decision("slip_days", 0)])
     assert (len(no_slip_days.falls), no_slip_days.rises) == (3, [])
     assert so_far(course) == {"ann": 7, "bo": 6.3}
