@@ -9,13 +9,14 @@ from autograder.errors import Refused
 from autograder.gradebook.decisions import WHOLE_COURSE, Decision
 from autograder.gradebook.journal import Kind
 from autograder.records.policy import policy_of
+from autograder.records.term import totals_of
 from autograder.rules.totals import EXCUSAL, Total, can_count_as_zero, zero_for
 
 from .changes import change
 from .messages import ask_first
 from .student_forms import digest_of_attempts
 from .student_page import asked_student, page_of
-from .term_totals import assignments_of, totals_of
+from .term_totals import assignments_of
 
 pages = Blueprint("student_total", __name__, url_prefix="/student")
 

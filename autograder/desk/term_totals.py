@@ -1,13 +1,12 @@
 """Works out the totals of a term, for the staff's pages and for a student's own."""
 
-from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from collections.abc import Sequence
 
 from autograder.gradebook.decisions import WHOLE_COURSE, Decision
 from autograder.records.policy import policy_of
-from autograder.records.term import given_assignments
+from autograder.records.term import given_assignments, totals_of
 from autograder.rules.policy import Policy
-from autograder.rules.totals import Assignment, Total, total_of, weight_of
+from autograder.rules.totals import Assignment, weight_of
 
 from .term import Term
 
@@ -25,11 +24,6 @@ def assignments_of(term: Term, student: str | None = None) -> list[Assignment]:
     return given_assignments(
         term.course, term.records.values(), standings, students, term.holds, term.group
     )
-
-
-def totals_of(students: Iterable[str], given: list[Assignment], policy: Policy) -> list[Total]:
-    now = datetime.now(UTC)
-    return [total_of(student, given, policy, now) for student in students]
 
 
 def falls_in_totals(term: Term, supposed: Sequence[Decision]) -> list[float]:

@@ -10,6 +10,7 @@ from flask import Blueprint, Response, g, redirect, render_template, request, ur
 from autograder.errors import Refused
 from autograder.exports.totals import fresh_totals, totals_csv
 from autograder.records.facts import Records
+from autograder.records.term import totals_of
 from autograder.records.term_rules import rule_decision
 from autograder.rules.totals import Assignment, entry_of, total_of
 from autograder.web.app import as_download
@@ -18,7 +19,7 @@ from autograder.web.listing import Listing
 
 from .changes import change
 from .messages import tell
-from .term_totals import assignments_of, shares_of, totals_of
+from .term_totals import assignments_of, shares_of
 from .weights_form import weights_form
 
 pages = Blueprint("totals", __name__, url_prefix="/gradebook")

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import Any
 
 from autograder.course.settings import Course
@@ -12,9 +11,9 @@ from autograder.lms_state.identities import lms_students
 from autograder.records.facts import Records
 from autograder.records.policy import policy_of
 from autograder.records.roster import roster
-from autograder.records.term import given_assignments
+from autograder.records.term import given_assignments, totals_of
 from autograder.reports.wording import why_there_is_no_percent
-from autograder.rules.totals import State, Total, total_of
+from autograder.rules.totals import State, Total
 
 from .sheets import csv_text
 
@@ -42,8 +41,7 @@ def fresh_totals(
     if not (term and students):
         raise CourseError("There are no marks yet. Run `autograder grade` first.")
     term = [replace(each, is_edited=records[each.name].is_edited()) for each in term]
-    policy, now = policy_of(course, WHOLE_COURSE), datetime.now(UTC)
-    return [total_of(student, term, policy, now) for student in sorted(students)]
+    return totals_of(sorted(students), term, policy_of(course, WHOLE_COURSE))
 
 
 def totals_csv(totals: list[Total]) -> bytes:

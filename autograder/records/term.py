@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 from autograder.course.files import names_in
 from autograder.course.settings import Course
 from autograder.lms_state.state import LmsState
+from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
 from autograder.rules.student_ids import group_in, plain_id
-from autograder.rules.totals import Assignment
+from autograder.rules.totals import Assignment, Total, total_of
 
 from .facts import Records
 from .unowned import unowned_files
@@ -76,6 +77,11 @@ def given_assignments(
         if assignment.is_given:
             term.append(assignment)
     return sorted(term, key=lambda each: (each.policy.deadline or NEVER, each.name))
+
+
+def totals_of(students: Iterable[str], given: list[Assignment], policy: Policy) -> list[Total]:
+    now = datetime.now(UTC)
+    return [total_of(student, given, policy, now) for student in students]
 
 
 def _linked_assignments(state: LmsState, students: Collection[str]) -> dict[str, set[str | None]]:

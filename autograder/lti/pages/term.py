@@ -2,8 +2,9 @@
 
 from flask import g, render_template
 
-from autograder.desk.term_totals import assignments_of, shares_of, totals_of
+from autograder.desk.term_totals import assignments_of, shares_of
 from autograder.errors import Refused
+from autograder.records.term import totals_of
 from autograder.rules.totals import State
 
 from .instructor import term_of_the_link
