@@ -29,6 +29,19 @@ class Outline:
     max_score: float  # of the checked exercises
     cells: dict[str, Any] | None  # for the gradebook; None where it has them already
 
+    def maximum(self, counts_written: bool) -> float:
+        """Return the assignment's points, with the written answers' if those count."""
+        if not counts_written:
+            return self.max_score
+        assert self.cells is not None
+        points = {
+            (notebook, id): columns["max_score"]
+            for notebook, found in self.cells.items()
+            for _, id, columns in found["cells"]
+            if "max_score" in columns
+        }
+        return sum(points.values())
+
 
 @dataclass(frozen=True)
 class Publication:

@@ -21,20 +21,12 @@ def maximum_of(records: Records) -> float | None:
     """Return the published points, with the written answers' if those count."""
     if records.publication is None:
         return None
-    outline = records.publication.outline
-    if not records.policy.written_answers:
-        return outline.max_score
-    if outline.cells is None:  # an upgrade published it, and only the results tell
+    outline, counts_written = records.publication.outline, records.policy.written_answers
+    if counts_written and outline.cells is None:  # an upgrade published it, so only results tell
         standings = filter(None, map(records.standing, records.students()))
         graded = (each for each in standings if each.is_graded and not each.result.held)
         return next((each.maximum for each in graded), None)
-    points = {
-        (notebook, id): columns["max_score"]
-        for notebook, found in outline.cells.items()
-        for _, id, columns in found["cells"]
-        if "max_score" in columns
-    }
-    return sum(points.values())
+    return outline.maximum(counts_written)
 
 
 def given_assignments(

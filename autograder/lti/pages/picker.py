@@ -1,6 +1,6 @@
 """In deep linking, someone picks an assignment, and the LMS makes a link and a column for it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Blueprint, g, render_template, request
@@ -12,12 +12,10 @@ from pylti1p3.lineitem import LineItem
 from autograder.course.snapshot import draft_of_checks
 from autograder.course.titles import titles_of
 from autograder.errors import Refused
+from autograder.grading.graders import outline_of
 from autograder.lti.protocol.claims import CUSTOM, may_pick
 from autograder.lti.protocol.tool import CLAIM, DEEP_LINKING
 from autograder.records.facts import Records
-
-if TYPE_CHECKING:
-    from autograder.judge.grader import Grader
 
 pages = Blueprint("picker", __name__)
 TICKET_SECONDS = 12 * 3600
@@ -65,13 +63,7 @@ def _maximum(name: str) -> float:
     """Return the assignment's points. Adding a link to it does not publish it."""
     records = Records(g.service.course(), name)
     checks = records.checks() if records.publication else draft_of_checks(records.course, name)
-    counts_written = records.policy.written_answers
-    return g.service.background.queue.call(
-        name, lambda worker: worker.run_with_grader(checks, _points, counts_written)
+    outline = g.service.background.queue.call(
+        name, lambda worker: worker.run_with_grader(checks, outline_of)
     )
-
-
-def _points(grader: "Grader", counts_written: bool) -> float:
-    slots = [slot for handout in grader.assignment.handouts for slot in handout.slots]
-    written = sum(slot.points for slot in slots if slot.marked_by_hand)
-    return grader.assignment.max_score + (written if counts_written else 0)
+    return float(outline.maximum(records.policy.written_answers))
