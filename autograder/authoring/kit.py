@@ -9,6 +9,7 @@ from autograder.intake.text import decode
 
 KIT_PACKAGE = b'"""The self-checks that this notebook uses. Keep this folder beside it."""\n'
 LADDER = KIT.parent / "ladder"
+WORDS = KIT.parent / "words.py"
 PROOF_CHECKER = KIT / "proofs"
 TORCH_PROBES = KIT / "pytorch"
 IMPORTS_THE_CHECKER = re.compile(
@@ -23,7 +24,7 @@ def kit_files(assignment: Assignment) -> dict[str, bytes]:
     """Return the files to add to a handout. Only one with a proof gets the checker and z3."""
     if assignment.is_plain:
         return {}
-    paths = {*KIT.rglob("*.py"), *LADDER.glob("*.py")}
+    paths = {*KIT.rglob("*.py"), *LADDER.glob("*.py"), WORDS}
     files = {"autograder/__init__.py": KIT_PACKAGE}
     if _has_a_proof(assignment):
         files[REQUIREMENTS] = _requirements_with_solver(assignment)

@@ -11,7 +11,7 @@ from autograder.errors import Refused
 from autograder.gradebook.decisions import EVERYONE, WHOLE_COURSE, Decision, decisions, enter
 from autograder.gradebook.journal import By, Kind
 from autograder.records.effects import Effect, effect_of
-from autograder.student.words import counted
+from autograder.words import counted
 
 from .messages import Undo, ask_first, tell
 from .term_totals import falls_in_totals

@@ -19,8 +19,8 @@ from autograder.records.facts import Records
 from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
 from autograder.sandbox.cleanup import scratch_folder
-from autograder.student.words import counted
 from autograder.web.forms import Invalid, shown_again_on
+from autograder.words import counted
 
 from .class_page import WorkForm, attempt_key, class_page
 from .messages import Undo, ask_first, tell, warn

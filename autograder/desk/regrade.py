@@ -8,8 +8,8 @@ from autograder.background.queue import Kind
 from autograder.course.fingerprint import Edition
 from autograder.records.facts import Records
 from autograder.rules.changes import Change, change_between
-from autograder.student.words import counted
 from autograder.web.listing import Listing
+from autograder.words import counted
 
 from .changes import CHANGED_SINCE, sealed_undo, unsealed
 from .messages import ask_first, tell

@@ -10,8 +10,8 @@ from autograder.gradebook.rubric import Edits, Item, Rubric
 from autograder.result import WrittenAnswer
 from autograder.rules.mark_scheme import items_in
 from autograder.rules.standing import Standing
-from autograder.student.words import counted
 from autograder.web.forms import Lines, Number
+from autograder.words import counted
 
 from .memory import memory
 from .messages import ask_first

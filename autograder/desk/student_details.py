@@ -14,8 +14,8 @@ from autograder.records.roster import LONGEST_ID, best_roster, safe_name, usable
 from autograder.records.roster_changes import change_details
 from autograder.rules.changes import Change
 from autograder.rules.student_ids import Student, plain_id
-from autograder.student.words import counted
 from autograder.web.forms import Form, Invalid, Text, shown_again_on
+from autograder.words import counted
 
 from .messages import ask_first, tell, warn
 

@@ -11,7 +11,7 @@ from autograder.exercises.known import Case
 from autograder.exercises.tried_on_cases import Fault, TriedOnCases
 from autograder.exercises.workspace import Workspace
 from autograder.sandbox.outcomes import Called, QuotedLine, Returned
-from autograder.student.words import shorten
+from autograder.words import shorten
 
 
 class Cause(NamedTuple):

@@ -11,7 +11,7 @@ from autograder.exercises.workspace import Workspace
 from autograder.sandbox.edited import Edited
 from autograder.sandbox.outcomes import Called, Raised, Stopped
 from autograder.student.values import plain
-from autograder.student.words import shorten
+from autograder.words import shorten
 
 from .edits import Edit, edited_versions
 from .evidence import Cause, OwnCode, WrongFunction

@@ -13,7 +13,7 @@ from autograder.sandbox.outcomes import Called, Raised
 from autograder.student.in_place import RETURNED, InPlace
 from autograder.student.probes import Probe, changed, copy_of
 from autograder.student.without import LOOPS, MISTAKES, Without
-from autograder.student.words import listed
+from autograder.words import listed
 
 from .known import Case
 from .workspace import Workspace

@@ -12,7 +12,7 @@ from autograder.exercises.parts import Verdict
 from autograder.notebook.handout import Role
 from autograder.notebook.statements import answered_by
 from autograder.result import ExerciseResult, Outcome, PartResult, Pending, Result, WrittenAnswer
-from autograder.student.words import shorten
+from autograder.words import shorten
 
 from .judging import Markable
 from .notebook_run import NotebookRun

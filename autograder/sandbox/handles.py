@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from autograder.student.words import Foreign
+from autograder.student.values.table import Foreign
 
 MOST_ITEMS = 10_000  # that iterating over a handle gives
 # A handle never passes for one of their classes: our own code would then take it for data.

@@ -8,7 +8,7 @@ import numpy as np
 
 from autograder.student.probes import Probe, changed, run_on_copies
 from autograder.student.values import Wrong
-from autograder.student.words import headline
+from autograder.words import headline
 
 OUT_OF_MEMORY, DISK_FULL, BROKEN = 86, 87, 88  # the child's exit status, when it gives up
 

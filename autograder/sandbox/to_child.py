@@ -15,8 +15,8 @@ from typing import Any
 import cloudpickle
 
 from autograder.student.values import is_tensor
+from autograder.student.values.table import Foreign
 from autograder.student.values.tensors import with_gradient
-from autograder.student.words import Foreign
 
 HEADER = struct.Struct("!Q")
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from autograder.words import shorten
+
 from .values import kind_for, show
 from .values.frames import Frame, Series, has_default_index
-from .words import shorten
 
 MOST_ROWS, MOST_COLUMNS, MOST_TABLES = 20, 8, 3
 

@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
+from autograder.words import headline, shorten
+
 from .error_causes import cause_of, values_at
-from .words import headline, shorten
 
 
 def explain(error: BaseException, notebook: Mapping[str, Any]) -> str:

@@ -16,13 +16,14 @@ from datetime import time
 from itertools import permutations
 from typing import Any
 
+from autograder.words import counted
+
 from .decoration import without_decoration
 from .figures import read_figure
 from .probes import Probe
 from .redrawing import redrawn
 from .values import Rules, Wrong, compare, is_same, show
 from .values.table import capitalised
-from .words import counted
 
 PICTURE_PIXELS = 640  # along its longer side
 LABELS = {"xlabel": "label on its x axis", "ylabel": "label on its y axis", "title": "title"}

@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from autograder.words import listed
+
 from .inputs import tried_on
 from .key import Key
 from .key_memory import earlier_key
@@ -21,7 +23,6 @@ from .notes import LOOKS, Note
 from .probes import CHANGED, Probe, Used, changed, describe_use, require_right, run_on_copies
 from .values import Rules, Wrong, kind_of
 from .without import MISTAKES
-from .words import listed
 
 Test = TypeVar("Test", bound=Callable[..., Note | None])
 STATE_WORDS = {

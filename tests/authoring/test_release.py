@@ -49,7 +49,7 @@ def test_releasing_again_changes_nothing_but_removes_what_is_stale(course):
     assert "sums/autograder/student/selfchecks.py" in names
     own = [name for name in names if not name.startswith("sums/autograder/")]
     kit = {name.split("/")[2] for name in names if name not in own}
-    assert kit == {"__init__.py", "student", "ladder"}
+    assert kit == {"__init__.py", "student", "ladder", "words.py"}
     assert sorted(own) == ["sums/sums.ipynb", "sums/sums_checks.py"]
     cells = {
         c["id"]: c["source"] for c in nbformat.read(course / "release/sums/sums.ipynb", 4).cells

@@ -6,7 +6,7 @@ import matplotlib
 import pytest
 
 from autograder.student.error_causes import cause_of, values_at
-from autograder.student.words import headline
+from autograder.words import headline
 
 SET_UP = """
 import numpy as np, pandas as pd

@@ -23,7 +23,7 @@ from autograder.student.values import Rules, Wrong
 from autograder.student.values.table import require_dtypes
 from autograder.student.variables import expect_form, expect_model, form_of_variable
 from autograder.student.without import MISTAKES
-from autograder.student.words import listed
+from autograder.words import listed
 
 from .folds import LEAK_BETWEEN_FOLDS, prepared_before_the_folds
 from .leaks import CellLeaks

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..words import counted
+from autograder.words import counted
+
 from .failure import UNKNOWN, Failure, explains, is_array, is_pandas, is_set, operand_text, text
 
 AMBIGUOUS = r"^ValueError: The truth value of an? \w+ .*is ambiguous"

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from autograder.words import counted
+
 from ..values import show
-from ..words import counted
 from .failure import (
     UNKNOWN,
     Failure,

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ..words import shorten
+from autograder.words import shorten
 
 Rule = Callable[..., str | None]
 RULES: list[tuple[str, Rule]] = []

@@ -4,8 +4,9 @@ import ast
 
 import numpy as np
 
+from autograder.words import counted
+
 from ..values import show
-from ..words import counted
 from .failure import (
     UNKNOWN,
     Failure,

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from autograder.words import counted, shorten
+
 from ..values import show
-from ..words import counted, shorten
 from .failure import Failure, is_data, is_number, is_pandas, text
 
 MOST_VARIABLES = 3

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from autograder.student.notes import LOOKS, inline_html
-from autograder.student.words import shorten
+from autograder.words import shorten
 
 from .chains import Chain, Link
 from .notation import Claim, Term

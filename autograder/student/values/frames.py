@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..words import counted
+from autograder.words import counted
+
 from .containers import Container, named, positions
 from .readers import unlabelled
 from .scalars import close, is_missing

@@ -10,13 +10,21 @@ from typing import Any
 
 import numpy as np
 
-from ..words import Foreign, shorten
+from autograder.words import shorten
+
 from .dtypes import other_dtypes
 
 Write = Callable[[Any], str]  # writes one of the values that a container holds
 Pair = tuple[str, Any, Any]  # a place, the answer's value there, and the expected one
 DEEPEST_SHOWN = 3
 ALREADY_PLAIN = {int, float, str, bool, type(None), list, tuple, dict}
+
+
+class Foreign:
+    """This stands for an object that lives in another process. Only its type's name is known."""
+
+    def __init__(self, type_name: str) -> None:
+        self._type_name = type_name
 
 
 class Wrong(Exception):

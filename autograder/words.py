@@ -1,17 +1,13 @@
-"""These helpers word messages so that a beginner can read them."""
+"""These helpers word messages so that a beginner can read them.
+
+They ship to students. Pages use them too, so they load no NumPy.
+"""
 
 import re
 from collections.abc import Iterable
 
 LONGEST = 240
 LONGEST_ERROR = 170
-
-
-class Foreign:
-    """This stands for an object that lives in another process. Only its type's name is known."""
-
-    def __init__(self, type_name: str) -> None:
-        self._type_name = type_name
 
 
 def shorten(text: str, longest: int = LONGEST) -> str:
