@@ -4,7 +4,8 @@ They ship to students. Pages use them too, so they load no NumPy.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 LONGEST = 240
 LONGEST_ERROR = 170
@@ -23,6 +24,20 @@ def listed(names: Iterable[str], word: str = "and", form: str = "`{}`") -> str:
     """Join one or more names, as in "`a`, `b` and `c`"."""
     *others, last = map(form.format, names)
     return f"{', '.join(others)} {word} {last}" if others else last
+
+
+def text_and_tables(message: str) -> Iterator[tuple[list[str], list[list[str]]]]:
+    """Yield each run of a message's lines, with its cells if the run is a table between bars."""
+    for has_bars, run in groupby(message.splitlines(), _is_between_bars):
+        lines = list(run)
+        if has_bars and len(lines) > 1:
+            yield lines, [[cell.strip() for cell in line[1:-1].split("|")] for line in lines]
+        else:
+            yield lines, []
+
+
+def _is_between_bars(line: str) -> bool:
+    return line.startswith("| ") and line.endswith(" |")
 
 
 def headline(kind: str, message: str) -> str:

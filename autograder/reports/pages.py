@@ -1,9 +1,7 @@
 """The Jinja set-up of every page. All text is escaped unless a filter here says otherwise."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
-from itertools import groupby
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -12,16 +10,9 @@ from autograder.course.titles import short_title
 from autograder.ladder.drawing import as_html
 from autograder.notebook.safe_html import rich_text
 from autograder.result import Cell
+from autograder.words import text_and_tables
 
 from .wording import for_student, in_desk_words, in_words, lapsed_mark
-
-
-def _pieces(message: str) -> Iterator[tuple[list[str], list[list[str]]]]:
-    """Yield each run of a message's lines, with its cells if the run is a table between bars."""
-    for has_bars, run in groupby(message.splitlines(), lambda x: x[:2] + x[-2:] == "|  |"):
-        lines = list(run)
-        is_table = has_bars and len(lines) > 1
-        yield lines, [line[1:-1].split("|") for line in lines] if is_table else []
 
 
 def with_code(text: str) -> Markup:
@@ -43,10 +34,10 @@ FILTERS = {
     "lapsed_mark": lapsed_mark,
     "rich": rich_text,
     "ladder_html": lambda ladder, **options: Markup(as_html(ladder, **options)),
-    "pieces": _pieces,
     "points": lambda value: f"{round(value, 2):g}",
     "in_points": lambda value: "1 point" if value == 1 else f"{round(value, 2):g} points",
     "short_title": short_title,
+    "text_and_tables": text_and_tables,
     "with_code": with_code,
 }
 

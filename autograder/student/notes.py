@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from html import escape
 from itertools import chain, repeat
 
+from autograder.words import text_and_tables
+
 # Each state has a symbol and words of its own, so colour is never the only sign.
 LOOKS = {
     "passed": ("✓", "#009E73"),
@@ -16,7 +18,6 @@ LOOKS = {
     "waiting": ("○", "#888888"),
     "hint": ("?", "#E69F00"),
 }
-TABLE = re.compile(r"^(\| .* \|(?:\n\| .* \|)+)$", re.MULTILINE)  # as `inputs.py` writes one
 CELL = "padding:.15em .7em;text-align:right;white-space:nowrap;border-bottom:1px solid #8884"
 
 
@@ -25,20 +26,21 @@ def inline_html(text: str) -> str:
     return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text))
 
 
-def _pieces_of(message: str) -> list[tuple[str, str]]:
-    """Split a message into its text and its tables. Each table comes with its HTML."""
-    pieces = TABLE.split(message)
-    return [
-        (piece.strip("\n"), _table_html(piece) if place % 2 else "")
-        for place, piece in enumerate(pieces)
-        if piece.strip()
-    ]
+def _message_html(message: str) -> str:
+    html = ""
+    for lines, rows in text_and_tables(message):
+        text = "\n".join(lines).strip("\n")
+        if rows:
+            html += _table_html(rows)
+        elif text.strip():
+            html += f'<div style="margin-top:.3em;white-space:pre-wrap">{inline_html(text)}</div>'
+    return html
 
 
-def _table_html(lines: str) -> str:
+def _table_html(table_rows: list[list[str]]) -> str:
     rows = ""
-    for number, line in enumerate(lines.split("\n")):
-        cells = (escape(cell.strip()) for cell in line[1:-1].split("|"))
+    for number, texts in enumerate(table_rows):
+        cells = map(escape, texts)
         tags = chain(["th"], repeat("td" if number else "th"))
         row = (
             f'<{tag} style="{CELL}">{cell}</{tag}>' for cell, tag in zip(cells, tags, strict=False)
@@ -65,11 +67,7 @@ class Note:
 
     def _repr_html_(self) -> str:
         symbol, colour = LOOKS[self.state]
-        body = "".join(
-            table or f'<div style="margin-top:.3em;white-space:pre-wrap">{inline_html(text)}</div>'
-            for line in self.lines
-            for text, table in _pieces_of(line)
-        )
+        body = "".join(map(_message_html, self.lines))
         # The tint is translucent and the text inherits its colour, which suits either theme.
         return (
             f'<div class="tex2jax_ignore mathjax_ignore" style="border-left:4px solid {colour};'
