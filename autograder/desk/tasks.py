@@ -16,7 +16,7 @@ from autograder.records.unowned import unowned_files
 from autograder.reports.wording import in_words
 from autograder.rules.notices import Flag, Notice, TermWait, Wait
 from autograder.rules.standing import Standing
-from autograder.rules.totals import Assignment, entry_of, settled_as
+from autograder.rules.totals import TermAssignment, entry_of, settled_as
 
 from .term import Term
 
@@ -44,7 +44,7 @@ class Task:
     flags: Sequence[str] = ()  # Flags change no mark, so marking them as seen ends the task.
 
 
-def tasks_of(term: Term, given: list[Assignment]) -> list[Task]:
+def tasks_of(term: Term, given: list[TermAssignment]) -> list[Task]:
     """List the tasks, with faults first, and each assignment's in the order in which to do them."""
     here = url_for("term.overview.overview")
     tasks = [Task(None, fault, "Look again", here, True) for fault in term.background.faults()]
@@ -83,7 +83,7 @@ def _of_the_checks(term: Term, name: str) -> Iterator[Task]:
             yield Task(name, "Your edit to the checks is not published.", "Preview it", url)
 
 
-def _of_missing_work(term: Term, assignment: Assignment) -> Iterator[Task]:
+def _of_missing_work(term: Term, assignment: TermAssignment) -> Iterator[Task]:
     """Find what keeps work that is not there from counting, whether as a mark or as a zero."""
     name, now = assignment.name, datetime.now(UTC)
     if assignment.has_unowned_files:

@@ -6,12 +6,12 @@ from autograder.gradebook.decisions import WHOLE_COURSE, Decision
 from autograder.records.policy import policy_of
 from autograder.records.term import given_assignments, totals_of
 from autograder.rules.policy import Policy
-from autograder.rules.totals import Assignment, weight_of
+from autograder.rules.totals import TermAssignment, weight_of
 
 from .term import Term
 
 
-def assignments_of(term: Term, student: str | None = None) -> list[Assignment]:
+def assignments_of(term: Term, student: str | None = None) -> list[TermAssignment]:
     """Return what the class has been given, with everyone's standings or with one student's."""
     if student is None:
         students, standings = list(term.names), term.standings()
@@ -40,7 +40,7 @@ def falls_in_totals(term: Term, supposed: Sequence[Decision]) -> list[float]:
     ]
 
 
-def shares_of(given: list[Assignment], policy: Policy) -> dict[str, float]:
+def shares_of(given: list[TermAssignment], policy: Policy) -> dict[str, float]:
     """Return each assignment's weight as a percent of all, once all the weights are known."""
     if not policy.weights and any(each.maximum is None for each in given):
         return {}

@@ -12,7 +12,7 @@ from autograder.exports.totals import fresh_totals, totals_csv
 from autograder.records.facts import Records
 from autograder.records.term import totals_of
 from autograder.records.term_rules import rule_decision
-from autograder.rules.totals import Assignment, entry_of, total_of
+from autograder.rules.totals import TermAssignment, entry_of, total_of
 from autograder.web.app import as_download
 from autograder.web.forms import shown_again_on
 from autograder.web.listing import Listing
@@ -58,7 +58,7 @@ def _is_edited(records: Records) -> bool:
     return not preview.draft or preview.draft.edition.checks != records.publication.edition.checks
 
 
-def _points_in(assignment: Assignment, student: str) -> float | None:
+def _points_in(assignment: TermAssignment, student: str) -> float | None:
     return entry_of(student, assignment, datetime.now(UTC)).points
 
 

@@ -9,7 +9,7 @@ from autograder.lms_state.state import LmsState
 from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
 from autograder.rules.student_ids import group_in, plain_id
-from autograder.rules.totals import Assignment, Total, total_of
+from autograder.rules.totals import TermAssignment, Total, total_of
 
 from .facts import Records
 from .unowned import unowned_files
@@ -36,7 +36,7 @@ def given_assignments(
     students: Collection[str],
     is_in_class: Callable[[str], bool],
     group: str,
-) -> list[Assignment]:
+) -> list[TermAssignment]:
     """Return the assignments that the class has been given, in the order of their deadlines.
 
     `standings`, by assignment, need hold only those of `students`, whose totals are wanted.
@@ -56,7 +56,7 @@ def given_assignments(
         name, found = each.assignment, standings[each.assignment]
         arriving = {id for id, names in submitted.items() if name in names}
         arriving |= {u.student for u in uploads if u.assignment == name and is_in_class(u.student)}
-        assignment = Assignment(
+        assignment = TermAssignment(
             name,
             each.policy,
             maximum_of(each),
@@ -71,7 +71,7 @@ def given_assignments(
     return sorted(term, key=lambda each: (each.policy.deadline or NEVER, each.name))
 
 
-def totals_of(students: Iterable[str], given: list[Assignment], policy: Policy) -> list[Total]:
+def totals_of(students: Iterable[str], given: list[TermAssignment], policy: Policy) -> list[Total]:
     now = datetime.now(UTC)
     return [total_of(student, given, policy, now) for student in students]
 

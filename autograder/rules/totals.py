@@ -12,7 +12,7 @@ from .standing import Standing
 
 
 @dataclass(frozen=True)
-class Assignment:
+class TermAssignment:
     """All that the totals need to know of one assignment, in one class."""
 
     name: str
@@ -72,7 +72,7 @@ class _Share(NamedTuple):
     weight: float
 
 
-def total_of(student: str, term: Sequence[Assignment], policy: Policy, now: datetime) -> Total:
+def total_of(student: str, term: Sequence[TermAssignment], policy: Policy, now: datetime) -> Total:
     """Work out the total. `policy` is the whole course's."""
     entries = {each.name: entry_of(student, each, now) for each in term}
     counted = [entry for entry in entries.values() if policy.weights.get(entry.assignment) != 0]
@@ -97,7 +97,7 @@ def weight_of(assignment: str, maximum: float, policy: Policy) -> float:
     return policy.weights.get(assignment, 1) if policy.weights else maximum
 
 
-def entry_of(student: str, assignment: Assignment, now: datetime) -> Entry:
+def entry_of(student: str, assignment: TermAssignment, now: datetime) -> Entry:
     name, maximum, policy = assignment.name, assignment.maximum, assignment.policy
 
     def waiting_for(kind: Wait | TermWait) -> Entry:

@@ -11,14 +11,14 @@ from autograder.rules.facts import SlipDays, Work
 from autograder.rules.notices import TermWait, Wait
 from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
-from autograder.rules.totals import Assignment, total_of
+from autograder.rules.totals import TermAssignment, total_of
 from tests.rules.support import DEADLINE, due, entry, handed, held, kinds, result, rules, standing
 
 NOW = DEADLINE + timedelta(days=1)
 
 
 def missing(policy=None, maximum=10, **more):
-    return replace(Assignment("", policy or rules(), maximum, has_work=True), **more)
+    return replace(TermAssignment("", policy or rules(), maximum, has_work=True), **more)
 
 
 def with_standing(found):
