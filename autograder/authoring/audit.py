@@ -22,12 +22,12 @@ from autograder.student.key import Key
 
 from .chains import chained_answers
 from .challenge_audit import lucky_bars
-from .leaks import leaks, secret_lines
 from .lookup_table import beaten_by_a_table
 from .mutants import try_mutants
 from .one_file import NeedsTheZip
 from .own_numbers_audit import audit_keys
 from .release import one_file, released_files
+from .secret_search import leaks, secret_lines
 from .shortcuts import shortcuts
 from .soundness import (
     failed_self_checks,

@@ -17,8 +17,8 @@ from autograder.rules.notices import Wait
 from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
 
-from .hints import hint_from, lines_handed_out
 from .known_ids import under_known_ids
+from .owner_clues import clue_from, lines_handed_out
 from .times import TimeTable, rows_by_student
 
 log = logging.getLogger("autograder")
@@ -145,7 +145,7 @@ def _unowned(
                 *(hand_in.name, "given to a student" if earlier.state == "given" else "discarded"),
             )
             continue
-        hint = hint_from(handed, handed_out, course.limits)
+        hint = clue_from(handed, handed_out, course.limits)
         found.append((UnownedFile(key, hand_in.name, hand_in.doubt or "", hint, group), handed))
     return found
 

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from autograder.authoring.leaks import leaks, secret_lines
+from autograder.authoring.secret_search import leaks, secret_lines
 from autograder.course.settings import Course
 from autograder.exercises.functions import Function
 from autograder.exercises.typed import Typed

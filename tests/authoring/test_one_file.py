@@ -14,9 +14,9 @@ import nbgrader
 import pytest
 
 from autograder.authoring import set_up_script
-from autograder.authoring.leaks import leaks
 from autograder.authoring.one_file import NeedsTheZip
 from autograder.authoring.release import one_file, released_files
+from autograder.authoring.secret_search import leaks
 from autograder.course.settings import Course
 from autograder.course.zips import zipped
 from autograder.loading.source import load_assignment

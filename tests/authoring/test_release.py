@@ -4,8 +4,8 @@ import zipfile
 import nbformat
 import pytest
 
-from autograder.authoring.leaks import leaks, secret_lines
 from autograder.authoring.release import released_files
+from autograder.authoring.secret_search import leaks, secret_lines
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.loading.source import load_assignment

@@ -25,7 +25,7 @@ def lines_handed_out(course: Course, assignment: str) -> set[str]:
     return set(_lines(files, course.limits))
 
 
-def hint_from(handed: AttemptFiles, handed_out: set[str], limits: Limits) -> str:
+def clue_from(handed: AttemptFiles, handed_out: set[str], limits: Limits) -> str:
     """Quote the lines that look like a signature, or else the first that the student wrote."""
     try:
         files = handed.read()
