@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.course.files import DRAFT, write_if_different
+from autograder.course.files import TEMPORARY, write_if_different
 from autograder.course.settings import Course
 from autograder.course.titles import title_of
 from autograder.records.facts import Records
@@ -68,18 +68,18 @@ def _copy_receipts(course: Course, folder: Path, step: str) -> None:
             write_if_different(course.folder(step) / folder / name, receipt.read_bytes())
 
 
-def remove_drafts(records: Records) -> None:
+def remove_temporaries(records: Records) -> None:
     """Remove what a run left behind when it was killed in the middle of writing a file."""
     folder, name = records.course.folder, glob.escape(records.assignment)
     with records.locked():
-        for draft in [
-            *records.folder.rglob(f"{DRAFT}*"),
-            *records.published.folder.rglob(f"{DRAFT}*"),
-            *records.attempts.folder.glob(f"*/{DRAFT}*"),
-            *folder("feedback").glob(f"*/{name}/{DRAFT}*"),
-            *folder("autograded").glob(f"*/{name}/{DRAFT}*"),
+        for temporary in [
+            *records.folder.rglob(f"{TEMPORARY}*"),
+            *records.published.folder.rglob(f"{TEMPORARY}*"),
+            *records.attempts.folder.glob(f"*/{TEMPORARY}*"),
+            *folder("feedback").glob(f"*/{name}/{TEMPORARY}*"),
+            *folder("autograded").glob(f"*/{name}/{TEMPORARY}*"),
         ]:
-            if draft.is_dir():
-                shutil.rmtree(draft)
+            if temporary.is_dir():
+                shutil.rmtree(temporary)
             else:
-                draft.unlink()
+                temporary.unlink()

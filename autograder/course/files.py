@@ -10,13 +10,13 @@ from pathlib import Path
 
 log = logging.getLogger("autograder")
 QUIET_WAIT = 5  # seconds, before we say what we are waiting for
-DRAFT = ".draft-"
+TEMPORARY = ".draft-"
 
 
 def write_whole(path: Path, content: bytes | str) -> None:
     """Write a file. A run that is killed leaves the old one or the new one, and never half."""
-    with _through_a_draft(path) as draft:
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+    with _through_a_temporary(path) as temporary:
+        temporary.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def write_if_different(path: Path, content: bytes | str) -> None:
@@ -30,9 +30,9 @@ def write_if_different(path: Path, content: bytes | str) -> None:
 def copy_database(source: Path, path: Path) -> None:
     """Copy an SQLite database as it is at one moment, even while it is being written to."""
     with (
-        _through_a_draft(path) as draft,
+        _through_a_temporary(path) as temporary,
         closing(sqlite3.connect(source, timeout=120)) as original,
-        closing(sqlite3.connect(draft)) as copy,
+        closing(sqlite3.connect(temporary)) as copy,
     ):
         original.backup(copy)
 
@@ -45,19 +45,19 @@ def rewrite_database(path: Path) -> None:
 
 
 @contextmanager
-def _through_a_draft(path: Path) -> Iterator[Path]:
+def _through_a_temporary(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = draft_of(path)
+    temporary = temporary_beside(path)
     try:
-        yield draft
-        draft.replace(path)
+        yield temporary
+        temporary.replace(path)
     except Exception:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
         raise
 
 
-def draft_of(path: Path) -> Path:
-    return path.with_name(f"{DRAFT}{uuid.uuid4().hex}")
+def temporary_beside(path: Path) -> Path:
+    return path.with_name(f"{TEMPORARY}{uuid.uuid4().hex}")
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from autograder.exercises.challenge import SEALED_KEY
 
-from .files import draft_of
+from .files import temporary_beside
 from .settings import Course
 
 
@@ -18,8 +18,8 @@ def ensure_sealed_key(course: Course, assignment: str) -> None:
     key = folder / SEALED_KEY
     if key.exists() or not any(b".challenge(" in p.read_bytes() for p in folder.glob("*.py")):
         return
-    draft = draft_of(key)
-    draft.write_text(secrets.token_hex(32) + "\n")
+    temporary = temporary_beside(key)
+    temporary.write_text(secrets.token_hex(32) + "\n")
     with suppress(FileExistsError):  # another process came first
-        key.hardlink_to(draft)
-    draft.unlink()
+        key.hardlink_to(temporary)
+    temporary.unlink()

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from autograder.copies.output_files import as_last_written, remove_drafts
+from autograder.copies.output_files import as_last_written, remove_temporaries
 from autograder.copies.update import update_copies
 from autograder.course.protection import Protection
 from autograder.course.settings import Course
@@ -103,7 +103,7 @@ class Run:
                 )
         before = {s.student: as_last_written(records, s, facts[s.student]) for s in standings}
         if options.store:
-            remove_drafts(records)
+            remove_temporaries(records)
             with records.locked():
                 records.published.keep_files(self._checks)
                 if outline:

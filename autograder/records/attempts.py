@@ -9,7 +9,7 @@ from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
 
-from autograder.course.files import draft_of, names_in, signature, write_whole
+from autograder.course.files import names_in, signature, temporary_beside, write_whole
 from autograder.course.settings import Course
 from autograder.errors import FOR_STAFF, CourseError
 from autograder.intake.times import parse_zone
@@ -91,10 +91,10 @@ class Attempts:
         folder = self.folder / student / str(attempt.number)
         record = json.dumps(asdict(attempt) | {"format": FORMAT}, indent=1)
         if not folder.exists():
-            draft = draft_of(folder)
-            _write_files(draft / "files", handed)
-            (draft / RECORD).write_text(record)
-            draft.rename(folder)
+            temporary = temporary_beside(folder)
+            _write_files(temporary / "files", handed)
+            (temporary / RECORD).write_text(record)
+            temporary.rename(folder)
             self._show_a_change()
         elif attempt not in kept:  # its time was mended
             write_whole(folder / RECORD, record)
@@ -104,10 +104,12 @@ class Attempts:
         """Copy an attempt to another student, unless they have one of that number."""
         folder = self.folder / to / str(new_number)
         if not folder.exists():
-            draft = shutil.copytree(self.folder / student / str(number), draft_of(folder))
-            record = json.loads((draft / RECORD).read_bytes()) | {"number": new_number}
-            (draft / RECORD).write_text(json.dumps(record, indent=1))
-            draft.rename(folder)
+            temporary = shutil.copytree(
+                self.folder / student / str(number), temporary_beside(folder)
+            )
+            record = json.loads((temporary / RECORD).read_bytes()) | {"number": new_number}
+            (temporary / RECORD).write_text(json.dumps(record, indent=1))
+            temporary.rename(folder)
 
     def mend(self, student: str, original: AttemptFiles) -> None:
         for ours in self.of(student):

@@ -4,11 +4,11 @@ import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
-from autograder.course.files import DRAFT, copy_database, one_writer_at_a_time
+from autograder.course.files import TEMPORARY, copy_database, one_writer_at_a_time
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 
-LEFT_OUT = (f"{DRAFT}*", ".lock", "__pycache__")
+LEFT_OUT = (f"{TEMPORARY}*", ".lock", "__pycache__")
 
 
 def back_up_course(course: Course, folder: Path) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from autograder.course.files import DRAFT, names_in, one_writer_at_a_time
+from autograder.course.files import TEMPORARY, names_in, one_writer_at_a_time
 from autograder.course.fingerprint import digest_of
 from autograder.course.settings import Course
 from autograder.rules.student_ids import plain_id
@@ -74,8 +74,8 @@ def class_files(course: Course, group: str) -> list[Path]:
 def delete(path: Path) -> None:
     """Delete a file or a folder. A kill cannot leave half of a folder under its name."""
     if path.is_dir() and not path.is_symlink():
-        for left_by_a_kill in path.parent.glob(f"{DRAFT}deleted-*"):
+        for left_by_a_kill in path.parent.glob(f"{TEMPORARY}deleted-*"):
             shutil.rmtree(left_by_a_kill)
-        shutil.rmtree(path.rename(path.with_name(f"{DRAFT}deleted-{uuid.uuid4().hex}")))
+        shutil.rmtree(path.rename(path.with_name(f"{TEMPORARY}deleted-{uuid.uuid4().hex}")))
     else:
         path.unlink(missing_ok=True)
