@@ -85,7 +85,11 @@ class Grader:
         except Held as held:
             return self.hold(student, str(held), settled=True)
         try:
-            return self._mark_on_one_key(student, submission, own_keys)
+            graded = self._mark(student, submission)
+            has_own_numbers = any(graded.keyed.values())
+            if has_own_numbers:
+                return self._on_the_best_keys(student, submission, graded, own_keys)
+            return graded
         except Held as held:
             return self.hold(student, str(held))
 
@@ -98,23 +102,28 @@ class Grader:
         isolation = isolation_of(self.guards)
         return Result(student, name, status, reason, None, points, isolation=isolation)
 
-    def _mark_on_one_key(
-        self, student: str, submission: Submission, own_keys: Sequence[str]
+    def _on_the_best_keys(
+        self, student: str, submission: Submission, graded: GradedNotebooks, own_keys: Sequence[str]
     ) -> GradedNotebooks:
-        @cache
-        def marked(*keys: tuple[str, str]) -> GradedNotebooks:
-            held_to = [replace(n, key=dict(keys).get(n.handout.name)) for n in submission.notebooks]
-            return self._mark(student, replace(submission, notebooks=held_to))
+        """Mark again if a notebook's answers fit another of the student's keys than the typed one.
+
+        `graded` is the marking on the keys as they were typed, and it nearly always stands.
+        """
+
+        @cache  # so that the key which wins is not run a second time
+        def marked_on(*keys: tuple[str, str]) -> GradedNotebooks:
+            return self._mark(student, _with_keys(submission, dict(keys)))
 
         def answers_under(notebook: str, key: str) -> list[KeyedAnswer]:
-            return marked((notebook, key)).keyed[notebook]
+            return marked_on((notebook, key)).keyed[notebook]
 
-        keys = [
-            (notebook, key)
-            for notebook, answers in marked().keyed.items()
-            if (key := key_to_use(answers, own_keys, partial(answers_under, notebook)))
-        ]
-        graded = marked(*keys)
+        better_keys = {}
+        for notebook, answers in graded.keyed.items():
+            if key := key_to_use(answers, own_keys, partial(answers_under, notebook)):
+                better_keys[notebook] = key
+        if better_keys:
+            graded = marked_on(*better_keys.items())
+        # A key that becomes known later could still win back marks, so note which were tried.
         if any(answer.share < 1 for answers in graded.keyed.values() for answer in answers):
             graded.result = replace(graded.result, own_keys=list(own_keys))
         return graded
@@ -192,6 +201,12 @@ class Grader:
         self.guards = session.guards or self.guards
         verdicts = verdicts_with_corrections(run, parts, judged, known_wrong)
         return JudgedRun(run, judgings, judged, verdicts)
+
+
+def _with_keys(submission: Submission, keys: Mapping[str, str]) -> Submission:
+    """Return the submission with these keys, by notebook, in place of the typed ones."""
+    notebooks = [replace(each, key=keys.get(each.handout.name)) for each in submission.notebooks]
+    return replace(submission, notebooks=notebooks)
 
 
 def _as_handed_in(notebook: Aligned) -> bytes:
