@@ -88,7 +88,7 @@ def _falls(students: Collection[str], policy: Policy) -> int:
 
 
 def _points(standing: Standing) -> float:
-    """Nothing has been charged for lateness until it is known."""
+    """Return the points so far, with no late penalty while the hand-in time is unknown."""
     return standing.before_penalty if standing.lateness_is_unknown else standing.so_far
 
 

@@ -113,7 +113,7 @@ class Function(TriedOnCases):
         return len(self.kept_back) < len(self.cases)
 
     def for_feedback(self, marked: Verdict) -> "Function":
-        """Leave out the known mistakes too, but for the one that fitted on every case."""
+        """Leave out the kept-back cases, and each known mistake but the one that `marked` names."""
         key = self.known_mistake_in(marked), marked.is_right
         if key not in self._views:
             self._views[key] = self._view(*key)
@@ -135,7 +135,7 @@ class Function(TriedOnCases):
         return view
 
     def judge(self, workspace: Workspace) -> Verdict:
-        """Judge the answer on every case. What its student may read of that is up to `told`."""
+        """Judge the answer on every case. `told` later picks what the student may read."""
         answer = workspace.get(self.label)
         if answer is ...:
             return self.unanswered()

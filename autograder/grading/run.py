@@ -133,7 +133,10 @@ class Run:
     def _judge_what_is_missing(
         self, records: Records, facts: dict[str, Facts], policy: Policy
     ) -> list[Standing]:
-        """Add results to `facts` until the rules ask for no more. One may call for another."""
+        """Add results to `facts` until the rules ask for no more.
+
+        This can take several rounds, since one attempt's result can make the rules pick another.
+        """
         while True:
             standings = records.apply_rules(facts.values(), policy)
             wanted = {(s.student, a.digest): a for s in standings for a in s.to_judge}
@@ -177,7 +180,7 @@ class Run:
         return run_on_cluster(options.scheduler, self._checks, jobs, self._graders.unconfined)
 
 
-def _take_at_their_word(hand_ins: Iterable[HandIn]) -> None:
+def _trust_doubtful_owners(hand_ins: Iterable[HandIn]) -> None:
     """Let a preview grade any notebook, such as an author's own copy, since it stores nothing."""
     for hand_in in hand_ins:
         if hand_in.doubt:
@@ -201,6 +204,6 @@ def grade_paths(
     with scratch_folder() as scratch:
         hand_ins = collect(course, assignment, paths, scratch)
         if not options.store:
-            _take_at_their_word(hand_ins)
+            _trust_doubtful_owners(hand_ins)
         students = run.take(hand_ins, table, f"From {times.name}." if times else "")
         return run.grade(students if paths else None)

@@ -51,16 +51,16 @@ class Judging(ABC):
     def flags(self) -> list[str]:
         return []
 
-    def forget_the_answer(self) -> None:
-        """Call this before each look at the answer.
+    def forget_the_right_answer(self) -> None:
+        """End a child that may have seen this exercise's right answer. Call it before judging.
 
         A later cell is run on the right answers above it, and the student's code could keep those.
         """
         self.run.session.forget_answers_at(self._place)
 
-    def keep(self, key: Markable, verdict: Verdict) -> None:
+    def keep(self, markable: Markable, verdict: Verdict) -> None:
         now = len(self.run.executed)
-        best = self.best_verdicts.setdefault(key, BestVerdict(verdict, now, now, now))
+        best = self.best_verdicts.setdefault(markable, BestVerdict(verdict, now, now, now))
         best.last_at = now
         if _rank(verdict) > _rank(best.verdict):
             best.verdict, best.best_at = verdict, now

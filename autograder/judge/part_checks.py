@@ -77,7 +77,7 @@ class PartChecks(Judging):
         self.keep(part, self._verdict_now(part))
 
     def _verdict_now(self, part: Part) -> Verdict:
-        self.forget_the_answer()
+        self.forget_the_right_answer()
         verdict = judge_in(self.run.session, part)
         if verdict.outcome == Outcome.UNANSWERED:
             return self._failed_cell(part) or verdict

@@ -56,7 +56,7 @@ class PlainTest(Judging):
         exercise, best = self.exercise, self.best_verdicts.get(self.exercise)
         if best and (best.verdict.is_right or not self._earns_another_try(best.last_at)):
             return
-        self.forget_the_answer()
+        self.forget_the_right_answer()
         verdict = self._try_test()
         if verdict.share and self._could_not_have_failed():
             verdict = COULD_NOT_FAIL

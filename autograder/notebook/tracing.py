@@ -17,11 +17,11 @@ class Traced:
     source: str
     reads: frozenset[str]
     binds: frozenset[str]
-    replaces: frozenset[str]  # which it is sure to bind, so that their past does not matter
+    replaces: frozenset[str]  # It is sure to bind these, so their past does not matter.
     changes: frozenset[str]
-    writes: frozenset[str]  # which it binds, or is sure to change
-    calls_on: frozenset[str]  # whose methods it calls, which may change them too
-    words: frozenset[str]  # every name and attribute in it
+    writes: frozenset[str]  # It binds these, or is sure to change them.
+    calls_on: frozenset[str]  # It calls methods of these, and so may change them.
+    words: frozenset[str]  # These are all its names and attributes.
     is_import: bool
     is_definition: bool
     binds_anything: bool

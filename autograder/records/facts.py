@@ -136,7 +136,7 @@ class Records:
         results, older, without_notebooks = {}, {}, set()
         for digest in {attempt.digest for attempt in attempts}:
             now = self.results.newest(student, digest, editions[:1])
-            if now and self._has_other_keys(now.result):
+            if now and self._has_untried_keys(now.result):
                 older[digest] = now.result
             elif now:
                 results[digest] = now.result
@@ -172,8 +172,8 @@ class Records:
         former = self._former_keys.get(student, [])
         return own_keys([student, in_lms.sis_id if in_lms else None, *former], emails)
 
-    def _has_other_keys(self, result: Result) -> bool:
-        """Tell whether the student has an own key that could change this result, and is untried.
+    def _has_untried_keys(self, result: Result) -> bool:
+        """Tell whether the student has gained an id or email that may be the key to their numbers.
 
         A key that has gone does not count, or a roster that cannot be read would lower a mark.
         """

@@ -1,4 +1,4 @@
-"""Give other data to a cell that loads its own, which no world would reach."""
+"""Give other data to a cell that loads its own, since changing the data above it does nothing."""
 
 import ast
 import copy
@@ -46,11 +46,11 @@ def each_load_disturbed(
                         places.append(node)
         wrapped = [(place, f"{OTHER_DATA}({ast.unparse(place)})") for place in places]
         if places and isinstance(tree.body[0], ast.Assign):
-            # As in a provided cell, since a formula may add its own pattern to what was drawn.
+            # Change the whole value too, since a formula may add its own pattern to what was drawn.
             whole = tree.body[0].value
             wrapped.append((whole, f"{OTHER_DATA}({ast.unparse(whole)}, is_loaded=False)"))
         for place, code in wrapped:
-            # The copy is told that this is already the place's copy.
+            # deepcopy's memo makes it put the new code where this place would have been copied.
             other_tree = copy.deepcopy(tree, {id(place): ast.parse(code, mode="eval").body})
             changed = replace(line, source=ast.unparse(other_tree))
             yield (*lines[:number], changed, *lines[number + 1 :])
