@@ -1,21 +1,17 @@
 """Writing a course's files safely, whatever other threads and processes do meanwhile."""
 
-import logging
 import os
-import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-log = logging.getLogger("autograder")
-QUIET_WAIT = 5  # seconds, before we say what we are waiting for
 TEMPORARY = ".draft-"
 
 
 def write_whole(path: Path, content: bytes | str) -> None:
     """Write a file. A run that is killed leaves the old one or the new one, and never half."""
-    with _through_a_temporary(path) as temporary:
+    with through_a_temporary(path) as temporary:
         temporary.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
@@ -27,25 +23,9 @@ def write_if_different(path: Path, content: bytes | str) -> None:
     write_whole(path, content)
 
 
-def copy_database(source: Path, path: Path) -> None:
-    """Copy an SQLite database as it is at one moment, even while it is being written to."""
-    with (
-        _through_a_temporary(path) as temporary,
-        closing(sqlite3.connect(source, timeout=120)) as original,
-        closing(sqlite3.connect(temporary)) as copy,
-    ):
-        original.backup(copy)
-
-
-def rewrite_database(path: Path) -> None:
-    """Write an SQLite database afresh, so that no trace of deleted rows stays in its files."""
-    with closing(sqlite3.connect(path, timeout=120)) as database:
-        database.execute("VACUUM")
-        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-
 @contextmanager
-def _through_a_temporary(path: Path) -> Iterator[Path]:
+def through_a_temporary(path: Path) -> Iterator[Path]:
+    """Yield a file to write, which then takes the place of `path` in one step."""
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = temporary_beside(path)
     try:
@@ -58,22 +38,6 @@ def _through_a_temporary(path: Path) -> Iterator[Path]:
 
 def temporary_beside(path: Path) -> Path:
     return path.with_name(f"{TEMPORARY}{uuid.uuid4().hex}")
-
-
-@contextmanager
-def one_writer_at_a_time(folder: Path) -> Iterator[None]:
-    """Keep other threads and processes waiting. The thread with the lock may take it again."""
-    from filelock import FileLock, Timeout
-
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / ".lock", is_singleton=True)
-    try:
-        held = lock.acquire(QUIET_WAIT, poll_interval=0.005)
-    except Timeout:
-        log.warning("Waiting for another program that is writing to %s.", folder.name)
-        held = lock.acquire()
-    with held:
-        yield
 
 
 def signature(path: Path | str) -> tuple[int, ...]:

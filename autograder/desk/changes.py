@@ -2,22 +2,19 @@
 
 from collections.abc import Sequence
 from typing import Any
-from urllib.parse import unquote
 
-from flask import Blueprint, current_app, g, redirect, request, url_for
-from itsdangerous import BadData, URLSafeSerializer
+from flask import Blueprint, g, redirect, url_for
 
-from autograder.errors import Refused
 from autograder.gradebook.decisions import EVERYONE, WHOLE_COURSE, Decision, decisions, enter
 from autograder.gradebook.journal import By, Kind
 from autograder.records.effects import Effect, effect_of
 from autograder.words import counted
 
-from .messages import Undo, ask_first, tell
+from .messages import ask_first, tell
 from .term_totals import falls_in_totals
+from .undoing import CHANGED_SINCE, sealed_undo, unsealed
 
 pages = Blueprint("changes", __name__)
-CHANGED_SINCE = "That has been changed again since, so nothing was undone."
 RULES_OF_TOTALS = ("weights", "drop_lowest")  # They move no mark.
 
 
@@ -59,23 +56,6 @@ def undo() -> Any:
             tell(CHANGED_SINCE)
             return redirect(back, 303)
     return change(way_back, "That is undone.", "Undo it", back, why="Undone.")
-
-
-def sealed_undo(action: str, way_back: Any) -> Undo:
-    """Offer an Undo whose content is signed, so that it can hold only what this marker changed."""
-    return Undo(action, {"way_back": _seal(action.partition("?")[0]).dumps(way_back)})
-
-
-def unsealed() -> Any:
-    try:
-        return _seal(request.script_root + request.path).loads(request.form.get("way_back", ""))
-    except BadData:
-        raise Refused("That can no longer be undone.", 400) from None
-
-
-def _seal(path: str) -> URLSafeSerializer:
-    salt = f"{unquote(path)} {g.term.marker.id}"
-    return URLSafeSerializer(current_app.config["SECRET_KEY"], salt)
 
 
 def _what_would_move(effect: Effect) -> str:

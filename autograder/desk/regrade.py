@@ -11,8 +11,8 @@ from autograder.rules.changes import Change, change_between
 from autograder.web.listing import Listing
 from autograder.words import counted
 
-from .changes import CHANGED_SINCE, sealed_undo, unsealed
 from .messages import ask_first, tell
+from .undoing import CHANGED_SINCE, sealed_undo, unsealed
 
 pages = Blueprint("regrade", __name__, url_prefix="/regrade")
 

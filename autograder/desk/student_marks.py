@@ -13,11 +13,11 @@ from autograder.rules.standing import Standing
 from autograder.web.attempts import Markable, markable
 from autograder.web.forms import Invalid, number_in, shown_again_on
 
-from .changes import CHANGED_SINCE, sealed_undo, unsealed
 from .memory import memory
 from .messages import ask_first, tell
 from .student_forms import MarkForm, ReplyForm, digest_of_marks
 from .student_page import asked_student, page_of, student_page
+from .undoing import CHANGED_SINCE, sealed_undo, unsealed
 
 pages = Blueprint("student_marks", __name__, url_prefix="/student")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
-from autograder.course.files import copy_database
+from autograder.course.database_files import copy_database
 from autograder.course.settings import Course
 
 from .connection import backups_of, rows_of_each

@@ -4,7 +4,9 @@ import shutil
 from contextlib import ExitStack
 from pathlib import Path
 
-from autograder.course.files import TEMPORARY, copy_database, one_writer_at_a_time
+from autograder.course.database_files import copy_database
+from autograder.course.files import TEMPORARY
+from autograder.course.locking import one_writer_at_a_time
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 

@@ -8,8 +8,9 @@ from functools import cached_property
 
 from sqlalchemy import Connection
 
-from autograder.course.files import names_in, one_writer_at_a_time
+from autograder.course.files import names_in
 from autograder.course.fingerprint import Edition
+from autograder.course.locking import one_writer_at_a_time
 from autograder.course.settings import Course
 from autograder.course.snapshot import Snapshot, draft_of_checks
 from autograder.errors import FOR_STAFF, CourseError

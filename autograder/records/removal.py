@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from autograder.course.files import names_in, rewrite_database
+from autograder.course.database_files import rewrite_database
+from autograder.course.files import names_in
 from autograder.course.settings import Course
 from autograder.gradebook import students as in_gradebook
 from autograder.gradebook.connection import writing

@@ -9,8 +9,9 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from autograder.course.files import TEMPORARY, names_in, one_writer_at_a_time
+from autograder.course.files import TEMPORARY, names_in
 from autograder.course.fingerprint import digest_of
+from autograder.course.locking import one_writer_at_a_time
 from autograder.course.settings import Course
 from autograder.rules.student_ids import plain_id
 

@@ -12,8 +12,8 @@ from typing import Any
 
 from sqlalchemy import Connection, insert, inspect, select, update
 
-from autograder.course.files import one_writer_at_a_time
 from autograder.course.generators import adopt_served_generator
+from autograder.course.locking import one_writer_at_a_time
 from autograder.course.settings import Course
 from autograder.course.snapshot import draft_of_checks
 from autograder.errors import CourseError
