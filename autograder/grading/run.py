@@ -23,6 +23,7 @@ from autograder.gradebook.decisions import decide
 from autograder.gradebook.journal import By, Kind
 from autograder.intake.finding import HandIn
 from autograder.records.facts import Records
+from autograder.records.published import Outline
 from autograder.records.results import Judgement
 from autograder.records.roster import usable_id
 from autograder.rules.changes import Change, change_between
@@ -89,39 +90,49 @@ class Run:
         outline = outline_of(self._graders.of(self._checks)) if is_new else None
         facts = records.facts(everyone if is_new and options.store else asked, self._edition)
         for student in asked:
-            facts[student] = self._to_try(facts[student])
-            if outline:
-                facts[student] = replace(facts[student], max_score=outline.max_score)
+            facts[student] = self._to_try(facts[student], outline)
         policy = self._arrivals.applied_to(records.policy)
         standings = self._judge_what_is_missing(records, facts, policy)
         if options.without_times:
-            decided = arriving.without_times(each for each in standings if each.student in asked)
-            policy = replace(policy, without_times={**policy.without_times, **decided})
-            if options.store:
-                decide(
-                    self._course, self._assignment, Kind.WITHOUT_TIME, decided, By(options.who, "")
-                )
+            policy = self._count_without_times([s for s in standings if s.student in asked], policy)
         before = {s.student: as_last_written(records, s, facts[s.student]) for s in standings}
         if options.store:
-            remove_temporaries(records)
-            with records.locked():
-                records.published.keep_files(self._checks)
-                if outline:
-                    records.publish(self._checks, outline, options.who)
-            standings = update_copies(self._course, self._assignment, list(facts), options.who)
-            back_up(self._course)
+            standings = self._publish(records, outline, list(facts))
         else:
             standings = records.with_key_flags(records.apply_rules(facts.values(), policy))
         changes = [change_between(then, s) for s in standings if (then := before.get(s.student))]
         return Regraded([s for s in standings if s.student in asked], list(filter(None, changes)))
 
+    def _count_without_times(self, standings: list[Standing], policy: Policy) -> Policy:
+        """Decide that work with no hand-in time counts, and return the policy that says so."""
+        decided = arriving.without_times(standings)
+        if self._options.store:
+            by = By(self._options.who, "")
+            decide(self._course, self._assignment, Kind.WITHOUT_TIME, decided, by)
+        return replace(policy, without_times={**policy.without_times, **decided})
+
+    def _publish(
+        self, records: Records, outline: Outline | None, students: list[str]
+    ) -> list[Standing]:
+        """Put the checks in force and write the new marks. Only new checks have an `outline`."""
+        remove_temporaries(records)
+        with records.locked():
+            records.published.keep_files(self._checks)
+            if outline:
+                records.publish(self._checks, outline, self._options.who)
+        standings = update_copies(self._course, self._assignment, students, self._options.who)
+        back_up(self._course)
+        return standings
+
     def _records(self) -> Records:
         return Records(self._course, self._assignment)
 
-    def _to_try(self, facts: Facts) -> Facts:
-        """Add what a preview has not stored, and leave out the results that get another try."""
+    def _to_try(self, facts: Facts, outline: Outline | None) -> Facts:
+        """Add what is not stored or published yet, and drop the results that get another try."""
         if own := self._arrivals.students.get(facts.student):
             facts = replace(facts, attempts=own.attempts, hold=own.conflict)
+        if outline:
+            facts = replace(facts, max_score=outline.max_score)
         results = {
             digest: result
             for digest, result in facts.results.items()
