@@ -17,6 +17,7 @@ from autograder.reports.wording import in_words
 from autograder.rules.notices import Flag, Notice, TermWait, Wait
 from autograder.rules.standing import Standing
 from autograder.rules.totals import TermAssignment, entry_of, settled_as
+from autograder.words import counted
 
 from .term import Term
 
@@ -93,7 +94,7 @@ def _of_missing_work(term: Term, assignment: TermAssignment) -> Iterator[Task]:
     absent = (id for id in term.names if id not in assignment.standings)
     waits = Counter(wait.kind for id in absent for wait in entry_of(id, assignment, now).waits)
     if waits[Wait.NOT_GRADED] and not term.group:
-        words = f"{_students(waits[Wait.NOT_GRADED])}: work in `submitted/` is not graded."
+        words = f"{counted(waits[Wait.NOT_GRADED], 'student')}: work in `submitted/` is not graded."
         yield Task(name, words, "Grade it", term.url(CLASS, name))
     if assignment.policy.weights.get(name) == 0:
         return
@@ -101,7 +102,9 @@ def _of_missing_work(term: Term, assignment: TermAssignment) -> Iterator[Task]:
         words = "The deadline has passed, and no work has come in."
         yield Task(name, words, "Drop in work", term.url(CLASS, name))
     if waits[TermWait.NEVER_DUE]:
-        words = f"{_students(waits[TermWait.NEVER_DUE])}: nothing handed in, and no deadline."
+        words = (
+            f"{counted(waits[TermWait.NEVER_DUE], 'student')}: nothing handed in, and no deadline."
+        )
         yield Task(name, words, "Set the deadline", term.url("desk.settings.settings_page", name))
 
 
@@ -110,13 +113,13 @@ def _of_lateness(term: Term, name: str, standings: list[Standing]) -> Iterator[T
         return sum(standing.waits_for(kind) for standing in standings if standing.notices)
 
     if waiting := count(Wait.NO_ZONE):
-        words = f"{_students(waiting)}: the hand-in time has no time zone."
+        words = f"{counted(waiting, 'student')}: the hand-in time has no time zone."
         yield Task(name, words, "Set the time zone", url_for("term.rules.rules_page"))
     if waiting := count(Wait.NO_DEADLINE):
-        words = f"{_students(waiting)}: the work is called late, but there is no deadline."
+        words = f"{counted(waiting, 'student')}: the work is called late, but there is no deadline."
         yield Task(name, words, "Set the deadline", term.url("desk.settings.settings_page", name))
     if waiting := count(Wait.NO_TIME):
-        words = f"{_students(waiting)}: the hand-in time is not known."
+        words = f"{counted(waiting, 'student')}: the hand-in time is not known."
         yield Task(
             name, words, "Give times, or do without", term.url(CLASS, name, _anchor="untimed")
         )
@@ -133,7 +136,7 @@ def _of_students(term: Term, name: str, standings: list[Standing]) -> Iterator[T
     for kind, (words, action) in FOR_ONE_STUDENT.items():
         if len(students := found[kind]) > MOST_NAMED:
             url = term.url(CLASS, name, show="attention")
-            yield Task(name, f"{_students(len(students))}: {words}.", action, url)
+            yield Task(name, f"{counted(len(students), 'student')}: {words}.", action, url)
             continue
         for student in students:
             url = term.url(STUDENT, name, student=student)
@@ -163,7 +166,7 @@ def _of_flags(term: Term, name: str, standings: list[Standing]) -> Iterator[Task
     seen = set(seen_flags(term, name)) if flagged else set()
     unseen = {id: found for id, found in flagged.items() if id not in seen}
     if len(unseen) > MOST_NAMED:
-        words = f"{_students(len({student for student, _ in unseen.values()}))}: flagged."
+        words = f"{counted(len({student for student, _ in unseen.values()}), 'student')}: flagged."
         yield Task(name, words, "Look", term.url(CLASS, name, show="attention"), flags=[*unseen])
         return
     for id, (student, flag) in unseen.items():
@@ -180,7 +183,3 @@ def _flag_id(standing: Standing, flag: Notice) -> str:
     """Name a flag on one attempt, so that the same flag on later work is shown again."""
     attempt = standing.attempt.digest if standing.attempt else ""
     return digest_of(repr((standing.student, attempt, flag.kind.value, flag.details)))[:12]
-
-
-def _students(count: int) -> str:
-    return "1 student" if count == 1 else f"{count:,} students"
