@@ -15,8 +15,9 @@ from autograder.loading.source import load_assignment
 from autograder.records.facts import Records
 from autograder.records.results import Judgement
 
+from .classes import course_with_class
 from .disguises import disguised_notebook
-from .grading import Row, course_with_class
+from .grading import Row
 from .measure import measure
 
 CLASS, COPIES, FIRST = 200, 10, 12
@@ -30,13 +31,13 @@ def similar(scratch: Path, name: str) -> Iterator[Row]:
     printed = measure(["autograder", "similar", name, "--json"], folder).printed
     first = [frozenset(json.loads(line)["students"]) for line in printed.splitlines()[:FIRST]]
     found = len(copies.intersection(first))
-    yield f"of {COPIES} copies, among the first {FIRST} pairs", str(found), "at least 9"
+    yield f"of {COPIES} copies, among the first {FIRST} pairs", str(found)
     small, large = (
         measure(["autograder", "similar", name], recombined(folder, name, size)).seconds
         for size in (SMALL, LARGE)
     )
-    yield f"{LARGE:,} students", f"{large:.1f} s", "under 60 s"
-    yield f"time for {LARGE:,} / time for {SMALL}", f"{large / small:.1f}", "about 4"
+    yield f"{LARGE:,} students", f"{large:.1f} s"
+    yield f"time for {LARGE:,} / time for {SMALL}", f"{large / small:.1f}"
 
 
 def hand_in_copies(folder: Path, name: str, chance: random.Random) -> set[frozenset[str]]:

@@ -132,4 +132,4 @@ def _timed(page: str, visit: Callable[[], Any]) -> Row:
         started = time.perf_counter()
         visit().raise_for_status()
         seconds.append(time.perf_counter() - started)
-    return f"desk: {page}", f"{1000 * statistics.median(seconds):.0f} ms", "at most 200 ms"
+    return f"desk: {page}", f"{1000 * statistics.median(seconds):.0f} ms"

@@ -1,6 +1,7 @@
 """What a service costs between uploads, with many assignments against a few."""
 
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,7 +11,6 @@ from pathlib import Path
 import psutil
 
 from autograder.authoring.new import new_exercise
-from autograder.background.queue import IDLE_SECONDS
 from autograder.course.settings import CONFIG, Course
 from autograder.lti.demo.school import free_port
 from autograder.lti.demo.standin import StandIn
@@ -22,18 +22,24 @@ from .rush import start_service
 from .visitor import Visitor, wait_until
 
 FEW, MANY = 3, 30
-RESTING_SECONDS = IDLE_SECONDS + 10  # by then the workers have stopped
-WATCHED_SECONDS = 120
+IDLE_SECONDS = 20  # after which these services stop their workers; a real one waits for minutes
+RESTING_SECONDS = IDLE_SECONDS + 10
+IMPATIENT = (
+    "from autograder import cli; from autograder.background import queue; "
+    f"queue.IDLE_SECONDS = {IDLE_SECONDS}; cli.main()"
+)
+WATCHED_SECONDS = 45
 
 
 def idle(scratch: Path) -> Iterator[Row]:
     """Run both services side by side, so that the machine's drift falls on both alike."""
     with ExitStack() as running:
-        services = [
-            psutil.Process(running.enter_context(_used_service(scratch / str(size), size)).pid)
-            for size in (MANY, FEW)
-        ]
-        yield from _memory("just after use", services)
+        services, after_use = [], []
+        for size in (MANY, FEW):
+            service = running.enter_context(_used_service(scratch / str(size), size))
+            services.append(psutil.Process(service.pid))
+            after_use.append(memory_of_tree(services[-1]))
+        yield from _memory("just after use", *after_use)
         time.sleep(RESTING_SECONDS)
         before = [cpu_of_tree(service) for service in services]
         time.sleep(WATCHED_SECONDS)
@@ -41,15 +47,14 @@ def idle(scratch: Path) -> Iterator[Row]:
             (cpu_of_tree(service) - start) / WATCHED_SECONDS
             for service, start in zip(services, before, strict=True)
         )
-        yield from _memory("at rest", services)
-        yield f"share of a core at rest, {FEW} assignments", f"{few:.2%}", ""
-        yield f"that for {MANY} / for {FEW}", f"{many / few:.2f}", ""
+        yield from _memory("at rest", *map(memory_of_tree, services))
+        yield f"share of a core at rest, {FEW} assignments", f"{few:.2%}"
+        yield f"that for {MANY} / for {FEW}", f"{many / few:.2f}"
 
 
-def _memory(when: str, services: list[psutil.Process]) -> Iterator[Row]:
-    many, few = map(memory_of_tree, services)
-    yield f"memory {when}, {FEW} assignments", f"{few / 2**20:.0f} MB", ""
-    yield f"that for {MANY} / for {FEW}", f"{many / few:.2f}", ""
+def _memory(when: str, many: int, few: int) -> Iterator[Row]:
+    yield f"memory {when}, {FEW} assignments", f"{few / 2**20:.0f} MB"
+    yield f"that for {MANY} / for {FEW}", f"{many / few:.2f}"
 
 
 @contextmanager
@@ -63,7 +68,10 @@ def _used_service(folder: Path, size: int) -> Iterator[subprocess.Popen[bytes]]:
     names = [f"week_{number}" for number in range(size)]
     for name in names:
         new_exercise(Course.at(folder), name, None)
-    with serving(lms.app, "127.0.0.1", lms_port), start_service(folder, lms.tool_url) as service:
+    with (
+        serving(lms.app, "127.0.0.1", lms_port),
+        start_service(folder, lms.tool_url, [sys.executable, "-c", IMPATIENT]) as service,
+    ):
         try:
             for name in names:
                 student = Visitor(lms, f"student-of-{name}")

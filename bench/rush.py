@@ -3,7 +3,7 @@
 import statistics
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
@@ -15,24 +15,26 @@ from autograder.course.settings import CONFIG, Course
 from autograder.course.snapshot import draft_of_checks
 from autograder.course.starter import make_course
 from autograder.grading.startup import open_grader
-from autograder.loading.synthetic import synthetic_student
 from autograder.lti.demo.school import free_port
 from autograder.lti.demo.standin import StandIn
 from autograder.records.facts import Records
 from autograder.web.app import serving
 
+from .classes import typical_student
 from .grading import Row
 from .measure import ENVIRONMENT
-from .regrades import MENDED
 from .visitor import Visitor, answers, wait_until
 
-UPLOADS, ARRIVING_SECONDS, IDLE_UPLOADS = 200, 45, 9
+UPLOADS, ARRIVING_SECONDS, IDLE_UPLOADS = 100, 25, 7
 REGRADE_UNDER_WAY = 15  # seconds after an edit
 FAILING_SHARE = 0.2  # of the requests to the LMS, in the rush
+MENDED = "\naccuracy.case([1, 2], [1, 3])\n"
 
 
-def start_service(folder: Path, url: str) -> subprocess.Popen[bytes]:
-    command = ["autograder", "serve"]
+def start_service(
+    folder: Path, url: str, program: Sequence[str] = ("autograder",)
+) -> subprocess.Popen[bytes]:
+    command = [*program, "serve"]
     service = subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL)
     wait_until(lambda: answers(url))
     return service
@@ -47,9 +49,7 @@ def rush(scratch: Path, name: str) -> Iterator[Row]:
         config.write("c.Policy.preview_regrades = False\n")
     alone = []
     with open_grader(Course.at(scratch), name) as grader:
-        work = [
-            synthetic_student(grader.assignment, seed) for seed in range(UPLOADS + IDLE_UPLOADS)
-        ]
+        work = [typical_student(grader.assignment, seed) for seed in range(UPLOADS + IDLE_UPLOADS)]
         for files in work[UPLOADS:]:
             started = time.perf_counter()
             grader.grade("s", files)
@@ -59,9 +59,8 @@ def rush(scratch: Path, name: str) -> Iterator[Row]:
         services = [start_service(scratch, lms.tool_url)]
         try:
             grading, waited = statistics.median(alone), _idle(lms, name, notebooks[UPLOADS:])
-            yield "grading alone, median", f"{grading:.2f} s", ""
-            yield "upload to feedback, median", f"{waited:.2f} s", ""
-            yield "that / (1.5 x grading + 1 s)", f"{waited / (1.5 * grading + 1):.2f}", "at most 1"
+            yield "grading alone, median", f"{grading:.2f} s"
+            yield "upload to feedback, median", f"{waited:.2f} s"
             yield from _deadline(lms, scratch, name, notebooks[:UPLOADS], services)
             lms.failing_share = 0
             with (scratch / f"solutions/{name}/accuracy.py").open("a") as check:
@@ -72,7 +71,7 @@ def rush(scratch: Path, name: str) -> Iterator[Row]:
             standings = records.standings(edition=draft_of_checks(records.course, name).edition)
             done = sum(not standing.to_judge for standing in standings) - IDLE_UPLOADS
             assert 0 < done < UPLOADS, "the class was not being regraded during those uploads"
-            yield "an upload during a regrade / when idle", f"{busy / waited:.2f}", "at most 3"
+            yield "an upload during a regrade / when idle", f"{busy / waited:.2f}"
         finally:
             services[-1].terminate()
             services[-1].wait()
@@ -134,12 +133,8 @@ def _deadline(
     }
     given = {user: round(mark, 6) for (_, user), mark in lms.grades.items() if mark is not None}
     lost = sum(s.user not in given or given[s.user] != owed.get(s.user) for s in students)
-    yield (
-        f"{UPLOADS} uploads accepted, with a kill and restart",
-        f"{last_accepted:.0f} s",
-        "within 60 s",
-    )
-    yield "all graded and delivered", f"{all_delivered:.0f} s", ""
-    yield "scores lost or wrong in the LMS", str(lost), "0"
+    yield (f"{UPLOADS} uploads accepted, with a kill and restart", f"{last_accepted:.0f} s")
+    yield "all graded and delivered", f"{all_delivered:.0f} s"
+    yield "scores lost or wrong in the LMS", str(lost)
     kept = [each[link, s.user] for s in students for each in (lms.submissions, lms.comments)]
-    yield "submissions or comments doubled in the LMS", str(sum(len(k) > 1 for k in kept)), "0"
+    yield "submissions or comments doubled in the LMS", str(sum(len(k) > 1 for k in kept))

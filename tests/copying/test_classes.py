@@ -7,9 +7,9 @@ import pytest
 from autograder.copying import pairs as pairing
 from autograder.copying.pairs import STRONG, similar_pairs
 from autograder.course.settings import Course
+from bench.classes import course_with_class
 from bench.copying import hand_in_copies
 from bench.disguises import disguised_code, rewrapped
-from bench.grading import course_with_class
 from tests.copying.essays import FUNCTIONS, honest_answers, make_course, store
 from tests.support import run, slow
 
