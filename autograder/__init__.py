@@ -1,3 +1,3 @@
 """A fair, fast grading engine for nbgrader courses."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

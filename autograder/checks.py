@@ -1,4 +1,4 @@
-"""Hidden cells and `solutions` import these names to declare an exercise. See docs/authoring.md."""
+"""Hidden cells and `solutions` declare exercises with these names. See docs/write-exercises.md."""
 
 import sys
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""The benchmark behind docs/performance.md. Run it with `make bench`."""
+"""The benchmark behind docs/know-the-limits.md. Run it with `make bench`."""

@@ -26,12 +26,10 @@ from autograder.records.roster import Student, read_roster
 from autograder.records.term_rules import PolicySettings
 from autograder.rules.notices import Wait
 from autograder.rules.policy import Policy
+from tests.manual import FENCE, PAGES, blocks
 from tests.support import ROOT, configure, run, slow
 
-PATHS = [ROOT / name for name in ("README.md", "CONTRIBUTING.md", "CHANGELOG.md")]
-PATHS += sorted(ROOT.glob("docs/*.md"))
-PAGES = {path.relative_to(ROOT).as_posix(): path.read_text() for path in PATHS}
-FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.DOTALL | re.MULTILINE)
+COURSE, LMS = "docs/run-a-course.md", "docs/send-marks-to-an-lms.md"
 SECTIONS = {
     "Protection": Protection,
     "Policy": PolicySettings,
@@ -40,10 +38,6 @@ SECTIONS = {
     "Service": Settings,
 }
 COMMAND = typer.main.get_command(cli.app)
-
-
-def blocks(page, language):
-    return [code for kind, code in FENCE.findall(PAGES[page]) if kind == language]
 
 
 def prose(page):
@@ -94,14 +88,33 @@ def test_a_command_line_parses(words, is_whole):
 
 
 def test_the_reference_lists_every_command_and_every_option_of_grade():
-    assert {line.split()[1] for line in table("docs/grading.md", "Command")} == {*COMMAND.commands}
+    assert {line.split()[1] for line in table(COURSE, "Command")} == {*COMMAND.commands}
     options = {name for option in COMMAND.commands["grade"].params for name in option.opts}
-    listed = {line.split()[0] for line in table("docs/grading.md", "Option")}
+    listed = {line.split()[0] for line in table(COURSE, "Option")}
     assert listed == {name for name in options if name.startswith("--")}
 
 
+def test_the_manual_names_every_option_and_every_setting():
+    text = "\n".join(text for page, text in PAGES.items() if page.startswith("docs/"))
+    options = {
+        name
+        for command in COMMAND.commands.values()
+        for option in command.params
+        for name in option.opts
+        if name.startswith("--")
+    }
+    assert options - set(re.findall(r"--[\w-]+", text)) == set()
+    settings = {name for form in SECTIONS.values() for name in form.__annotations__}
+    assert settings - set(re.findall(r"(?:\bc\.\w+\.|`(?!c\.))(\w+)", text)) == set()
+
+
+def test_the_reference_gives_every_limit_with_its_default():
+    rows = table("docs/run-code-safely.md", "Name")
+    assert {name: float(row[0]) for name, row in rows.items()} == vars(Limits())
+
+
 def test_the_reference_lists_every_reason_for_a_total_to_wait():
-    assert table("docs/grading.md", "Kind").keys() == {kind.value for kind in Wait}
+    assert table(COURSE, "Kind").keys() == {kind.value for kind in Wait}
 
 
 @pytest.fixture(scope="module")
@@ -142,7 +155,7 @@ def test_an_example_of_a_setting_is_accepted(configured, code):
 
 
 def test_the_example_of_omit_names_exercises_that_exist(configured):
-    course = configured(blocks("docs/own-numbers.md", "python")[0])
+    course = configured(blocks("docs/hand-out-and-collect.md", "python")[0])
     omitted = set(Release.of(course, "digits").omitted)
     marked = (cell["metadata"].get("nbgrader", {}) for cell in course.cells("digits"))
     assert omitted and omitted <= {cell["grade_id"] for cell in marked if cell.get("solution")}
@@ -155,7 +168,7 @@ def test_every_setting_that_a_page_names_exists():
 
 
 def test_the_table_of_policies_has_every_setting_with_examples_that_work(configured):
-    rows = table("docs/grading.md", "`c.Policy.`")
+    rows = table(COURSE, "`c.Policy.`")
     assert rows.keys() == PolicySettings.__annotations__.keys()
     zone = f"c.Policy.timezone = {spans(rows['timezone'][0])[0]}"
     for name, (examples, default) in rows.items():
@@ -167,7 +180,7 @@ def test_the_table_of_policies_has_every_setting_with_examples_that_work(configu
 
 
 def test_the_table_of_the_service_has_every_setting_with_its_default(configured):
-    rows, defaults = table("docs/lti.md", "`c.Service.`"), Settings.of(configured())
+    rows, defaults = table(LMS, "`c.Service.`"), Settings.of(configured())
     assert {name for names in rows for name in spans(f"`{names}`")} == vars(defaults).keys()
     for names, (default, _) in rows.items():
         if values := spans(default) or re.findall(r"^\d+$", default):
@@ -203,12 +216,18 @@ def test_every_link_leads_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{target}#{anchor}"
 
 
+def test_every_page_that_the_code_names_exists():
+    files = [path for name in ("autograder", "bench") for path in (ROOT / name).rglob("*.py")]
+    named = {page for path in files for page in re.findall(r"docs/[\w/-]+\.md", path.read_text())}
+    assert named and named <= PAGES.keys()
+
+
 def test_the_readme_links_to_every_page():
     assert PAGES.keys() - {target for target, _ in links("README.md")} == {"README.md"}
 
 
 def open_the_desk(words, folder):
-    """Returns the class page of `digits`. It takes a free port, as the usual one may be in use."""
+    """Return the desk's first page. It takes a free port, as the usual one may be in use."""
     command = [Path(sys.executable).with_name(words[0]), *words[1:], "--port", "0"]
     environment = os.environ | {"COLUMNS": "200", "PYTHONUNBUFFERED": "1"}
     with subprocess.Popen(
@@ -217,32 +236,47 @@ def open_the_desk(words, folder):
         try:
             address, browser = desk.stdout.readline().split()[1], requests.Session()
             browser.trust_env = False
-            home = browser.get(address, timeout=60)
-            link = re.search(r'href="/([^"]*digits/class)"', home.text)[1]
-            return browser.get(home.url + link, timeout=60).text
+            return browser.get(address, timeout=60).text
         finally:
             desk.terminate()
 
 
-@slow
-def test_the_instructors_first_page_leads_to_a_grade_file(tmp_path):
-    page, folder, class_page = "docs/instructors.md", tmp_path, ""
-    commands = shell_commands(page)
-    # tests/test_packaging.py covers installing.
-    for words in commands[commands.index(["pip", "install", "."]) + 1 :]:
-        words = [word.replace("~", str(tmp_path)) for word in words]
+def follow(commands, home):
+    """Run a tutorial's commands, and return the folder in which they end."""
+    folder = home
+    for words in commands:
+        words = [word.replace("~", str(home)) for word in words]
         if words[0] == "cd":
-            configure(folder := folder / words[1], *blocks(page, "python"))
+            folder = folder / words[1]
         elif words[:2] == ["autograder", "desk"]:
-            class_page = open_the_desk(words, folder)
+            assert "Drop in the roster" in open_the_desk(words, folder)
         elif words[0] == "autograder":
             run(*words, cwd=folder)
         else:
             subprocess.run(words, cwd=folder, check=True)
+    return folder
 
-    assert "s01" in class_page and "Marking" in class_page
+
+@slow
+def test_the_first_term_leads_to_a_grade_file(tmp_path):
+    page = "docs/tutorials/run-a-first-term.md"
+    commands = shell_commands(page)
+    # tests/test_packaging.py covers installing.
+    folder = follow(commands[commands.index(["pip", "install", "."]) + 1 :], tmp_path)
+
     promised = [span for span in spans(prose(page)) if re.fullmatch(r"\w+/[\w./-]*", span)]
     assert len(promised) >= 3
     assert [path for path in promised if not (folder / path).exists()] == []
     (row,) = csv.DictReader((folder / promised[-1]).read_text().splitlines())
     assert (row["student"], row["status"], float(row["total"])) == ("s01", "graded", 0)
+
+
+@slow
+def test_the_first_assignment_is_released(tmp_path):
+    page = "docs/tutorials/write-a-first-assignment.md"
+    make_course(folder := tmp_path / "course")
+    start, *others = shell_commands(page)
+    follow([start], folder)
+    (folder / "solutions/rain/wet.py").write_text(*blocks(page, "python"))
+    follow(others, folder)
+    assert "The share of days with any rain." in (folder / "release/rain.ipynb").read_text()

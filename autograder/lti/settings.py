@@ -50,7 +50,7 @@ class Platform:
     def read(cls, entry: Any, place: str = "platform") -> Self:
         """Make a platform from one entry of `c.Service.platforms`. Errors call it `place`."""
         if not isinstance(entry, dict):
-            raise CourseError(f"{place} must be a dict. See docs/lti.md.")
+            raise CourseError(f"{place} must be a dict. See docs/tutorials/connect-an-lms.md.")
         given = checked_settings(_with_ids_as_text(_with_preset(entry, place)), cls, place)
         for field in fields(cls):
             if field.default is MISSING and not given.get(field.name):

@@ -15,7 +15,8 @@ from tests.hand_written import (
     hand_written_cells,
     make_hand_written_course,
 )
-from tests.support import CONFIG, ROOT, cell, slow, write_notebook
+from tests.manual import examples_under
+from tests.support import CONFIG, cell, slow, write_notebook
 
 NO_POINTS = check_cell("mean", 'function("mean", key.mean, key.CASES)', 3)
 del NO_POINTS["metadata"]["nbgrader"]["points"]
@@ -78,8 +79,7 @@ def test_slips_stop_the_release(course, autograder, slips, causes):
 
 @slow
 def test_the_example_of_checks_written_by_hand_passes_its_audit(tmp_path, monkeypatch, autograder):
-    page = (ROOT / "docs/hand-written-checks.md").read_text()
-    key, known, answer, check, checks = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    key, answer, check, checks = examples_under("Checks written by hand")
     cells = [
         cell("setup", "import numpy as np\nfrom rain_checks import check"),
         cell("wet", answer, solution=True),
@@ -88,7 +88,7 @@ def test_the_example_of_checks_written_by_hand_passes_its_audit(tmp_path, monkey
     write_notebook(tmp_path / "source/rain/rain.ipynb", cells)
     (tmp_path / "solutions/rain").mkdir(parents=True)
     files = {"nbgrader_config.py": CONFIG, "solutions/__init__.py": ""}
-    files |= {"solutions/rain/wet.py": key + known}
+    files |= {"solutions/rain/wet.py": key}
     for name, text in (files | {"source/rain/rain_checks.py": checks}).items():
         (tmp_path / name).write_text(text)
     monkeypatch.chdir(tmp_path)

@@ -1,7 +1,6 @@
 """The manual's challenge is synced, audited and graded in the sandbox."""
 
 import importlib
-import re
 from dataclasses import asdict
 from pathlib import Path
 
@@ -16,9 +15,10 @@ from autograder.course.starter import make_course
 from autograder.exercises.challenge.part import FAILED_ON_SEALED
 from autograder.grading.startup import open_grader
 from autograder.loading.source import importing_from
-from tests.support import CONFIG, ROOT, Work, cell, exercise, read_cells, slow, write_notebook
+from tests.manual import examples_under
+from tests.support import CONFIG, Work, cell, exercise, read_cells, slow, write_notebook
 
-DATA, PRICE = re.findall(r"```python\n(.*?)```", (ROOT / "docs/challenges.md").read_text(), re.S)
+DATA, PRICE = examples_under("Challenges")
 KEY = "solutions/homes/sealed.key"
 READS_A_FILE = "from pathlib import Path\nROOMS = Path('rooms.csv').read_text()\n"
 BOOSTED = """from sklearn.ensemble import GradientBoostingRegressor

@@ -1,7 +1,6 @@
 """The authoring page's own examples, as one assignment: synced, released, graded and audited."""
 
 import json
-import re
 import shutil
 
 import pytest
@@ -13,6 +12,7 @@ from autograder.authoring.sync import plan_sync
 from autograder.course.settings import Course
 from autograder.reports.feedback import feedback_page
 from autograder.rules.standing import Standing
+from tests.manual import example_files
 from tests.support import ROOT, Work, exercise, make_tiny_course, run, slow
 
 
@@ -20,10 +20,8 @@ from tests.support import ROOT, Work, exercise, make_tiny_course, run, slow
 def rain(tmp_path_factory):
     course = Course.at(make_tiny_course(tmp_path_factory.mktemp("rain")))
     new_exercise(course, "rain", "wet")
-    for page in ("authoring", "proofs"):
-        text = (ROOT / f"docs/{page}.md").read_text()
-        for path, code in re.findall(r"```python\n# (\S+)\n(.*?)```", text, re.DOTALL):
-            (course.root / path).write_text(code)
+    for path, code in example_files("rain").items():
+        (course.root / path).write_text(code)
     plan_sync(course, "rain").write()
     return course
 

@@ -16,9 +16,12 @@ from autograder.exports.gradescope import container
 from autograder.loading.source import load_assignment
 from autograder.student import draws
 from autograder.student.key import Key
-from tests.support import ROOT, Work, configure, exercise, make_tiny_course, slow
+from tests.manual import example_files, examples_under
+from tests.support import Work, configure, exercise, make_tiny_course, slow
 
-PAGE = (ROOT / "docs/own-numbers.md").read_text()
+FILES = example_files("umbrella")
+GENERATOR = FILES["source/umbrella/umbrella_numbers.py"]
+(PROMPT,) = examples_under("Figures for each student", "markdown")
 ON = "c.Release.own_numbers = True", "c.Release.term = 'spring'"
 
 
@@ -31,10 +34,10 @@ def edit(path, old, new):
 def published(tmp_path_factory):
     course = Course.at(make_tiny_course(tmp_path_factory.mktemp("published")))
     new_exercise(course, "umbrella", "never")
-    for path, code in re.findall(r"```python\n# (\S+)\n(.*?)```", PAGE, re.DOTALL):
+    for path, code in FILES.items():
         (course.root / path).write_text(code)
     notebook = json.loads((path := course.notebooks("umbrella")[0]).read_text())
-    notebook["cells"][2]["source"] = re.search(r"```markdown\n(.*?)\n```", PAGE, re.DOTALL)[1]
+    notebook["cells"][2]["source"] = PROMPT.rstrip()
     path.write_text(json.dumps(notebook))
     plan_sync(course, "umbrella").write()
     return course.root
@@ -62,10 +65,9 @@ def copy(own, tmp_path, monkeypatch):
 def seen_by(student, term="spring"):
     """The days, the wet days and the right letter, read from the question as a student does."""
     namespace = {}
-    exec(re.search(r"_numbers.py\n(.*?)```", PAGE, re.DOTALL)[1], namespace)
+    exec(GENERATOR, namespace)
     module = type("Numbers", (), {"month": namespace["month"]})
-    prompt = re.search(r"```markdown\n(.*?)```", PAGE, re.DOTALL)[1]
-    text = draws.filled(prompt, Key(student, term), module)
+    text = draws.filled(PROMPT, Key(student, term), module)
     days, wet = map(int, re.findall(r"\d+", text))
     return days, wet, re.search(r"\*\*(\w)\.\*\* Most days", text)[1]
 
@@ -244,7 +246,7 @@ def test_only_a_questions_output_puts_letters_beside_its_options(grader, monkeyp
     monkeypatch.setattr(draws, "_seen", [])
     monkeypatch.setattr(draws, "display", shown.append)
     numbers = {}
-    exec(re.search(r"_numbers.py\n(.*?)```", PAGE, re.DOTALL)[1], numbers)
+    exec(GENERATOR, numbers)
     exec(code.replace("import umbrella_numbers", ""), {"umbrella_numbers": type("N", (), numbers)})
     assert re.findall(r"\*\*(\w)\.", shown[0].data) == ["A", "B", "C"]
     assert f"**{seen_by(student)[2]}.** Most days" in shown[0].data

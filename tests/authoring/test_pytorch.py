@@ -11,6 +11,7 @@ from autograder.authoring.new import new_exercise
 from autograder.authoring.release import sound_grader
 from autograder.authoring.sync import plan_sync
 from autograder.course.settings import Course
+from tests.manual import example_files
 from tests.support import ROOT, Work, exercise, make_tiny_course, run, scores, slow
 
 pytestmark = pytest.mark.skipif(not find_spec("torch"), reason="the extra [torch] is not installed")
@@ -65,8 +66,7 @@ def spread(X, error):
 def nets(tmp_path_factory):
     course = Course.at(make_tiny_course(tmp_path_factory.mktemp("nets")))
     new_exercise(course, "nets", "loss")
-    page = (ROOT / "docs/pytorch.md").read_text()
-    for path, code in re.findall(r"```python\n# (\S+)\n(.*?)```", page, re.DOTALL):
+    for path, code in example_files("nets").items():
         (course.root / path).write_text(code)
     (course.root / "solutions/nets/more.py").write_text(IMPORTS + MORE)
     notebook = course.root / "source/nets/nets.ipynb"

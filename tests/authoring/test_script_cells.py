@@ -1,7 +1,6 @@
-"""The chain of cells in docs/cells.md: synced, released, graded and audited."""
+"""The manual's chain of cells: synced, released, graded and audited."""
 
 import itertools
-import re
 import signal
 from dataclasses import replace
 
@@ -15,11 +14,10 @@ from autograder.grading.startup import open_grader
 from autograder.limits import Limits
 from autograder.sandbox.forks import within_limits
 from autograder.sandbox.launcher import can_fork
-from tests.support import ROOT, Work, cell, exercise, make_tiny_course, scores, slow, write_notebook
+from tests.manual import examples_under
+from tests.support import Work, cell, exercise, make_tiny_course, scores, slow, write_notebook
 
-DATA, CHAIN = re.findall(r"```python\n(.*?)```", (ROOT / "docs/cells.md").read_text(), re.DOTALL)[
-    :2
-]
+DATA, CHAIN = examples_under("Cells that leave variables")
 SETUP = "import numpy as np\nimport pandas as pd\nfrom wine_checks import check"
 FULL = {"split": 2, "scale": 4, "neighbours": 6, "mend": 3}
 

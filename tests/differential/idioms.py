@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-# The first column of "Where marks differ from nbgrader's" in docs/existing-course.md.
+# The first column of "Where marks differ from nbgrader's" in docs/keep-an-nbgrader-course.md.
 STDERR = "the student's own code, or a library's warning, writes to stderr during a test"
 FALSE = "a test ends in `False`, and in `True` for the model answer"
 NUMPY = "a test ends in a NumPy number, which is the full points for the model answer"

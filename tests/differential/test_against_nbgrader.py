@@ -24,7 +24,7 @@ c.Execute.timeout = 15
 
 
 def documented_rows():
-    page = (ROOT / "docs/existing-course.md").read_text()
+    page = (ROOT / "docs/keep-an-nbgrader-course.md").read_text()
     section = page.partition("## Where marks differ from nbgrader's")[2].partition("\n## ")[0]
     return [line.split(" | ")[0][2:] for line in section.splitlines() if line[:2] == "| "][1:]
 

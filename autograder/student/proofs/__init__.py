@@ -1,4 +1,4 @@
-"""Checks proofs, link by link, as chains of equalities and inequalities. See docs/proofs.md."""
+"""Checks a chain of equalities and inequalities, link by link. See docs/write-proofs.md."""
 
 from .notation import Symbol
 from .theorem import Milestone, Theorem
