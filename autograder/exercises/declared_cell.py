@@ -37,7 +37,7 @@ class DeclaredCell(DeclaredAnswer):
             f"`{name}` stays the same when the data above its cell changes, so a student who types "
             "its value in earns the marks."
             for name in self.part.names
-            if not self.part.worlds_that_move(name)
+            if not self.part.ours.worlds_that_move(name)
         ]
         if self.part.hides_a_fold_leak():
             notes.append(

@@ -1,7 +1,7 @@
 """Run the leak experiment on a cell, with the notebook's own data, for `held_out=`."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, partial
 from typing import Any
 
 from autograder.exercises.leaks.experiment import LeakExperiment, Run, results_in
@@ -16,7 +16,8 @@ from autograder.exercises.leaks.held_out import (
 )
 from autograder.sandbox.scripts import Reading
 
-from .results import Results
+from .our_cells import Code, OurCells
+from .results import Results, parameters_of
 from .students_cell import Script, StudentsCell
 from .worlds import World
 
@@ -26,16 +27,8 @@ Leave = Callable[[World], Results | None]  # gives what some code leaves in a wo
 class CellLeaks:
     """Any variable above the cell may be held out, whether or not the reference reads it."""
 
-    def __init__(
-        self,
-        held_out: HeldOut,
-        world: World,
-        readings: Iterable[Reading],
-        reference: Leave,
-        right: Results,
-        parameters: Sequence[str],
-        tolerance: float | None,
-    ) -> None:
+    def __init__(self, held_out: HeldOut, ours: OurCells) -> None:
+        world, parameters = ours.own, parameters_of(ours.reference)
         for name in held_out:
             if name not in world.values:
                 tables = ", ".join(n for n, value in world.values.items() if is_table(value))
@@ -46,7 +39,7 @@ class CellLeaks:
         found = find_rows(held_out, world.values, parameters)
         if min((rows.count for rows in found), default=0) < FEWEST_ROWS:
             raise ValueError(f"to look for leaks, hold out at least {FEWEST_ROWS} rows")
-        self.world, self.readings = world, list(readings)
+        self.world, self.readings, self._ours = world, list(ours.readings.values()), ours
         self._holders = {name for rows in found for name in rows.places}
         # These may have been made from held-out rows, which a right answer could use instead.
         kin = [
@@ -57,8 +50,8 @@ class CellLeaks:
             and len(value) == found[0].count
         ]
         self._wholes = self._holders - set(held_out)
-        self._right = right
-        run = self._runner(reference, self._read_by_ours(parameters))
+        self._right = ours.expected(world)
+        run, tolerance = self._runner_of_ours(ours.reference), ours.rules.tolerance
         self.experiment = LeakExperiment(world.values, found, run, tolerance, parameters, kin)
 
     def in_answer(self, cell: StudentsCell) -> str | None:
@@ -71,13 +64,17 @@ class CellLeaks:
                 return leak
         return None
 
-    def in_ours(self, leave: Leave, parameters: Sequence[str]) -> bool:
-        return any(self.experiment.leaks_in(self._runner(leave, self._read_by_ours(parameters))))
+    def in_ours(self, code: Code) -> bool:
+        return any(self.experiment.leaks_in(self._runner_of_ours(code)))
 
-    def _read_by_ours(self, parameters: Sequence[str]) -> set[str]:
-        return {*parameters, *(n for each in self.readings for n in each.rows + each.raw_rows)}
+    def _runner_of_ours(self, code: Code) -> Run:
+        asked_about = (name for each in self.readings for name in each.rows + each.raw_rows)
+        reads = {*parameters_of(code), *asked_about}
+        return self._runner(partial(self._ours.run_once, code), reads)
 
     def _leaks_in(self, cell: StudentsCell, script: Script) -> Iterator[tuple[str, str]]:
+        if script.reads.isdisjoint(self._holders):
+            return iter(())  # no change to the held-out rows could reach it
         run = self._runner(lambda world: cell.run(script, world).results, script.reads)
         if script.may_split_by_class:
             return self.experiment.leaks_in(lambda inputs: run(self._with_same_split(inputs)))

@@ -9,26 +9,35 @@ import numpy as np
 
 from autograder.sandbox.forks import within_limits
 from autograder.sandbox.scripts import Reading
-from autograder.student.values import Rules, Wrong, as_array, is_tensor, uncomparable
+from autograder.student.values import Wrong, as_array, is_tensor, uncomparable
 from autograder.student.values.readers import unlabelled
+from autograder.words import listed
 
-from .results import Results, are_equal, left_by, parameters_of, reading_for
+from .our_cells import OurCells
+from .results import Results, are_equal, left_by, parameters_of
 from .students_cell import StudentsCell
 from .worlds import World
 
 MOST_GROWTH = 10  # a student's variable may be this many times the size of ours
 
 
-def slips_above(
-    reference: Callable[..., Any], cell: StudentsCell, world: World, rules: Rules
-) -> list[str]:
+def slips_above(ours: OurCells, cell: StudentsCell) -> list[str]:
     """Name the earlier answers that the cell needs, and that do not hold the right value."""
-    read = set(parameters_of(reference)).union(*map(cell.reads, cell.names))
-    needed = (name for name in cell.position.declared if name in read and name in world.values)
-    return [n for n in needed if not cell.overwrites(n) and _is_wrong(n, cell, world, rules)]
+    read = set(parameters_of(ours.reference)).union(*map(cell.reads, cell.names))
+    needed = (name for name in cell.position.declared if name in read and name in ours.own.values)
+    return [n for n in needed if not cell.overwrites(n) and _is_wrong(n, ours, cell)]
 
 
-def first_slips(slips: Sequence[str], cell: StudentsCell, world: World, rules: Rules) -> list[str]:
+def blame_for(slips: Sequence[str], ours: OurCells, cell: StudentsCell) -> str:
+    """Name the cell in which these variables first went wrong."""
+    names, makers = _first_slips(slips, ours, cell), cell.position.makers
+    maker = makers.get(names[0])
+    names = [name for name in names if makers.get(name) is maker]
+    who = f'Your cell for "{maker.title}"' if maker else "An earlier cell"
+    return f"{who} did not leave the right {listed(names)}"
+
+
+def _first_slips(slips: Sequence[str], ours: OurCells, cell: StudentsCell) -> list[str]:
     """Follow wrong variables up the chain, past each cell that only passed a slip on."""
     makers, given_at = cell.position.makers, cell.position.given_at
 
@@ -36,22 +45,21 @@ def first_slips(slips: Sequence[str], cell: StudentsCell, world: World, rules: R
     def sources(name: str) -> set[str]:
         inputs = makers[name].parameters if name in makers else ()
         above = (n for n in inputs if n in makers and given_at.get(n, inf) < given_at[name])
-        wrong = (n for n in above if not cell.is_rewritten(n) and _is_wrong(n, cell, world, rules))
+        wrong = (n for n in above if not cell.is_rewritten(n) and _is_wrong(n, ours, cell))
         return {source for each in wrong for source in sources(each)} or {name}
 
     found = {source for name in slips for source in sources(name)}
     return [name for name in cell.position.declared if name in found]
 
 
-def _is_wrong(name: str, cell: StudentsCell, world: World, rules: Rules) -> bool:
-    try:
-        reading = reading_for(name, world.values[name], list(world.values), world)
-    except (KeyError, TypeError):
+def _is_wrong(name: str, ours: OurCells, cell: StudentsCell) -> bool:
+    if not (known := ours.above(name)):
         return False
+    reading, right = known
     (theirs,) = cell.read([reading])
     if typed := cell.position.typed.get(name):
         return not typed.accepts(theirs)
-    return not are_equal(reading, theirs, reading.of(world.values[name], world.values), rules)
+    return not are_equal(reading, theirs, right, ours.rules)
 
 
 def on_own_variables(reference: Callable[..., Any], cell: StudentsCell, world: World) -> Results:

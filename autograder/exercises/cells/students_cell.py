@@ -154,7 +154,15 @@ class StudentsCell:
 
     def run_in(self, world: World, name: str, afresh: bool = False) -> Rerun:
         """Run the statements behind one variable, unless they have run in this world before."""
-        script = self.script([name], afresh)
+        script, whole = self.script([name], afresh), self.script(self.names, afresh)
+        # A run of the whole cell serves each variable whose statements it begins with.
+        if whole.lines[: len(script.lines)] == script.lines:
+            rerun = self._run_once(whole, world)
+            if not rerun.failed:
+                return rerun
+        return self._run_once(script, world)
+
+    def _run_once(self, script: Script, world: World) -> Rerun:
         if (world, script) not in self._reruns:
             self._reruns[world, script] = self.run(script, world)
         return self._reruns[world, script]

@@ -1,9 +1,9 @@
 """Tell by experiment whether a variable's value was typed in, and not computed from the data."""
 
 import ast
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from autograder.student.values import plain
 
+from .our_cells import OurCells
 from .reloading import OTHER_DATA, each_load_disturbed, other_data
 from .results import Results
 from .students_cell import Rerun, Script, StudentsCell
@@ -20,30 +21,27 @@ FURTHER_STRENGTHS = np.linspace(0.2, 0.9, 15).tolist()
 FEWEST_MOVES = 5  # of the reference in the further worlds, for standing still to be no accident
 
 
-@dataclass(frozen=True)
 class TypedIn:
-    """This holds what is known of one variable of the reference."""
+    def __init__(self, ours: OurCells) -> None:
+        self._ours = ours
+        self._further_results: list[Results] | None = None  # of the reference
 
-    name: str
-    expected: Mapping[World, Any]  # in the notebook's own world, and then in each that moves it
-    is_equal: Callable[[Any, Any], bool]
-    reference: Callable[[World], Results | None]
-
-    def shows_in(self, cell: StudentsCell, value: Any) -> bool:
+    def shows(self, cell: StudentsCell, name: str, value: Any) -> bool:
         """Tell whether the student's value stays as it is wherever the reference's moves."""
+        ours, own = self._ours, self._ours.own
 
         def stays(rerun: Rerun) -> bool:
-            return not rerun.failed and self.is_equal(rerun.results[self.name], value)
+            return not rerun.failed and ours.is_equal(name, rerun.results[name], value)
 
-        own, *others = self.expected
-        worlds = [world for world in others if not self.is_equal(value, self.expected[world])]
-        if not worlds or not all(stays(cell.run_in(world, self.name)) for world in worlds):
+        moving = ours.worlds_that_move(name)
+        worlds = [w for w in moving if not ours.is_equal(name, value, ours.expected(w)[name])]
+        if not worlds or not all(stays(cell.run_in(world, name)) for world in worlds):
             return False
-        script, usual, data = cell.script([self.name]), self.expected[own], cell.position.data
-        loads = each_load_disturbed(script.lines, cell.loaders(self.name))
+        script, usual, data = cell.script([name]), ours.expected(own)[name], cell.position.data
+        loads = each_load_disturbed(script.lines, cell.loaders(name))
         scripts = [Script(lines, script.reads | {OTHER_DATA}) for lines in loads]
         is_discrete = isinstance(plain(usual), int | str)
-        if not scripts and (not is_discrete or cell.reads(self.name).isdisjoint(data)):
+        if not scripts and (not is_discrete or cell.reads(name).isdisjoint(data)):
             return True
         # These few worlds do not reach data that is loaded, and a label may stay in them by chance.
         if is_discrete and not _types_something(script, plain(usual)):
@@ -53,8 +51,11 @@ class TypedIn:
                 stays(cell.run(each, w)) for w in _further(own, each.reads.intersection(data))
             ):
                 return False
-        found = filter(None, map(self.reference, _further(own, data)))
-        return sum(not self.is_equal(left[self.name], usual) for left in found) >= FEWEST_MOVES
+        if self._further_results is None:
+            found = (ours.run_once(ours.reference, world) for world in _further(own, data))
+            self._further_results = list(filter(None, found))
+        moves = (not ours.is_equal(name, left[name], usual) for left in self._further_results)
+        return sum(moves) >= FEWEST_MOVES
 
 
 def _further(own: World, data: Collection[str]) -> Iterator[World]:

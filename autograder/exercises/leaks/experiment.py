@@ -55,6 +55,7 @@ class Runs:
     def __init__(self, run: Run, inputs: Callable[[Change], Inputs]) -> None:
         self._run, self._inputs = run, inputs
         self._results: dict[Change, Results] = {}
+        self._moved: dict[tuple[Change, str], np.ndarray] = {}
 
     def under(self, change: Change) -> Results:
         if change not in self._results:
@@ -69,7 +70,9 @@ class Runs:
         before, after = self.get(UNCHANGED, name), self.get(change, name)
         if before is None or after is None or before.shape != after.shape:
             return np.zeros(0, bool)
-        return _differences(before, after)
+        if (change, name) not in self._moved:
+            self._moved[change, name] = _differences(before, after)
+        return self._moved[change, name]
 
     def stacked(self, changes: Sequence[Change], name: str) -> np.ndarray | None:
         """Return a result under each of the changes, if it is always finite and of one shape."""
