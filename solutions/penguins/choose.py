@@ -14,11 +14,13 @@ HINTS = [
 ]
 
 
+# With 25, scaling before the folds changes a score on these very birds. So that leak shows even
+# in an answer that loads the birds again, which no other data would reach.
 @exercise("Choose k", points=5, hints=HINTS).cell(held_out=["X_test", "y_test"])
 def choose(X_train: pd.DataFrame, y_train: pd.Series) -> tuple:
-    """Choose among 1, 5, 15 and 45 neighbours by five folds, scaling inside each fold."""
+    """Choose among 1, 5 and 25 neighbours by five folds, scaling inside each fold."""
     means = {}
-    for k in [1, 5, 15, 45]:
+    for k in [1, 5, 25]:
         voters = make_pipeline(StandardScaler(), KNeighborsClassifier(k))
         means[k] = cross_val_score(voters, X_train, y_train, cv=5).mean()
     fold_scores = pd.Series(means)
@@ -30,7 +32,7 @@ def choose(X_train: pd.DataFrame, y_train: pd.Series) -> tuple:
 def scaled_before_the_folds(X_train_scaled: np.ndarray, y_train: pd.Series) -> tuple:
     """One scaler served all five rounds. Give `cross_val_score` a pipeline and the raw rows."""
     scores = {}
-    for k in [1, 5, 15, 45]:
+    for k in [1, 5, 25]:
         scores[k] = cross_val_score(KNeighborsClassifier(k), X_train_scaled, y_train, cv=5).mean()
     return pd.Series(scores), max(scores, key=lambda k: scores[k])
 
@@ -39,7 +41,7 @@ def scaled_before_the_folds(X_train_scaled: np.ndarray, y_train: pd.Series) -> t
 def folds_of_all_birds(X: pd.DataFrame, y: pd.Series) -> tuple:
     """These folds hold the test birds too. Cut the folds from the training birds alone."""
     scores = {}
-    for k in [1, 5, 15, 45]:
+    for k in [1, 5, 25]:
         voters = make_pipeline(StandardScaler(), KNeighborsClassifier(k))
         scores[k] = cross_val_score(voters, X, y, cv=5).mean()
     return pd.Series(scores), max(scores, key=lambda k: scores[k])
@@ -59,6 +61,6 @@ choose.mistake(
 def by_grid_search(X_train: pd.DataFrame, y_train: pd.Series) -> tuple:
     voters = make_pipeline(StandardScaler(), KNeighborsClassifier())
     setting = "kneighborsclassifier__n_neighbors"
-    search = GridSearchCV(voters, {setting: [1, 5, 15, 45]}, cv=5).fit(X_train, y_train)
-    scores = dict(zip([1, 5, 15, 45], search.cv_results_["mean_test_score"], strict=True))
+    search = GridSearchCV(voters, {setting: [1, 5, 25]}, cv=5).fit(X_train, y_train)
+    scores = dict(zip([1, 5, 25], search.cv_results_["mean_test_score"], strict=True))
     return scores, search.best_params_[setting]

@@ -48,7 +48,7 @@ mend.mistake(
 )
 mend.mistake(
     "nothing-picked",
-    "These guesses use all 5,000 columns. Still pick 100 of them, but pick them fairly.",
+    "These guesses use all 1,000 columns. Still pick 100 of them, but pick them fairly.",
     {"k=100": 'k="all"'},
 )
 

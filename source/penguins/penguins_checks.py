@@ -43,7 +43,7 @@ def _(nearest):
 
 @check.exercise('choose', 'Choose k', hints=['`make_pipeline(StandardScaler(), KNeighborsClassifier(k))` is one model with both steps.', '`cross_val_score(model, rows, labels, cv=5)` gives five accuracies. Give it the raw rows.', "Keep each k's mean accuracy in a dict. `max(d, key=d.get)` names the best key of `d`."], form_only=['fold_scores', 'best_k'], computed=True)
 def _(fold_scores, best_k):
-    expect_form(fold_scores, 'fold_scores', (4,))
+    expect_form(fold_scores, 'fold_scores', (3,))
     expect_form(best_k, 'best_k', 'a number')
 
 @check.exercise('mend', 'Mend the leak', hints=['Two steps learn something here. Find each `.fit`, and ask which birds it is shown.', 'Picking columns is learning too. Whose tosses were used to decide which columns look useful?'], form_only=['toss_guesses', 'toss_accuracy'], computed=True, start='picker = SelectKBest(k=100).fit(noise, tosses)\noracle = LogisticRegression().fit(picker.transform(noise_train), toss_train)\ntoss_guesses = oracle.predict(picker.transform(noise_test))\ntoss_accuracy = np.mean(toss_guesses == toss_test)')

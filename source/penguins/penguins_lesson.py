@@ -19,6 +19,6 @@ def measured_birds() -> tuple[pd.DataFrame, pd.Series]:
 
 
 def noise_and_tosses(birds: int) -> tuple[np.ndarray, np.ndarray]:
-    """5,000 random numbers for each bird, and a coin toss that has nothing to do with them."""
-    rng = np.random.default_rng(0)
-    return rng.normal(size=(birds, 5000)), rng.integers(2, size=birds)
+    """1,000 random numbers for each bird, and a coin toss that has nothing to do with them."""
+    rng = np.random.default_rng(2)
+    return rng.normal(size=(birds, 1000)), rng.integers(2, size=birds)

@@ -5,9 +5,10 @@ import runpy
 import numpy as np
 from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import StandardScaler
 
 from solutions.penguins.baseline import baseline
-from solutions.penguins.choose import choose
+from solutions.penguins.choose import choose, scaled_before_the_folds
 from solutions.penguins.mend import mend, picked_from_all
 from solutions.penguins.nearest import nearest
 from solutions.penguins.scale import scale
@@ -45,12 +46,19 @@ def test_the_folds_choose_one_neighbour():
     assert np.sum(nearest(known, y_train.to_numpy(), new) == y_test) == 100
 
 
+def test_scaling_before_the_folds_shows_on_the_birds_themselves():
+    right = choose(X_train, y_train)[0]
+    for seen in (X_train, X):
+        scaled = StandardScaler().fit(seen).transform(X_train)
+        assert (scaled_before_the_folds(scaled, y_train)[0] - right).abs().max() > 0.004
+
+
 def test_only_the_leak_predicts_a_coin():
     noise, tosses = LESSON["noise_and_tosses"](342)
     noise_train, noise_test, toss_train, toss_test = train_test_split(
         noise, tosses, test_size=0.3, random_state=1
     )
     parts = noise_train, toss_train, noise_test, toss_test
-    assert picked_from_all(noise, tosses, *parts)[1] == 86 / 103
-    assert mend(*parts)[1] == 54 / 103
-    assert np.sum(toss_test == np.bincount(toss_train).argmax()) == 59
+    assert picked_from_all(noise, tosses, *parts)[1] == 82 / 103
+    assert mend(*parts)[1] == 53 / 103
+    assert np.sum(toss_test == np.bincount(toss_train).argmax()) == 55
