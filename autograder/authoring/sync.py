@@ -14,10 +14,10 @@ from autograder.exercises.challenge.declared import DeclaredChallenge
 from autograder.exercises.declaring import Declaration, DeclaredValue
 from autograder.loading.declarations import declarations, where_declared
 from autograder.loading.given import new_cell
+from autograder.loading.importing import importing_from
 from autograder.loading.markers import WRITTEN_BY_SYNC, regions
 from autograder.loading.notebook_data import NotebookData
 from autograder.loading.problems import Problems
-from autograder.loading.source import importing_from
 from autograder.loading.standalone import Writer
 from autograder.notebook.handout import Role, role_of
 from autograder.notebook.statements import bound_by

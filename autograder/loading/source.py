@@ -1,12 +1,10 @@
 """Reads an assignment from source/, refusing an authoring slip with the name of its cell."""
 
-import importlib
 import json
 import re
 import sys
 import textwrap
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -15,24 +13,22 @@ from nbformat import NotebookNode
 from nbgrader.nbgraderformat import MetadataValidator
 
 from autograder.course.release_settings import Release
-from autograder.course.sealed_key import ensure_sealed_key
 from autograder.course.settings import Course, did_you_mean
 from autograder.errors import CourseError
 from autograder.exercises.assignment import Assignment, Exercise, Generators
 from autograder.exercises.cells.script_cell import ScriptCell
-from autograder.exercises.data_files import BEING_LOADED, DataFiles
 from autograder.exercises.hidden import declared_parts
 from autograder.exercises.parts import Part
 from autograder.intake.align import lines_of
 from autograder.intake.submission import Texts
 from autograder.notebook.handout import Handout, Role, Slot, role_of
 from autograder.notebook.statements import bound_by
-from autograder.sandbox.helper_modules import helpers_run_in
 
 from .cell_code import stub_for
 from .declarations import declarations, unsynced
 from .generators import load_generators
 from .given import tags_of
+from .importing import importing_from
 from .markers import WRITTEN_BY_SYNC, Region, marker_slips, regions
 from .notebook_data import NotebookData
 from .omit import exercises_in, leave_out
@@ -269,24 +265,3 @@ def _prose(course: Course, assignment: str) -> Texts:
 def _name_of(cell: NotebookNode, place: int) -> str:
     grade_id = cell.metadata.get("nbgrader", {}).get("grade_id")
     return f"cell `{grade_id}`" if grade_id else f"cell {place + 1}"
-
-
-@contextmanager
-def importing_from(course: Course, assignment: str) -> Iterator[None]:
-    """`solutions` is imported afresh, since formgrader lives on while the author edits."""
-    ensure_sealed_key(course, assignment)
-    lesson = course.folder("source") / assignment
-    ours = {"solutions", *(path.stem for path in lesson.glob(f"{assignment}_*.py"))}
-    for module in [name for name in sys.modules if name.partition(".")[0] in ours]:
-        del sys.modules[module]
-    importlib.invalidate_caches()
-    path, sys.path = sys.path, [str(course.root), *sys.path, str(lesson)]
-    # Cached bytecode misses an edit that keeps a file's size within the same second.
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    loading = BEING_LOADED.set(DataFiles(course.root, lesson, course.handout_files(assignment)))
-    try:
-        with helpers_run_in(str(lesson)):
-            yield
-    finally:
-        BEING_LOADED.reset(loading)
-        sys.path, sys.dont_write_bytecode = path, before

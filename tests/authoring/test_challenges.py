@@ -14,7 +14,7 @@ from autograder.course.settings import Course
 from autograder.course.starter import make_course
 from autograder.exercises.challenge.part import FAILED_ON_SEALED
 from autograder.grading.startup import open_grader
-from autograder.loading.source import importing_from
+from autograder.loading.importing import importing_from
 from tests.manual import examples_under
 from tests.support import CONFIG, Work, cell, exercise, read_cells, slow, write_notebook
 

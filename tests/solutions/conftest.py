@@ -5,7 +5,8 @@ import importlib
 import pytest
 
 from autograder.course.settings import Course
-from autograder.loading.source import importing_from, load_assignment
+from autograder.loading.importing import importing_from
+from autograder.loading.source import load_assignment
 from autograder.student.key import Key
 from tests.support import ROOT
 
