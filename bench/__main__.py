@@ -8,6 +8,7 @@ from pathlib import Path
 
 from autograder.grading.local import all_cores
 
+from .authoring import authoring
 from .copying import similar
 from .grading import Row, side_by_side, unlisted_mistakes
 from .growth import growth
@@ -17,6 +18,8 @@ from .rush import rush
 PARTS: dict[str, Callable[[Path], Iterator[Row]]] = {
     "digits": lambda scratch: side_by_side(scratch, "digits"),
     "unlisted": lambda scratch: unlisted_mistakes(scratch, "digits"),
+    "penguins": lambda scratch: side_by_side(scratch, "penguins"),
+    "authoring": authoring,
     "growth": lambda scratch: growth(scratch, "digits"),
     "rush": lambda scratch: rush(scratch, "digits"),
     "idle": idle,
