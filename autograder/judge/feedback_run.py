@@ -5,13 +5,15 @@ nothing that the marking child made may reach the student, and nothing here chan
 """
 
 import logging
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 from autograder.errors import Held
+from autograder.exercises.already_judged import AlreadyJudged
 from autograder.exercises.assignment import Exercise
 from autograder.exercises.parts import Part, Verdict
 from autograder.exercises.told import quotes_the_student, told
+from autograder.notebook.statements import variables_of
 from autograder.result import ExerciseResult, Outcome
 
 from . import scoring
@@ -58,9 +60,12 @@ RunAgain = Callable[[Sequence[Exercise], Set[Part]], JudgedRun]
 def feedback_on(marking: JudgedRun, run_again: RunAgain) -> Feedback:
     if not any(part.keeps_cases_back for part in marking.parts):
         return _feedback(marking.exercises, marking.run, marking.with_causes())
-    if not _has_something_to_show(marking):
+    unsafe = _feedback(marking.exercises, marking.run, marking.verdicts)
+    if not _has_something_to_show(marking, unsafe):
         return _without_a_second_run(marking)
     views = {part: part.for_feedback(marking.verdicts[part]) for part in marking.parts}
+    if not unsafe.notes:  # a warning is shown only if it comes again, and any answer may give it
+        views |= {part: AlreadyJudged(part, marking.verdicts[part]) for part in _spared(marking)}
     exercises = [
         replace(exercise, parts=[views[part] for part in exercise.parts])
         if exercise.parts
@@ -81,8 +86,23 @@ def feedback_on(marking: JudgedRun, run_again: RunAgain) -> Feedback:
     return _feedback(marking.exercises, second.run, verdicts)
 
 
-def _has_something_to_show(marking: JudgedRun) -> bool:
-    unsafe = _feedback(marking.exercises, marking.run, marking.verdicts)
+def _spared(marking: JudgedRun) -> Iterator[Part]:
+    """Yield the right answers that need not be called again, since nothing shown rests on them."""
+    verdicts, behind = marking.verdicts, marking.run.dependencies.of
+    to_explain = [
+        part
+        for part in marking.parts
+        if not verdicts[part].is_right or quotes_the_student(part, verdicts[part])
+    ]
+    needed = behind(name for part in to_explain for name in part.names)
+    variables = {name for done in marking.run.executed for name in variables_of(done.code.source)}
+    for part in marking.parts:
+        may_keep_state = variables & behind(part.names)
+        if not (needed & set(part.names) or may_keep_state or part.can_be_guessed):
+            yield part
+
+
+def _has_something_to_show(marking: JudgedRun, unsafe: Feedback) -> bool:
     return (
         any(quotes_the_student(_part(key), each) for key, each in marking.verdicts.items())
         or any(each.output and each.outcome != Outcome.RIGHT for each in unsafe.exercises)

@@ -4,6 +4,7 @@ import pytest
 
 from autograder.course.settings import Course
 from autograder.errors import Held
+from autograder.exercises.functions import Function
 from autograder.grading.startup import open_grader
 from autograder.judge import grader
 from autograder.reports.feedback import feedback_page
@@ -92,6 +93,29 @@ def test_only_a_notebook_with_something_to_explain_runs_twice(secretive, monkeyp
     assert exercise(result, "typed").output == ""
     graded(secretive, typed="six, larger = 7, 'B'")
     assert len(children) == 3
+
+
+@pytest.mark.parametrize(
+    ("answers", "tried_again"),
+    [
+        ({"typed": "six, larger = 7, 'B'"}, []),
+        ({"mean": "def mean(x):\n    return total(x)"}, ["total", "mean"]),
+        (
+            {"total": LOGS.format("sum(numbers)"), "typed": "six, larger = 7, 'B'"},
+            ["total", "mean"],
+        ),
+    ],
+    ids=["unrelated", "called by the wrong one", "keeps state"],
+)
+def test_the_second_run_tries_only_what_bears_on_feedback(
+    secretive, monkeypatch, answers, tried_again
+):
+    tried, judge = [], Function.judge
+    monkeypatch.setattr(
+        Function, "judge", lambda f, *given: tried.append(f.label) or judge(f, *given)
+    )
+    graded(secretive, **answers)
+    assert tried == ["total", "mean", *tried_again]
 
 
 def test_the_marks_stand_if_the_second_run_cannot_finish(secretive, monkeypatch):

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from autograder.errors import CourseError
+from autograder.exercises.already_judged import AlreadyJudged
 from autograder.exercises.known import KnownAnswers, Mistake
 from autograder.exercises.parts import Part, Verdict, stopped_verdict
 from autograder.exercises.workspace import Namespace, Workspace
@@ -145,7 +146,8 @@ class Challenge(Part):
         return None
 
     def for_feedback(self, marked: Verdict) -> Part:
-        # Without a ladder, the verdict may be the error of a cell in the marking child.
+        # No model is fitted twice. A verdict with a ladder quotes only a child that had seen no
+        # secret. Without one, it may be the error of a cell in the marking child.
         return AlreadyJudged(self, marked) if marked.ladder else self
 
     def judge(self, workspace: Workspace) -> Verdict:
@@ -248,22 +250,6 @@ class Challenge(Part):
             if _are_alike(self._mistaken[mistake], theirs):
                 return mistake
         return None
-
-
-class AlreadyJudged(Part):
-    """This stands for a challenge when a notebook runs again, so that no model is fitted twice.
-
-    A verdict with a ladder may be shown, since it quotes only a child that had seen no secret.
-    """
-
-    is_open_ended = True
-
-    def __init__(self, challenge: Challenge, verdict: Verdict) -> None:
-        super().__init__(challenge.names, challenge.known, challenge.weight)
-        self._verdict = verdict
-
-    def judge(self, workspace: Workspace) -> Verdict:
-        return self._verdict
 
 
 def _are_alike(ours: np.ndarray | Fault, theirs: np.ndarray | Fault) -> bool:
