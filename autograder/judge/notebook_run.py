@@ -8,7 +8,7 @@ from autograder.errors import Held
 from autograder.intake.align import Aligned, Step
 from autograder.notebook.handout import Role
 from autograder.notebook.key_cells import key_line, term_line
-from autograder.notebook.statements import bound_by, read_by, statements
+from autograder.notebook.statements import bound_by, read_from_outside, statements
 from autograder.sandbox.session import Code, Ran, Session
 from autograder.student.key import STUDENT
 
@@ -135,11 +135,11 @@ def _is_check(step: Step) -> bool:
 
 def _figures_to_skip(steps: Sequence[Step]) -> set[Step]:
     """Cells that only show something are not run, unless other code uses a name from them."""
-    needed = {name for step in steps if step.own for name in read_by(step.text)}
+    needed = {name for step in steps if step.own for name in read_from_outside(step.text)}
     skipped = set()
     for step in reversed(steps):
         if step.slot and step.slot.only_shows and not step.own and not bound_by(step.text) & needed:
             skipped.add(step)
         elif step.kind == "code":
-            needed |= read_by(step.text)
+            needed |= read_from_outside(step.text)
     return skipped

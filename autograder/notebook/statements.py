@@ -90,6 +90,39 @@ def read_by(source: str) -> frozenset[str]:
 
 
 @lru_cache(MOST_REMEMBERED)
+def read_from_outside(source: str) -> frozenset[str]:
+    """Find the names that a cell needs from other cells, and not those that it first sets."""
+    module, assigned, found = parse(source), set[str](), set[str]()
+    for node in module.body if module else []:
+        outer = _names_in(node) - set(_comprehension_variables(node))
+        found |= (read_statement(node).reads & {name.id for name in outer}) - assigned
+        if isinstance(node, ast.Assign):
+            targets = (name for target in node.targets for name in _names_in(target))
+            assigned |= {name.id for name in targets if isinstance(name.ctx, ast.Store)}
+    return frozenset(found)
+
+
+def _comprehension_variables(statement: ast.stmt) -> Iterator[ast.Name]:
+    for node in ast.walk(statement):
+        if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
+            own = {name.id for loop in node.generators for name in _names_in(loop.target)}
+            outside = _names_in(node.generators[0].iter)
+            yield from (name for name in _names_in(node) - outside if name.id in own)
+
+
+def _names_in(tree: ast.AST) -> set[ast.Name]:
+    return {node for node in ast.walk(tree) if isinstance(node, ast.Name)}
+
+
+@lru_cache(MOST_REMEMBERED)
+def variables_of(source: str) -> frozenset[str]:
+    """Find the names that a cell binds, other than by an import or a definition."""
+    module, fixed = parse(source), (ast.Import, ast.ImportFrom, *DEFINITIONS)
+    others = [node for node in module.body if not isinstance(node, fixed)] if module else []
+    return frozenset(name for node in others for name in read_statement(node).binds)
+
+
+@lru_cache(MOST_REMEMBERED)
 def answered_by(source: str) -> frozenset[str]:
     """Find the names that a cell gives more than a stub, even if it has a syntax error."""
     found = statements(source)

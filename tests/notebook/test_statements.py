@@ -1,6 +1,6 @@
 import pytest
 
-from autograder.notebook.statements import statements
+from autograder.notebook.statements import read_from_outside, statements
 
 
 @pytest.mark.parametrize(
@@ -23,3 +23,22 @@ def test_a_name_is_found_at_its_own_line_beside_ipythons_syntax(source, lines):
 @pytest.mark.parametrize("source", ["x = = 1", "%who\ndef f(:", "This is a note, not code."])
 def test_a_cell_that_ipython_cannot_read_has_no_statements(source):
     assert statements(source) is None
+
+
+@pytest.mark.parametrize(
+    ("source", "needed"),
+    [
+        ("tosses = 8\np = 2 / tosses", set()),
+        ("p = 2 / tosses\ntosses = 8", {"tosses"}),
+        ("tosses = tosses + 1\np = tosses", {"tosses"}),
+        ("tosses += 1\np = tosses", {"tosses"}),
+        ("if ready:\n    tosses = 8\np = tosses", {"ready", "tosses"}),
+        ("counts[0] = 1\np = counts", {"counts"}),
+        ("p = [wins * n for wins in counts]", {"n", "counts"}),
+        ("p = [wins for wins in wins]", {"wins"}),
+        ("p = [wins for wins in counts]\nq = wins", {"counts", "wins"}),
+        ("def f(wins):\n    return wins / tosses", {"tosses"}),
+    ],
+)
+def test_a_cell_needs_only_the_names_that_it_does_not_set_first(source, needed):
+    assert read_from_outside(source) == needed
