@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from autograder.authoring.originals import Original, read_original
-
+from autograder.authoring.mutants import Original, read_original
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.course.starter import make_course
