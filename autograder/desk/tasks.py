@@ -131,8 +131,8 @@ def _of_students(term: Term, name: str, standings: list[Standing]) -> Iterator[T
     for standing in standings:
         if settled_as(standing.student, standing, policy):
             continue
-        for kind in {notice.kind for notice in (*standing.waits, *standing.flags)}:
-            found[kind].append(standing.student)
+        for noticed in {notice.kind for notice in (*standing.waits, *standing.flags)}:
+            found[noticed].append(standing.student)
     for kind, (words, action) in FOR_ONE_STUDENT.items():
         if len(students := found[kind]) > MOST_NAMED:
             url = term.url(CLASS, name, show="attention")
