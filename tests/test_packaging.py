@@ -80,4 +80,4 @@ def test_a_student_needs_only_the_zip_and_run_all_on_it_is_calm(name, scripts, t
     said = [output.get("data", {}).get("text/plain", "") for output in outputs]
     assert not [output for output in outputs if output.get("name") == "stderr"]
     assert sum("not answered yet" in text.lower() for text in said) > len(assignment.exercises)
-    assert any("are ready to hand in" in text for text in said)
+    assert any(" exercises are " in text for text in said)

@@ -86,8 +86,10 @@ def _rungs(ladder: Ladder, on_sealed_rows: bool) -> list[Rung]:
 
 
 def _worth(bar: Bar) -> str:
-    sign = {True: "✓ cleared, ", False: "✗ not cleared, ", None: ""}[bar.cleared]
-    return f"{sign}worth {bar.share:.0%}"
+    worth = f"worth {bar.share:.0%}"
+    if bar.cleared is None:
+        return worth
+    return f"{'✓ cleared' if bar.cleared else '✗ not cleared'} on the sealed rows, {worth}"
 
 
 def _strong_if(own: Score | None, text: str) -> str:

@@ -13,6 +13,7 @@ from .values import (
     as_typed_number,
     expect,
 )
+from .variables import expect_share
 
 __all__ = [
     "Note",
@@ -26,6 +27,7 @@ __all__ = [
     "as_typed_number",
     "expect",
     "expect_call",
+    "expect_share",
     "my_letters",
     "own_numbers",
 ]

@@ -36,8 +36,7 @@ def try_challenge(
     given = predictions_of(model, X_practice, scoring.method)
     took = time.process_time() - started
     score = scoring.with_interval(np.asarray(y_practice), scoring.read(given, len(y_practice)))
-    # The bars' scores are rounded, so a copy of a baseline could seem to be ahead of it.
-    ahead = sum(scoring.lead(score.value, bar.practice) > 1e-4 * abs(bar.practice) for bar in bars)
+    ahead = sum(scoring.is_ahead(score.value, bar.practice) for bar in bars)
     lines = [SEALED_DECIDES]
     if seconds and took > seconds:
         lines.append(

@@ -1,16 +1,20 @@
 """Words an error for a self-check: what Python said, the student's line, and the cause."""
 
-import linecache
 import re
-import sys
+import symtable
 import traceback
+import warnings
 from collections.abc import Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
+from IPython.core.getipython import get_ipython
+
 from autograder.words import headline, shorten
 
 from .error_causes import cause_of, values_at
+
+_stopped: dict[int, str] = {}  # why each run of a cell stopped, by its place in `In`
 
 
 def explain(error: BaseException, notebook: Mapping[str, Any]) -> str:
@@ -32,25 +36,56 @@ def explain(error: BaseException, notebook: Mapping[str, Any]) -> str:
     return "\n".join(filter(None, lines))
 
 
-def failed_definition(names: Sequence[str], notebook: Mapping[str, Any]) -> BaseException | None:
-    """Find the notebook's last error, if it stopped the latest cell to define one of the names."""
-    error = getattr(sys, "last_value", None)
-    if not isinstance(error, Exception) or isinstance(error, NotImplementedError):
-        return None
-    cells = [place.filename for place in _own_places(error, notebook)]
-    if isinstance(error, SyntaxError):
-        cells.append(error.filename or "")
-    latest = latest_definition(names, notebook)
-    failed = "".join(linecache.getlines(cells[0])) if cells else ""
-    return error if latest and latest.strip() == failed.strip() else None
+def watch_cells() -> None:
+    """Note how each cell ends, since a name may be left over from before its cell failed."""
+    if shell := get_ipython():
+        shell.events.register("post_run_cell", _note_ending)
+
+
+def _note_ending(result: Any) -> None:
+    shell = get_ipython()
+    if not (shell and result and result.info.store_history and result.info.raw_cell.strip()):
+        return
+    place = len(shell.history_manager.input_hist_parsed) - 1
+    error = result.error_before_exec or result.error_in_exec
+    if error is None:
+        _stopped.pop(place, None)
+    elif isinstance(error, NotImplementedError):
+        _stopped[place] = ""
+    else:  # the error itself would keep its frames' variables in memory
+        _stopped[place] = explain(error, shell.user_ns)
+
+
+def failed_definition(names: Sequence[str], notebook: Mapping[str, Any]) -> str | None:
+    """Explain what stopped the latest cell to define one of the names, or give None if nothing did.
+
+    A cell that stopped at code which is still to be written gets "".
+    """
+    return _stopped.get(_latest_place(names, notebook))
 
 
 def latest_definition(names: Sequence[str], notebook: Mapping[str, Any]) -> str:
     """Return the text of the last cell that was run and that defines one of the names."""
+    place = _latest_place(names, notebook)
+    return notebook["In"][place] if place >= 0 else ""
+
+
+def _latest_place(names: Sequence[str], notebook: Mapping[str, Any]) -> int:
+    cells = notebook.get("In", [])
+    return next((at for at in reversed(range(len(cells))) if _defines(cells[at], names)), -1)
+
+
+def _defines(cell: str, names: Sequence[str]) -> bool:
     listed = "|".join(names)
     assigns = rf"(?:\w+ *, *)*(?:{listed})(?: *, *\w+)* *=(?!=)"
-    defines = re.compile(rf"^\s*(?:(?:def|class) +(?:{listed})\b|{assigns})", re.M)
-    return next((text for text in reversed(notebook.get("In", [])) if defines.search(text)), "")
+    if not re.search(rf"^\s*(?:(?:def|class) +(?:{listed})\b|{assigns})", cell, re.M):
+        return False
+    try:  # the line may set only a keyword, or a function's own variable
+        with warnings.catch_warnings(action="ignore"):
+            symbols = symtable.symtable(cell, "cell", "exec").get_symbols()
+    except SyntaxError:
+        return True
+    return any(symbol.is_assigned() and symbol.get_name() in names for symbol in symbols)
 
 
 def _own_places(error: BaseException, notebook: Mapping[str, Any]) -> traceback.StackSummary:

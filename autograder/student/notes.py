@@ -11,7 +11,7 @@ from autograder.words import text_and_tables
 # Each state has a symbol and words of its own, so colour is never the only sign.
 LOOKS = {
     "passed": ("✓", "#009E73"),
-    "form": ("◐", "#56B4E9"),
+    "form": ("●", "#56B4E9"),
     "partly": ("◐", "#E69F00"),
     "failed": ("✗", "#D55E00"),
     "referred": ("◇", "#56B4E9"),

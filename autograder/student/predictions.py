@@ -114,6 +114,10 @@ class Scoring:
         low, high = np.percentile([value, *scores[np.isfinite(scores)]], [2.5, 97.5])
         return Score(value, float(low), float(high))
 
+    def is_ahead(self, score: float, bar: float) -> bool:
+        """A bar's score may be rounded, so that a copy of its baseline seems to have a lead."""
+        return self.lead(score, bar) > 1e-4 * abs(bar)
+
     def lead(self, score: Any, other: Any) -> Any:
         """Return by how much a score is better than another."""
         return score - other if self.higher_is_better else other - score

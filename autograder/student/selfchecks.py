@@ -18,7 +18,7 @@ from autograder.words import listed
 from .inputs import tried_on
 from .key import Key
 from .key_memory import earlier_key
-from .notebook_errors import explain, failed_definition, latest_definition
+from .notebook_errors import explain, failed_definition, latest_definition, watch_cells
 from .notes import LOOKS, Note
 from .probes import CHANGED, Probe, Used, changed, describe_use, require_right, run_on_copies
 from .values import Rules, Wrong, kind_of
@@ -96,8 +96,13 @@ class SelfCheck:
     def run(self, namespace: dict[str, Any]) -> Note:
         names = self.names
         waiting = [name for name in names if namespace.get(name, ...) is ...]
+        stopped = failed_definition(names, namespace)
+        if stopped is None and waiting:
+            stopped = failed_definition(waiting, namespace)
+        if stopped:
+            return self.note("failed", "your cell stopped with an error", stopped)
         if waiting:
-            return self.waiting(f"Still to fill in: {listed(waiting)}.", waiting, namespace)
+            return self.waiting(f"Still to fill in: {listed(waiting)}.")
         if self.start and _own_lines(latest_definition(names, namespace)) == _own_lines(self.start):
             advice = "The cell is still as it was handed out. Edit it, and run it again."
             return self.note("waiting", "not answered yet", advice)
@@ -106,11 +111,13 @@ class SelfCheck:
         except NotImplementedError as error:
             unwritten = traceback.extract_tb(error.__traceback__)[-1].name
             what = f"Still to write: `{unwritten}`, in place of its `raise` line."
-            return self.waiting(what, names, namespace)
+            return self.waiting(what)
         except Wrong as wrong:
             return self.note("failed", "not yet", str(wrong))
         except Exception as error:
             return self.note("failed", "your code stopped with an error", explain(error, namespace))
+        if stopped is not None:
+            return self.waiting("Your cell stopped at a `raise NotImplementedError` line.")
         if own_note:
             hints = () if own_note.state == "passed" else self.hints
             note = self.note(own_note.state, own_note.headline, *own_note.lines)
@@ -124,9 +131,7 @@ class SelfCheck:
         )
         return self.note("form", "answered", caveat)
 
-    def waiting(self, what: str, names: Sequence[str], namespace: dict[str, Any]) -> Note:
-        if error := failed_definition(names, namespace):
-            return self.note("failed", "your cell stopped with an error", explain(error, namespace))
+    def waiting(self, what: str) -> Note:
         advice = "Run your cell, then this one. If your cell shows an error, mend that first"
         if self.form_only and self.is_typed:
             advice += ": a letter or a word needs quotes around it"
@@ -144,6 +149,7 @@ class SelfChecks:
     def __init__(self) -> None:
         self._checks: dict[str, SelfCheck] = {}
         self._left_out: set[str] = set()
+        watch_cells()
 
     def exercise(
         self,
@@ -203,7 +209,11 @@ class SelfChecks:
         state = "passed" if done == len(states) else "waiting"
         headline = f"{done} of {len(states)} exercises are ready to hand in"
         if unchecked := sum(state == "form" for _, state in states):
-            headline += f", but for {unchecked} of them only the form could be checked"
+            state = "form" if done == len(states) else state
+            headline = (
+                f"{done} of {len(states)} exercises are answered, but {unchecked} of those could "
+                "be checked only for form, and may still be wrong"
+            )
         if problem := self._key_problem():
             state, headline = "failed", f"Not ready to hand in: {problem[0]}"
             lines.insert(0, problem[1])
@@ -233,12 +243,16 @@ class SelfChecks:
         try:
             yield
         except Exception:
-            unsolved = [c for c in checks if c.run(notebook_names()).state in ("waiting", "failed")]
-            if not unsolved:
+            states = {check.title: check.run(notebook_names()).state for check in checks}
+            if wrong := [title for title, state in states.items() if state == "failed"]:
+                headline = f"This cell stopped, and needs {listed(wrong, form='“{}”')} mended"
+                advice = "That fails its check, so anything that is shown here may be wrong."
+            elif missing := [title for title, state in states.items() if state == "waiting"]:
+                headline = f"This cell needs your answer to {listed(missing, form='“{}”')}"
+                advice = "Come back and run it again after that."
+            else:
                 raise
-            titles = listed([check.title for check in unsolved], form="“{}”")
-            advice = "Come back and run it again after that."
-            display(Note("waiting", f"This cell needs your answer to {titles}", [advice]))
+            display(Note("waiting", headline, [advice]))
         else:
             if failed := [check.title for check in checks if check.failed_last_time]:
                 headline = f"This uses your answer to {listed(failed, form='“{}”')}"

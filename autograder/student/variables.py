@@ -32,8 +32,19 @@ def expect_form(value: Any, name: str, form: str | tuple[int, ...]) -> None:
         return
     items = list(value.values()) if isinstance(value, dict) else value
     shape = np.array(items, object).shape if isinstance(items, list | tuple) else None
+    if shape and len(form) == 1 and shape[0] == form[0]:
+        for item in items:
+            if isinstance(item, list | tuple) or np.ndim(item):
+                raise Wrong(
+                    f"Each item of `{name}` should be one value, but one is {kind_of(item)}."
+                )
     if (shape or form_of_variable(value)) != form:
         raise Wrong(f"`{name}` should have the shape {form}, but it is {kind_of(value)}.")
+
+
+def expect_share(value: Any, name: str) -> None:
+    if not 0 <= plain(value) <= 1:
+        raise Wrong(f"`{name}` should be a share from 0 to 1, but it is {kind_of(value)}.")
 
 
 def expect_model(value: Any, name: str, method: str) -> None:

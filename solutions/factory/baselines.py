@@ -40,7 +40,11 @@ def batches(count: int, seed: int) -> tuple:
     return X[:count], y[:count], X[count:].reset_index(drop=True), y[count:].reset_index(drop=True)
 
 
-baseline_scores.example(*batches(16, seed=66), advice="Check each model's settings.")
+baseline_scores.example(
+    *batches(16, seed=66),
+    advice="Is each score a balanced accuracy, with the true labels first? A model's own `.score` "
+    "is plain accuracy. Does each model have the settings in the table?",
+)
 baseline_scores.case(*batches(16, seed=53))
 baseline_scores.case(*batches(80, seed=7), label="80 made-up training parts")
 baseline_scores.case(*batches(200, seed=2), label="200 made-up training parts")

@@ -20,7 +20,9 @@ def lazy_score(score: Callable, y: np.ndarray) -> float:
 
 lazy_score.example(accuracy_score, [0, 0, 0, 1])
 lazy_score.example(
-    recall_score, [0, 1, 0], advice="Try both inspectors, with the true labels first."
+    recall_score,
+    [0, 1, 0],
+    advice="Call the `score` that you are given, for both inspectors, with the true labels first.",
 )
 lazy_score.case(accuracy_score, [0, 1, 0])
 lazy_score.case(recall_score, [0, 0, 1, 0])

@@ -22,6 +22,9 @@ usable_columns.example(
     advice="One value is enough to keep a column.",
     edge_case=GAPS,
 )
+usable_columns.example(
+    pd.DataFrame({"width": [4.0, 5.0], "chips": [0.0, 0.0]}), advice="A zero is a value too."
+)
 usable_columns.case(pd.DataFrame({"grain": [np.nan], "heat": [700.0]}))
 usable_columns.case(pd.DataFrame({"pore_area": [1.0, 2.0], "dents": [0, 0]}))
 usable_columns.case(pd.DataFrame({"tin": [2.0, 1.0], "cut": np.nan, "ash": 3.0, "lab": np.nan}))
@@ -35,6 +38,11 @@ usable_columns.mistake(
     "no-gap-allowed",
     "A column is left out for a single blank. Leave it out only if it is blank all the way down.",
     {".any()": ".all()"},
+)
+usable_columns.mistake(
+    "zero-for-blank",
+    "A column of zeros is left out, but a zero is a value. `.any()` alone takes it for False.",
+    {".notna()": ""},
 )
 
 

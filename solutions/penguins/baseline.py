@@ -3,6 +3,7 @@ import pandas as pd
 from sklearn.dummy import DummyClassifier
 
 from autograder.checks import exercise
+from autograder.student import expect_share
 
 HINTS = [
     "`y_train.value_counts()` counts each species, and `.idxmax()` names the largest count.",
@@ -49,3 +50,8 @@ def with_a_dummy(
 ) -> tuple:
     dummy = DummyClassifier().fit(X_train, y_train)
     return dummy.predict(X_train)[0], dummy.score(X_test, y_test)
+
+
+@baseline.self_check
+def baseline_accuracy_is_a_share(baseline_accuracy: float) -> None:
+    expect_share(baseline_accuracy, "baseline_accuracy")

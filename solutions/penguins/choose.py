@@ -6,6 +6,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from autograder.checks import exercise
+from autograder.student import Wrong
 
 HINTS = [
     "`make_pipeline(StandardScaler(), KNeighborsClassifier(k))` is one model with both steps.",
@@ -55,6 +56,11 @@ choose.mistake(
 choose.mistake(
     "lowest-score", "This k has the lowest accuracy, not the highest.", {"idxmax": "idxmin"}
 )
+choose.mistake(
+    "largest-k",
+    "That is the largest k, not the most accurate. `max` of a dict compares its keys, not scores.",
+    {"fold_scores.idxmax()": "max(means)"},
+)
 
 
 @choose.right
@@ -64,3 +70,9 @@ def by_grid_search(X_train: pd.DataFrame, y_train: pd.Series) -> tuple:
     search = GridSearchCV(voters, {setting: [1, 5, 25]}, cv=5).fit(X_train, y_train)
     scores = dict(zip([1, 5, 25], search.cv_results_["mean_test_score"], strict=True))
     return scores, search.best_params_[setting]
+
+
+@choose.self_check
+def is_a_candidate(best_k: float) -> None:
+    if best_k not in (1, 5, 25):
+        raise Wrong(f"`best_k` should be one of 1, 5 and 25, but it is {best_k}.")

@@ -4,6 +4,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from autograder.checks import exercise
+from autograder.student import expect_share
 
 HINTS = [
     "Two steps learn something here. Find each `.fit`, and ask which birds it is shown.",
@@ -69,3 +70,8 @@ def by_sorting_columns(
     oracle = LogisticRegression().fit(noise_train[:, columns], toss_train)
     guesses = oracle.predict(noise_test[:, columns])
     return list(guesses), sum(guesses == toss_test) / len(toss_test)
+
+
+@mend.self_check
+def toss_accuracy_is_a_share(toss_accuracy: float) -> None:
+    expect_share(toss_accuracy, "toss_accuracy")

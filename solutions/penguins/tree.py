@@ -4,6 +4,7 @@ from sklearn.metrics import accuracy_score
 from sklearn.tree import DecisionTreeClassifier
 
 from autograder.checks import exercise
+from autograder.student import expect_share
 
 HINTS = [
     "Make the model with its two settings, and then call `.fit(rows, labels)` on it.",
@@ -59,3 +60,8 @@ def on_arrays(
     tree = DecisionTreeClassifier(max_depth=2, random_state=0)
     tree.fit(np.asarray(X_train), np.asarray(y_train))
     return tree, np.mean(tree.predict(np.asarray(X_test)) == np.asarray(y_test))
+
+
+@grow.self_check
+def tree_accuracy_is_a_share(tree_accuracy: float) -> None:
+    expect_share(tree_accuracy, "tree_accuracy")

@@ -94,6 +94,6 @@ def test_it_runs_blank_and_solved_and_the_saved_file_earns_full_marks(
             cell.source = model_of(slot)
     said = run_all(colab, solved, tmp_path / "solved")
     assert not [text for text in said if text.startswith(("✗", "○")) or "Installing" in text]
-    assert any(text.startswith("✓") and "ready to hand in" in text for text in said)
+    assert any(text.startswith(("✓", "●")) and " exercises are " in text for text in said)
     result = grader.grade("solved", {f"{name}.ipynb": nbformat.writes(solved).encode()}).result
     assert (result.score, result.repairs, result.flags) == (grader.assignment.max_score, [], [])

@@ -60,7 +60,7 @@ def dry_share(wet): return 1 - wet"""
             "unusual",
             "def above_usual(past, new): return new - np.r_[past, new].mean()",
             0,
-            "There is a leak: changing half of the held-out rows of `new` changes the result",
+            "There is a leak: the result for one row depends on other held-out rows of `new`",
         ),
         ("usual", USUAL.format("self.mean_ = sum(y) / len(y)", "self.factor"), 4, ""),
         ("usual", USUAL.format("self.mean_ = max(y)", "self.factor"), 2, "a corrected `fit`"),

@@ -102,7 +102,7 @@ def test_run_all_on_the_source_passes_its_hidden_cells_and_self_checks(name):
     outputs = run_all(ROOT / "source" / name / f"{name}.ipynb")
     said = [output.get("data", {}).get("text/plain", "") for output in outputs]
     assert not [text for text in said if text.startswith(("✗", "○"))]
-    assert any("ready to hand in" in text for text in said)
+    assert any(" exercises are " in text for text in said)
 
 
 @slow

@@ -107,7 +107,11 @@ ARRAYS = "baseline = np.mean(y_test[:, None] == np.bincount(y_train).argmax())"
             {"scale": 0},
             LEAK,
         ),
-        ({"mend": "baseline = (y_test == y.mode()[0]).mean()"}, {"mend": 0}, "a leak: `baseline`"),
+        (
+            {"mend": "baseline = (y_test == y.mode()[0]).mean()"},
+            {"mend": 0},
+            "a leak: `baseline`|reads `y`, with",
+        ),
         ({"scale": HALF_LEAKY}, {"scale": 0}, "A leak costs the whole cell."),
         ({"scale": SAVES, "neighbours": KNN.format(3, "train_scaled", FROM_FILE)}, {}, ""),
         (

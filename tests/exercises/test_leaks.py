@@ -50,7 +50,7 @@ def standardise(X, a, b):
 
 
 FIRST = "item 1 of the result depends on the held-out rows of `b`"
-OTHERS = "changing half of the held-out rows of `b` changes item 2 of the result for other rows"
+OTHERS = "item 2 of the result for one row depends on other held-out rows of `b`"
 
 
 @pytest.mark.parametrize("form", [np.asarray, pd.DataFrame])

@@ -54,9 +54,9 @@ def test_the_text_has_the_best_at_the_top_whichever_way_is_better():
     assert as_text(replace(ladder(), best=0.9)).splitlines() == [
         "The AUC on the practice rows (higher is better)",
         "0.900  the best possible",
-        "0.740  a <b>line</b> (✗ not cleared, worth 60%)",
+        "0.740  a <b>line</b> (✗ not cleared on the sealed rows, worth 60%)",
         "0.720  your model (95% interval 0.700 to 0.740)",
-        "0.500  a guess (✓ cleared, worth 40%)",
+        "0.500  a guess (✓ cleared on the sealed rows, worth 40%)",
     ]
     assert as_text(ladder(higher=False)).splitlines()[1].startswith("0.500")
 

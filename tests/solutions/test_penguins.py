@@ -3,6 +3,7 @@
 import runpy
 
 import numpy as np
+import pytest
 from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
@@ -62,3 +63,17 @@ def test_only_the_leak_predicts_a_coin():
     assert picked_from_all(noise, tosses, *parts)[1] == 82 / 103
     assert mend(*parts)[1] == 53 / 103
     assert np.sum(toss_test == np.bincount(toss_train).argmax()) == 55
+
+
+@pytest.mark.parametrize(
+    ("id", "left", "state"),
+    [
+        ("baseline", {"commonest": "Gentoo", "baseline_accuracy": 43.7}, "failed"),
+        ("baseline", {"commonest": "Gentoo", "baseline_accuracy": np.float64(0.1)}, "form"),
+        ("choose", {"fold_scores": [0.5] * 3, "best_k": 0.9875}, "failed"),
+        ("choose", {"fold_scores": [0.5] * 3, "best_k": np.int64(25)}, "form"),
+    ],
+)
+def test_a_self_check_refuses_an_impossible_value_and_no_possible_one(id, left, state):
+    check = runpy.run_path(str(ROOT / "source" / "penguins" / "penguins_checks.py"))["check"]
+    assert check._find(id).run(left).state == state

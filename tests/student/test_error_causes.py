@@ -37,6 +37,11 @@ CAUSES = [
     ("def f():\n for n in y: total += n\nf()", "needs an earlier value of `total`"),
     ("def f():\n if len(y) > 9: best = 1\n return best\nf()", "no line that sets `best` had run"),
     ("def f():\n hits = 1\nf()\nhits", "exists only inside"),
+    (
+        "LinearRegression().fit(table[['rain']], y).predict(table.assign(city=1))",
+        "fitted without `city`, which the table that it is now given still has",
+    ),
+    ("LinearRegression().fit(table[['rain']], y).predict(table[[]].assign(sun=1))", None),
     ("numbres", "there is a `numbers`"),
     ("X_train = 1\ny_train", None),
     ("score1 = 1\nscore2", None),

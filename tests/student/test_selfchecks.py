@@ -1,11 +1,14 @@
 """What a student sees after running a self-check."""
 
 import linecache
+import sys
 from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
 from autograder.student import (
     SelfChecks,
@@ -13,10 +16,12 @@ from autograder.student import (
     as_number,
     as_typed_number,
     expect_call,
+    notebook_errors,
     selfchecks,
 )
 from autograder.student.models import Method
-from autograder.student.notes import Note
+from autograder.student.notes import LOOKS, Note
+from autograder.student.variables import expect_form
 
 EXAMPLE = [1, 2, 3]
 HINTS = ["Start from zero.", "Add each number."]
@@ -130,7 +135,8 @@ def test_progress_counts_the_answers_and_is_no_mark(check, run_cell, shown):
         run_cell(source)
         check.progress()
     assert [note.headline[:6] for note in shown] == ["0 of 2", "1 of 2", "2 of 2"]
-    assert [note.state for note in shown] == ["waiting", "waiting", "passed"]
+    assert [note.state for note in shown] == ["waiting", "waiting", "form"]
+    assert shown[-1].headline.endswith("only for form, and may still be wrong")
     assert shown[0].lines[:2] == ["✗ Totals: needs another look", "○ A guess: not answered yet"]
     assert "form only" in repr(shown[-1]) and "not your mark" in repr(shown[-1])
 
@@ -206,16 +212,51 @@ def test_a_changed_signature_is_named_though_no_line_of_it_ran(check, run_cell, 
     assert "Your `def total()` does not fit" in repr(shown[0])
 
 
-def test_the_error_of_the_answers_own_cell_is_explained(check, run_cell, shown, monkeypatch):
-    with pytest.raises(NameError) as caught:
-        run_cell("guess = B")
-    monkeypatch.setattr("sys.last_value", caught.value, raising=False)
-    history = selfchecks.notebook_names()["In"] = ["guess = B"]
+@pytest.mark.parametrize(
+    ("cells", "state", "words"),
+    [
+        (["guess = B"], "failed", 'The letter is written `"B"`'),
+        (["guess = B", "guess = ..."], "waiting", "Still to fill in"),
+        (["guess = 4", "guess = 1 / 0"], "failed", "line 1: `guess = 1 / 0`"),
+        (["guess = 4", "guess = 1 / 0", "int('x')", ""], "failed", "ZeroDivisionError"),
+        (["guess = 4", "guess = (5"], "failed", "SyntaxError"),
+        (["guess = 4", "raise NotImplementedError\nguess = 5"], "waiting", "stopped at a `raise"),
+        (["guess = size", "size = 4", "guess = size"], "form", "answered"),
+        (["guess = 4", "def f():\n guess = 1 / 0\nf()"], "form", "answered"),
+    ],
+)
+def test_a_check_goes_by_the_latest_run_of_the_answers_cell(
+    shown, monkeypatch, cells, state, words
+):
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # a shell replaces it
+    shell = InteractiveShell(config=Config({"HistoryManager": {"enabled": False}}))
+    monkeypatch.setattr(shell, "showtraceback", lambda *_, **__: None)
+    monkeypatch.setattr(notebook_errors, "_stopped", {})
+    for module in selfchecks, notebook_errors:
+        monkeypatch.setattr(module, "get_ipython", lambda: shell)
+    check = SelfChecks()
+    check.exercise("guess", "A guess", form_only=["guess"])(lambda guess: None)
+    for cell in cells:
+        shell.run_cell(cell, store_history=True)
     check("guess")
-    history.append("guess = ...")
-    check("guess")
-    assert [note.state for note in shown] == ["failed", "waiting"]
-    assert 'The letter is written `"B"`' in repr(shown[0])
+    assert (shown[0].state, words in repr(shown[0])) == (state, True)
+
+
+def test_a_cell_that_stops_on_a_wrong_answer_does_not_ask_for_an_answer(check, run_cell, shown):
+    run_cell("total = 6")
+    with check.needs("total"):
+        run_cell("total([1])")
+    assert shown[0].headline == "This cell stopped, and needs “Totals” mended"
+
+
+def test_each_state_has_its_own_symbol():
+    assert len({symbol for symbol, _ in LOOKS.values()}) == len(LOOKS)
+
+
+@pytest.mark.parametrize("scores", [{1: np.ones(5), 5: np.ones(5)}, [1.0, [1.0, 0.5]]])
+def test_the_right_number_of_the_wrong_items_is_told_so(scores):
+    with pytest.raises(Wrong, match="Each item of `scores` should be one value, but one is a"):
+        expect_form(scores, "scores", (2,))
 
 
 def test_verify_gets_what_the_grader_would_give_it():

@@ -47,10 +47,10 @@ def _problem(ours: OurCells, name: str, value: Any) -> str:
 
 
 def with_leak(verdict: Verdict, leak: str) -> Verdict:
-    """Put the leak first. Its words are all ours, so feedback may repeat them."""
+    """Add the leak, after any plainer cause. Its words are all ours, so feedback may show them."""
     lines = [f"{leak} A leak costs the whole cell."]
     if verdict.mistake:
-        lines.append(verdict.explanation)
+        lines.insert(0, verdict.explanation)
     return replace(verdict, mistake=verdict.mistake or LEAK, explanation="\n".join(lines))
 
 

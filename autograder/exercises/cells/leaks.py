@@ -15,6 +15,7 @@ from autograder.exercises.leaks.held_out import (
     with_classes_of,
 )
 from autograder.sandbox.scripts import Reading
+from autograder.words import listed
 
 from .our_cells import Code, OurCells
 from .results import Results, parameters_of
@@ -61,6 +62,8 @@ class CellLeaks:
         own = cache(lambda: dict(self._leaks_in(cell, afresh)))
         for result, leak in self._leaks_in(cell, script):
             if afresh == script or result in own():
+                if wholes := sorted(self._wholes.intersection(script.reads, afresh.reads)):
+                    return f"{leak} Your code reads {listed(wholes)}, with the held-out rows in it."
                 return leak
         return None
 

@@ -107,7 +107,10 @@ class ScriptCell(Part):
         lost = [n for n in self.names if leak or n not in right or n in (*typed, *spoiled)]
         verdict = self._verdict(left, lost)
         if mistake:
-            verdict = replace(verdict, mistake=mistake.id, explanation=mistake.teaching)
+            words = mistake.teaching
+            if spoiled and (others := [n for n in self.names if n not in (*right, *spoiled)]):
+                words += f"\nCheck {listed(others)} too."
+            verdict = replace(verdict, mistake=mistake.id, explanation=words)
         elif typed:
             words = MUST_BE_COMPUTED.format(listed(typed))
             if others := [name for name in self.names if name not in right]:

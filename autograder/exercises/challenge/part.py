@@ -21,6 +21,7 @@ from autograder.sandbox.fitted import Predict
 from autograder.sandbox.outcomes import Raised, Stopped
 from autograder.student.predictions import Scoring, fitted_model, predictions_of
 from autograder.student.values import Wrong
+from autograder.words import listed
 
 from .paired_test import Scored
 from .scores import labels_for
@@ -33,6 +34,12 @@ FAILED_ON_SEALED = (
     "it has not seen, within the time and the memory?"
 )
 MORE_THAN_LUCK = "A bar is cleared only by a lead on the sealed rows that is more than luck."
+ONLY_ON_PRACTICE = (
+    "Your model is ahead of {} on the practice rows, but showed no such lead on the sealed ones. "
+    "Practice rows can flatter a model, by luck or because it was tuned on them. Aim for a wider "
+    "lead: try other settings or another kind of model, and compare them by cross-validation on "
+    "the training rows."
+)
 
 
 @dataclass(frozen=True)
@@ -224,9 +231,14 @@ class Challenge(Part):
         cleared = [bar for bar in bars if bar.cleared]
         if len(cleared) == len(bars):
             return Verdict(Outcome.RIGHT, share=1.0, ladder=ladder)
+        words = f"Your model cleared {len(cleared)} of {len(bars)} bars. {MORE_THAN_LUCK}"
+        assert ladder.practice
+        led = [b for b in bars if self.scoring.is_ahead(ladder.practice.value, b.practice)]
+        if missed := [bar.name for bar in led if not bar.cleared]:
+            words += "\n" + ONLY_ON_PRACTICE.format(listed(missed, form="“{}”"))
         return Verdict(
             Outcome.PARTIAL if cleared else Outcome.WRONG,
-            f"Your model cleared {len(cleared)} of {len(bars)} bars. {MORE_THAN_LUCK}",
+            words,
             share=sum(bar.share for bar in cleared),
             ladder=ladder,
         )

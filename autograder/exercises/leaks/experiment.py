@@ -190,7 +190,7 @@ class LeakExperiment:
                 if moving and not self._is_split_again(answer, rows, name):
                     yield f"{name} depends on {which}", [moving]
             elif half in changes and self._moves_other_rows(answer, half, name):
-                yield f"changing half of {which} changes {name} for other rows", [half]
+                yield f"{name} for one row depends on other held-out rows of `{rows.name}`", [half]
 
     def _is_by_row(self, rows: HeldOutRows, name: str) -> bool:
         """Tell whether the reference uses these rows, or others that may stand for them."""

@@ -4,6 +4,8 @@ import ast
 
 import numpy as np
 
+from autograder.words import listed
+
 from ..values import show
 from .failure import Failure, explains, is_pandas, near_miss, operand_text, text
 
@@ -142,3 +144,13 @@ def text_among_the_numbers(failure: Failure) -> str | None:
                     f"of `{text(operand)}` holds text."
                 )
     return None
+
+
+@explains(r"^ValueError: The feature names should.*unseen at fit time:\n((?:- [^\n]*\n?)+)$")
+def dropped_only_to_fit(failure: Failure, lines: str) -> str | None:
+    names = [line.removeprefix("- ") for line in lines.splitlines()]
+    return (
+        f"The model was fitted without {listed(names)}, which the table that it is now given "
+        "still has. A column must be dropped both times. A pipeline whose first step drops it "
+        "does that for you."
+    )
