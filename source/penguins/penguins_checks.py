@@ -6,12 +6,27 @@ check = SelfChecks()
 
 # `autograder sync` writes everything below this line.
 
+from autograder.student import Wrong
 from autograder.student import expect_call
+from autograder.student import expect_share
 from autograder.student.probes import Probe
 from autograder.student.variables import expect_form
 from autograder.student.variables import expect_model
 from autograder.student.without import Without
 import numpy as np
+
+def _baseline_accuracy_is_a_share(baseline_accuracy):
+    expect_share(baseline_accuracy, 'baseline_accuracy')
+
+def _tree_accuracy_is_a_share(tree_accuracy):
+    expect_share(tree_accuracy, 'tree_accuracy')
+
+def _is_a_candidate(best_k):
+    if best_k not in (1, 5, 15, 45):
+        raise Wrong(f'`best_k` should be one of 1, 5, 15 and 45, but it is {best_k}.')
+
+def _toss_accuracy_is_a_share(toss_accuracy):
+    expect_share(toss_accuracy, 'toss_accuracy')
 
 @check.exercise('split', 'Set the test birds aside', hints=['`train_test_split(X, y, ...)` returns four things: both parts of `X`, then both parts of `y`.', 'It needs three keywords. `stratify` takes the labels whose shares it should keep.'], form_only=['X_train', 'X_test', 'y_train', 'y_test'], computed=True)
 def _(X_train, X_test, y_train, y_test):
@@ -24,11 +39,13 @@ def _(X_train, X_test, y_train, y_test):
 def _(commonest, baseline_accuracy):
     expect_form(commonest, 'commonest', 'text')
     expect_form(baseline_accuracy, 'baseline_accuracy', 'a number')
+    _baseline_accuracy_is_a_share(baseline_accuracy)
 
 @check.exercise('tree', 'Grow a small tree', hints=['Make the model with its two settings, and then call `.fit(rows, labels)` on it.', '`tree.score(rows, labels)` is an accuracy. Which birds teach it, and which score it?'], form_only=['tree', 'tree_accuracy'], computed=True)
 def _(tree, tree_accuracy):
     expect_model(tree, 'tree', 'predict')
     expect_form(tree_accuracy, 'tree_accuracy', 'a number')
+    _tree_accuracy_is_a_share(tree_accuracy)
 
 @check.exercise('scale', 'One ruler for all', hints=['A `StandardScaler` learns the means and spreads in `.fit`, and applies them in `.transform`.', 'Fit one scaler, once. Then transform both tables with it.'], form_only=['X_train_scaled', 'X_test_scaled'], computed=True)
 def _(X_train_scaled, X_test_scaled):
@@ -45,8 +62,10 @@ def _(nearest):
 def _(fold_scores, best_k):
     expect_form(fold_scores, 'fold_scores', (3,))
     expect_form(best_k, 'best_k', 'a number')
+    _is_a_candidate(best_k)
 
 @check.exercise('mend', 'Mend the leak', hints=['Two steps learn something here. Find each `.fit`, and ask which birds it is shown.', 'Picking columns is learning too. Whose tosses were used to decide which columns look useful?'], form_only=['toss_guesses', 'toss_accuracy'], computed=True, start='picker = SelectKBest(k=100).fit(noise, tosses)\noracle = LogisticRegression().fit(picker.transform(noise_train), toss_train)\ntoss_guesses = oracle.predict(picker.transform(noise_test))\ntoss_accuracy = np.mean(toss_guesses == toss_test)')
 def _(toss_guesses, toss_accuracy):
     expect_form(toss_guesses, 'toss_guesses', (103,))
     expect_form(toss_accuracy, 'toss_accuracy', 'a number')
+    _toss_accuracy_is_a_share(toss_accuracy)

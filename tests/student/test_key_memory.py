@@ -25,16 +25,16 @@ def run_all(tmp_path, monkeypatch):
 
 def test_a_blank_key_is_not_ready(run_all):
     assert run_all("...", 0.5).headline == "Not ready to hand in: your key is blank"
-    assert run_all("...", 0.5, term=None).state == "passed"
+    assert run_all("...", 0.5, term=None).state == "form"
 
 
 def test_a_changed_key_is_not_ready_until_it_or_the_answers_change(run_all):
-    assert run_all("ann", 0.5).state == "passed"
+    assert run_all("ann", 0.5).state == "form"
     for _ in range(2):
         note = run_all("ann@x.edu", 0.5)
         assert note.state == "failed" and "`ann`" in note.lines[0]
-    assert run_all(" Ann", 0.5).state == "passed"
-    assert run_all("ann@x.edu", 0.6).state == "passed"
+    assert run_all(" Ann", 0.5).state == "form"
+    assert run_all("ann@x.edu", 0.6).state == "form"
     assert run_all("ann", 0.6).state == "failed"
 
 
@@ -49,4 +49,4 @@ def test_a_key_that_was_changed_before_further_answers_is_no_problem(tmp_path, m
 @pytest.mark.parametrize("content", [None, "{", "[]"])
 def test_a_memory_that_cannot_be_used_is_passed_over(run_all, content):
     MEMORY.mkdir() if content is None else MEMORY.write_text(content)
-    assert run_all("ann", 0.5).state == "passed"
+    assert run_all("ann", 0.5).state == "form"
