@@ -76,7 +76,7 @@ def test_a_lead_on_the_practice_rows_alone_is_called_that():
     part = declare().part
     lucky = answer(lambda X: X.sum(axis=1) > 0 if len(X) == 100 else X[:, 0] > 0)
     said = part.judge_ours(lucky).message
-    assert "ahead of “bar 2” on the practice rows, but showed no such lead" in said
+    assert "ahead of “bar 2” on the practice rows, but not clearly ahead" in said
     assert "ahead of" not in part.judge_ours(ONE_COLUMN).message
 
 

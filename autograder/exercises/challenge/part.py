@@ -35,7 +35,7 @@ FAILED_ON_SEALED = (
 )
 MORE_THAN_LUCK = "A bar is cleared only by a lead on the sealed rows that is more than luck."
 ONLY_ON_PRACTICE = (
-    "Your model is ahead of {} on the practice rows, but showed no such lead on the sealed ones. "
+    "Your model is ahead of {} on the practice rows, but not clearly ahead on the sealed ones. "
     "Practice rows can flatter a model, by luck or because it was tuned on them. Aim for a wider "
     "lead: try other settings or another kind of model, and compare them by cross-validation on "
     "the training rows."
