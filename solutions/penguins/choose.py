@@ -54,12 +54,10 @@ choose.mistake(
     {"StandardScaler(), ": ""},
 )
 choose.mistake(
-    "lowest-score", "This k has the lowest accuracy, not the highest.", {"idxmax": "idxmin"}
-)
-choose.mistake(
-    "largest-k",
-    "That is the largest k, not the most accurate. `max` of a dict compares its keys, not scores.",
-    {"fold_scores.idxmax()": "max(means)"},
+    "lowest-score",  # which is the largest k too
+    "This k has the lowest accuracy, not the highest. If you wrote `max(fold_scores)`, that "
+    "compares a dict's keys, and not its scores.",
+    {"idxmax": "idxmin"},
 )
 
 
