@@ -22,8 +22,8 @@ def _tree_accuracy_is_a_share(tree_accuracy):
     expect_share(tree_accuracy, 'tree_accuracy')
 
 def _is_a_candidate(best_k):
-    if best_k not in (1, 5, 15, 45):
-        raise Wrong(f'`best_k` should be one of 1, 5, 15 and 45, but it is {best_k}.')
+    if best_k not in (1, 5, 25):
+        raise Wrong(f'`best_k` should be one of 1, 5 and 25, but it is {best_k}.')
 
 def _toss_accuracy_is_a_share(toss_accuracy):
     expect_share(toss_accuracy, 'toss_accuracy')
