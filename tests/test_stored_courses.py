@@ -84,6 +84,18 @@ def test_it_exports_the_same_before_and_after_a_regrade(release, stored, autogra
     assert "2 days late" in (stored / "feedback/bo/sums/sums.html").read_text()
 
 
+def test_the_terms_totals_have_each_final_mark(release, stored, autograder):
+    then = csv.DictReader(stored.with_name("exported.csv").read_text().splitlines())
+    final = [row for row in then if row["written_unmarked"] == "0"]
+    printed = autograder("totals", "--output", "-", expect=1).out
+    now = with_numbers(csv.DictReader(printed.splitlines()))
+    for row in final:
+        marks, total = now.pop(row["student"]), float(row["total"])
+        assert (marks["sums"], marks["percent"]) == (total, pytest.approx(10 * total))
+    assert len(final) + len(now) == len(TOTALS[release.name])
+    assert all(row["percent"] == "" and row["reason"] for row in now.values())
+
+
 def test_its_source_is_released_as_it_was(stored, autograder):
     notebook = stored / "release/sums/sums.ipynb"
     then = json.loads(notebook.read_text())
