@@ -1,5 +1,5 @@
-"""As `autograder.cli.main` does, leave out a grammar that takes seconds to import."""
+"""As `autograder.cli.main` does, leave out the imports that take seconds and are never used."""
 
-import sys
+from autograder.startup_time import start_quickly
 
-sys.modules.setdefault("rfc3987_syntax", None)
+start_quickly()

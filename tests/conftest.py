@@ -12,7 +12,7 @@ import typer.main
 from autograder import cli
 from autograder.background.background import Background
 from autograder.course.settings import Course
-from autograder.grading import local
+from autograder.grading import local, startup
 from autograder.grading.startup import open_grader
 from tests.remembering import RememberingGraders
 from tests.support import (
@@ -25,9 +25,11 @@ from tests.support import (
     make_tiny_course,
     tree,
 )
+from tests.warm_templates import WarmSandbox
 
 # Typer would build every command anew for each one that a test runs.
 typer.main.get_command = cache(typer.main.get_command)
+startup.Sandbox = WarmSandbox
 
 
 @pytest.hookimpl(wrapper=True)
@@ -61,8 +63,14 @@ def expected_length(group):
     return len(lengthy), len(group)
 
 
-def pytest_collection_finish():
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Keep the tests' bytecode on any machine, since rewriting their asserts takes seconds."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "dont_write_bytecode", False)
+        collected = yield
     gc.freeze()  # the libraries and the tests stay to the end, so the collector need not visit them
+    return collected
 
 
 def lesson_fixture(name):
