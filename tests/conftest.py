@@ -17,6 +17,7 @@ from autograder.grading.startup import open_grader
 from tests.remembering import RememberingGraders
 from tests.support import (
     CONFINED,
+    EACH_LESSON,
     FULL,
     ROOT,
     WRONG_TOTAL,
@@ -88,6 +89,11 @@ verdict = lesson_fixture("verdict")
 forecast = lesson_fixture("forecast")
 penguins = lesson_fixture("penguins")
 factory = lesson_fixture("factory")
+
+
+@pytest.fixture(params=EACH_LESSON)
+def lesson(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture(scope="session")

@@ -12,8 +12,9 @@ import sys
 
 from autograder.sandbox.launcher import BOOT, Sandbox
 
-# These are loaded only where the assignment imports them, so that no test can lean on them.
-OPTIONAL = ("pandas", "sklearn")
+# These make each fork slower, so they are loaded only for an assignment that uses scikit-learn.
+FOR_MODELS = ["pandas", "sklearn.compose", "sklearn.datasets", "sklearn.dummy", "sklearn.tree"]
+FOR_MODELS += ["sklearn.linear_model", "sklearn.model_selection", "sklearn.neighbors"]
 STARTER = (
     BOOT.removesuffix("main(settings)\n")
     + """
@@ -57,10 +58,11 @@ class WarmSandbox(Sandbox):
 
     def _starter(self):
         """Return the socket of the process that has this assignment's libraries ready."""
-        imported = {module.partition(".")[0] for module in self._settings["imports"]}
-        libraries = tuple(name for name in OPTIONAL if name in imported)
+        helpers = [path.read_text(errors="replace") for path in self._handout.glob("*.py")]
+        uses_models = "sklearn" in " ".join([*self._settings["imports"], *helpers])
+        libraries = FOR_MODELS if uses_models else []
         environment = self._environment() | {"HOME": "/", "IPYTHONDIR": "/"}
-        key = libraries, *environment.items()
+        key = uses_models, *environment.items()
         if key not in _starters:
             ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             settings = self._settings | {"libraries": libraries, "requests": theirs.fileno()}
@@ -83,7 +85,7 @@ class ForkedTemplate:
     """It holds the other end of this pipe until it exits."""
 
     def __init__(self, pipe):
-        self._pipe = open(pipe, "rb")  # noqa: SIM115
+        self._pipe = os.fdopen(pipe, "rb")
 
     def wait(self):
         if not self._pipe.closed:

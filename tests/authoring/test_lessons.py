@@ -15,7 +15,7 @@ from autograder.records.results import as_record
 from autograder.reports.feedback import feedback_page
 from autograder.rules.standing import Standing
 from autograder.student.proofs.solver import solve
-from tests.support import EACH_LESSON, ROOT, Work, scores, slow
+from tests.support import ROOT, Work, scores, slow
 
 COURSE = Course.at(ROOT)
 # Every number of the lessons, typed in or returned as a constant.
@@ -41,11 +41,6 @@ CONSTANTS = {
         "diabetes_splits": "def over_splits(*data): return 100, 100, 0.337, 0.485",
     },
 }
-
-
-@pytest.fixture(params=EACH_LESSON)
-def lesson(request):
-    return request.getfixturevalue(request.param)
 
 
 def test_the_source_scores_full_marks_and_the_release_zero(lesson):

@@ -9,14 +9,14 @@ from autograder.authoring.secret_search import leaks, secret_lines
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.loading.source import load_assignment
-from tests.support import EACH_LESSON, ROOT, make_tiny_course, released, tiny_cells
+from tests.support import ROOT, make_tiny_course, released, tiny_cells
 
 COURSE = Course.at(ROOT)
 
 
-@pytest.fixture(scope="module", params=EACH_LESSON)
-def assignment(request):
-    return load_assignment(COURSE, request.param)
+@pytest.fixture
+def assignment(lesson):
+    return lesson.assignment
 
 
 def test_the_committed_release_is_current_and_valid(assignment):

@@ -5,6 +5,7 @@ import io
 import itertools
 import re
 import shutil
+from unittest.mock import patch
 
 import pytest
 
@@ -28,7 +29,7 @@ from tests.support import (
     standings,
     tree,
 )
-from tests.test_one_owner import killed_after
+from tests.test_one_owner import Killed, killed_after
 
 BY = By("a marker", "")
 CANVAS = (
@@ -184,7 +185,7 @@ def test_a_merge_that_is_killed_at_any_point_can_be_made_again(desk, course, goo
 
 def test_a_merge_that_was_cut_short_is_listed_until_it_is_made(desk, course, good, poor):
     two_ids(desk, course, good, poor)
-    with killed_after(3):
+    with patch("autograder.gradebook.students.erase", side_effect=Killed), pytest.raises(Killed):
         merge_students(Course.at(course), "other", "ann", BY.who)
     assert "/students/edit?student=other&amp;into=ann" in desk.text("/")
     assert 'value="ann"' in desk.text("/students/edit", student="other", into="ann")

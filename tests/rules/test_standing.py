@@ -5,7 +5,7 @@ import pytest
 from autograder.reports.wording import WORDS, why_it_waits
 from autograder.result import Outcome, Pending
 from autograder.rules.facts import Attempt, SlipDays
-from autograder.rules.notices import Counts, Flag, Wait
+from autograder.rules.notices import Counts, Flag, TermWait, Wait
 from tests.rules.support import (
     CANVAS,
     CHECK,
@@ -62,7 +62,7 @@ def test_each_wait_withholds_the_total_and_says_what_ends_it(kind):
 
 
 def test_every_notice_has_words():
-    assert WORDS.keys() == {*Wait, *Flag, *Counts}
+    assert WORDS.keys() == {*Wait, *TermWait, *Flag, *Counts}
 
 
 def test_several_waits_are_all_named():

@@ -6,7 +6,6 @@ import pytest
 
 from autograder.course.settings import Course
 from autograder.loading.importing import importing_from
-from autograder.loading.source import load_assignment
 from autograder.student.key import Key
 from tests.support import ROOT
 
@@ -23,11 +22,11 @@ for lesson, helpers in HELPERS.items():
 
 
 @pytest.fixture
-def published():
+def published(digits, verdict):
     """Gives the typed answers of an exercise, as they are while own numbers are off."""
 
     def answers(assignment, id):
-        exercises = load_assignment(Course.at(ROOT), assignment).exercises
+        exercises = {"digits": digits, "verdict": verdict}[assignment].assignment.exercises
         (exercise,) = [exercise for exercise in exercises if exercise.id == id]
         return {part.label: part.for_key(Key("", None)).expected for part in exercise.parts}
 

@@ -9,10 +9,8 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from autograder.course.settings import Course
 from autograder.exercises.functions import Function
 from autograder.exercises.workspace import try_here
-from autograder.loading.source import load_assignment
 from autograder.sandbox.outcomes import Returned
 from solutions.digits import logistic, split
 from solutions.digits.accuracy import accuracy
@@ -25,17 +23,14 @@ from solutions.patients.thin import keep_rare
 from solutions.verdict import final
 from solutions.verdict.exact import mcnemar_p
 from solutions.verdict.winner import winner_scores
-from tests.support import ROOT
-
-COURSE = Course.at(ROOT)
 
 
 @pytest.fixture(scope="module")
-def parts():
+def parts(digits, patients, verdict, forecast):
     found = {
         part.label: part
-        for name in ("digits", "patients", "verdict", "forecast")
-        for exercise in load_assignment(COURSE, name).exercises
+        for lesson in (digits, patients, verdict, forecast)
+        for exercise in lesson.assignment.exercises
         for part in exercise.parts
         if isinstance(part, Function)
     }
