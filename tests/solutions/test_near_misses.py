@@ -1,5 +1,6 @@
 """Answers that are right on ordinary inputs lose marks, and lose them in their own exercise."""
 
+import inspect
 from collections import Counter
 from functools import partial
 
@@ -12,15 +13,14 @@ from sklearn.tree import DecisionTreeClassifier
 from autograder.exercises.functions import Function
 from autograder.exercises.workspace import try_here
 from autograder.sandbox.outcomes import Returned
-from solutions.digits import logistic, split
+from solutions.digits import split
 from solutions.digits.accuracy import accuracy
 from solutions.digits.look import class_counts, mean_images
 from solutions.digits.majority import majority_class
 from solutions.digits.recalls import class_recalls
-from solutions.patients import compare, diabetes, diabetes_splits, many_splits
+from solutions.patients import compare, diabetes, diabetes_splits
 from solutions.patients.rule import fit_rule
 from solutions.patients.thin import keep_rare
-from solutions.verdict import final
 from solutions.verdict.exact import mcnemar_p
 from solutions.verdict.winner import winner_scores
 
@@ -285,28 +285,31 @@ def test_rounding_loses_marks_and_single_precision_does_not(parts, name):
 
 
 @pytest.mark.parametrize(
-    ("earlier", "later", "module"),
+    ("earlier", "later", "caller"),
     [
-        ("accuracy", "logistic_baseline", logistic),
-        ("class_recalls", "logistic_baseline", logistic),
-        ("compare_rule", "baseline_wins", many_splits),
-        ("mse", "regression_errors", diabetes),
-        ("mean_baseline_error", "regression_errors", diabetes),
-        ("mse", "over_splits", diabetes),
-        ("mean_baseline_error", "over_splits", diabetes),
-        ("regression_errors", "over_splits", diabetes_splits),
-        ("error_reduction", "over_splits", diabetes_splits),
-        ("mcnemar_p", "final_report", final),
+        ("accuracy", "logistic_baseline", "logistic_baseline"),
+        ("class_recalls", "logistic_baseline", "logistic_baseline"),
+        ("compare_rule", "baseline_wins", "baseline_wins"),
+        ("mse", "regression_errors", "regression_errors"),
+        ("mean_baseline_error", "regression_errors", "regression_errors"),
+        ("mse", "over_splits", "regression_errors"),
+        ("mean_baseline_error", "over_splits", "regression_errors"),
+        ("regression_errors", "over_splits", "over_splits"),
+        ("error_reduction", "over_splits", "over_splits"),
+        ("mcnemar_p", "final_report", "final_report"),
     ],
 )
 def test_imprecision_that_passes_its_own_exercise_costs_nothing_later(
-    parts, monkeypatch, earlier, later, module
+    parts, monkeypatch, earlier, later, caller
 ):
+    # Loading imports `solutions` afresh, so the modules that this file imported are other ones.
+    names = inspect.unwrap(parts[caller].reference).__globals__
+    assert earlier in names
     for change in [np.float32, *(partial(np.round, decimals=count) for count in range(2, 9))]:
         answer = changing(parts[earlier].reference, change)
         if parts[earlier].accepts(answer):
             with monkeypatch.context() as patch:
-                patch.setattr(module, earlier, answer)
+                patch.setitem(names, earlier, answer)
                 assert parts[later].accepts(parts[later].reference), change
 
 
