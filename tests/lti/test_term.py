@@ -36,8 +36,8 @@ def test_everyone_sees_only_their_own_part_of_the_term(school, tiny, wrong):
     assert rival.get(f"{rival.page.url}term/gradebook/student?student={id}").status_code == 404
     for path in ("", "/totals.csv", f"/student?student={id}"):
         assert ann.get(f"{ann.page.url}term/gradebook{path}").status_code == 403
-    for path in ("weights", "weights/undo"):
-        assert post(staff, f"term/gradebook/{path}", drop_lowest="1").status_code == 403
+    assert post(staff, "term/gradebook/weights", drop_lowest="1").status_code == 403
+    assert post(staff, "term/undo", way_back="unsigned").status_code == 400
 
     # The command sees every LMS course, and gives no zero for another course's assignment.
     totals = {total.student: total for total in fresh_totals(course, course.assignments_in_use)}
