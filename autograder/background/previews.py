@@ -22,6 +22,7 @@ class Preview:
     draft: Snapshot | None  # there is none if the folder cannot even be read
     outline: Outline | None = None  # set once the draft has passed its own answers
     problem: str | None = None
+    is_an_edit: bool = True  # If not, only the grader or its libraries have changed.
 
     @property
     def id(self) -> str:
@@ -49,6 +50,8 @@ class Previews:
             new = Preview(draft_of_checks(records.course, name))
         except (CourseError, OSError) as error:
             new = Preview(None, problem=str(error))
+        if new.draft and new.draft.edition.checks == records.publication.edition.checks:
+            new.is_an_edit = False
         known = self._previews.get(name)
         if new.id == records.publication.edition.id:
             self._previews.pop(name, None)

@@ -78,10 +78,11 @@ def _of_the_checks(term: Term, name: str) -> Iterator[Task]:
         yield Task(name, words, "See why", term.url(CLASS, name), is_fault=True)
     if preview := term.background.previews.of(term.records[name]):
         url = term.url("desk.regrade.preview", name)
+        what = "Your edit to the checks" if preview.is_an_edit else "The grader's new version"
         if preview.problem:
-            yield Task(name, "Your edit to the checks cannot be published.", "See why", url, True)
+            yield Task(name, f"{what} cannot be published.", "See why", url, True)
         else:
-            yield Task(name, "Your edit to the checks is not published.", "Preview it", url)
+            yield Task(name, f"{what} marks no one until you publish it.", "Preview it", url)
 
 
 def _of_missing_work(term: Term, assignment: TermAssignment) -> Iterator[Task]:

@@ -51,11 +51,9 @@ def gradebook() -> str:
 
 
 def _is_edited(records: Records) -> bool:
-    """Ask the background, which has read the draft already. A new engine alone is no edit."""
+    """Ask the background, which has read the draft already."""
     preview = g.term.background.previews.of(records)
-    if not (preview and records.publication):
-        return False
-    return not preview.draft or preview.draft.edition.checks != records.publication.edition.checks
+    return preview is not None and preview.is_an_edit
 
 
 def _points_in(assignment: TermAssignment, student: str) -> float | None:

@@ -3,6 +3,8 @@
 import re
 from types import SimpleNamespace
 
+from autograder.course.settings import Course
+from autograder.records.facts import Records
 from bench.visitor import fields_of
 from tests.support import WRONG_TOTAL, Work, configure, make_typed_lenient, mark_by_hand
 
@@ -80,3 +82,11 @@ def test_a_mark_from_formgrader_shows_at_once_even_after_a_save_of_ours(desk, co
     mark_by_hand(course, "ann", 2)
     desk.background.refresh("sums", ["bo"])
     assert "9 of 10" in desk.text("class")
+
+
+def test_a_new_version_of_the_grader_is_not_called_an_edit(desk, course, tiny, monkeypatch):
+    desk.drop(ann=Work(tiny.assignment))
+    monkeypatch.setattr("autograder.course.snapshot.engine_fingerprint", lambda: "newer")
+    desk.background.previews.read_draft(Records(Course.at(course), "sums"))
+    assert "new version marks no one until you publish it" in parts(desk)[0]
+    assert "Your edit" not in parts(desk)[0] and "The grader has changed" in desk.text("class")
