@@ -20,5 +20,5 @@ def measured_birds() -> tuple[pd.DataFrame, pd.Series]:
 
 def noise_and_tosses(birds: int) -> tuple[np.ndarray, np.ndarray]:
     """1,000 random numbers for each bird, and a coin toss that has nothing to do with them."""
-    rng = np.random.default_rng(2)
+    rng = np.random.default_rng(8)
     return rng.normal(size=(birds, 1000)), rng.integers(2, size=birds)

@@ -60,9 +60,9 @@ def test_only_the_leak_predicts_a_coin():
         noise, tosses, test_size=0.3, random_state=1
     )
     parts = noise_train, toss_train, noise_test, toss_test
-    assert picked_from_all(noise, tosses, *parts)[1] == 82 / 103
-    assert mend(*parts)[1] == 53 / 103
-    assert np.sum(toss_test == np.bincount(toss_train).argmax()) == 55
+    assert picked_from_all(noise, tosses, *parts)[1] == 85 / 103
+    assert mend(*parts)[1] == 46 / 103
+    assert np.sum(toss_test == np.bincount(toss_train).argmax()) == 47
 
 
 @pytest.mark.parametrize(
