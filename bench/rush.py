@@ -26,7 +26,7 @@ from .measure import ENVIRONMENT
 from .visitor import Visitor, answers, wait_until
 
 UPLOADS, ARRIVING_SECONDS, IDLE_UPLOADS = 100, 25, 7
-REGRADE_UNDER_WAY = 15  # seconds after an edit
+REGRADE_UNDER_WAY = 8  # seconds after an edit
 FAILING_SHARE = 0.2  # of the requests to the LMS, in the rush
 MENDED = "\naccuracy.case([1, 2], [1, 3])\n"
 
