@@ -44,7 +44,9 @@ def watch_cells() -> None:
 
 def _note_ending(result: Any) -> None:
     shell = get_ipython()
-    if not (shell and result and result.info.store_history and result.info.raw_cell.strip()):
+    if not (shell and shell.history_manager and result):
+        return
+    if not (result.info.store_history and result.info.raw_cell.strip()):  # it is not in `In`
         return
     place = len(shell.history_manager.input_hist_parsed) - 1
     error = result.error_before_exec or result.error_in_exec

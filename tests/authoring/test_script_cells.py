@@ -19,6 +19,7 @@ from tests.support import Work, cell, exercise, make_tiny_course, scores, slow, 
 
 DATA, CHAIN = examples_under("Cells that leave variables")
 SETUP = "import numpy as np\nimport pandas as pd\nfrom wine_checks import check"
+HALF_SCALED = 'scale.mistake("half", "Scale both.", {"scaler.transform(X_test)": "X_test.values"})'
 FULL = {"split": 2, "scale": 4, "neighbours": 6, "mend": 3}
 
 
@@ -33,7 +34,7 @@ def make_wine(folder, chain=CHAIN, data=DATA):
 
 @pytest.fixture(scope="module")
 def wine(tmp_path_factory):
-    return synced_wine(tmp_path_factory.mktemp("wine"), CHAIN)
+    return synced_wine(tmp_path_factory.mktemp("wine"), CHAIN + HALF_SCALED)
 
 
 @pytest.fixture(scope="module")
@@ -111,6 +112,11 @@ ARRAYS = "baseline = np.mean(y_test[:, None] == np.bincount(y_train).argmax())"
             {"mend": "baseline = (y_test == y.mode()[0]).mean()"},
             {"mend": 0},
             "a leak: `baseline`|reads `y`, with",
+        ),
+        (
+            {"scale": "train_scaled, test_scaled = 2 * X_train, X_test"},
+            {"scale": 0},
+            "Scale both.\nCheck `train_scaled` too.",
         ),
         ({"scale": HALF_LEAKY}, {"scale": 0}, "A leak costs the whole cell."),
         ({"scale": SAVES, "neighbours": KNN.format(3, "train_scaled", FROM_FILE)}, {}, ""),
