@@ -52,6 +52,7 @@ mend.mistake(
     "These guesses use all 1,000 columns. Still pick 100 of them, but pick them fairly.",
     {"k=100": 'k="all"'},
 )
+mend.mistake("one-too-few", "These guesses use 99 columns. Still pick 100.", {"k=100": "k=99"})
 
 
 @mend.right

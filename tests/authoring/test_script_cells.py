@@ -340,7 +340,7 @@ def test_students_get_stubs_and_starting_code_but_no_data(grader):
 def test_the_example_passes_its_audit(wine):
     with sound_grader(wine, "wine") as grader:
         found = audit(wine, grader)
-    assert (found.problems, found.mistakes, found.alternatives) == ([], 3, 1)
+    assert (found.problems, found.mistakes, found.alternatives) == ([], 4, 1)
     assert found.mutants > 10
 
 
