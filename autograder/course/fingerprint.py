@@ -13,7 +13,7 @@ LIBRARIES = ["numpy", "scipy", "scikit-learn", "pandas", "matplotlib", "ipython"
 LIBRARIES += ["z3-solver", "torch"]
 # The rest of the engine only keeps results or shows them, so a change to it regrades no one.
 JUDGES = {"exercises", "intake", "judge", "loading", "notebook", "sandbox", "student"}
-JUDGES |= {"ladder", "checks.py", "limits.py", "result.py", "words.py"}
+JUDGES |= {"diagnosis", "ladder", "checks.py", "limits.py", "result.py", "words.py"}
 
 
 class Edition(NamedTuple):
