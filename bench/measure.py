@@ -54,5 +54,9 @@ def memory_of_tree(root: psutil.Process) -> int:
 
 def cpu_of_tree(root: psutil.Process) -> float:
     """Add up the seconds of CPU so far, with those of children that have ended."""
-    times = [process.cpu_times() for process in (root, *root.children(recursive=True))]
-    return sum(t.user + t.system + t.children_user + t.children_system for t in times)
+    total = 0.0
+    for process in (root, *root.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            times = process.cpu_times()
+            total += times.user + times.system + times.children_user + times.children_system
+    return total
