@@ -23,7 +23,7 @@ from autograder.notebook.key_cells import with_key
 from .kit import kit_files
 from .one_file import NeedsTheZip, one_file_notebook
 from .soundness import rejected_model_answers, unsound_checks, worthless_results
-from .sync import plan_sync
+from .sync import plan_sync, unwritten_prompts
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def write_release(course: Course, grader: Grader) -> Released:
             stale.unlink()
     archive, single = folder.with_name(f"{name}.zip"), folder.with_name(f"{name}.ipynb")
     write_whole(archive, release_zip(assignment))
-    notes = []
+    notes = unwritten_prompts(course.cells(name))
     if Release.of(course, name).term is not None and assignment.term is None:
         notes.append(f"Own numbers are on, but {name} has none: everyone gets the same questions.")
     try:

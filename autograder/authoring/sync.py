@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -90,6 +90,12 @@ def _is_unwritten(cell: Cell) -> bool:
     return _id(cell).startswith("about_") and "".join(cell["source"]).endswith(placeholder)
 
 
+def unwritten_prompts(cells: Iterable[Cell]) -> list[str]:
+    """Return a note for each prompt that is still the placeholder."""
+    ids = [_id(cell) for cell in cells if _is_unwritten(cell)]
+    return [f"The prompt in cell `{id}` has not been written yet." for id in ids]
+
+
 def _without_removed(cells: list[Cell], declared: dict[str, Any], synced: Synced) -> Iterator[Cell]:
     ours = [_id(c).removesuffix("_check") for c in cells if WRITTEN_BY_SYNC in "".join(c["source"])]
     gone = [id for id in ours if id not in declared]
@@ -142,10 +148,9 @@ def _fill_cells(
     markers, names = regions(course.config), set[str]()
     by_id = {_id(cell): cell for cell in cells}
     data = NotebookData(path.parent)
+    synced.notes += unwritten_prompts(cells)
     for place, cell in enumerate(cells):
         script = None
-        if _is_unwritten(cell):
-            synced.notes.append(f"The prompt in cell `{_id(cell)}` has not been written yet.")
         if exercise := declared.get(_id(cell)):
             with synced.problems.blaming(where_declared(exercise)):
                 if role_of(cell) != Role.ANSWER:

@@ -121,6 +121,8 @@ def test_sync_rewrites_only_its_own_cells_and_says_when_it_is_due(course, autogr
     notebook.write_text(notebook.read_text().replace("Complete the cell below.", "Mine.", 1))
     before = cells_in(course)
     assert "up to date" in autograder("sync", "rain", "--check").out
+    told = autograder("release", "rain").out
+    assert "`about_dry` has not been written" in told and "about_wet" not in told
 
     declared.write_text(
         declared.read_text().replace("points=2", "points=5").replace("limit", "bar")
