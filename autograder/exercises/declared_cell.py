@@ -35,9 +35,9 @@ class DeclaredCell(DeclaredAnswer):
     def notes_for_the_author(self) -> list[str]:
         notes = [
             f"`{name}` stays the same when the data above its cell changes, so a student who types "
-            "its value in earns the marks."
-            for name in self.part.names
-            if not self.part.ours.worlds_that_move(name)
+            "its value in earns the marks. Ask for a result that depends on the data's values in "
+            "its place, or for a function, which is tried on other inputs."
+            for name in self.part.may_be_typed_in()
         ]
         if self.part.hides_a_fold_leak():
             notes.append(

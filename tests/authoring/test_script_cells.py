@@ -187,6 +187,43 @@ def test_a_stratified_split_may_be_made_again(tmp_path):
             assert scores(result) == {"c": mark}, code
 
 
+BASELINE = """from autograder.checks import exercise
+@exercise("B", points=4, id="b").cell
+def b(y_train, y_test):
+    majority = y_train.mode()[0]
+    chance = (y_test == majority).mean()
+    rows = len(y_test)
+    blank = np.zeros(len(y_test))
+    return majority, chance, rows, blank"""
+# The classes are made even, so that no other values move the baseline, whatever is drawn.
+EVEN = """y_train = pd.Series([0, 1, 1, 1, 2] * 8)
+y_test = pd.Series(np.resize(np.unique(y_train), 45))
+counts, size = y_test.value_counts(), len(y_test)
+y_test.to_csv("test.csv")"""
+DUMMY = """from sklearn.dummy import DummyClassifier
+chance = DummyClassifier().fit(np.zeros((40, 1)), y_train).score(np.zeros((45, 1)), y_test)"""
+
+
+def test_a_result_that_only_fewer_rows_move_must_be_computed(tmp_path):
+    course = synced_wine(tmp_path, f"import numpy as np\n{BASELINE}", EVEN)
+    right = "majority = y_train.mode()[0]\nrows = y_test.size\n"
+    right += "blank = np.zeros(45)\nchance = np.mean(y_test == majority)\n"
+    marks = {
+        "chance = 15 / 45": 3,
+        "hits = 15\nchance = hits / 45\nrows = 45": 2,
+        DUMMY: 4,
+        "chance = sum(label == majority for label in y_test) / 45": 4,
+        "chance = (y_test == 1).mean()": 4,
+        "chance = counts[1] / 45\nrows = size": 4,
+        "chance = (pd.read_csv('test.csv')['0'] == 1).sum() / 45": 4,
+    }
+    with open_grader(course, "wine") as grader:
+        assert grader.assignment.exercises[0].parts[0].may_be_typed_in() == ["blank"]
+        for code, mark in marks.items():
+            result = grader.grade("s", Work(grader.assignment, b=right + code).files).result
+            assert scores(result) == {"b": mark}, code
+
+
 SMALL = """table = pd.read_csv("birds.csv")
 X, y = table[["a", "b"]], table["kind"]"""
 COUNTED = """from autograder.checks import exercise
@@ -429,7 +466,7 @@ def test_a_large_value_that_the_notebook_cannot_compute_is_refused(tmp_path):
         ("def f(Z):\n    n = len(Z)\n    return n", "`Z` is no variable of a provided"),
         ("def f(X):\n    return len(X)", "must end by returning the variables"),
         ("def f(X):\n    n = object()\n    return n", "`n` holds an object"),
-        ("def f(X):\n    n = len(X)\n    return n", "`n` stays the same when the data"),
+        ("def f(X):\n    n = X.ndim\n    return n", "`n` stays the same when the data"),
     ],
 )
 def test_sync_tells_the_author(tmp_path, body, words):

@@ -152,6 +152,10 @@ class ScriptCell(Part):
             return LEAK_BETWEEN_FOLDS
         return None
 
+    def may_be_typed_in(self) -> list[str]:
+        """Name the variables that no other data moves, so that a typed value would pass."""
+        return [n for n in self.names if not self._typed_in.can_show(n, self.position.data)]
+
     def hides_a_fold_leak(self) -> bool:
         """Tell whether the cell could leak between its folds, and no variable would show it."""
         if not self._fold_leak or not self.ours.results_of(self._fold_leak, self.ours.own):

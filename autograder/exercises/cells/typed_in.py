@@ -15,9 +15,10 @@ from .our_cells import OurCells
 from .reloading import OTHER_DATA, each_load_disturbed, other_data
 from .results import Results
 from .students_cell import Rerun, Script, StudentsCell
-from .worlds import World, disturbed
+from .worlds import World, disturbed, with_fewer_rows
 
 FURTHER_STRENGTHS = np.linspace(0.2, 0.9, 15).tolist()
+SHARES_KEPT = (0.7, 0.5, 0.3, 0.15)  # of the rows, for a variable that no other values move
 FEWEST_MOVES = 5  # of the reference in the further worlds, for standing still to be no accident
 
 
@@ -25,6 +26,11 @@ class TypedIn:
     def __init__(self, ours: OurCells) -> None:
         self._ours = ours
         self._further_results: list[Results] | None = None  # of the reference
+        self._smaller: dict[str, World | None] = {}
+
+    def can_show(self, name: str, data: Collection[str]) -> bool:
+        """Tell whether any other data moves the reference's value."""
+        return bool(self._ours.worlds_that_move(name) or self._smaller_world(name, data))
 
     def shows(self, cell: StudentsCell, name: str, value: Any) -> bool:
         """Tell whether the student's value stays as it is wherever the reference's moves."""
@@ -34,6 +40,13 @@ class TypedIn:
             return not rerun.failed and ours.is_equal(name, rerun.results[name], value)
 
         moving = ours.worlds_that_move(name)
+        if not moving:
+            # Rows are dropped from each variable by itself, so a count that was taken above does
+            # not follow. Only code that uses nothing from above can be judged in such a world.
+            if not _stands_alone(cell, name, plain(value)):
+                return False
+            smaller = self._smaller_world(name, cell.position.data)
+            return smaller is not None and stays(cell.run_in(smaller, name))
         worlds = [w for w in moving if not ours.is_equal(name, value, ours.expected(w)[name])]
         if not worlds or not all(stays(cell.run_in(world, name)) for world in worlds):
             return False
@@ -57,6 +70,42 @@ class TypedIn:
         moves = (not ours.is_equal(name, left[name], usual) for left in self._further_results)
         return sum(moves) >= FEWEST_MOVES
 
+    def _smaller_world(self, name: str, data: Collection[str]) -> World | None:
+        """Find a world with fewer rows in which the reference leaves another value."""
+        if name not in self._smaller:
+            worlds = _smaller(self._ours.own, data)
+            self._smaller[name] = next((w for w in worlds if self._moves_in(w, name)), None)
+        return self._smaller[name]
+
+    def _moves_in(self, world: World, name: str) -> bool:
+        ours = self._ours
+        usual, left = ours.expected(ours.own)[name], ours.run_once(ours.reference, world)
+        # A result that only gets shorter is no sign, since `np.zeros(178)` is a right answer.
+        if not left or _length(left[name]) != _length(usual):
+            return False
+        return not ours.is_equal(name, left[name], usual)
+
+
+def _length(value: Any) -> Any:
+    return len(value) if isinstance(value, list | tuple | dict) else getattr(value, "shape", ())
+
+
+def _smaller(own: World, data: Collection[str]) -> Iterator[World]:
+    for share in SHARES_KEPT:
+        values = dict(own.values)
+        for name in values.keys() & data:
+            with suppress(TypeError, ValueError):  # it has a shape, but gives no rows
+                values[name] = with_fewer_rows(values[name], share)
+        yield replace(own, values=values)
+
+
+def _stands_alone(cell: StudentsCell, name: str, value: Any) -> bool:
+    """Tell whether the code types a number, and neither reads a variable from above nor loads."""
+    script = cell.script([name])
+    if cell.reads(name) & cell.given_at.keys() or not _types_something(script, value):
+        return False
+    return not any(each_load_disturbed(script.lines, cell.loaders(name)))
+
 
 def _further(own: World, data: Collection[str]) -> Iterator[World]:
     """Disturb each variable by itself, and shuffle its rows, whose order an answer may use."""
@@ -70,11 +119,13 @@ def _further(own: World, data: Collection[str]) -> Iterator[World]:
         yield replace(own, values=values | {OTHER_DATA: partial(other_data, strength, rng)})
 
 
-def _types_something(script: Script, value: int | str) -> bool:
+def _types_something(script: Script, value: Any) -> bool:
     """Tell whether the code holds the value, or any number that is more than an axis.
 
     If not, it reads the result off the data's shape, as `len(table)` counts distinct names.
     """
     nodes = (node for line in script.lines for node in ast.walk(ast.parse(line.source)))
     typed = [node.value for node in nodes if isinstance(node, ast.Constant)]
-    return value in typed or any(isinstance(x, int | float) and x not in (0, 1) for x in typed)
+    if np.isscalar(value) and value in typed:
+        return True
+    return any(isinstance(x, int | float) and x not in (0, 1) for x in typed)

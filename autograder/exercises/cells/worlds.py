@@ -62,6 +62,21 @@ def disturbed(value: Any, strength: float, rng: np.random.Generator) -> Any:
     return value
 
 
+def with_fewer_rows(value: Any, share: float) -> Any:
+    """Keep about this share of the rows, and more of the last than of the first.
+
+    Data of one length loses the same rows, so features stay with their labels.
+    """
+    shape = (len(value),) if isinstance(value, list) else getattr(value, "shape", ())
+    if not shape or shape[0] < FEWEST_VALUES:
+        return value
+    draws = np.random.default_rng(int(100 * share)).random(shape[0])
+    kept = np.flatnonzero(draws < share * np.linspace(0.5, 1.5, shape[0])).tolist()
+    if isinstance(value, list):
+        return [value[row] for row in kept]
+    return value.iloc[kept] if hasattr(value, "iloc") else value[kept]
+
+
 def _other_table(table: Any, strength: float, rng: np.random.Generator) -> Any:
     other = table.copy()
     if table.ndim == 2:
