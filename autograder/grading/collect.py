@@ -45,6 +45,7 @@ def collect(
                 finder.unmatched.append(hand_in.name)
             else:
                 found.append(hand_in)
+    owners.match_titled(found, [assignment, *notebooks])
     for name in finder.unmatched:
         log.warning("This file matched no student, and was not graded: %s", name)
     if not found and (paths or not Records(course, assignment).attempts.students()):

@@ -1,15 +1,18 @@
 """Decides whether a hand-in's name is enough to say whose it is."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 from autograder.course.settings import Course
 from autograder.errors import CourseError
-from autograder.intake.finding import HandIn
+from autograder.intake.finding import COPY_MARKS, NAMES_NO_ONE, NUMBERED_COPY, HandIn
 from autograder.records.facts import Records
 from autograder.records.roster import ROSTER, current_ids, roster, usable_id
 from autograder.rules.student_ids import Student, plain_id, searchable
+
+NOT_LISTED = "No one on the roster has that name."
 
 
 class Owners:
@@ -70,7 +73,38 @@ class Owners:
         elif found:
             hand_in.doubt = "Several students have that name."
         else:
-            hand_in.doubt = "No one on the roster has that name."
+            hand_in.doubt = NOT_LISTED
+
+    def match_titled(self, hand_ins: Sequence[HandIn], titles: Sequence[str]) -> None:
+        """Give `s04_wine.ipynb` to s04, unless other work here may be theirs too."""
+        if not self.is_a_roster:
+            return
+        fitting = [
+            (hand_in, self._named_beside(hand_in.student, titles))
+            for hand_in in hand_ins
+            if hand_in.doubt in (NOT_LISTED, NAMES_NO_ONE)
+            and f"{hand_in.student}.ipynb" in hand_in.files
+        ]
+        claims = Counter(id for _, found in fitting for id in found)
+        claims.update(id for each in hand_ins if not each.doubt for id in self.called(each.student))
+        for hand_in, found in fitting:
+            if len(found) > 1:
+                hand_in.doubt = "Several students have that name."
+            elif any(claims[id] > 1 for id in found):
+                hand_in.doubt = "Another file names the same student."
+            elif found:
+                (hand_in.student,), hand_in.doubt = found, None
+
+    def _named_beside(self, stem: str, titles: Sequence[str]) -> set[str]:
+        """Return the students whom a file's name gives before or after one of these titles."""
+        stem, found = NUMBERED_COPY.sub("", stem), set[str]()
+        for title in map(re.escape, titles):
+            for pattern in (rf"{title}[ _.-]+(.+)", rf"(.+?)[ _.-]+{title}"):
+                match = re.fullmatch(pattern, stem, re.IGNORECASE)
+                # `wine_2` and `wine_final` are versions, even if a student has that id.
+                if match and not re.fullmatch(r"\d{0,2}", COPY_MARKS.sub("", match[1])):
+                    found |= self.called(match[1]) | self.called(match[1].replace("-", " "))
+        return found
 
 
 def _words(name: str) -> tuple[str, ...]:

@@ -98,3 +98,15 @@ def test_the_table_sorts_and_filters_and_the_zip_holds_everyones_feedback(desk, 
     with desk.get("feedback.zip") as sent, zipfile.ZipFile(io.BytesIO(sent.data)) as archive:
         assert archive.namelist() == ["a.html", "b.html"]
         assert archive.read("b.html") == (course / "feedback/b/sums/sums.html").read_bytes()
+
+
+def test_a_students_name_beside_the_assignments_is_enough_if_nothing_else_fits(desk, course, tiny):
+    rows = "s2,Ben,Okafor", "s3,Li,Wei", "s4,Li,Wei", "s5,,", "s6,,", "s7,,", "2,,"
+    (course / "roster.csv").write_text("\n".join(["id,first_name,last_name", *rows]))
+    clear = ["Ben_Okafor_sums", "sums-S4 (1)", "s5_sums", "s7"]
+    unclear = ["Li_Wei_sums_2", "Ben_sums", "s3_other", "sums_2", "s6_sums", "s6_sums (1)"]
+    unclear += ["s7_sums", "s3_s5_sums"]
+    desk.drop(**dict.fromkeys(clear + unclear, Work(tiny.assignment)))
+    assert set(standings(course)) == {"s2", "s4", "s5", "s7"}
+    assert set(waiting(course)) == {f"{name}.ipynb" for name in unclear}
+    assert "Several students have that name" in desk.drop(Li_Wei_sums=Work(tiny.assignment))
