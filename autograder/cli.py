@@ -276,7 +276,7 @@ def whose(
             raise CourseError(f"No file waits under the key {key}.")
         if student:
             student = Owners.of(course, assignment).meant_by(student)
-            give(records, key, student)
+            give(records, key, student, "the command line")
             say(f"{file.name} is now the work of {student}. Next: autograder grade {assignment}")
         else:
             kept.set_state(file, "discarded")

@@ -12,7 +12,7 @@ from autograder.web.app import as_download
 from autograder.web.forms import shown_again_on
 
 from .class_page import OwnerForm, class_page
-from .messages import Undo, ask_first, tell
+from .messages import Undo, ask_first, tell, warn
 from .uploads import heard
 
 pages = Blueprint("unowned", __name__)
@@ -60,10 +60,11 @@ def give_to_a_student() -> Any:
             "mark may fall. You can give the attempt back on their page."
         )
         ask_first(question, "Make it their latest attempt", back)
-    with heard("student"):
-        give(g.records, file.key, student)
+    with heard("student") as said:
+        give(g.records, file.key, student, view.marker.name)
     view.background.grade(view.assignment, student, view.marker.name)
     tell(f"{file.name} is now the work of {name}.")
+    warn(*said)
     return redirect(back, 303)
 
 

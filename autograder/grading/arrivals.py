@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 
 from autograder.errors import CourseError
 from autograder.gradebook.decisions import decide
@@ -11,7 +11,8 @@ from autograder.intake.finding import HandIn
 from autograder.records.attempt_files import AttemptFiles, attempt_from
 from autograder.records.facts import Records
 from autograder.records.policy import due_in_the_lms
-from autograder.records.unowned import Unowned, UnownedFile, key_of
+from autograder.records.roster import roster
+from autograder.records.unowned import Unowned, UnownedFile, key_of, unowned_files
 from autograder.rules.facts import Attempt
 from autograder.rules.notices import Wait
 from autograder.rules.policy import Policy
@@ -19,7 +20,7 @@ from autograder.rules.standing import Standing
 
 from .known_ids import under_known_ids
 from .owner_clues import clue_from, lines_handed_out
-from .times import TimeTable, rows_by_student
+from .times import TimeRow, TimeTable, rows_by_student
 
 log = logging.getLogger("autograder")
 
@@ -41,6 +42,8 @@ class Arrivals:
     drafts: Mapping[str, Sequence[int]] = field(default_factory=dict)
     unowned: Sequence[tuple[UnownedFile, AttemptFiles]] = ()
     now_owned: Sequence[UnownedFile] = ()  # these waited, and the roster now has their names
+    table: TimeTable = field(default_factory=list)
+    to_date: Sequence[UnownedFile] = ()  # the table dates these once they have owners
 
     def applied_to(self, policy: Policy) -> Policy:
         """Return the policy as it would be if these arrivals were stored."""
@@ -83,7 +86,14 @@ def arrivals_of(
     if table is None:
         return Arrivals(students, unowned=unowned, now_owned=now_owned)
     everyone = {id: StudentAttempts(records.attempts.of(id)) for id in others} | students
-    timed = _from_table(records, everyone, table)
+    attempts = {id: own.attempts for id, own in everyone.items() if own.attempts}
+    timed = _from_rows(records, everyone, rows_by_student(records.course, attempts, table))
+    to_date = [file for file, _ in unowned]
+    if not (students or doubted):
+        to_date = unowned_files(records.course, records.assignment, group)
+    if to_date:
+        log.warning("The times are kept: a file that waits gets its time when it gets its owner.")
+    timed = replace(timed, table=table, to_date=to_date)
     return replace(timed, students=students, unowned=unowned, now_owned=now_owned)
 
 
@@ -96,6 +106,8 @@ def store(records: Records, arrivals: Arrivals, by: By) -> None:
     kept = Unowned(records.course, records.assignment)
     for file, handed in arrivals.unowned:
         kept.keep(file, handed)
+    if arrivals.to_date:
+        kept.keep_times(list(arrivals.to_date), [asdict(row) for row in arrivals.table])
     for file in arrivals.now_owned:
         kept.set_state(file, "given")
     if arrivals.times:
@@ -107,8 +119,8 @@ def store(records: Records, arrivals: Arrivals, by: By) -> None:
         decide(records.course, records.assignment, Kind.DRAFT, drafts, by)
 
 
-def give(records: Records, key: str, student: str) -> None:
-    """Make a file that waits the student's newest attempt."""
+def give(records: Records, key: str, student: str, who: str) -> None:
+    """Make a file that waits the student's newest attempt, with any time that came for it."""
     with records.locked():
         kept = Unowned(records.course, records.assignment)
         file = kept.get(key)
@@ -116,8 +128,29 @@ def give(records: Records, key: str, student: str) -> None:
             raise CourseError("That file waits no longer. It may just have been given to someone.")
         handed, attempts = kept.files(file), records.attempts
         attempt = attempts.numbered(student, handed.attempt, attempts.of(student))
-        attempts.keep(student, replace(handed, attempt=attempt))
+        handed = replace(handed, attempt=attempt)
+        attempts.keep(student, handed)
+        if row := _kept_row(records, kept, file, student):
+            own = {student: StudentAttempts(attempts.of(student), [handed])}
+            timed = _from_rows(records, own, {student: row})
+            store(records, timed, By(who, f"From the times that came for {file.name}."))
         kept.set_state(file, "given")
+
+
+def _kept_row(records: Records, kept: Unowned, file: UnownedFile, student: str) -> TimeRow | None:
+    """Find the student's row in the newest of the file's tables that has one."""
+    for table in reversed(file.tables):
+        # A name that two students share dates neither's work.
+        everyone = {*roster(records.course), *records.attempts.students()}
+        attempts = {id: records.attempts.of(id) for id in everyone}
+        try:
+            rows = [TimeRow(**row) for row in kept.times(table)]
+            if found := rows_by_student(records.course, attempts, rows, only=student):
+                return found[student]
+        except (CourseError, OSError, ValueError, TypeError) as problem:
+            log.warning("%s has no time, so give the table again. %s", file.name, problem)
+            break
+    return None
 
 
 def without_times(standings: Iterable[Standing]) -> dict[str, list[int]]:
@@ -146,17 +179,16 @@ def _unowned(
             )
             continue
         hint = clue_from(handed, handed_out, course.limits)
-        found.append((UnownedFile(key, hand_in.name, hand_in.doubt or "", hint, group), handed))
+        file = UnownedFile(key, hand_in.name, hand_in.doubt or "", hint, group)
+        found.append((replace(file, tables=earlier.tables) if earlier else file, handed))
     return found
 
 
-def _from_table(
-    records: Records, students: Mapping[str, StudentAttempts], table: TimeTable
+def _from_rows(
+    records: Records, students: Mapping[str, StudentAttempts], rows: Mapping[str, TimeRow]
 ) -> Arrivals:
-    attempts = {id: own.attempts for id, own in students.items() if own.attempts}
-    rows = rows_by_student(records.course, attempts, table)
     times, dues, drafts, lacking = {}, {}, {}, []
-    for id in sorted(attempts):
+    for id in sorted(id for id, own in students.items() if own.attempts):
         attempt, row = _meant_by_a_table(students[id]), rows.get(id)
         known = records.policy.times.get(id, {})
         if row:

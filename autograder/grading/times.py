@@ -88,9 +88,12 @@ def _times_by_line(path: Path, texts: Mapping[int, str], zone: str | None) -> di
 
 
 def rows_by_student(
-    course: Course, attempts: Mapping[str, Sequence[Attempt]], rows: TimeTable
+    course: Course, attempts: Mapping[str, Sequence[Attempt]], rows: TimeTable, only: str = ""
 ) -> dict[str, TimeRow]:
-    """Match each row to a student by an id, or else by an email or a name that only one has."""
+    """Match each row to a student by an id, or else by an email or a name that only one has.
+
+    With `only`, the rows that are not plainly that student's are passed over.
+    """
     listed, ids, others = roster(course), defaultdict(set), defaultdict(set)
     for id, own in attempts.items():
         student = listed.get(id) or Student(id)
@@ -104,6 +107,8 @@ def rows_by_student(
         keys = [plain_id(name) for name in row.names if name]
         found = next(filter(None, (ids.get(key) or others.get(key) for key in keys)), set())
         found = found or {id for key in keys for s in spellings(key) for id in others.get(s, ())}
+        if only and found != {only}:
+            continue
         if len(found) != 1:
             problem = "fits several students" if found else "fits no one who handed in"
             log.warning("Line %d of the times %s: %s", row.line, problem, ", ".join(keys))

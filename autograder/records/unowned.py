@@ -6,8 +6,8 @@ They lie in attempts/<assignment>/.unowned/<key>/, so that whatever keeps the at
 import hashlib
 import json
 import shutil
-from dataclasses import asdict, dataclass, replace
-from typing import Literal
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal
 
 from autograder.course.files import names_in, write_whole
 from autograder.course.settings import Course
@@ -17,6 +17,7 @@ from .attempts import Attempts
 from .term_rules import timezone_of
 
 RECORD = "unowned.json"
+TABLES = ".times"
 State = Literal["waiting", "given", "discarded"]
 
 
@@ -28,6 +29,7 @@ class UnownedFile:
     hint: str = ""  # a few words from inside it
     group: str = ""  # the tag of the LMS course whose staff dropped it in
     state: State = "waiting"
+    tables: list[str] = field(default_factory=list)  # of times that may date it, the oldest first
 
 
 def key_of(name: str, digest: str, group: str) -> str:
@@ -66,6 +68,17 @@ class Unowned:
     def keep(self, file: UnownedFile, handed: AttemptFiles) -> None:
         self._attempts.keep(file.key, replace(handed, attempt=replace(handed.attempt, number=1)))
         self._write(file)
+
+    def keep_times(self, files: list[UnownedFile], rows: list[dict[str, Any]]) -> None:
+        """Keep a table of times, since its rows cannot date these files until they have owners."""
+        text = json.dumps(rows)
+        name = hashlib.sha256(text.encode()).hexdigest()[:10]
+        write_whole(self._folder / TABLES / f"{name}.json", text)
+        for file in files:
+            self._write(replace(file, tables=[*(t for t in file.tables if t != name), name]))
+
+    def times(self, table: str) -> list[dict[str, Any]]:
+        return json.loads((self._folder / TABLES / f"{table}.json").read_bytes())
 
     def set_state(self, file: UnownedFile, state: State) -> None:
         """A discarded file stays on disk, so that it can be brought back.

@@ -110,3 +110,15 @@ def test_a_students_name_beside_the_assignments_is_enough_if_nothing_else_fits(d
     assert set(standings(course)) == {"s2", "s4", "s5", "s7"}
     assert set(waiting(course)) == {f"{name}.ipynb" for name in unclear}
     assert "Several students have that name" in desk.drop(Li_Wei_sums=Work(tiny.assignment))
+
+
+def test_times_wait_with_the_files_that_have_no_owner(desk, course, tiny):
+    configure(course, *LATE)
+    (course / "roster.csv").write_text("id,first_name\nann,\nbo,\nc1,Cy\nc2,Cy\n")
+    files = [(io.BytesIO(Work(tiny.assignment).content), f"sums ({n}).ipynb") for n in (1, 2, 3)]
+    times = table("ann,2027-01-17 09:00", "Cy,2027-01-15 09:00")
+    assert "The times are kept" in desk.post("download", work=[*files, times])
+    desk.post("download", work=table("bo,2027-01-15 09:00"))
+    for key, student in zip(waiting(course).values(), ("ann", "bo", "c1"), strict=True):
+        desk.post("unowned/give", file=key, student=student)
+    assert so_far(course) == {"ann": 5.6, "bo": 7, "c1": None}
