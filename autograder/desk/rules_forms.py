@@ -81,7 +81,7 @@ class NameForm(Form):
     name = Text(
         "Your name",
         [InputRequired("Give your name."), Length(1, 80, "Give a name of up to 80 characters.")],
-        description="The history shows it beside your changes.",
+        description="The history shows it beside the changes that you make in this browser.",
     )
 
 

@@ -45,6 +45,7 @@ class Sheet:
     """A mark goes to the very students whose answer was shown, which `members` stands for.
 
     `seen` is the state of their mark at that time, and `trail` holds the earlier `members`.
+    `named` stands for the answer that was opened from its student's page.
     """
 
     def __init__(self, view: StaffView, cell: Cell) -> None:
@@ -54,7 +55,7 @@ class Sheet:
         self.heading, self.question = self.groups[0].answer, question_at(view, cell)
         self.editor = RubricEditor(view, self.heading, self.question.scheme)
         self.trail, self.skipped = (request.form.get(n, "").split() for n in ("trail", "skipped"))
-        self.seen = request.form.get("seen", "")
+        self.seen, self.named = request.form.get("seen", ""), request.form.get("named", "")
         self.group = self._group_of(request.form.get("members", ""), self.seen)
         self.action = request.form.get("do") or request.form.get("asked", "")
         self.notices: list[str] = []
@@ -91,6 +92,7 @@ class Sheet:
             if not (groups := groups_of(own, self.cell)):
                 raise Refused("That student has no answer to this question.", 404)
             self._show(groups[0])
+            self.named = self.members
         elif like and (groups := [group for group in self.groups if like in group.tokens]):
             self._show(groups[0])
         else:
@@ -213,7 +215,8 @@ class Sheet:
         return Mark(self.cell, score, form.comment.data, ticks=ticked)
 
     def _save(self, group: AnswerGroup) -> None:
-        mark, by = self._typed_mark(), By(self.view.marker.name, "Marked with names hidden.")
+        why = "" if self.named in group.tokens else "Marked with names hidden."
+        mark, by = self._typed_mark(), By(self.view.marker.name, why)
         enter_mark(self.view.records, group.students, mark, by)
         saved = {standing.student for standing in group.students}
         self.view.refresh(saved)

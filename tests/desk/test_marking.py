@@ -200,3 +200,10 @@ def test_a_blank_answer_beside_an_added_cell_waits_for_a_marker(desk, tiny, auto
 def test_a_mark_scheme_becomes_items(scheme, points, is_stated):
     items, stated = items_in(scheme, 4)
     assert ([each for _, each in items], stated) == (points, is_stated)
+
+
+def test_the_history_says_that_names_were_hidden_only_if_they_were(desk, tiny):
+    desk.drop(ann=Work(tiny.assignment, why="One."), bo=Work(tiny.assignment, why="Two."))
+    send(desk, send(desk, desk.text(f"{SHEET}&student=ann"), got=[1]), got=[2])
+    assert "Marked with names hidden" not in desk.text("student", student="ann")
+    assert "Marked with names hidden" in desk.text("student", student="bo")
