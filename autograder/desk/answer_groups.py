@@ -81,6 +81,7 @@ def take_next(
     groups: Sequence[AnswerGroup],
     skipped: Collection[str],
     last: AnswerGroup | None,
+    even_if_held: bool = False,
 ) -> AnswerGroup | None:
     """Claim the open answer that is most like the last, among those that no other marker holds."""
     words = _words(last.answer.text) if last else frozenset[str]()
@@ -95,7 +96,7 @@ def take_next(
         )
 
     with _claiming:
-        taken = held_by_others(view, cell)
+        taken = {} if even_if_held else held_by_others(view, cell)
         is_open = (group for group in groups if group.waits)
         free = (group for group in is_open if group.key not in taken and group.key not in skipped)
         claim(view, cell, best := max(free, key=rank, default=None))
@@ -107,10 +108,12 @@ def claim(view: StaffView, cell: Cell, group: AnswerGroup | None) -> None:
     claims[view.marker.id] = group.key if group else "", time.monotonic() + CLAIM_SECONDS
 
 
-def held_by_others(view: StaffView, cell: Cell) -> set[str]:
+def held_by_others(view: StaffView, cell: Cell) -> dict[str, float]:
+    """Return the seconds for which each answer is still held, by its key."""
     claims = dict(memory().claims[view.assignment, view.group, cell])
     claims.pop(view.marker.id, None)
-    return {key for key, until in claims.values() if until > time.monotonic()}
+    now = time.monotonic()
+    return {key: until - now for key, until in sorted(claims.values()) if until > now}
 
 
 @lru_cache(maxsize=5000)

@@ -3,6 +3,7 @@
 It is one form, which carries the marker's place in the question, so a restart loses none of it.
 """
 
+import math
 from collections.abc import Sequence
 
 from flask import request
@@ -76,9 +77,10 @@ class Sheet:
         return sum(len(group.students) for group in self.groups if group.waits)
 
     @property
-    def with_others(self) -> int:
+    def with_others(self) -> list[int]:
+        """The minutes for which another marker still holds each answer that waits."""
         taken = held_by_others(self.view, self.cell)
-        return sum(group.waits and group.key in taken for group in self.groups)
+        return [math.ceil(taken[g.key] / 60) for g in self.groups if g.waits and g.key in taken]
 
     @property
     def same_answers_left_out(self) -> int:
@@ -132,9 +134,9 @@ class Sheet:
         elif action == "skip" and self.group:
             self.skipped = [*self.skipped, self.group.key][-MOST_REMEMBERED:]
             self._go_on()
-        elif action == "open" or self._is_replaced:
+        elif action in ("open", "anyway") or self._is_replaced:
             self.skipped = []
-            self._go_on()
+            self._go_on(even_if_held=action == "anyway")
         else:
             self._show_rubric()
 
@@ -161,11 +163,13 @@ class Sheet:
         self.form.rows = SheetForm.shown("sheet", rows=self.editor.rows()).rows
         self.is_editing = True
 
-    def _go_on(self) -> None:
+    def _go_on(self, even_if_held: bool = False) -> None:
         if self.group:
             earlier = [members for members in self.trail if members != self.members]
             self.trail = [*earlier, self.members][-MOST_REMEMBERED:]
-        self._show(take_next(self.view, self.cell, self.groups, self.skipped, self.group))
+        self._show(
+            take_next(self.view, self.cell, self.groups, self.skipped, self.group, even_if_held)
+        )
 
     def _back(self) -> None:
         if group := self._group_of(self.trail.pop()):

@@ -156,9 +156,13 @@ def test_two_markers_neither_meet_nor_overwrite(desk, marker, tiny, autograder):
     other = marker("second marker")
     mine, theirs = desk.text(SHEET), other.text(SHEET)
     assert answer_on(mine) != answer_on(theirs)
-    assert "Other markers have 1 open" in send(other, theirs, got=[2])
+    blocked = send(other, theirs, got=[2])
+    assert "Other markers have 1 open" in blocked and "10 more minutes" in blocked
+    assert 'value="anyway"' in blocked
+    taken = send(other, blocked, "anyway")
+    assert answer_on(taken) == answer_on(mine)
 
-    send(other, mine, got=[1])
+    send(other, taken, got=[1])
     refused = send(desk, mine, expect=400, got=[1, 2], comment="Mine.")
     assert "just given it 1" in refused and "Mine.</textarea>" in refused
     assert sorted(written(autograder).values()) == ["1.0", "2.0"]
