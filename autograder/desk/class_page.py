@@ -12,6 +12,7 @@ from autograder.records.unowned import unowned_files
 from autograder.rules.notices import Wait
 from autograder.rules.standing import Standing
 from autograder.rules.student_ids import searchable
+from autograder.rules.totals import settled_as
 from autograder.web.forms import Form, Text
 from autograder.web.listing import Listing
 
@@ -63,6 +64,7 @@ def class_page() -> str:
         listing=Listing(rows[show], _columns(), url_for("desk.class.class_page")),
         filters=[(name, words, len(rows[name])) for name, (words, _) in FILTERS.items()],
         show=show,
+        settled={id: settled_as(id, standings.get(id), g.policy) for id in g.policy.settled},
         handed_in=len(standings),
         usual_deadline=statistics.mode(lms_dues) if lms_dues else g.policy.deadline,
         preview=view.background.previews.of(view.records),

@@ -63,7 +63,7 @@ def test_an_excuse_leaves_out_even_a_mark_and_can_be_undone(held, course):
     held.post("student/total", 400, **form_for(held, "ann", "pardon"))
     done = settle(held, "ann", "excuse")
     assert row(held, "ann") == "ann,,,No mark counts yet. sums: Excused."
-    assert "excused" in held.text("/gradebook")
+    assert "excused" in held.text("/gradebook") and ">excused<" in held.text("class")
     assert "excused" in held.text("/gradebook/student", student="ann")
     held.post("/undo", way_back=fields_of(done)["way_back"])
     assert row(held, "ann") == "ann,7.0,70.0,"
