@@ -68,6 +68,13 @@ class Sheet:
         return ",".join(self.group.tokens) if self.group else ""
 
     @property
+    def prompt(self) -> str:
+        """The question's text, without the heading that the page already has as its title."""
+        lines = self.question.prompt.splitlines()
+        title = self.heading.title
+        return "\n".join(x for x in lines if not (x.startswith("#") and x.strip("# ") == title))
+
+    @property
     def shown(self) -> tuple[list[Markup], list[Markup]]:
         assert self.group
         return answer_of(self.view, self.group.students[0], self.cell)

@@ -211,3 +211,13 @@ def test_the_history_says_that_names_were_hidden_only_if_they_were(desk, tiny):
     send(desk, send(desk, desk.text(f"{SHEET}&student=ann"), got=[1]), got=[2])
     assert "Marked with names hidden" not in desk.text("student", student="ann")
     assert "Marked with names hidden" in desk.text("student", student="bo")
+
+
+def test_the_questions_heading_is_shown_once(desk, course, tiny):
+    ask = cell("ask", "## Means\n\nWhen does a mean mislead?", "markdown")
+    write_notebook(
+        course / "source/sums/sums.ipynb", [ask if c["id"] == "ask" else c for c in tiny_cells()]
+    )
+    desk.drop(ann=Work(tiny.assignment, why="One."))
+    question = re.search(r'id="question".*?</section>', desk.text(SHEET))[0]
+    assert question.count("Means<") == 1 and "mean mislead" in question
