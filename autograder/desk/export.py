@@ -32,6 +32,11 @@ FIELDS = {
     "`--late-penalty-by lms`": "“The LMS does”",
     "`--late-penalty-by autograder`": "“We do”",
 }
+CHARGERS = {
+    "autograder": "We do: the LMS's late penalty is off",
+    "lms": "The LMS does: turn ours off",
+}
+CHOICES = [SelectChoice(who, words) for who, words in CHARGERS.items()]
 
 
 class GradeFileForm(Form):
@@ -48,17 +53,13 @@ class GradeFileForm(Form):
         "Out of",
         0.01,
         100_000,
-        description="Its points in Canvas or Brightspace, in place of a template. Asked once.",
+        description="Its points in Canvas or Brightspace, in place of a template. It is kept.",
     )
     late_penalty_by = SelectField(
         "Who charges for lateness",
-        choices=[
-            SelectChoice("", "No change"),
-            SelectChoice("autograder", "We do: the LMS's late penalty is off"),
-            SelectChoice("lms", "The LMS does: turn ours off"),
-        ],
+        choices=[SelectChoice("", "Not chosen yet"), *CHOICES],
         default="",
-        description="Asked once, for the whole course.",
+        description="This holds for the whole course.",
     )
 
 
@@ -66,9 +67,12 @@ class GradeFileForm(Form):
 def export_page(**made: Any) -> str:
     view = g.view
     standings = view.standings()
+    form = GradeFileForm.shown(to=request.form.get("to"))
+    if now := CHARGERS.get(g.policy.late_penalty_by):
+        form.late_penalty_by.choices = [SelectChoice("", f"As now. {now}"), *CHOICES]
     return render_template(
         "desk/export.html",
-        form=GradeFileForm.shown(to=request.form.get("to")),
+        form=form,
         graded=sum(standing.is_graded for standing in standings),
         waiting=sum(standing.total is None for standing in standings),
         unowned=len(unowned_files(view.course, view.assignment, view.group)),

@@ -122,3 +122,8 @@ def test_times_wait_with_the_files_that_have_no_owner(desk, course, tiny):
     for key, student in zip(waiting(course).values(), ("ann", "bo", "c1"), strict=True):
         desk.post("unowned/give", file=key, student=student)
     assert so_far(course) == {"ann": 5.6, "bo": 7, "c1": None}
+
+
+def test_the_export_page_names_who_charges_for_lateness_now(desk, course):
+    configure(course, *LATE, "c.Policy.late_penalty_by = 'lms'")
+    assert "As now. The LMS does" in desk.text("export")
