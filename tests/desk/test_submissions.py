@@ -127,3 +127,10 @@ def test_times_wait_with_the_files_that_have_no_owner(desk, course, tiny):
 def test_the_export_page_names_who_charges_for_lateness_now(desk, course):
     configure(course, *LATE, "c.Policy.late_penalty_by = 'lms'")
     assert "As now. The LMS does" in desk.text("export")
+
+
+def test_full_marks_stand_in_a_bar_of_the_report_whose_label_includes_them(desk, tiny):
+    desk.drop(ann=Work(tiny.assignment))
+    page = desk.text("report")
+    assert re.search(r">1<div[^>]*></div><div[^>]*>90–<br>100<", page)
+    assert "Checked points only" in page
