@@ -16,6 +16,7 @@ from autograder.grading.times import read_time_table
 from autograder.intake.downloads import names_a_sender
 from autograder.intake.finding import is_a_table
 from autograder.records.facts import Records
+from autograder.records.unowned import Unowned
 from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
 from autograder.sandbox.cleanup import scratch_folder
@@ -124,6 +125,8 @@ def undo_times() -> Any:
         raise Refused("There is nothing to undo.", 400)
     by, numbers = By(view.marker.name, "Undone."), range(after + 1, last + 1)
     students = take_back(view.course, view.assignment, ABOUT_TIMES, numbers, view.handed_in, by)
+    with g.records.locked():
+        Unowned(view.course, view.assignment).forget_times(view.group)
     view.refresh(students)
     tell(f"That is undone for {counted(len(students), 'student')}.")
     return redirect(url_for("desk.class.class_page"), 303)

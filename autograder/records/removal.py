@@ -24,6 +24,7 @@ from .student_files import (
     stored_files,
     submitted_folders,
 )
+from .unowned import Unowned
 from .upgrade import open_gradebook
 
 
@@ -67,6 +68,8 @@ def remove_student(course: Course, student: str, group: str = "") -> None:
             merge_note(course, student),
         ]:
             delete(path)
+        for assignment in assignments_stored(course):
+            Unowned(course, assignment).forget_times(group)  # they may name the student
         state = LmsState.if_exists(course.folder("service"))
         if state and state.students.erase(student):
             rewrite_database(course.folder("service") / FILE)

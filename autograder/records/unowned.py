@@ -80,6 +80,19 @@ class Unowned:
     def times(self, table: str) -> list[dict[str, Any]]:
         return json.loads((self._folder / TABLES / f"{table}.json").read_bytes())
 
+    def forget_times(self, group: str = "") -> None:
+        """Drop the kept tables, so that their files wait for a time once they have owners."""
+        for file in filter(None, (self.get(key, group) for key in self.keys)):
+            if file.tables:
+                self._write(replace(file, tables=[]))
+        self._delete_unused_tables()
+
+    def _delete_unused_tables(self) -> None:
+        used = {table for file in filter(None, map(self.get, self.keys)) for table in file.tables}
+        for path in (self._folder / TABLES).glob("*.json"):
+            if path.stem not in used:
+                path.unlink()
+
     def set_state(self, file: UnownedFile, state: State) -> None:
         """A discarded file stays on disk, so that it can be brought back.
 
@@ -89,6 +102,7 @@ class Unowned:
         if state == "given":
             self._write(UnownedFile(file.key, group=file.group, state=state))
             shutil.rmtree(self._folder / file.key / "1", ignore_errors=True)
+            self._delete_unused_tables()
         else:
             self._write(replace(file, state=state))
 

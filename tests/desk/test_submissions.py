@@ -4,7 +4,10 @@ import io
 import re
 import zipfile
 
+import pytest
+
 from autograder.course.settings import Course
+from autograder.records.removal import remove_student
 from autograder.records.unowned import unowned_files
 from bench.visitor import fields_of
 from tests.support import WRONG_TOTAL, Work, configure, so_far, standings
@@ -122,6 +125,7 @@ def test_times_wait_with_the_files_that_have_no_owner(desk, course, tiny):
     for key, student in zip(waiting(course).values(), ("ann", "bo", "c1"), strict=True):
         desk.post("unowned/give", file=key, student=student)
     assert so_far(course) == {"ann": 5.6, "bo": 7, "c1": None}
+    assert not list(course.glob("attempts/sums/.unowned/.times/*"))
 
 
 def test_the_export_page_names_who_charges_for_lateness_now(desk, course):
@@ -134,3 +138,19 @@ def test_full_marks_stand_in_a_bar_of_the_report_whose_label_includes_them(desk,
     page = desk.text("report")
     assert re.search(r">1<div[^>]*></div><div[^>]*>90–<br>100<", page)
     assert "Checked points only" in page
+
+
+@pytest.mark.parametrize("ended_by", ["undo", "removal"])
+def test_kept_times_go_with_an_undo_or_with_a_student_whom_they_name(desk, course, tiny, ended_by):
+    configure(course, *LATE)
+    (course / "roster.csv").write_text("id\nann\nbo\n")
+    files = [(io.BytesIO(Work(tiny.assignment).content), f"{n}.ipynb") for n in ("ann", "sums")]
+    times = table("ann,2027-01-17 09:00", "bo,2027-01-17 09:00")
+    offered = fields_of(desk.post("download", work=[*files, times]))
+    if ended_by == "undo":
+        desk.post("undo-times", after=offered["after"], last=offered["last"])
+    else:
+        remove_student(Course.at(course), "ann")
+    assert not list(course.glob("attempts/sums/.unowned/.times/*"))
+    desk.post("unowned/give", file=waiting(course)["sums.ipynb"], student="bo")
+    assert so_far(course)["bo"] is None
