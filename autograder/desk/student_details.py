@@ -181,10 +181,9 @@ def _holdings(id: str) -> str:
     held = holdings_of(g.term.course, id)
     counts = {
         "submitted folder": held.submitted,
-        "marker's mark or comment": held.marks,
+        "marker's change": held.marks,
         "decision": held.decisions,
         "regrade request": held.requests,
     }
     others = [counted(number, noun) for noun, number in counts.items() if number]
-    said = ", ".join([counted(held.attempts, "attempt"), *others])
-    return said.replace("marker's mark or comments", "markers' marks and comments")
+    return ", ".join([counted(held.attempts, "attempt"), *others])

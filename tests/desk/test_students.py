@@ -230,7 +230,7 @@ def test_nothing_of_a_removed_student_stays_outside_the_backups(desk, course, go
     autograder("totals", expect=None)
     assert {"reports", "exports", "gradebook.db"} <= {p.parts[0] for p in holding(course, "leaver")}
     question = agree(desk, "remove", "leaver")
-    assert "for good" in question and "1 attempt, 1 submitted folder, 2 markers'" in question
+    assert "for good" in question and "1 attempt, 1 submitted folder, 2 marker" in question
     assert [holding(course, word) for word in ("leaver", "LEAVER", "Zanzibar")] == [set()] * 3
     autograder("grade", "sums")
     assert so_far(course) == {"stayer": 9}
