@@ -23,6 +23,9 @@ class Statement:
     reads: frozenset[str]
     lines: range = range(0)
     is_blank: bool = False  # a stub that is still to be filled in
+    needs: frozenset[str] = frozenset()  # It reads these, other than as a comprehension's own.
+    assigns: frozenset[str] = frozenset()  # It is sure to bind these, with a plain `=`.
+    imports_or_defines: bool = False
 
 
 def parse(source: str) -> ast.Module | None:
@@ -92,13 +95,10 @@ def read_by(source: str) -> frozenset[str]:
 @lru_cache(MOST_REMEMBERED)
 def read_from_outside(source: str) -> frozenset[str]:
     """Find the names that a cell needs from other cells, and not those that it first sets."""
-    module, assigned, found = parse(source), set[str](), set[str]()
-    for node in module.body if module else []:
-        outer = _names_in(node) - set(_comprehension_variables(node))
-        found |= (read_statement(node).reads & {name.id for name in outer}) - assigned
-        if isinstance(node, ast.Assign):
-            targets = (name for target in node.targets for name in _names_in(target))
-            assigned |= {name.id for name in targets if isinstance(name.ctx, ast.Store)}
+    assigned, found = set[str](), set[str]()
+    for statement in statements(source) or ():
+        found |= statement.needs - assigned
+        assigned |= statement.assigns
     return frozenset(found)
 
 
@@ -117,9 +117,8 @@ def _names_in(tree: ast.AST) -> set[ast.Name]:
 @lru_cache(MOST_REMEMBERED)
 def variables_of(source: str) -> frozenset[str]:
     """Find the names that a cell binds, other than by an import or a definition."""
-    module, fixed = parse(source), (ast.Import, ast.ImportFrom, *DEFINITIONS)
-    others = [node for node in module.body if not isinstance(node, fixed)] if module else []
-    return frozenset(name for node in others for name in read_statement(node).binds)
+    others = (each for each in statements(source) or () if not each.imports_or_defines)
+    return frozenset(name for statement in others for name in statement.binds)
 
 
 @lru_cache(MOST_REMEMBERED)
@@ -168,8 +167,18 @@ def read_statement(statement: ast.stmt) -> Statement:
     changes.discard("get_ipython")  # which every magic is translated to
     first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
     lines = range(first - 1, statement.end_lineno or statement.lineno)
+    outer = _names_in(statement) - set(_comprehension_variables(statement))
+    targets = statement.targets if isinstance(statement, ast.Assign) else []
+    named = (name for target in targets for name in _names_in(target))
     return Statement(
-        frozenset(binds), frozenset(changes), frozenset(reads), lines, _is_blank(statement)
+        frozenset(binds),
+        frozenset(changes),
+        frozenset(reads),
+        lines,
+        _is_blank(statement),
+        needs=frozenset(reads & {name.id for name in outer}),
+        assigns=frozenset(name.id for name in named if isinstance(name.ctx, ast.Store)),
+        imports_or_defines=isinstance(statement, (ast.Import, ast.ImportFrom, *DEFINITIONS)),
     )
 
 

@@ -92,8 +92,9 @@ def test_the_desk_starts_a_worker_on_demand_outlives_it_and_stops_it(course, rig
     marker.trust_env = False
     pages = f"http://127.0.0.1:{port}/assignments/sums"
     with running(tmp_path / "printed.txt", "desk", "--port", str(port)) as desk:
-        form = fields_of(marker.get(re.search(r"Open (http\S+)", desk.log.read_text())[1]).text)
-        assert marker.get(f"{pages}/class").ok and not desk.workers()
+        marker.get(re.search(r"Open (http\S+)", desk.log.read_text())[1])
+        form = fields_of(marker.get(f"{pages}/class").text)
+        assert not desk.workers()
 
         files = [("work", (f"{student}.ipynb", right)) for student in ("ann", "bo")]
         assert marker.post(f"{pages}/download", data=form, files=files).ok
