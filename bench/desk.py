@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import psutil
 import requests
 
 from autograder.copies.update import update_copies
@@ -73,11 +74,17 @@ def time_pages(records: Records) -> Iterator[Row]:
     folder, name, students = records.course.root, records.assignment, records.students()
     written = records.standings(students[:1])[0].result.written
     question = "notebook={}&cell={}".format(*written[0].place)
-    with _desk(folder) as address, requests.Session() as browser:
+    started = time.perf_counter()
+    with _desk(folder) as (address, process), requests.Session() as browser:
         browser.trust_env = False
         home = browser.get(address).url
         room = f"{home}assignments/{name}"
         wait_until(lambda: not browser.get(f"{room}/similar/progress").json()["waiting"], 600)
+        wait_until(partial(_is_at_rest, process), 600)
+        yield (
+            "desk: checking every stored mark at a start",
+            f"{time.perf_counter() - started:.0f} s",
+        )
         pages = {
             "the class": "class",
             "a student": f"student?student={students[0]}",
@@ -116,14 +123,18 @@ def time_pages(records: Records) -> Iterator[Row]:
 
 
 @contextmanager
-def _desk(folder: Path) -> Iterator[str]:
+def _desk(folder: Path) -> Iterator[tuple[str, psutil.Process]]:
     command, unwrapped = ["autograder", "desk", "--port", "0"], ENVIRONMENT | {"COLUMNS": "500"}
     with subprocess.Popen(command, cwd=folder, env=unwrapped, stdout=subprocess.PIPE) as desk:
         try:
             assert desk.stdout
-            yield desk.stdout.readline().decode().split()[-1]
+            yield desk.stdout.readline().decode().split()[-1], psutil.Process(desk.pid)
         finally:
             desk.terminate()
+
+
+def _is_at_rest(desk: psutil.Process) -> bool:
+    return desk.cpu_percent(interval=2) < 10
 
 
 def _timed(page: str, visit: Callable[[], Any]) -> Row:

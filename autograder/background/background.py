@@ -15,6 +15,7 @@ from autograder.copies.update import update_copies
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.gradebook.backups import back_up
+from autograder.gradebook.connection import outside_version
 from autograder.gradebook.journal import GRADER, newest_entries
 from autograder.records.facts import Records
 from autograder.records.roster import best_roster
@@ -24,12 +25,13 @@ from .course_watch import LiveCourse, state_of_drafts, state_of_facts
 from .judging import judge_attempt, judge_what_is_missing, published
 from .previews import Previews
 from .queue import JobQueue, Key, Kind
-from .recent_standings import RecentStandings
+from .recent_standings import RecentStandings, state_of
 from .workers import Worker
 
 log = logging.getLogger("autograder")
 LOOK_EVERY = 5  # seconds
 REST = 10  # times as long as a look took, so that a large course leaves the pages their share
+LONGEST_REST = 30  # seconds, since a marker's work reaches feedback and the LMS at the next look
 SWEEP_EVERY = 3600  # seconds, after which even the copies of standings that have not moved are read
 OUR_FAULT = "The autograder itself has failed, and keeps trying. Its log has the details."
 
@@ -48,6 +50,7 @@ class Background(ExitStack):
         self._problems: dict[str, str] = {}
         self._seen: tuple[object, object] = None, None
         self._copied: dict[tuple[str, str], tuple[Standing, int | None]] = {}
+        self._looked_at: dict[str, object] = {}
         self._retried: set[tuple[str, str, str]] = set()
         self._swept_at = time.monotonic()
 
@@ -143,7 +146,13 @@ class Background(ExitStack):
         self.previews.queue_work(records)
         # The newest entries are read first: one that comes later then shows at the next look.
         entries = newest_entries(records.course, name)
-        standings = self.standings.afresh(records)
+        # A week's marking moves one assignment, and the others need not be worked out again.
+        state = records.course, outside_version(records.course), state_of(records), entries
+        if is_edited or records.policy.slip_days or self._looked_at.get(name) != state:
+            standings = self.standings.afresh(records)
+        else:
+            standings = self.standings.of(records)
+        self._looked_at[name] = state
         now = {(name, s.student): (s, entries.get(s.student)) for s in standings}
         moved = [key[1] for key, value in now.items() if self._copied.get(key) != value]
         if moved:
@@ -168,4 +177,5 @@ class Background(ExitStack):
                 log.warning("Marks could not be brought up to date: %s", error)
             except Exception:
                 log.exception("Marks could not be brought up to date.")
-            stop.wait(max(LOOK_EVERY, REST * (time.thread_time() - started)))
+            rest = REST * (time.thread_time() - started)
+            stop.wait(min(max(rest, LOOK_EVERY), LONGEST_REST))

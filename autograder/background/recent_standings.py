@@ -35,7 +35,7 @@ class RecentStandings:
     def of(self, records: Records) -> list[Standing]:
         name, course = records.assignment, records.course
         kept, entry = self._kept.get(name), last_entry(course)
-        if kept is None or kept.state != _state_of(records) or entry < kept.last_entry:
+        if kept is None or kept.state != state_of(records) or entry < kept.last_entry:
             return self.afresh(records)
         if entry > kept.last_entry:
             moved = students_since(course, name, kept.last_entry) & kept.standings.keys()
@@ -44,14 +44,14 @@ class RecentStandings:
         return list(kept.standings.values())
 
     def afresh(self, records: Records) -> list[Standing]:
-        state, entry = _state_of(records), last_entry(records.course)
+        state, entry = state_of(records), last_entry(records.course)
         standings = records.standings()
         by_student = {standing.student: standing for standing in standings}
         self._kept[records.assignment] = Kept(state, entry, by_student)
         return standings
 
 
-def _state_of(records: Records) -> object:
+def state_of(records: Records) -> object:
     """Return a value that changes with a new attempt, result, rule, rubric or publication."""
     files = signatures([records.folder, records.attempts.folder, records.course.root / ROSTER])
     rubric = [

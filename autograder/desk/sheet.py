@@ -226,11 +226,11 @@ class Sheet:
         return Mark(self.cell, score, form.comment.data, ticks=ticked)
 
     def _save(self, group: AnswerGroup) -> None:
+        """Enter the mark. The background notices it and writes the copies, so no marker waits."""
         why = "" if self.named in group.tokens else "Marked with names hidden."
         mark, by = self._typed_mark(), By(self.view.marker.name, why)
         enter_mark(self.view.records, group.students, mark, by)
         saved = {standing.student for standing in group.students}
-        self.view.refresh(saved)
         self.groups = groups_of([s for s in self.standings if s.student not in saved], self.cell)
         many = f", for {len(saved)} answers" if len(saved) > 1 else ""
         self.notices.append(f"Saved: {mark.score:g}{many}.")
