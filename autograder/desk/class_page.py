@@ -1,6 +1,5 @@
 """The Submissions page shows who has handed in what, and what waits to be told apart or timed."""
 
-import statistics
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -57,7 +56,6 @@ def class_page() -> str:
     }
     show = request.args.get("show", "")
     show = show if show in FILTERS else ""
-    lms_dues = [due.time for id, due in g.policy.in_the_lms.items() if id in view.names]
     unowned = unowned_files(view.course, view.assignment, view.group)
     return render_template(
         "desk/class.html",
@@ -66,7 +64,7 @@ def class_page() -> str:
         show=show,
         settled={id: settled_as(id, standings.get(id), g.policy) for id in g.policy.settled},
         handed_in=len(standings),
-        usual_deadline=statistics.mode(lms_dues) if lms_dues else g.policy.deadline,
+        usual_deadline=g.term.usual_deadline(g.policy),
         preview=view.background.previews.of(view.records),
         untimed=[attempt_key(s) for s in standings.values() if s.waits_for(Wait.NO_TIME)],
         grading=len(_pending()),

@@ -64,9 +64,7 @@ def overview() -> str:
 
 
 def _progress(name: str, standings: list[Standing], tasks: list[Task]) -> Progress:
-    policy = g.term.records[name].policy
-    in_the_lms = [due.time for id, due in policy.in_the_lms.items() if g.term.holds(id)]
-    due = statistics.mode(in_the_lms) if in_the_lms else policy.deadline
+    due = g.term.usual_deadline(g.term.records[name].policy)
     grading = sum(not standing.is_graded for standing in standings)
     marks = [(standing.announced, standing.maximum) for standing in standings]
     urgent = next((task for task in tasks if task.assignment == name and not task.flags), None)

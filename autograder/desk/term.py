@@ -1,8 +1,10 @@
 """Every page of the desk starts from the term, as one member of staff may see it."""
 
+import statistics
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -14,6 +16,7 @@ from autograder.course.titles import titles_of
 from autograder.grading.owners import Owners
 from autograder.records.facts import Records
 from autograder.records.roster import ROSTER, best_roster, current_ids
+from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
 from autograder.rules.student_ids import GROUP, Student, group_in, searchable
 
@@ -106,6 +109,11 @@ class Term:
         if not self.group:
             return recent
         return {name: [s for s in found if self.holds(s.student)] for name, found in recent.items()}
+
+    def usual_deadline(self, policy: Policy) -> datetime | None:
+        """Return the due date that the LMS gave most of these students, or else the course's."""
+        in_the_lms = [due.time for id, due in policy.in_the_lms.items() if id in self.students]
+        return statistics.mode(in_the_lms) if in_the_lms else policy.deadline
 
     def url(self, endpoint: str, assignment: str, **query: Any) -> str:
         """Return the address of one of an assignment's pages."""
