@@ -2,9 +2,10 @@
 
 import re
 
+from autograder.course.titles import CODE
+
 NAMED = "Exercise|Question|Problem|Task|Part|In your own words"
 TITLE = re.compile(rf"^(?:#{{1,6}} +(.+)|\*\*((?:{NAMED})\b.*?)\*\*)", re.MULTILINE)
-CODE = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 
 
 def title_in(prose: str) -> str | None:
