@@ -10,6 +10,7 @@ from flask import Blueprint, g, redirect, render_template, request, url_for
 from autograder.errors import Refused
 from autograder.gradebook.decisions import EVERYONE, decide
 from autograder.gradebook.journal import By, Kind
+from autograder.reports.class_report import in_tenths
 from autograder.rules.standing import Standing
 from autograder.web.listing import Listing
 
@@ -18,7 +19,6 @@ from .tasks import CLASS, Task, seen_flags, tasks_of
 from .term_totals import assignments_of
 
 pages = Blueprint("overview", __name__)
-BANDS = 10
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,7 @@ class Progress:
 
     @property
     def bands(self) -> list[int]:
-        counts = [0] * BANDS
-        for share in self.shares:
-            counts[min(max(int(share * BANDS), 0), BANDS - 1)] += 1
-        return counts
+        return in_tenths(self.shares)
 
 
 @pages.get("/")

@@ -117,16 +117,19 @@ class Report:
 
     @cached_property
     def bands(self) -> list[int]:
-        """The number who scored in each tenth of the marks. Full marks belong to the last."""
-        counts = [0] * BANDS
-        for score in self.scores:
-            band = int(BANDS * score / self.max_score + 1e-9) if self.max_score else 0
-            counts[max(min(band, BANDS - 1), 0)] += 1
-        return counts
+        return in_tenths(score / self.max_score if self.max_score else 0 for score in self.scores)
 
     @property
     def median(self) -> float:
         return statistics.median(self.scores)
+
+
+def in_tenths(shares: Iterable[float]) -> list[int]:
+    """Count the shares of the points that lie in each tenth. Full marks belong to the last."""
+    counts = [0] * BANDS
+    for share in shares:
+        counts[max(min(int(BANDS * share + 1e-9), BANDS - 1), 0)] += 1
+    return counts
 
 
 def report_of(
