@@ -47,7 +47,10 @@ def tab(*flags, **options):
         context = browser.new_context(viewport={"width": 1280, "height": 900}, **options)
         context.set_default_timeout(PATIENCE * 1000)
         context.route(is_remote, lambda route: route.abort())
-        yield context.new_page()
+        page = context.new_page()
+        # Playwright takes a moment to begin catching choosers, and a key press does not wait.
+        page.on("filechooser", lambda _: None)
+        yield page
         browser.close()
 
 

@@ -25,6 +25,9 @@ class Keyboard:
         tab_to(self.page, control)
         with self.page.expect_navigation():
             self.page.keyboard.press("Enter")
+        # A page that shows progress loads again at the end, and that would take the focus away.
+        self.page.locator("[data-status]").wait_for(state="detached")
+        self.page.wait_for_load_state()
 
     def follow(self, name):
         self.go(self.page.get_by_role("link", name=name).first)
