@@ -19,8 +19,9 @@ STARTER = (
     BOOT.removesuffix("main(settings)\n")
     + """
 import gc, os, socket
+from autograder.sandbox.template import ALWAYS_IMPORTED
 gc.disable()
-for library in ("numpy", "matplotlib.pyplot", *settings["libraries"]):
+for library in (*ALWAYS_IMPORTED, *settings["libraries"]):
     importlib.import_module(library)
 requests = socket.socket(fileno=settings["requests"])
 while True:

@@ -30,7 +30,7 @@ from .linux.users import SpareUser
 from .outcomes import BROKEN, Code
 from .shell import Shell
 
-ALWAYS_IMPORTED = ["numpy", "matplotlib.pyplot", "matplotlib_inline.backend_inline"]
+ALWAYS_IMPORTED = ["numpy.random", "matplotlib.pyplot", "matplotlib_inline.backend_inline"]
 
 
 @dataclass
@@ -51,16 +51,15 @@ def main(settings: dict[str, Any]) -> None:
                 importlib.import_module(module)
     sys.path.remove(settings["handout"])
     _warm_up(shell, settings["imports"])
-    gc.enable()
     guards = Guards(settings["readable"], Limits(**settings["limits"]), settings["without"])
     stand_ins.install(guards)
     if settings["sandbox-exec"]:
         _settle_under_profile(settings["scratch"], guards)
+    # Frozen objects are never visited by a child's collector, so their pages stay shared.
+    gc.freeze()
+    gc.enable()
     if "scratch" in settings:
         become_child(shell, guards, settings["scratch"], settings["user"], settings["channels"])
-    # Frozen objects are never visited by a child's collector, so their pages stay shared.
-    gc.collect()
-    gc.freeze()
     with suppress(OSError):  # older gVisor refuses, and then init collects the orphans instead
         prctl(PR_SET_CHILD_SUBREAPER, 1)
     try:
@@ -85,6 +84,9 @@ def _warm_up(shell: Shell, imports: list[str]) -> None:
     if torch := sys.modules.get("torch"):
         # The first optimiser imports as much again as PyTorch itself.
         torch.optim.SGD([torch.zeros(1)]).step()
+    if "pandas" in sys.modules and (preprocessing := sys.modules.get("sklearn.preprocessing")):
+        # scikit-learn imports its support for tables when it first meets one.
+        preprocessing.StandardScaler().fit(sys.modules["pandas"].DataFrame({"x": [0.0, 1.0]}))
     for module in imports:
         if warm_up := getattr(sys.modules.get(module), "warm_up_for_grading", None):
             warm_up()
