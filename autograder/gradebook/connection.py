@@ -3,9 +3,10 @@
 import logging
 import os
 import re
+import sqlite3
 import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from .tables import FORMAT, GRADES, OURS, VERSION
 
 log = logging.getLogger("autograder")
 QUIET_WAIT, PATIENCE = 1, 120  # seconds to wait for a lock, before and after saying so
+STORED_FORMAT = sql.select(VERSION)
 _after_our_write: dict[Path, tuple[object, object]] = {}
 
 
@@ -31,9 +33,10 @@ def transaction(course: Course, write: bool = False) -> Iterator[sql.Connection]
             if course.db_file:
                 _wait_for_lock(book, "BEGIN EXCLUSIVE" if write else "PRAGMA schema_version")
             yield book
-    except sql.exc.DBAPIError as error:
-        message = f"The gradebook cannot be used: {error.orig}."
-        if course.db_file and re.search("malformed|not a database", str(error.orig)):
+    except (sql.exc.DBAPIError, sqlite3.Error) as error:
+        cause = getattr(error, "orig", error)
+        message = f"The gradebook cannot be used: {cause}."
+        if course.db_file and re.search("malformed|not a database", str(cause)):
             message += f" {way_back(course)}"
         raise CourseError(message) from None
 
@@ -69,7 +72,7 @@ def rows_of_each(
 ) -> list[list[Any]]:
     if course.db_file is None or course.db_file.exists():
         with transaction(course) as book:
-            if sql.inspect(book).has_table(needs.name):
+            if _has_table(book, needs):
                 return [list(book.execute(query)) for query in queries]
     return [[] for _ in queries]
 
@@ -80,16 +83,16 @@ def nbgrader_rows(course: Course, query: sql.Select) -> list[Any]:
 
 def format_of(book: sql.Connection) -> int:
     """Return the format of our tables, or 0 if the gradebook has none."""
-    if not sql.inspect(book).has_table(VERSION.name):
+    if not _has_table(book, VERSION):
         return 0
-    version = book.execute(sql.select(VERSION)).scalar() or 0
+    version = book.scalar(STORED_FORMAT) or 0
     if version > FORMAT:
         raise CourseError("The gradebook was written by a newer autograder. Upgrade it.")
     return version
 
 
 def has_todays_format(course: Course) -> bool:
-    return any(row.version == FORMAT for row in rows(course, sql.select(VERSION)))
+    return any(row.version == FORMAT for row in rows(course, STORED_FORMAT))
 
 
 def make_tables(book: sql.Connection) -> None:
@@ -130,7 +133,9 @@ def _engine(url: str, file: Path | None) -> sql.Engine:
     weakref.finalize(engine, engine.pool.dispose)
 
     def state() -> object:
-        return os.getpid(), file.exists() and signature(file)
+        with suppress(FileNotFoundError):
+            return os.getpid(), signature(file)
+        return None
 
     @sql.event.listens_for(engine, "checkin")
     def note_the_file(_connection: Any, record: Any) -> None:
@@ -147,13 +152,24 @@ def _engine(url: str, file: Path | None) -> sql.Engine:
 
 def _wait_for_lock(book: sql.Connection, statement: str) -> None:
     def wait(seconds: float) -> None:
-        book.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * seconds}")
+        _directly(book, f"PRAGMA busy_timeout = {1000 * seconds}")
 
     try:
         wait(QUIET_WAIT)
-        book.exec_driver_sql(statement)
+        _directly(book, statement)
         wait(PATIENCE)
-    except sql.exc.OperationalError:
+    except sqlite3.OperationalError:
         log.warning("The gradebook is locked by another program. Waiting for it.")
         wait(PATIENCE)
-        book.exec_driver_sql(statement)
+        _directly(book, statement)
+
+
+def _has_table(book: sql.Connection, table: sql.TableClause) -> bool:
+    if book.dialect.name == "sqlite":
+        return bool(_directly(book, f"PRAGMA table_info({table.name})"))
+    return sql.inspect(book).has_table(table.name)
+
+
+def _directly(book: sql.Connection, statement: str) -> list[Any]:
+    """Run one of the statements that precede every query, without SQLAlchemy's tenfold cost."""
+    return book.connection.execute(statement).fetchall()

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cache
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Select, select
 
 from autograder.rules.facts import MarkerEntry, Tick, Work
 
 from . import journal
 from .formgrader import Changed
-from .tables import ENTRIES, ITEMS
+from .tables import ENTRIES, ITEMS, rows_of_students
 
 COLUMNS = ENTRIES.c["student", "kind", "notebook", "cell", "after", "attempt", "answer", "ticks"]
 
@@ -19,15 +20,11 @@ def marker_entries(
 ) -> dict[str, list[MarkerEntry]]:
     """Return each student's entries, with those from formgrader's `changed` rows last."""
     rubrics = defaultdict(list)
-    in_use = select(ITEMS).where(ITEMS.c.assignment == assignment, ITEMS.c.words.is_not(None))
-    for item in book.execute(in_use.order_by(ITEMS.c.id)):
+    for item in book.execute(_items_in_use(assignment)):
         rubrics[item.group, item.notebook, item.cell].append((item.id, item.words, item.points))
-    query = journal.entries_of(assignment, journal.BY_A_MARKER, students).with_only_columns(
-        *COLUMNS
-    )
-    query = query.where(ENTRIES.c.attempt.is_not(None) | ENTRIES.c.answer.is_not(None))
+    entries = rows_of_students(book, _entries(assignment), students, ENTRIES.c.student)
     found = defaultdict(list)
-    for student, kind, notebook, id, value, attempt, answer, ticked in book.execute(query):
+    for student, kind, notebook, id, value, attempt, answer, ticked in entries:
         ticks, got = None, ticked["got"] if ticked else ()
         if ticked:
             items = rubrics[ticked["group"], notebook, id]
@@ -39,3 +36,15 @@ def marker_entries(
         new = MarkerEntry(Work(entry.kind), entry.cell, entry.after, entry.attempt, entry.answer)
         found[entry.student].append(new)
     return found
+
+
+@cache  # building the query takes longer than running it
+def _items_in_use(assignment: str) -> Select:
+    is_in_use = (ITEMS.c.assignment == assignment) & ITEMS.c.words.is_not(None)
+    return select(ITEMS).where(is_in_use).order_by(ITEMS.c.id)
+
+
+@cache
+def _entries(assignment: str) -> Select:
+    query = journal.entries_of(assignment, journal.BY_A_MARKER).with_only_columns(*COLUMNS)
+    return query.where(ENTRIES.c.attempt.is_not(None) | ENTRIES.c.answer.is_not(None))

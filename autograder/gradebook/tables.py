@@ -102,17 +102,20 @@ def all_rows_in(table: sql.TableClause, assignment: str) -> sql.Select:
 
 
 def rows_of_students(
-    book: sql.Connection, query: sql.Select, students: Collection[str] | None
+    book: sql.Connection,
+    query: sql.Select,
+    students: Collection[str] | None,
+    whose: sql.ColumnElement[Any] = SUBMISSIONS.c.student_id,
 ) -> Sequence[Any]:
-    """Run a query of submissions for some students. It must be one that is built only once."""
+    """Run a query for some students. It must be one that is built only once."""
     if students is None or len(students) > MOST_NAMED:
         return book.execute(query).all()
-    return book.execute(_for_named_students(query), {"students": list(students)}).all()
+    return book.execute(_for_named_students(query, whose), {"students": list(students)}).all()
 
 
 @cache
-def _for_named_students(query: sql.Select) -> sql.Select:
-    return query.where(SUBMISSIONS.c.student_id.in_(sql.bindparam("students", expanding=True)))
+def _for_named_students(query: sql.Select, whose: sql.ColumnElement[Any]) -> sql.Select:
+    return query.where(whose.in_(sql.bindparam("students", expanding=True)))
 
 
 def is_among(column: Any, students: Collection[str] | None) -> Any:
