@@ -39,9 +39,9 @@ def lms_students(course: Course) -> dict[str, LmsStudent]:
 
 
 def _identities_in(state: LmsState) -> dict[str, LmsStudent]:
-    links = state.links.all()
-    enrolled = {link.id: state.students.at_link(link.id) for link in links}
-    titles = _distinct_titles([link for link in links if enrolled[link.id]])
+    enrolled = state.students.at_each_link()
+    links = [link for link in state.links.all() if link.id in enrolled]
+    titles = _distinct_titles(links)
     return {
         each.id: LmsStudent(each.name, titles[link.course], each.email, each.sis_id, each.canvas_id)
         for link in links

@@ -53,6 +53,13 @@ class Students:
     def at_link(self, link: int) -> list[Student]:
         return self._found_by(ENROLLED.where(LMS_MARKS.c.link == link))
 
+    def at_each_link(self) -> dict[int, list[Student]]:
+        """Return the students of each link that has any."""
+        found: dict[int, list[Student]] = {}
+        for *details, link in self._database.rows(ENROLLED.add_columns(LMS_MARKS.c.link)):
+            found.setdefault(link, []).append(Student(*details))
+        return found
+
     def in_course(self, course: LmsCourse) -> list[Student]:
         return self._found_by(ENROLLED.join(LINKS).filter_by(**course._asdict()))
 

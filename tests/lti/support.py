@@ -129,8 +129,8 @@ def post(visitor, path, files=None, **form):
 
 def ids_of(school, user):
     """Return the user's id in each LMS course, in the order of the courses' links."""
-    state = school.service.state
-    students = [each for link in state.links.all() for each in state.students.at_link(link.id)]
+    enrolled = school.service.state.students.at_each_link()
+    students = [each for link in sorted(enrolled) for each in enrolled[link]]
     return list(dict.fromkeys(student.id for student in students if student.sub == user))
 
 

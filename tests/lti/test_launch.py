@@ -50,8 +50,8 @@ def test_a_bad_launch_is_refused(school, changes):
 
 
 def test_a_forged_launch_is_refused(school):
-    header = {"kid": school.moodle.key["kid"]}
-    other_key = school.canvas.key.get_op_key("sign")
+    header = {"kid": school.moodle.key_id}
+    other_key = school.canvas.key
     for key, algorithm in [(other_key, "RS256"), (None, "none"), ("s" * 32, "HS256")]:
         forged = launch_with(school, {}, lambda claims: jwt.encode(claims, key, algorithm, header))  # noqa: B023
         assert forged.status_code == 401

@@ -1,6 +1,5 @@
 """`StandIn` is a small LTI platform with Canvas's or Moodle's quirks, for `--demo` and tests."""
 
-import json
 import secrets
 import time
 import zlib
@@ -10,8 +9,9 @@ from urllib.parse import urlencode
 
 import jwt
 import requests
+from cryptography.hazmat.primitives.asymmetric import rsa
 from flask import redirect, render_template, request
-from jwcrypto.jwk import JWK
+from jwt.algorithms import RSAAlgorithm
 
 from autograder.lti.pages.registration import TOOL
 from autograder.lti.protocol.claims import MEMBERSHIP, VOCABULARY
@@ -41,8 +41,8 @@ class StandIn(Gradebook):
         self.platform = Platform(
             url, client_id, ("1",), f"{url}/auth", f"{url}/token", f"{url}/jwks"
         )
-        self.key = JWK.generate(kty="RSA", size=2048, kid=secrets.token_hex(4))
-        self._signer = self.key.get_op_key("sign")
+        self.key = rsa.generate_private_key(public_exponent=65537, key_size=2048)
+        self.key_id = secrets.token_hex(4)
         self.scopes = [SCORE, RESULTS, COLUMNS]
         self.custom: dict[str, str] = {}  # the tool's own parameters, for every link
         self.module_items: set[str] = set()  # links that have no column
@@ -87,7 +87,7 @@ class StandIn(Gradebook):
         return claims | {CLAIM + name: value for name, value in lti.items()}
 
     def sign(self, claims: dict[str, Any]) -> str:
-        return jwt.encode(claims, self._signer, "RS256", {"kid": self.key["kid"]})
+        return jwt.encode(claims, self.key, "RS256", {"kid": self.key_id})
 
     def number_of(self, user: str) -> str:
         """Return the user's `ID` in Canvas's gradebook export."""
@@ -118,7 +118,8 @@ class StandIn(Gradebook):
         return render_template("standin.html", action=asked["redirect_uri"], form=form)
 
     def jwks(self) -> dict[str, Any]:
-        return {"keys": [json.loads(self.key.export_public()) | {"alg": "RS256", "use": "sig"}]}
+        public = RSAAlgorithm.to_jwk(self.key.public_key(), as_dict=True)
+        return {"keys": [public | {"kid": self.key_id, "alg": "RS256"}]}
 
     def token(self) -> Any:
         if self.token_answer:

@@ -1,8 +1,8 @@
 """The service signs with a key pair, which it makes on its first run."""
 
 import hashlib
-from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
@@ -22,21 +22,17 @@ class Keys:
             plain = serialization.NoEncryption()
             write_whole(path, key.private_bytes(PEM, serialization.PrivateFormat.PKCS8, plain))
             path.chmod(0o600)
-        self.private = path.read_text()
-        self.public_path = folder / "public.pem"
+        written = path.read_text().encode()
         try:
-            write_whole(self.public_path, self.public)
+            # Reading a key checks it, which takes fifty times as long as signing with it.
+            self.private: Any = serialization.load_pem_private_key(written, None)
         except ValueError:
             raise CourseError(
                 f"{path} is damaged. Restore it from a backup, or delete it to get a new key. An "
                 "LMS that was given the public key itself then needs the new one."
             ) from None
-
-    @cached_property
-    def public(self) -> str:
-        key = serialization.load_pem_private_key(self.private.encode(), None).public_key()
-        return key.public_bytes(PEM, serialization.PublicFormat.SubjectPublicKeyInfo).decode()
-
-    @property
-    def cookie_secret(self) -> bytes:
-        return hashlib.sha256(b"cookies" + self.private.encode()).digest()
+        form = serialization.PublicFormat.SubjectPublicKeyInfo
+        self.public: str = self.private.public_key().public_bytes(PEM, form).decode()
+        self.public_path = folder / "public.pem"
+        write_whole(self.public_path, self.public)
+        self.cookie_secret = hashlib.sha256(b"cookies" + written).digest()
