@@ -4,16 +4,16 @@ import shutil
 import sys
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 
 import pytest
-import typer.main
 
 from autograder import cli
 from autograder.background.background import Background
 from autograder.course.settings import Course
 from autograder.grading import local, startup
 from autograder.grading.startup import open_grader
+from tests import economies
 from tests.remembering import RememberingGraders
 from tests.support import (
     CONFINED,
@@ -28,8 +28,7 @@ from tests.support import (
 )
 from tests.warm_templates import WarmSandbox
 
-# Typer would build every command anew for each one that a test runs.
-typer.main.get_command = cache(typer.main.get_command)
+economies.install()
 startup.Sandbox = WarmSandbox
 
 

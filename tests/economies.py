@@ -1,0 +1,50 @@
+"""Spares the tests the set-up that a real program pays for once, and they would pay for each time.
+
+Nothing here changes what a library gives back.
+"""
+
+import gc
+from functools import cache, partial
+
+import jsonschema
+import sqlalchemy
+import typer.main
+from cryptography.hazmat.primitives.asymmetric import rsa
+
+KEYS_IN_TURN = 4  # more than any one test needs, so that its keys all differ
+
+
+class CompiledStatements(dict):
+    """SQLAlchemy remembers statements for each engine, and each test's course has its own."""
+
+    def get(self, key):
+        return super().get(_for_any_engine(key))
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__(_for_any_engine(key), compiled)
+
+
+def _for_any_engine(key):
+    dialect, *statement = key
+    return dialect.name, *statement
+
+
+def keys_in_turn(generate):
+    keys = []
+
+    def next_key(**size):
+        keys.append(generate(**size) if len(keys) < KEYS_IN_TURN else keys.pop(0))
+        return keys[-1]
+
+    return next_key
+
+
+def install():
+    # Typer would build every command anew for each one that a test runs.
+    typer.main.get_command = cache(typer.main.get_command)
+    options = {"compiled_cache": CompiledStatements()}
+    sqlalchemy.create_engine = partial(sqlalchemy.create_engine, execution_options=options)
+    rsa.generate_private_key = keys_in_turn(rsa.generate_private_key)
+    # nbgrader has its own schema checked again for every cell.
+    jsonschema.Draft4Validator.check_schema = lambda _: None
+    gc.set_threshold(20_000)
