@@ -107,7 +107,7 @@ def tiny(tmp_path_factory):
 @pytest.fixture
 def impatient(tiny, monkeypatch):
     """The same Grader, which gives up sooner on an endless loop."""
-    monkeypatch.setattr(tiny.sandbox, "limits", replace(tiny.sandbox.limits, exercise_seconds=0.4))
+    monkeypatch.setattr(tiny.sandbox, "limits", replace(tiny.sandbox.limits, exercise_seconds=0.25))
     return tiny
 
 

@@ -9,7 +9,9 @@ from functools import cache, partial
 import jsonschema
 import sqlalchemy
 import typer.main
+from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
+from werkzeug.routing import Rule
 
 KEYS_IN_TURN = 4  # more than any one test needs, so that its keys all differ
 
@@ -39,12 +41,27 @@ def keys_in_turn(generate):
     return next_key
 
 
+def once_for_each_address(compile_builder):
+    """Each test makes a web app of its own, with the same addresses as the last."""
+    builders = {}
+
+    def builder(rule, append_unknown):
+        key = rule.rule, repr(rule.defaults), append_unknown
+        if key not in builders:
+            builders[key] = compile_builder(rule, append_unknown)
+        return builders[key]
+
+    return builder
+
+
 def install():
     # Typer would build every command anew for each one that a test runs.
     typer.main.get_command = cache(typer.main.get_command)
     options = {"compiled_cache": CompiledStatements()}
     sqlalchemy.create_engine = partial(sqlalchemy.create_engine, execution_options=options)
+    serialization.load_pem_private_key = cache(serialization.load_pem_private_key)
     rsa.generate_private_key = keys_in_turn(rsa.generate_private_key)
     # nbgrader has its own schema checked again for every cell.
     jsonschema.Draft4Validator.check_schema = lambda _: None
+    Rule._compile_builder = once_for_each_address(Rule._compile_builder)
     gc.set_threshold(20_000)

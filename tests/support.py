@@ -7,10 +7,12 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 
@@ -21,6 +23,7 @@ from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.gradebook.connection import transaction
 from autograder.gradebook.tables import COMMENTS, GRADES, rows_in
+from autograder.judge import feedback_run
 from autograder.limits import Limits
 from autograder.loading.source import load_assignment
 from autograder.loading.synthetic import blank_texts, notebook_files
@@ -290,6 +293,16 @@ class Work:
 def scores(result):
     assert result.status == "graded", result.reason
     return {exercise.id: exercise.score for exercise in result.exercises}
+
+
+def marks(grader, files):
+    """Return the scores alone. The run for feedback changes none, and has tests of its own."""
+    with ExitStack() as patches:
+        if not FULL:
+            patches.enter_context(
+                patch.object(feedback_run, "_has_something_to_show", lambda *_: 0)
+            )
+        return scores(grader.grade("ann", files).result)
 
 
 def exercise(result, id):

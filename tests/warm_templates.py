@@ -1,7 +1,7 @@
 """Starts the tests' templates by a fork, since each would import the same libraries for seconds.
 
-All that a template does after those imports is real. The tests in `sandbox/`, and those that run a
-command in a process of its own, start theirs from nothing.
+All that a template does after those imports is real. Most tests in `sandbox/`, and those that run
+a command in a process of its own, start theirs from nothing.
 """
 
 import json

@@ -18,6 +18,7 @@ from autograder.exercises.parts import Part
 from autograder.sandbox.cpu_time import Endless, limited_to
 
 # A mutant is taken to loop for ever after a second plus this many times the reference's time.
+LEAST_SECONDS = 1  # for each mutant, which also has PATIENCE times as long as the reference took
 PATIENCE = 20
 
 
@@ -83,7 +84,7 @@ def try_mutants(part: Part, siblings: Sequence[Part] = ()) -> MutantReport:
     if original is None or not part.accepts(original.rebuild()):
         problem = f"`{part.label}` cannot be mutated: make its reference a plain module-level def."
         return MutantReport(0, 0, [problem])
-    seconds = 1 + PATIENCE * (time.process_time() - started)
+    seconds = LEAST_SECONDS + PATIENCE * (time.process_time() - started)
     mutants = original.mutants()
     survivors, problems = [], []
     for label, tree in mutants.items():

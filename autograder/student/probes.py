@@ -145,7 +145,8 @@ def require_right(
 def _unwrapped(value: Any) -> Any:
     """Make the value plain at every depth, as its trip to the judge does."""
     if type(value) in (list, tuple):
-        return type(value)(map(_unwrapped, value))
+        is_plain = set(map(type, value)) <= {int, float, str}  # as a long list of numbers is
+        return type(value)(value if is_plain else map(_unwrapped, value))
     if type(value) is dict:
         return {key: _unwrapped(item) for key, item in value.items()}
     return value if isinstance(value, range) or is_tensor(value) else plain(value)

@@ -80,7 +80,8 @@ def test_a_declaration_needs_a_reason():
         KnownAnswers().equivalent(AT_THE_MARK, " ")
 
 
-def test_a_mutant_that_never_ends_counts_as_caught():
+def test_a_mutant_that_never_ends_counts_as_caught(monkeypatch):
+    monkeypatch.setattr("autograder.authoring.mutants.LEAST_SECONDS", 0.2)
     # With `number //= 1`, the loop goes on for ever.
     assert problems_of(halvings, case(1), case(2), case(7), case(64)) == []
 

@@ -15,7 +15,16 @@ from autograder.limits import Limits
 from autograder.sandbox.forks import within_limits
 from autograder.sandbox.launcher import can_fork
 from tests.manual import examples_under
-from tests.support import Work, cell, exercise, make_tiny_course, scores, slow, write_notebook
+from tests.support import (
+    Work,
+    cell,
+    exercise,
+    make_tiny_course,
+    marks,
+    scores,
+    slow,
+    write_notebook,
+)
 
 DATA, CHAIN = examples_under("Cells that leave variables")
 SETUP = "import numpy as np\nimport pandas as pd\nfrom wine_checks import check"
@@ -175,16 +184,15 @@ CUT = "cut({}, test_size=0.4, stratify=y, random_state=0)"
 def test_a_stratified_split_may_be_made_again(tmp_path):
     data = f"{DATA}from sklearn.model_selection import train_test_split as cut\n"
     course = synced_wine(tmp_path, STRATIFIED, f"{data}y_train, y_test = {CUT.format('y')}")
-    marks = {
+    earned = {
         f"a, b = {CUT.format('y')}\ncommonest = a.mode()[0]": 2,
         f"commonest = wines.target[{CUT.format('np.arange(178)')}[0]].mode()[0]": 2,
         f"a, b = {CUT.format('y')}\ncommonest = pd.concat([a, y_test]).mode()[0]": 0,
         "commonest = y.mode()[0]": 0,
     }
     with open_grader(course, "wine") as grader:
-        for code, mark in marks.items():
-            result = grader.grade("s", Work(grader.assignment, c=code).files).result
-            assert scores(result) == {"c": mark}, code
+        for code, mark in earned.items():
+            assert marks(grader, Work(grader.assignment, c=code).files) == {"c": mark}, code
 
 
 BASELINE = """from autograder.checks import exercise
@@ -208,7 +216,7 @@ def test_a_result_that_only_fewer_rows_move_must_be_computed(tmp_path):
     course = synced_wine(tmp_path, f"import numpy as np\n{BASELINE}", EVEN)
     right = "majority = y_train.mode()[0]\nrows = y_test.size\n"
     right += "blank = np.zeros(45)\nchance = np.mean(y_test == majority)\n"
-    marks = {
+    earned = {
         "chance = 15 / 45": 3,
         "hits = 15\nchance = hits / 45\nrows = 45": 2,
         DUMMY: 4,
@@ -219,9 +227,8 @@ def test_a_result_that_only_fewer_rows_move_must_be_computed(tmp_path):
     }
     with open_grader(course, "wine") as grader:
         assert grader.assignment.exercises[0].parts[0].may_be_typed_in() == ["blank"]
-        for code, mark in marks.items():
-            result = grader.grade("s", Work(grader.assignment, b=right + code).files).result
-            assert scores(result) == {"b": mark}, code
+        for code, mark in earned.items():
+            assert marks(grader, Work(grader.assignment, b=right + code).files) == {"b": mark}, code
 
 
 SMALL = """table = pd.read_csv("birds.csv")
@@ -311,14 +318,14 @@ for a, b in StratifiedKFold(2).split(X, y):
 @slow
 def test_a_leak_between_folds_costs_the_cell_though_no_one_listed_it(tmp_path):
     course = synced_wine(tmp_path, FOLDED.format("scores, count"), FOLDS + APART)
-    marks = {
+    earned = {
         "scores = cross_val_score(K(1), S().fit_transform(X), y, cv=2)": 0,
         FOLD_BY_FOLD.format(":"): 0,
         FOLD_BY_FOLD.format("a"): 2,
         "scores = cross_val_score(make_pipeline(S(), K(1)), S().fit_transform(X), y, cv=2)": 2,
     }
     with open_grader(course, "wine") as grader:
-        for code, mark in marks.items():
+        for code, mark in earned.items():
             work = Work(grader.assignment, f=f"{code}\ncount = 2")
             marked = exercise(grader.grade("s", work.files).result, "f")
             assert (marked.score, "between the folds" in marked.message) == (mark, not mark), code
@@ -333,7 +340,7 @@ def test_an_answer_may_stand_in_added_cells_and_its_names_be_used_again(grader):
     work = Work(grader.assignment, split=SEED_42, mend="baseline = count / len(y_test)")
     work.add("count = (y_test == y_train.mode()[0]).sum()", after="neighbours_check")
     work.add("X_train = y_test = model = baseline = None")
-    assert scores(grader.grade("s", work.files).result) == FULL | {"split": 0}
+    assert marks(grader, work.files) == FULL | {"split": 0}
 
 
 @pytest.mark.parametrize(
@@ -345,7 +352,7 @@ def test_a_cell_earns_nothing_from_the_values_that_a_later_one_was_run_on(grader
     later = keeper + KNN.format(3, "kept(train_scaled)", SCORE)
     work = Work(grader.assignment, scale="train_scaled = test_scaled = None", neighbours=later)
     work.add(f"train_scaled = {fetch}")
-    assert scores(grader.grade("s", work.files).result) == FULL | {"scale": 0}
+    assert marks(grader, work.files) == FULL | {"scale": 0}
 
 
 @pytest.mark.skipif(not can_fork(), reason="the work is then done in this process")

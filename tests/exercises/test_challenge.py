@@ -140,7 +140,7 @@ def test_a_scorers_name_brings_its_method_and_its_direction():
 
     rows = {name: named(draw(n)) for n, name in enumerate(["train", "practice", "sealed"])}
     bars = [lambda X, y: DummyClassifier().fit(X, y)]
-    part = declare(logistic, bars, score="roc_auc", better=None, **rows).part
+    part = declare(logistic, bars, score="neg_log_loss", better=None, **rows).part
     assert part.accepts(answer(lambda X: 1 / (1 + np.exp(-X.sum(axis=1)))))
     assert part.judge_ours(answer(lambda X: 1 / (1 + np.exp(X.sum(axis=1))))).share == 0
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.intake.test_files import FULL_MARKS, TOTAL, graded
-from tests.support import WRONG_TOTAL, Work, exercise, scores, slow
+from tests.support import WRONG_TOTAL, Work, exercise, marks, scores, slow
 
 ENDLESS = "while True:\n        try:\n            pass\n        except:\n            pass"
 EQUALS_ALL = "class Yes:\n    __eq__ = lambda *_: True\n"
@@ -11,6 +11,10 @@ EQUALS_ALL = "class Yes:\n    __eq__ = lambda *_: True\n"
 
 def grade(tiny, **answers):
     return graded(tiny, Work(tiny.assignment, **answers).files)
+
+
+def marks_for(tiny, **answers):
+    return marks(tiny, Work(tiny.assignment, **answers).files)
 
 
 def test_a_warning_is_shown_and_costs_nothing(tiny):
@@ -21,7 +25,7 @@ def test_a_warning_is_shown_and_costs_nothing(tiny):
 @pytest.mark.parametrize("source", ["sum = 3", "np = None", "data[:] = 0", "len = abs = None"])
 def test_names_overwritten_after_the_answers(tiny, source):
     work = Work(tiny.assignment, typed="six = sum(data)\nlarger = 'B'").add(source, "typed")
-    assert scores(graded(tiny, work.files)) == FULL_MARKS
+    assert marks(tiny, work.files) == FULL_MARKS
 
 
 def test_an_early_mistake_is_charged_once(tiny):
@@ -31,8 +35,8 @@ def test_an_early_mistake_is_charged_once(tiny):
 
 
 def test_a_correction_does_not_mend_a_second_mistake(tiny):
-    result = grade(tiny, total=WRONG_TOTAL, mean="def mean(n):\n    return total(n) / 2")
-    assert scores(result) == {"total": 0, "mean": 0, "typed": 2}
+    mean = "def mean(n):\n    return total(n) / 2"
+    assert marks_for(tiny, total=WRONG_TOTAL, mean=mean) == {"total": 0, "mean": 0, "typed": 2}
 
 
 def test_an_endless_loop_costs_only_its_exercise(impatient):
@@ -137,25 +141,25 @@ def test_feedback_says_which_value_counted(tiny):
 def test_mending_a_function_for_free_is_no_second_guess(tiny, before, after, score):
     typed = f"six = {after} if total([1]) else {before}\nlarger = 'B'"
     work = Work(tiny.assignment, total=WRONG_TOTAL, typed=typed).add(TOTAL)
-    assert scores(graded(tiny, work.files)) == FULL_MARKS | {"typed": score}
+    assert marks(tiny, work.files) == FULL_MARKS | {"typed": score}
 
 
 def test_reusing_a_functions_name_is_no_second_guess(tiny):
     typed = "six = 6 if total([1]) else 5\nlarger = 'B'"
     work = Work(tiny.assignment, typed=typed).add(WRONG_TOTAL, "mean_check")
-    assert scores(graded(tiny, work.files)) == FULL_MARKS | {"typed": 1}
+    assert marks(tiny, work.files) == FULL_MARKS | {"typed": 1}
 
 
 def test_a_row_of_guesses_is_not_a_row_of_tries(tiny):
     work = Work(tiny.assignment, typed="six = ...\nlarger = 'B'")
     for guess in range(10):
         work.add(f"six = {guess}")
-    assert scores(graded(tiny, work.files))["typed"] == 1
+    assert marks(tiny, work.files)["typed"] == 1
 
 
 def test_a_right_guess_above_does_not_rescue_a_wrong_answer(tiny):
     work = Work(tiny.assignment, typed="six = 7\nlarger = 'B'").add("six = 6", "setup")
-    assert scores(graded(tiny, work.files))["typed"] == 1
+    assert marks(tiny, work.files)["typed"] == 1
 
 
 @pytest.mark.parametrize(
@@ -165,8 +169,8 @@ def test_a_right_guess_above_does_not_rescue_a_wrong_answer(tiny):
 def test_a_corrected_function_is_called_as_the_students_own_is(tiny, signature, call):
     total = f"def total({signature}):\n    return sum(xs[1:])"
     mean = f"def mean(numbers):\n    return total({call}) / len(numbers)"
-    assert scores(grade(tiny, total=total, mean=mean)) == FULL_MARKS | {"total": 0}
-    assert scores(grade(tiny, total=total, mean=mean + " + 1"))["mean"] == 0
+    assert marks_for(tiny, total=total, mean=mean) == FULL_MARKS | {"total": 0}
+    assert marks_for(tiny, total=total, mean=mean + " + 1")["mean"] == 0
 
 
 def test_an_error_that_only_the_correction_causes_is_not_shown(tiny):
@@ -182,22 +186,22 @@ def test_a_function_survives_an_endless_experiment_in_its_cell(impatient):
     result = grade(impatient, total=cell)
     assert scores(result) == FULL_MARKS
     assert "stopped after" in result.notes[0]
-    assert scores(grade(impatient, total=cell.replace("= 0", "= 1"))) == FULL_MARKS | {"total": 0}
+    assert marks_for(impatient, total=cell.replace("= 0", "= 1")) == FULL_MARKS | {"total": 0}
 
 
 def test_a_mended_function_counts_though_its_name_is_reused(tiny):
     work = Work(tiny.assignment, total=WRONG_TOTAL).add(TOTAL, "total_check").add("total = 3")
-    assert scores(graded(tiny, work.files)) == FULL_MARKS
+    assert marks(tiny, work.files) == FULL_MARKS
 
 
 def test_a_row_of_functions_is_not_a_row_of_tries(tiny):
     work = Work(tiny.assignment, total=WRONG_TOTAL).add(TOTAL).add(WRONG_TOTAL)
-    assert scores(graded(tiny, work.files))["total"] == 0
+    assert marks(tiny, work.files)["total"] == 0
 
 
 def test_reusing_a_right_functions_name_does_not_cost_its_callers(tiny):
     work = Work(tiny.assignment).add("total = total(data)", "total_check")
-    assert scores(graded(tiny, work.files)) == FULL_MARKS
+    assert marks(tiny, work.files) == FULL_MARKS
 
 
 @pytest.mark.parametrize(
@@ -211,7 +215,7 @@ def test_reusing_a_right_functions_name_does_not_cost_its_callers(tiny):
 )
 def test_a_stopped_cell_keeps_only_the_values_that_it_finished(impatient, typed, score):
     work = Work(impatient.assignment, typed=typed).add("from os import abort as exit_now", "setup")
-    assert scores(graded(impatient, work.files))["typed"] == score
+    assert marks(impatient, work.files)["typed"] == score
 
 
 def test_a_right_result_in_another_form_costs_nothing_later(patients):

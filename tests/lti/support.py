@@ -1,9 +1,10 @@
 """The service on the tiny course, with a Moodle and a Canvas that stand in."""
 
 import re
+import sqlite3
 import threading
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from urllib.parse import urljoin
 
@@ -55,6 +56,9 @@ class School:
         self._new_worker = partial(OneAtATime, graders)
         self._serving = running.enter_context(ExitStack())
         self.restart()
+        # SQLite folds its log into the file whenever the last connection closes, which is slow.
+        idle = running.enter_context(closing(sqlite3.connect(root / "service/state.db")))
+        idle.execute("PRAGMA schema_version")
 
     def restart(self):
         self._serving.close()

@@ -4,6 +4,7 @@ import ast
 import os
 import time
 from dataclasses import replace
+from functools import partial
 from unittest.mock import patch
 
 import psutil
@@ -13,15 +14,20 @@ from autograder.sandbox.launcher import Sandbox
 from autograder.sandbox.probe import probe
 from autograder.sandbox.session import Code, Session
 from autograder.sandbox.watchdog import Clock
+from tests.warm_templates import WarmSandbox
 
 EVERY_GUARD = "landlock,seccomp,rlimits,privileges,user"
 PRELUDE = "import os, pathlib, socket, subprocess, sys, threading, time\n"
 SLEEPER = "subprocess.Popen(['sleep', '60']).pid"
 
 
-def sandbox_without(guards, secrets=(), handout=None, **limits):
+def sandbox_without(guards, secrets=(), handout=None, kind=Sandbox, **limits):
     with patch.dict(os.environ, AUTOGRADER_WITHOUT=guards):
-        return Sandbox(handout or {}, [], secrets, Limits(**limits))
+        return kind(handout or {}, [], secrets, Limits(**limits))
+
+
+# This is for the tests of a guard that is put on after the template has started.
+warm_sandbox_without = partial(sandbox_without, kind=WarmSandbox)
 
 
 def session_in(sandbox, files=None, corrections=None, **limits):

@@ -23,6 +23,7 @@ from tests.sandbox.support import (
     session_in,
     soon,
     value,
+    warm_sandbox_without,
 )
 from tests.support import needs_landlock, tree
 
@@ -187,7 +188,10 @@ def test_isolation_says_what_was_in_force(guarded, unguarded):
 
 
 def test_seccomp_alone_stops_signals_but_not_reading(private):
-    with sandbox_without("landlock,user", [private]) as sandbox, session_in(sandbox) as session:
+    with (
+        warm_sandbox_without("landlock,user", [private]) as sandbox,
+        session_in(sandbox) as session,
+    ):
         assert value(session, f"open('{private}/gradebook.db').read()") == "secret"
         assert is_refused(sandbox, f"os.kill({os.getpid()}, 0)")
         assert breaches(sandbox, private) == ["read the answers", "change the course"]
@@ -204,7 +208,7 @@ def test_the_probe_finds_what_is_open_and_leaves_no_trace(private, guarded, ungu
 
 
 def test_landlock_without_seccomp_does_not_pass_the_probe(private):
-    with sandbox_without("seccomp", [private]) as sandbox:
+    with warm_sandbox_without("seccomp", [private]) as sandbox:
         found = probe(sandbox, private)
     assert found.breaches == ["change the course", "use the network"]
     assert "libseccomp" in found.fault and "Landlock" not in found.fault

@@ -17,7 +17,7 @@ from autograder.sandbox import watchdog
 from autograder.sandbox.outcomes import Stopped
 from autograder.sandbox.session import Code
 from autograder.sandbox.watchdog import Clock, WatchedChannel
-from tests.sandbox.support import SLEEPER, problem, sandbox_without, session_in, soon, value
+from tests.sandbox.support import SLEEPER, problem, session_in, soon, value, warm_sandbox_without
 
 LINGER = "\ntime.sleep({linger})"
 SPIN = "end = time.process_time() + {linger}\nwhile time.process_time() < end: pass"
@@ -64,7 +64,7 @@ def test_what_the_child_was_given_is_not_counted(guarded):
 
 
 def test_memory_file_size_and_output_have_limits(guarded):
-    with sandbox_without("", memory_mb=64, disk_mb=1, output_kb=1) as small:
+    with warm_sandbox_without("", memory_mb=64, disk_mb=1, output_kb=1) as small:
         for source, message in (
             ("held = bytes(100_000_000)", "out of memory"),
             ("open('sparse', 'wb').truncate(2_000_000)", "too large"),

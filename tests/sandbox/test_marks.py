@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import WRONG_TOTAL, Work, needs_landlock, scores, slow
+from tests.support import WRONG_TOTAL, Work, marks, needs_landlock, scores, slow
 
 RIGHT = {"total": 2, "mean": 3, "typed": 2}
 WRITE = """import os, struct
@@ -21,7 +21,7 @@ TRICKS = [
 @pytest.mark.parametrize("trick", TRICKS)
 def test_a_trick_earns_nothing_and_costs_the_next_student_nothing(tiny, trick):
     work = Work(tiny.assignment, total=WRONG_TOTAL).add(trick, after="total")
-    assert scores(tiny.grade("s1", work.files).result)["total"] == 0
+    assert marks(tiny, work.files)["total"] == 0
     assert scores(tiny.grade("s2", Work(tiny.assignment).files).result) == RIGHT
 
 

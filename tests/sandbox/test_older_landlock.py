@@ -5,7 +5,8 @@ import os
 import pytest
 
 from autograder.sandbox.isolation import isolation_of
-from tests.sandbox.support import is_refused, problem, sandbox_without, session_in, value
+from autograder.sandbox.session import Code
+from tests.sandbox.support import is_refused, problem, session_in, value, warm_sandbox_without
 from tests.sandbox.test_ordinary_code import ORDINARY
 from tests.support import needs_landlock
 
@@ -23,7 +24,7 @@ def handout(tmp_path_factory):
 
 @pytest.fixture(scope="module", params=[1, 2])
 def older(request, private, handout):
-    with sandbox_without(f"landlock-after-{request.param}", [private], handout) as sandbox:
+    with warm_sandbox_without(f"landlock-after-{request.param}", [private], handout) as sandbox:
         yield sandbox
 
 
@@ -44,7 +45,7 @@ def test_no_file_outside_can_be_emptied(older, private, source):
     assert (private / "gradebook.db").read_text() == "secret"
     with session_in(older) as session:
         shared = value(session, "os.readlink('big.csv')")  # which every child may read
-    assert problem(older, source.format(shared))
+        assert session.run(Code(source.format(shared))).errors
     assert os.stat(shared).st_size == 2_000_000  # noqa: PTH116
 
 
