@@ -30,11 +30,11 @@ from autograder.loading.synthetic import blank_texts, notebook_files
 from autograder.records.facts import Records
 from autograder.sandbox.launcher import guards_off
 from autograder.sandbox.linux.confine import Guards
+from tests.conftest import FULL
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOK = Path("source/sums/sums.ipynb")
 SELF_CHECKS = Path("source/sums/sums_checks.py")
-FULL = bool(os.environ.get("FULL_TESTS"))
 WRONG_TOTAL = "def total(numbers):\n    return sum(numbers[1:])"
 # This is nbgrader's own command, without the unused grammar that takes half of its start-up.
 NBGRADER = """import sys; sys.modules["rfc3987_syntax"] = None

@@ -23,7 +23,7 @@ from tests.hand_written import (
     hand_written_cells,
     make_hand_written_course,
 )
-from tests.support import ROOT, Work, exercise, scores, slow
+from tests.support import ROOT, Work, exercise, marks, scores, slow
 
 LESSONS = ["digits", "patients", "verdict", "forecast"]
 
@@ -32,9 +32,15 @@ def graded(lesson: Grader, **answers: str) -> Result:
     return lesson.grade("s", Work(lesson.assignment, **answers).files).result
 
 
+def earned(lesson: Grader, **answers: str) -> dict[str, float]:
+    """Give the share of each exercise's points that these answers earn, with the rest blank."""
+    got = marks(lesson, Work(lesson.assignment, blank=True, **answers).files)
+    return {e.id: got[e.id] / e.check.points for e in lesson.assignment.exercises if got[e.id]}
+
+
 def lost(result: Result) -> dict[str, float]:
-    earned = scores(result)
-    return {e.id: e.max_score - e.score for e in result.exercises if earned[e.id] < e.max_score}
+    got = scores(result)
+    return {e.id: e.max_score - e.score for e in result.exercises if got[e.id] < e.max_score}
 
 
 def functions(lesson: Grader) -> dict[str, Function]:
@@ -153,8 +159,8 @@ def test_typed_answers_whose_meaning_is_plain_earn_full_marks(
     pitfalls = text_of(digits, "pitfalls") + '\naccuracy_unfair = "B."'
     ranking = text_of(digits, "ranking") + prefers
     assert lost(graded(digits, twice=twice, ranking=ranking, pitfalls=pitfalls)) == {}
-    assert lost(graded(verdict, coins='p_seven_one = "18 / 256"\nshortest_sweep = 6')) == {}
-    assert lost(graded(forecast, leaks='leaky_ideas = ["B.", "C.", "F."]')) == {}
+    assert earned(verdict, coins='p_seven_one = "18 / 256"\nshortest_sweep = 6') == {"coins": 1}
+    assert earned(forecast, leaks='leaky_ideas = ["B.", "C.", "F."]') == {"leaks": 1}
 
 
 def test_typed_answers_that_are_plainly_wrong_earn_nothing(digits: Grader) -> None:

@@ -15,12 +15,11 @@ from autograder.grading.run import Options, grade_paths
 from autograder.reports.result_record import result_record
 from tests.support import ROOT, TOTAL, WRONG_TOTAL, Work, make_tiny_course, slow
 
-distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
-
 
 @pytest.fixture
 def cluster(tmp_path):
     """Returns the scheduler's address, and a function that starts a worker in a folder."""
+    distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
     options = {"n_workers": 0, "host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
     with ExitStack() as stack:
         local = stack.enter_context(distributed.LocalCluster(**options, processes=False))

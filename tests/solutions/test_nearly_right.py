@@ -22,7 +22,7 @@ leaky_ideas = [letters["B"] + ", " + letters["F"]]
 
 
 def test_nearly_right_work_keeps_marks_and_is_shown_what_differs(forecast):
-    work = Work(forecast.assignment, picture=UNSORTED, leaks=TWO_OF_THREE)
+    work = Work(forecast.assignment, blank=True, picture=UNSORTED, leaks=TWO_OF_THREE)
     result = forecast.grade("s", work.files).result
     assert (scores(result)["picture"], scores(result)["leaks"]) == (2, 3.3333)
     assert "2020-04-05" in exercise(result, "picture").message
