@@ -10,7 +10,7 @@ from autograder.records.facts import Records
 
 from .candidates import candidates
 from .comparison import Comparison, compare
-from .rarity import FEW, Likeness, Sketch, Tally, surprise
+from .rarity import Likeness, Sketch, Tally, is_majority, surprise
 from .work import ADDED_CODE, ADDED_TEXT, Reader
 
 STRONG = 1.0  # a score that chance seldom gives to any pair of a class
@@ -58,7 +58,8 @@ def similar_pairs(
         for id, each in by_exercise.items()
     }
     # A key that many typed is an example from a lecture, and no one's own.
-    groups = [g for g in users.values() if len(g) > 1 and surprise(len(g), max(size, FEW))]
+    shared = (group for group in users.values() if len(group) > 1)
+    groups = [g for g in shared if surprise(len(g), size) and not is_majority(len(g), size)]
     key_of = defaultdict(set)
     for number, group in enumerate(groups):
         for student in group:

@@ -77,14 +77,14 @@ def cells_with(answers):
     return [c | {"source": answers.get(c["id"], c["source"])} for c in source_cells()]
 
 
-def store(folder, student, answers):
+def store(folder, student, answers, keys=()):
     """What grading would store, without the time that it takes."""
     exercises = [
         ExerciseResult(f"test_{n}", 1, 1, Outcome.RIGHT, None, "", "rivers", f"test_{n}", n, "")
         for n in FUNCTIONS
     ]
     written = [WrittenAnswer("why", "rivers", 2, "", True, answers["why"], "")]
-    result = Result(student, "rivers", Status.GRADED, None, 3, 3, exercises, written)
+    result = Result(student, "rivers", Status.GRADED, None, 3, 3, exercises, written, keys=[*keys])
     records = _records(folder)
     handed = attempt_from(HandIn(student, {}), records.course.limits)
     attempt = replace(handed.attempt, number=1)
