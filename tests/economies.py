@@ -6,11 +6,13 @@ Nothing here changes what a library gives back.
 import gc
 from functools import cache, partial
 
+import jinja2
 import jsonschema
 import sqlalchemy
 import typer.main
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
+from flask import Flask
 from werkzeug.routing import Rule
 
 KEYS_IN_TURN = 4  # more than any one test needs, so that its keys all differ
@@ -31,6 +33,18 @@ def _for_any_engine(key):
     return dialect.name, *statement
 
 
+class CompiledTemplates(jinja2.BytecodeCache):
+    """Each test makes a web app of its own, with the same templates and addresses as the last."""
+
+    code = {}
+
+    def load_bytecode(self, bucket):
+        bucket.code = self.code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket):
+        self.code[bucket.key, bucket.checksum] = bucket.code
+
+
 def keys_in_turn(generate):
     keys = []
 
@@ -42,7 +56,6 @@ def keys_in_turn(generate):
 
 
 def once_for_each_address(compile_builder):
-    """Each test makes a web app of its own, with the same addresses as the last."""
     builders = {}
 
     def builder(rule, append_unknown):
@@ -63,5 +76,8 @@ def install():
     rsa.generate_private_key = keys_in_turn(rsa.generate_private_key)
     # nbgrader has its own schema checked again for every cell.
     jsonschema.Draft4Validator.check_schema = lambda _: None
+    Flask.jinja_environment = staticmethod(
+        partial(Flask.jinja_environment, bytecode_cache=CompiledTemplates())
+    )
     Rule._compile_builder = once_for_each_address(Rule._compile_builder)
     gc.set_threshold(20_000)

@@ -1,7 +1,6 @@
 import io
 
 import pytest
-from jinja2 import FileSystemBytecodeCache
 
 from autograder.desk.local import desk_app
 from bench.visitor import fields_of
@@ -49,11 +48,9 @@ class Marker:
 
 
 @pytest.fixture
-def marker(background, tmp_path_factory):
+def marker(background):
     """Call it with a name, to get someone who is signed in."""
     app = desk_app(background, "t")
-    # Otherwise each test would spend much of its time on compiling the same templates.
-    app.jinja_env.bytecode_cache = FileSystemBytecodeCache(tmp_path_factory.getbasetemp())
     return lambda name: Marker(app, background, name)
 
 

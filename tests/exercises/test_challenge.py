@@ -131,7 +131,10 @@ def test_unusable_predictions_have_a_diagnosis(given, mistake):
     assert declare().part.judge_ours(answer(lambda X: given)).mistake == mistake
 
 
-def test_a_scorers_name_brings_its_method_and_its_direction():
+def test_a_scorers_name_brings_its_method_and_its_direction(monkeypatch):
+    resampled = Scoring.resampled  # scikit-learn's scores are slow, and these leads are wide
+    monkeypatch.setattr(Scoring, "resampled", lambda *given: resampled(*given[:3], count=10))
+
     def logistic(X, y):
         return LogisticRegression().fit(X, y)
 
@@ -140,7 +143,7 @@ def test_a_scorers_name_brings_its_method_and_its_direction():
 
     rows = {name: named(draw(n)) for n, name in enumerate(["train", "practice", "sealed"])}
     bars = [lambda X, y: DummyClassifier().fit(X, y)]
-    part = declare(logistic, bars, score="neg_log_loss", better=None, **rows).part
+    part = declare(logistic, bars, score="roc_auc", better=None, **rows).part
     assert part.accepts(answer(lambda X: 1 / (1 + np.exp(-X.sum(axis=1)))))
     assert part.judge_ours(answer(lambda X: 1 / (1 + np.exp(X.sum(axis=1))))).share == 0
 

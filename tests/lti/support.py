@@ -9,7 +9,6 @@ from functools import partial
 from urllib.parse import urljoin
 
 import pytest
-from jinja2 import FileSystemBytecodeCache
 
 from autograder.background.queue import RETRY_SECONDS
 from autograder.course.settings import Course
@@ -66,7 +65,6 @@ class School:
         self._serving.enter_context(self.service)
         self.service.sender.clock = self.service.background.queue.clock = self._now
         app = self.service.web_app()
-        app.jinja_env.bytecode_cache = FileSystemBytecodeCache(self.root.parent)  # for later tests
         self._serving.enter_context(serving(app, "127.0.0.1", self._settings.port))
 
     def drain(self):

@@ -1,6 +1,7 @@
 """Plots and random functions: any right way passes, and a wrong one is told what differs."""
 
 import math
+from functools import cache
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -20,8 +21,12 @@ X, Y = [1.0, 2.0, 4.0], [5.0, 3.0, 9.0]
 
 
 def complaint(probe, answer, reference):
+    return complaint_against(probe, answer, probe.for_reference().run(reference))
+
+
+def complaint_against(probe, answer, expected):
     try:
-        probe.compare(probe.run(answer), probe.for_reference().run(reference), Rules())
+        probe.compare(probe.run(answer), expected, Rules())
     except Wrong as wrong:
         return str(wrong)
     return ""
@@ -155,6 +160,18 @@ def tenths(rng):
     return rng.integers(10) / 10
 
 
+def toss(rng):
+    return rng.choice(["t", "h"])
+
+
+def shuffle(rng):
+    return rng.permutation(4)
+
+
+DRAWS = Draws(chance="rng", chance_at=0)
+draws_of = cache(DRAWS.for_reference().run)
+
+
 @pytest.mark.parametrize(
     ("answer", "reference", "words"),
     [
@@ -163,15 +180,15 @@ def tenths(rng):
         (lambda rng: 0.5, tenths, "always 0.5. It should vary"),
         (lambda rng: [0.5], tenths, "another form"),
         (lambda rng: np.random.randint(10) / 10, tenths, "the same `rng` gave different results"),
-        (lambda rng: "ht"[rng.integers(2)], lambda rng: rng.choice(["t", "h"]), ""),
-        (lambda rng: "hht"[rng.integers(3)], lambda rng: rng.choice(["t", "h"]), "in about"),
-        (lambda rng: list(np.argsort(rng.random(4))), lambda rng: rng.permutation(4), ""),
-        (lambda rng: rng.integers(4, size=4), lambda rng: rng.permutation(4), "different entries"),
+        (lambda rng: "ht"[rng.integers(2)], toss, ""),
+        (lambda rng: "hht"[rng.integers(3)], toss, "in about"),
+        (lambda rng: list(np.argsort(rng.random(4))), shuffle, ""),
+        (lambda rng: rng.integers(4, size=4), shuffle, "different entries"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_random_function_is_judged_by_its_distribution(answer, reference, words):
-    found = complaint(Draws(chance="rng", chance_at=0), answer, reference)
+    found = complaint_against(DRAWS, answer, draws_of(reference))
     assert words in found and bool(found) == bool(words)
 
 
