@@ -3,7 +3,6 @@
 Nothing here changes what a library gives back.
 """
 
-import gc
 from functools import cache, partial
 
 import jinja2
@@ -80,4 +79,3 @@ def install():
         partial(Flask.jinja_environment, bytecode_cache=CompiledTemplates())
     )
     Rule._compile_builder = once_for_each_address(Rule._compile_builder)
-    gc.set_threshold(20_000)

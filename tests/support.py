@@ -7,12 +7,10 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
-from unittest.mock import patch
 
 import pytest
 
@@ -23,7 +21,6 @@ from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.gradebook.connection import transaction
 from autograder.gradebook.tables import COMMENTS, GRADES, rows_in
-from autograder.judge import feedback_run
 from autograder.limits import Limits
 from autograder.loading.source import load_assignment
 from autograder.loading.synthetic import blank_texts, notebook_files
@@ -297,12 +294,7 @@ def scores(result):
 
 def marks(grader, files):
     """Return the scores alone. The run for feedback changes none, and has tests of its own."""
-    with ExitStack() as patches:
-        if not FULL:
-            patches.enter_context(
-                patch.object(feedback_run, "_has_something_to_show", lambda *_: 0)
-            )
-        return scores(grader.grade("ann", files).result)
+    return scores((grader if FULL else grader.for_marks_alone()).grade("ann", files).result)
 
 
 def exercise(result, id):

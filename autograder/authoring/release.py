@@ -46,7 +46,8 @@ def sound_grader(course: Course, name: str) -> Iterator[Grader]:
     if is_synced:
         synced.write()  # only the self-checks: unlike a notebook, no one has them open in Jupyter
     with open_grader(course, name, problems) as grader:
-        slips = list(unsound_checks(grader, worthless_results(grader, problems)))
+        worthless = worthless_results(grader.for_marks_alone(), problems)
+        slips = list(unsound_checks(grader, worthless))
         if is_synced:
             slips += rejected_model_answers(grader)
         problems += [f"{name}/{where}: {slip}" for where, slip in slips]

@@ -62,7 +62,7 @@ def feedback_on(marking: JudgedRun, run_again: RunAgain) -> Feedback:
         return _feedback(marking.exercises, marking.run, marking.with_causes())
     unsafe = _feedback(marking.exercises, marking.run, marking.verdicts)
     if not _has_something_to_show(marking, unsafe):
-        return _without_a_second_run(marking)
+        return without_a_second_run(marking)
     views = {part: part.for_feedback(marking.verdicts[part]) for part in marking.parts}
     if not unsafe.notes:  # a warning is shown only if it comes again, and any answer may give it
         views |= {part: AlreadyJudged(part, marking.verdicts[part]) for part in _spared(marking)}
@@ -77,7 +77,7 @@ def feedback_on(marking: JudgedRun, run_again: RunAgain) -> Feedback:
         second = run_again(exercises, wrong)
     except Held as held:  # the marks are known, so they need not wait
         log.warning("A notebook has its marks, but no details in its feedback: %s", held)
-        return _without_a_second_run(marking)
+        return without_a_second_run(marking)
     shown = second.with_causes()
     verdicts = {
         key: told(_part(key), marked, shown[views[key] if isinstance(key, Part) else key])
@@ -110,7 +110,7 @@ def _has_something_to_show(marking: JudgedRun, unsafe: Feedback) -> bool:
     )
 
 
-def _without_a_second_run(marking: JudgedRun) -> Feedback:
+def without_a_second_run(marking: JudgedRun) -> Feedback:
     verdicts = {key: told(_part(key), marked, None) for key, marked in marking.verdicts.items()}
     exercises = _feedback(marking.exercises, marking.run, verdicts).exercises
     return Feedback([replace(exercise, output="") for exercise in exercises], notes=[])

@@ -23,7 +23,7 @@ from autograder.validation import checker_of
 from . import scoring
 from .autograded import autograded_notebook
 from .carried_errors import verdicts_with_corrections
-from .feedback_run import JudgedRun, feedback_on
+from .feedback_run import JudgedRun, feedback_on, without_a_second_run
 from .judging import judge_notebook
 from .key_choice import KeyedAnswer, key_to_use, keyed_answers
 from .key_notes import note_keys
@@ -51,10 +51,16 @@ class GradedNotebooks:
 
 
 class Grader:
-    def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
-        self.assignment, self.sandbox = assignment, sandbox
+    def __init__(self, assignment: Assignment, sandbox: Sandbox, explains: bool = True) -> None:
+        self.assignment, self.sandbox, self._explains = assignment, sandbox, explains
         self.guards: list[str] = []
         self.model = ModelRuns({})  # until the source has been graded
+
+    def for_marks_alone(self) -> "Grader":
+        """Make a grader that gives the same marks sooner, since it does not explain them."""
+        grader = Grader(self.assignment, self.sandbox, explains=False)
+        grader.model = self.model
+        return grader
 
     def grade(
         self, student: str, files: Mapping[str, bytes], own_keys: Sequence[str] = ()
@@ -152,7 +158,10 @@ class Grader:
             # Under nbgrader, a notebook may read what an earlier one wrote.
             left = files if assignment.is_plain and not is_last else None
             marking = judge(clock, shown.exercises, set(), files_left=left)
-            feedback = feedback_on(marking, partial(judge, feedback_clock))
+            if self._explains:
+                feedback = feedback_on(marking, partial(judge, feedback_clock))
+            else:
+                feedback = without_a_second_run(marking)
             run, judgings = marking.run, marking.judgings
             tests |= {each.exercise: each.tried for each in judgings if isinstance(each, PlainTest)}
             written = scoring.written_answers(run)

@@ -34,6 +34,12 @@ def test_an_early_mistake_is_charged_once(tiny):
     assert "corrected `total`" in exercise(result, "mean").message
 
 
+def test_the_marks_are_the_same_without_their_explanation(tiny):
+    files = Work(tiny.assignment, total=WRONG_TOTAL, typed="six = 5\nlarger = 'B'").files
+    explained, bare = graded(tiny, files), graded(tiny.for_marks_alone(), files)
+    assert scores(explained) == scores(bare) == {"total": 0, "mean": 3, "typed": 1}
+
+
 def test_a_correction_does_not_mend_a_second_mistake(tiny):
     mean = "def mean(n):\n    return total(n) / 2"
     assert marks_for(tiny, total=WRONG_TOTAL, mean=mean) == {"total": 0, "mean": 0, "typed": 2}
