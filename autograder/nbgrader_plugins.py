@@ -37,6 +37,7 @@ from autograder.records.facts import Records
 from autograder.records.roster import roster
 from autograder.reports.feedback import feedback_page
 from autograder.rules.standing import Standing
+from autograder.rules.totals import excused_in
 
 Resources = dict[str, Any]
 # There is one job, because formgrader calls this from its server.
@@ -198,7 +199,7 @@ class FeedbackExporter(Exporter):
 
 
 class CsvExport(ExportPlugin):
-    """Writes nbgrader's own columns, but quoted, and with no score where a total still waits."""
+    """Writes nbgrader's own columns, but quoted. A total that waits or is excused has no score."""
 
     COLUMNS = (
         "assignment",
@@ -224,7 +225,7 @@ class CsvExport(ExportPlugin):
                 (s.maximum for s in ours.values() if not s.result.held), assignment.max_score
             )
             submissions = {entry.student_id: entry for entry in assignment.submissions}
-            deadline = records.policy.deadline
+            deadline, excused = records.policy.deadline, excused_in(records.policy)
             due = deadline.replace(tzinfo=None, microsecond=0) if deadline else None
             for student in roster(course).values():
                 if self.student and student.id not in map(str, self.student):
@@ -233,6 +234,8 @@ class CsvExport(ExportPlugin):
                 handed_in = (course.folder("submitted") / student.id / assignment.name).exists()
                 who = (student.id, student.last_name, student.first_name, student.email)
                 scores = _scores(entry, ours.get(student.id), handed_in, own_penalties)
+                if student.id in excused:
+                    scores = None, None, None
                 when = (due, entry and entry.timestamp)
                 rows.append((assignment.name, *when, *who, *scores, maximum))
         write_whole(Path(self.to or "grades.csv").absolute(), csv_text(rows))

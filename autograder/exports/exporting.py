@@ -17,6 +17,7 @@ from autograder.reports.feedback import feedback_page
 from autograder.reports.wording import why_it_waits
 from autograder.rules.notices import Wait
 from autograder.rules.standing import Standing
+from autograder.rules.totals import State, excused_in
 
 from . import blackboard, brightspace, canvas, moodle
 from .answers import (
@@ -82,18 +83,24 @@ def export_marks(
     graded = [standing for standing in found if standing.is_graded]
     if not (found and records.publication):
         raise CourseError(f"There are no results yet. Run `autograder grade {assignment}` first.")
+    excused = [id for id in excused_in(records.policy) if only is None or id in only]
     waiting = [
-        standing for standing in found if standing.waits and not standing.waits_for(Wait.HELD)
+        standing
+        for standing in found
+        if standing.waits and not standing.waits_for(Wait.HELD) and standing.student not in excused
     ]
-    from_lti = {id: from_lti[id] for s in found if (id := s.result.student) in from_lti}
+    exported = [*(standing.student for standing in found), *excused]
+    from_lti = {id: from_lti[id] for id in exported if id in from_lti}
     if to == "csv":
         if template:
             raise CourseError("A template is an LMS's own export. Name that LMS with --to.")
         several = len(records.publication.notebooks) > 1
-        text = plain_csv(course, assignment, several, found, listed, from_lti)
+        text = plain_csv(course, assignment, several, found, listed, from_lti, excused)
         without_total = [(standing.student, why_it_waits(standing)) for standing in waiting]
+        without_total += [(id, State.EXCUSED.value) for id in excused]
         return Exported(GradeFile(text.encode()), len(graded), waiting, without_total)
     export = Export(to, assignment, found, listed, template, column, course.assignments, from_lti)
+    export.excused = excused
     export.policy, export.out_of = records.policy, points_in_the_lms(course, export, answers)
     file = WRITERS[to](export)
     need_who_charges(export)

@@ -15,6 +15,7 @@ from autograder.reports.wording import why_it_waits
 from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
 from autograder.rules.student_ids import Student, name_words, plain_id
+from autograder.rules.totals import State
 
 log = logging.getLogger("autograder")
 
@@ -62,6 +63,7 @@ class Export:
     assignments: Sequence[str] = ()  # all of the course's
     from_lti: Mapping[str, LmsStudent] = field(default_factory=dict)
     policy: Policy = field(default_factory=Policy)
+    excused: Sequence[str] = ()  # by our staff, whether or not they have handed in
     out_of: float | None = None  # the points in the LMS, by its template or the instructor's word
     left_out: list[tuple[str, str]] = field(default_factory=list)  # who, and why
     rows: dict[str, Row] = field(default_factory=dict)  # of each student who was found
@@ -135,8 +137,11 @@ class Export:
                 f"The marks are scaled from our {self.maximum:g} points to its {maximum:g}."
             )
         self._match(rows, find)
+        self.left_out += [(student, State.EXCUSED.value) for student in self.excused]
         marks = []
         for standing in self.standings:
+            if standing.student in self.excused:
+                continue
             student, row = standing.student, self.rows.get(standing.student)
             if row and (why := why_it_waits(standing) or row.closed or why_not(row, standing)):
                 self.left_out.append((student, why))
@@ -154,9 +159,8 @@ class Export:
             for key in {plain_id(key) for key in row.keys if key}:
                 by_key[key].append(row)
         listed = {student.lms_user_id: student for student in self.roster.values()}
-        found = {}
-        for standing in self.standings:
-            ours, id = standing.student, self.lms_id(standing)
+
+        def rows_by_ids(ours: str, id: str | None) -> list[Row]:
             student = (id and listed.get(id)) or self.roster.get(ours) or Student(ours)
             if id and any(by_id):
                 candidates = by_id[plain_id(id)]
@@ -166,14 +170,22 @@ class Export:
                 keys = filter(None, (listed_id, student.id, student.email))
                 candidates = next(filter(None, (by_key[plain_id(key)] for key in keys)), [])
             if ours in self.from_lti:
-                found[ours] = candidates or self._rows_of(ours, rows, by_id, by_key)
-            else:
-                found[ours] = candidates or (find(standing) if find else [])
+                return candidates or self._rows_of(ours, rows, by_id, by_key)
+            return candidates
+
+        found = {}
+        for standing in self.standings:
+            ours = standing.student
+            found[ours] = rows_by_ids(ours, self.lms_id(standing))
+            if find and not found[ours] and ours not in self.from_lti:
+                found[ours] = find(standing)
         claims = Counter(row for candidates in found.values() for row in candidates)
         for standing in self.standings:
             id, candidates = standing.student, found[standing.student]
             if len(candidates) == 1 and claims[candidates[0]] == 1:
                 self.rows[id] = candidates[0]
+            elif id in self.excused:
+                continue  # they would get no mark on any row
             elif candidates:
                 advice = "cannot be told from another student; give lms_user_id in roster.csv"
                 self.left_out.append((id, advice))
@@ -182,7 +194,11 @@ class Export:
             else:
                 also = f". {why}" if (why := why_it_waits(standing)) else ""
                 self.left_out.append((id, f"not in the template{also}"))
-        self.left_out += [(row.label, "not submitted") for row in rows if row not in claims]
+        known = {
+            *claims,
+            *(r for id in self.excused if id not in found for r in rows_by_ids(id, None)),
+        }
+        self.left_out += [(row.label, "not submitted") for row in rows if row not in known]
 
     @cached_property
     def courses(self) -> list[str]:

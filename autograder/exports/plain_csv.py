@@ -1,6 +1,6 @@
 """The plain CSV export: a row for each student, with a column for each exercise."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from autograder.course.settings import Course
@@ -8,6 +8,7 @@ from autograder.lms_state.identities import LmsStudent
 from autograder.reports.wording import in_words, why_it_waits
 from autograder.rules.standing import Standing
 from autograder.rules.student_ids import Student
+from autograder.rules.totals import State
 
 from .sheets import csv_text
 
@@ -23,6 +24,7 @@ def plain_csv(
     standings: list[Standing],
     students: dict[str, Student],
     from_lti: Mapping[str, LmsStudent],
+    excused: Collection[str],
 ) -> str:
     """Make the table. With `several` notebooks, a question's column is named after its notebook."""
     listed = {student.lms_user_id: id for id, student in students.items() if student.lms_user_id}
@@ -44,6 +46,7 @@ def plain_csv(
             column = f"{question.notebook}/{question.id}" if is_taken else question.id
             marks[column] = None
             row[column] = standing.score_of(question)
+    rows |= {id: {"status": State.EXCUSED.value} for id in excused}
     columns = [*COLUMNS, *marks, *REMARKS]
     if len({student.course for student in from_lti.values()}) > 1:
         columns.append("lms_course")  # last, so that a script finds the others in their usual place

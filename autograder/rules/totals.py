@@ -154,6 +154,10 @@ def settled_as(student: str, standing: Standing | None, policy: Policy) -> State
     return None
 
 
+def excused_in(policy: Policy) -> list[str]:
+    return sorted(student for student, decided in policy.settled.items() if decided == EXCUSAL)
+
+
 def _best_to_keep(shares: list[_Share], count: int) -> list[_Share]:
     """Return the `count` shares that have the highest weighted mean.
 
