@@ -14,6 +14,7 @@ from autograder import terminal
 from autograder.errors import NEEDS_WSL, CourseError
 from autograder.startup_time import start_quickly
 from autograder.terminal import say
+from autograder.words import counted
 
 if TYPE_CHECKING:
     from autograder.course.settings import Course
@@ -382,7 +383,7 @@ def totals(
     else:
         output = output or course.folder("exports") / "totals.csv"
         write_whole(output, totals_csv(found))
-        say(f"Wrote {os.path.relpath(output)}, with {len(found)} student(s).")
+        say(f"Wrote {os.path.relpath(output)}, with {counted(len(found), 'student')}.")
     raise typer.Exit(1 if any(total.waiting for total in found) else 0)
 
 

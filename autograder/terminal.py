@@ -15,6 +15,7 @@ from rich.console import Console
 
 from autograder.result import Outcome
 from autograder.rules.notices import Notice, Wait
+from autograder.words import counted
 
 if TYPE_CHECKING:
     from autograder.authoring.audit import Audit
@@ -138,7 +139,7 @@ def show_waiting_totals(totals: "list[Total]") -> None:
 
 def show_export(exported: "Exported", output: Path) -> None:
     if exported.students:
-        say(f"Wrote {os.path.relpath(output)}, with {exported.students} student(s).")
+        say(f"Wrote {os.path.relpath(output)}, with {counted(exported.students, 'student')}.")
     for place in {name.partition("/")[0] for name in exported.feedback}:
         say(f"The feedback is in {os.path.relpath(output.parent / place)}")
     if exported.file.advice:
@@ -150,7 +151,7 @@ def show_audit(assignment: str, found: "Audit") -> None:
         say(f"✗ {problem}", "red")
     for warning in found.warnings:
         say(f"! {warning}", "yellow")
-    verdict = f"{len(found.problems)} problem(s)" if found.problems else "passed"
+    verdict = counted(len(found.problems), "problem") if found.problems else "passed"
     say(f"{assignment}: {verdict}", "bold")
     say(
         f"  Tried the source, a blank, junk answers, {found.mistakes} known mistakes, "
@@ -174,9 +175,9 @@ def show_class(regraded: "Regraded", as_json: bool, stored: bool) -> None:
     _show_changes(regraded.changes, stored, console)
     if untimed := sum(standing.waits_for(Wait.NO_TIME) for standing in regraded.standings):
         say(
-            f"{untimed} total(s) wait for a hand-in time. Give the times with --times FILE. Or add "
-            "--without-times: that work then counts as on time, or as one day late if the LMS "
-            "calls it late.",
+            f"{counted(untimed, 'total')} must wait for a hand-in time. Give the times with "
+            "--times FILE. Or add --without-times: that work then counts as on time, or as one day "
+            "late if the LMS calls it late.",
             "yellow",
             console,
         )
@@ -185,7 +186,7 @@ def show_class(regraded: "Regraded", as_json: bool, stored: bool) -> None:
 def show_unowned(assignment: str, files: list["UnownedFile"], console: Console) -> None:
     if not files:
         return
-    say(f"{len(files)} file(s) are kept, and wait until you say whose they are:", "yellow", console)
+    say(f"Kept {counted(len(files), 'file')} whose owner you must name:", "yellow", console)
     for file in files:
         inside = f" Inside: {file.hint}" if file.hint else ""
         say(f"  {file.key}  {file.name}: {file.why}{inside}", console=console)
@@ -281,5 +282,6 @@ def show_pairs(pairs: list["Pair"], as_json: bool = False) -> None:
     if pairs:
         out.print(table)
     strong = sum(pair.score >= STRONG for pair in pairs)
-    say(f"{strong} pair(s) score {STRONG:g} or more. Lower scores often arise by chance.", "bold")
+    found = f"{counted(strong, 'pair')} scored {STRONG:g} or more."
+    say(f"{found} Lower scores often arise by chance.", "bold")
     say("Likeness is not proof of copying: read the work. No mark was changed.")

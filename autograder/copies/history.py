@@ -9,6 +9,7 @@ from autograder.gradebook.journal import GRADER, By, Entry, Kind
 from autograder.records.facts import Records
 from autograder.result import Cell
 from autograder.rules.standing import Standing
+from autograder.words import counted
 
 FIRST_ATTEMPT = 1
 
@@ -30,12 +31,12 @@ class History:
         assert standing.attempt and self._records.publication
         student, number = standing.student, standing.attempt.number
         is_first = (Kind.GRADED, student) not in self._latest
-        counted = self._latest.get((Kind.COUNTED, student), FIRST_ATTEMPT)
+        noted = self._latest.get((Kind.COUNTED, student), FIRST_ATTEMPT)
         if is_first:
             by = By(self._who, f"Attempt {number} was graded.")
             self.entries.append(Entry(Kind.GRADED, student, by, None, standing.result.earned))
-        elif number != counted:
-            by = By(self._who, f"Attempt {number} counts now, in place of attempt {counted}.")
+        elif number != noted:
+            by = By(self._who, f"Attempt {number} counts now, in place of attempt {noted}.")
         elif by_other_checks:
             by = By(
                 self._records.publication.who, "The assignment's checks or limits were changed."
@@ -46,9 +47,9 @@ class History:
             scores = before.get(exercise.place), exercise.automatic
             if not is_first and before and scores[0] != scores[1]:
                 self.entries.append(Entry(Kind.AUTOMATIC, student, by, *scores, exercise.place))
-        if number != counted:
+        if number != noted:
             self.entries.append(
-                Entry(Kind.COUNTED, student, by, None if is_first else counted, number)
+                Entry(Kind.COUNTED, student, by, None if is_first else noted, number)
             )
         self._add_penalty(standing)
 
@@ -59,5 +60,5 @@ class History:
             return
         due = self._records.policy.due_for(student)
         by_deadline = f", by the deadline from {due.source}" if due else ""
-        by = By(GRADER, f"{standing.days_late} day(s) late{by_deadline}.")
+        by = By(GRADER, f"{counted(standing.days_late, 'day')} late{by_deadline}.")
         self.entries.append(Entry(Kind.PENALTY, student, by, noted, standing.share_lost))

@@ -19,6 +19,7 @@ from autograder.records.term_rules import (
 )
 from autograder.rules.policy import Policy
 from autograder.web.forms import Invalid, shown_again_on
+from autograder.words import counted
 
 from .changes import change
 from .deadlines import deadline_decision, in_a_picker
@@ -142,12 +143,12 @@ def _change_zone(made: Sequence[Decision], said: str) -> Any:
     cautions = []
     if moved:
         cautions.append(
-            f"{moved} deadline(s) or extension(s) in {CONFIG} name no zone. They would keep their "
+            f"{CONFIG} gives {counted(moved, 'due date')} with no zone. Such a date would keep its "
             "time of day in the new zone, and so pass at another moment."
         )
     if stayed and g.policy.timezone:
         cautions.append(
-            f"{stayed} deadline(s) or extension(s) would pass at the same moment as now, which "
+            f"{counted(stayed, 'due date')} would pass at the same moment as now, which "
             "the new zone may show as another time of day."
         )
     return change(made, said, "Change the time zone", back, caution=" ".join(cautions))

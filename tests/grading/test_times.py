@@ -57,7 +57,7 @@ def test_a_newer_file_with_no_time_does_not_undo_a_penalty(course, tiny, autogra
     assert exported(autograder)["ann"]["total"] == "4.9"
 
     newer = Work(tiny.assignment, why="Newer.").save(tmp_path / "ann.ipynb")
-    assert "1 total(s) wait for a hand-in time" in autograder("grade", "sums", newer).out
+    assert "1 total must wait for a hand-in time" in autograder("grade", "sums", newer).out
 
     row = exported(autograder)["ann"]
     assert (row["score"], row["days_late"], row["total"]) == ("7.0", "", "")
