@@ -9,12 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from autograder.background.background import Background
-from autograder.background.judging import published
+from autograder.background.judging import judge_in_turn, published
 from autograder.background.queue import Key, Kind
 from autograder.background.workers import Worker
 from autograder.course.fingerprint import Edition
 from autograder.gradebook.journal import GRADER
-from autograder.grading.jobs import Job, judge
+from autograder.grading.jobs import Job
 from autograder.intake.finding import HandIn
 from autograder.lms_state.state import LmsState
 from autograder.lms_state.uploads import Upload, UploadWithFile
@@ -76,7 +76,7 @@ class UploadGrader:
         student, edition = upload.student, records.publication.edition
         with _handed_in(records, upload) as handed:
             job = Job(student, handed, records.own_keys(student))
-            judgement = worker.run_with_grader(records.checks(), judge, job)
+            judgement = judge_in_turn(worker, records.course, records.checks(), job)
             result = judgement.result
             with records.locked():
                 kept = records.attempts.of(student)
