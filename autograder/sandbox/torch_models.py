@@ -100,6 +100,8 @@ def restore(objects: Sequence[Any], states: Sequence[Any]) -> None:
             for group, changed in zip(each.param_groups, state[0], strict=True):
                 group.update(changed)
             each.state.update(state[1])
+            # The step was taken on a copy, and a scheduler would warn the student that none was.
+            vars(each)["_opt_called"] = True
         else:
             if not torch.equal(each, state[0]):
                 each.data.copy_(state[0])

@@ -297,6 +297,14 @@ def train(model):
     optimiser = torch.optim.SGD(model.parameters(), 0.1, 0.9)
     batches = DataLoader(TensorDataset(torch.randn(8, 2), torch.randn(8, 3)), 4)
     return [epoch(model, optimiser, batches, lambda a, b: F.l1_loss(a, b)) for _ in range(2)], model
+def scheduled(model, kind, *settings):
+    optimiser = torch.optim.AdamW(model.parameters(), 0.1)
+    scheduler = getattr(torch.optim.lr_scheduler, kind)(optimiser, *settings)
+    batches, losses = DataLoader(TensorDataset(torch.randn(4, 2), torch.randn(4, 3)), 4), []
+    for _ in range(3):
+        losses.append(epoch(model, optimiser, batches, lambda a, b: F.l1_loss(a, b)))
+        scheduler.step()
+    return losses, model
 def descend(model):
     model(torch.randn(4, 2)).sum().backward()
     loss = penalty(model, model(torch.randn(4, 2))[:, :2])
@@ -315,8 +323,11 @@ def descend(model):
         "train(nn.Sequential(nn.Linear(2, 2), Net()))",
         "train(nn.Sequential(nn.Conv1d(4, 4, 1), nn.Linear(2, 3)))",
         "descend(Net())",
+        "scheduled(nn.Linear(2, 3), 'StepLR', 1, 0.5)",
+        "scheduled(nn.Linear(2, 3), 'OneCycleLR', 0.1, 6)",
     ],
 )
+@pytest.mark.filterwarnings("error:Detected call of")
 def test_a_corrected_function_does_to_a_students_own_objects_what_the_reference_would(use):
     import torch
 
