@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from autograder.exercises.known import Mistake
+from autograder.student.values import plain
 
+from .following import reloads, run_following
 from .our_cells import Code, OurCells
 from .results import Results
 from .students_cell import StudentsCell
@@ -33,11 +35,27 @@ def listed_mistake(
     return None, []
 
 
-def acts_like_everywhere(ours: OurCells, cell: StudentsCell, wrong: Code) -> bool:
+def leaks_between_folds(ours: OurCells, cell: StudentsCell, leaky: Code, right: Results) -> bool:
+    """Tell whether the cell acts like the leaky version, even if it loads the data again."""
+    shown = ours.spoiled_by(leaky, [ours.own])
+    # It may hold the data in a form that no world reaches, so the leak's wrong values are enough.
+    is_suspect = right.keys().isdisjoint(shown) and reloads(cell, shown)
+    if is_suspect and _acts_like(ours, cell, leaky, ours.own, shown):
+        return True
+    # A cell that follows a world only in part gives nonsense, which may hit a label by chance.
+    usual = (ours.expected(ours.own)[name] for name in ours.spoiled_by(leaky, ours.worlds))
+    has_scores = any(not isinstance(plain(value), int | str) for value in usual)
+    return acts_like_everywhere(ours, cell, leaky, follows_loads=has_scores)
+
+
+def acts_like_everywhere(
+    ours: OurCells, cell: StudentsCell, wrong: Code, follows_loads: bool = False
+) -> bool:
     spoiled = ours.spoiled_by(wrong, ours.worlds)
+    follows = follows_loads and reloads(cell, spoiled)
     # A right answer is cleared by any world that shows the fault, and may have run in the first.
     worlds = sorted([*ours.moved_in, ours.own], key=lambda w: not ours.spoiled_by(wrong, [w]))
-    return bool(spoiled) and all(_acts_like(ours, cell, wrong, w, spoiled) for w in worlds)
+    return bool(spoiled) and all(_acts_like(ours, cell, wrong, w, spoiled, follows) for w in worlds)
 
 
 def are_wrong_alike(ours: OurCells, answer: Code, wrong: Code) -> bool:
@@ -51,13 +69,19 @@ def are_wrong_alike(ours: OurCells, answer: Code, wrong: Code) -> bool:
 
 
 def _acts_like(
-    ours: OurCells, cell: StudentsCell, wrong: Code, world: World, names: Sequence[str]
+    ours: OurCells,
+    cell: StudentsCell,
+    wrong: Code,
+    world: World,
+    names: Sequence[str],
+    follows_loads: bool = False,
 ) -> bool:
     faulty = ours.results_of(wrong, world)
     if faulty is None:
         return False
+    followed = run_following(cell, names, ours.own, world) if follows_loads else None
     for name in names:
-        got = cell.run_in(world, name).results[name]
+        got = (followed or cell.run_in(world, name).results)[name]
         is_same_fault = isinstance(got, str) and got == faulty[name]
         if not (is_same_fault or ours.is_equal(name, got, faulty[name])):
             return False

@@ -34,7 +34,8 @@ from .explaining import (
 )
 from .folds import LEAK_BETWEEN_FOLDS, prepared_before_the_folds
 from .leaks import CellLeaks
-from .likeness import acts_like_everywhere, are_wrong_alike, listed_mistake
+from .likeness import are_wrong_alike, leaks_between_folds, listed_mistake
+from .omissions import Omissions
 from .our_cells import OurCells
 from .own_variables import blame_for, on_own_variables, slips_above
 from .results import Results, left_by, parameters_of, reading_for, require_equal
@@ -67,6 +68,7 @@ class ScriptCell(Part):
         self._fold_leak = prepared_before_the_folds(reference)
         self.ours = OurCells(self.names, reference, rules)
         self._typed_in = TypedIn(self.ours)
+        self._omissions = Omissions(self.ours)
         self._marked: Verdict | None = None  # set in the version that only explains
 
     def settle(self, position: Position, worlds: Sequence[World]) -> list[dict[str, Any] | None]:
@@ -103,9 +105,11 @@ class ScriptCell(Part):
         right, is_corrected = self._right_values(cell, left)
         typed = [name for name, value in right.items() if self._typed_in.shows(cell, name, value)]
         mistake, spoiled = listed_mistake(self.ours, self.known.mistakes, cell, right)
-        leak = self._leak_in(cell)
+        leak = self._leak_in(cell, right)
         lost = [n for n in self.names if leak or n not in right or n in (*typed, *spoiled)]
         verdict = self._verdict(left, lost)
+        if lost and not (mistake or typed or leak):
+            mistake = self._omissions.made_by(cell, lost)
         if mistake:
             words = mistake.teaching
             if spoiled and (others := [n for n in self.names if n not in (*right, *spoiled)]):
@@ -145,10 +149,10 @@ class ScriptCell(Part):
             right = {n: left[n] for n in theirs if ours.is_equal(n, left[n], theirs[n])} | right
         return {name: right[name] for name in self.names if name in right}, len(right) > as_left
 
-    def _leak_in(self, cell: StudentsCell) -> str | None:
+    def _leak_in(self, cell: StudentsCell, right: Results) -> str | None:
         if self.leaks and (leak := self.leaks.in_answer(cell)):
             return f"{leak} {ADVICE}"
-        if self._fold_leak and acts_like_everywhere(self.ours, cell, self._fold_leak):
+        if self._fold_leak and leaks_between_folds(self.ours, cell, self._fold_leak, right):
             return LEAK_BETWEEN_FOLDS
         return None
 

@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from autograder.sandbox.scripts import Line
 from autograder.student.values import plain
 
+from .literals import literal_in
 from .our_cells import OurCells
 from .reloading import OTHER_DATA, each_load_disturbed, other_data
 from .results import Results
@@ -39,11 +41,19 @@ class TypedIn:
         def stays(rerun: Rerun) -> bool:
             return not rerun.failed and ours.is_equal(name, rerun.results[name], value)
 
+        def is_written_out() -> bool:
+            """Tell whether literals alone give the value, so that no load can matter."""
+            source = "\n".join(line.source for line in cell.script([name]).lines)
+            if not (literal := literal_in(name, source)):
+                return False
+            line = Line(f"{name} = {literal}", frozenset([name]), frozenset())
+            return stays(cell.run(replace(cell.script([name]), lines=(line,)), own))
+
         moving = ours.worlds_that_move(name)
         if not moving:
             # Rows are dropped from each variable by itself, so a count that was taken above does
             # not follow. Only code that uses nothing from above can be judged in such a world.
-            if not _stands_alone(cell, name, plain(value)):
+            if not (_stands_alone(cell, name, plain(value)) or is_written_out()):
                 return False
             smaller = self._smaller_world(name, cell.position.data)
             return smaller is not None and stays(cell.run_in(smaller, name))
@@ -55,6 +65,8 @@ class TypedIn:
         scripts = [Script(lines, script.reads | {OTHER_DATA}) for lines in loads]
         is_discrete = isinstance(plain(usual), int | str)
         if not scripts and (not is_discrete or cell.reads(name).isdisjoint(data)):
+            return True
+        if scripts and is_written_out():
             return True
         # These few worlds do not reach data that is loaded, and a label may stay in them by chance.
         if is_discrete and not _types_something(script, plain(usual)):
