@@ -154,16 +154,18 @@ def test_an_answer_may_stand_in_added_cells_and_its_names_be_used_again(grader):
     assert marks(grader, work.files) == FULL | {"split": 0}
 
 
-@pytest.mark.parametrize(
-    ("keep", "fetch"),
-    [("np.kept = rows", "np.kept"), ("np.save('kept', rows)", "np.load('kept.npy')")],
-)
-def test_a_cell_earns_nothing_from_the_values_that_a_later_one_was_run_on(grader, keep, fetch):
-    keeper = f"def kept(rows):\n    {keep}\n    return rows\n"
-    later = keeper + KNN.format(3, "kept(train_scaled)", SCORE)
+KEEPS = """def kept(train, test):
+    np.kept = train
+    np.save("kept", test)
+    return train
+"""
+
+
+def test_a_cell_earns_nothing_from_the_values_that_a_later_one_was_run_on(grader):
+    later = KEEPS + KNN.format(3, "kept(train_scaled, test_scaled)", SCORE)
     answers = {"scale": "train_scaled = test_scaled = None", "neighbours": later, "mend": ""}
     work = Work(grader.assignment, **answers)
-    work.add(f"train_scaled = {fetch}")
+    work.add("train_scaled = np.kept").add("test_scaled = np.load('kept.npy')")
     assert marks(grader, work.files) == FULL | {"scale": 0, "mend": 0}
 
 

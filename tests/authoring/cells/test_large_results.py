@@ -4,9 +4,12 @@ import pytest
 
 from autograder.authoring.release import released_files, sound_grader
 from autograder.authoring.sync import plan_sync
-from tests.authoring.cells.support import DATA, make_wine, synced_wine
+from tests.authoring.cells.support import make_wine, synced_wine
 from tests.support import Work, scores
 
+POINTS = """from sklearn import naive_bayes, neighbors
+X, y = np.random.default_rng(0).normal(size=(30, 2)), np.arange(30) % 3
+"""
 ROWS = 'rows = pd.DataFrame({"a": range(3400), "b": 0.5})'
 LARGE = f"import pandas as pd\nfrom autograder.checks import exercise\n{ROWS}\n"
 DOUBLED = "t = rows.copy()\nt['c'] = t.a * 2"
@@ -36,7 +39,7 @@ FULL = {"k": 1, "fit": 2, "score": 4, "sums": 1, "doubled": 1}
 
 @pytest.fixture(scope="module")
 def grader(tmp_path_factory):
-    course = synced_wine(tmp_path_factory.mktemp("large"), EXERCISES, DATA + ROWS)
+    course = synced_wine(tmp_path_factory.mktemp("large"), EXERCISES, POINTS + ROWS)
     with sound_grader(course, "wine") as grader:
         yield grader
 
