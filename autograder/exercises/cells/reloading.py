@@ -4,15 +4,11 @@ import ast
 import copy
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from autograder.sandbox.scripts import Line
-
-from .worlds import disturbed
 
 LOADS_DATA = re.compile(r"(read|fetch)_\w+|load\w*|open|genfromtxt|default_rng|RandomState")
 OTHER_DATA = "_other_data"  # the name by which the rewritten statements call `other_data`
@@ -56,20 +52,18 @@ def each_load_disturbed(
             yield (*lines[:number], changed, *lines[number + 1 :])
 
 
-def other_data(
-    strength: float, rng: np.random.Generator, value: Any, is_loaded: bool = True
-) -> Any:
-    """Disturb some data, or all that a function returns. This runs in the child."""
+def other_data(change: Callable[[Any], Any], value: Any, is_loaded: bool = True) -> Any:
+    """Change some data, or all that a function returns. This runs in the child."""
     if not is_loaded:
-        return disturbed(value, strength, rng)
+        return change(value)
     if callable(value):
-        return lambda *given, **named: other_data(strength, rng, value(*given, **named))
+        return lambda *given, **named: other_data(change, value(*given, **named))
     if isinstance(value, io.TextIOWrapper) and str(value.name).endswith(".csv"):
         import pandas as pd
 
         with value:
-            return io.StringIO(other_data(strength, rng, pd.read_csv(value)).to_csv(index=False))
-    other = disturbed(value, strength, rng)
+            return io.StringIO(other_data(change, pd.read_csv(value)).to_csv(index=False))
+    other = change(value)
     if other is value or _has_fixed_parts(value):
         raise CannotDisturb
     return other

@@ -1,7 +1,7 @@
 """Tell by experiment whether a variable's value was typed in, and not computed from the data."""
 
 import ast
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,9 +15,9 @@ from autograder.student.values import plain
 from .literals import literal_in
 from .our_cells import OurCells
 from .reloading import OTHER_DATA, each_load_disturbed, other_data
-from .results import Results
+from .results import Results, parameters_of
 from .students_cell import Rerun, Script, StudentsCell
-from .worlds import World, disturbed, with_fewer_rows
+from .worlds import World, count_rows, disturbed, shortened_unless, with_fewer_rows
 
 FURTHER_STRENGTHS = np.linspace(0.2, 0.9, 15).tolist()
 SHARES_KEPT = (0.7, 0.5, 0.3, 0.15)  # of the rows, for a variable that no other values move
@@ -64,9 +64,11 @@ class TypedIn:
         loads = each_load_disturbed(script.lines, cell.loaders(name))
         scripts = [Script(lines, script.reads | {OTHER_DATA}) for lines in loads]
         is_discrete = isinstance(plain(usual), int | str)
-        if not scripts and (not is_discrete or cell.reads(name).isdisjoint(data)):
-            return True
         if scripts and is_written_out():
+            return True
+        if self._counts_a_part(cell, name, value, scripts):
+            return False
+        if not scripts and (not is_discrete or cell.reads(name).isdisjoint(data)):
             return True
         # These few worlds do not reach data that is loaded, and a label may stay in them by chance.
         if is_discrete and not _types_something(script, plain(usual)):
@@ -81,6 +83,28 @@ class TypedIn:
             self._further_results = list(filter(None, found))
         moves = (not ours.is_equal(name, left[name], usual) for left in self._further_results)
         return sum(moves) >= FEWEST_MOVES
+
+    def _counts_a_part(
+        self, cell: StudentsCell, name: str, value: Any, loading: Sequence[Script]
+    ) -> bool:
+        """Tell whether the value follows the length of some data that the reference does not read.
+
+        Where each class has a table of its own, the lengths say all that the labels do, and other
+        values in those tables move nothing.
+        """
+        ours, own = self._ours, self._ours.own
+        lengths = {count_rows(own.values[each]) for each in parameters_of(ours.reference)}
+        shortened = partial(shortened_unless, lengths)
+        trials = [(each, {OTHER_DATA: partial(other_data, shortened)}) for each in loading]
+        for each in sorted(cell.reads(name).intersection(cell.position.data, own.values)):
+            with suppress(TypeError, ValueError):  # it has a shape, but gives no rows
+                if (shorter := shortened(own.values[each])) is not own.values[each]:
+                    trials.append((cell.script([name]), {each: shorter}))
+        reruns = (
+            cell.run(script, replace(own, values={**own.values, **changed}))
+            for script, changed in trials
+        )
+        return any(not r.failed and not ours.is_equal(name, r.results[name], value) for r in reruns)
 
     def _smaller_world(self, name: str, data: Collection[str]) -> World | None:
         """Find a world with fewer rows in which the reference leaves another value."""
@@ -128,7 +152,8 @@ def _further(own: World, data: Collection[str]) -> Iterator[World]:
                 values[name] = disturbed(values[name], strength, rng)
             if hasattr(values[name], "iloc"):
                 values[name] = values[name].sample(frac=1, random_state=seed)
-        yield replace(own, values=values | {OTHER_DATA: partial(other_data, strength, rng)})
+        change = partial(disturbed, strength=strength, rng=rng)
+        yield replace(own, values=values | {OTHER_DATA: partial(other_data, change)})
 
 
 def _types_something(script: Script, value: Any) -> bool:

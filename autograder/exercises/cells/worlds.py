@@ -3,7 +3,7 @@
 import copy
 import dataclasses
 import random
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -67,14 +67,27 @@ def with_fewer_rows(value: Any, share: float) -> Any:
 
     Data of one length loses the same rows, so features stay with their labels.
     """
-    shape = (len(value),) if isinstance(value, list) else getattr(value, "shape", ())
-    if not shape or shape[0] < FEWEST_VALUES:
+    rows = count_rows(value)
+    if rows < FEWEST_VALUES:
         return value
-    draws = np.random.default_rng(int(100 * share)).random(shape[0])
-    kept = np.flatnonzero(draws < share * np.linspace(0.5, 1.5, shape[0])).tolist()
+    draws = np.random.default_rng(int(100 * share)).random(rows)
+    kept = np.flatnonzero(draws < share * np.linspace(0.5, 1.5, rows)).tolist()
     if isinstance(value, list):
         return [value[row] for row in kept]
     return value.iloc[kept] if hasattr(value, "iloc") else value[kept]
+
+
+def shortened_unless(lengths: Collection[int], value: Any) -> Any:
+    """Drop the last row of data whose length is none of these."""
+    rows = count_rows(value)
+    if rows < 2 or rows in lengths:
+        return value
+    return value.iloc[:-1] if hasattr(value, "iloc") else value[:-1]
+
+
+def count_rows(value: Any) -> int:
+    shape = (len(value),) if isinstance(value, list) else getattr(value, "shape", ())
+    return shape[0] if isinstance(shape, tuple) and shape else 0
 
 
 def _other_table(table: Any, strength: float, rng: np.random.Generator) -> Any:

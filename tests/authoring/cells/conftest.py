@@ -31,7 +31,8 @@ counts, size = even_test.value_counts(), len(even_test)
 even_test.to_csv("test.csv")
 
 table = pd.read_csv("birds.csv")
-kinds = table["kind"]"""
+kinds = table["kind"]
+only_q = pd.read_csv("q.csv")"""
 EXERCISES = """from autograder.checks import exercise
 
 @exercise("Split", points=2, id="split").cell
@@ -86,10 +87,12 @@ def data_files():
     walk = pd.DataFrame(steps.cumsum(axis=0) / 50, columns=["a", "b"])
     walk["side"] = np.arange(60) % 2
     walk["a"] += walk["side"] / 2
+    by_kind = birds[["a"]].groupby(birds["kind"])
     arrays = io.BytesIO()
     np.savez(arrays, kind=list(birds["kind"]))
     return {
         "birds.csv": birds.to_csv(index=False).encode(),
+        **{f"{kind}.csv": rows.to_csv(index=False).encode() for kind, rows in by_kind},
         "birds.json": birds.to_json(orient="records").encode(),
         "birds.npz": arrays.getvalue(),
         "walk.csv": walk.to_csv(index=False).encode(),

@@ -111,6 +111,18 @@ def test_a_result_may_be_computed_from_data_that_is_loaded_again(assorted, lines
 
 
 @pytest.mark.parametrize(
+    "code",
+    [
+        "p, q = pd.read_csv('p.csv'), pd.read_csv('q.csv')\nshare = len(q) / (len(p) + len(q))",
+        "with open('q.csv') as f:\n    share = (len(f.readlines()) - 1) / 30",
+        "share = round(len(only_q) / len(table), 12)",
+    ],
+)
+def test_a_result_may_be_counted_from_a_table_for_each_class(assorted, code):
+    assert mark_of(assorted, "birds", COMPUTED + code) == 4
+
+
+@pytest.mark.parametrize(
     ("code", "literal"),
     [
         ("with open(p) as f:\n n = 2\n rows = list(f)\n x = round(n / 3)", "round((2) / 3)"),
