@@ -3,12 +3,11 @@
 import copy
 import datetime as dt
 import io
+import random
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from scipy import sparse
 
 from autograder.loading.standalone import Writer
@@ -17,7 +16,6 @@ from autograder.student import Wrong, expect
 from autograder.student.values import Rules, compare, is_same, kind_for, show, uncomparable
 from tests.support import FULL
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=12 if FULL else 4)
 DAY = dt.datetime(2015, 3, 1)
 # Each turns different whole numbers into different values of one kind.
 SCALARS = {
@@ -90,9 +88,14 @@ def there_and_back(value):
 
 @pytest.mark.filterwarnings("ignore:invalid value")
 @pytest.mark.parametrize("kind", KINDS)
-@seeded
-@given(st.lists(st.integers(0, 30), min_size=2, max_size=4, unique=True), st.integers(0, 1))
-def test_a_value_survives_equals_itself_and_differs_by_one_item(kind, numbers, place):
+def test_a_value_survives_equals_itself_and_differs_by_one_item(kind):
+    chance = random.Random(kind)
+    check_the_trip(kind, [0, 1], 0)  # several kinds turn 0 into a missing value
+    for _ in range(11 if FULL else 3):
+        check_the_trip(kind, chance.sample(range(31), chance.randint(2, 4)), chance.randint(0, 1))
+
+
+def check_the_trip(kind, numbers, place):
     changed = list(numbers)
     changed[place] += 31
     with np.errstate(invalid="ignore"):
