@@ -19,9 +19,8 @@ STARTER = (
     BOOT.removesuffix("main(settings)\n")
     + """
 import gc, os, socket
-from autograder.sandbox.template import ALWAYS_IMPORTED
 gc.disable()
-for library in (*ALWAYS_IMPORTED, *settings["libraries"]):
+for library in ("numpy.random", "matplotlib.pyplot", *settings["libraries"]):
     importlib.import_module(library)
 requests = socket.socket(fileno=settings["requests"])
 while True:
