@@ -40,13 +40,7 @@ def compare(
     # A common answer says nothing alone, but a rare combination of them does.
     odds |= {id: max(odds[id], tallies[id].odds_against(first[id])) for id in same}
     chance = math.log(MARGIN * math.comb(max(size, SMALLEST_CLASS), 2))
-    score = _log_odds(odds.values()) / chance
-    if size < SMALLEST_CLASS:
-        # So few cannot show that a right answer is rare: it may be the textbook's. Right answers
-        # therefore put the pairs in order, but only wrong ones can lift a score to 1.
-        wrong = [odds[id] for id in alike if first[id].is_wrong and second[id].is_wrong]
-        score = max(score / (1 + score), _log_odds(wrong) / chance)
-    return Comparison(score, alike, same, together)
+    return Comparison(_log_odds(odds.values()) / chance, alike, same, together)
 
 
 def _log_odds(odds: Collection[float]) -> float:

@@ -7,7 +7,6 @@ import pytest
 from autograder.copying import pairs as pairing
 from autograder.copying.comparison import compare
 from autograder.copying.pairs import STRONG, similar_pairs
-from autograder.copying.rarity import Sketch, Tally
 from autograder.course.settings import Course
 from bench.classes import course_with_class
 from bench.copying import hand_in_copies
@@ -68,27 +67,6 @@ def test_a_key_that_most_of_a_small_class_typed_is_no_evidence(tmp_path, sharing
     for number in range(sharing):
         store(tmp_path, f"t{number}", honest_answers("textbook"), keys=["example"])
     assert all(pair.score < STRONG / 2 for pair in similar_pairs(course, "rivers"))
-
-
-def test_half_of_a_small_class_with_the_textbooks_answers_come_first_but_are_not_strong(tmp_path):
-    course = honest_class(tmp_path, 2)
-    for student in ("ann", "bo"):
-        store(tmp_path, student, honest_answers("textbook"))
-    first = similar_pairs(course, "rivers")[0]
-    assert first.students == ("ann", "bo") and first.score < STRONG
-
-
-@pytest.mark.parametrize(
-    ("size", "is_wrong", "is_strong"),
-    [(4, False, False), (19, False, False), (20, False, True), (4, True, True)],
-)
-def test_in_a_small_class_only_wrong_answers_make_a_pair_strong(size, is_wrong, is_strong):
-    def sketch(number):
-        return Sketch(frozenset(range(30 * number, 30 * number + 30)), frozenset(), is_wrong)
-
-    tally = Tally(dict(enumerate(map(sketch, [0, *range(size - 1)]))), size)
-    answers, tallies = dict.fromkeys(FUNCTIONS, sketch(0)), dict.fromkeys(FUNCTIONS, tally)
-    assert (compare(answers, answers, tallies, size).score >= STRONG) == is_strong
 
 
 def test_each_student_is_compared_with_only_a_few(tmp_path, monkeypatch):
