@@ -53,6 +53,8 @@ def pytest_collection():
     """Keep the tests' bytecode on any machine, since rewriting their asserts takes seconds."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sys, "dont_write_bytecode", False)
+        gc.disable()
         collected = yield
     gc.freeze()  # the libraries and the tests stay to the end, so the collector need not visit them
+    gc.enable()
     return collected

@@ -4,8 +4,11 @@ A test is stopped as soon as it, or one of its fixtures, starts a process or a t
 socket or opens a lesson. So no list or marker has to be kept up to date, and no sandbox can start.
 """
 
+import builtins
+import io
 import os
-import sys
+import socket
+import subprocess
 import threading
 from pathlib import Path
 
@@ -13,20 +16,23 @@ import pytest
 
 LESSONS = str(Path(__file__).resolve().parents[1] / "source") + os.sep
 REASON = "left to make test"
-# These are the names of Python's audit events.
-HEAVY_EVENTS = {"subprocess.Popen", "os.fork", "socket.bind"}
-is_watching = False
+HEAVY_CALLS = [
+    (subprocess.Popen, "__init__"),
+    (os, "fork"),
+    (threading.Thread, "start"),
+    (socket.socket, "bind"),
+]
+OPEN = open
 
 
-def stop_a_heavy_test(event, arguments):
-    if not is_watching:
-        return
-    if event in HEAVY_EVENTS or (event == "open" and str(arguments[0]).startswith(LESSONS)):
-        pytest.skip(REASON)
+def leave_out(*_, **__):
+    pytest.skip(REASON)
 
 
-def pytest_configure():
-    sys.addaudithook(stop_a_heavy_test)
+def open_unless_a_lesson(file, *arguments, **options):
+    if str(file).startswith(LESSONS):
+        leave_out()
+    return OPEN(file, *arguments, **options)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -40,15 +46,12 @@ def pytest_runtest_call():
 
 
 def watching():
-    global is_watching
-    is_watching = True
-    try:
-        with pytest.MonkeyPatch.context() as patch:
-            # Python 3.11 raises no audit event for a new thread.
-            patch.setattr(threading.Thread, "start", lambda _: pytest.skip(REASON))
-            return (yield)
-    finally:
-        is_watching = False
+    with pytest.MonkeyPatch.context() as patch:
+        for owner, name in HEAVY_CALLS:
+            patch.setattr(owner, name, leave_out)
+        for module in (builtins, io):
+            patch.setattr(module, "open", open_unless_a_lesson)
+        return (yield)
 
 
 def pytest_report_teststatus(report):

@@ -27,9 +27,12 @@ def found(copies, pairs):
 
 
 @pytest.mark.parametrize("size", [2, 12, 200])
-def test_no_pair_of_an_honest_class_is_strong(tmp_path, size):
+def test_an_honest_class_has_no_strong_pair_and_needs_few_comparisons(tmp_path, monkeypatch, size):
+    compared = []
+    monkeypatch.setattr(pairing, "compare", lambda *given: compared.append(1) or compare(*given))
     pairs = similar_pairs(honest_class(tmp_path, size), "rivers")
     assert all(pair.score < STRONG and pair.evidence for pair in pairs)
+    assert len(compared) < size * 12 and (compared or size == 2)
 
 
 @pytest.mark.parametrize("with_prose", [True, False])
@@ -67,13 +70,6 @@ def test_a_key_that_most_of_a_small_class_typed_is_no_evidence(tmp_path, sharing
     for number in range(sharing):
         store(tmp_path, f"t{number}", honest_answers("textbook"), keys=["example"])
     assert all(pair.score < STRONG / 2 for pair in similar_pairs(course, "rivers"))
-
-
-def test_each_student_is_compared_with_only_a_few(tmp_path, monkeypatch):
-    compared = []
-    monkeypatch.setattr(pairing, "compare", lambda *given: compared.append(1) or compare(*given))
-    similar_pairs(honest_class(tmp_path, 150), "rivers")
-    assert 0 < len(compared) < 150 * 12
 
 
 @slow
