@@ -135,7 +135,7 @@ def _engine(url: str, file: Path | None) -> sql.Engine:
     def state() -> object:
         with suppress(FileNotFoundError):
             return os.getpid(), signature(file)
-        return None
+        return os.getpid()
 
     @sql.event.listens_for(engine, "checkin")
     def note_the_file(_connection: Any, record: Any) -> None:
@@ -171,5 +171,5 @@ def _has_table(book: sql.Connection, table: sql.TableClause) -> bool:
 
 
 def _directly(book: sql.Connection, statement: str) -> list[Any]:
-    """Run one of the statements that precede every query, without SQLAlchemy's tenfold cost."""
+    """Run one of the statements that precede every query, without SQLAlchemy's overhead."""
     return book.connection.execute(statement).fetchall()
