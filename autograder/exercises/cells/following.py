@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.exercises.leaks.held_out import is_pandas
 from autograder.student.values import is_same
 
 from .reloading import each_load_disturbed
@@ -67,4 +68,4 @@ def _in_form_of(value: Any, other: Any) -> Any:
 
 
 def _is_table(value: Any) -> bool:
-    return isinstance(value, np.ndarray) or hasattr(type(value), "iloc")
+    return isinstance(value, np.ndarray) or is_pandas(value)
