@@ -1,6 +1,6 @@
 """Spares the tests the set-up that a real program pays for once, and they would pay for each time.
 
-Nothing here changes what a library gives back.
+The only difference that a test could see is that a few RSA keys come round again.
 """
 
 from functools import cache, partial

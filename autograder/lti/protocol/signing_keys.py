@@ -24,7 +24,7 @@ class Keys:
             path.chmod(0o600)
         written = path.read_text().encode()
         try:
-            # Reading a key checks it, which takes fifty times as long as signing with it.
+            # Reading a key checks it, which takes far longer than signing with it.
             self.private: Any = serialization.load_pem_private_key(written, None)
         except ValueError:
             raise CourseError(
