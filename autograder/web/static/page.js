@@ -61,13 +61,20 @@ try {
 let leftAt = -Infinity;
 window.addEventListener("beforeunload", () => (leftAt = Date.now()));
 
+// A reload would also lose the file that is being chosen, which no field holds yet.
+let isChoosing = false;
+for (const field of document.querySelectorAll("[type=file]")) {
+  field.addEventListener("click", () => (isChoosing = true));
+  field.addEventListener("cancel", () => (isChoosing = false));
+}
+
 const progress = document.querySelector("[data-status]");
 async function poll() {
   let wait = 3000;
   try {
     const { waiting, ahead = 5, text } = await (await fetch(progress.dataset.status)).json();
-    const hasTyped = refused || typedInto.size;
-    if (!waiting && !hasTyped && Date.now() - leftAt > 30000) return location.reload();
+    const isInUse = refused || typedInto.size || isChoosing;
+    if (!waiting && !isInUse && Date.now() - leftAt > 30000) return location.reload();
     if (!waiting) return (progress.textContent = "That is done. Reload the page to see it.");
     if (progress.textContent !== text) progress.textContent = text;
     wait = Math.min(200 + 100 * ahead, wait);
