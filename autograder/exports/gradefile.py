@@ -194,11 +194,11 @@ class Export:
             else:
                 also = f". {why}" if (why := why_it_waits(standing)) else ""
                 self.left_out.append((id, f"not in the template{also}"))
-        known = {
-            *claims,
-            *(r for id in self.excused if id not in found for r in rows_by_ids(id, None)),
-        }
-        self.left_out += [(row.label, "not submitted") for row in rows if row not in known]
+        of_excused = [found[id] if id in found else rows_by_ids(id, None) for id in self.excused]
+        known = set(claims).union(*of_excused)
+        # An excused student who was not found may be on any row, and must not be given a zero.
+        why = "not submitted" if all(of_excused) else "not submitted, or excused under another id"
+        self.left_out += [(row.label, why) for row in rows if row not in known]
 
     @cached_property
     def courses(self) -> list[str]:
