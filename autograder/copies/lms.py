@@ -12,6 +12,7 @@ from autograder.lms_state.state import LmsState
 from autograder.records.policy import policy_of
 from autograder.rules.policy import Policy
 from autograder.rules.standing import Standing
+from autograder.rules.totals import excused_in
 
 
 def enter_due_dates(
@@ -36,8 +37,17 @@ def enter_due_dates(
 def write_marks(
     state: LmsState, assignment: str, standings: Sequence[Standing], policy: Policy
 ) -> None:
+    """Note each score that the LMS is to get. As in a grade file, an excused student has none.
+
+    LTI cannot excuse anyone. It can erase a score, but an LMS may count the blank as zero, and
+    Canvas would then hide a teacher's excusal from us. So a score that was sent stays.
+    """
     by_student = {standing.student: standing for standing in standings}
-    for mark in state.marks.of_assignment(assignment, by_student):
+    excused = set(excused_in(policy))
+    for mark in state.marks.of_assignment(assignment, {*by_student, *excused}):
+        if mark.student in excused:
+            state.marks.withhold(mark)
+            continue
         standing = by_student[mark.student]
         if standing.announced is None:
             continue  # a post without a score would erase the one that is there

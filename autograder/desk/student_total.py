@@ -10,7 +10,7 @@ from autograder.gradebook.decisions import WHOLE_COURSE, Decision
 from autograder.gradebook.journal import Kind
 from autograder.records.policy import policy_of
 from autograder.records.term import totals_of
-from autograder.rules.totals import EXCUSAL, Total, can_count_as_zero, zero_for
+from autograder.rules.totals import EXCUSAL, Total, can_count_as_zero, excused_in, zero_for
 
 from .changes import change
 from .messages import ask_first
@@ -52,8 +52,8 @@ def settle() -> Any:
             )
     value, button, question, said = choices[what]
     made = Decision(g.view.assignment, Kind.SETTLED, student, value)
-    unchanged = "Grade files and the LMS are unchanged."
-    ask_first(f"{question} {_what_the_total_would_do(made)} {unchanged}", button, page_of(student))
+    effects = f"{_what_the_total_would_do(made)} {_what_the_lms_would_get(made)}"
+    ask_first(f"{question} {effects}", button, page_of(student))
     return change([made], said, button, page_of(student))
 
 
@@ -66,6 +66,17 @@ def _what_the_total_would_do(made: Decision) -> str:
     if before == after:
         return f"Their total for the term would still be {before}."
     return f"Their total for the term is {before}, and would be {after}."
+
+
+def _what_the_lms_would_get(made: Decision) -> str:
+    if made.after == EXCUSAL:
+        return (
+            "Their mark would no longer go to an LMS, by a grade file or otherwise. "
+            "The LMS keeps any mark that it has, so excuse them there too."
+        )
+    if made.student in excused_in(g.policy):
+        return "Their mark would go to an LMS again, like anyone else's."
+    return "Grade files and the LMS are unchanged."
 
 
 def _said(total: Total) -> str:

@@ -8,7 +8,7 @@ from sqlalchemy import Row, Select, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from .database import Database
-from .tables import LINKS, LMS_MARKS
+from .tables import LINKS, LMS_MARKS, NO_SCORE
 
 # This is what an LMS may hold without showing it to us. "marks" covers excusals too.
 Unseen = Literal["marks", "excusals"]
@@ -130,11 +130,7 @@ class Links:
         """Set the link's assignment. If that is a change, drop the scores of the old one."""
         link = update(LINKS).where(LINKS.c.id == id)
         retie = link.where(LINKS.c.assignment.is_distinct_from(assignment))
-        drop_scores = (
-            update(LMS_MARKS)
-            .where(LMS_MARKS.c.link == id)
-            .values(score=None, delivery="none", problem=None, version=LMS_MARKS.c.version + 1)
-        )
+        drop_scores = update(LMS_MARKS).where(LMS_MARKS.c.link == id).values(NO_SCORE)
         with self._database.transaction() as connection:
             if connection.execute(retie.values(assignment=assignment)).rowcount:
                 connection.execute(drop_scores)

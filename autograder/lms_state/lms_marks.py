@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Row, Update, and_, exists, func, select, u
 
 from .database import Database
 from .links import Link
-from .tables import LINKS, LMS_MARKS, STUDENTS
+from .tables import LINKS, LMS_MARKS, NO_SCORE, STUDENTS
 
 ROUNDING = 0.0051  # An LMS may keep only two decimals.
 MOST_NAMED = 500  # An old SQLite takes no more than 999 values in one query.
@@ -111,6 +111,11 @@ class LmsMark:
         return self.held.is_share(self.share) and self.scale == self.link.column_maximum
 
     @property
+    def is_in_the_lms(self) -> bool:
+        """Tell whether the LMS showed anyone's mark or, if it was not read, was ever sent one."""
+        return self.held.score is not None if self.held else self.last_stamp > 0
+
+    @property
     def differing(self) -> MarkInLms | None:
         """Return the LMS's mark as last read, if someone else entered it and ours is not owed."""
         if self.held is None or self.is_owed or self.held.is_share(self.share):
@@ -177,6 +182,11 @@ class LmsMarks:
         change = _update(mark).values(**values, **SEND_NEW_VERSION)
         return self._database.change(change.where(is_still_tied)) > 0
 
+    def withhold(self, mark: LmsMark) -> None:
+        """Have no score to send, until one is wanted again. The LMS keeps whatever it has."""
+        if mark.score is not None:
+            self._database.change(_update(mark).values(NO_SCORE))
+
     def set_due_date(self, link: int, student: str, due: str | None) -> None:
         self._database.change(update(LMS_MARKS).where(_is(link, student)).values(due=due))
 
@@ -188,11 +198,10 @@ class LmsMarks:
     def decide(self, link: int, student: str, version: int, send_ours: bool) -> None:
         """Store which mark the instructor keeps, unless ours has changed since that version."""
         choice: dict[str, Any] = {"delivery": "left", "sent": []}  # so a later score asks again
+        seen = update(LMS_MARKS).where(_is(link, student), LMS_MARKS.c.version == version)
         if send_ours:
             choice = SEND_AFRESH | {"insisted": version}
-        seen = update(LMS_MARKS).where(
-            _is(link, student), LMS_MARKS.c.version == version, LMS_MARKS.c.score.is_not(None)
-        )
+            seen = seen.where(LMS_MARKS.c.score.is_not(None))
         self._database.change(seen.values(**choice, problem=None))
 
     def record_column(self, link: int, maximum: float, due: str) -> list[str]:

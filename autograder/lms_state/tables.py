@@ -67,6 +67,14 @@ LMS_MARKS = Table(
     Column("recorded_upload", Text),
     Column("commented", Text),
 )
+# These values leave a mark with nothing to send. The new version outdates a post that is under way.
+NO_SCORE = {
+    "score": None,
+    "delivery": "none",
+    "problem": None,
+    "failing_since": None,
+    "version": LMS_MARKS.c.version + 1,
+}
 UPLOADS = Table(
     "upload",
     SCHEMA,

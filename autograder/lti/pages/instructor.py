@@ -13,6 +13,8 @@ from autograder.lms_state.lms_marks import LmsMark
 from autograder.lms_state.uploads import Upload
 from autograder.lti.mark_reader import Reading
 from autograder.lti.protocol.column import NO_COLUMN, can_be_read, is_canvas, unseen_at
+from autograder.records.policy import policy_of
+from autograder.rules.totals import excused_in
 
 from .link import UPLOAD, admit, instructors_only, own_upload, pages
 
@@ -38,11 +40,11 @@ def term_of_the_link() -> Term:
         address={"link": g.link.id},
         group=g.link.course.tag,
         enrolled={each.id: each.name for each in state.students.in_course(g.link.course)},
-        waiting_in_the_lms=lambda name: _waiting_at(link_to[name]),
+        waiting_in_the_lms=lambda name: _waiting_at(link_to[name], name),
     )
 
 
-def _waiting_at(link: Link) -> list[tuple[str, str]]:
+def _waiting_at(link: Link, assignment: str) -> list[tuple[str, str]]:
     marks, waiting = g.service.state.marks.at_link(link.id), []
     unseen = unseen_at(link) if link.endpoint else None
     if unseen and unseen not in link.may_overwrite:
@@ -51,6 +53,9 @@ def _waiting_at(link: Link) -> list[tuple[str, str]]:
         waiting.append((f"Marks that wait for you before they are sent: {count}.", "Decide"))
     if count := sum(map(_is_disputed, marks)):
         waiting.append((f"Marks that differ in the LMS: {count}.", "Choose which counts"))
+    if count := len(_to_excuse_there(marks, assignment)):
+        words = f"Excused students who still have a mark in the LMS: {count}."
+        waiting.append((words, "See who"))
     if count := sum(bool(mark.problem) and mark.delivery in ("due", "refused") for mark in marks):
         waiting.append((f"Marks that the LMS has not taken: {count}.", "See why"))
     if held := g.service.state.uploads.held_at_link(link):
@@ -60,6 +65,13 @@ def _waiting_at(link: Link) -> list[tuple[str, str]]:
 
 def _is_disputed(mark: LmsMark) -> bool:
     return bool(mark.differing) and mark.score is not None and mark.delivery != "left"
+
+
+def _to_excuse_there(marks: list[LmsMark], assignment: str) -> list[LmsMark]:
+    """Return the marks that still count in the LMS, though their students are excused here."""
+    only_there = [mark for mark in marks if mark.delivery == "none" and mark.is_in_the_lms]
+    excused = excused_in(policy_of(g.course, assignment)) if only_there else []
+    return [mark for mark in only_there if mark.student in excused]
 
 
 def open_view() -> StaffView:
@@ -78,12 +90,14 @@ def open_view() -> StaffView:
 
 def _about_the_lms(marks: list[LmsMark], is_reading: bool, last: Reading | None) -> dict[str, Any]:
     link = g.link
-    differing = [mark for mark in marks if mark.differing]
+    excused = excused_in(g.policy)
+    differing = [mark for mark in marks if mark.differing and mark.student not in excused]
     lacks_column = is_canvas(link) and "lineitem" not in link.endpoint
     return {
         "open": list(filter(_is_disputed, marks)),
         "held_back": [mark for mark in marks if mark.awaits_instructor and not mark.differing],
-        "left": [mark for mark in marks if mark.delivery == "left"],
+        "to_excuse": _to_excuse_there(marks, g.assignment),
+        "left": [mark for mark in marks if mark.delivery == "left" and mark.score is not None],
         "only_there": [mark for mark in differing if mark.score is None],
         "no_column": NO_COLUMN if lacks_column else None,
         "can_be_read": can_be_read(link),

@@ -16,6 +16,7 @@ from autograder.lms_state.uploads import Upload
 from autograder.records.results import from_record
 from autograder.rules.notices import Wait
 from autograder.rules.standing import Standing
+from autograder.rules.totals import excused_in
 from autograder.web.app import as_download
 from autograder.web.attempts import (
     attempt_feedback,
@@ -64,6 +65,7 @@ def student_page() -> str:
         by_attempt=standings_by_number(g.records, standing, results) if standing else {},
         questions={question.place: question for question in questions},
         lms_mark=g.service.state.marks.get(g.link.id, g.student),
+        is_excused=g.student in excused_in(g.policy),
         requests=requests,
         new_replies=_replied_since_last_upload(requests, uploads),
         deadline=g.policy.deadline_for(g.student),
