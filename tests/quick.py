@@ -1,7 +1,7 @@
 """This plugin makes `make quick`: it leaves out each test that needs more than its own process.
 
 A test is stopped as soon as it, or one of its fixtures, starts a process or a thread, binds a
-socket or opens a lesson. So no list or marker has to be kept up to date, and no sandbox can start.
+socket or opens a lesson. So no marker has to be kept up to date, and no sandbox can start.
 """
 
 import builtins
@@ -22,6 +22,8 @@ HEAVY_CALLS = [
     (threading.Thread, "start"),
     (socket.socket, "bind"),
 ]
+# These would be stopped too, but only after their work of setting up.
+HEAVY_FIXTURES = {"assorted", "grader", "private", "school", "tiny", "wine"}
 OPEN = open
 
 
@@ -33,6 +35,17 @@ def open_unless_a_lesson(file, *arguments, **options):
     if str(file).startswith(LESSONS):
         leave_out()
     return OPEN(file, *arguments, **options)
+
+
+def is_known_to_be_heavy(item):
+    is_skipped = any(mark.args[0] for mark in item.iter_markers("skipif"))
+    return is_skipped or not HEAVY_FIXTURES.isdisjoint(item.fixturenames)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    items[:] = [item for item in items if not is_known_to_be_heavy(item)]
+    return (yield)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -56,5 +69,9 @@ def watching():
 
 def pytest_report_teststatus(report):
     if report.skipped and REASON in str(report.longrepr):
-        return REASON, "", REASON
+        return "", "", REASON
     return None
+
+
+def pytest_terminal_summary(terminalreporter):
+    terminalreporter.line(f"The tests that need a sandbox, a server or a lesson are {REASON}.")
