@@ -33,18 +33,12 @@ class DeclaredCell(DeclaredAnswer):
         return code
 
     def notes_for_the_author(self) -> list[str]:
-        notes = [
+        return [
             f"`{name}` stays the same when the data above its cell changes, so a student who types "
             "its value in earns the marks. Ask for a result that depends on the data's values in "
             "its place, or for a function, which is tried on other inputs."
             for name in self.part.may_be_typed_in()
         ]
-        if self.part.hides_a_fold_leak():
-            notes.append(
-                f"`{self.__name__}` leaves the same values if its rows are prepared before they "
-                "are cut into folds. If that is a leak, have the cell leave the folds' scores too."
-            )
-        return notes
 
 
 def _names_returned(reference: Any) -> list[str]:

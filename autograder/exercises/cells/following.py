@@ -12,7 +12,6 @@ from autograder.exercises.leaks.held_out import is_pandas
 from autograder.student.values import is_same
 
 from .reloading import each_load_disturbed
-from .results import Results
 from .students_cell import Script, StudentsCell
 from .worlds import World
 
@@ -23,17 +22,16 @@ def reloads(cell: StudentsCell, names: Collection[str]) -> bool:
     return any(any(each_load_disturbed(cell.script([n]).lines, cell.loaders(n))) for n in names)
 
 
-def run_following(cell: StudentsCell, names: Collection[str], own: World, world: World) -> Results:
-    """Run the cell with the world's data wherever it arrives at the notebook's own."""
+def following(cell: StudentsCell, script: Script, own: World, world: World) -> tuple[Script, World]:
+    """Make the statements take the world's data wherever they arrive at the notebook's own."""
     data = sorted(own.values.keys() & world.values.keys() & set(cell.position.data))
     pairs = [(own.values[n], world.values[n]) for n in data if _is_table(own.values[n])]
-    script = cell.script(names)
     lines = tuple(
         replace(line, source=ast.unparse(_Following().visit(ast.parse(line.source))))
         for line in script.lines
     )
     values = {**world.values, IN_WORLD: partial(in_world, pairs)}
-    return cell.run(Script(lines, script.reads | {IN_WORLD}), replace(world, values=values)).results
+    return Script(lines, script.reads | {IN_WORLD}), replace(world, values=values)
 
 
 class _Following(ast.NodeTransformer):

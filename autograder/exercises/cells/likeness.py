@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from autograder.exercises.known import Mistake
-from autograder.student.values import plain
 
-from .following import reloads, run_following
+from .following import following, reloads
 from .our_cells import Code, OurCells
 from .results import Results
 from .students_cell import StudentsCell
@@ -33,19 +32,6 @@ def listed_mistake(
         if not spoiled and acts_like_everywhere(ours, cell, mistake.answer):
             return mistake, ours.spoiled_by(mistake.answer, ours.worlds)
     return None, []
-
-
-def leaks_between_folds(ours: OurCells, cell: StudentsCell, leaky: Code, right: Results) -> bool:
-    """Tell whether the cell acts like the leaky version, even if it loads the data again."""
-    shown = ours.spoiled_by(leaky, [ours.own])
-    # It may hold the data in a form that no world reaches, so the leak's wrong values are enough.
-    is_suspect = right.keys().isdisjoint(shown) and reloads(cell, shown)
-    if is_suspect and _acts_like(ours, cell, leaky, ours.own, shown):
-        return True
-    # A cell that follows a world only in part gives nonsense, which may hit a label by chance.
-    usual = (ours.expected(ours.own)[name] for name in ours.spoiled_by(leaky, ours.worlds))
-    has_scores = any(not isinstance(plain(value), int | str) for value in usual)
-    return acts_like_everywhere(ours, cell, leaky, follows_loads=has_scores)
 
 
 def acts_like_everywhere(
@@ -79,7 +65,9 @@ def _acts_like(
     faulty = ours.results_of(wrong, world)
     if faulty is None:
         return False
-    followed = run_following(cell, names, ours.own, world) if follows_loads else None
+    followed = None
+    if follows_loads:
+        followed = cell.run(*following(cell, cell.script(names), ours.own, world)).results
     for name in names:
         got = (followed or cell.run_in(world, name).results)[name]
         is_same_fault = isinstance(got, str) and got == faulty[name]

@@ -32,9 +32,9 @@ from .explaining import (
     problems_with,
     with_leak,
 )
-from .folds import LEAK_BETWEEN_FOLDS, prepared_before_the_folds
+from .folds import LEAK_BETWEEN_FOLDS, FoldLeaks
 from .leaks import CellLeaks
-from .likeness import are_wrong_alike, leaks_between_folds, listed_mistake
+from .likeness import are_wrong_alike, listed_mistake
 from .omissions import Omissions
 from .our_cells import OurCells
 from .own_variables import blame_for, on_own_variables, slips_above
@@ -65,8 +65,8 @@ class ScriptCell(Part):
         self.start: Callable[..., Any] | None = None  # the code that students are handed
         self.held_out: HeldOut = ()
         self.leaks: CellLeaks | None = None
-        self._fold_leak = prepared_before_the_folds(reference)
         self.ours = OurCells(self.names, reference, rules)
+        self._fold_leaks = FoldLeaks(self.ours)
         self._typed_in = TypedIn(self.ours)
         self._omissions = Omissions(self.ours)
         self._marked: Verdict | None = None  # set in the version that only explains
@@ -105,7 +105,7 @@ class ScriptCell(Part):
         right, is_corrected = self._right_values(cell, left)
         typed = [name for name, value in right.items() if self._typed_in.shows(cell, name, value)]
         mistake, spoiled = listed_mistake(self.ours, self.known.mistakes, cell, right)
-        leak = self._leak_in(cell, right)
+        leak = self._leak_in(cell)
         lost = [n for n in self.names if leak or n not in right or n in (*typed, *spoiled)]
         verdict = self._verdict(left, lost)
         if lost and not (mistake or typed or leak):
@@ -149,22 +149,16 @@ class ScriptCell(Part):
             right = {n: left[n] for n in theirs if ours.is_equal(n, left[n], theirs[n])} | right
         return {name: right[name] for name in self.names if name in right}, len(right) > as_left
 
-    def _leak_in(self, cell: StudentsCell, right: Results) -> str | None:
+    def _leak_in(self, cell: StudentsCell) -> str | None:
         if self.leaks and (leak := self.leaks.in_answer(cell)):
             return f"{leak} {ADVICE}"
-        if self._fold_leak and leaks_between_folds(self.ours, cell, self._fold_leak, right):
+        if self._fold_leaks.in_answer(cell):
             return LEAK_BETWEEN_FOLDS
         return None
 
     def may_be_typed_in(self) -> list[str]:
         """Name the variables that no other data moves, so that a typed value would pass."""
         return [n for n in self.names if not self._typed_in.can_show(n, self.position.data)]
-
-    def hides_a_fold_leak(self) -> bool:
-        """Tell whether the cell could leak between its folds, and no variable would show it."""
-        if not self._fold_leak or not self.ours.results_of(self._fold_leak, self.ours.own):
-            return False
-        return not self.differs_anywhere(self._fold_leak)
 
     def _verdict(self, left: Results, lost: Sequence[str]) -> Verdict:
         if not lost:
@@ -223,8 +217,9 @@ class ScriptCell(Part):
         ours = self.ours
         if ours.results_of(answer, ours.own) is None or ours.spoiled_by(answer, [ours.own]):
             return False
-        wrong = filter(None, [*(m.answer for m in self.known.mistakes), self._fold_leak])
-        if any(are_wrong_alike(ours, answer, each) for each in wrong):
+        if any(are_wrong_alike(ours, answer, each.answer) for each in self.known.mistakes):
+            return False
+        if self._fold_leaks.in_ours(answer):
             return False
         return not (self.leaks and self.leaks.in_ours(answer))
 

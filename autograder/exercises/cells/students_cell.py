@@ -167,12 +167,16 @@ class StudentsCell:
             self._reruns[world, script] = self.run(script, world)
         return self._reruns[world, script]
 
-    def run(self, script: Script, world: World) -> Rerun:
-        """Run the statements with the world's values for the variables from above."""
+    def run(self, script: Script, world: World, readings: Sequence[Reading] = ()) -> Rerun:
+        """Run the statements with the world's values for the variables from above.
+
+        The cell's own variables are read, unless `readings` names others.
+        """
+        readings = readings or self.readings
         given = {name: value for name, value in world.values.items() if name in script.reads}
         lines = [replace(line, undone=line.undone.intersection(given)) for line in script.lines]
-        details = lines, given, world.chance, self.readings, self.position.ends
-        values: list[Any] = [...] * len(self.readings)
+        details = lines, given, world.chance, readings, self.position.ends
+        values: list[Any] = [...] * len(readings)
         failed = "It was stopped."
         if script not in self._too_slow:
             try:
@@ -182,7 +186,7 @@ class StudentsCell:
             except Stopped as stopped:
                 if stopped.timeout:
                     self._too_slow.add(script)
-        return Rerun({r.name: v for r, v in zip(self.readings, values, strict=True)}, failed)
+        return Rerun({r.name: v for r, v in zip(readings, values, strict=True)}, failed)
 
 
 def _made_by(statements: Sequence[Placed]) -> set[str]:

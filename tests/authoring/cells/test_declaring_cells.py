@@ -25,21 +25,3 @@ def test_sync_refuses_to_hold_out_what_is_no_variable(tmp_path):
     chain = CHAIN.replace('held_out=["X_test"]', 'held_out=["X_val"]')
     problems = "\n".join(plan_sync(make_wine(tmp_path, chain), "wine").problems)
     assert "`held_out` names `X_val`, which is no variable" in problems
-
-
-FOLDS_COUNTED = """from sklearn.model_selection import cross_val_score
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from autograder.checks import exercise
-@exercise("F", points=2, id="f").cell
-def f(X, y):
-    model = make_pipeline(StandardScaler(), KNeighborsClassifier(1))
-    count = len(cross_val_score(model, X, y, cv=2))
-    return count"""
-
-
-def test_sync_says_when_no_variable_would_show_a_leak_between_folds(tmp_path):
-    data = "X, y = np.arange(20.0).reshape(10, 2) / 3, np.arange(10) % 2"
-    synced = plan_sync(make_wine(tmp_path, FOLDS_COUNTED, data), "wine")
-    assert "have the cell leave the folds' scores too" in "\n".join(synced.notes)
