@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from autograder.exercises.cells.reloading import other_data
 from autograder.exercises.cells.worlds import disturbed
 
 
@@ -19,3 +20,10 @@ def test_a_disturbed_table_keeps_its_shape_types_labels_and_gaps():
 @pytest.mark.parametrize("setting", [3, "text", [1, 5, 15, 45], list("abcdef"), {"k": 3}])
 def test_a_setting_is_left_alone(setting):
     assert disturbed(setting, 0.5, np.random.default_rng(0)) is setting
+
+
+@pytest.mark.parametrize(("name", "sep"), [("days.csv", ","), ("days.tsv", "\t")])
+def test_a_table_that_is_opened_by_hand_is_given_other_values(tmp_path, name, sep):
+    (tmp_path / name).write_text(f"rain{sep}wind\n1{sep}2\n")
+    opened = other_data(lambda table: table * 2, open)(tmp_path / name)
+    assert opened.read().splitlines() == [f"rain{sep}wind", f"2{sep}4"]

@@ -11,6 +11,7 @@ from typing import Any
 from autograder.sandbox.scripts import Line
 
 LOADS_DATA = re.compile(r"(read|fetch)_\w+|load\w*|open|genfromtxt|default_rng|RandomState")
+SEPARATORS = {".csv": ",", ".tsv": "\t"}  # other files may hold data where no change reaches
 OTHER_DATA = "_other_data"  # the name by which the rewritten statements call `other_data`
 
 
@@ -58,11 +59,12 @@ def other_data(change: Callable[[Any], Any], value: Any, is_loaded: bool = True)
         return change(value)
     if callable(value):
         return lambda *given, **named: other_data(change, value(*given, **named))
-    if isinstance(value, io.TextIOWrapper) and str(value.name).endswith(".csv"):
+    if isinstance(value, io.TextIOWrapper) and (sep := SEPARATORS.get(str(value.name)[-4:])):
         import pandas as pd
 
         with value:
-            return io.StringIO(other_data(change, pd.read_csv(value)).to_csv(index=False))
+            table = other_data(change, pd.read_csv(value, sep=sep))
+        return io.StringIO(table.to_csv(index=False, sep=sep))
     other = change(value)
     if other is value or _has_fixed_parts(value):
         raise CannotDisturb
