@@ -43,7 +43,7 @@ def typed(X, y, rows):
 
 
 def cell(X, y):
-    for train, test in KFold(2).split(X):
+    for train, test in HALVES.split(X):
         for Z in [PREPARED]:  # noqa: F821
             MODEL().fit(Z[train], y[train]).predict(Z[test])  # noqa: F821
     return 1
@@ -54,6 +54,7 @@ def written(prepared, model):
     return edited(cell, steps)
 
 
+HALVES = KFold(2)  # outside the cell, as when a provided cell makes it
 DRAWS = np.random.default_rng(0).normal(size=(2, 21, 4))
 WORLDS = [World.now({"X": table[:, 1:], "y": table[:, 0]}) for table in DRAWS]
 

@@ -23,7 +23,7 @@ from .our_cells import Code, OurCells
 from .students_cell import Script, StudentsCell
 from .worlds import World
 
-CUTS_FOLDS = re.compile(r"cross_val|SearchCV|KFold|TimeSeriesSplit|LeaveOneOut|_curve")
+CUTS_FOLDS = re.compile(r"cross_val|SearchCV|_curve|KFold|TimeSeriesSplit|LeaveOneOut|\.split\(\w")
 SPLITTERS = ("KFold", "StratifiedKFold", "GroupKFold", "TimeSeriesSplit", "LeaveOneOut")
 LEAK_BETWEEN_FOLDS = (
     "There is a leak between the folds: the rows are prepared before they are cut into folds, "
