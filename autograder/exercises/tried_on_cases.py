@@ -3,11 +3,13 @@
 Marking, the diagnosis and the search for a mending edit all build on this.
 """
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from autograder.sandbox.handles import Handle
 from autograder.sandbox.outcomes import Called, Raised, Returned, Stopped, name_of_error
 from autograder.student.probes import CHANGED, Used, require_right, run_on_copies
 from autograder.student.values import Rules, Wrong
@@ -81,6 +83,11 @@ class TriedOnCases(Part):
 
     def _try_with_use(self, workspace: Workspace, case: Case) -> Called:
         function = workspace.get(self.label)
+        is_class = isinstance(self.reference, type) and isinstance(function, Handle)
+        if is_class and "torch" in sys.modules:
+            from autograder.sandbox.torch_bridge import lending_class
+
+            function = lending_class(function)
         if self.method and self.method.changes:
             function = self.method.updating(workspace, self.label)
         if not case.probe.without:

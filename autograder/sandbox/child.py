@@ -17,7 +17,6 @@ from typing import Any, NoReturn
 import numpy as np
 
 from autograder.student.seeding import seed_globals
-from autograder.student.values.tensors import uses_torch
 from autograder.student.without import Without
 
 from .authors import Authors
@@ -121,6 +120,12 @@ class Child(Owner):
         with self.without.watching(self._objects[number]):
             return super().on_call(number, arguments, keywords)
 
+    def on_make(self, number: int, call: dict[str, Any], objects: list[Any], _: None) -> Any:
+        from .torch_bridge import make_for_judge
+
+        with self.without.watching(self._objects[number]):
+            return make_for_judge(self._objects[number], call, objects)
+
     def on_pin(self, names: list[str], own_form: bool) -> None:
         """Keep these names bound to the judge's corrected functions, whatever the cells define."""
         for name in names:
@@ -158,7 +163,13 @@ class Child(Owner):
         with_tensors = partial(request, "corrected_tensors")
 
         def ask(*arguments: Any, **keywords: Any) -> Any:
-            if uses_torch([arguments, keywords]):
+            objects = []
+            if "torch" in sys.modules:
+                from .torch_models import objects_in, with_parameters_listed
+
+                arguments, keywords = with_parameters_listed((arguments, keywords))
+                objects = objects_in([arguments, keywords])
+            if objects:
                 from .torch_bridge import call_corrected
 
                 result = call_corrected(

@@ -26,9 +26,9 @@ def one_number(tensor: torch.Tensor, seed: int = 0) -> torch.Tensor:
 
 
 @contextmanager
-def steady() -> Iterator[None]:
-    """Let dropout always drop the same entries, and leave the notebook's generator as it was."""
-    with torch.random.fork_rng(devices=[]), torch.enable_grad(), _SteadyDropout():
+def steady(forks: bool = True) -> Iterator[None]:
+    """Let dropout always drop the same entries. If it `forks`, the generator is left as it was."""
+    with torch.random.fork_rng(devices=[], enabled=forks), torch.enable_grad(), _SteadyDropout():
         yield
 
 
