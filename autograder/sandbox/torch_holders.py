@@ -90,23 +90,23 @@ def mirror(name: str, is_optimiser: bool, methods: dict[str, Any], get_holder: A
 
 def update(holder: Any, attributes: dict[str, Any]) -> None:
     own = vars(holder)
-    own.update({n: _merged(own.get(n), new) for n, new in attributes.items() if _is_public(n)})
+    own.update({n: merged(own.get(n), new) for n, new in attributes.items() if _is_public(n)})
     if isinstance(holder, Optimizer):
         # A step may have been taken elsewhere, and a scheduler would warn that none was.
         own["_opt_called"] = True
 
 
-def _merged(old: Any, new: Any) -> Any:
+def merged(old: Any, new: Any) -> Any:
     """Keep what can be kept, since the trip loses a `defaultdict`'s type and all that is shared."""
     if isinstance(new, Handle):
         return new if old is None else old
     if isinstance(old, dict) and isinstance(new, dict):
-        items = {key: _merged(old.get(key), item) for key, item in new.items()}
+        items = {key: merged(old.get(key), item) for key, item in new.items()}
         old.clear()
         old.update(items)
         return old
     if isinstance(old, list) and isinstance(new, list):
-        old[:] = [*map(_merged, old, new), *new[len(old) :]]
+        old[:] = [*map(merged, old, new), *new[len(old) :]]
         return old
     return old if torch.is_tensor(old) and torch.is_tensor(new) and are_equal(old, new) else new
 

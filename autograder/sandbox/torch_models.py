@@ -24,6 +24,7 @@ from .torch_holders import (
     attributes_of,
     holders_in,
     items_in,
+    merged,
     methods_of,
     mirror,
     update,
@@ -134,7 +135,7 @@ def restore(objects: Sequence[Any], states: Sequence[Any]) -> None:
             if not are_equal(each, state[0]):
                 each.data.copy_(state[0])
             if each.is_leaf:
-                each.requires_grad_(state[2]).grad = state[1]
+                each.requires_grad_(state[2]).grad = merged(each.grad, state[1])
         else:
             update(each, state)
 
