@@ -189,6 +189,8 @@ class Child(Owner):
             return ask(*arguments, **keywords)
 
         corrected.__name__ = name
+        # A subclass needs its parent's code, so it is built on the student's own class.
+        vars(corrected)["__mro_entries__"] = lambda _: (self.shell.displaced[name],)
         return corrected
 
     def _warned(self, message: Any, category: type[Warning], *_: Any, **__: Any) -> None:

@@ -145,6 +145,14 @@ def test_a_right_optimiser_in_another_style_works_in_a_corrected_step(grader):
     assert scores(result) == dict.fromkeys(ANSWERS, 1) | {"step": 0}
 
 
+def test_a_right_subclass_of_a_wrong_class_works_in_a_corrected_step(grader):
+    slips = {id: ANSWERS[id].replace(*SLIPS[id]) for id in ("momentum", "step")}
+    subclass = ANSWERS["momentum"].replace("Momentum", "Mine(Momentum)")
+    fit = subclass + ANSWERS["fit"].replace("Momentum", "Mine")
+    work = Work(grader.assignment, **ANSWERS | slips | {"fit": fit})
+    assert scores(grader.grade("s", work.files).result) == {i: int(i not in slips) for i in ANSWERS}
+
+
 @pytest.mark.parametrize(
     ("slip", "words"),
     [
