@@ -164,15 +164,20 @@ class Function(TriedOnCases):
         return not (self.leaks and self.leaks.in_ours(function))
 
     def stand_in(self) -> Callable[..., Any]:
-        if has_table([case.arguments for case in self.cases]) or isinstance(self.reference, type):
+        if isinstance(self.reference, type):
             return self.reference
+        corrected = self.reference
+        if self.method and self.method.changes:
+            corrected = self.method.reporting_updates()
+        if has_table([case.arguments for case in self.cases]):
+            return corrected
 
         @functools.wraps(self.reference)
         def on_arrays(*arguments: Any, **keywords: Any) -> Any:
             # It was only ever tried on arrays, so a student's Series counts by its values.
             named = {name: without_tables(value) for name, value in keywords.items()}
             with self.data.at_hand(self.reference, [arguments, keywords]):
-                return self.reference(*without_tables(arguments), **named)
+                return corrected(*without_tables(arguments), **named)
 
         return on_arrays
 

@@ -6,12 +6,15 @@ import pkgutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import wraps
 from typing import Any
 
 from autograder.errors import CourseError
 from autograder.sandbox.outcomes import Called, Raised
+from autograder.sandbox.updates import Updated, overwrite
 from autograder.student.in_place import RETURNED, InPlace
 from autograder.student.probes import Probe, changed, copy_of
+from autograder.student.values.tensors import uses_torch
 from autograder.student.without import LOOPS, MISTAKES, Without
 from autograder.words import listed
 
@@ -84,8 +87,7 @@ class MethodRules:
         """Stand in for an answer in another process, so that a `use` sees its updates."""
 
         def call(*arguments: Any, **keywords: Any) -> Any:
-            parameters = list(inspect.signature(self.reference).parameters)
-            places = self._places([*parameters[: len(arguments)], *keywords])
+            places = self._places_in_call(arguments, keywords)
             given = (*arguments, *keywords.values())
             probe = InPlace(
                 keywords=(*keywords,), without=self.without, places=places, returns=True
@@ -94,10 +96,30 @@ class MethodRules:
             if isinstance(result, Raised):
                 raise result
             for name, place in places.items():
-                _overwrite(given[place], result.value[name])
+                overwrite(given[place], result.value[name])
             return result.value[RETURNED]
 
         return call
+
+    def reporting_updates(self) -> Callable[..., Any]:
+        """Wrap the reference for a caller in another process, who must see its updates."""
+
+        @wraps(self.reference)
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            if uses_torch([arguments, keywords]):  # whose changes are always carried back
+                return self.reference(*arguments, **keywords)
+            given = [*arguments, *keywords.values()]
+            places = self._places_in_call(arguments, keywords).values()
+            for place in places:
+                given[place] = copy_of(given[place])  # the values of a table may be read-only
+            value = Probe(keywords=(*keywords,)).call(self.reference, given)
+            return Updated(value, {place: given[place] for place in places})
+
+        return call
+
+    def _places_in_call(self, arguments: Sequence[Any], keywords: Iterable[str]) -> dict[str, int]:
+        parameters = list(inspect.signature(self.reference).parameters)
+        return self._places([*parameters[: len(arguments)], *keywords])
 
     def _places(self, names: Sequence[str]) -> dict[str, int]:
         return {name: names.index(name) for name in self.changes if name in names}
@@ -132,26 +154,3 @@ def _require_known(name: str) -> None:
             f"`without` names `{name}`, which cannot be imported. Write a name in full, as "
             '`import` takes it, such as "sklearn" or "numpy.linalg.lstsq", or else "loops"'
         ) from None
-
-
-def _overwrite(old: Any, new: Any) -> Any:
-    """Give `old` the contents of `new` if it can hold them, and return whichever then has them."""
-    if isinstance(old, dict):
-        items = {key: _overwrite(old.get(key), item) for key, item in new.items()}
-        old.clear()
-        old.update(items)
-    elif isinstance(old, list | tuple) and len(old) == len(new):
-        entries = list(map(_overwrite, old, new))
-        if isinstance(old, tuple):
-            return new
-        old[:] = entries
-    elif isinstance(old, list) or _are_arrays_alike(old, new):
-        old[:] = new
-    else:
-        return new
-    return old
-
-
-def _are_arrays_alike(old: Any, new: Any) -> bool:
-    shape = getattr(old, "shape", ())
-    return len(shape) > 0 and shape == getattr(new, "shape", ())

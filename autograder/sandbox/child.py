@@ -29,6 +29,7 @@ from .remote import ChildsChannel, Owner, Peer
 from .scripts import Line, Reading, run_script
 from .shell import Shell, Stream
 from .stand_ins import own_tmp
+from .updates import Updated
 
 ANSWER_PATHS = re.compile(r"(^|/)(solutions(/|$)|source/.*\.ipynb$|gradebook\.db)")
 MOST_NOTES = 5
@@ -177,6 +178,8 @@ class Child(Owner):
                 )
             else:
                 result = request("corrected", arguments, keywords)
+            if isinstance(result, Updated):
+                return result.applied_to([*arguments, *keywords.values()])
             if isinstance(result, ModuleParts):
                 from .torch_bridge import CorrectedModule
 

@@ -13,11 +13,17 @@ from autograder.student.without import unwatched
 
 def in_own_form(own: Any, corrected: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
     """Take the arguments as `own` does, and pack the corrected result as it packs its own."""
-    bound = inspect.signature(own).bind(*arguments, **keywords)
+    signature = inspect.signature(own)
+    bound = signature.bind(*arguments, **keywords)
     bound.apply_defaults()
     value = corrected(*bound.args, *bound.kwargs.values())
     with suppress(Exception), unwatched():
-        return _shaped_like(own(*copy.deepcopy(arguments), **copy.deepcopy(keywords)), value)
+        copies = signature.bind(*copy.deepcopy(arguments), **copy.deepcopy(keywords))
+        model = own(*copies.args, **copies.kwargs)
+        for name, argument in copies.arguments.items():
+            if value is None and model is argument:  # it also returns what it has updated
+                return bound.arguments[name]
+        return _shaped_like(model, value)
     return value
 
 

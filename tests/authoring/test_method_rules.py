@@ -53,6 +53,17 @@ step.case([1.0], [0.0])
 step.case([1.0, 2.0, 3.0], slope=[4.0, 0.5, 1.0])
 step.mistake("rebinds", "That makes a new array.", {"w -= ": "w = w - "})
 ''',
+    "descend": """
+from .step import step
+@exercise("Descend", points=2)
+def descend(start: np.ndarray):
+    w = start.copy()
+    step(w, w / 2)
+    step(slope=w / 4, w=w)
+    return w
+descend.example([8.0, 16.0])
+descend.case([1.0, 2.0, 3.0])
+""",
     "decay": """
 def thrice(decay, w):
     for _ in range(3):
@@ -181,6 +192,22 @@ def test_the_judge_and_the_self_check_agree_and_a_slip_costs_once(
     exec(f"__name__ = '__main__'\n{HEAD}{answer}", names)
     note = check._checks[id].run(names)
     assert note.state == ("failed" if words else "passed") and words in note.lines[0]
+
+
+@slow
+@pytest.mark.parametrize(
+    ("body", "score"),
+    [
+        ("w = step(start.copy(), start / 2); return step(w, w / 4)", 2),
+        ("w = pd.Series(start); step(w, w / 2); step(w, w / 4); return w.to_numpy()", 2),
+        ("w = start.copy(); step(w, w / 2); return w", 0),
+    ],
+)
+def test_a_corrected_function_updates_its_argument_as_the_students_own_does(grader, body, score):
+    step = "def step(w, slope): w += slope; return w"
+    work = Work(grader.assignment, step=step, descend=f"def descend(start): {body}")
+    result = grader.grade("s", work.files).result
+    assert [exercise(result, id).score for id in ("step", "descend")] == [0, score]
 
 
 @slow
