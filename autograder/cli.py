@@ -219,7 +219,7 @@ def grade(
     ] = False,
     unconfined: Unconfined = False,
 ) -> None:
-    """Grade submissions. Exits 0 if all were graded, 1 if some were held, 2 if it could not run."""
+    """Grade submissions. Exits 0 if all were graded, 1 if some need you, 2 if it could not run."""
     from autograder.grading.run import Options, grade_paths
     from autograder.records.unowned import unowned_files
 
