@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from types import FunctionType
 
+from autograder.exercises.cells.script_cell import ScriptCell
 from autograder.exercises.parts import Unexplained, Verdict
 from autograder.exercises.tried_on_cases import TriedOnCases
 from autograder.exercises.typed import Number, Value
@@ -17,7 +18,7 @@ from autograder.student.values.scalars import ASKS_FOR_A_VALUE
 
 from .brackets import misplaced_brackets
 from .evidence import Cause, OwnCode, Trial, WrongFunction
-from .formulas import formula_for_one_number
+from .formulas import formula_for_a_variable, formula_for_one_number
 from .repairs import one_small_repair
 from .shapes import pattern_in
 
@@ -124,6 +125,8 @@ def _cause_of(wrong: Unexplained, code: OwnCode | None) -> Cause | None:
     if isinstance(part, Number):
         brackets = misplaced_brackets(wrong.gave, part, code) if code else None
         return brackets or formula_for_one_number(wrong.gave, part)
+    if isinstance(part, ScriptCell):
+        return formula_for_a_variable(wrong.gave, part.ours.expected(part.ours.own))
     if isinstance(part, Value) and wrong.gave is not None:
         return pattern_in([Trial((), wrong.gave, part.expected, failed=True)], part.rules)
     if not isinstance(part, TriedOnCases):

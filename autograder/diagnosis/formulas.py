@@ -1,6 +1,6 @@
 """Find a formula that turns the right numbers into a student's, such as "times 100"."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from autograder.exercises.typed import Number
-from autograder.student.values import Rules
+from autograder.student.values import Rules, is_same, plain
 from autograder.student.values.scalars import close
 
 from .evidence import Cause
@@ -174,4 +174,17 @@ def formula_for_one_number(got: float, part: Number) -> Cause | None:
         return None
     if any(got == round(right, decimals) for decimals in (2, 3)):
         return Cause("rounded", "Did you round it? Keep at least four decimals.")
+    return None
+
+
+def formula_for_a_variable(left: Mapping[str, Any], right: Mapping[str, Any]) -> Cause | None:
+    """Ask the same of the numbers that a cell has left."""
+    for name, got in left.items():
+        wanted = plain(right[name])
+        if not (isinstance(plain(got), float) and isinstance(wanted, float)):
+            continue
+        if abs(got) > 1 and is_same(got / 100, wanted):
+            return Cause("percentage", f"Is `{name}` a percentage? None is asked for.")
+        if got and any(got == round(wanted, decimals) for decimals in (2, 3, 4)):
+            return Cause("rounded", f"Did you round `{name}`? Round a number only to print it.")
     return None

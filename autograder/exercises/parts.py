@@ -36,7 +36,7 @@ class Unexplained:
     """This is a wrong answer that is none of its author's mistakes, kept for the diagnosis."""
 
     part: "Part"
-    gave: Any  # a typed value, or a function's result for each case
+    gave: Any  # a typed value, a function's result for each case, or a cell's variables
 
 
 @dataclass(frozen=True)

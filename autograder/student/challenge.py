@@ -15,8 +15,9 @@ from .values import Wrong, kind_of
 
 SEALED_DECIDES = (
     "Your mark comes from sealed rows, where a bar is cleared only by a lead that is more than "
-    "luck. A narrow lead here may not be enough."
+    "luck."
 )
+NARROW_LEAD = "A narrow lead here may not be enough."
 
 
 def try_challenge(
@@ -37,7 +38,7 @@ def try_challenge(
     took = time.process_time() - started
     score = scoring.with_interval(np.asarray(y_practice), scoring.read(given, len(y_practice)))
     ahead = sum(scoring.is_ahead(score.value, bar.practice) for bar in bars)
-    lines = [SEALED_DECIDES]
+    lines = [f"{SEALED_DECIDES} {NARROW_LEAD}" if ahead else SEALED_DECIDES]
     if seconds and took > seconds:
         lines.append(
             f"It took {took:.0f} seconds of processor time here, and the grader allows {seconds:g}."

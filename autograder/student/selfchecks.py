@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -260,11 +261,14 @@ class SelfChecks:
                 display(Note("waiting", headline, [advice]))
 
     def _failing_dependency(self, id: str) -> SelfCheck | None:
-        """Find the first earlier exercise that this answer calls, and that fails its check."""
-        namespace = notebook_names()
-        called = _called_by(self._checks[id].names, namespace)
+        """Find the first earlier exercise that this answer uses, and that fails its check."""
+        namespace, own = notebook_names(), self._checks[id]
+        used = _called_by(own.names, namespace)
+        if not own.is_typed:
+            lines = _own_lines(latest_definition(own.names, namespace))
+            used.update(re.findall(r"\w+", " ".join(lines)))
         for earlier in takewhile(lambda check: check.id != id, self._checks.values()):
-            if called.intersection(earlier.names) and earlier.run(namespace).state == "failed":
+            if used.intersection(earlier.names) and earlier.run(namespace).state == "failed":
                 return earlier
         return None
 

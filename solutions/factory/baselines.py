@@ -43,7 +43,8 @@ def batches(count: int, seed: int) -> tuple:
 baseline_scores.example(
     *batches(16, seed=66),
     advice="Is each score a balanced accuracy, with the true labels first? A model's own `.score` "
-    "is plain accuracy. Does each model have the settings in the table?",
+    "is plain accuracy. Does each model have the settings in the table, and is every step fitted "
+    "on the training parts alone?",
 )
 baseline_scores.case(*batches(16, seed=53))
 baseline_scores.case(*batches(80, seed=7), label="80 made-up training parts")
@@ -85,6 +86,42 @@ baseline_scores.mistake(
         "tree.fit(X, y)": "tree.fit(X_new, y_new)",
     },
 )
+
+
+def fitted_models(X: pd.DataFrame, y: pd.Series) -> dict:
+    logistic = make_pipeline(StandardScaler(), LogisticRegression(class_weight="balanced"))
+    tree = DecisionTreeClassifier(max_depth=3, class_weight="balanced", random_state=0)
+    return {"logistic": logistic.fit(X, y), "tree": tree.fit(X, y)}
+
+
+# "sound" is easily typed as 0.5, and then a slip reaches only the other scores.
+@baseline_scores.mistake
+def own_score(X: pd.DataFrame, y: pd.Series, X_new: pd.DataFrame, y_new: pd.Series) -> dict:
+    """A model's own `.score` is plain accuracy. Use `balanced_accuracy_score` on its guesses."""
+    scores = {"sound": 0.5}
+    for name, model in fitted_models(X, y).items():
+        scores[name] = model.score(X_new, y_new)
+    return scores
+
+
+@baseline_scores.mistake
+def labels_last(X: pd.DataFrame, y: pd.Series, X_new: pd.DataFrame, y_new: pd.Series) -> dict:
+    """That scores each model's guesses as if they were the truth. The true labels go first."""
+    scores = {"sound": 0.5}
+    for name, model in fitted_models(X, y).items():
+        scores[name] = balanced_accuracy_score(model.predict(X_new), y_new)
+    return scores
+
+
+@baseline_scores.mistake
+def scaler_refitted(X: pd.DataFrame, y: pd.Series, X_new: pd.DataFrame, y_new: pd.Series) -> dict:
+    """The scaler was fitted again on the new parts. Fit it once, and only `transform` those."""
+    scores, models = {"sound": 0.5}, fitted_models(X, y)
+    models["logistic"][0].fit(X_new)
+    for name, model in models.items():
+        scores[name] = balanced_accuracy_score(y_new, model.predict(X_new))
+    return scores
+
 
 NO_TIES = "The seed only settles ties between questions, and no tie changes a score in these cases."
 baseline_scores.equivalent("baseline_scores: random_state=0 -> random_state=1", NO_TIES)

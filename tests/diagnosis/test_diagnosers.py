@@ -8,6 +8,7 @@ from sklearn.linear_model import LinearRegression
 
 from autograder.checks import case, function
 from autograder.diagnosis.diagnosers import with_cause
+from autograder.diagnosis.formulas import formula_for_a_variable
 from autograder.exercises.known import KnownAnswers
 from autograder.exercises.typed import Number
 from autograder.exercises.workspace import Namespace
@@ -142,6 +143,15 @@ def typed(value, *mistakes):
 def test_a_cause_that_rests_on_one_number_is_a_question(value, mistake):
     verdict = typed(value, ("halved", 0.2871944))
     assert verdict.mistake == mistake and ("?" in verdict.message) == bool(mistake)
+
+
+@pytest.mark.parametrize(
+    ("value", "mistake"),
+    [(0.97, "rounded"), (10000 / 103, "percentage"), (0.96, None), (1, None), ("0.97", None)],
+)
+def test_a_cells_number_may_be_rounded_or_a_percentage(value, mistake):
+    cause = formula_for_a_variable({"name": "b", "score": value}, {"name": "a", "score": 100 / 103})
+    assert (cause and cause.id) == mistake and (not cause or "`score`" in cause.words)
 
 
 def test_a_number_that_two_listed_mistakes_give_names_neither():

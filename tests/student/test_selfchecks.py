@@ -195,6 +195,19 @@ def test_a_failure_points_to_the_earlier_answer_that_it_calls(check, run_cell, s
     assert ["“Totals”" in repr(note) for note in shown] == [True, False]
 
 
+@pytest.mark.parametrize(
+    ("cell", "is_named"), [("twice = rows * 2", True), ("# not rows\ntwice = [0]", False)]
+)
+def test_a_cells_failure_points_to_the_earlier_cell_that_it_reads(run_cell, shown, cell, is_named):
+    check, as_a_cell = SelfChecks(), {"computed": True}
+    check.exercise("rows", "Rows", **as_a_cell)(lambda rows: expect_form(rows, "rows", (2,)))
+    check.exercise("twice", "Twice", **as_a_cell)(lambda twice: expect_form(twice, "twice", (4,)))
+    run_cell(f"In = ['', {cell!r}]\nrows = [1, 2, 3]\n{cell}")
+    check("twice")
+    assert shown[0].state == "failed"
+    assert ("your answer to “Rows”, which fails too" in shown[0].lines[0]) == is_named
+
+
 def test_an_error_comes_first_with_its_line_its_cause_and_the_input(check, run_cell, shown):
     run_cell("def total(numbers):\n    return numbers.sum()")
     check("total")

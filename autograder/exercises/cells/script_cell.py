@@ -11,7 +11,7 @@ from autograder.exercises.known import KnownAnswers
 from autograder.exercises.leaks.experiment import ADVICE
 from autograder.exercises.leaks.held_out import HeldOut
 from autograder.exercises.method_rules import MethodRules
-from autograder.exercises.parts import RIGHT, Part, Verdict
+from autograder.exercises.parts import RIGHT, Part, Unexplained, Verdict
 from autograder.exercises.workspace import Workspace, try_here
 from autograder.result import Outcome
 from autograder.sandbox.outcomes import Returned
@@ -192,7 +192,11 @@ class ScriptCell(Part):
             if marked.correction:
                 return marked  # its error may be the earlier cell's doing
             return replace(self.unanswered(), explanation=no_value(lost))
-        return replace(marked, explanation=problems_with(self.ours, left, lost))
+        return replace(
+            marked,
+            explanation=problems_with(self.ours, left, lost),
+            unexplained=Unexplained(self, {name: left[name] for name in lost}),
+        )
 
     def _judge_in_a_kernel(self, workspace: Workspace) -> Verdict:
         """A kernel has no worlds, so the reference is run on the variables that it holds."""

@@ -108,6 +108,11 @@ ARRAYS = "baseline = np.mean(y_test[:, None] == np.bincount(y_train).argmax())"
             "`X_train` should have 124 rows, but it has 71.\nCheck the rows of `X_test`, ",
         ),
         ({"neighbours": PIPELINE, "mend": RELOADED}, {}, ""),
+        (
+            {"neighbours": KNN.format(3, "train_scaled", f"round({SCORE}, 2)")},
+            {"neighbours": 3},
+            "Did you round `accuracy`?",
+        ),
         ({"split": SEED_42, "neighbours": PIPELINE}, {"split": 0}, ""),
         (
             {"split": SEED_42, "neighbours": KNN.format(3, "X_train", SCORE)},
