@@ -15,6 +15,7 @@ from autograder.errors import CourseError
 from autograder.exercises.challenge.declared import DeclaredChallenge
 from autograder.loading.notebook_data import Run, quietly_in
 from autograder.loading.standalone import Writer
+from autograder.notebook.cell_fields import tags_of, text_of
 from autograder.notebook.handout import Role, role_of
 from autograder.notebook.statements import bound_by
 from autograder.notebook.tracing import Traced, traced
@@ -44,10 +45,10 @@ def rows_code(
     """
     wanted = [*entry.terms.train, *entry.terms.practice]
     helpers = [path.stem for path in sorted(folder.glob(f"{folder.name}_*.py"))]
-    cells = (cell for cell in above if role_of(dict(cell)) in (Role.PROVIDED, Role.FREE))
-    shared = [cell for cell in cells if "show" not in cell["metadata"].get("tags", [])]
+    cells = (cell for cell in above if role_of(cell) in (Role.PROVIDED, Role.FREE))
+    shared = [cell for cell in cells if "show" not in tags_of(cell)]
     sources = [f"import {name}" for name in helpers if name in sys.modules]
-    seen = [statement for cell in shared for statement in traced("".join(cell["source"]))]
+    seen = [statement for cell in shared for statement in traced(text_of(cell))]
     statements = [*(statement for source in sources for statement in traced(source)), *seen]
     found = _values_after(statements, helpers, folder)
     names = []
@@ -65,7 +66,7 @@ def rows_code(
         needed = statements
     lines = [statement.source.strip() for statement in needed]
     code = (cell for cell in above if cell["cell_type"] == "code")
-    taken = {name for cell in code for name in bound_by("".join(cell["source"]))}
+    taken = {name for cell in code for name in bound_by(text_of(cell))}
     imports = list(_missing_imports(names, seen, taken))
     return "\n".join([*lines, f"return {', '.join(names)}"]), imports
 

@@ -9,6 +9,7 @@ from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.errors import CourseError
 from autograder.loading.given import new_cell
+from autograder.notebook.cell_fields import id_of
 
 from .sync import plan_sync
 
@@ -62,7 +63,7 @@ def new_exercise(course: Course, assignment: str, exercise: str | None) -> Path:
         )
     taken = {"np", "pd", "plt", "check", "exercise", "intro", "setup", "closing", "progress"}
     cells = [] if is_new else course.cells(assignment)
-    taken |= {cell["metadata"].get("nbgrader", {}).get("grade_id") for cell in cells}
+    taken |= {id_of(cell) for cell in cells}
     path = package / f"{name}.py"
     if path.exists() or name in taken:
         raise CourseError(f"The name {name} is taken in {assignment}. Choose another.")

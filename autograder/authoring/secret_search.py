@@ -3,7 +3,6 @@
 import ast
 import html
 import io
-import json
 import zipfile
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -14,6 +13,7 @@ from autograder.exercises.code import definition_of
 from autograder.intake.align import lines_of
 from autograder.loading.markers import regions
 from autograder.loading.standalone import function_source
+from autograder.notebook.cell_fields import cells_in
 from autograder.notebook.handout import Role
 from autograder.notebook.set_up_cell import packed_in
 
@@ -77,7 +77,7 @@ def leaks(secrets: Mapping[str, str], files: Mapping[str, bytes]) -> Iterator[st
     for name, content in files.items():
         text = content.decode(errors="replace")
         if name.endswith(".ipynb"):
-            cells = _cells_in(text)
+            cells = "\n".join(cell["source"] for cell in cells_in(text))
             text = cells + text
             if packed := packed_in(cells):
                 yield from leaks(secrets, _members(packed))
@@ -88,13 +88,6 @@ def leaks(secrets: Mapping[str, str], files: Mapping[str, bytes]) -> Iterator[st
         for line, kind in secrets.items():
             if line in text:
                 yield f"{name} holds a line of a {kind}: {line}"
-
-
-def _cells_in(notebook: str) -> str:
-    try:
-        return "\n".join("".join(cell["source"]) for cell in json.loads(notebook)["cells"])
-    except (ValueError, KeyError, TypeError):
-        return ""  # it is only named like one, as are the files that macOS adds to a zip
 
 
 def _members(content: bytes, prefix: str = "") -> dict[str, bytes]:

@@ -19,6 +19,7 @@ from autograder.loading.markers import WRITTEN_BY_SYNC, regions
 from autograder.loading.notebook_data import NotebookData
 from autograder.loading.problems import Problems
 from autograder.loading.standalone import Writer
+from autograder.notebook.cell_fields import id_of, tags_of, text_of
 from autograder.notebook.handout import Role, role_of
 from autograder.notebook.statements import bound_by
 
@@ -77,32 +78,29 @@ def plan_sync(course: Course, assignment: str) -> Synced:
     return synced
 
 
-def _id(cell: Cell) -> str:
-    return cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", "")
-
-
 def _prompt(id: str, title: str) -> Cell:
     return new_cell(f"about_{id}", f"## {title}\n\nComplete the cell below.", "markdown")
 
 
 def _is_unwritten(cell: Cell) -> bool:
     placeholder = _prompt("", "")["source"][-1]
-    return _id(cell).startswith("about_") and "".join(cell["source"]).endswith(placeholder)
+    return id_of(cell).startswith("about_") and text_of(cell).endswith(placeholder)
 
 
 def unwritten_prompts(cells: Iterable[Cell]) -> list[str]:
     """Return a note for each prompt that is still the placeholder."""
-    ids = [_id(cell) for cell in cells if _is_unwritten(cell)]
+    ids = [id_of(cell) for cell in cells if _is_unwritten(cell)]
     return [f"The prompt in cell `{id}` has not been written yet." for id in ids]
 
 
 def _without_removed(cells: list[Cell], declared: dict[str, Any], synced: Synced) -> Iterator[Cell]:
-    ours = [_id(c).removesuffix("_check") for c in cells if WRITTEN_BY_SYNC in "".join(c["source"])]
+    ours = [id_of(c).removesuffix("_check") for c in cells if WRITTEN_BY_SYNC in text_of(c)]
     gone = [id for id in ours if id not in declared]
     synced.notes += [f"`{id}` is no longer declared, so its cells are removed." for id in gone]
     for cell in cells:
-        is_unwritten = _is_unwritten(cell)
-        id = _id(cell).removeprefix("about_") if is_unwritten else _id(cell).removesuffix("_check")
+        id = id_of(cell).removesuffix("_check")
+        if _is_unwritten(cell):
+            id = id_of(cell).removeprefix("about_")
         if id not in gone:
             yield cell
 
@@ -116,15 +114,15 @@ def _add_missing_cells(notebooks: list[Any], exercise: Declaration) -> None:
         new_cell(f"{id}_check", "", grade=True),
     ]
     notebook = next(
-        (n for n in notebooks if {*map(_id, n["cells"])} & {*map(_id, wanted)}), notebooks[-1]
+        (n for n in notebooks if {*map(id_of, n["cells"])} & {*map(id_of, wanted)}), notebooks[-1]
     )
-    cells, ids = notebook["cells"], [_id(cell) for cell in notebook["cells"]]
-    closing = [n for n, cell in enumerate(cells) if "check.progress()" in "".join(cell["source"])]
+    cells, ids = notebook["cells"], [id_of(cell) for cell in notebook["cells"]]
+    closing = [n for n, cell in enumerate(cells) if "check.progress()" in text_of(cell)]
     place = closing[-1] if closing else len(cells)
     if (
         closing
         and cells[place - 1]["cell_type"] == "markdown"
-        and _id(cells[place - 1]) == "closing"
+        and id_of(cells[place - 1]) == "closing"
     ):
         place -= 1
     if f"{id}_check" in ids:
@@ -132,9 +130,9 @@ def _add_missing_cells(notebooks: list[Any], exercise: Declaration) -> None:
     if id in ids:
         del wanted[0]  # an answer cell that exists already gets no placeholder prompt
     for cell in wanted:
-        ids = [_id(each) for each in cells]
-        if _id(cell) in ids:
-            place = ids.index(_id(cell)) + 1
+        ids = [id_of(each) for each in cells]
+        if id_of(cell) in ids:
+            place = ids.index(id_of(cell)) + 1
         else:
             if notebook.get("nbformat_minor", 5) < 5:
                 del cell["id"]
@@ -146,12 +144,12 @@ def _fill_cells(
     course: Course, path: Path, cells: list[Cell], declared: dict[str, Declaration], synced: Synced
 ) -> Iterator[Declaration]:
     markers, names = regions(course.config), set[str]()
-    by_id = {_id(cell): cell for cell in cells}
+    by_id = {id_of(cell): cell for cell in cells}
     data = NotebookData(path.parent)
     synced.notes += unwritten_prompts(cells)
     for place, cell in enumerate(cells):
         script = None
-        if exercise := declared.get(_id(cell)):
+        if exercise := declared.get(id_of(cell)):
             with synced.problems.blaming(where_declared(exercise)):
                 if role_of(cell) != Role.ANSWER:
                     raise ValueError("another cell of the notebook already has this id")
@@ -173,20 +171,19 @@ def _fill_cells(
                     if isinstance(entry, DeclaredChallenge):
                         entry.part.prepare()
                         entry.rows_code, imports = rows_code(entry, cells[:place], path.parent)
-                        _set_source(cell, "\n\n\n".join([*imports, "".join(cell["source"])]))
+                        _set_source(cell, "\n\n\n".join([*imports, text_of(cell)]))
                 synced.notes += [note for entry in code for note in entry.notes_for_the_author()]
                 yield exercise
         if script:  # whose imports and helpers a student's own answer may lack
             names.update(script.names)
             continue
         data.add(place, cell)
-        shows = "show" in cell["metadata"].get("tags", [])
-        if role_of(cell) in (Role.PROVIDED, Role.FREE, Role.ANSWER) and not shows:
-            names |= bound_by("".join(cell["source"]))
+        if role_of(cell) in (Role.PROVIDED, Role.FREE, Role.ANSWER) and "show" not in tags_of(cell):
+            names |= bound_by(text_of(cell))
 
 
 def _set_source(cell: Cell, source: str) -> None:
-    if "".join(cell["source"]) != source:
+    if text_of(cell) != source:
         cell["source"] = source.splitlines(keepends=True)
 
 

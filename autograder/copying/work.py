@@ -1,6 +1,5 @@
 """Read each answer in a student's counted attempt, and leave out what the handout gave them."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Set
@@ -9,6 +8,7 @@ from typing import Any
 
 from autograder.loading.markers import regions
 from autograder.notebook import safe_html
+from autograder.notebook.cell_fields import cells_in, id_of
 from autograder.notebook.handout import KEY_CELL, Role, role_of
 from autograder.notebook.statements import bound_by, looks_bound, read_by
 from autograder.records.facts import Records
@@ -95,7 +95,7 @@ class Reader:
             here, added = {}, []
             for cell in cells:
                 role, text = role_of(cell), cell["source"]
-                id = cell["metadata"].get("nbgrader", {}).get("grade_id", "")
+                id = id_of(cell)
                 if id == KEY_CELL:
                     continue
                 if role == Role.ANSWER:
@@ -122,14 +122,7 @@ class Reader:
         attempt = standing.attempt
         cached = self._records.cached(standing.student, attempt.digest) if attempt else None
         notebooks = cached.notebooks() if cached else {}
-        return {name: _cells_in(content) for name, content in notebooks.items()}
-
-
-def _cells_in(notebook: bytes) -> list[dict[str, Any]]:
-    try:
-        return [c | {"source": "".join(c["source"])} for c in json.loads(notebook)["cells"]]
-    except (ValueError, LookupError, TypeError):  # the migration keeps whatever file it finds
-        return []
+        return {name: cells_in(content) for name, content in notebooks.items()}
 
 
 def _with_helpers(answers: dict[str, str], added: list[str]) -> dict[str, str]:

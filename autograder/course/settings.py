@@ -1,7 +1,6 @@
 """A course folder and its nbgrader_config.py, read without importing nbgrader."""
 
 import difflib
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
@@ -15,13 +14,13 @@ from traitlets.config import Config, PyFileConfigLoader
 
 from autograder.errors import CourseError
 from autograder.limits import Limits
+from autograder.notebook.cell_fields import cells_in
 from autograder.validation import checker_of
 
 CONFIG = "nbgrader_config.py"
 LAYOUT = "{nbgrader_step}/{student_id}/{assignment_id}"
 IGNORED = [".ipynb_checkpoints", "*.pyc", "__pycache__", "feedback"]  # nbgrader's default
 STEPS = ("source", "release", "submitted", "autograded", "feedback")
-BLANK_CELL = {"cell_type": "raw", "metadata": {}}
 SLOW_CELLS = 5  # a submission has time for this many cells that take all of nbgrader's timeout
 KIT = Path(__file__).resolve().parents[1] / "student"
 
@@ -123,12 +122,7 @@ class Course:
 
     def cells(self, assignment: str) -> list[dict[str, Any]]:
         """Read the source's cells quickly. A damaged notebook is left for loading to report."""
-        cells = []
-        for path in self.notebooks(assignment):
-            with suppress(ValueError, LookupError, TypeError):
-                found = json.loads(path.read_bytes())["cells"]
-                cells += [BLANK_CELL | c | {"source": "".join(c["source"])} for c in found]
-        return cells
+        return [cell for path in self.notebooks(assignment) for cell in cells_in(path.read_bytes())]
 
     def handout_files(self, assignment: str) -> dict[str, Path]:
         """Return what is handed out beside the notebooks, as nbgrader chooses it."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from autograder.course.contents import declaring_files
 from autograder.course.settings import Course
 from autograder.exercises.declaring import Declaration, declared_in
+from autograder.notebook.cell_fields import id_of, settings_of
 
 from .problems import Problems
 
@@ -37,8 +38,7 @@ def where_declared(exercise: Declaration) -> str:
 
 def unsynced(course: Course, assignment: str, declared: dict[str, Declaration]) -> Iterator[str]:
     """Yield each difference that bears on marks. A hint or a title can wait for the next sync."""
-    labels = (cell["metadata"].get("nbgrader", {}) for cell in course.cells(assignment))
-    points = {label.get("grade_id"): label.get("points", 0) for label in labels}
+    points = {id_of(cell): settings_of(cell).get("points", 0) for cell in course.cells(assignment)}
     for id, exercise in declared.items():
         in_notebook = points.get(f"{id}_check")
         if in_notebook is None:

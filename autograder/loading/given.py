@@ -23,11 +23,3 @@ def given_cell(
     """Make a cell for a notebook that has been read, where a cell's source is one string."""
     cell = new_cell(id, source, kind, locked=not answer, solution=answer)
     return nbformat.from_dict(cell | {"source": source, "metadata": metadata | cell["metadata"]})
-
-
-def id_of(cell: NotebookNode) -> str:
-    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
-
-
-def tags_of(cell: NotebookNode) -> list[str]:
-    return cell.metadata.get("tags", [])

@@ -23,6 +23,7 @@ from autograder.exercises.cells.students_cell import Maker, Position
 from autograder.exercises.cells.worlds import World, chance_from, disturbed
 from autograder.exercises.parts import Part
 from autograder.exercises.typed import Typed
+from autograder.notebook.cell_fields import tags_of, text_of
 from autograder.notebook.handout import SKIP_TAG, Role, role_of
 from autograder.notebook.tracing import Traced, traced
 from autograder.sandbox import to_child
@@ -98,13 +99,13 @@ class NotebookData:
 
     def add(self, place: int, cell: Mapping[str, Any]) -> None:
         """Add a cell that is no declared cell. An answer runs as its model does."""
-        role = role_of(dict(cell))
-        is_skipped = {"show", SKIP_TAG} & set(cell["metadata"].get("tags", []))
+        role = role_of(cell)
+        is_skipped = {"show", SKIP_TAG} & set(tags_of(cell))
         if role == Role.CHECK:
             self._last_check = place
         elif role in (Role.PROVIDED, Role.FREE, Role.ANSWER) and not is_skipped:
             given_at = place if role != Role.ANSWER else -1
-            self._waiting += [(given_at, each) for each in traced("".join(cell["source"]))]
+            self._waiting += [(given_at, each) for each in traced(text_of(cell))]
 
     def add_typed(self, parts: Sequence[Part], check: int) -> None:
         """Let a later cell name any typed answer among these parts as a parameter."""

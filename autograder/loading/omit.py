@@ -7,10 +7,11 @@ from itertools import takewhile
 
 from nbformat import NotebookNode
 
+from autograder.notebook.cell_fields import id_of, settings_of, tags_of
 from autograder.notebook.handout import Role, role_of
 from autograder.notebook.statements import bound_by, read_by
 
-from .given import given_cell, id_of, tags_of
+from .given import given_cell
 from .markers import Region
 
 FOR = "for:"  # a cell that is tagged `for:a` and `for:b` goes when both are left out
@@ -57,7 +58,7 @@ def leave_out(notebook: NotebookNode, omitted: Collection[str], solution: Region
 
 
 def _is_exercise(cell: NotebookNode) -> bool:
-    return role_of(cell) in ANSWERS or bool(cell.metadata.get("nbgrader", {}).get("task"))
+    return role_of(cell) in ANSWERS or bool(settings_of(cell).get("task"))
 
 
 def _defined(answer: NotebookNode) -> set[str]:

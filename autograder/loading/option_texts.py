@@ -8,6 +8,7 @@ from nbformat import NotebookNode
 from autograder.exercises.own_numbers import OwnNumbers
 from autograder.exercises.parts import Part
 from autograder.exercises.typed import Choice
+from autograder.notebook.cell_fields import id_of
 from autograder.notebook.handout import Role, role_of
 from autograder.student.draws import FIELD, OPTION, SHUFFLE
 
@@ -24,7 +25,7 @@ def prompts_by_check(cells: Sequence[NotebookNode], scheme: Region) -> dict[str,
             # A mark scheme is secret, and may list the options with its verdict on each.
             prose.append(cell.source.partition(scheme.begin)[0])
         elif role_of(cell) == Role.CHECK:
-            prompts[cell.metadata.nbgrader.get("grade_id", "")] = "\n\n".join(prose)
+            prompts[id_of(cell)] = "\n\n".join(prose)
             prose = []
     return prompts
 

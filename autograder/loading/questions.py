@@ -14,12 +14,13 @@ from nbformat import NotebookNode
 from autograder.errors import CourseError
 from autograder.exercises.assignment import Generators
 from autograder.exercises.parts import Part
+from autograder.notebook.cell_fields import id_of, tags_of
 from autograder.notebook.handout import KEY_CELL, Role, role_of
 from autograder.notebook.key_cells import MODEL_KEY, key_line, naming_generator, term_line
 from autograder.student.draws import FIELD, OPTION, SHUFFLE, Numbers, filled, without_letters
 from autograder.student.key import Key
 
-from .given import given_cell, id_of, tags_of
+from .given import given_cell
 from .markers import Region
 
 ONLY_OWN, ONLY_PUBLISHED = "own-numbers", "published-numbers"  # cell tags

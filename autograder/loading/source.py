@@ -21,13 +21,13 @@ from autograder.exercises.hidden import declared_parts
 from autograder.exercises.parts import Part
 from autograder.intake.align import lines_of
 from autograder.intake.submission import Texts
+from autograder.notebook.cell_fields import id_of, settings_of, tags_of
 from autograder.notebook.handout import Handout, Role, Slot, role_of
 from autograder.notebook.statements import bound_by
 
 from .cell_code import stub_for
 from .declarations import declarations, unsynced
 from .generators import load_generators
-from .given import tags_of
 from .importing import importing_from
 from .markers import WRITTEN_BY_SYNC, Region, marker_slips, regions
 from .notebook_data import NotebookData
@@ -99,7 +99,7 @@ def _load_notebook(
             _check_labels(cell, seen)
             if JUDGED.search(hidden := _hidden_code(cell, markers)):
                 parts[place] = _declare(cell, hidden, course)
-                attach_option_texts(prompts.get(cell.metadata.nbgrader.grade_id, ""), parts[place])
+                attach_option_texts(prompts.get(id_of(cell), ""), parts[place])
             is_sound = True
         has_answer = is_sound if role_of(cell) == Role.ANSWER else has_answer
         if not is_sound or (role_of(cell) == Role.CHECK and not has_answer):
@@ -164,7 +164,7 @@ def _hidden_code(cell: NotebookNode, markers: dict[str, Region]) -> str:
     if slip := next(marker_slips(cell.source, markers), None):
         raise CourseError(slip)
     hidden = textwrap.dedent(markers["hidden"].inside(cell.source))
-    if hidden and not cell.metadata.get("nbgrader", {}).get("grade"):
+    if hidden and not settings_of(cell).get("grade"):
         raise CourseError("it has hidden tests, but is not a test cell")
     if markers["solution"].begin in cell.source and role_of(cell) not in (
         Role.ANSWER,
@@ -183,7 +183,7 @@ def _read(path: Path) -> NotebookNode:
 
 
 def _check_labels(cell: NotebookNode, seen: set[str]) -> None:
-    settings = cell.metadata.get("nbgrader", {})
+    settings = settings_of(cell)
     if settings and settings.get("schema_version", 0) < MetadataValidator.schema_version:
         raise CourseError(
             "it is from an older nbgrader. Run `nbgrader update .` in the course folder"
@@ -205,7 +205,7 @@ def _validator() -> MetadataValidator:
 def _declare(cell: NotebookNode, hidden: str, course: Course) -> list[Part]:
     if not cell.metadata.nbgrader.get("points"):
         raise CourseError("it has no points")
-    parts = declared_parts(hidden, cell.metadata.nbgrader.grade_id)
+    parts = declared_parts(hidden, id_of(cell))
     solutions = sys.modules.get("solutions")
     if solutions and not Path(solutions.__path__[0]).resolve().is_relative_to(
         (course.root / "solutions").resolve()
@@ -263,5 +263,4 @@ def _prose(course: Course, assignment: str) -> Texts:
 
 
 def _name_of(cell: NotebookNode, place: int) -> str:
-    grade_id = cell.metadata.get("nbgrader", {}).get("grade_id")
-    return f"cell `{grade_id}`" if grade_id else f"cell {place + 1}"
+    return f"cell `{id_of(cell)}`" if id_of(cell) else f"cell {place + 1}"

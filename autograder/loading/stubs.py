@@ -11,11 +11,11 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors as stock
 
 from autograder.course.settings import Course
+from autograder.notebook.cell_fields import id_of, settings_of
 from autograder.notebook.handout import KEY_CELL
 from autograder.notebook.key_cells import MODEL_KEY, key_line
 from autograder.notebook.statements import parse
 
-from .given import id_of
 from .markers import Region, regions
 
 
@@ -49,9 +49,7 @@ def students_version(
     for place, cell in enumerate(notebook.cells):
         if id_of(cell) == KEY_CELL and cell.source == key_line(MODEL_KEY):
             typed[place] = key_line("...")
-        elif (
-            calm and cell.cell_type == "code" and cell.metadata.get("nbgrader", {}).get("solution")
-        ):
+        elif calm and cell.cell_type == "code" and settings_of(cell).get("solution"):
             blanked = _blank_typed_answers(cell.source, solution, declared.get(place, set()))
             if blanked != cell.source and solution.begin not in blanked:
                 typed[place] = blanked  # with no region left, nbgrader would stub the whole cell

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from .cell_fields import settings_of, tags_of
+
 SKIP_TAG = "skip-execution"  # Jupyter's own, which nbgrader honours
 KEY_CELL = "student_key"  # where a student types the key to their own numbers
 
@@ -35,7 +37,7 @@ class Slot:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return self.cell["metadata"].get("nbgrader", {})
+        return settings_of(self.cell)
 
     @property
     def grade_id(self) -> str | None:
@@ -57,13 +59,11 @@ class Slot:
     @property
     def is_skipped(self) -> bool:
         """A test is never skipped, since one that has not run is no evidence."""
-        return self.role != Role.CHECK and SKIP_TAG in self.cell["metadata"].get("tags", [])
+        return self.role != Role.CHECK and SKIP_TAG in tags_of(self.cell)
 
     @property
     def only_shows(self) -> bool:
-        return self.role in (Role.PROVIDED, Role.FREE) and "show" in self.cell["metadata"].get(
-            "tags", []
-        )
+        return self.role in (Role.PROVIDED, Role.FREE) and "show" in tags_of(self.cell)
 
 
 @dataclass(frozen=True)
@@ -86,8 +86,8 @@ class Handout:
         return {"cells": cells, "metadata": self.metadata, "nbformat": 4, "nbformat_minor": minor}
 
 
-def role_of(cell: dict[str, Any]) -> Role:
-    settings = cell["metadata"].get("nbgrader", {})
+def role_of(cell: Mapping[str, Any]) -> Role:
+    settings = settings_of(cell)
     is_code = cell["cell_type"] == "code"
     if settings.get("solution"):
         return Role.ANSWER if is_code else Role.WRITTEN
