@@ -88,12 +88,7 @@ def _does_nothing(node: ast.stmt) -> bool:
 def _traced(node: ast.stmt) -> Traced:
     statement, source, inside = read_statement(node), ast.unparse(node), list(ast.walk(node))
     is_import = isinstance(node, ast.Import | ast.ImportFrom)
-    replaces = statement.binds if is_import or isinstance(node, DEFINITIONS) else frozenset()
-    if isinstance(node, ast.Assign):
-        targets = [each for target in node.targets for each in ast.walk(target)]
-        replaces = frozenset(
-            n.id for n in targets if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-        )
+    replaces = statement.binds if statement.imports_or_defines else statement.assigns
     updated = {_root(n.target) for n in inside if isinstance(n, ast.AugAssign)}
     items = [n for n in inside if isinstance(n, ast.Subscript | ast.Attribute)]
     written = {_root(n) for n in items if not isinstance(n.ctx, ast.Load)}
