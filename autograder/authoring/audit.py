@@ -105,8 +105,7 @@ def audit(course: Course, grader: Grader) -> Audit:
             found.warnings.append(message)
     found.keys, problems = audit_keys(grader)
     found.problems += problems
-    parts = [part for exercise in assignment.exercises for part in exercise.parts]
-    for part in parts:
+    for part in assignment.parts:
         report = try_mutants(part, _siblings(assignment, part))
         found.mutants += report.tried
         found.equivalent_mutants += report.equivalent
@@ -116,8 +115,7 @@ def audit(course: Course, grader: Grader) -> Audit:
 
 def _siblings(assignment: Assignment, part: Part) -> list[Part]:
     """Find the other parts that judge the same answer, on cases of their own."""
-    parts = [other for exercise in assignment.exercises for other in exercise.parts]
-    return [other for other in parts if other is not part and other.names == part.names]
+    return [other for other in assignment.parts if other is not part and other.names == part.names]
 
 
 def _trials(assignment: Assignment) -> Iterator[Trial]:

@@ -17,7 +17,7 @@ from autograder.exercises.declared_code import DeclaredCode
 from autograder.exercises.declaring import Declaration, DeclaredValue
 from autograder.loading.cell_code import comments_for, top_level
 from autograder.loading.markers import WRITTEN_BY_SYNC, Region
-from autograder.loading.standalone import Writer, global_names
+from autograder.loading.standalone import Writer
 from autograder.loading.value_code import code_behind
 from autograder.sandbox.outcomes import Raised
 from autograder.student import expect_call
@@ -131,23 +131,15 @@ def _model_code(entry: Any, names: Set[str], solution: Region) -> str:
         if not _only_stores(function):
             # What the body needs goes inside the solution region, where no student sees it.
             inside = Writer(names)
-            _bring_all(inside, _without_signature(function), definition.names)
+            inside.bring_all(_without_signature(function), definition.names)
             needs = [textwrap.indent(block, indent) for block in inside.preamble]
             body = _in_region([*needs, *body], solution, indent)
         docstring = lines[doc.lineno - 1 : doc.end_lineno] if doc else []
         header = " " * function.col_offset + _signature(function)
         lines[function.lineno - 1 : function.end_lineno] = [header, *docstring, *body]
     for node in shown:
-        _bring_all(above, node, definition.names)
+        above.bring_all(node, definition.names)
     return "\n\n\n".join([*above.preamble, "\n".join(lines)])
-
-
-def _bring_all(writer: Writer, tree: ast.AST, module: dict[str, Any]) -> None:
-    for node in global_names(tree):
-        if node.id in module:
-            name = writer.bring(node.id, module[node.id])
-            if name != node.id:
-                writer.blocks.append(f"{node.id} = {name}")
 
 
 def _signature(function: ast.FunctionDef) -> str:

@@ -37,13 +37,13 @@ def kit_files(assignment: Assignment) -> dict[str, bytes]:
 
 def _has_a_proof(assignment: Assignment) -> bool:
     """A worked example counts too, though no exercise marks it."""
-    if any(isinstance(part, Proof) for each in assignment.exercises for part in each.parts):
+    if any(isinstance(part, Proof) for part in assignment.parts):
         return True
     return any(map(IMPORTS_THE_CHECKER.search, _public_code(assignment)))
 
 
 def _public_code(assignment: Assignment) -> list[bytes]:
-    code = [slot.text.encode() for handout in assignment.handouts for slot in handout.slots]
+    code = [slot.text.encode() for slot in assignment.slots]
     code += [path.read_bytes() for name, path in assignment.files.items() if name.endswith(".py")]
     return code
 

@@ -17,8 +17,8 @@ from autograder.exercises.code import definition_of
 from autograder.exercises.parts import Part
 from autograder.sandbox.cpu_time import Endless, limited_to
 
-# A mutant is taken to loop for ever after a second plus this many times the reference's time.
-LEAST_SECONDS = 1  # for each mutant, which also has PATIENCE times as long as the reference took
+# A mutant is taken to loop for ever after LEAST_SECONDS plus PATIENCE times the reference's time.
+LEAST_SECONDS = 1
 PATIENCE = 20
 
 
@@ -94,10 +94,8 @@ def try_mutants(part: Part, siblings: Sequence[Part] = ()) -> MutantReport:
         except Exception as error:  # a student could make the same slip
             problems.append(f'The check of `{part.label}` breaks on the slip "{label}": {error!r}')
     declared = part.known.equivalents
-    open_ones, cure = (
-        [label for label in survivors if label not in declared],
-        "Add a case that fails it",
-    )
+    open_ones = [label for label in survivors if label not in declared]
+    cure = "Add a case that fails it"
     if isinstance(part, ScriptCell):
         # A cell has no cases to add, so nothing can be done about a slip that no world shows.
         shown = (x for x in open_ones if part.differs_anywhere(original.rebuild(mutants[x])))

@@ -20,18 +20,18 @@ KEYS = 200
 MOST_ALIKE = 0.25  # the share of keys for which one and the same answer may be right
 
 
-def audit_keys(grader: Grader, count: int = KEYS) -> tuple[int, list[str]]:
+def audit_keys(grader: Grader) -> tuple[int, list[str]]:
     """Return how many keys were tried, and the problems. Own numbers need not be on."""
     assignment = grader.assignment
     exercises = [e for e in assignment.exercises if any(part.also_reads for part in e.parts)]
     term = assignment.term or ""
-    keys = [Key(f"student-{number}", term) for number in range(count if exercises else 0)]
+    keys = [Key(f"student-{number}", term) for number in range(KEYS if exercises else 0)]
     found: dict[str, list[str]] = defaultdict(list)
     for exercise in exercises:
         for key, problem in _problems(grader, exercise, keys):
             found[f"{exercise.id}: {problem}"].append(key.student)
     problems = [
-        f"{problem}, for {len(set(failed))} of {count} keys, such as `{failed[0]}`"
+        f"{problem}, for {len(set(failed))} of {KEYS} keys, such as `{failed[0]}`"
         for problem, failed in found.items()
     ]
     return len(keys), problems

@@ -25,8 +25,7 @@ def secret_lines(course: Course, assignment: Assignment) -> dict[str, str]:
     """Map each long line of a hidden test, mark scheme, model answer or reference to its kind."""
     found: dict[str, str] = {}
     markers = regions(course.config)
-    slots = [slot for handout in assignment.handouts for slot in handout.slots]
-    for slot in slots:
+    for slot in assignment.slots:
         texts = {
             "hidden test": markers["hidden"].inside(slot.model),
             "mark scheme": markers["scheme"].inside(slot.model),
@@ -36,15 +35,14 @@ def secret_lines(course: Course, assignment: Assignment) -> dict[str, str]:
             texts["model answer"] = slot.model
         for kind, text in texts.items():
             found |= dict.fromkeys(lines_of(text), kind)
-    parts = [part for exercise in assignment.exercises for part in exercise.parts]
-    for part in parts:
+    for part in assignment.parts:
         if part.reference:
             code = function_source(part.reference, part.label, set())
             bodies = [line for line in code.splitlines() if line.startswith(" ")]
             bodies += _statements_as_written(part.reference)
             found |= dict.fromkeys(lines_of("\n".join(bodies)), "reference")
     # A class's method headers, and an `__init__` that is given, are meant to be seen.
-    stubs = [slot for slot in slots if slot.role == Role.ANSWER]
+    stubs = [slot for slot in assignment.slots if slot.role == Role.ANSWER]
     given = {line for s in stubs for line in lines_of(s.text) if line.startswith(("def ", "self."))}
     for exercise in assignment.exercises:
         if exercise.answer and any(getattr(part, "start", None) for part in exercise.parts):

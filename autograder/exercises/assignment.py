@@ -48,9 +48,17 @@ class Assignment:
     generators: Generators
 
     @property
+    def parts(self) -> list[Part]:
+        return [part for exercise in self.exercises for part in exercise.parts]
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [slot for handout in self.handouts for slot in handout.slots]
+
+    @property
     def is_plain(self) -> bool:
         """Say whether this is an nbgrader assignment that knows nothing of this package."""
-        return not any(exercise.parts for exercise in self.exercises)
+        return not self.parts
 
     @property
     def term(self) -> str | None:

@@ -140,11 +140,8 @@ class DeclaredCode(DeclaredAnswer):
         return Function(self.__name__, self.__wrapped__, cases, self.known, **self._options)
 
     def notes_for_the_author(self) -> list[str]:
-        if {
-            "ordered",
-            "ignore_index",
-            "verify",
-        } & self._options.keys() or not self._names_used & SORTING_NAMES:
+        order_is_settled = self._options.keys() & {"ordered", "ignore_index", "verify"}
+        if order_is_settled or not self._names_used & SORTING_NAMES:
             return self._notes
         if not any(map(self._builder.has_labels, self.part.expected.values())):
             return self._notes

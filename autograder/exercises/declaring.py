@@ -79,10 +79,9 @@ class Declaration:
 
     def function(self, reference: Any = None, **options: Any) -> Any:
         """Declare a function or a class, judged by its results."""
-        builder = probe_builders.usual_builder(reference)
         if reference is None:
             return lambda reference: self.function(reference, **options)
-        return self._code(builder, reference, options)
+        return self._code(probe_builders.usual_builder(reference), reference, options)
 
     def model(self, reference: Any = None, **options: Any) -> Any:
         """Declare a function that returns a model, judged by its predictions and its steps."""

@@ -64,13 +64,12 @@ class TriedOnCases(Part):
         with self.data.at_hand(self.reference, case.arguments):
             return try_here(tried, case.arguments, case.probe, self.keeps_arguments)
 
-    def fault(self, result: Called | Stopped, case: Case, expected: Any = ...) -> Fault | None:
+    def fault(self, result: Called | Stopped, case: Case) -> Fault | None:
         if not isinstance(result, Returned):
             if isinstance(result, Raised) and result.kind.partition(":")[0] == "Wrong":
                 return Wrong(result.message, result.kind.partition(":")[2] or None)
             return result
-        if expected is ...:
-            expected = self.expected[case]
+        expected = self.expected[case]
         try:
             require_right(
                 result.value, expected, case.arguments, case.probe, self.rules, self.verify

@@ -12,7 +12,7 @@ from autograder.exercises.cells.script_cell import ScriptCell
 from autograder.exercises.code import definition_of
 from autograder.notebook.statements import DEFINITIONS
 
-from .standalone import Writer, global_names
+from .standalone import Writer
 
 
 def top_level(code: Callable[..., Any], names: Sequence[str], defined: Collection[str]) -> str:
@@ -30,11 +30,7 @@ def top_level(code: Callable[..., Any], names: Sequence[str], defined: Collectio
     if [ast.unparse(each) for each in returned] != list(names):
         text += f"\n{', '.join(names)} = {ast.unparse(last.value)}"
     writer = Writer({*defined, *parameters_of(code)})
-    for node in global_names(ast.Module([*body, last], [])):
-        if node.id in definition.names:
-            brought = writer.bring(node.id, definition.names[node.id])
-            if brought != node.id:
-                writer.blocks.append(f"{node.id} = {brought}")
+    writer.bring_all(ast.Module([*body, last], []), definition.names)
     return "\n\n".join([*writer.preamble, text.strip("\n")])
 
 

@@ -129,7 +129,7 @@ class Questions:
         code.append(", ".join(filter(None, ending)) + ")")
         hidden: dict[str, Any] = {"cellView": "form", "jupyter": {"source_hidden": True}}
         cell.source = before
-        cells = [cell, given_cell(f"{id}_own", "\n".join(code), answer=False, **hidden)]
+        cells = [cell, given_cell(f"{id}_own", "\n".join(code), **hidden)]
         cells.append(given_cell(f"{id}_rest", after.strip(), "markdown"))
         return [each for each in cells if each.source.strip()]
 

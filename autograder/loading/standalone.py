@@ -6,7 +6,7 @@ import inspect
 import re
 import sys
 import zlib
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from fractions import Fraction
 from types import FunctionType, ModuleType
 from typing import Any
@@ -91,6 +91,14 @@ class Writer:
             return f"{name} = {ast.unparse(tree)}" if name else ast.unparse(tree)
         tree.name = name
         return ast.unparse(ast.fix_missing_locations(tree))
+
+    def bring_all(self, tree: ast.AST, module: Mapping[str, Any]) -> None:
+        """Make each global of the module that the code reads available under its own name."""
+        for node in global_names(tree):
+            if node.id in module:
+                name = self.bring(node.id, module[node.id])
+                if name != node.id:
+                    self.blocks.append(f"{node.id} = {name}")
 
     def bring(self, name: str, value: Any) -> str:
         """Make a global of `solutions` available, and return the name that it then has."""

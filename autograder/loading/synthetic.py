@@ -30,15 +30,14 @@ def notebook_files(
 
 
 def blank_texts(assignment: Assignment) -> dict[Slot, str]:
-    return {slot: slot.text for handout in assignment.handouts for slot in handout.slots}
+    return {slot: slot.text for slot in assignment.slots}
 
 
 def answer_texts(assignment: Assignment, answers: Mapping[Part, Any]) -> dict[Slot, str]:
     """Return the model answer cells, with these parts' answers swapped in."""
     notebook_names = {
         name
-        for handout in assignment.handouts
-        for slot in handout.slots
+        for slot in assignment.slots
         if slot.role == Role.PROVIDED and not slot.only_shows
         for name in bound_by(slot.text)
     }
@@ -71,8 +70,7 @@ def synthetic_student(
     ability = chance.betavariate(9, 1.2)
     answers: dict[Part, Any] = {}
     key = Key(f"synthetic-{seed:02}", assignment.term)
-    parts = [part for exercise in assignment.exercises for part in exercise.parts]
-    for number, part in enumerate(parts):
+    for number, part in enumerate(assignment.parts):
         known = part.for_key(key).known
         if known.mistakes and chance.random() > ability:
             # A class shares a few misunderstandings, rather than having each once.
@@ -88,7 +86,7 @@ def synthetic_student(
         texts[slots[0]] = f"# Synthetic student {seed}\n" + texts.get(slots[0], model_of(slots[0]))
     if chance.random() > 0.25 + 0.7 * ability:
         texts |= {slot: slot.text for slot in slots[-chance.randint(1, 3) :]}
-    for slot in (slot for handout in assignment.handouts for slot in handout.slots):
+    for slot in assignment.slots:
         if slot.role == Role.WRITTEN and written is not None:
             texts[slot] = written.get(slot.grade_id or "", slot.text)
         elif slot.role == Role.WRITTEN:
