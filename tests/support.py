@@ -20,7 +20,7 @@ from autograder.background.workers import Worker
 from autograder.course.files import write_whole
 from autograder.course.settings import Course
 from autograder.gradebook.connection import transaction
-from autograder.gradebook.tables import COMMENTS, GRADES, rows_in
+from autograder.gradebook.tables import COMMENTS, GRADES, rows_in, rows_of_students
 from autograder.limits import Limits
 from autograder.loading.source import load_assignment
 from autograder.loading.synthetic import blank_texts, notebook_files
@@ -332,7 +332,7 @@ def mark_by_hand(course, student, score, comment=None, cell="why"):
         changes[COMMENTS] = {"manual_comment": comment}
     with transaction(Course.at(course), write=True) as book:
         for table, values in changes.items():
-            rows = book.execute(rows_in(table, "sums", [student]))
+            rows = rows_of_students(book, rows_in(table, "sums"), [student])
             (row,) = (row for row in rows if (row.notebook, row.cell) == ("sums", cell))
             book.execute(table.update().filter_by(id=row.id).values(values))
 

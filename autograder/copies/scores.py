@@ -18,8 +18,8 @@ from autograder.gradebook.tables import (
     HANDED_IN,
     STUDENTS,
     SUBMISSIONS,
-    all_rows_in,
     cells_of,
+    rows_in,
     rows_of_students,
 )
 from autograder.records.facts import Records
@@ -88,8 +88,8 @@ def _queries(assignment: str) -> list[Select]:
     theirs = {
         SUBMISSIONS: submissions,
         HANDED_IN: handed_in.with_only_columns(HANDED_IN),
-        GRADES: all_rows_in(GRADES, assignment),
-        COMMENTS: all_rows_in(COMMENTS, assignment),
+        GRADES: rows_in(GRADES, assignment),
+        COMMENTS: rows_in(COMMENTS, assignment),
     }
     ours = [
         query.join_from(table, COPIED, COPIED.c.id == table.c.id).with_only_columns(COPIED)

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Select, TableClause, delete, func, insert, up
 
 from . import journal
 from .journal import By, Entry, Kind
-from .tables import COMMENTS, COPIED, GRADES, all_rows_in, rows_in, rows_of_students
+from .tables import COMMENTS, COPIED, GRADES, rows_in, rows_of_students
 
 FORMGRADER = By("formgrader", "Entered outside the desk. The time is when it was noticed.")
 # It is given a student and nbgrader's time of their submission, and returns an attempt's digest.
@@ -58,7 +58,7 @@ def review_states(book: Connection, assignment: str, student: str) -> dict[str, 
     """Return each grade's automatic score, and whether it is up for review, by the row's id."""
     return {
         row.id: {"auto_score": row.auto_score, "needs_manual_grade": row.needs_manual_grade}
-        for row in book.execute(rows_in(GRADES, assignment, [student]))
+        for row in rows_of_students(book, rows_in(GRADES, assignment), [student])
     }
 
 
@@ -90,7 +90,7 @@ def _differences(
 @cache  # building the query takes longer than running it
 def _changed_in(table: TableClause, assignment: str) -> Select:
     """Select the grades, or the comments, that differ from what we put into them."""
-    query = all_rows_in(table, assignment).outerjoin(COPIED, COPIED.c.id == table.c.id)
+    query = rows_in(table, assignment).outerjoin(COPIED, COPIED.c.id == table.c.id)
     ours = [COPIED.c[name].label(f"our_{name}") for name in ("score", "extra_credit", "comment")]
     query = query.add_columns(*ours, *COPIED.c["needs_a_look", "attempt", "answer"])
     if table is COMMENTS:

@@ -77,15 +77,9 @@ def cells_of(assignment: str) -> sql.Select:
     )
 
 
-def rows_in(
-    table: sql.TableClause, assignment: str, students: Collection[str] | None
-) -> sql.Select:
-    """Select each grade, or each comment, with its student, notebook and cell."""
-    return all_rows_in(table, assignment).where(is_among(SUBMISSIONS.c.student_id, students))
-
-
 @cache  # building a query of five tables takes longer than running it for one student
-def all_rows_in(table: sql.TableClause, assignment: str) -> sql.Select:
+def rows_in(table: sql.TableClause, assignment: str) -> sql.Select:
+    """Select each grade, or each comment, with its student, notebook and cell."""
     whose = *SUBMISSIONS.c["student_id", "timestamp"], NOTEBOOKS.c.name.label("notebook")
     cell_ids = cells_of(assignment).with_only_columns(CELLS.c.id).correlate(None)
     return (

@@ -181,7 +181,7 @@ def _tie_marks_to_answers(
             entry = Entry(kind, row.student_id, FORMGRADER, before, value, cell, **read)
             journal.add(book, assignment, [entry])
 
-    for row in book.execute(rows_in(GRADES, assignment, None)).all():
+    for row in book.execute(rows_in(GRADES, assignment)).all():
         read = on_show = shown(row)
         if on_show["attempt"] is None:
             continue  # it was graded without us, and is taken in once there is an attempt
@@ -200,7 +200,7 @@ def _tie_marks_to_answers(
         holds = {"score": row.manual_score, "extra_credit": row.extra_credit}
         holds |= {"id": row.id, "needs_a_look": row.needs_manual_grade}
         book.execute(insert(COPIED), holds | on_show)
-    for row in book.execute(rows_in(COMMENTS, assignment, None)).all():
+    for row in book.execute(rows_in(COMMENTS, assignment)).all():
         read = on_show = shown(row)
         if on_show["attempt"] is None:
             continue
