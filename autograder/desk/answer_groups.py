@@ -6,8 +6,8 @@ import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from hashlib import sha256
 
+from autograder.course.fingerprint import digest_of
 from autograder.result import Cell, WrittenAnswer
 from autograder.rules.standing import Standing
 
@@ -72,7 +72,7 @@ def narrowed_to(tokens: Sequence[str], groups: Sequence[AnswerGroup]) -> list[An
 
 
 def _digest(value: object) -> str:
-    return sha256(ascii(value).encode()).hexdigest()[:12]
+    return digest_of(ascii(value))[:12]
 
 
 def take_next(

@@ -3,7 +3,6 @@
 Automatic marks can be made again from the attempts. What people have entered cannot.
 """
 
-import hashlib
 import logging
 import sqlite3
 from contextlib import closing, suppress
@@ -13,6 +12,7 @@ from pathlib import Path
 from sqlalchemy import func, select
 
 from autograder.course.database_files import copy_database
+from autograder.course.fingerprint import digest_of
 from autograder.course.settings import Course
 
 from .connection import backups_of, rows_of_each
@@ -41,7 +41,7 @@ def back_up(course: Course) -> None:
     if course.db_file is None:
         return  # a database server keeps its own backups
     entered = [sorted(map(repr, rows)) for rows in rows_of_each(course, ENTERED_BY_PEOPLE)]
-    digest = hashlib.sha256(repr(entered).encode()).hexdigest()[:8]
+    digest = digest_of(repr(entered))[:8]
     earlier = backups_of(course)
     is_saved = earlier and earlier[-1].stem.endswith(digest) and _is_whole(earlier[-1])
     if is_saved or not any(entered):

@@ -1,11 +1,12 @@
 """A link is one place in an LMS course from which an assignment is launched."""
 
-import hashlib
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
 from sqlalchemy import Row, Select, select, update
 from sqlalchemy.dialects.sqlite import insert
+
+from autograder.course.fingerprint import digest_of
 
 from .database import Database
 from .tables import LINKS, LMS_MARKS, NO_SCORE
@@ -25,7 +26,7 @@ class LmsCourse(NamedTuple):
     @property
     def tag(self) -> str:
         """This ends the ids of those whose work the course's staff have dropped in."""
-        return hashlib.sha256(repr(list(self)).encode()).hexdigest()[:8]
+        return digest_of(repr(list(self)))[:8]
 
 
 @dataclass(frozen=True)

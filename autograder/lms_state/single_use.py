@@ -1,6 +1,5 @@
 """Nonces and invitations are secrets that work once, and only for a while."""
 
-import hashlib
 import secrets
 import time
 from collections.abc import Iterator
@@ -8,6 +7,7 @@ from contextlib import contextmanager
 
 from sqlalchemy import delete, insert, select
 
+from autograder.course.fingerprint import digest_of
 from autograder.errors import Refused
 
 from .database import Database
@@ -50,7 +50,7 @@ class Invitations:
     @contextmanager
     def use(self, secret: str) -> Iterator[None]:
         """Use up the invitation, or refuse it. If the block raises, it is made good again."""
-        is_this = INVITATIONS.c.digest == _digest(secret)
+        is_this = INVITATIONS.c.digest == digest_of(secret)
         with self._database.transaction() as connection:
             made = connection.scalar(select(INVITATIONS.c.made).where(is_this))
             if made is None or made <= time.time() - INVITATION_DAYS * 86400:
@@ -66,8 +66,4 @@ class Invitations:
             raise
 
     def _add(self, secret: str, made: float) -> None:
-        self._database.change(insert(INVITATIONS).values(digest=_digest(secret), made=made))
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()
+        self._database.change(insert(INVITATIONS).values(digest=digest_of(secret), made=made))

@@ -1,11 +1,12 @@
 """A student is a person in one LMS course, so a person in two courses is two students."""
 
-import hashlib
 import re
 from dataclasses import dataclass
 
 from sqlalchemy import Select, delete, select, update
 from sqlalchemy.dialects.sqlite import insert
+
+from autograder.course.fingerprint import digest_of
 
 from .database import Database
 from .links import Link, LmsCourse
@@ -76,7 +77,7 @@ class Students:
 
         A detail that is left out keeps its last value, since not every launch gives them all.
         """
-        key = hashlib.sha256(repr([*link.course, sub]).encode()).hexdigest()
+        key = digest_of(repr([*link.course, sub]))
         readable = "-".join(re.findall(r"[^\W_]+", (name or "").lower()))[:30] or "student"
         details = {"name": name, "email": email, "sis_id": sis_id, "canvas_id": canvas_id}
         given = {column: value for column, value in details.items() if value}

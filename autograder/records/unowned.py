@@ -3,13 +3,13 @@
 They lie in attempts/<assignment>/.unowned/<key>/, so that whatever keeps the attempts keeps them.
 """
 
-import hashlib
 import json
 import shutil
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from autograder.course.files import names_in, write_whole
+from autograder.course.fingerprint import digest_of
 from autograder.course.settings import Course
 
 from .attempt_files import AttemptFiles
@@ -33,7 +33,7 @@ class UnownedFile:
 
 
 def key_of(name: str, digest: str, group: str) -> str:
-    return hashlib.sha256(json.dumps([name, digest, group]).encode()).hexdigest()[:10]
+    return digest_of(json.dumps([name, digest, group]))[:10]
 
 
 def unowned_files(course: Course, assignment: str, group: str = "") -> list[UnownedFile]:
@@ -72,7 +72,7 @@ class Unowned:
     def keep_times(self, files: list[UnownedFile], rows: list[dict[str, Any]]) -> None:
         """Keep a table of times, since its rows cannot date these files until they have owners."""
         text = json.dumps(rows)
-        name = hashlib.sha256(text.encode()).hexdigest()[:10]
+        name = digest_of(text)[:10]
         write_whole(self._folder / TABLES / f"{name}.json", text)
         for file in files:
             self._write(replace(file, tables=[*(t for t in file.tables if t != name), name]))
