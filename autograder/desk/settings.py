@@ -81,7 +81,7 @@ def _stray_extensions() -> list[str]:
         return []
     known = {plain_id(id) for id in (*best_roster(g.view.course).students, *g.view.names)}
     if g.view.group:
-        known |= {plain_id(id) for id in g.service.state.students.ids()}
+        known |= {plain_id(id) for id in g.service.state.students.names()}
     return sorted(g.policy.extensions.keys() - known)
 
 

@@ -55,10 +55,6 @@ class Database:
         with self._engine.connect() as connection:
             return connection.execute(query).all()
 
-    def values(self, query: Executable) -> list[Any]:
-        """Return the first column of every row."""
-        return [row[0] for row in self.rows(query)]
-
     def value(self, query: Executable) -> Any:
         """Return the first column of the first row, or None if there is no row."""
         with self._engine.connect() as connection:

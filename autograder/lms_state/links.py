@@ -1,6 +1,6 @@
 """A link is one place in an LMS course from which an assignment is launched."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Literal, NamedTuple, Self
 
 from sqlalchemy import Row, Select, select, update
@@ -48,22 +48,10 @@ class Link:
 
     @classmethod
     def from_row(cls, row: Row) -> Self:
-        return cls(
-            id=row.id,
-            course=LmsCourse(row.issuer, row.client_id, row.deployment, row.context),
-            resource=row.resource,
-            title=row.title,
-            assignment=row.assignment,
-            named=row.named,
-            endpoint=row.endpoint or {},
-            family=row.family,
-            course_title=row.course_title,
-            roster=row.roster,
-            column_maximum=row.column_maximum,
-            column_due=row.column_due,
-            most_attempts=row.most_attempts,
-            may_overwrite=row.may_overwrite or {},
-        )
+        values = {f.name: getattr(row, f.name) for f in fields(cls) if f.name != "course"}
+        values |= {"endpoint": row.endpoint or {}, "may_overwrite": row.may_overwrite or {}}
+        course = LmsCourse(row.issuer, row.client_id, row.deployment, row.context)
+        return cls(course=course, **values)
 
 
 class Links:

@@ -16,4 +16,4 @@ class Platforms:
         self._database.change(insert(PLATFORMS).values(settings=settings))
 
     def all(self) -> list[dict[str, Any]]:
-        return self._database.values(select(PLATFORMS.c.settings))
+        return [row.settings for row in self._database.rows(select(PLATFORMS))]

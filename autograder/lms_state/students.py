@@ -34,10 +34,6 @@ class Students:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def ids(self) -> set[str]:
-        """Return the ids of the students of every LMS course."""
-        return set(self._database.values(select(STUDENTS.c.id)))
-
     def names(self) -> dict[str, str]:
         """Return the names of the students of every LMS course, by id."""
         return {row.id: row.name for row in self._database.rows(select(STUDENTS))}

@@ -101,9 +101,6 @@ class Uploads:
         held = update(UPLOADS).where(UPLOADS.c.id == id, IS_HELD)
         self._database.change(held.values(status="waiting"))
 
-    def get(self, id: int) -> Upload | None:
-        return next(iter(self._where(UPLOADS.c.id == id)), None)
-
     def get_at_link(self, id: int, link: Link) -> Upload | None:
         """Return the upload only if a student of the link made it for the link's assignment."""
         return next(iter(self._where(UPLOADS.c.id == id, _is_at(link))), None)

@@ -76,7 +76,7 @@ def test_the_key_is_the_email_and_is_taken_for_the_students_own(numbered):
     assert key_of(ann) == 'STUDENT = "Ann.O\'Neil@example.edu"'
     ann.feedback(ann.upload(download(ann, "notebook").content, "bags.ipynb"))
     state = numbered.service.state
-    (upload,) = [u for id in state.students.ids() for u in state.uploads.of_student(id, "bags")]
+    (upload,) = [u for id in state.students.names() for u in state.uploads.of_student(id, "bags")]
     result = state.uploads.result_of(upload.id)
     assert (result["status"], result["flags"], result["repairs"]) == ("graded", [], [])
 

@@ -50,7 +50,7 @@ def upload_to(service, tiny):
 
 def after_a_drain(service):
     service.background.drain()
-    upload = service.state.uploads.get(1)
+    upload = service.state.uploads.get_with_file(1)
     return upload.status, upload.score
 
 

@@ -97,7 +97,7 @@ def test_several_that_open_an_old_format_at_once_migrate_it_once(tmp_path):
     store(tmp_path, then="PRAGMA journal_mode = WAL;")
     with ThreadPoolExecutor(6) as pool:
         states = list(pool.map(LmsState, [tmp_path] * 6))
-    assert [state.students.ids() for state in states] == [{ANN}] * 6
+    assert [state.students.names().keys() for state in states] == [{ANN}] * 6
 
 
 def test_a_newer_format_is_refused_not_misread(tmp_path):
@@ -121,7 +121,7 @@ def test_the_declared_tables_are_those_that_the_migrations_make(state, tmp_path)
 def test_a_course_that_was_never_served_gets_no_state(tmp_path):
     assert LmsState.if_exists(tmp_path) is None and not any(tmp_path.iterdir())
     store(tmp_path)
-    assert LmsState.if_exists(tmp_path).students.ids() == {ANN}
+    assert LmsState.if_exists(tmp_path).students.names().keys() == {ANN}
 
 
 def test_its_sql_needs_nothing_from_sqlite_3_35(tmp_path):

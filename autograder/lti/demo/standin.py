@@ -35,12 +35,10 @@ REPLY_SECONDS = 300  # Canvas refuses an older reply to deep linking
 class StandIn(Gradebook):
     """A user is a student, unless their name starts with a key of ROLES."""
 
-    def __init__(self, url: str, tool_url: str, quirks: str = "moodle", client_id: str = "tool"):
+    def __init__(self, url: str, tool_url: str, quirks: str = "moodle") -> None:
         self.app, self.tool_url = app_with_pages("autograder.lti"), tool_url
         super().__init__(self.app, url, quirks)
-        self.platform = Platform(
-            url, client_id, ("1",), f"{url}/auth", f"{url}/token", f"{url}/jwks"
-        )
+        self.platform = Platform(url, "tool", ("1",), f"{url}/auth", f"{url}/token", f"{url}/jwks")
         self.key = rsa.generate_private_key(public_exponent=65537, key_size=2048)
         self.key_id = secrets.token_hex(4)
         self.scopes = [SCORE, RESULTS, COLUMNS]

@@ -176,13 +176,10 @@ def ask_for_regrade() -> Any:
 
 @pages.get(f"{UPLOAD}/status")
 def status(id: int) -> dict[str, Any]:
-    waiting, ahead = own_upload(id).status == "waiting", _ahead(id)
+    waiting = own_upload(id).status == "waiting"
+    ahead = g.service.state.uploads.count_waiting(ahead_of=id)
     text = f"Waiting for its turn: {ahead} ahead of it." if ahead else "It is being graded now."
     return {"waiting": waiting, "ahead": ahead, "text": text}
-
-
-def _ahead(id: int) -> int:
-    return g.service.state.uploads.count_waiting(ahead_of=id)
 
 
 def _attempts_allowed() -> int | None:
