@@ -260,8 +260,7 @@ def whose(
     from autograder.records.unowned import Unowned, unowned_files
 
     course = _course()
-    if assignment not in course.assignments_in_use:
-        course.notebooks(assignment)  # this raises the error that names the known ones
+    course.require_in_use(assignment)
     if key is None:
         waiting = unowned_files(course, assignment)
         terminal.show_unowned(assignment, waiting, terminal.out)

@@ -111,12 +111,13 @@ class Course:
         published = self.folder("published").glob("*/[0-9]*.json")
         return sorted({*self.assignments, *(path.parent.name for path in published)})
 
+    def require_in_use(self, assignment: str) -> None:
+        if assignment not in self.assignments_in_use:
+            raise self._no_such(assignment)
+
     def notebooks(self, assignment: str) -> list[Path]:
         if assignment not in self.assignments:
-            raise CourseError(
-                f"There is no assignment {assignment!r}."
-                f"{did_you_mean(assignment, self.assignments)}"
-            )
+            raise self._no_such(assignment)
         notebooks = (self.folder("source") / assignment).glob("*.ipynb")
         return sorted(path for path in notebooks if not path.name.startswith("."))
 
@@ -136,6 +137,10 @@ class Course:
                 fnmatch(p, glob) for p in path.relative_to(folder).parts for glob in ignored
             )
         }
+
+    def _no_such(self, assignment: str) -> CourseError:
+        hint = did_you_mean(assignment, self.assignments)
+        return CourseError(f"There is no assignment {assignment!r}.{hint}")
 
     def _setting(self, name: str, default: Any) -> Any:
         value = self.config.CourseDirectory.get(name, default)
@@ -161,7 +166,8 @@ def _beside(folder: Path) -> Iterator[None]:
         yield
     finally:
         with suppress(ValueError):
-            del sys.path[len(sys.path) - 1 - sys.path[::-1].index(str(folder))]
+            last = max(place for place, path in enumerate(sys.path) if path == str(folder))
+            del sys.path[last]
 
 
 def checked_settings(given: dict[str, Any], form: type, place: str) -> dict[str, Any]:

@@ -48,8 +48,7 @@ def make_course(folder: Path) -> None:
 @contextmanager
 def new_folder(folder: Path) -> Iterator[None]:
     """Make a folder to fill. If that fails, it is left empty, so that a second try can use it."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise CourseError(f"{folder} already exists and is not empty. Choose a new folder.")
+    require_empty(folder)
     folder.mkdir(parents=True, exist_ok=True)
     try:
         yield
@@ -60,6 +59,11 @@ def new_folder(folder: Path) -> Iterator[None]:
             else:
                 path.unlink()
         raise
+
+
+def require_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise CourseError(f"{folder} already exists and is not empty. Choose a new folder.")
 
 
 def copy_material(original: Path, copy: Path) -> None:

@@ -28,7 +28,7 @@ def change_mark() -> Any:
     student, form = asked_student(), MarkForm.posted()
     with memory().saving:
         standing = g.records.standing(student)
-        place = markable(standing, request.form.get("exercise"), "score")
+        place = markable(standing, request.form.get("exercise"))
         present = _present_mark(standing, place)
         if "withdraw" in request.form:
             mark = replace(present, score=None, ticks=None)

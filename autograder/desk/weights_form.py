@@ -4,27 +4,23 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Self
 
-from wtforms import ValidationError
-
 from autograder.course.titles import short_title
 from autograder.records.term_rules import MOST_WEIGHT
 from autograder.rules.policy import Policy
 from autograder.web.forms import Form, Invalid, Number
 
+from .rules_forms import whole
+
 WEIGHT = "weight-"  # starts the name of each assignment's field
 
 
 class WeightsForm(Form):
-    drop_lowest = Number("Marks to drop", 0, 1000)
+    drop_lowest = Number("Marks to drop", 0, 1000, validators=[whole])
 
     @classmethod
     def with_rules(cls, policy: Policy) -> Self:
         weights = {WEIGHT + name: f"{weight:.15g}" for name, weight in policy.weights.items()}
         return cls.shown(drop_lowest=str(policy.drop_lowest), **weights)
-
-    def validate_drop_lowest(self, field: Number) -> None:
-        if field.value and not field.errors and not field.value.is_integer():
-            raise ValidationError("Give a whole number.")
 
     def weight_fields(self) -> dict[str, Number]:
         return {

@@ -2,6 +2,7 @@
 
 import re
 
+from autograder.intake.rosters import USERNAME
 from autograder.intake.tables import read_table
 
 from .gradefile import Export, GradeFile, Row, places, read_number, write_number
@@ -11,7 +12,6 @@ from .sheets import csv_text
 ITEM = re.compile(r"(.*?) *\[[^:\]]*: *(\d[\d.,]*)(?: ([^\]]+))?\] *\| *\d+")
 # A school can add displays of its own, so only these are known. Older exports name none.
 SCORE, PERCENTAGE = (None, "Score", "Puntuación"), ("Percentage", "Porcentaje")
-USERNAME = ("username", "nombredeusuario")
 
 
 def grade_file(export: Export) -> GradeFile:

@@ -65,8 +65,7 @@ def export_marks(
     answers: Answers | None = None,
 ) -> Exported:
     """Make the file, for `only` some students if they are given, such as one LMS course's."""
-    if assignment not in course.assignments_in_use:
-        course.notebooks(assignment)  # this raises the error that names the known ones
+    course.require_in_use(assignment)
     answers = answers or Answers()
     check_points(answers, to, template is not None)
     from_lti, listed = lms_students(course), roster(course)

@@ -1,14 +1,15 @@
 """Copies a whole course so that the copy is consistent, even while work is arriving."""
 
 import shutil
-from contextlib import ExitStack
 from pathlib import Path
 
 from autograder.course.database_files import copy_database
 from autograder.course.files import TEMPORARY
-from autograder.course.locking import one_writer_at_a_time
 from autograder.course.settings import Course
+from autograder.course.starter import require_empty
 from autograder.errors import CourseError
+
+from .student_files import all_locked
 
 LEFT_OUT = (f"{TEMPORARY}*", ".lock", "__pycache__")
 
@@ -18,8 +19,7 @@ def back_up_course(course: Course, folder: Path) -> None:
     folder = folder.resolve()
     if folder.is_relative_to(course.root):
         raise CourseError("A backup cannot lie inside the course. Choose a folder elsewhere.")
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise CourseError(f"{folder} already exists and is not empty. Choose a new folder.")
+    require_empty(folder)
     if len(course.secrets) > 1 or course.db_file is None:
         raise CourseError(
             "The config keeps the gradebook or a folder outside the course, so one copy would miss "
@@ -27,10 +27,8 @@ def back_up_course(course: Course, folder: Path) -> None:
         )
     databases = [course.folder("service") / "state.db", course.db_file]
     theirs = [f"{path.name}{end}" for path in databases for end in ("", "-wal", "-shm", "-journal")]
-    with ExitStack() as locks:
-        # With these held, no attempt, result or publication can come between the three copies.
-        for assignment in course.assignments_in_use:
-            locks.enter_context(one_writer_at_a_time(course.folder("results") / assignment))
+    # With the locks held, no attempt, result or publication can come between the three copies.
+    with all_locked(course):
         by_name = shutil.ignore_patterns(*LEFT_OUT)
 
         def left_out(parent: str, names: list[str]) -> set[str]:

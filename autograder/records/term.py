@@ -7,14 +7,13 @@ from autograder.course.files import names_in
 from autograder.course.settings import Course
 from autograder.lms_state.state import LmsState
 from autograder.rules.policy import Policy
+from autograder.rules.slip_days import NEVER
 from autograder.rules.standing import Standing
 from autograder.rules.student_ids import group_in, plain_id
 from autograder.rules.totals import TermAssignment, Total, total_of
 
 from .facts import Records
 from .unowned import unowned_files
-
-NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 def maximum_of(records: Records) -> float | None:

@@ -46,11 +46,11 @@ def markables(standing: Standing | None) -> list[Markable]:
     return found
 
 
-def markable(standing: Standing | None, key: str | None, field: str) -> Markable:
+def markable(standing: Standing | None, key: str | None) -> Markable:
     for found in markables(standing):
         if found.key == key:
             return found
-    raise Invalid(field, "Choose an exercise of the attempt that counts.")
+    raise Invalid("score", "Choose an exercise of the attempt that counts.")
 
 
 def results_by_number(records: Records, standing: Standing | None) -> dict[int, Result]:

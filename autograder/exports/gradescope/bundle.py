@@ -1,11 +1,12 @@
 """Builds the zip that an instructor uploads to Gradescope."""
 
 import json
-import re
 import sys
 from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
+
+from packaging.requirements import Requirement
 
 from autograder.course.contents import engine_files
 from autograder.course.portable import portable_course
@@ -41,7 +42,7 @@ def _requirements(course: Course, assignment: str) -> str:
     """This machine's versions, so that Gradescope gives the marks that the audit saw."""
     lines = []
     for requirement in (*(metadata.requires(DISTRIBUTION) or []), *ALSO_PINNED):
-        name = re.split(r"[^\w.-]", requirement)[0]
+        name = Requirement(requirement).name
         if "extra ==" not in requirement:
             try:
                 lines.append(f"{name}=={metadata.version(name)}")
