@@ -1,7 +1,7 @@
 """This module defines what every kind of part has in common, and the verdict that it gives."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,6 +40,14 @@ class Unexplained:
 
 
 @dataclass(frozen=True)
+class Slips:
+    """These variables from above differed from ours when a cell was judged."""
+
+    names: tuple[str, ...]
+    are_forgiven: bool  # whether the cell earned marks that they would have cost it
+
+
+@dataclass(frozen=True)
 class Verdict:
     outcome: Outcome
     explanation: str = ""
@@ -55,6 +63,7 @@ class Verdict:
     correction: str = ""  # says which corrected functions it was judged with
     unexplained: Unexplained | None = None
     lost: tuple[str, ...] = ()  # the variables of a cell that earned nothing
+    slips: Slips | None = None  # until `Part.with_blame` has put them into words
     ladder: Ladder | None = None  # of a challenge
 
     @property
@@ -145,6 +154,10 @@ class Part(ABC):
     def stand_in(self) -> Callable[..., Any] | None:
         """Return what later exercises call in place of a wrong answer to this part."""
         return self.reference
+
+    def with_blame(self, verdict: Verdict, lost: Collection[str]) -> Verdict:
+        """Explain the verdict's slips, now that it is known which names above have lost marks."""
+        return verdict
 
     def after_corrected_fit(self) -> "Part | None":
         """Return a version of this part whose model is lent what the reference's `fit` learns.

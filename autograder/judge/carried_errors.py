@@ -32,6 +32,7 @@ def verdicts_with_corrections(
     unreliable: dict[str, Callable[..., Any]] = {}  # by name, the reference to use instead
     at_fault: set[str] = set()  # the functions that are wrong even when judged with corrections
     unusual: set[str] = set()  # those that are right, but return another type than the reference
+    lost: set[str] = set()  # the names whose marks are lost
     for part in parts:
         was_right = verdicts[part].is_right
         needed = [] if was_right else sorted(_needs(run, part) & unreliable.keys() - {part.label})
@@ -48,6 +49,10 @@ def verdicts_with_corrections(
             verdicts[part] = _after_corrected_fit(
                 run, helped, verdicts[part], best_verdicts[part].best_at
             )
+        if verdicts[part].slips:
+            verdicts[part] = part.with_blame(verdicts[part], lost)
+        if not verdicts[part].is_right:
+            lost.update(verdicts[part].lost or part.names)
         # A function that is right only once corrected would still give wrong results by itself.
         stand_in = part.stand_in()
         # The prompt allows another type of result, so that costs nothing.

@@ -16,12 +16,6 @@ MUST_BE_COMPUTED = (
     "{} must be computed from the data. Your code gives the same result when the data changes, "
     "as a value that was typed in does."
 )
-FORGIVEN = (
-    "{}. This cell was judged apart from that, so that the earlier mistake costs you only once."
-)
-WRONG_BESIDES = (
-    "{}, but that is not the only cause: this cell is not right with the right values either."
-)
 
 
 def problems_with(ours: OurCells, left: Results, lost: Sequence[str]) -> str:

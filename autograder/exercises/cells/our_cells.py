@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
+from autograder.exercises.data_files import BEING_LOADED
 from autograder.sandbox.scripts import Reading, error_text
 from autograder.student.values import Rules
 
@@ -23,6 +24,7 @@ class OurCells:
         self.names, self.reference, self.rules = names, reference, rules
         self.worlds: list[World] = []  # the first is the notebook's own data
         self.readings: dict[str, Reading] = {}
+        self._data = BEING_LOADED.get()
         self._results: dict[tuple[Code, World], Results | None] = {}
         self._errors: dict[tuple[Code, World], str] = {}
         self._spoiled: dict[tuple[Code, World], list[str]] = {}
@@ -55,7 +57,7 @@ class OurCells:
         """Return what the cell leaves in one of our worlds, or None if it fails there."""
         if (code, world) not in self._results:
             try:
-                self._results[code, world] = self._read(left_by(code, self.names, world), world)
+                self._results[code, world] = self._run(code, world)
             except Exception as error:
                 self._results[code, world] = None
                 self._errors[code, world] = error_text(error)
@@ -69,7 +71,7 @@ class OurCells:
     def run_once(self, code: Code, world: World) -> Results | None:
         """Run the cell in a world that an experiment has made, and keep nothing."""
         try:
-            return self._read(left_by(code, self.names, world), world)
+            return self._run(code, world)
         except Exception:
             return None
 
@@ -115,6 +117,11 @@ class OurCells:
 
     def _differing(self, got: Results, expected: Results) -> list[str]:
         return [name for name in self.names if not self.is_equal(name, got[name], expected[name])]
+
+    def _run(self, code: Code, world: World) -> Results:
+        arguments = [world.values.get(name) for name in parameters_of(code)]
+        with self._data.at_hand(code, arguments):
+            return self._read(left_by(code, self.names, world), world)
 
     def _read(self, left: dict[str, Any], world: World) -> Results:
         return {name: self.readings[name].of(left[name], world.values) for name in self.names}

@@ -1,8 +1,5 @@
 """Follow a student's earlier slip: find it, and run the reference on the variables that it left."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
-from math import inf
 from typing import Any
 
 import numpy as np
@@ -11,10 +8,9 @@ from autograder.sandbox.forks import within_limits
 from autograder.sandbox.scripts import Reading
 from autograder.student.values import Wrong, as_array, is_tensor, uncomparable
 from autograder.student.values.readers import unlabelled
-from autograder.words import listed
 
 from .our_cells import OurCells
-from .results import Results, are_equal, left_by, parameters_of
+from .results import Results, are_equal, parameters_of
 from .students_cell import StudentsCell
 from .worlds import World
 
@@ -28,30 +24,6 @@ def slips_above(ours: OurCells, cell: StudentsCell) -> list[str]:
     return [n for n in needed if not cell.overwrites(n) and _is_wrong(n, ours, cell)]
 
 
-def blame_for(slips: Sequence[str], ours: OurCells, cell: StudentsCell) -> str:
-    """Name the cell in which these variables first went wrong."""
-    names, makers = _first_slips(slips, ours, cell), cell.position.makers
-    maker = makers.get(names[0])
-    names = [name for name in names if makers.get(name) is maker]
-    who = f'Your cell for "{maker.title}"' if maker else "An earlier cell"
-    return f"{who} did not leave the right {listed(names)}"
-
-
-def _first_slips(slips: Sequence[str], ours: OurCells, cell: StudentsCell) -> list[str]:
-    """Follow wrong variables up the chain, past each cell that only passed a slip on."""
-    makers, given_at = cell.position.makers, cell.position.given_at
-
-    @cache
-    def sources(name: str) -> set[str]:
-        inputs = makers[name].parameters if name in makers else ()
-        above = (n for n in inputs if n in makers and given_at.get(n, inf) < given_at[name])
-        wrong = (n for n in above if not cell.is_rewritten(n) and _is_wrong(n, ours, cell))
-        return {source for each in wrong for source in sources(each)} or {name}
-
-    found = {source for name in slips for source in sources(name)}
-    return [name for name in cell.position.declared if name in found]
-
-
 def _is_wrong(name: str, ours: OurCells, cell: StudentsCell) -> bool:
     if not (known := ours.above(name)):
         return False
@@ -62,13 +34,13 @@ def _is_wrong(name: str, ours: OurCells, cell: StudentsCell) -> bool:
     return not are_equal(reading, theirs, right, ours.rules)
 
 
-def on_own_variables(reference: Callable[..., Any], cell: StudentsCell, world: World) -> Results:
+def on_own_variables(ours: OurCells, cell: StudentsCell) -> Results:
     """Return what the reference leaves when it is given the student's own earlier answers.
 
     Only plain data of about the right size is taken. A model stays ours.
     """
-    taken = {}
-    wanted = {*parameters_of(reference), *(n for r in cell.readings for n in r.rows)}
+    taken, world = {}, ours.own
+    wanted = {*parameters_of(ours.reference), *(n for r in cell.readings for n in r.rows)}
     for name in wanted & set(cell.position.declared):
         if cell.overwrites(name):
             return {}  # what it holds now is this cell's own doing
@@ -78,9 +50,7 @@ def on_own_variables(reference: Callable[..., Any], cell: StudentsCell, world: W
 
     def results() -> Results:
         values = {**world.values, **{n: _in_form_of(world.values[n], taken[n]) for n in taken}}
-        names = [reading.name for reading in cell.readings]
-        left = left_by(reference, names, World(values, world.chance))
-        return {each.name: each.of(left[each.name], values) for each in cell.readings}
+        return ours.run_once(ours.reference, World(values, world.chance)) or {}
 
     return within_limits(results, cell.session.limits) or {}
 

@@ -1,7 +1,7 @@
 """In this kind of part, the answer is top-level code, judged by the variables that it leaves."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,7 +11,7 @@ from autograder.exercises.known import KnownAnswers
 from autograder.exercises.leaks.experiment import ADVICE
 from autograder.exercises.leaks.held_out import HeldOut
 from autograder.exercises.method_rules import MethodRules
-from autograder.exercises.parts import RIGHT, Part, Unexplained, Verdict
+from autograder.exercises.parts import RIGHT, Part, Slips, Unexplained, Verdict
 from autograder.exercises.workspace import Workspace, try_here
 from autograder.result import Outcome
 from autograder.sandbox.outcomes import Returned
@@ -24,10 +24,9 @@ from autograder.student.variables import expect_form, expect_model, form_of_vari
 from autograder.student.without import MISTAKES
 from autograder.words import listed
 
+from .blame import with_blame
 from .explaining import (
-    FORGIVEN,
     MUST_BE_COMPUTED,
-    WRONG_BESIDES,
     no_value,
     problems_with,
     with_leak,
@@ -37,10 +36,11 @@ from .leaks import CellLeaks
 from .likeness import are_wrong_alike, listed_mistake
 from .omissions import Omissions
 from .our_cells import OurCells
-from .own_variables import blame_for, on_own_variables, slips_above
+from .own_variables import on_own_variables, slips_above
 from .results import Results, left_by, parameters_of, reading_for, require_equal
 from .students_cell import Position, StudentsCell
 from .typed_in import TypedIn
+from .unprepared import left_unprepared
 from .worlds import World
 
 TYPED_IN = "typed-in"
@@ -123,11 +123,8 @@ class ScriptCell(Part):
         if leak:
             verdict = with_leak(verdict, leak)
         is_unexplained = bool(lost) and not (mistake or typed or leak)
-        if is_corrected or is_unexplained:
-            slips = slips_above(self.ours, cell)
-            if slips:
-                note = FORGIVEN if is_corrected else WRONG_BESIDES
-                return replace(verdict, correction=note.format(blame_for(slips, self.ours, cell)))
+        if (is_corrected or is_unexplained) and (slips := slips_above(self.ours, cell)):
+            return replace(verdict, slips=Slips(tuple(slips), is_corrected))
         if is_unexplained and not verdict.share and all(v is ... for v in left.values()):
             return self.unanswered()  # which the error of its cell then replaces
         return verdict
@@ -144,10 +141,17 @@ class ScriptCell(Part):
                     value = cell.run_in(own, name, afresh).results[name]
                     if ours.is_equal(name, value, expected[name]):
                         right[name] = value
-        if len(right) < len(self.names) and slips_above(ours, cell):
-            theirs = on_own_variables(self.reference, cell, own)
+        if len(right) < len(self.names) and (slips := slips_above(ours, cell)):
+            theirs = on_own_variables(ours, cell)
             right = {n: left[n] for n in theirs if ours.is_equal(n, left[n], theirs[n])} | right
+            plain = left_unprepared(cell, slips, own)
+            right = {n: v for n, v in plain.items() if ours.is_equal(n, v, expected[n])} | right
         return {name: right[name] for name in self.names if name in right}, len(right) > as_left
+
+    def with_blame(self, verdict: Verdict, lost: Collection[str]) -> Verdict:
+        if verdict.correction:
+            return replace(verdict, slips=None)  # a corrected function explains them
+        return with_blame(verdict, self.position, lost)
 
     def _leak_in(self, cell: StudentsCell) -> str | None:
         if self.leaks and (leak := self.leaks.in_answer(cell)):

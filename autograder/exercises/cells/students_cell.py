@@ -107,11 +107,6 @@ class StudentsCell:
         since = max(self.position.begins, self.given_at[name])
         return any(s.place > since and name in s.statement.writes for s in self.statements)
 
-    def is_rewritten(self, name: str) -> bool:
-        """Tell whether any later exercise has put something else in a variable from above."""
-        since = self.given_at[name]
-        return any(s.place > since and name in s.statement.writes for s in self.statements)
-
     def loaders(self, name: str) -> set[str]:
         """Name the provided things through which the variable may get data that no world holds."""
         found, read = behind([name], self.statements, self.given_at)
