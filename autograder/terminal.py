@@ -118,12 +118,9 @@ def show_left_out(exported: "Exported", to: str) -> None:
     by_reason = defaultdict(list)
     for who, why in exported.left_out:
         by_reason[why].append(who)
+    opening = "No total for" if to == "csv" else "Left out"
     for why, names in by_reason.items():
-        say(
-            f"{'No total for' if to == 'csv' else 'Left out'} {', '.join(names)}: {why}",
-            "yellow",
-            err,
-        )
+        say(f"{opening} {', '.join(names)}: {why}", "yellow", err)
 
 
 def show_waiting_totals(totals: "list[Total]") -> None:

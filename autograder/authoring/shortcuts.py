@@ -69,9 +69,8 @@ class Search:
                     if (right, so_far) in seen or right == left:
                         continue
                     if step := self._step(Claim(left, relation, right)):
-                        if right == goal.right and (
-                            len(goal.relation) == 2 or so_far == goal.relation
-                        ):
+                        allows_equal = len(goal.relation) == 2  # as `<=` and `>=` do
+                        if right == goal.right and (allows_equal or so_far == goal.relation):
                             return [*steps, step]
                         seen.add((right, so_far))
                         waiting.append((right, so_far, [*steps, step]))

@@ -72,7 +72,9 @@ class Background(ExitStack):
         while True:
             seen = self._seen
             self.look()
-            ran = list(iter(self.queue.run_next, False))
+            ran = False
+            while self.queue.run_next():
+                ran = True
             if not ran and seen == self._seen:
                 return
 

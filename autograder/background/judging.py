@@ -45,9 +45,8 @@ def judge_what_is_missing(
     tried: set[str] = set()
     while True:
         standing = records.standing(student, edition)
-        wanted = (
-            [each for each in standing.to_judge if each.digest not in tried] if standing else []
-        )
+        lacking = standing.to_judge if standing else ()
+        wanted = [each for each in lacking if each.digest not in tried]
         if not wanted:
             return tried
         tried.add(wanted[0].digest)

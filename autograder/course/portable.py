@@ -25,11 +25,8 @@ def portable_course(
     release = Release.of(course, assignment)
     sections["Release"] = {"own_numbers": release.term is not None, "term": release.term}
     sections["Release"]["omit"] = {assignment: list(release.omitted)}
-    if (
-        editable := course.config.get("Autograde", {})
-        .get("exclude_overwriting", {})
-        .get(assignment)
-    ):
+    excluded = course.config.get("Autograde", {}).get("exclude_overwriting", {})
+    if editable := excluded.get(assignment):
         sections["Autograde"] = {"exclude_overwriting": {assignment: editable}}
     lines = [
         _line(f"c.{section}.{name}", value)

@@ -49,10 +49,8 @@ def _token(course: Course) -> str:
 
 
 def desk_app(background: Background, token: str) -> Flask:
-    app, secret = (
-        app_with_pages("autograder.desk"),
-        hashlib.sha256(f"cookies{token}".encode()).digest(),
-    )
+    app = app_with_pages("autograder.desk")
+    secret = hashlib.sha256(f"cookies{token}".encode()).digest()
     app.config.update(
         TRUSTED_HOSTS=["127.0.0.1", "localhost"],
         MAX_CONTENT_LENGTH=LARGEST_FORM_MB * MEGABYTE,

@@ -16,6 +16,7 @@ from .markers import Region
 
 FOR = "for:"  # a cell that is tagged `for:a` and `for:b` goes when both are left out
 ANSWERS = (Role.ANSWER, Role.WRITTEN)
+IMPORTS_CHECK = re.compile(r"(?m)^from \w+_checks import check$")
 PROVIDED = "This code is provided, because later cells use it. Read it, and run it."
 
 
@@ -50,9 +51,7 @@ def leave_out(notebook: NotebookNode, omitted: Collection[str], solution: Region
         return
     ids = ", ".join(json.dumps(id_of(cells[place])) for place in places)
     for cell in notebook.cells:
-        if cell.cell_type == "code" and re.search(
-            r"(?m)^from \w+_checks import check$", cell.source
-        ):
+        if cell.cell_type == "code" and IMPORTS_CHECK.search(cell.source):
             cell.source += f"\ncheck.leave_out({ids})"
             break
 

@@ -166,10 +166,7 @@ def _hidden_code(cell: NotebookNode, markers: dict[str, Region]) -> str:
     hidden = textwrap.dedent(markers["hidden"].inside(cell.source))
     if hidden and not settings_of(cell).get("grade"):
         raise CourseError("it has hidden tests, but is not a test cell")
-    if markers["solution"].begin in cell.source and role_of(cell) not in (
-        Role.ANSWER,
-        Role.WRITTEN,
-    ):
+    if markers["solution"].begin in cell.source and not settings_of(cell).get("solution"):
         raise CourseError("it has a solution, but is not an answer cell")
     return hidden
 

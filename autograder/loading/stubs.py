@@ -35,12 +35,13 @@ def instructors_version(notebook: NotebookNode, course: Course, assignment: str)
 def students_version(
     notebook: NotebookNode,
     course: Course,
-    calm: bool,
+    blanks_typed: bool,
     declared: Mapping[int, Set[str]],
     stubs: Mapping[int, str],
 ) -> NotebookNode:
-    """With `calm`, typed answers become `name = ...`, so that Run All reaches the end.
+    """Take all that is secret out of a copy of the notebook.
 
+    With `blanks_typed`, typed answers become `name = ...`, so that Run All reaches the end.
     `stubs` holds, by place, the text of the answer cells that have a stub of their own.
     """
     notebook, config = copy.deepcopy(notebook), course.config
@@ -49,7 +50,7 @@ def students_version(
     for place, cell in enumerate(notebook.cells):
         if id_of(cell) == KEY_CELL and cell.source == key_line(MODEL_KEY):
             typed[place] = key_line("...")
-        elif calm and cell.cell_type == "code" and settings_of(cell).get("solution"):
+        elif blanks_typed and cell.cell_type == "code" and settings_of(cell).get("solution"):
             blanked = _blank_typed_answers(cell.source, solution, declared.get(place, set()))
             if blanked != cell.source and solution.begin not in blanked:
                 typed[place] = blanked  # with no region left, nbgrader would stub the whole cell

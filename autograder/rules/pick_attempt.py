@@ -139,9 +139,8 @@ def _might_beat(rival: Standing, counted: Standing) -> bool:
     """Tell whether a rival would win if its unmarked answers were as good as the marked ones."""
     unmarked = [answer for answer in rival.written_answers if rival.score_of(answer) is None]
     hope = sum(counted.marks.scores.get(answer.place, 0) for answer in unmarked)
-    return round((rival.before_penalty + hope) * (1 - rival.share_lost), 3) > round(
-        counted.so_far, 3
-    )
+    at_best = (rival.before_penalty + hope) * (1 - rival.share_lost)
+    return round(at_best, 3) > round(counted.so_far, 3)
 
 
 def _doubts_about_lateness(
