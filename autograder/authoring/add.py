@@ -48,7 +48,10 @@ def _files_of(ours: Course, lesson: str, course: Course) -> dict[Path, bytes]:
 
 
 def _with_markers_of(course: Course, ours: Course, notebook: bytes) -> bytes:
-    """A course with markers of its own would hand out whatever stands between ours."""
+    """Put the course's region markers in place of ours.
+
+    A course with markers of its own would hand out whatever stands between ours.
+    """
     theirs = regions(course.config)
     for kind, region in regions(ours.config).items():
         for old, new in ((region.begin, theirs[kind].begin), (region.end, theirs[kind].end)):

@@ -23,7 +23,10 @@ def lucky_bars(assignment: Assignment) -> Iterator[str]:
 
 
 def luck_in(part: Challenge) -> Iterator[str]:
-    """Each seed draws other sealed rows, where they are drawn, and fits the answers anew."""
+    """Yield a problem for each bar that chance decides.
+
+    Each seed draws other sealed rows, where they are drawn, and fits the answers anew.
+    """
     rights = [part.reference, *part.known.alternatives]
     fits = [*rights, *(baseline.fit for baseline in part.baselines)]
     by_chance = {fit for fit in fits if _depends_on_the_seed(part, fit)}

@@ -41,7 +41,10 @@ c.Policy.late_penalty_by = "autograder"
 
 
 def unused_folder() -> Path:
-    """A second demo gets a folder of its own: someone may have marked work in the first."""
+    """Choose a folder that does not exist yet.
+
+    A second demo gets a folder of its own: someone may have marked work in the first.
+    """
     folder, number = Path("demo-course"), 1
     while folder.exists():
         number += 1

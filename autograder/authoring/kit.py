@@ -36,7 +36,10 @@ def kit_files(assignment: Assignment) -> dict[str, bytes]:
 
 
 def _has_a_proof(assignment: Assignment) -> bool:
-    """A worked example counts too, though no exercise marks it."""
+    """Tell whether the handout needs the proof checker.
+
+    A worked example counts too, though no exercise marks it.
+    """
     if any(isinstance(part, Proof) for part in assignment.parts):
         return True
     return any(map(IMPORTS_THE_CHECKER.search, _public_code(assignment)))

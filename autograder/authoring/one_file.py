@@ -34,7 +34,10 @@ class NeedsTheZip(Exception):
 def one_file_notebook(
     assignment: Assignment, files: Mapping[str, bytes], texts: Mapping[Slot, str]
 ) -> dict[str, Any]:
-    """`files` are those that stand beside the notebook in the zip."""
+    """Pack the assignment into one notebook.
+
+    `files` are those that stand beside the notebook in the zip.
+    """
     if len(assignment.handouts) > 1:
         raise NeedsTheZip(f"it has {len(assignment.handouts)} notebooks")
     (handout,) = assignment.handouts

@@ -34,7 +34,7 @@ class Released:
 
 @contextmanager
 def sound_grader(course: Course, name: str) -> Iterator[Grader]:
-    """It raises one CourseError that lists everything in the way of a release."""
+    """Start a grader, or raise one CourseError that lists all that stands in a release's way."""
     synced = plan_sync(course, name)
     problems = synced.problems
     if any(path.suffix == ".ipynb" for path in synced.files):
@@ -86,7 +86,10 @@ def keep_generator_of(course: Course, assignment: Assignment) -> None:
 
 
 def release_zip(assignment: Assignment, student: str | None = None) -> bytes:
-    """`student` is the key to fill in, if the assignment has own numbers."""
+    """Return the release as a zip.
+
+    `student` is the key to fill in, if the assignment has own numbers.
+    """
     files = released_files(assignment, student)
     return zipped({f"{assignment.name}/{path}": content for path, content in files.items()})
 

@@ -27,7 +27,10 @@ class Kept(NamedTuple):
 
 
 class RecentStandings:
-    """Each state is read before its standings, so that a change meanwhile is never missed."""
+    """This keeps the last standings of each assignment.
+
+    Each state is read before its standings, so that a change meanwhile is never missed.
+    """
 
     def __init__(self) -> None:
         self._kept: dict[str, Kept] = {}

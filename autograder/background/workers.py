@@ -22,7 +22,7 @@ class WorkerKilled(CourseError):
 
 
 class Worker:
-    """A worker has its own process, so a function and its arguments must be fit to pickle."""
+    """A worker runs functions in its own process, so they and their arguments must pickle."""
 
     def __init__(self, unconfined: bool = False) -> None:
         self._unconfined = unconfined

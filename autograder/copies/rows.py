@@ -8,7 +8,10 @@ from sqlalchemy import Connection, Row, TableClause, bindparam, insert, update
 
 
 class Rows:
-    """nbgrader's own methods would commit once for each mark, so writes are gathered here."""
+    """This holds some rows of a table, and the changes to them.
+
+    nbgrader's own methods would commit once for each mark, so writes are gathered here.
+    """
 
     def __init__(self, table: TableClause, key: str, found: Iterable[Row[Any]]) -> None:
         """Take the table, the names of the columns that tell its rows apart, and its rows."""

@@ -18,7 +18,10 @@ BRACKETS = (
 
 
 def misplaced_brackets(got: float, part: Number, code: OwnCode) -> Cause | None:
-    """Only brackets are tried, since other edits could hit one number by chance."""
+    """Ask about brackets, if moving them gives the right number.
+
+    Only brackets are tried, since other edits could hit one number by chance.
+    """
     known: dict[str, float] = {}
     for line in ast.parse(code.source).body:
         match line:

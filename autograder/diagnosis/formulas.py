@@ -124,7 +124,10 @@ def _only_one(rows: Sequence[Row]) -> tuple[str, str] | None:
 
 
 def _fitted_rows(got: np.ndarray, expected: np.ndarray, reveal: bool) -> Iterator[Row]:
-    """Without `reveal`, no amount is named, since the right numbers would follow from it."""
+    """Yield a constant factor and a constant offset that fit the wrong numbers.
+
+    Without `reveal`, no amount is named, since the right numbers would follow from it.
+    """
     factor = np.median(got / expected)
     if np.isfinite(factor) and factor != 0:
         sentence = "is always off by the same factor."

@@ -71,14 +71,20 @@ def _alike(got: Called, theirs: Called, case: Case, rules: Rules) -> bool:
 
 
 def _is_the_same_error(got: Raised, listed: Raised) -> bool:
-    """Most slips are a TypeError or a ValueError, so the kind alone would prove nothing."""
+    """Tell whether two errors have the same message.
+
+    Most slips are a TypeError or a ValueError, so the kind alone would prove nothing.
+    """
     if got.cause or got.kind.startswith("Wrong"):
         return got.message == listed.message[:1000]
     return DETAILS.sub("", got.message)[:40] == DETAILS.sub("", listed.message)[:40]
 
 
 def _nan_as_zero(result: Called) -> Called:
-    """One spelling of a mistake guards against 0 / 0, and another gives NaN there."""
+    """Return the result with 0 in place of NaN.
+
+    One spelling of a mistake guards against 0 / 0, and another gives NaN there.
+    """
     if isinstance(result, Raised):
         return result
     value = result.value

@@ -146,7 +146,10 @@ def _names(options: Mapping[str, Any], option: str) -> tuple[str, ...]:
 
 
 def _require_known(name: str) -> None:
-    """A name that stands for nothing would forbid nothing, and no one would notice."""
+    """Refuse a name in `without` that cannot be imported.
+
+    A name that stands for nothing would forbid nothing, and no one would notice.
+    """
     try:
         pkgutil.resolve_name(f"builtins.{name}" if hasattr(builtins, name.split(".")[0]) else name)
     except (ImportError, AttributeError, ValueError):

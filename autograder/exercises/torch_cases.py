@@ -131,7 +131,10 @@ def _portable(argument: Any, arguments: Sequence[Any]) -> Any:
 
 
 def _require_a_seed() -> None:
-    """Each run imports the cases afresh, so unseeded ones could give other marks in a regrade."""
+    """Refuse cases that were drawn without a seed.
+
+    Each run imports the cases afresh, so unseeded ones could give other marks in a regrade.
+    """
     seed = torch.initial_seed()
     unused = torch.Generator().manual_seed(seed).get_state()
     if seed > LARGEST_TYPED_SEED and not torch.equal(torch.get_rng_state(), unused):
@@ -141,7 +144,10 @@ def _require_a_seed() -> None:
 
 
 def _require_no_reference(arguments: Any) -> None:
-    """A module's class travels to the student's process with it."""
+    """Refuse a module that is made by a reference.
+
+    A module's class travels to the student's process with it.
+    """
     for made_by in {type(each) for module in modules_in(arguments) for each in module.modules()}:
         declared = getattr(sys.modules.get(made_by.__module__), made_by.__name__, None)
         if getattr(declared, "__wrapped__", None) is made_by:

@@ -27,7 +27,10 @@ class Started(NamedTuple):
 
 
 class Graders:
-    """The judge changes the state of its whole process, so use this from one thread at a time."""
+    """This holds the graders that have been started.
+
+    The judge changes the state of its whole process, so use this from one thread at a time.
+    """
 
     def __init__(self, most: int = 1, unconfined: bool = False) -> None:
         self._most, self.unconfined = most, unconfined

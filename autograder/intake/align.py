@@ -134,7 +134,10 @@ class _Aligner:
         return Aligned(self.handout, steps, list(dict.fromkeys(self.repairs)))
 
     def _matters(self, cell: Cell) -> bool:
-        """A wholly hidden test is handed out empty, but shows which added cells come after it."""
+        """Tell whether a cell has text, or is a wholly hidden test.
+
+        A wholly hidden test is handed out empty, but shows which added cells come after it.
+        """
         slot = self.by_grade_id.get(cell.grade_id or "") or self.by_id.get(cell.id or "")
         is_hidden_test = slot is not None and slot.role == Role.CHECK and not slot.text.strip()
         return is_hidden_test or bool(cell.text.strip())

@@ -39,9 +39,10 @@ def read_submission(
     given: Mapping[str, Path],
     editable: Collection[str],
 ) -> Submission:
-    """`other_assignments` holds the course's other notebooks' prose, to tell a mix-up by.
+    """Pick and align the notebooks among a student's files.
 
-    The `given` files were handed out beside the notebooks, and students may change the `editable`.
+    `other_assignments` holds the course's other notebooks' prose, to tell a mix-up by. The `given`
+    files were handed out beside the notebooks, and students may change the `editable`.
     """
     submission = Submission()
     damaged: dict[str, str] = {}  # the problem of each file that cannot be read
@@ -109,7 +110,7 @@ def _may_be_one_of(handouts: Sequence[Handout], path: str, content: bytes) -> bo
 
 
 def _is_copy_of(given: Path | None, content: bytes) -> bool:
-    """Ignore white space, since Git and editors change the ends of lines."""
+    """Compare a file with the handout's, but for white space, which Git and editors change."""
     return given is not None and given.read_bytes().split() == content.split()
 
 

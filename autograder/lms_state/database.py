@@ -26,7 +26,10 @@ ADVICE = (
 
 
 class Database:
-    """No connection stays open between calls, so threads and forked processes can share this."""
+    """This is the service's database.
+
+    No connection stays open between calls, so threads and forked processes can share this.
+    """
 
     def __init__(self, path: Path) -> None:
         if path.exists() and path.stat().st_size == 0:

@@ -128,5 +128,5 @@ class Links:
 
 
 def _answers_in(course: LmsCourse) -> Select:
-    """Every link of a course holds the same answers."""
+    """Select the instructor's answers. Every link of a course holds the same answers."""
     return select(LINKS.c.may_overwrite).filter_by(**course._asdict()).limit(1)

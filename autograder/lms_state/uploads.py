@@ -55,7 +55,7 @@ IS_SETTLED = func.coalesce(_in_result("settled"), _in_result("fingerprint").is_n
 
 
 class Uploads:
-    """Every list of uploads is in the order of their arrival."""
+    """These are the stored uploads. Every list of uploads is in the order of their arrival."""
 
     def __init__(self, database: Database) -> None:
         self._database = database

@@ -13,7 +13,10 @@ from autograder.sandbox.helper_modules import helpers_run_in
 
 @contextmanager
 def importing_from(course: Course, assignment: str) -> Iterator[None]:
-    """`solutions` is imported afresh, since formgrader lives on while the author edits."""
+    """Put the course and the lesson on the import path.
+
+    `solutions` is imported afresh, since formgrader lives on while the author edits.
+    """
     ensure_sealed_key(course, assignment)
     lesson = course.folder("source") / assignment
     ours = {"solutions", *(path.stem for path in lesson.glob(f"{assignment}_*.py"))}

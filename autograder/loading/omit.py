@@ -21,7 +21,7 @@ PROVIDED = "This code is provided, because later cells use it. Read it, and run 
 
 
 def exercises_in(cells: Sequence[NotebookNode]) -> list[str]:
-    """An exercise goes by the id of its answer cell, or of its task."""
+    """List the exercises' ids. An exercise goes by the id of its answer cell, or of its task."""
     return [id_of(cell) for cell in cells if _is_exercise(cell)]
 
 

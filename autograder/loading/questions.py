@@ -71,7 +71,10 @@ class Questions:
         notebook.cells = cells
 
     def slips(self, parts: Sequence[Part]) -> Iterator[str]:
-        """Where the prompts and the declarations disagree, a student would be marked wrongly."""
+        """Yield each disagreement between the prompts and the declarations.
+
+        Where the prompts and the declarations disagree, a student would be marked wrongly.
+        """
         options = {part.label: list(part.shuffled) for part in parts if part.shuffled}
         for name in sorted(options.keys() | self._lists.keys()):
             if name not in options:
@@ -99,7 +102,10 @@ class Questions:
         return bool(fields or lists)
 
     def _asked(self, cell: NotebookNode, place: int) -> list[NotebookNode]:
-        """Only the paragraphs from the first field to the last move into a code cell."""
+        """Split a prompt around a cell that shows the student's own question.
+
+        Only the paragraphs from the first field to the last move into a code cell.
+        """
         text, id = cell.source, id_of(cell) or f"question_{place}"
         found = [*FIELD.finditer(text), *SHUFFLE.finditer(text)]
         start = max(text.rfind("\n\n", 0, min(match.start() for match in found)), 0)
@@ -145,7 +151,10 @@ def _published_lines(prompts: list[NotebookNode], module: ModuleType | None) -> 
 
 
 def _place_for_the_key(cells: list[NotebookNode]) -> int:
-    """The key goes below the cell that sets the notebook up, or else near the top."""
+    """Return the place at which to insert the key's cells.
+
+    The key goes below the cell that sets the notebook up, or else near the top.
+    """
     first = next((n for n, cell in enumerate(cells) if cell.cell_type == "code"), 0)
     if role_of(cells[first]) != Role.ANSWER and "show_question" not in cells[first].source:
         return first + 1

@@ -45,7 +45,10 @@ HEADING = re.compile(r"^#{1,2} +(.+)$", re.MULTILINE)
 
 
 def load_assignment(course: Course, name: str, noted: Problems | None = None) -> Assignment:
-    """Slips raise CourseError. If they can be `noted` instead, what is sound is still returned."""
+    """Read the assignment from its source.
+
+    Slips raise CourseError. If they can be `noted` instead, what is sound is still returned.
+    """
     handouts, exercises, problems = [], [], Problems(course.root) if noted is None else noted
     release = Release.of(course, name)
     known = exercises_in([nbformat.from_dict(cell) for cell in course.cells(name)])

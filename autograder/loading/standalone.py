@@ -210,7 +210,10 @@ def _settings(value: Any) -> dict[str, Any] | None:
 
 
 def _public_name(value: Any) -> tuple[str, str] | None:
-    """It is looked for by identity, since some callables, such as SciPy's, have no name."""
+    """Return the module and the name by which a library offers the value.
+
+    It is looked for by identity, since some callables, such as SciPy's, have no name.
+    """
     pieces = str(getattr(value, "__module__", None) or type(value).__module__).split(".")
     for module in (".".join(pieces[: count + 1]) for count in range(len(pieces))):
         members = vars(sys.modules.get(module) or object).items()

@@ -122,7 +122,10 @@ class MarkSender:
         return True
 
     def _is_within_limit(self, mark: LmsMark) -> bool:
-        """Canvas also counts an upload that we date afresh, though that is no new attempt."""
+        """Tell whether the student has kept to the limit on attempts, by our own count.
+
+        Canvas also counts an upload that we date afresh, though that is no new attempt.
+        """
         if mark.insisted == mark.version or mark.submitted_at == mark.recorded_upload:
             return True
         uploads = self._state.uploads.of_student(mark.student, mark.link.assignment or "")
@@ -130,7 +133,10 @@ class MarkSender:
         return most is not None and used <= most
 
     def _try_later(self, mark: LmsMark, failure: Failure) -> None:
-        """Even a refusal is tried again: someone may publish the assignment, or mend a setting."""
+        """Note the failure, and when to try again.
+
+        Even a refusal is tried again: someone may publish the assignment, or mend a setting.
+        """
         platform, now = _platform(mark), self.clock()
         asked = min(failure.wait or 0, LONGEST_WAIT)
         if not failure.is_refusal:
@@ -166,7 +172,10 @@ def _reason_to_wait(mark: LmsMark, held: MarkInLms | None) -> Delivery | None:
 
 
 def _read_back(mark: LmsMark, column: Column) -> MarkInLms | None:
-    """A failure here is no reason to post again. The link's next reading makes up for it."""
+    """Read the mark that was just posted, or return None.
+
+    A failure here is no reason to post again. The link's next reading makes up for it.
+    """
     if not can_be_read(mark.link):
         return None
     try:

@@ -73,7 +73,10 @@ def _with_preset(entry: dict[str, Any], place: str) -> dict[str, Any]:
 
 
 def _with_ids_as_text(entry: dict[str, Any]) -> dict[str, Any]:
-    """An id may be written as a number, and a single deployment needs no list."""
+    """Turn the entry's ids into text.
+
+    An id may be written as a number, and a single deployment needs no list.
+    """
     entry = dict(entry)
     if client_id := entry.get("client_id"):
         entry["client_id"] = str(client_id)

@@ -39,7 +39,10 @@ def with_key(handouts: Sequence[Handout], student: str) -> dict[Slot, str]:
 
 
 def term_seen(texts: Sequence[str], handout: Handout) -> str | None:
-    """The settings may have changed since this student downloaded their notebook."""
+    """Return the term of the numbers that the student saw, or None for the published ones.
+
+    The settings may have changed since this student downloaded their notebook.
+    """
     for found in (match[1] for text in texts for match in TERM_LINE.finditer(text)):
         with suppress(ValueError):
             return json.loads(f'"{found[1:-1]}"')

@@ -25,7 +25,10 @@ MOST_REMEMBERED = 50_000
 
 
 class Attempts:
-    """Whoever writes must hold the assignment's lock."""
+    """These are the stored attempts at one assignment.
+
+    Whoever writes must hold the assignment's lock.
+    """
 
     def __init__(self, course: Course, assignment: str, timezone: str | None) -> None:
         self.folder = course.folder("attempts") / assignment

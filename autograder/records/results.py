@@ -58,7 +58,10 @@ def from_record(record: dict[str, Any]) -> Result:
 
 
 class Results:
-    """Whoever writes must hold the assignment's lock."""
+    """These are the cached results of one assignment.
+
+    Whoever writes must hold the assignment's lock.
+    """
 
     def __init__(self, course: Course, assignment: str) -> None:
         self.folder = course.folder("results") / assignment / "judged"

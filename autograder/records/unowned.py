@@ -44,7 +44,10 @@ def unowned_files(course: Course, assignment: str, group: str = "") -> list[Unow
 
 
 class Unowned:
-    """Whoever writes must hold the assignment's lock."""
+    """These are one assignment's files with no owner.
+
+    Whoever writes must hold the assignment's lock.
+    """
 
     def __init__(self, course: Course, assignment: str) -> None:
         self._attempts = Attempts(course, f"{assignment}/.unowned", timezone_of(course))

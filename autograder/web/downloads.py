@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 
 class Downloads:
-    """Students get the published checks' handout, since those are what will mark them."""
+    """This makes the files that students download.
+
+    Students get the published checks' handout, since those are what will mark them.
+    """
 
     def __init__(self, background: Background) -> None:
         self._background = background

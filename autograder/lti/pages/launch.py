@@ -125,7 +125,10 @@ def _enter_link(claims: dict[str, Any]) -> Link:
 
 
 def _assignment_named_in(claims: dict[str, Any]) -> str | None:
-    """An LMS names the assignment in a custom parameter, or else in the link's address."""
+    """Return the assignment that the launch names, if any.
+
+    An LMS names the assignment in a custom parameter, or else in the link's address.
+    """
     if named := claims.get(f"{CLAIM}custom", {}).get("assignment"):
         return named
     query = parse_qs(urlsplit(claims.get(f"{CLAIM}target_link_uri", "")).query)

@@ -52,7 +52,7 @@ def same_link(_: str, values: dict[str, Any]) -> None:
 
 @pages.before_request
 def admit() -> None:
-    """The visitor must have launched this link from the LMS. `g.student` is None for staff."""
+    """Admit a visitor who has launched this link from the LMS. `g.student` is None for staff."""
     launched, link = _admitted(), (request.view_args or {}).pop("link")
     if link not in launched:
         raise Refused(f"You are not signed in here. {AGAIN}")
@@ -78,7 +78,10 @@ def instructors_only() -> None:
 
 
 def own_upload(id: int) -> Upload:
-    """A student may see their own uploads, and an instructor those of the whole class."""
+    """Return the upload, or refuse a visitor who may not see it.
+
+    A student may see their own uploads, and an instructor those of the whole class.
+    """
     upload = g.service.state.uploads.get_at_link(id, g.link)
     if upload is None or g.student not in (None, upload.student):
         raise Refused("There is no such upload.", 404)

@@ -35,7 +35,10 @@ def offer_assignments(claims: dict[str, Any]) -> str:
 
 @pages.post("/pick")
 def pick() -> str:
-    """The reply is signed only now, since Canvas refuses one that is five minutes old."""
+    """Send the choice back to the LMS.
+
+    The reply is signed only now, since Canvas refuses one that is five minutes old.
+    """
     service, name = g.service, request.form.get("assignment", "")
     try:
         asker = _tickets().loads(request.form.get("ticket", ""), TICKET_SECONDS)

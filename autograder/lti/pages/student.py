@@ -126,7 +126,7 @@ def upload() -> Any:
 
 @pages.get("/feedback")
 def counted_feedback() -> Any:
-    """The attempt that counts may have come by way of the desk, and so have no upload."""
+    """Show the feedback on the attempt that counts, which has no upload if the desk took it."""
     standing = g.records.standing(g.student) if g.student else None
     if standing and _has_feedback(standing):
         return framed_feedback(standing)
@@ -136,7 +136,10 @@ def counted_feedback() -> Any:
 
 
 def _has_feedback(standing: Standing) -> bool:
-    """Feedback on a draft would help a student who can still change it."""
+    """Tell whether the student may read feedback.
+
+    Feedback on a draft would help a student who can still change it.
+    """
     return standing.is_graded and not standing.waits_for(Wait.HELD, Wait.DRAFT)
 
 

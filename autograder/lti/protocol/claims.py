@@ -43,7 +43,10 @@ def role_of(roles: Sequence[str]) -> str | None:
 
 
 def may_pick(roles: Sequence[str]) -> bool:
-    """Picking an assignment shows no student and no answer, so more people may do it."""
+    """Tell whether these roles may add a link to an assignment.
+
+    Picking an assignment shows no student and no answer, so more people may do it.
+    """
     return role_of(roles) == "instructor" or any(role in DESIGNERS for role in roles)
 
 

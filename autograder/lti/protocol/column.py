@@ -33,7 +33,7 @@ def can_be_read(link: Link) -> bool:
 
 
 def is_canvas(link: Link) -> bool:
-    """A link from the first release has no family until it is launched again."""
+    """Tell whether the link is in Canvas. One from the first release is known only by its host."""
     host = urlsplit(link.course.issuer).hostname or ""
     return link.family == "canvas" or host.endswith(".instructure.com")
 

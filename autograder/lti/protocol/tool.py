@@ -93,7 +93,10 @@ class Tool(ToolConfAbstract):
         return list({(each.issuer, each.client_id): each for each in every}.values())
 
     def platform(self, issuer: str, client_id: str | None) -> Platform | None:
-        """A login need not name its client, which is no trouble where the issuer has only one."""
+        """Find the platform, or return None unless exactly one fits.
+
+        A login need not name its client, which is no trouble where the issuer has only one.
+        """
         found = [
             p for p in self.platforms() if p.issuer == issuer and client_id in (None, p.client_id)
         ]
@@ -234,7 +237,10 @@ class Connector(ServiceConnector):
         self._whose = platform.issuer, platform.client_id
 
     def get_access_token(self, scopes: Sequence[str]) -> str:
-        """An older Canvas names another audience when it registers, but takes only its own URL."""
+        """Ask for a token, and after a refusal ask again with the token's URL as the audience.
+
+        An older Canvas names another audience when it registers, but takes only its own URL.
+        """
         try:
             return super().get_access_token(scopes)
         except LtiServiceException as error:
