@@ -192,9 +192,14 @@ def show_unowned(assignment: str, files: list["UnownedFile"], console: Console) 
 
 
 def _show_changes(changes: list["Change"], stored: bool, console: Console) -> None:
+    from autograder.rules.changes import changed_maximum
+
     def mark(score: float | None) -> str:
         return "none" if score is None else f"{round(score, 2) + 0:g}"  # + 0 turns -0.0 into 0.0
 
+    if maxima := changed_maximum(changes):
+        went = "went" if stored else "would go"
+        say(f"The maximum {went} from {maxima[0]:g} to {maxima[1]:g}.", "bold", console)
     for change in sorted(changes, key=lambda change: change.rise):
         if change.rise < 0:
             word = "fell" if stored else "would fall"
@@ -203,7 +208,10 @@ def _show_changes(changes: list["Change"], stored: bool, console: Console) -> No
         else:
             word = "changed" if stored else "would change"
         where = ", ".join(f"{e.id} {mark(e.before)} → {mark(e.after)}" for e in change.exercises)
-        moved = f"{change.student} {word} from {mark(change.before)} to {mark(change.after)}"
+        before, after = mark(change.before), mark(change.after)
+        if percents := change.percents:
+            before, after = f"{before} ({percents[0]:g}%)", f"{after} ({percents[1]:g}%)"
+        moved = f"{change.student} {word} from {before} to {after}"
         style = "yellow" if change.rise < 0 else ""
         say(f"{moved}: {where}" if where else moved, style, console)
 

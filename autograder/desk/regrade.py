@@ -7,7 +7,7 @@ from flask import Blueprint, g, redirect, render_template, request, url_for
 from autograder.background.queue import Kind
 from autograder.course.fingerprint import Edition
 from autograder.records.facts import Records
-from autograder.rules.changes import Change, change_between
+from autograder.rules.changes import Change, change_between, changed_maximum
 from autograder.web.listing import Listing
 from autograder.words import counted
 
@@ -105,6 +105,11 @@ def _summary(changes: list[Change]) -> str:
     ours = [change.rise for change in changes if g.term.holds(change.student)]
     rises, falls = sum(rise > 0 for rise in ours), sum(rise < 0 for rise in ours)
     said = f"Of the marks, {rises} would rise, and {falls} would fall."
+    if maxima := changed_maximum(changes):
+        said = (
+            f"The maximum would go from {maxima[0]:g} to {maxima[1]:g}. "
+            f"Of the percentages, {rises} would rise, and {falls} would fall."
+        )
     if elsewhere := [change for change in changes if not g.term.holds(change.student)]:
         falls = sum(change.rise < 0 for change in elsewhere)
         marks = counted(len(elsewhere), "mark")

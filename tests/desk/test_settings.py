@@ -169,7 +169,8 @@ def test_a_regrade_that_lowers_marks_is_counted_first_and_can_be_undone(desk, co
     desk.background.drain()
     preview = desk.text("regrade")
     desk.drop(bo=Work(tiny.assignment))
-    assert "1 would fall" in preview
+    assert "The maximum would go from 10 to 9." in preview and "1 would fall" in preview
+    assert "7 (70%)" in preview and "6 (66.67%)" in preview and "−3.33%" in preview
     asked = press(desk, preview, "Publish and regrade", preview=fields_of(preview)["preview"])
     assert "2 would fall" in asked and so_far(course) == {"ann": 7, "bo": 7}
     page = press(desk, asked, "Publish and regrade")
