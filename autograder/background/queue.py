@@ -44,6 +44,7 @@ class Job:
     outcome: Future[Any] | None  # without someone to tell, a job that fails is tried again
     not_before: float = 0
     problem: str | None = None
+    is_a_repeat: bool = False  # it was added while a job ran under the same key
 
 
 @dataclass
@@ -59,7 +60,8 @@ class JobQueue:
     def add(self, key: Key, work: Callable[[Worker], None]) -> None:
         """Queue a job, unless one waits under the same key. Two with one key never run at once."""
         with self._changed:
-            self._waiting.setdefault(key, Job(work, None))
+            job = self._waiting.setdefault(key, Job(work, None))
+            job.is_a_repeat = key in self._running
             self._changed.notify()
 
     def submit(self, kind: Kind, assignment: str, work: Callable[[Worker], T]) -> Future[T]:
@@ -78,9 +80,14 @@ class JobQueue:
         return outcome.result()
 
     def keys(self, assignment: str, *kinds: Kind) -> set[Key]:
-        """Return the keys of the jobs of these kinds that wait or run."""
+        """Return the keys of the jobs of these kinds that wait or run.
+
+        A repeat that waits is left out. Each look queues the work that is still running, so most
+        repeats find nothing to do.
+        """
         with self._changed:
-            keys = {*self._waiting, *self._running}
+            keys = {key for key, job in self._waiting.items() if not job.is_a_repeat}
+            keys.update(self._running)
         return {key for key in keys if key.assignment == assignment and key.kind in kinds}
 
     def problems(self) -> dict[str, str]:

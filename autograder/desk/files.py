@@ -56,8 +56,11 @@ def drop_in() -> Any:
             first = newest_decision(view.course, view.assignment)
             store(records, arrivals, by)
             undo = _undo(first)
-    for student in {*arrivals.students, *arrivals.times}:
-        view.background.grade(view.assignment, student, by.who)
+    # Only work that lacks a result is queued. The background notices the rest, and copies it.
+    touched = {*arrivals.students, *arrivals.times}
+    for standing in Records(view.course, view.assignment).standings(touched):
+        if standing.to_judge:
+            view.background.grade(view.assignment, standing.student, by.who)
     _tell_of(arrivals, falls, undo)
     warn(*said)
     return redirect(url_for("desk.class.class_page"), 303)

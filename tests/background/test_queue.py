@@ -50,6 +50,15 @@ def test_a_job_that_is_added_while_it_runs_is_run_again_afterwards(queue):
     assert done == [False, "second"]
 
 
+def test_work_that_was_queued_again_while_it_ran_is_no_longer_to_go(queue):
+    queue.add(ANN, lambda _: queue.add(ANN, lambda _: None))
+    queue.add(BO, lambda _: None)
+    queue.run_next()
+    assert queue.keys("sums", Kind.GRADE) == {BO}
+    queue.add(ANN, lambda _: None)
+    assert queue.keys("sums", Kind.GRADE) == {ANN, BO}
+
+
 @pytest.mark.parametrize("error", [CourseError, OSError, ValueError])
 def test_a_job_that_fails_waits_and_holds_up_no_other(queue, error):
     done = []

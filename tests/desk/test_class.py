@@ -177,9 +177,8 @@ def test_an_edited_check_is_previewed_and_waits(desk, edited):
 
 
 def test_a_regrade_still_waits_after_anything_is_dropped_in(desk, course, edited):
-    desk.post("download", times=table("ann,2027-01-15 09:00Z"))
-    desk.drop(**edited)
-    desk.drop(cy=edited["ann"])
+    assert "to go." not in desk.post("download", times=table("ann,2027-01-15 09:00Z"))
+    assert "Grading: 1 to go." in desk.drop(**edited, cy=edited["ann"])
     assert so_far(course) == {"ann": 6, "bo": 7, "cy": 6}
     assert "2 would rise, and 0 would fall" in desk.text("regrade")
 
