@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Select, delete, insert, select
 
 from autograder.course.fingerprint import digest_of
 from autograder.gradebook import formgrader, journal
+from autograder.gradebook.connection import rows, writing
 from autograder.gradebook.tables import (
     ASSIGNMENTS,
     COMMENTS,
@@ -43,7 +44,6 @@ def write_scores(
     who: str,
 ) -> None:
     """Write the scores, and the history of each change, in the caller's one transaction."""
-    _write_cells(book, records)
     students = [standing.student for standing in standings]
     people = Rows(STUDENTS, "id", book.execute(select(STUDENTS).where(STUDENTS.c.id.in_(students))))
     for standing in standings:
@@ -61,16 +61,20 @@ def write_scores(
     journal.add(book, records.assignment, history.entries)
 
 
-def _write_cells(book: Connection, records: Records) -> None:
+def write_cells(records: Records) -> None:
+    """Enter the published cells, unless the gradebook has them already."""
     assert records.publication
     cells = records.publication.outline.cells
     if cells is None:
         return
     digest = digest_of(json.dumps(cells))
     copied = select(COPIED.c.checks).join(ASSIGNMENTS, ASSIGNMENTS.c.id == COPIED.c.id)
-    if book.execute(copied.where(ASSIGNMENTS.c.name == records.assignment)).scalar() != digest:
-        from autograder.gradebook.cells import put_cells  # it loads nbgrader
+    if (digest,) in rows(records.course, copied.where(ASSIGNMENTS.c.name == records.assignment)):
+        return
+    # This loads nbgrader, which takes seconds, so it comes before the gradebook is locked.
+    from autograder.gradebook.cells import put_cells
 
+    with writing(records.course) as book:
         # A cell takes the whole class's rows with it, and a marker may have typed into any of them.
         formgrader.enter_in_journal(book, records.assignment, records.in_formgrader(book, None))
         id = put_cells(book, records.course.id, records.assignment, cells)
@@ -114,7 +118,7 @@ class Scores:
         self._handed_in = Rows(HANDED_IN, "assignment_id notebook_id", handed_in)
         self._grades = Rows(GRADES, "notebook_id cell_id", grades)
         self._comments = Rows(COMMENTS, "notebook_id cell_id", comments)
-        self._copied = Rows(COPIED, "id", [row for rows in copied for row in rows])
+        self._copied = Rows(COPIED, "id", [row for some in copied for row in some])
 
     def put(self, standing: Standing) -> tuple[dict[Cell, float | None], bool]:
         """Return the automatic scores that were there, and whether other checks gave them."""
@@ -146,14 +150,14 @@ class Scores:
         return before, self._copied.get(submission).get("checks") != self._checks
 
     def write(self, book: Connection) -> None:
-        for rows in (
+        for table in (
             self._submissions,
             self._handed_in,
             self._grades,
             self._comments,
             self._copied,
         ):
-            rows.write(book)
+            table.write(book)
 
     def _put_notebook(self, standing: Standing, submission: str, notebook: str) -> str:
         """Raise formgrader's flag when ours appear. A marker may then lower it, and it stays so."""

@@ -18,7 +18,7 @@ from autograder.rules.standing import Standing
 
 from . import lms
 from .output_files import write_files
-from .scores import write_scores
+from .scores import write_cells, write_scores
 
 AT_A_TIME = 50  # students, between which a marker's save or an upload gets its turn
 TURN_SECONDS = 0.02
@@ -57,6 +57,7 @@ def _update(records: Records, students: Collection[str], who: str) -> list[Stand
         standings = records.standings(students)
         graded = [standing for standing in standings if standing.is_graded]
         roster = best_roster(course).students
+        write_cells(records)
         with writing(course) as book:
             write_scores(book, records, graded, roster, who)
         for standing in graded:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-log = logging.getLogger("autograder")
+log = logging.getLogger("autograder.waits")
 QUIET_WAIT = 5  # seconds, before we say what we are waiting for
 
 
@@ -19,7 +19,7 @@ def one_writer_at_a_time(folder: Path) -> Iterator[None]:
     try:
         held = lock.acquire(QUIET_WAIT, poll_interval=0.005)
     except Timeout:
-        log.warning("Waiting for another program that is writing to %s.", folder.name)
+        log.warning("The folder %s is busy. Waiting for it.", folder.name)
         held = lock.acquire()
     with held:
         yield

@@ -29,7 +29,10 @@ def saved(field: str, files: Iterable[FileStorage], scratch: Path) -> list[Path]
 
 @contextmanager
 def heard(field: str) -> Iterator[list[str]]:
-    """Gather what the command line would print. A refusal becomes the field's message."""
+    """Gather what the command line would print. A refusal becomes the field's message.
+
+    A filter does not hear `autograder.waits`, whose waits are over by the time a page is shown.
+    """
     said, thread, log = list[str](), threading.get_ident(), logging.getLogger("autograder")
 
     def note(record: logging.LogRecord) -> bool:

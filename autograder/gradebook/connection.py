@@ -8,6 +8,7 @@ import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from autograder.errors import CourseError
 
 from .tables import FORMAT, GRADES, OURS, VERSION
 
-log = logging.getLogger("autograder")
+log = logging.getLogger("autograder.waits")
 QUIET_WAIT, PATIENCE = 1, 120  # seconds to wait for a lock, before and after saying so
 STORED_FORMAT = sql.select(VERSION)
 _after_our_write: dict[Path, tuple[object, object]] = {}
@@ -44,6 +45,8 @@ def transaction(course: Course, write: bool = False) -> Iterator[sql.Connection]
 @contextmanager
 def writing(course: Course) -> Iterator[sql.Connection]:
     """Open a transaction for writing, and make the gradebook or our tables if they are missing."""
+    if course.db_file and not course.db_file.exists():
+        import_module("nbgrader.api")  # `make_tables` would take seconds over it, under the lock
     with transaction(course, write=True) as book:
         if not format_of(book):
             make_tables(book)
@@ -159,7 +162,7 @@ def _wait_for_lock(book: sql.Connection, statement: str) -> None:
         _directly(book, statement)
         wait(PATIENCE)
     except sqlite3.OperationalError:
-        log.warning("The gradebook is locked by another program. Waiting for it.")
+        log.warning("The gradebook is busy. Waiting for it.")
         wait(PATIENCE)
         _directly(book, statement)
 
