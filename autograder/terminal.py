@@ -170,11 +170,11 @@ def show_class(regraded: "Regraded", as_json: bool, stored: bool) -> None:
         _show_table(regraded.standings)
     console = err if as_json else out
     _show_changes(regraded.changes, stored, console)
-    if untimed := sum(standing.waits_for(Wait.NO_TIME) for standing in regraded.standings):
+    if untimed := [each.student for each in regraded.standings if each.waits_for(Wait.NO_TIME)]:
         say(
-            f"{counted(untimed, 'total')} must wait for a hand-in time. Give the times with "
-            "--times FILE. Or add --without-times: that work then counts as on time, or as one day "
-            "late if the LMS calls it late.",
+            f"{counted(len(untimed), 'total')} must wait for a hand-in time: "
+            f"{_first_few(untimed)}. Give the times with --times FILE. Or add --without-times: "
+            "that work then counts as on time, or as one day late if the LMS calls it late.",
             "yellow",
             console,
         )
@@ -189,6 +189,11 @@ def show_unowned(assignment: str, files: list["UnownedFile"], console: Console) 
         say(f"  {file.key}  {file.name}: {file.why}{inside}", console=console)
     command = f"autograder whose {assignment} KEY"
     say(f"For each, run `{command} STUDENT` or `{command} --discard`.", "yellow", console)
+
+
+def _first_few(names: list[str], most: int = 10) -> str:
+    more = f"; and {len(names) - most} more" if len(names) > most else ""
+    return "; ".join(names[:most]) + more
 
 
 def _show_changes(changes: list["Change"], stored: bool, console: Console) -> None:

@@ -187,20 +187,16 @@ def _unowned(
 def _from_rows(
     records: Records, students: Mapping[str, StudentAttempts], rows: Mapping[str, TimeRow]
 ) -> Arrivals:
-    times, dues, drafts, lacking = {}, {}, {}, []
+    times, dues, drafts = {}, {}, {}
     for id in sorted(id for id, own in students.items() if own.attempts):
         attempt, row = _meant_by_a_table(students[id]), rows.get(id)
-        known = records.policy.times.get(id, {})
         if row:
+            known = records.policy.times.get(id, {})
             times[id] = {**known, str(attempt.number): row.time}
-        elif not (attempt.time or str(attempt.number) in known):
-            lacking.append(id)
         if row and row.is_from_worksheet:
             others = [n for n in records.policy.drafts.get(id, ()) if n != attempt.number]
             drafts[id] = sorted([*others, attempt.number]) if row.is_draft else others
             dues[id] = row.due
-    if lacking:
-        log.warning("No time is known for %d: %s", len(lacking), ", ".join(lacking[:10]))
     return Arrivals(times=times, dues=dues, drafts=drafts)
 
 

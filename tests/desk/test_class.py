@@ -90,7 +90,7 @@ def test_a_real_name_finds_a_student_of_a_canvas_download(desk, course, tiny, ri
     download = zipped({"okaforben_4022_91_s.ipynb": right, "stoneeli_4023_92_s.ipynb": right})
     times = b"name,time\nBen Okafor,2027-01-16 09:00\n"
     files = {"work": (io.BytesIO(download), "all.zip"), "times": (io.BytesIO(times), "t.csv")}
-    assert "No time is known for 1: stoneeli_4023" in desk.post("download", **files)
+    assert "alert-warning" not in desk.post("download", **files)  # Canvas says Eli was on time
     assert "1 day late" in desk.text("class")
     assert "is granted" in desk.post("extension", student="Stone, Eli", until="2027-01-20")
 

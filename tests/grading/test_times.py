@@ -24,7 +24,7 @@ def test_times_come_from_a_table_and_stay(course, tiny, autograder, tmp_path):
 
     dry = autograder("grade", "sums", download, "--times", table, "--dry-run", "--json")
     assert dry.results["bo_4022"]["submitted_at"] == "2027-01-18T01:00:00+00:00"
-    assert "No time is known for 1: cy_4023" in dry.err and not (course / "gradebook.db").exists()
+    assert "cy_4023" not in dry.err and not (course / "gradebook.db").exists()
     autograder("grade", "sums", download, "--times", table)
     again = autograder("grade", "sums", download, "--json").results
     assert again["bo_4022"]["attempt"] == 1
@@ -57,7 +57,7 @@ def test_a_newer_file_with_no_time_does_not_undo_a_penalty(course, tiny, autogra
     assert exported(autograder)["ann"]["total"] == "4.9"
 
     newer = Work(tiny.assignment, why="Newer.").save(tmp_path / "ann.ipynb")
-    assert "1 total must wait for a hand-in time" in autograder("grade", "sums", newer).out
+    assert "1 total must wait for a hand-in time: ann." in autograder("grade", "sums", newer).out
 
     row = exported(autograder)["ann"]
     assert (row["score"], row["days_late"], row["total"]) == ("7.0", "", "")
