@@ -93,7 +93,7 @@ def show_demo(folder: Path, name: str) -> None:
 def show_next_term(last: Path, unknown: list[str]) -> None:
     say(f"Took the assignments, rubrics and rules of {last}, without its students or dates.")
     if unknown:
-        say(f"Left behind: {', '.join(unknown)}. Copy any that an assignment reads.", "yellow")
+        say(f"Left behind: {'; '.join(unknown)}. Copy any that an assignment reads.", "yellow")
 
 
 def show_sync(assignment: str, synced: "Synced", written: bool) -> None:
@@ -120,7 +120,7 @@ def show_left_out(exported: "Exported", to: str) -> None:
         by_reason[why].append(who)
     opening = "No total for" if to == "csv" else "Left out"
     for why, names in by_reason.items():
-        say(f"{opening} {', '.join(names)}: {why}", "yellow", err)
+        say(f"{opening} {'; '.join(names)}: {why}", "yellow", err)
 
 
 def show_waiting_totals(totals: "list[Total]") -> None:
@@ -131,7 +131,7 @@ def show_waiting_totals(totals: "list[Total]") -> None:
         for entry in total.waiting:
             by_reason[entry.assignment, in_words(entry.waits[0])].append(total.student)
     for (assignment, why), names in by_reason.items():
-        say(f"No percent for {', '.join(names)}, because of {assignment}: {why}", "yellow", err)
+        say(f"No percent for {'; '.join(names)}, because of {assignment}: {why}", "yellow", err)
 
 
 def show_export(exported: "Exported", output: Path) -> None:
@@ -287,7 +287,7 @@ def show_pairs(pairs: list["Pair"], as_json: bool = False) -> None:
         evidence = pair.evidence[:3]
         if len(pair.evidence) > 3:
             evidence.append(f"And {len(pair.evidence) - 3} more, which --json lists.")
-        row = ", ".join(pair.students), f"{pair.score:.2f}", "\n".join(evidence)
+        row = "; ".join(pair.students), f"{pair.score:.2f}", "\n".join(evidence)
         table.add_row(*map(harmless, row), style="" if pair.score >= STRONG else "dim")
     if pairs:
         out.print(table)

@@ -96,7 +96,7 @@ def _named_student(given: str) -> str:
     if len(found) == 1:
         return found[0]
     if found:
-        raise Invalid("student", f"Several have that name. Give an id: {', '.join(found[:5])}.")
+        raise Invalid("student", f"Several have that name. Give an id: {'; '.join(found[:5])}.")
     close = difflib.get_close_matches(given[:200], [*names, *names.values()], n=1)
     hint = f" Did you mean {close[0]}?" if close else ""
     raise Invalid("student", f"No student here has that id or name.{hint}")

@@ -2,8 +2,8 @@
 
 import re
 
-from autograder.intake.rosters import USERNAME
-from autograder.intake.tables import read_table
+from autograder.intake.rosters import USERNAME, is_test_student
+from autograder.intake.tables import plain_heading, read_table
 
 from .gradefile import Export, GradeFile, Row, places, read_number, write_number
 from .sheets import csv_text
@@ -29,6 +29,7 @@ def grade_file(export: Export) -> GradeFile:
     column = export.choose_column(table, titles, closed)
     others = places(table.header, *USERNAME, "studentid", "iddeestudiante")
     names = places(table.header, "firstname", "lastname", "nombre", "apellidos")
+    headings = [plain_heading(heading) for heading in table.header]
     rows = [
         Row(
             cells,
@@ -36,6 +37,7 @@ def grade_file(export: Export) -> GradeFile:
             cells[who],
             [cells[p] for p in others],
             " ".join(cells[p] for p in names),
+            is_test_student=is_test_student(dict(zip(headings, cells, strict=True))),
         )
         for cells in table.rows.values()
         if cells[who]

@@ -3,6 +3,7 @@
 import re
 
 from autograder.errors import CourseError
+from autograder.intake.rosters import is_test_student
 from autograder.intake.tables import Table, plain_heading, read_table
 
 from .gradefile import Export, GradeFile, Row, places, read_number, write_number
@@ -31,6 +32,7 @@ def grade_file(export: Export) -> GradeFile:
     if export.template and not possible:
         raise CourseError("The template has lost its `Points Possible` row. Export it again.")
     out_of = possible[column] if possible else write_number(export.need_points())
+    headings = [plain_heading(heading) for heading in table.header]
     rows = [
         Row(
             cells[: section + 1],
@@ -39,6 +41,7 @@ def grade_file(export: Export) -> GradeFile:
             keys=[cells[p] for p in places(table.header, "id", "sisuserid", "sisloginid")],
             name=" ".join(cells[:id_place]),
             closed="excused in Canvas" if cells[column].upper() == "EX" else None,
+            is_test_student=is_test_student(dict(zip(headings, cells, strict=True))),
         )
         for cells in lines
         if cells[id_place] and cells is not possible

@@ -38,6 +38,7 @@ class Row:
     keys: Sequence[str] = ()  # such as a username or an email address
     name: str = ""
     closed: str | None = None  # why the LMS would not take a mark here
+    is_test_student: bool = False  # of the LMS's own making, so no work is missed from it
 
 
 Index = Mapping[str, list[Row]]
@@ -198,7 +199,8 @@ class Export:
         known = set(claims).union(*of_excused)
         # An excused student who was not found may be on any row, and must not be given a zero.
         why = "not submitted" if all(of_excused) else "not submitted, or excused under another id"
-        self.left_out += [(row.label, why) for row in rows if row not in known]
+        missing = [row for row in rows if row not in known and not row.is_test_student]
+        self.left_out += [(row.label, why) for row in missing]
 
     @cached_property
     def courses(self) -> list[str]:

@@ -49,7 +49,7 @@ def collect(
     for name in finder.unmatched:
         log.warning("This file matched no student, and was not graded: %s", name)
     if not found and (paths or not Records(course, assignment).attempts.students()):
-        where = ", ".join(map(str, paths)) or f"{submitted}/<student>/{assignment}/"
+        where = "; ".join(map(str, paths)) or f"{submitted}/<student>/{assignment}/"
         raise CourseError(f"There are no submissions of {assignment} in {where}.")
     if downloaded := [hand_in for hand_in in found if hand_in.identity]:
         refuse_another_assignment(course, assignment, downloaded)

@@ -56,7 +56,7 @@ class Owners:
         """Return the id of the student whom a person has named, who may be a new one."""
         found = self.called(name)
         if len(found) > 1:
-            ids = ", ".join(sorted(found)[:5])
+            ids = "; ".join(sorted(found)[:5])
             raise CourseError(f"Several students have that name. Give an id: {ids}.")
         return next(iter(found), usable_id(name))
 

@@ -111,7 +111,7 @@ def rows_by_student(
             continue
         if len(found) != 1:
             problem = "fits several students" if found else "fits no one who handed in"
-            log.warning("Line %d of the times %s: %s", row.line, problem, ", ".join(keys))
+            log.warning("Line %d of the times %s: %s", row.line, problem, "; ".join(keys))
             continue
         (id,) = found
         if matched.setdefault(id, row).time != row.time:

@@ -97,11 +97,17 @@ def _is_no_student(row: Row) -> bool:
     roles = _first(row, ("role", "roles")).split(",")
     if all(STAFF.fullmatch(role.strip()) for role in roles):
         return True
+    if _is_canvas(row) and not (row["id"] or row.get("sisloginid")):  # as in "Points Possible"
+        return True
+    return is_test_student(row)
+
+
+def is_test_student(row: Row) -> bool:
+    """Tell whether this is the account that Canvas or Blackboard makes for a teacher's preview."""
     if _is_canvas(row):
         label = plain_heading("".join(row.get(h, "") for h in ("student", "lastname", "firstname")))
-        is_test = label in ("studenttest", "teststudent") and not row.get("sisuserid")
-        return is_test or not (row["id"] or row.get("sisloginid"))  # as in "Points Possible"
-    return _first(row, USERNAME).endswith("_previewuser")  # Blackboard's test student
+        return label in ("studenttest", "teststudent") and not row.get("sisuserid")
+    return _first(row, USERNAME).endswith("_previewuser")
 
 
 def _student(row: Row, ids: Sequence[str]) -> list[str]:

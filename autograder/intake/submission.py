@@ -194,7 +194,7 @@ def _choose(
 
     (notebook, aligned), *others = sorted(candidates, key=rank)
     if others:
-        listed = ", ".join(other.path for other, _ in others[:5])
+        listed = "; ".join(other.path for other, _ in others[:5])
         choice = f"{notebook.path} was graded, not {listed}: no other has more answers."
         submission.repairs.append(choice)
         if any(not rival.is_blank and rival.steps != aligned.steps for _, rival in others):

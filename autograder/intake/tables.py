@@ -65,7 +65,7 @@ def _from_workbook(path: Path, content: bytes, is_header: IsHeader) -> Table | N
             tables[title] = Table(header, fitted, ",")
     if len(tables) > 1:
         raise CourseError(
-            f"{path.name} has several sheets that fit: {', '.join(tables)}. "
+            f"{path.name} has several sheets that fit: {'; '.join(tables)}. "
             "Save the one that you mean as a file of its own."
         )
     return next(iter(tables.values()), None)

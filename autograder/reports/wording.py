@@ -78,7 +78,7 @@ def in_desk_words(notice: Notice) -> str:
 
 def in_words(notice: Notice, wording: Mapping[Any, str] = WORDS) -> str:
     details = {
-        name: ", ".join(value) if isinstance(value, list) else value
+        name: "; ".join(value) if isinstance(value, list) else value
         for name, value in notice.details.items()
     }
     if notice.kind == Wait.UNMARKED:

@@ -17,6 +17,8 @@ Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7709),Sums lab (7710),Current 
 "Quill, Ada",4022,S2,aquill2,A,,3.00,80
 "Held, Hal",4023,S3,hal,A,,9.00,70
 "Away, Al",4024,S4,al,A,,8.00,60
+"Gone, Gil",4025,S5,gil,A,,,
+"Student, Test",4999,,9f8e,A,,,
 """
 MOODLE = """\
 Identifier,"Full name","Email address",Status,Grade,"Maximum Grade","Grade can be changed",\
@@ -30,6 +32,7 @@ BLACKBOARD = """\
 "Quill"\t"a_quill"\t""\t""
 "Quill"\t"a_quill2"\t""\t""
 "Held"\t"hal"\t""\t"9"
+"Pat"\t"pat_previewuser"\t""\t""
 """
 BRIGHTSPACE = """\
 OrgDefinedId,Username,Last Name,First Name,Sums Points Grade <Numeric MaxPoints:14 Weight:5>,\
@@ -87,7 +90,7 @@ def test_canvas(round_trip, course):
     ]
     for line in (
         "heldhal_4023: Held",
-        "Away, Al: not submitted",
+        "Left out Away, Al; Gone, Gil: not submitted",
         "newnia_4099: not in the template",
     ):
         assert line in said
@@ -162,8 +165,8 @@ def test_blackboard(round_trip):
     names = [
         f"Lab_{who}_attempt_2026-03-04-21-15-09_s.ipynb" for who in ("a_quill", "a_quill2", "hal")
     ]
-    file, _ = round_trip("blackboard", names, BLACKBOARD.encode("utf-16"))
-    assert file.startswith(codecs.BOM_UTF16)
+    file, said = round_trip("blackboard", names, BLACKBOARD.encode("utf-16"))
+    assert file.startswith(codecs.BOM_UTF16) and "previewuser" not in said
     assert file.decode("utf-16").splitlines() == [
         '"Username"\t"Lab [Total Pts: 14 Score] |55102"',
         '"a_quill"\t"14.00"',
@@ -191,7 +194,7 @@ def test_brightspace_namesakes_wait_for_the_roster(round_trip, course):
     template = BRIGHTSPACE.replace("Núñez,Bo", "Quill,Ada")
     file, said = round_trip("brightspace", names, template)
     (line,) = (line for line in said.splitlines() if "cannot be told from another" in line)
-    assert len(file.splitlines()) == 1 and line.startswith("Left out Ada Quill_1, Ada Quill_2: ")
+    assert len(file.splitlines()) == 1 and line.startswith("Left out Ada Quill_1; Ada Quill_2: ")
     (course / "roster.csv").write_text("id,lms_user_id\nbo,1\naquill,2\n")
     file, _ = round_trip("brightspace", names, template)
     assert file.decode().splitlines()[1:] == ["#S2,#bo,14.00,#", "#S1,#aquill,10.00,#"]

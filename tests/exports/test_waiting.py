@@ -68,14 +68,14 @@ def test_an_excused_student_is_called_so_and_gets_no_total(half_marked, course, 
     }
     others = {"ann": ("graded", "7.0", "9.0"), "ed": ("not submitted", "", "")}
     assert rows == others | dict.fromkeys(excused, ("excused", "", ""))
-    assert "No total for bo, cy, di: excused" in autograder("export", "sums").err
+    assert "No total for bo; cy; di: excused" in autograder("export", "sums").err
 
     (template := course / "template.csv").write_text(BLACKBOARD)
     printed = autograder(
         "export", "sums", "--to", "blackboard", "--template", template, "--output", "-"
     )
     assert printed.out.splitlines()[1:] == ['"ann","9.00"']
-    assert "Left out bo, cy, di: excused" in printed.err
+    assert "Left out bo; cy; di: excused" in printed.err
     assert "Left out ed: not submitted" in printed.err
 
     config = Course.at(course).config

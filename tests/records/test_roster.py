@@ -144,7 +144,7 @@ def test_a_workbook_reads_as_it_is_shown(tmp_path):
 
 def test_a_doubtful_workbook_is_refused(tmp_path, monkeypatch):
     rows = [["id"], [12345678901234567]]
-    with pytest.raises(CourseError, match="several sheets that fit: one, two"):
+    with pytest.raises(CourseError, match="several sheets that fit: one; two"):
         read_roster(workbook(tmp_path / "a.xlsx", one=rows, two=rows))
     with pytest.raises(CourseError, match="line 2: a spreadsheet has rounded"):
         read_roster(workbook(tmp_path / "a.xlsx", one=rows))

@@ -33,8 +33,8 @@ def test_a_shared_key_is_flagged_for_all_who_used_it_and_names_a_few():
     flags = KeyFlags({f"s{n}": ["k"] for n in range(9)} | {"alone": ["own"]}, {})
     said = {student: list(map(in_words, flags.of(student))) for student in ("s0", "s8", "alone")}
     assert said == {
-        "s0": ["A classmate used the same key, `k`: s1, s2, s3, s4."],
-        "s8": ["A classmate used the same key, `k`: s0, s1, s2, s3, s4."],
+        "s0": ["A classmate used the same key, `k`: s1; s2; s3; s4."],
+        "s8": ["A classmate used the same key, `k`: s0; s1; s2; s3; s4."],
         "alone": [],
     }
 
