@@ -45,8 +45,10 @@ def transaction(course: Course, write: bool = False) -> Iterator[sql.Connection]
 @contextmanager
 def writing(course: Course) -> Iterator[sql.Connection]:
     """Open a transaction for writing, and make the gradebook or our tables if they are missing."""
-    if course.db_file and not course.db_file.exists():
-        import_module("nbgrader.api")  # `make_tables` would take seconds over it, under the lock
+    if course.db_file and not (course.db_file.exists() and course.db_file.stat().st_size):
+        # `make_tables` will need these, and loading them would hold the lock for seconds.
+        import_module("nbgrader.api")
+        import_module("alembic.script")
     with transaction(course, write=True) as book:
         if not format_of(book):
             make_tables(book)
