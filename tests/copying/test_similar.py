@@ -48,7 +48,7 @@ def test_a_renamed_and_moved_helper_is_found_and_nothing_is_written(grade, tiny,
     before = tree(course.root)
     (pair,) = map(json.loads, autograder("similar", "sums", "--json").out.splitlines())
     assert (pair["students"], pair["exercises"]) == (["ann", "bo"], ["total"])
-    assert "ann, bo" in autograder("similar", "sums").out
+    assert "ann; bo" in autograder("similar", "sums").out
     panel = next(p for p in side_by_side(course, "sums", "ann", "bo") if p.title == "total")
     assert ("    while len(kept) > 1:", True) in panel.left
     panel = next(p for p in side_by_side(course, "sums", "ann", "other0") if p.title == "total")
@@ -117,4 +117,4 @@ def test_it_asks_for_grading_first(course, autograder):
 
 def test_names_stay_text_in_the_terminal(capsys):
     terminal.show_pairs([Pair(("[red]a", "b\x1b[2J"), [], 1.5, ["Why."])])
-    assert "[red]a, b?[2J" in capsys.readouterr().out
+    assert "[red]a; b?[2J" in capsys.readouterr().out
