@@ -12,7 +12,7 @@ FORGIVEN = (
     "{}. This cell was judged apart from that, so that the earlier mistake costs you only once."
 )
 WRONG_BESIDES = (
-    "{}, but that is not the only cause: this cell is not right with the right values either."
+    "{}, but that may not be the only cause: this cell is not right with the right values either."
 )
 
 

@@ -1,5 +1,6 @@
 """Follow a student's earlier slip: find it, and run the reference on the variables that it left."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,12 @@ MOST_GROWTH = 10  # a student's variable may be this many times the size of ours
 def slips_above(ours: OurCells, cell: StudentsCell) -> list[str]:
     """Name the earlier answers that the cell needs, and that do not hold the right value."""
     read = set(parameters_of(ours.reference)).union(*map(cell.reads, cell.names))
-    needed = (name for name in cell.position.declared if name in read and name in ours.own.values)
-    return [n for n in needed if not cell.overwrites(n) and _is_wrong(n, ours, cell)]
+    return wrong_among(read, ours, cell)
+
+
+def wrong_among(names: Collection[str], ours: OurCells, cell: StudentsCell) -> list[str]:
+    declared = (n for n in cell.position.declared if n in names and n in ours.own.values)
+    return [name for name in declared if _is_wrong(name, ours, cell)]
 
 
 def _is_wrong(name: str, ours: OurCells, cell: StudentsCell) -> bool:

@@ -1,7 +1,7 @@
 """In this kind of part, the answer is top-level code, judged by the variables that it leaves."""
 
 import copy
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -36,7 +36,8 @@ from .leaks import CellLeaks
 from .likeness import are_wrong_alike, listed_mistake
 from .omissions import Omissions
 from .our_cells import OurCells
-from .own_variables import on_own_variables, slips_above
+from .own_chain import left_by_own_chain
+from .own_variables import on_own_variables, slips_above, wrong_among
 from .results import Results, left_by, parameters_of, reading_for, require_equal
 from .students_cell import Position, StudentsCell
 from .typed_in import TypedIn
@@ -144,9 +145,16 @@ class ScriptCell(Part):
         if len(right) < len(self.names) and (slips := slips_above(ours, cell)):
             theirs = on_own_variables(ours, cell)
             right = {n: left[n] for n in theirs if ours.is_equal(n, left[n], theirs[n])} | right
-            plain = left_unprepared(cell, slips, own)
-            right = {n: v for n, v in plain.items() if ours.is_equal(n, v, expected[n])} | right
+            reruns = self._reruns_past(slips, cell)
+            while len(right) < len(self.names) and (rerun := next(reruns, None)) is not None:
+                right = {n: v for n, v in rerun.items() if ours.is_equal(n, v, expected[n])} | right
         return {name: right[name] for name in self.names if name in right}, len(right) > as_left
+
+    def _reruns_past(self, slips: Sequence[str], cell: StudentsCell) -> Iterator[Results]:
+        """Run the cell on our values again, in ways that suit code written for the student's."""
+        yield left_unprepared(cell, slips, self.ours.own)
+        wrong = wrong_among(self.position.makers, self.ours, cell)
+        yield from left_by_own_chain(cell, wrong, self.ours.own)
 
     def with_blame(self, verdict: Verdict, lost: Collection[str]) -> Verdict:
         if verdict.correction:

@@ -142,7 +142,12 @@ class StudentsCell:
         given_at = self.given_at
         if afresh:
             given_at = {n: max(place, self.position.begins) for n, place in given_at.items()}
-        found, read = behind(names, self.statements, given_at)
+        return self.script_among(self.statements, names, given_at)
+
+    def script_among(
+        self, statements: Sequence[Placed], names: Collection[str], given_at: Mapping[str, float]
+    ) -> Script:
+        found, read = behind(names, statements, given_at)
         read |= self.names | {n for each in self.readings for n in each.rows + each.raw_rows}
         given = read & given_at.keys()
         return Script(tuple(_line(each, given, given_at) for each in found), frozenset(read))

@@ -62,6 +62,17 @@ def test_rows_may_be_prepared_for_ones_own_wrong_model(grader, fit, rows, score)
     assert marks(grader, work.files) == RIGHT | {"fit": 0, "guess": score}
 
 
+ALIASED = "df = pd.read_csv('walk.csv')\nwalk = df\nP, side = df[['a', 'b']].values, df.side.values"
+ON_ARRAYS = "seen, unseen, known, _ = cut(P, side, random_state={})\nwalk['more'] = 1"
+
+
+@pytest.mark.parametrize(("seed", "rows", "score"), [(0, "unseen", 1), (1, "seen", 0)])
+def test_later_cells_may_use_ones_own_names_and_types(grader, seed, rows, score):
+    guess = f"guesses = model.predict({rows}[:, :2])"
+    work = Work(grader.assignment, load=ALIASED, parts=ON_ARRAYS.format(seed), guess=guess)
+    assert marks(grader, work.files) == RIGHT | {"load": 0, "parts": score, "guess": score}
+
+
 def test_a_cell_that_reads_a_file_has_its_listed_mistakes_and_takes_the_blame(grader):
     work = Work(grader.assignment, load="walk = pd.read_csv('walk.csv')")
     result = grader.grade("s", work.files).result
