@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_matrix
 
 from autograder.checks import exercise
 
@@ -75,6 +76,32 @@ def test_scaling(form, answer, leak):
     whole = form(X)
     arguments = whole, whole.take(TRAIN, axis=0), whole.take(TEST, axis=0)
     assert leak_in(declared(standardise, arguments, held_out=["b"]).part, answer) == leak
+
+
+TEXTS = [f"w{n % 7} w{n % 3} rare{n}" for n in range(30)]
+
+
+def counts(texts, by, shortest=1):
+    words = sorted({word for text in by for word in text.split() if len(word) >= shortest})
+    return csr_matrix([[text.split().count(word) for word in words] for text in texts])
+
+
+def count_words(a, b):
+    return counts(a, a), counts(b, a)
+
+
+@pytest.mark.parametrize(
+    ("answer", "leak"),
+    [
+        (lambda a, b: (counts(a, a), counts(b, b)), OTHERS),
+        (lambda a, b: (counts(a, a + b), counts(b, a + b)), FIRST),
+        (lambda a, b: (counts(a, a, 3), counts(b, a, 3)), ""),  # other columns, but clean
+        (lambda a, b: (counts(b, a, 3), counts(a, a, 3)), ""),
+    ],
+)
+def test_columns_that_are_learnt_from_held_out_rows(answer, leak):
+    part = declared(count_words, (TEXTS[:20], TEXTS[20:]), held_out=["b"]).part
+    assert leak_in(part, answer) == leak
 
 
 def best_k(a, p, b, q):

@@ -14,11 +14,13 @@ import numpy as np
 
 from autograder.sandbox.outcomes import Stopped
 from autograder.student.values import plain
+from autograder.student.values.readers import unlabelled
 
 from .held_out import (
     HeldOutRows,
     Inputs,
     is_pandas,
+    is_sparse,
     trained_on_held_out,
     training_inputs,
     whole_of,
@@ -56,6 +58,8 @@ class Runs:
         self._run, self._inputs = run, inputs
         self._results: dict[Change, Results] = {}
         self._moved: dict[tuple[Change, str], np.ndarray] = {}
+        # These results have other columns than the right ones, perhaps learnt from held-out rows.
+        self.other_columns: set[str] = set()
 
     def under(self, change: Change) -> Results:
         if change not in self._results:
@@ -68,8 +72,10 @@ class Runs:
     def moved(self, change: Change, name: str) -> np.ndarray:
         """Tell, for each row of a result, whether the change moved it."""
         before, after = self.get(UNCHANGED, name), self.get(change, name)
-        if before is None or after is None or before.shape != after.shape:
+        if before is None or after is None:
             return np.zeros(0, bool)
+        if before.shape != after.shape:
+            return np.full(before.shape[:1] or 1, name in self.other_columns)
         if (change, name) not in self._moved:
             self._moved[change, name] = _differences(before, after)
         return self._moved[change, name]
@@ -130,7 +136,10 @@ class LeakExperiment:
     def _leaks(self, answer: Runs) -> Iterator[tuple[str, str]]:
         with suppress(Stopped):  # a run that met a limit proves nothing
             for name in self.right:
-                if not self._stands_for(answer.get(UNCHANGED, name), name):
+                got = answer.get(UNCHANGED, name)
+                if _has_other_columns(got, self.right[name]) and not self._is_score(name):
+                    answer.other_columns.add(name)
+                elif not self._stands_for(got, name):
                     continue
                 search = self._in_score if self._is_score(name) else self._in_fitted
                 finding = next(search(answer, name), None)
@@ -282,6 +291,8 @@ def results_in(got: Any, right: Any, name: str) -> Results:
 
 
 def _as_array(got: Any, right: Any) -> np.ndarray | None:
+    if is_sparse(got):
+        got = unlabelled(got)
     if not (is_pandas(got) or isinstance(got, int | float | str | list | tuple | np.ndarray)):
         return None
     has_labels = is_pandas(got) and is_pandas(right) and right.index.is_unique
@@ -295,6 +306,12 @@ def _as_array(got: Any, right: Any) -> np.ndarray | None:
         return np.asarray(got, object).astype(str)
     except (TypeError, ValueError):
         return None
+
+
+def _has_other_columns(got: np.ndarray | None, right: np.ndarray) -> bool:
+    if got is None or not got.ndim == right.ndim == 2:
+        return False
+    return len(got) == len(right) and got.shape != right.shape
 
 
 def _are_numbers(first: np.ndarray, second: np.ndarray) -> bool:

@@ -193,6 +193,10 @@ def is_pandas(value: Any) -> bool:
     return hasattr(type(value), "iloc")
 
 
+def is_sparse(value: Any) -> bool:
+    return hasattr(type(value), "toarray")
+
+
 def _has_form_of(value: Any, part: Any) -> bool:
     return (
         type(value) is type(part) and is_table(value) and np.shape(value)[1:] == np.shape(part)[1:]
