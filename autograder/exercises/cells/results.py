@@ -66,7 +66,9 @@ def reading_for(name: str, value: Any, parameters: Sequence[str], world: World) 
 def require_equal(reading: Reading, got: Any, expected: Any, rules: Rules) -> None:
     """Raise Wrong unless the variable is right. The message never holds the expected value."""
     if not (reading.method or reading.items):
-        compare(got, _labelled_like(got, expected), reading.name, rules)
+        # Only the prompt tells whether labels were asked for, so they count if the author says so.
+        wanted = expected if rules.dtypes else _labelled_like(got, expected)
+        compare(got, wanted, reading.name, rules)
         return
     if isinstance(got, str):
         raise Wrong(got[:300])
