@@ -20,6 +20,8 @@ OMITTED = (
     "Your code gives what comes out when the argument `{}=` is left out. "
     "Look up what it does, and reread the question."
 )
+# The keywords of these calls are names that the author chose, so there is nothing to look up.
+TAKE_ANY_NAME = {"assign", "agg", "aggregate", "dict", "update", "format"}
 
 
 class Omissions:
@@ -30,6 +32,8 @@ class Omissions:
     def made_by(self, cell: StudentsCell, lost: Sequence[str]) -> Mistake | None:
         """Return the omission that explains every lost variable, if there is one."""
         ours = self._ours
+        if any(cell.run_in(ours.own, name).failed for name in lost):
+            return None  # a statement that stops with an error only looks like one that does less
         for mistake in self._mistakes:
             if (
                 self._can_run(mistake.answer, cell.session.limits)
@@ -57,11 +61,15 @@ class Omissions:
 def _each_keyword_omitted(reference: Code) -> Iterator[tuple[str, Code]]:
     """Yield each keyword of the reference, with the cell that passes it to no call."""
     definition = definition_of(reference)
-    keywords = (n.arg for n in ast.walk(definition.tree) if isinstance(n, ast.keyword) and n.arg)
+    keywords = (k.arg for call in _calls_in(definition.tree) for k in call.keywords if k.arg)
     for keyword in dict.fromkeys(keywords):
         tree, made = definition.tree, dict[str, Any]()
-        for call in ast.walk(tree):
-            if isinstance(call, ast.Call):
-                call.keywords = [each for each in call.keywords if each.arg != keyword]
+        for call in _calls_in(tree):
+            call.keywords = [each for each in call.keywords if each.arg != keyword]
         exec(f"from __future__ import annotations\n{ast.unparse(tree)}", definition.names, made)
         yield keyword, made[tree.name]
+
+
+def _calls_in(tree: ast.AST) -> list[ast.Call]:
+    calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+    return [c for c in calls if ast.unparse(c.func).rpartition(".")[2] not in TAKE_ANY_NAME]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograder.exercises.cells.omissions import _each_keyword_omitted
 from tests.authoring.cells.support import result_of
 
 
@@ -16,3 +17,11 @@ def test_an_omitted_argument_is_named_though_no_one_listed_it(assorted, argument
     marked = result_of(assorted, "split", f"seen, unseen = cut(X, {arguments})")
     assert (marked.score, marked.mistake) == (0, omitted and f"without-{omitted}")
     assert (f"`{omitted}=`" in marked.message) == bool(omitted)
+
+
+def test_a_name_that_the_author_chose_is_no_argument_to_look_up():
+    def totals(data):
+        daily = data.assign(day=data["date"].round(freq="D"))
+        return daily.groupby("day", sort=False).agg(total=("units", "sum")), dict(rows=len(data))
+
+    assert {word for word, _ in _each_keyword_omitted(totals)} == {"freq", "sort"}
