@@ -41,6 +41,7 @@ class Reading:
     # For a list, a tuple or a dict that holds models: how to read the item at each place or key.
     items: tuple[tuple[Any, "Reading"], ...] = ()
     has_keys: bool = False
+    columns: tuple[str, ...] = ()  # if the model takes only these columns of the tables in `rows`
 
     def of(self, value: Any, variables: Mapping[str, Any]) -> Any:
         """Return the value. For a model, return its answers by table, or else what is wrong."""
@@ -61,10 +62,23 @@ class Reading:
         for name in self.rows + (self.raw_rows if has_steps else ()):
             try:
                 with warnings.catch_warnings(action="ignore"):
-                    ask = getattr(value, self.method)
-                    answers[name] = [_dense(ask(rows)) for rows in _old_and_new(variables[name])]
+                    answers[name] = [self._ask(value, t) for t in _old_and_new(variables[name])]
             except Exception:
                 continue  # it cannot take these rows, so it has no answers for them
+        return answers
+
+    def _ask(self, model: Any, table: Any) -> Any:
+        """Give a model the columns that it was fitted on, in its own order if it knows them."""
+        wanted = list(self.columns or getattr(table, "columns", ()))
+        own = list(getattr(model, "feature_names_in_", ()))
+        is_reordered = own != wanted and set(own) == set(wanted)
+        if is_reordered or self.columns:
+            table = table[own or wanted]
+        answers = _dense(getattr(model, self.method)(table))
+        if self.method == "predict":  # a target that was given as a table comes back as one
+            return np.ravel(answers) if np.shape(answers)[1:] == (1,) else answers
+        if is_reordered and list(model.get_feature_names_out()) == own:
+            return answers[:, [own.index(name) for name in wanted]]
         return answers
 
     def _of_items(self, value: Any, variables: Mapping[str, Any]) -> list[Any] | str:

@@ -5,6 +5,7 @@ import io
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
+from dataclasses import replace
 from typing import Any
 
 from autograder.sandbox.scripts import Reading, with_chance
@@ -51,16 +52,20 @@ def reading_for(name: str, value: Any, parameters: Sequence[str], world: World) 
     method = "predict" if hasattr(value, "predict") else "transform"
     if is_module(type(value)):
         method = "forward"
-    answers = Reading(name, method, tuple(parameters)).of(value, world.values)
+    reading = Reading(name, method, tuple(parameters))
+    answers = reading.of(value, world.values)
+    if not answers:
+        reading = replace(reading, columns=tuple(getattr(value, "feature_names_in_", ())))
+        answers = reading.of(value, world.values)
     if isinstance(answers, str) or not answers:
         raise TypeError(
             f"`{name}` holds {thing}, which cannot be compared. A cell may leave data, or a fitted "
-            "model that can predict or transform one of the cell's parameters"
+            "model that can predict or transform a parameter of the cell, or named columns of one"
         )
     shapes = {other: getattr(rows, "shape", ()) for other, rows in world.values.items()}
     lengths = {shapes[rows][:1] for rows in answers}
     raw = [n for n, shape in shapes.items() if len(shape) == 2 and shape[:1] in lengths]
-    return Reading(name, method, tuple(answers), tuple(n for n in raw if n not in answers))
+    return replace(reading, rows=(*answers,), raw_rows=tuple(n for n in raw if n not in answers))
 
 
 def require_equal(reading: Reading, got: Any, expected: Any, rules: Rules) -> None:
@@ -83,6 +88,8 @@ def require_equal(reading: Reading, got: Any, expected: Any, rules: Rules) -> No
         raise Wrong(f"`{reading.name}` is not the model that was asked for.")
     for rows, wanted in expected.items():
         tried = [answers[name] for name in (rows, *reading.raw_rows) if name in answers]
+        if not tried and reading.columns:
+            raise Wrong(f"`{reading.name}` cannot take the columns of `{rows}` that it should.")
         if not tried:
             raise Wrong(f"`{reading.name}.{reading.method}({rows})` stops with an error.")
         if not any(is_same(each, tuple(wanted), rules) for each in tried):

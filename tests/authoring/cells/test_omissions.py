@@ -22,6 +22,6 @@ def test_an_omitted_argument_is_named_though_no_one_listed_it(assorted, argument
 def test_a_name_that_the_author_chose_is_no_argument_to_look_up():
     def totals(data):
         daily = data.assign(day=data["date"].round(freq="D"))
-        return daily.groupby("day", sort=False).agg(total=("units", "sum")), dict(rows=len(data))
+        return daily.groupby("day", sort=False).agg(total=("units", "sum"))
 
     assert {word for word, _ in _each_keyword_omitted(totals)} == {"freq", "sort"}
