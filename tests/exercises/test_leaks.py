@@ -104,6 +104,24 @@ def test_columns_that_are_learnt_from_held_out_rows(answer, leak):
     assert leak_in(part, answer) == leak
 
 
+def likeness(texts, a, b):
+    return (b @ a.T).sum(axis=1).A1
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_leak"),
+    [
+        (lambda texts, a, b: likeness(texts, a, b) + b.sum() - 2 * len(texts), True),
+        (lambda texts, a, b: likeness(texts, a, counts(texts, TEXTS[:8])), False),
+    ],
+)
+def test_a_sparse_matrix_may_be_held_out_and_its_texts_may_stand_for_it(answer, is_leak):
+    arguments = TEXTS[8:], *count_words(TEXTS[:8], TEXTS[8:])
+    part = declared(likeness, arguments, held_out=["texts", "b"]).part
+    assert bool(leak_in(part, answer)) == is_leak
+    assert part.judge_ours(answer).is_right != is_leak
+
+
 def best_k(a, p, b, q):
     return max([1, 5, 15], key=lambda k: np.mean(neighbours(a[:30], p[:30], a[30:], k) == p[30:]))
 

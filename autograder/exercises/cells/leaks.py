@@ -11,6 +11,7 @@ from autograder.exercises.leaks.held_out import (
     Inputs,
     find_rows,
     is_table,
+    length_of,
     whole_of,
     with_classes_of,
 )
@@ -48,7 +49,7 @@ class CellLeaks:
             for name in parameters
             if name not in self._holders
             and is_table(value := world.values[name])
-            and len(value) == found[0].count
+            and length_of(value) == found[0].count
         ]
         self._wholes = self._holders - set(held_out)
         self._right = ours.expected(world)

@@ -19,8 +19,10 @@ from autograder.student.values.readers import unlabelled
 from .held_out import (
     HeldOutRows,
     Inputs,
+    is_free_text,
     is_pandas,
     is_sparse,
+    length_of,
     trained_on_held_out,
     training_inputs,
     whole_of,
@@ -167,7 +169,7 @@ class LeakExperiment:
         assert change.rows
         length = len(np.atleast_1d(self.right[name]))
         own = np.zeros(length, bool)
-        lengths = {len(self._made[UNCHANGED][n]): at for n, at in change.rows.places.items()}
+        lengths = {length_of(self._made[UNCHANGED][n]): at for n, at in change.rows.places.items()}
         places = np.arange(length) if length == change.rows.count else lengths.get(length)
         for half, way in enumerate(change.ways):
             if way and places is not None:
@@ -210,8 +212,9 @@ class LeakExperiment:
         return any(self.reference.moved(change, name).any() for change in changes)
 
     def _is_wide(self, rows: HeldOutRows) -> bool:
-        """Tell a table of measurements from a column of labels."""
-        return np.ndim(self._made[UNCHANGED][rows.name]) > 1
+        """Tell measurements and texts from a column of labels."""
+        table = self._made[UNCHANGED][rows.name]
+        return np.ndim(table) > 1 or is_free_text(table)
 
     def _is_split_again(self, answer: Runs, rows: HeldOutRows, name: str) -> bool:
         """A stratified split of the whole table follows the order of its labels, and is no leak.

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from autograder.student.values.containers import Sparse
+
 Inputs = Mapping[str, Any]
 # Names of inputs that are held out whole, or for each name a function that picks its rows.
 HeldOut = Sequence[str] | Mapping[str, Callable[..., Any]]
@@ -73,7 +75,10 @@ class HeldOutRows:
 def find_rows(held_out: HeldOut, inputs: Inputs, parameters: Sequence[str]) -> list[HeldOutRows]:
     for name in held_out:
         if name in inputs and not is_table(inputs[name]):
-            raise TypeError(f"`{name}` is held out, so it must be an array, a list or a table")
+            raise TypeError(
+                f"`{name}` is held out, so it must be an array, a list, a table or a sparse matrix "
+                f"of at most {Sparse.LARGEST:,} entries, counting its zeros"
+            )
     if isinstance(held_out, Mapping):
         picked = [
             _picked(n, pick, inputs, parameters) for n, pick in held_out.items() if n in inputs
@@ -83,10 +88,10 @@ def find_rows(held_out: HeldOut, inputs: Inputs, parameters: Sequence[str]) -> l
     found: list[HeldOutRows] = []
     # Labels cannot be found by their values, so they go last and follow their rows.
     for name in sorted((n for n in held_out if n in inputs), key=lambda n: -np.ndim(inputs[n])):
-        part, places = inputs[name], {name: np.arange(len(inputs[name]))}
-        known = [(len(inputs[n]), at) for rows in found for n, at in rows.places.items()]
+        part, places = inputs[name], {name: np.arange(length_of(inputs[name]))}
+        known = [(length_of(inputs[n]), at) for rows in found for n, at in rows.places.items()]
         for other, whole in others.items():
-            guesses = [at for length, at in known if length == len(whole) and len(at) == len(part)]
+            guesses = [at for n, at in known if (n, len(at)) == (length_of(whole), length_of(part))]
             if (at := _places_in(whole, part, guesses)) is not None:
                 places[other] = at
         found.append(HeldOutRows(name, places))
@@ -107,7 +112,7 @@ def with_classes_of(original: Any, changed: Any) -> Any:
 
 
 def whole_of(name: str, table: Any) -> HeldOutRows:
-    return HeldOutRows(name, {name: np.arange(len(table))})
+    return HeldOutRows(name, {name: np.arange(length_of(table))})
 
 
 def _picked(
@@ -117,7 +122,7 @@ def _picked(
 
     def places(values: Inputs) -> list[int]:
         chosen = np.asarray(pick(*(values[parameter] for parameter in parameters)))
-        return list(np.arange(len(inputs[name]))[chosen]) if chosen.size else []
+        return list(np.arange(length_of(inputs[name]))[chosen]) if chosen.size else []
 
     own = places(inputs)
     rows, labels = HeldOutRows(name, {name: np.array(own, int)}), frozenset(_columns(inputs[name]))
@@ -143,7 +148,7 @@ def training_inputs(
     for rows in (rows for rows in found if rows.name in parameters):
         part = inputs[rows.name]
         alike = [n for n in parameters if n not in holders and _has_form_of(inputs[n], part)]
-        if len(alike) != 1 or rows.count != len(part):
+        if len(alike) != 1 or rows.count != length_of(part):
             return {}
         pairs[rows.name] = alike[0]
     return pairs
@@ -186,6 +191,8 @@ def is_table(value: Any) -> bool:
             return np.asarray(value).dtype != object
         except ValueError:
             return False
+    if is_sparse(value):
+        return bool(np.prod(value.shape, dtype=float) <= Sparse.LARGEST)  # it gets filled in
     return is_pandas(value) or (hasattr(value, "__array__") and getattr(value, "ndim", 0) > 0)
 
 
@@ -195,6 +202,15 @@ def is_pandas(value: Any) -> bool:
 
 def is_sparse(value: Any) -> bool:
     return hasattr(type(value), "toarray")
+
+
+def length_of(table: Any) -> int:
+    return int(table.shape[0]) if is_sparse(table) else len(table)
+
+
+def is_free_text(table: Any) -> bool:
+    """Tell a column of texts, which features are made from, from a column of labels."""
+    return all(isinstance(each, str) for each in table) and len(set(table)) > MOST_CLASSES
 
 
 def _has_form_of(value: Any, part: Any) -> bool:
@@ -213,7 +229,7 @@ def _joined(first: Any, second: Any) -> Any:
 
 def _places_in(whole: Any, part: Any, guesses: list[np.ndarray]) -> np.ndarray | None:
     """Return the position in `whole` of each row of `part`, or None if it does not hold them."""
-    if len(whole) < len(part):
+    if length_of(whole) < length_of(part):
         return None
     if is_pandas(whole) and is_pandas(part) and whole.index.is_unique:
         guesses = [whole.index.get_indexer(part.index), *guesses]
@@ -281,6 +297,8 @@ def _write(table: Any, label: Label, rows: np.ndarray, values: np.ndarray) -> No
 def _editable(table: Any) -> Any:
     if is_pandas(table):
         return table.copy()
+    if is_sparse(table):
+        return table.toarray(order="C")
     return np.asarray(table.detach() if hasattr(table, "detach") else table).copy(order="C")
 
 
@@ -290,6 +308,8 @@ def _like(original: Any, value: Any) -> Any:
         return value
     if isinstance(original, list):
         return value.tolist()
+    if is_sparse(original):
+        return type(original)(value)
     if hasattr(original, "new_tensor"):
         return original.new_tensor(value, requires_grad=original.requires_grad)
     return value
