@@ -96,6 +96,7 @@ class NotebookData:
         self._typed: dict[str, tuple[int, Typed]] = {}  # each with the place of its check
         self._makers: dict[str, Maker] = {}
         self._last_check = -1
+        self._refused: set[str] = set()  # what a refused cell was to leave, and all made from that
 
     def add(self, place: int, cell: Mapping[str, Any]) -> None:
         """Add a cell that is no declared cell. An answer runs as its model does."""
@@ -111,10 +112,17 @@ class NotebookData:
         """Let a later cell name any typed answer among these parts as a parameter."""
         self._typed |= {part.label: (check, part) for part in parts if isinstance(part, Typed)}
 
-    def settle(self, part: ScriptCell, check: int) -> None:
-        """Give a declared cell its worlds, and add what it leaves. `check` is its check's place."""
+    def settle(self, part: ScriptCell, check: int) -> bool:
+        """Give a declared cell its worlds, and add what it leaves. `check` is its check's place.
+
+        Return False if it needs what a refused cell was to leave, since that fault is reported.
+        """
         with quietly_in(self._folder):
             self._catch_up()
+            can_run = self._refused.isdisjoint([*parameters_of(part.reference), *part.held_out])
+            self._refused.update(part.names)  # until it has proved sound
+            if not can_run:
+                return False
             own = self._runs[0]
             given = {n: p for n, p in self._given_at.items() if _is_value(own.names.get(n, ...))}
             # Only those that it names: a student may have computed another from the data.
@@ -140,6 +148,8 @@ class NotebookData:
         self._given_at |= dict.fromkeys(part.names, check)
         self._declared |= dict.fromkeys(part.names)
         self._makers |= dict.fromkeys(part.names, Maker(part.title, parameters_of(part.reference)))
+        self._refused.difference_update(part.names)
+        return True
 
     def _catch_up(self) -> None:
         for place, statement in self._waiting:
@@ -149,6 +159,10 @@ class NotebookData:
                     if _is_value(run.names.get(name, ...)):
                         run.names[name] = copy_of(run.names[name])
                 run.execute(statement)
+            if self._refused.isdisjoint(statement.reads):
+                self._refused -= statement.binds
+            else:
+                self._refused |= statement.binds | statement.changes
             for name in statement.binds:
                 self._declared.pop(name, None)
                 self._given_at.pop(name, None)

@@ -155,8 +155,8 @@ def _settle_script_cells(
             continue
         check, part = scripts[place]
         with problems.blaming(f"{path.parent.name}/{path.name}, {_name_of(cell, place)}"):
-            data.settle(part, check)
-            stubs[place] = stub_for(part, provided)
+            if data.settle(part, check):
+                stubs[place] = stub_for(part, provided)
         if place not in stubs:  # so that the rest can be tried
             cells[check] = nbformat.v4.new_raw_cell()
             del parts[check]
