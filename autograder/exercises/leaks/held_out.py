@@ -210,7 +210,8 @@ def length_of(table: Any) -> int:
 
 def is_free_text(table: Any) -> bool:
     """Tell a column of texts, which features are made from, from a column of labels."""
-    return all(isinstance(each, str) for each in table) and len(set(table)) > MOST_CLASSES
+    texts = {each for each in table if isinstance(each, str)}
+    return len(texts) > max(MOST_CLASSES, len(table) / 2)
 
 
 def _has_form_of(value: Any, part: Any) -> bool:
