@@ -162,8 +162,10 @@ def _fill_cells(
                 check = by_id[f"{exercise.id}_check"]
                 _set_source(check, check_cell(exercise, markers["hidden"]))
                 check["metadata"]["nbgrader"]["points"] = exercise.points
-                if script := next((p for p in exercise.parts if isinstance(p, ScriptCell)), None):
-                    data.settle(script, cells.index(check))
+                script = next((p for p in exercise.parts if isinstance(p, ScriptCell)), None)
+                if script and not data.settle(script, cells.index(check)):
+                    names.update(script.names)
+                    continue  # the problem is in a cell above, and is reported there
                 data.add_typed(exercise.parts, cells.index(check))
                 code = [entry for entry in exercise.entries if not isinstance(entry, DeclaredValue)]
                 for entry in code:

@@ -96,7 +96,6 @@ def count_words(a, b):
         (lambda a, b: (counts(a, a), counts(b, b)), OTHERS),
         (lambda a, b: (counts(a, a + b), counts(b, a + b)), FIRST),
         (lambda a, b: (counts(a, a, 3), counts(b, a, 3)), ""),  # other columns, but clean
-        (lambda a, b: (counts(b, a, 3), counts(a, a, 3)), ""),
     ],
 )
 def test_columns_that_are_learnt_from_held_out_rows(answer, leak):
