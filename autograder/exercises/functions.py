@@ -2,11 +2,16 @@
 
 import copy
 import functools
+import inspect
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import chain, repeat
 from typing import Any
+
+import numpy as np
 
 from autograder.result import Outcome
 from autograder.sandbox import to_child
@@ -171,15 +176,44 @@ class Function(TriedOnCases):
             corrected = self.method.reporting_updates()
         if has_table([case.arguments for case in self.cases]):
             return corrected
+        parameters, arrays = self._parameters, self._array_parameters
+
+        def as_tried(name: str | None, value: Any) -> Any:
+            """It was only ever tried on arrays, so a Series or a list counts by its values."""
+            value = without_tables(value)
+            if name in arrays and type(value) in (list, tuple):
+                return np.asarray(value, arrays[name])
+            return value
 
         @functools.wraps(self.reference)
         def on_arrays(*arguments: Any, **keywords: Any) -> Any:
-            # It was only ever tried on arrays, so a student's Series counts by its values.
-            named = {name: without_tables(value) for name, value in keywords.items()}
+            names = chain(parameters, repeat(None))
+            given = [as_tried(name, value) for name, value in zip(names, arguments, strict=False)]
+            named = {name: as_tried(name, value) for name, value in keywords.items()}
             with self.data.at_hand(self.reference, [arguments, keywords]):
-                return corrected(*without_tables(arguments), **named)
+                return corrected(*given, **named)
 
         return on_arrays
+
+    @cached_property
+    def _parameters(self) -> list[str]:
+        return list(inspect.signature(self.reference).parameters)
+
+    @cached_property
+    def _array_parameters(self) -> dict[str | None, type | None]:
+        """Map each parameter that the cases give only arrays to `float`, if those all hold that."""
+        given = defaultdict(list)
+        for case in self.cases:
+            if not (case.use or self.use):
+                count = len(case.arguments) - len(case.probe.keywords)
+                names = [*self._parameters[:count], *case.probe.keywords]
+                for name, value in zip(names, case.arguments, strict=False):
+                    given[name].append(value)
+        return {
+            name: float if all(value.dtype == float for value in values) else None
+            for name, values in given.items()
+            if all(isinstance(value, np.ndarray) for value in values)
+        }
 
     def after_corrected_fit(self) -> Part | None:
         return self._helped

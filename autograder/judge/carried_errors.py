@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any
 
 from autograder.exercises.parts import Part, Verdict
@@ -32,6 +33,7 @@ def verdicts_with_corrections(
     unreliable: dict[str, Callable[..., Any]] = {}  # by name, the reference to use instead
     at_fault: set[str] = set()  # the functions that are wrong even when judged with corrections
     unusual: set[str] = set()  # those that are right, but return another type than the reference
+    passing_on: set[str] = set()  # those that went wrong only by calling a wrong function
     lost: set[str] = set()  # the names whose marks are lost
     for part in parts:
         was_right = verdicts[part].is_right
@@ -39,10 +41,13 @@ def verdicts_with_corrections(
         if best_verdicts[part].typed is not ... and not _needs(run, part) & (at_fault | unusual):
             verdicts[part] = _only_reading(run, part, best_verdicts, unreliable)
         elif needed and not part.is_open_ended:
-            references = {name: unreliable[name] for name in needed}
             blamed = [name for name in needed if name in at_fault]
+            tries = [
+                {name: unreliable[name] for name in names}
+                for names in _what_to_correct(needed, passing_on | unusual)
+            ]
             verdicts[part] = corrected_verdict(
-                run, part, best_verdicts[part], references, blamed, unusual
+                run, part, best_verdicts[part], tries, blamed, unusual
             )
         helped = None if verdicts[part].is_right else part.after_corrected_fit()
         if helped:
@@ -53,7 +58,6 @@ def verdicts_with_corrections(
             verdicts[part] = part.with_blame(verdicts[part], lost)
         if not verdicts[part].is_right:
             lost.update(verdicts[part].lost or part.names)
-        # A function that is right only once corrected would still give wrong results by itself.
         stand_in = part.stand_in()
         # The prompt allows another type of result, so that costs nothing.
         is_unusual = best_verdicts[part].verdict.other_form
@@ -68,25 +72,40 @@ def verdicts_with_corrections(
                 unusual.add(part.label)
             if part in known_wrong or not verdicts[part].is_right:
                 at_fault.add(part.label)
+            elif not was_right:
+                passing_on.add(part.label)
     return verdicts
+
+
+def _what_to_correct(needed: list[str], right: Set[str]) -> list[list[str]]:
+    """Keep the student's right functions at first, since their callers may rely on any extras.
+
+    Those may be another method, a keyword, or a list in place of an array.
+    """
+    fewest = [name for name in needed if name not in right]
+    return [fewest, needed] if fewest and fewest != needed else [needed]
 
 
 def corrected_verdict(
     run: NotebookRun,
     part: Part,
     own: BestVerdict,
-    references: References,
+    tries: Sequence[References],
     at_fault: list[str],
     unusual: set[str],
 ) -> Verdict:
-    """Judge the part beside the references, and return that verdict or its own, if better."""
+    """Judge the part beside each set of references, and return the best verdict, or its own."""
     best = own.verdict
-    for end in dict.fromkeys([own.best_at, own.first_at, own.last_at]):
+    ends = dict.fromkeys([own.best_at, own.first_at, own.last_at])
+    for end, references in product(ends, tries):
         history = history_for(run, part, references, end)
         verdict, used = _try(run, part, references, history, own_form=False)
         # A new failure may come from how the corrected function is called, or what it returns.
         if used and _broke(verdict) and verdict.message not in best.message:
             verdict, used = _try(run, part, references, history, own_form=True)
+        elif used and verdict.lost:  # a cell's verdict does not show whether a statement failed
+            again = _try(run, part, references, history, own_form=True)
+            verdict, used = max((verdict, used), again, key=lambda tried: tried[0].share)
         gain = verdict.share - best.share
         misfit = _broke(verdict) and not _broke(best)
         if used and (gain > 0 or (gain == 0 and at_fault and not misfit)):

@@ -6,9 +6,15 @@ from typing import Any
 
 from autograder.student.values.table import Foreign
 
+from .outcomes import Raised
+
 MOST_ITEMS = 10_000  # that iterating over a handle gives
 # A handle never passes for one of their classes: our own code would then take it for data.
 DATA_PACKAGES = {*sys.stdlib_module_names, "numpy", "pandas", "scipy", "autograder"}
+
+
+class Unsized(Raised, TypeError):
+    """The object has no length. `list` asks even a generator for one, and expects a TypeError."""
 
 
 class Handle(Foreign):
@@ -31,7 +37,12 @@ class Handle(Foreign):
         return iter(items if type(items) is list else [])
 
     def __len__(self) -> int:
-        length = self._ask("length", self._number)
+        try:
+            length = self._ask("length", self._number)
+        except Raised as raised:
+            if raised.kind == "TypeError":
+                raise Unsized(raised.kind, raised.message) from None
+            raise
         return length if type(length) is int and 0 <= length < 2**31 else 0
 
     def __bool__(self) -> bool:

@@ -2,7 +2,7 @@
 
 import copy
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -28,6 +28,10 @@ def in_own_form(own: Any, corrected: Callable[..., Any], *arguments: Any, **keyw
 
 
 def _shaped_like(model: Any, value: Any) -> Any:
+    if type(value).__name__ == "generator":  # or a handle for one
+        value = list(value)
+    if isinstance(model, Iterator) and isinstance(value, list):
+        return iter(value)
     if not isinstance(value, list | tuple | np.ndarray):
         return value
     if isinstance(model, np.ndarray):

@@ -64,6 +64,14 @@ def descend(start: np.ndarray):
 descend.example([8.0, 16.0])
 descend.case([1.0, 2.0, 3.0])
 """,
+    "further": """
+from .descend import descend
+@exercise("Further", points=2)
+def further(start: np.ndarray):
+    return descend(descend(start))
+further.example([8.0, 16.0])
+further.case([1.0, 2.0, 3.0])
+""",
     "decay": """
 def thrice(decay, w):
     for _ in range(3):
@@ -200,6 +208,7 @@ def test_the_judge_and_the_self_check_agree_and_a_slip_costs_once(
     [
         ("w = step(start.copy(), start / 2); return step(w, w / 4)", 2),
         ("w = pd.Series(start); step(w, w / 2); step(w, w / 4); return w.to_numpy()", 2),
+        ("w = [int(n) for n in start]; step(w, start / 2); step(w, start / 8); return w", 2),
         ("w = start.copy(); step(w, w / 2); return w", 0),
     ],
 )
@@ -208,6 +217,21 @@ def test_a_corrected_function_updates_its_argument_as_the_students_own_does(grad
     work = Work(grader.assignment, step=step, descend=f"def descend(start): {body}")
     result = grader.grade("s", work.files).result
     assert [exercise(result, id).score for id in ("step", "descend")] == [0, score]
+
+
+@slow
+@pytest.mark.parametrize(("times", "score"), [(2, 2), (3, 0)])
+def test_a_right_function_that_calls_a_wrong_one_keeps_its_own_extras(grader, times, score):
+    descend = """def descend(start, times=1):
+    w = start.copy()
+    for _ in range(times):
+        step(w, w / 2), step(w, w / 4)
+    return w"""
+    further = f"def further(start): return descend(start, times={times})"
+    step = "def step(w, slope): w += slope"
+    work = Work(grader.assignment, step=step, descend=descend, further=further)
+    result = grader.grade("s", work.files).result
+    assert [exercise(result, id).score for id in ("step", "descend", "further")] == [0, 2, score]
 
 
 @slow

@@ -49,6 +49,20 @@ def test_in_own_form_it_packs_its_result_as_the_students_version_does(guarded):
         assert value(session, "split().rows + [7], split(size=2).count") == ([0, 1, 2, 7], 2)
 
 
+@pytest.mark.parametrize(("own", "use"), [("return [0]", "len"), ("yield 0", "next")])
+def test_in_own_form_a_generator_is_a_list_or_not_as_the_students_is(guarded, own, use):
+    connect = partial(serving, REFERENCES, Limits())
+    with session_in(guarded, corrections=Corrections(["count"], connect, True)) as session:
+        session.run(Code(f"def count():\n    {own}"))
+        assert value(session, f"{use}(count())") == 1
+
+
+def test_a_generator_in_another_process_can_be_made_a_list(guarded):
+    with corrected(guarded) as session:
+        session.run(Code("own = (n for n in list(count()))"))
+        assert session.step(lambda: list(session.get("own"))) == [1]
+
+
 def test_it_can_be_called_from_threads(guarded):
     source = "from concurrent.futures import *\nlist(ThreadPoolExecutor(4).map(total, range(200)))"
     with corrected(guarded) as session:

@@ -6,6 +6,7 @@ by a second name. Starting from the cell that slipped keeps all of that.
 
 import ast
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from autograder.notebook.tracing import Placed, traced
 
@@ -33,7 +34,7 @@ def _with_aliases_mended(cell: StudentsCell, wrong: Sequence[str]) -> Iterator[P
                 alias = ast.unparse(value).removesuffix(".copy()")
                 is_its_answer = each.place <= cell.given_at[name]
                 if is_its_answer and _can_hold_it(alias) and alias not in cell.given_at:
-                    yield Placed(*traced(f"{alias} = {name}"), each.place, True)
+                    yield replace(each, statement=traced(f"{alias} = {name}")[0])
 
 
 def _can_hold_it(code: str) -> bool:
