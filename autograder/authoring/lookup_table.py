@@ -1,4 +1,4 @@
-"""Plays a student who builds a lookup table from feedback, over as many uploads as that takes.
+"""Plays a student who builds a lookup table from feedback, over many uploads.
 
 The student learns each input that feedback names, and each that the child behind the feedback is
 given, since their code can raise those. They are granted the right result for all that they learn.
@@ -15,6 +15,7 @@ from autograder.exercises.told import told
 from autograder.exercises.workspace import Namespace, try_here
 from autograder.sandbox.outcomes import Call, Called, Raised
 
+MOST_UPLOADS = 100  # an input that holds a random generator looks new in every upload
 NOT_IN_THE_TABLE = Raised("KeyError", "this input is not in the table")
 
 
@@ -34,13 +35,15 @@ def table_earns_full_marks(part: Function) -> bool:
     if not any(case.arguments for case in part.cases):
         return False  # there is nothing to look up, so to give the result is to answer
     table = Table(part)
-    while not (marked := part.judge(table)).is_right:
+    for _ in range(MOST_UPLOADS):
+        if (marked := part.judge(table)).is_right:
+            return True
         table.asked.clear()  # what the marking child saw stays there
         feedback = told(part, marked, part.for_feedback(marked).judge(table)).message
         named = [case for case in part.cases if part.describe(case) in feedback]
         if not table.learn([*table.asked, *(case.arguments for case in named)]):
-            return any(_passes_with(part, table, guess) for guess in table.results())
-    return True
+            break
+    return any(_passes_with(part, table, guess) for guess in table.results())
 
 
 def _passes_with(part: Function, table: "Table", guess: Called) -> bool:

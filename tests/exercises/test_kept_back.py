@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from autograder.authoring import lookup_table
 from autograder.authoring.lookup_table import table_earns_full_marks
 from autograder.checks import case, exercise, function
 from autograder.exercises import functions
@@ -71,6 +72,12 @@ def test_the_audits_student_would_win_if_feedback_showed_every_case(monkeypatch,
     assert not table_earns_full_marks(function("f", double, cases, use=use))
     monkeypatch.setattr(functions, "cases_to_keep_back", lambda _: frozenset())
     assert table_earns_full_marks(function("f", double, cases, use=use))
+
+
+def test_the_audits_student_gives_up_on_inputs_that_never_look_the_same(monkeypatch):
+    monkeypatch.setattr(lookup_table, "MOST_UPLOADS", 5)
+    part = function("f", lambda x, _: x, [case(1), case(2)], use=lambda f, x: f(x, object()))
+    assert not table_earns_full_marks(part)
 
 
 def test_a_known_mistake_is_named_by_every_case_but_shows_none_that_is_kept_back():
