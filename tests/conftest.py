@@ -8,6 +8,7 @@ from collections import defaultdict
 import pytest
 
 FULL = bool(os.environ.get("FULL_TESTS"))
+NBGRADERS_QUERIES = "ignore::sqlalchemy.exc.SAWarning:nbgrader.*"
 
 
 def pytest_sessionstart(session):
@@ -15,6 +16,7 @@ def pytest_sessionstart(session):
     plugins = session.config.pluginmanager
     if not plugins.has_plugin("dsession"):
         plugins.import_plugin("tests.fixtures")
+        session.config.addinivalue_line("filterwarnings", NBGRADERS_QUERIES)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -39,7 +39,8 @@ def open_unless_a_lesson(file, *arguments, **options):
 
 def is_known_to_be_heavy(item):
     is_skipped = any(mark.args[0] for mark in item.iter_markers("skipif"))
-    return is_skipped or not HEAVY_FIXTURES.isdisjoint(item.fixturenames)
+    is_marked = item.get_closest_marker("heavy") is not None
+    return is_skipped or is_marked or not HEAVY_FIXTURES.isdisjoint(item.fixturenames)
 
 
 @pytest.hookimpl(wrapper=True)

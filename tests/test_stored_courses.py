@@ -67,6 +67,7 @@ def points(rows, course):
     return rows
 
 
+@pytest.mark.heavy
 def test_it_exports_the_same_before_and_after_a_regrade(release, stored, autograder):
     then = with_numbers(csv.DictReader(stored.with_name("exported.csv").read_text().splitlines()))
     assert [row["total"] for row in then.values()] == TOTALS[release.name]
@@ -96,6 +97,7 @@ def test_the_terms_totals_have_each_final_mark(release, stored, autograder):
     assert all(row["percent"] == "" and row["reason"] for row in now.values())
 
 
+@pytest.mark.heavy
 def test_its_source_is_released_as_it_was(stored, autograder):
     notebook = stored / "release/sums/sums.ipynb"
     then = json.loads(notebook.read_text())
@@ -108,6 +110,7 @@ def test_its_source_is_released_as_it_was(stored, autograder):
     assert now == then
 
 
+@pytest.mark.heavy
 def test_the_service_still_knows_its_student_and_her_upload(release, stored, graders):
     user, checked, sent = UPLOADED[release.name]
     port, lms_port = free_port(), free_port()
@@ -130,6 +133,7 @@ def test_the_service_still_knows_its_student_and_her_upload(release, stored, gra
         assert [(mark.score, mark.delivery) for mark in marks] == [(sent, "delivered")]
 
 
+@pytest.mark.heavy
 def test_the_desk_opens_it_and_enters_its_manual_marks_in_the_history(
     release, stored, autograder, graders
 ):
@@ -152,6 +156,7 @@ def test_the_desk_opens_it_and_enters_its_manual_marks_in_the_history(
 
 @pytest.mark.parametrize("release", RELEASES[1:], ids=["0.2.0"])
 class TestWhatOnlyTheSecondReleaseStored:
+    @pytest.mark.heavy
     def test_its_json_keeps_every_documented_field(self, release, stored, autograder):
         lines = (release / "graded.jsonl").read_text().splitlines()
         now = autograder("grade", "sums", "--json", expect=1).results
@@ -162,12 +167,14 @@ class TestWhatOnlyTheSecondReleaseStored:
         ticks = standings(stored)["bo"].marks.ticks["sums", "why"]
         assert [(tick.points, tick.got) for tick in ticks] == [(0.5, True), (2.5, False)]
 
+    @pytest.mark.heavy
     def test_an_outdated_mark_counts_again_with_its_attempt(self, stored, autograder):
         assert standings(stored)["di"].unmarked == 1
         decide(Course.at(stored), "sums", Kind.CHOSEN, {"di": 1}, By("a marker", ""))
         autograder("grade", "sums", expect=1)
         assert standings(stored)["di"].unmarked == 0
 
+    @pytest.mark.heavy
     def test_its_backup_can_be_put_back_after_the_upgrade(self, stored, autograder):
         (backup,) = stored.glob("backups/*.db")
         content = backup.read_bytes()
