@@ -44,7 +44,7 @@ class Slips:
     """These variables from above differed from ours when a cell was judged."""
 
     names: tuple[str, ...]
-    are_forgiven: bool  # whether the cell earned marks that they would have cost it
+    are_forgiven: bool  # or else the cell lost marks, and no other cause is known
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from autograder.student.values.readers import unlabelled
 from autograder.student.variables import expect_model
 
 MOST_ROWS = 500  # that a model is asked about, of each table
+PREPARED = ", once prepared"  # follows a table's name, among a Pipeline's answers
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,17 @@ class Reading:
             try:
                 with warnings.catch_warnings(action="ignore"):
                     answers[name] = [self._ask(value, t) for t in _old_and_new(variables[name])]
+                    if name in self.raw_rows:
+                        answers[name + PREPARED] = self._ask_last_step(value, variables[name])
             except Exception:
                 continue  # it cannot take these rows, so it has no answers for them
         return answers
+
+    def _ask_last_step(self, model: Any, table: Any) -> list[Any]:
+        """Blend the rows after a Pipeline has prepared them, as gaps and labels do not blend."""
+        pipeline = getattr(model, "best_estimator_", model)
+        prepared = pipeline[:-1].transform(table)
+        return [self._ask(pipeline[-1], rows) for rows in _old_and_new(prepared)]
 
     def _ask(self, model: Any, table: Any) -> Any:
         """Give a model the columns that it was fitted on, in its own order if it knows them."""

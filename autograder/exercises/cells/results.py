@@ -8,7 +8,7 @@ from contextlib import redirect_stdout
 from dataclasses import replace
 from typing import Any
 
-from autograder.sandbox.scripts import Reading, with_chance
+from autograder.sandbox.scripts import PREPARED, Reading, with_chance
 from autograder.student.probes import copy_of
 from autograder.student.values import Rules, Wrong, compare, is_same, show, uncomparable
 from autograder.student.values.frames import has_default_index, has_table, without_tables
@@ -86,8 +86,11 @@ def require_equal(reading: Reading, got: Any, expected: Any, rules: Rules) -> No
     answers: Mapping[str, Any] = got if type(got) is dict else {}
     if not isinstance(expected, dict) or not expected:
         raise Wrong(f"`{reading.name}` is not the model that was asked for.")
+    others = [*reading.raw_rows, *(name + PREPARED for name in reading.raw_rows)]
     for rows, wanted in expected.items():
-        tried = [answers[name] for name in (rows, *reading.raw_rows) if name in answers]
+        if rows.endswith(PREPARED):
+            continue  # another right Pipeline may share out its work in other steps
+        tried = [answers[name] for name in (rows, *others) if name in answers]
         if not tried and reading.columns:
             raise Wrong(f"`{reading.name}` cannot take the columns of `{rows}` that it should.")
         if not tried:

@@ -125,7 +125,7 @@ class ScriptCell(Part):
             verdict = with_leak(verdict, leak)
         is_unexplained = bool(lost) and not (mistake or typed or leak)
         if (is_corrected or is_unexplained) and (slips := slips_above(self.ours, cell)):
-            return replace(verdict, slips=Slips(tuple(slips), is_corrected))
+            return replace(verdict, slips=Slips(tuple(slips), not is_unexplained))
         if is_unexplained and not verdict.share and all(v is ... for v in left.values()):
             return self.unanswered()  # which the error of its cell then replaces
         return verdict

@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from autograder.exercises.cells.results import are_equal, reading_for
@@ -50,4 +52,16 @@ def test_a_model_is_asked_about_the_columns_it_was_fitted_on(model, given, rows,
     world = World({"train": given}, None)
     reading = reading_for("model", ours, ["train"], world)
     got, expected = (reading.of(each, world.values) for each in (theirs, ours))
+    assert are_equal(reading, got, expected, Rules()) == is_right
+
+
+@pytest.mark.parametrize(("filling", "is_right"), [("median", True), ("mean", False)])
+def test_a_pipeline_may_fill_the_gaps_that_our_model_was_given_filled(filling, is_right):
+    raw = AB.mask(AB > 0.9).assign(count=range(9))
+    ready = SimpleImputer(strategy="median").fit_transform(raw)
+    ours = LinearRegression().fit(ready, TRAIN["y"])
+    theirs = make_pipeline(SimpleImputer(strategy=filling), LinearRegression()).fit(raw, TRAIN["y"])
+    world = World({"raw": raw, "ready": ready}, None)
+    reading = reading_for("model", ours, ["ready"], world)
+    got, expected = (reading.of(model, world.values) for model in (theirs, ours))
     assert are_equal(reading, got, expected, Rules()) == is_right
