@@ -1,6 +1,5 @@
 """Run the leak experiment on a function's cases, for `held_out=`."""
 
-import inspect
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
@@ -25,7 +24,7 @@ class FunctionLeaks:
         self.part = part
         usable = [case for case in shown if not (case.use or part.use)]
         self._found = {
-            c: find_rows(held_out, given := self._inputs(c), list(given)) for c in usable
+            c: find_rows(held_out, given := c.by_name(part.reference), list(given)) for c in usable
         }
         sizes = {c: min((rows.count for rows in self._found[c]), default=0) for c in usable}
         self.cases = [case for case in usable if sizes[case] >= FEWEST_ROWS]
@@ -57,19 +56,13 @@ class FunctionLeaks:
 
     def _leak(self, case: Case, call: Callable[[Case], Called]) -> str:
         if case not in self._experiments:
-            inputs = self._inputs(case)
+            inputs = case.by_name(self.part.reference)
             right = partial(self._results, case, partial(self.part.try_ours, self.part.reference))
             self._experiments[case] = LeakExperiment(
                 inputs, self._found[case], right, self.part.rules.tolerance, list(inputs)
             )
         leaks = self._experiments[case].leaks_in(partial(self._results, case, call))
         return next((leak for _, leak in leaks), "")
-
-    def _inputs(self, case: Case) -> dict[str, Any]:
-        count = len(case.arguments) - len(case.probe.keywords)
-        names = list(inspect.signature(self.part.reference).parameters)[:count]
-        names += [str(place) for place in range(len(names), count)]  # which go to `*arguments`
-        return dict(zip([*names, *case.probe.keywords], case.arguments, strict=True))
 
     def _results(self, case: Case, call: Callable[[Case], Called], inputs: Inputs) -> Results:
         probe, right = case.probe, self.part.expected[case]

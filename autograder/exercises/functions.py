@@ -176,7 +176,7 @@ class Function(TriedOnCases):
             corrected = self.method.reporting_updates()
         if has_table([case.arguments for case in self.cases]):
             return corrected
-        parameters, arrays = self._parameters, self._array_parameters
+        parameters, arrays = inspect.signature(self.reference).parameters, self._array_parameters
 
         def as_tried(name: str | None, value: Any) -> Any:
             """It was only ever tried on arrays, so a Series or a list counts by its values."""
@@ -196,18 +196,12 @@ class Function(TriedOnCases):
         return on_arrays
 
     @cached_property
-    def _parameters(self) -> list[str]:
-        return list(inspect.signature(self.reference).parameters)
-
-    @cached_property
     def _array_parameters(self) -> dict[str | None, type | None]:
         """Map each parameter that the cases give only arrays to `float`, if those all hold that."""
         given = defaultdict(list)
         for case in self.cases:
             if not (case.use or self.use):
-                count = len(case.arguments) - len(case.probe.keywords)
-                names = [*self._parameters[:count], *case.probe.keywords]
-                for name, value in zip(names, case.arguments, strict=False):
+                for name, value in case.by_name(self.reference).items():
                     given[name].append(value)
         return {
             name: float if all(value.dtype == float for value in values) else None

@@ -1,5 +1,6 @@
 """Beside a reference, an author declares hidden cases and answers known to be right or wrong."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -24,6 +25,13 @@ class Case:
     @property
     def size(self) -> int:
         return sum(_size(argument) for argument in self.arguments)
+
+    def by_name(self, function: Callable[..., Any]) -> dict[str, Any]:
+        """Return the arguments by the names of the function's parameters."""
+        count = len(self.arguments) - len(self.probe.keywords)
+        names = list(inspect.signature(function).parameters)[:count]
+        names += [str(place) for place in range(len(names), count)]  # which go to `*arguments`
+        return dict(zip([*names, *self.probe.keywords], self.arguments, strict=True))
 
 
 def case(*arguments: Any, label: str | None = None, private: bool = False, group: str = "") -> Case:

@@ -27,8 +27,8 @@ class Line:
     """This is one top-level statement of a student's."""
 
     source: str
-    binds: frozenset[str]
-    undone: frozenset[str]  # the given variables that go back to their given values after it
+    binds: frozenset[str] = frozenset()
+    undone: frozenset[str] = frozenset()  # the given variables that are put back after it
 
 
 @dataclass(frozen=True)

@@ -106,8 +106,8 @@ class FoldLeaks:
 
 
 def _seen_in_answer(cell: StudentsCell, script: Script, world: World) -> Seen:
-    start = Line("_watch = _watching(); _seen = _watch.__enter__()", frozenset(), frozenset())
-    stop = replace(start, source="_watch.__exit__(None, None, None)")
+    start = Line("_watch = _watching(); _seen = _watch.__enter__()")
+    stop = Line("_watch.__exit__(None, None, None)")
     watched = Script((start, *script.lines, stop), script.reads | {"_watching"})
     world = replace(world, values={**world.values, "_watching": watching_models})
     match cell.run(watched, world, [Reading("_seen")]).results["_seen"]:

@@ -49,7 +49,7 @@ def left_unprepared(cell: StudentsCell, slips: Sequence[str], world: World) -> R
     for line in script.lines:
         lines.append(line)
         if line.source not in own:
-            lines.append(_line(f"_disarm(globals(), {sorted(line.binds - world.values.keys())})"))
+            lines.append(Line(f"_disarm(globals(), {sorted(line.binds - world.values.keys())})"))
         elif ".fit" in line.source:
             return {}  # a transformer that is fitted again here would be a slip of this cell's own
     return cell.run(Script(tuple(lines), script.reads | {"_disarm"}), world).results
@@ -59,10 +59,6 @@ def _lacks_steps(cell: StudentsCell, name: str, world: World) -> bool:
     ours = count_steps(world.values[name])
     if ours == 1:
         return False
-    script = Script((_line(f"_steps = _count({name})"),), frozenset({"_count"}))
+    script = Script((Line(f"_steps = _count({name})"),), frozenset({"_count"}))
     theirs = cell.run(script, world, [Reading("_steps")]).results["_steps"]
     return isinstance(theirs, int) and theirs < ours
-
-
-def _line(source: str) -> Line:
-    return Line(source, frozenset(), frozenset())
